@@ -1,0 +1,95 @@
+package tree
+
+import (
+	"crypto/sha256"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+)
+
+// A Mode is one of git's three file modes.
+type Mode uint32
+
+// The modes. The owner's execute bit alone makes a file Executable.
+const (
+	Regular    Mode = 0o100644
+	Executable Mode = 0o100755
+	Symlink    Mode = 0o120000
+)
+
+// A Kind says how a file's content is compared.
+type Kind uint8
+
+// The kinds of file.
+const (
+	Text      Kind = iota
+	UTF16          // text too, but its Text is decoded and so differs from its Data
+	Binary         // compared by digest
+	LargeText      // past the size limit for one text file: compared by digest, scanned through Reread
+)
+
+// HeadSize is how much of a file decides whether it is binary, as in git.
+const HeadSize = 8000
+
+// A File is one entry of a package. A symlink's content is its target.
+type File struct {
+	Path   string // relative to the package root, with slashes; any bytes
+	Mode   Mode
+	Kind   Kind
+	Size   int64
+	SHA256 [sha256.Size]byte
+
+	// Data is the content as stored. Of a Binary or LargeText it may be only the
+	// first HeadSize bytes; Whole tells.
+	Data string
+
+	// Text is what is compared by line, and is empty unless IsText.
+	Text string
+}
+
+// NewFile makes a file from its whole content.
+func NewFile(path string, mode Mode, data string) *File {
+	file := &File{Path: path, Mode: mode, Size: int64(len(data)), SHA256: sha256.Sum256([]byte(data))}
+	file.SetContent(data)
+	return file
+}
+
+// SetContent gives the file its whole content, and with it its Kind and Text.
+func (f *File) SetContent(data string) {
+	f.Data, f.Text, f.Kind = data, "", KindOf(data)
+	switch f.Kind {
+	case Text:
+		f.Text = data
+	case UTF16:
+		// The mark is kept as a character, so that its arrival or loss shows.
+		order := unicode.LittleEndian
+		if data[0] == 0xfe {
+			order = unicode.BigEndian
+		}
+		codec := unicode.UTF16(order, unicode.IgnoreBOM)
+		text, _ := codec.NewDecoder().String(data)
+		// Decoding replaces broken code units, which would make different files look alike.
+		if back, _ := codec.NewEncoder().String(text); back == data {
+			f.Text = text
+		} else {
+			f.Kind = Binary
+		}
+	}
+}
+
+// KindOf tells Text, UTF16 and Binary apart by a file's first HeadSize bytes.
+func KindOf(head string) Kind {
+	switch {
+	case strings.HasPrefix(head, "\xff\xfe"), strings.HasPrefix(head, "\xfe\xff"):
+		return UTF16
+	case strings.IndexByte(head[:min(len(head), HeadSize)], 0) >= 0:
+		return Binary
+	}
+	return Text
+}
+
+// IsText reports whether the file has lines to compare.
+func (f *File) IsText() bool { return f.Kind == Text || f.Kind == UTF16 }
+
+// Whole reports whether Data is all of the content.
+func (f *File) Whole() bool { return int64(len(f.Data)) == f.Size }

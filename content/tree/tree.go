@@ -1,0 +1,101 @@
+// Package tree describes one published version of a package: who it is, what its
+// registry says about it, and its files. It is all that the analyses know of the world.
+package tree
+
+import (
+	"io"
+	"slices"
+	"strings"
+	"time"
+)
+
+// An Ecosystem is a family of packages, under the name that manifests and addresses use.
+type Ecosystem string
+
+// The ecosystems. Local stands for a package that belongs to none that we know.
+const (
+	PyPI   Ecosystem = "pypi"
+	NPM    Ecosystem = "npm"
+	Cargo  Ecosystem = "cargo"
+	Gem    Ecosystem = "gem"
+	Golang Ecosystem = "golang"
+	Maven  Ecosystem = "maven"
+	Local  Ecosystem = "local"
+)
+
+// A Package names something that has versions. Maven's names are "group:artifact".
+type Package struct {
+	Ecosystem Ecosystem `json:"ecosystem"`
+	Name      string    `json:"name"`
+}
+
+func (p Package) String() string { return string(p.Ecosystem) + ":" + p.Name }
+
+// A Release identifies the archive or folder that a tree was read from.
+// The zero Release is the missing old side of a new dependency.
+type Release struct {
+	Package Package
+	Version string
+	File    string // base name only, so that no page tells of the machine that built it
+	SHA256  string // hex; for a folder, a digest of its files' paths, modes and digests
+	Size    int64
+	Facts   *Facts // nil unless the release came from a registry
+}
+
+// Facts are what a registry says about a release, beyond its content.
+type Facts struct {
+	Published  time.Time `json:"published,omitzero"`
+	Publisher  string    `json:"publisher,omitempty"`
+	Attested   bool      `json:"attested,omitempty"` // provenance is on record; we do not verify it
+	Yanked     bool      `json:"yanked,omitempty"`
+	Deprecated bool      `json:"deprecated,omitempty"`
+	Reason     string    `json:"reason,omitempty"` // given for the yank or the deprecation
+}
+
+// A Tree is a release with its files. The zero Tree has none.
+type Tree struct {
+	Release
+	Files    []*File // sorted bytewise by path
+	Oddities []Oddity
+
+	// GemSpec is a gem's metadata as YAML, which is stored beside its files and not among them.
+	GemSpec string
+
+	// Reread streams the stored bytes of files whose content was not kept, in one
+	// pass and in any order. It is nil for a tree that was made in memory.
+	Reread func(files []*File, visit func(*File, io.Reader) error) error
+}
+
+// File returns the file at path, or nil.
+func (t *Tree) File(path string) *File {
+	at, found := slices.BinarySearchFunc(t.Files, path, func(f *File, path string) int {
+		return strings.Compare(f.Path, path)
+	})
+	if !found {
+		return nil
+	}
+	return t.Files[at]
+}
+
+// Sort puts the files in the order that File and the differ rely on.
+func (t *Tree) Sort() {
+	slices.SortFunc(t.Files, func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
+}
+
+// An OddityKind is a way in which an archive differs from one that an ordinary tool packs.
+type OddityKind string
+
+// The kinds of oddity.
+const (
+	DuplicateEntry OddityKind = "duplicate-entry" // one name, stored twice with different content
+	EscapingName   OddityKind = "escaping-name"   // absolute, or climbs out of the root
+	EscapingLink   OddityKind = "escaping-link"   // a link whose target lies outside the root
+	WrongChecksum  OddityKind = "wrong-checksum"  // a gem's checksums disagree with a member, or leave it out
+)
+
+// An Oddity is something that only the archive's reader can see.
+type Oddity struct {
+	Kind   OddityKind
+	Path   string // the file's path in the tree, or the gem member's name
+	Detail string // a link's target, or the name as it was stored
+}

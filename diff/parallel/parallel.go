@@ -1,0 +1,36 @@
+// Package parallel spreads the work within one pair over the machine's cores.
+package parallel
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// Each calls work(i) for every i below n. Callers keep results in a slot per i,
+// so that the outcome does not depend on the order of the calls.
+func Each(n int, work func(i int)) {
+	EachWith(n, func(_ *struct{}, i int) { work(i) })
+}
+
+// EachWith is Each for work that reuses buffers: every worker has a scratch value of its own.
+func EachWith[Scratch any](n int, work func(scratch *Scratch, i int)) {
+	var next atomic.Int64
+	drain := func() {
+		scratch := new(Scratch)
+		for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
+			work(scratch, i)
+		}
+	}
+	var workers sync.WaitGroup
+	for range min(n, runtime.GOMAXPROCS(0)) - 1 {
+		workers.Go(drain)
+	}
+	drain()
+	workers.Wait()
+}
+
+// Do runs the jobs side by side and waits for all of them.
+func Do(jobs ...func()) {
+	Each(len(jobs), func(i int) { jobs[i]() })
+}
