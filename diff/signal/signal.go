@@ -1,0 +1,73 @@
+// Package signal points at what is new in a release and might decide an upgrade:
+// code that runs at install, a new host, text that hides itself. It states facts and
+// gives no verdict. docs/signals.md lists the signals and what they cannot see.
+package signal
+
+// A Level says how rarely ordinary releases raise a signal.
+type Level string
+
+// The levels.
+const (
+	High   Level = "high"
+	Notice Level = "notice"
+)
+
+// The signals' names, which manifests and scripts rely on.
+const (
+	InstallHook      = "install-hook"
+	StartupFile      = "startup-file"
+	DependencySource = "dependency-source"
+	ChecksumMismatch = "checksum-mismatch"
+	ArchiveAnomaly   = "archive-anomaly"
+	Obfuscation      = "obfuscation"
+	HiddenText       = "hidden-text"
+	ProvenanceLost   = "provenance-lost"
+	Binary           = "binary"
+	NewDependency    = "new-dependency"
+	NewCapability    = "new-capability"
+	NewHost          = "new-host"
+	Executable       = "executable"
+	License          = "license"
+	SizeJump         = "size-jump"
+	Publisher        = "publisher"
+	Withdrawn        = "withdrawn"
+)
+
+// IDs lists every signal, in the order in which those of one level are reported.
+var IDs = []string{
+	InstallHook, StartupFile, DependencySource, ChecksumMismatch, ArchiveAnomaly, Obfuscation,
+	HiddenText, ProvenanceLost, Binary, NewDependency, NewCapability, NewHost, Executable,
+	License, SizeJump, Publisher, Withdrawn,
+}
+
+// A Place is a piece of evidence. A fact from the registry has no Path, and a Path can name
+// something that is not a changed file, such as a gem's metadata. A Line is always in one.
+type Place struct {
+	Path string `json:"path,omitempty"`
+	Side string `json:"side,omitempty"` // "old" or "new", as diff.Side prints
+	Line int    `json:"line,omitempty"` // from 1; 0 for the file as a whole
+}
+
+// A Signal is one finding, or several like ones.
+type Signal struct {
+	ID    string `json:"id"`
+	Level Level  `json:"level"`
+	Place
+	// Message is one sentence of plain text. What it quotes from the package is cut
+	// short, with control and invisible characters as escapes.
+	Message  string  `json:"message"`
+	Others   []Place `json:"others,omitempty"`   // the rest of the evidence
+	Accepted string  `json:"accepted,omitempty"` // the reason given in the manifest
+}
+
+// Reaches reports whether the signal should fail a run that fails on level.
+func (s Signal) Reaches(level Level) bool {
+	return s.Accepted == "" && (s.Level == High || level == Notice)
+}
+
+// An Acceptance marks the findings of one signal as known, and says why.
+type Acceptance struct {
+	Signal string
+	Path   string // a glob; empty for any place
+	Reason string
+}

@@ -1,0 +1,46 @@
+package prose
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestChangelog(t *testing.T) {
+	const rel = ` rel="nofollow noreferrer"`
+	for markdown, want := range map[string]string{
+		"# 1.2":                           "<h3>1.2</h3>",
+		"###### deep":                     "<h6>deep</h6>",
+		"\ufeff**bold** \xff":             "<p><strong>bold</strong> \ufffd</p>",
+		"<script>run()</script>":          "<p>&lt;script&gt;run()&lt;/script&gt;</p>",
+		"Fix <img src=x onerror=run()>":   "<p>Fix &lt;img src=x onerror=run()&gt;</p>",
+		"<!-- hidden -->":                 "<p>&lt;!-- hidden --&gt;</p>",
+		"[a](https://example.com/)":       `<p><a href="https://example.com/"` + rel + `>a</a></p>`,
+		"see https://example.com/x":       `<p>see <a href="https://example.com/x"` + rel + `>https://example.com/x</a></p>`,
+		"![a](https://example.com/a.png)": `<p><a href="https://example.com/a.png"` + rel + `>a</a></p>`,
+		"![](data:image/png;base64,AAAA)": "<p>image</p>",
+		"[a](javascript:run())":           "<p>a</p>",
+		"[a](JaVa&#x53;cript:run())":      "<p>a</p>",
+		"[a](java&#9;script:run())":       "<p>a</p>",
+		"<javascript:run()>":              "<p>javascript:run()</p>",
+		"[a](docs/a.md)":                  "<p>a</p>",
+
+		"[![badge](https://example.com/b.svg)](https://example.com/)": `<p><a href="https://example.com/"` + rel + `>badge</a></p>`,
+	} {
+		if got := strings.TrimSpace(Changelog(markdown)); got != want {
+			t.Errorf("%q:\n got %s\nwant %s", markdown, got, want)
+		}
+	}
+}
+
+func TestNotesKeepRelativeLinks(t *testing.T) {
+	got := Notes("[a](../policy.html) [b](//example.com/) [c](file:///etc)")
+	if strings.Count(got, "<a ") != 1 || !strings.Contains(got, `href="../policy.html"`) {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestTablesNeedNoInlineStyle(t *testing.T) {
+	if got := Changelog("| a |\n|--:|\n| 1 |\n"); !strings.Contains(got, `<td align="right">1</td>`) {
+		t.Errorf("got %s", got)
+	}
+}
