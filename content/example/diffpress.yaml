@@ -1,0 +1,52 @@
+# yaml-language-server: $schema=diffpress.schema.json
+#
+# `diffpress build` turns this file into a site in public/, and `diffpress serve`
+# previews it. Paths are relative to this file.
+
+title: Dependency review
+
+# Markdown: index.md introduces the index, and every other file becomes a page.
+content: content
+
+# The site's public address. With it, the site gains an Atom feed and a 404 page.
+# base_url: https://example.github.io/reviews/
+
+# Files that replace the built-in templates and styles, one by one.
+# theme: theme
+
+pairs:
+  # Packages to follow: pypi, npm, cargo, gem, golang or maven.
+  #
+  # - package: npm:express
+  #   last: 3                       # the newest three upgrades
+  #
+  # - package: pypi:requests
+  #   from: 2.31.0
+  #   to: 2.32.3
+  #
+  # - package: cargo:serde
+  #   range: ">=1.0.200"            # every release since, each against the one before
+  #
+  # - lockfile: package-lock.json   # every upgrade since a git revision
+  #   since: origin/main
+
+  # Samples, which build with no network. Once you list packages of your own,
+  # delete these entries and the samples folder.
+  - from: samples/harbour-sdk-2.3.0
+    to: samples/harbour-sdk-2.4.0
+    notes: >
+      The changelog says that the client was only regenerated.
+      **Two lines** do something else.
+
+  - from: samples/harbour-cli-0.9.0
+    to: samples/harbour-cli-1.0.0
+
+  - from: samples/tides-1.0.0
+    to: samples/tides-1.1.0
+
+  - from: samples/tides-1.1.0
+    to: samples/tides-1.2.0
+    accept:
+      - signal: new-capability
+        path: tides/stations.py
+        reason: Downloading stations is the purpose of this release.

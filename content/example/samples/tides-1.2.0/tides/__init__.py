@@ -1,0 +1,3 @@
+"""Tide tables for imaginary harbours."""
+
+__version__ = "1.2.0"
