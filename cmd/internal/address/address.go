@@ -1,0 +1,63 @@
+// Package address works out where in a site a pair's page stands. Addresses are a
+// promise to bots and bookmarks, so the rules here must never change.
+package address
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"diffpress/content/tree"
+)
+
+// Of returns a page's folder, ECOSYSTEM/NAME/FROM...TO. The package is that of the new side.
+// Whatever the names hold, the result stays below the site's root, needs no
+// escaping in a URL, and has no part that Jekyll would drop for its first byte.
+func Of(from, to tree.Release) string {
+	name := to.Package.Name
+	switch to.Package.Ecosystem {
+	case tree.PyPI:
+		name = normalPyPIName(name)
+	case tree.Maven:
+		name = strings.ReplaceAll(name, ":", "/")
+	}
+	ecosystem := cmp.Or(to.Package.Ecosystem, tree.Local)
+	return string(ecosystem) + "/" + escapePath(name) + "/" + escape(Label(from)) + "..." + escape(Label(to))
+}
+
+// Label is what a side goes by: its version, else its file's name, else "none".
+func Label(side tree.Release) string { return cmp.Or(side.Version, side.File, "none") }
+
+// OfSlug returns the folder for a slug from the manifest, escaped as a name is.
+func OfSlug(slug string) string { return escapePath(strings.Trim(slug, "/")) }
+
+func normalPyPIName(name string) string {
+	words := strings.FieldsFunc(name, func(r rune) bool { return r == '.' || r == '_' || r == '-' })
+	return cmp.Or(strings.ToLower(strings.Join(words, "-")), name)
+}
+
+// escapePath keeps a slash only between two parts that are not empty.
+func escapePath(name string) string {
+	parts := strings.Split(name, "/")
+	for i, part := range parts {
+		if part == "" {
+			return escape(name)
+		}
+		parts[i] = escape(part)
+	}
+	return strings.Join(parts, "/")
+}
+
+func escape(part string) string {
+	var out strings.Builder
+	for i := range len(part) {
+		c := part[i]
+		plain := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' || strings.IndexByte(".+@_-", c) >= 0
+		if !plain || i == 0 && (c == '.' || c == '_') || i == len(part)-1 && c == '.' {
+			fmt.Fprintf(&out, "~%02x", c)
+		} else {
+			out.WriteByte(c)
+		}
+	}
+	return out.String()
+}

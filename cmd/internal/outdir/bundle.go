@@ -1,0 +1,152 @@
+package outdir
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"diffpress/diff/parallel"
+)
+
+// A Bundle is a set of files that are published, reused and removed together,
+// such as a pair's page, patch and JSON.
+type Bundle struct {
+	Name  string          `json:"name"`
+	Key   string          `json:"key,omitempty"`  // a digest of all that the files were made from; "" is never reused
+	Uses  []string        `json:"uses,omitempty"` // the bundles that must stay as long as this one does
+	Files []File          `json:"files"`
+	Data  json.RawMessage `json:"data,omitempty"` // what the caller needs to know of it without making it again
+}
+
+// A File is a published file.
+type File struct {
+	Path string `json:"path"` // from the folder's root, with slashes
+	Size int64  `json:"size"`
+}
+
+// A Draft is a file to be written.
+type Draft struct {
+	Path  string
+	Write func(io.Writer) error
+}
+
+// Bytes is the draft of a file whose content is at hand.
+func Bytes(path string, data []byte) Draft {
+	return Draft{path, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	}}
+}
+
+// Size is the sum of the files' sizes.
+func (b Bundle) Size() (size int64) {
+	for _, file := range b.Files {
+		size += file.Size
+	}
+	return size
+}
+
+// Bundles returns all that the folder holds, sorted by name.
+func (f *Folder) Bundles() []Bundle {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	bundles := make([]Bundle, 0, len(f.bundles))
+	for _, name := range slices.Sorted(maps.Keys(f.bundles)) {
+		bundles = append(bundles, f.bundles[name])
+	}
+	return bundles
+}
+
+// Reusable returns the bundle of that name if it was made from key and its files still have
+// their sizes. The sizes tell of a deleted file, and of one that a power cut left short.
+func (f *Folder) Reusable(name, key string) (Bundle, bool) {
+	f.mu.Lock()
+	bundle := f.bundles[name]
+	f.mu.Unlock()
+	if key == "" || bundle.Key != key {
+		return Bundle{}, false
+	}
+	for _, file := range bundle.Files {
+		if info, err := os.Stat(f.path(file.Path)); err != nil || info.Size() != file.Size {
+			return Bundle{}, false
+		}
+	}
+	return bundle, true
+}
+
+// Publish writes the drafts side by side under temporary names and, once all are whole,
+// moves them into place in their order. It returns the bundle with its Files.
+// If a draft fails, the files that were there before are untouched.
+func (f *Folder) Publish(bundle Bundle, drafts ...Draft) (Bundle, error) {
+	bundle.Files = make([]File, len(drafts))
+	temporary := make([]string, len(drafts))
+	failures := make([]error, len(drafts))
+	parallel.Each(len(drafts), func(i int) {
+		temporary[i] = f.temporaryPath()
+		size, err := create(temporary[i], drafts[i].Write)
+		bundle.Files[i] = File{drafts[i].Path, size}
+		failures[i] = describe(drafts[i].Path, err)
+	})
+	var err error
+	if failed := slices.IndexFunc(failures, func(err error) bool { return err != nil }); failed >= 0 {
+		err = failures[failed]
+	} else {
+		err = f.install(bundle, temporary)
+	}
+	if err != nil {
+		for _, path := range temporary {
+			os.Remove(path) // gives a full disk its room back
+		}
+	}
+	return bundle, err
+}
+
+// install notes the bundle without its key before it moves any file, and with it after the
+// last. So a kill in between leaves no file unaccounted for, and no mixed bundle to be reused.
+func (f *Folder) install(bundle Bundle, temporary []string) error {
+	f.mu.Lock()
+	unfinished := bundle
+	unfinished.Key = ""
+	unfinished.Uses = slices.Concat(f.bundles[bundle.Name].Uses, bundle.Uses)
+	f.mu.Unlock()
+	if err := f.note(unfinished); err != nil {
+		return err
+	}
+	made := ""
+	for i, file := range bundle.Files {
+		target := f.path(file.Path)
+		if dir := filepath.Dir(target); dir != made {
+			if err := os.MkdirAll(dir, 0o777); err != nil {
+				return describe(file.Path, err)
+			}
+			made = dir
+		}
+		if err := os.Rename(temporary[i], target); err != nil {
+			return describe(file.Path, err)
+		}
+	}
+	return f.note(bundle)
+}
+
+func (f *Folder) temporaryPath() string {
+	return f.path(scratchDir + "/" + strconv.FormatInt(f.scratch.Add(1), 10))
+}
+
+// describe names the file that the user knows, in place of the temporary one.
+func describe(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if moving, ok := errors.AsType[*os.LinkError](err); ok {
+		err = moving.Err
+	} else if writing, ok := errors.AsType[*os.PathError](err); ok {
+		err = writing.Err
+	}
+	return fmt.Errorf("cannot write %s: %w", path, err)
+}

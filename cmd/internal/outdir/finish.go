@@ -1,0 +1,76 @@
+package outdir
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"strings"
+)
+
+// Finish ends a build. It keeps the named bundles and those that they use, removes every
+// other file that a build wrote, and writes the record. It returns the size of what stays.
+func (f *Folder) Finish(names []string) (size int64, err error) {
+	kept := map[string]bool{}
+	for _, name := range names {
+		kept[name] = true
+		for _, used := range f.bundles[name].Uses {
+			kept[used] = true
+		}
+	}
+	maps.DeleteFunc(f.bundles, func(name string, _ Bundle) bool { return !kept[name] })
+
+	live := map[string]string{} // by lower-cased path
+	for _, bundle := range f.bundles {
+		for _, file := range bundle.Files {
+			if f.owned[file.Path] {
+				size += file.Size
+			}
+			delete(f.owned, file.Path)
+			live[strings.ToLower(file.Path)] = file.Path
+		}
+	}
+	if err := f.removeStale(live); err != nil {
+		return 0, err
+	}
+	if err := f.writeRecord(); err != nil {
+		return 0, err
+	}
+	f.journal.Close()
+	return size, os.Remove(f.path(journalFile))
+}
+
+// removeStale removes the files that are left in f.owned, and the folders that they leave empty.
+func (f *Folder) removeStale(live map[string]string) error {
+	// The record may have come with a checkout, so neither its paths nor links may lead outside.
+	root, err := os.OpenRoot(f.root)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	for name := range f.owned {
+		info, err := root.Lstat(name)
+		if err != nil || !info.Mode().IsRegular() {
+			continue
+		}
+		// On a disk that ignores case, a stale name can lead to a live file.
+		if twin, found := live[strings.ToLower(name)]; found {
+			if other, err := root.Lstat(twin); err == nil && os.SameFile(info, other) {
+				continue
+			}
+		}
+		if err := root.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		for dir := path.Dir(name); dir != "." && isFolder(root, dir) && root.Remove(dir) == nil; {
+			dir = path.Dir(dir)
+		}
+	}
+	return nil
+}
+
+func isFolder(root *os.Root, name string) bool {
+	info, err := root.Lstat(name)
+	return err == nil && info.IsDir()
+}
