@@ -13,6 +13,7 @@ require (
 	github.com/clipperhouse/uax29/v2 v2.7.0 // indirect
 	github.com/dustin/go-humanize v1.1.0 // indirect
 	github.com/fsnotify/fsnotify v1.10.1 // indirect
+	github.com/git-pkgs/pom v0.1.9 // indirect
 	github.com/git-pkgs/purl v0.3.0 // indirect
 	github.com/git-pkgs/registries v0.14.0 // indirect
 	github.com/git-pkgs/spdx v0.3.6 // indirect
