@@ -1,0 +1,96 @@
+// Package cache keeps downloaded archives and registry listings on disk.
+//
+// Everything is written under a temporary name and renamed, and checked when it is read,
+// so builds can share a cache and a damaged entry is only a miss. Keys are stored as
+// digests: an address that holds a secret leaves no trace.
+package cache
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+// format names the folder that holds this layout. Another layout gets another folder.
+const format = "v1"
+
+// The folders below format.
+const (
+	archivesDir = "archives"
+	listingsDir = "listings"
+	partialDir  = "partial"
+)
+
+// A Cache is a folder that need not exist yet. It is safe for concurrent use.
+type Cache struct {
+	dir string
+}
+
+// New returns the cache in dir. It does no I/O.
+func New(dir string) *Cache { return &Cache{dir: dir} }
+
+// DefaultDir returns $DIFFPRESS_CACHE, else a folder in the one that userCacheDir
+// returns; pass os.Getenv and os.UserCacheDir.
+func DefaultDir(getenv func(string) string, userCacheDir func() (string, error)) (string, error) {
+	if dir := getenv("DIFFPRESS_CACHE"); dir != "" {
+		return filepath.Abs(dir)
+	}
+	dir, err := userCacheDir()
+	return filepath.Join(dir, "diffpress"), err
+}
+
+// Dir returns the cache's place.
+func (c *Cache) Dir() string { return c.dir }
+
+// Validators let a server answer that nothing has changed.
+type Validators struct {
+	ETag         string `json:"etag,omitempty"`
+	LastModified string `json:"last_modified,omitempty"`
+}
+
+func (c *Cache) path(kind, key string) string {
+	sum := sha256.Sum256([]byte(key))
+	return filepath.Join(c.dir, format, kind, hex.EncodeToString(sum[:16]))
+}
+
+// createPartial makes a file that no reader looks at. Like every file of the cache it is
+// for its owner alone, since packages can be private.
+func (c *Cache) createPartial() (*os.File, error) {
+	dir := filepath.Join(c.dir, format, partialDir)
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return nil, err
+	}
+	return os.CreateTemp(dir, "")
+}
+
+// writeFile replaces the file at path in one step.
+func (c *Cache) writeFile(path string, data []byte) error {
+	file, err := c.createPartial()
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	_, err = file.Write(data)
+	if closeErr := file.Close(); err == nil {
+		err = closeErr
+	}
+	if err != nil {
+		return err
+	}
+	return moveInto(file.Name(), path)
+}
+
+func moveInto(from, to string) error {
+	if err := os.MkdirAll(filepath.Dir(to), 0o777); err != nil {
+		return err
+	}
+	return os.Rename(from, to)
+}
+
+// markUsed records a use for Prune. A cache that cannot be written to still serves.
+func markUsed(path string) {
+	now := time.Now()
+	_ = os.Chtimes(path, now, now)
+}
