@@ -1,0 +1,146 @@
+package web
+
+import (
+	"crypto/sha256"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"strings"
+
+	"github.com/tdewolff/minify/v2"
+	"github.com/tdewolff/minify/v2/css"
+	"github.com/tdewolff/minify/v2/html"
+	"github.com/tdewolff/minify/v2/js"
+	"github.com/tdewolff/minify/v2/svg"
+	"github.com/tdewolff/parse/v2"
+	cssparse "github.com/tdewolff/parse/v2/css"
+)
+
+// baseKind names the styles and the script that every page has.
+const baseKind = "base"
+
+// An Asset is a file that pages share. Its name holds a digest of its content,
+// so a page from an earlier build keeps the assets that it was written for.
+type Asset struct {
+	Path string // from the site's root
+	Data []byte
+}
+
+func newAsset(kind, extension, mediaType, source string) (*Asset, error) {
+	data, err := newMinifier().Bytes(mediaType, []byte(source))
+	sum := sha256.Sum256(data)
+	return &Asset{Path: fmt.Sprintf("assets/%s-%x%s", kind, sum[:5], extension), Data: data}, err
+}
+
+// hashSource admits the asset, written inline, to a content security policy.
+func (a *Asset) hashSource() string {
+	sum := sha256.Sum256(a.Data)
+	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+}
+
+func newMinifier() *minify.M {
+	m := minify.New()
+	m.Add("text/html", &html.Minifier{KeepDocumentTags: true, KeepEndTags: true})
+	m.AddFunc("text/css", css.Minify)
+	m.AddFunc("text/javascript", js.Minify)
+	m.AddFunc("image/svg+xml", svg.Minify)
+	return m
+}
+
+// bundleStyles makes one sheet for each folder of css/: the base files, the folder's, then custom.css.
+func bundleStyles(files themeFiles) (map[string]*Asset, error) {
+	sources := map[string]string{}
+	for _, name := range files.under("css/") {
+		if err := checkStyles(files[name]); err != nil {
+			return nil, sourceError(name, err)
+		}
+		if parts := strings.Split(name, "/"); len(parts) > 2 {
+			sources[parts[1]] += files[name] + "\n"
+		}
+	}
+	styles := map[string]*Asset{}
+	for kind, source := range sources {
+		if kind != baseKind {
+			source = sources[baseKind] + source
+		}
+		var err error
+		if styles[kind], err = newAsset(kind, ".css", "text/css", source+files["css/custom.css"]); err != nil {
+			return nil, sourceError("css/"+kind, err)
+		}
+	}
+	return styles, nil
+}
+
+// checkStyles finds the faults that would spoil the files bundled after this one, which the minifier lets pass.
+func checkStyles(source string) error {
+	input := parse.NewInputString(source)
+	lexer := cssparse.NewLexer(input)
+	var open []int
+	for {
+		kind, text := lexer.Next()
+		fault := func(offset int, message string) error {
+			return parse.NewError(strings.NewReader(source), offset, "%s", message)
+		}
+		start := input.Offset() - len(text)
+		switch kind {
+		case cssparse.LeftBraceToken:
+			open = append(open, start)
+		case cssparse.RightBraceToken:
+			if len(open) == 0 {
+				return fault(start, "this } closes nothing")
+			}
+			open = open[:len(open)-1]
+		case cssparse.BadStringToken, cssparse.BadURLToken:
+			return fault(start, "this string or URL does not end")
+		case cssparse.CommentToken:
+			if !strings.HasSuffix(string(text), "*/") {
+				return fault(start, "this comment does not end")
+			}
+		case cssparse.ErrorToken:
+			if lexer.Err() != io.EOF {
+				return lexer.Err()
+			} else if len(open) > 0 {
+				return fault(open[0], "this { is never closed")
+			}
+			return nil
+		}
+	}
+}
+
+// bundleScripts makes one script for each js/KIND/main.js.
+func bundleScripts(files themeFiles) (map[string]*Asset, error) {
+	scripts := map[string]*Asset{}
+	for _, name := range files.under("js/") {
+		if path.Base(name) != "main.js" {
+			continue
+		}
+		source, err := link(files, name)
+		if err != nil {
+			return nil, err
+		}
+		kind := path.Base(path.Dir(name))
+		if scripts[kind], err = newAsset(kind, ".js", "text/javascript", source); err != nil {
+			return nil, blameModule(files, name, err)
+		}
+	}
+	return scripts, nil
+}
+
+// blameModule finds the file behind a bundle's syntax error, whose own line numbers would help nobody.
+func blameModule(files themeFiles, entry string, bundleErr error) error {
+	for _, name := range files.under("js/") {
+		if _, err := newMinifier().String("text/javascript", files[name]); err != nil {
+			return sourceError(name, err)
+		}
+	}
+	return sourceError(entry, bundleErr)
+}
+
+func sourceError(name string, err error) error {
+	if at, ok := errors.AsType[*parse.Error](err); ok {
+		return fmt.Errorf("theme: %s:%d: %s", name, at.Line, at.Message)
+	}
+	return fmt.Errorf("theme: %s: %w", name, err)
+}

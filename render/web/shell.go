@@ -1,0 +1,113 @@
+package web
+
+import (
+	"bytes"
+	"cmp"
+	"html/template"
+	"io"
+	"strings"
+)
+
+// A Link leads to a page of the site.
+type Link struct {
+	Title string
+	Path  string // from the site's root, fit for a URL
+}
+
+// A Masthead is what every page shows of the site around it.
+type Masthead struct {
+	Title      string
+	Navigation []Link
+	Feed       string // the feed's path from the site's root, if there is one
+}
+
+// A page is what the shell, and the template of its kind, are given.
+type page struct {
+	Kind       string
+	Title      string
+	Site       Masthead
+	Root       string // leads from the page to the site's root: "", "../../" or an absolute URL
+	Path       string // the page's own path from the root, to mark it in the navigation
+	Standalone bool   // the page holds its styles and scripts, and links to no site
+	Data       any
+}
+
+// shell is what templates/shell.html is given.
+type shell struct {
+	page
+	Policy  string
+	Head    template.HTML // the styles and the base script
+	Body    template.HTML
+	Scripts template.HTML
+}
+
+// The slots keep inline code away from the minifier, which would change what the policy has hashed.
+const (
+	headSlot    = "<link id=slot-head>"
+	scriptsSlot = "<slot-scripts></slot-scripts>"
+)
+
+// writePage writes a whole page, minified.
+func (r *Renderer) writePage(w io.Writer, p page) error {
+	text, err := r.renderPage(p)
+	if err != nil {
+		return err
+	}
+	_, err = io.WriteString(w, text)
+	return err
+}
+
+func (r *Renderer) renderPage(p page) (string, error) {
+	var body, whole bytes.Buffer
+	if err := r.templates.ExecuteTemplate(&body, "templates/"+p.Kind+".html", p); err != nil {
+		return "", templateError(err)
+	}
+	style, base, script := cmp.Or(r.styles[p.Kind], r.styles[baseKind]), r.scripts[baseKind], r.scripts[p.Kind]
+	frame := shell{page: p, Policy: p.policy(style, base, script), Head: headSlot, Body: template.HTML(body.String()), Scripts: scriptsSlot}
+	if err := r.templates.ExecuteTemplate(&whole, "templates/shell.html", frame); err != nil {
+		return "", templateError(err)
+	}
+	minified, err := newMinifier().Bytes("text/html", whole.Bytes())
+	if err != nil {
+		return "", sourceError("templates/"+p.Kind+".html", err)
+	}
+	before, after := cutLast(string(minified), scriptsSlot)
+	return strings.Replace(before, headSlot, p.styleTag(style)+p.scriptTag(base), 1) + p.scriptTag(script) + after, nil
+}
+
+// cutLast cuts text around the last slot. Attributes that hold a package's text stand before the real one.
+func cutLast(text, slot string) (before, after string) {
+	if at := strings.LastIndex(text, slot); at >= 0 {
+		return text[:at], text[at+len(slot):]
+	}
+	return text, ""
+}
+
+// policy forbids every request that would leave the site, and all inline code but the theme's.
+func (p page) policy(style, base, script *Asset) string {
+	styles, scripts, images := "'self'", "'self'", "'self' data:"
+	if p.Standalone {
+		styles, scripts, images = style.hashSource(), base.hashSource(), "data:"
+		if script != nil {
+			scripts += " " + script.hashSource()
+		}
+	}
+	return "default-src 'none'; base-uri 'none'; form-action 'none'; img-src " + images + "; style-src " + styles + "; script-src " + scripts
+}
+
+func (p page) styleTag(style *Asset) string {
+	if p.Standalone {
+		return "<style>" + string(style.Data) + "</style>"
+	}
+	return `<link rel=stylesheet href="` + template.HTMLEscapeString(p.Root+style.Path) + `">`
+}
+
+func (p page) scriptTag(script *Asset) string {
+	switch {
+	case script == nil:
+		return ""
+	case p.Standalone:
+		return "<script>" + string(script.Data) + "</script>"
+	}
+	return `<script src="` + template.HTMLEscapeString(p.Root+script.Path) + `"></script>`
+}
