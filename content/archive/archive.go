@@ -1,0 +1,109 @@
+// Package archive reads a package's archive or folder into a tree, without
+// writing anything to disk. It holds all limits on a package's size.
+//
+// Reading has three stages: a source lists its entries as they are stored, a
+// loader gives them content, and the layout gives them paths from the package root.
+package archive
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"sync"
+
+	"diffpress/content/tree"
+)
+
+// ReadPair reads both sides of a comparison at once. An empty path stands for
+// nothing, and gives the zero Tree.
+//
+// Content that occurs more than once, on either side, is hashed and held once, so
+// memory follows the change. No file stays open; Tree.Reread opens the path again.
+// Errors name a file by its base name, since they are published. A package that
+// is too large gives a *LimitError.
+func ReadPair(ctx context.Context, oldPath, newPath string, limits Limits) (old, new *tree.Tree, err error) {
+	var sources []*source
+	for _, path := range []string{oldPath, newPath} {
+		if path == "" {
+			continue
+		}
+		s, err := open(path, limits)
+		if err != nil {
+			return nil, nil, err
+		}
+		defer s.close()
+		sources = append(sources, s)
+	}
+	if err := loadAll(ctx, sources, limits); err != nil {
+		return nil, nil, err
+	}
+	old, new = &tree.Tree{}, &tree.Tree{}
+	if oldPath != "" {
+		old = sources[0].tree()
+	}
+	if newPath != "" {
+		new = sources[len(sources)-1].tree()
+	}
+	return old, new, nil
+}
+
+// Read reads one archive or folder, as ReadPair does two.
+func Read(ctx context.Context, path string, limits Limits) (*tree.Tree, error) {
+	_, t, err := ReadPair(ctx, "", path, limits)
+	return t, err
+}
+
+// loadAll gives every source its entries, their content and its digest.
+func loadAll(ctx context.Context, sources []*source, limits Limits) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	store := newStore(limits)
+
+	var jobs []func() error
+	var indexed []*source
+	for _, s := range sources {
+		if s.sequential() {
+			jobs = append(jobs, func() error { return s.loadInOrder(ctx, store) })
+		} else {
+			indexed = append(indexed, s)
+		}
+	}
+	jobs = append(jobs, func() error { return loadInParallel(ctx, indexed, store) })
+	for _, s := range sources {
+		jobs = append(jobs, func() error { return s.hash(ctx) })
+	}
+
+	// Damage does not stop the other jobs: with both sides damaged, the error
+	// would depend on which got there first. A limit is refused at once.
+	failures := make([]error, len(jobs))
+	var running sync.WaitGroup
+	for i, job := range jobs {
+		running.Go(func() {
+			if failures[i] = job(); isLimit(failures[i]) {
+				cancel()
+			}
+		})
+	}
+	running.Wait()
+	for _, err := range failures {
+		if isLimit(err) {
+			return err
+		}
+	}
+	return cmp.Or(failures...)
+}
+
+func isLimit(err error) bool {
+	_, is := errors.AsType[*LimitError](err)
+	return is
+}
+
+// tree lays out the loaded entries.
+func (s *source) tree() *tree.Tree {
+	t, origins := s.layOut()
+	t.GemSpec = s.gem.spec
+	t.Oddities = append(t.Oddities, s.gem.oddities...)
+	t.Release = s.release(t)
+	t.Reread = rereader(s.path, s.limits, origins)
+	return t
+}

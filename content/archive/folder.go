@@ -1,0 +1,76 @@
+package archive
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+
+	"diffpress/content/tree"
+)
+
+// scanFolder visits everything under root but its own .git. It follows no link,
+// and opens no pipe or device: those are empty files.
+func scanFolder(root string, counted *tally, visit func(*entry) error) error {
+	var walk func(folder string) error
+	walk = func(folder string) error {
+		children, err := os.ReadDir(filepath.Join(root, folder))
+		if err != nil {
+			return failedAt(folder, err)
+		}
+		for _, child := range children {
+			name := path.Join(folder, child.Name())
+			if name == ".git" {
+				continue
+			}
+			e, err := folderEntry(filepath.Join(root, name), name, child)
+			if err != nil {
+				return failedAt(name, err)
+			}
+			if err := counted.count(e.size); err != nil {
+				return err
+			}
+			if child.IsDir() {
+				err = walk(name)
+			} else {
+				err = visit(e)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	return walk(".")
+}
+
+func folderEntry(onDisk, name string, child fs.DirEntry) (*entry, error) {
+	e := &entry{name: name, mode: tree.Regular, open: openText("")}
+	switch {
+	case child.Type()&fs.ModeSymlink != 0:
+		target, err := os.Readlink(onDisk)
+		if err != nil {
+			return nil, err
+		}
+		e.mode, e.size, e.open = tree.Symlink, int64(len(target)), openText(filepath.ToSlash(target))
+	case child.Type().IsRegular():
+		info, err := child.Info()
+		if err != nil {
+			return nil, err
+		}
+		e.mode, e.size = modeOf(int64(info.Mode().Perm())), info.Size()
+		e.open = func(*inflater) (io.ReadCloser, error) { return os.Open(onDisk) }
+	}
+	return e, nil
+}
+
+// failedAt names the entry at which reading failed, in place of any path on this machine.
+func failedAt(name string, err error) error {
+	if failure, is := errors.AsType[*fs.PathError](err); is {
+		err = failure.Err
+	}
+	return fmt.Errorf("%q: %w", name, err)
+}

@@ -1,0 +1,181 @@
+package archive
+
+import (
+	"archive/tar"
+	"bufio"
+	"context"
+	"crypto/sha1"
+	"crypto/sha256"
+	"crypto/sha512"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"hash"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"diffpress/content/tree"
+)
+
+// A gem is a plain tar around these members.
+const (
+	gemData      = "data.tar.gz"
+	gemSpec      = "metadata.gz"
+	gemPlainSpec = "metadata" // in the oldest gems
+	gemChecksums = "checksums.yaml.gz"
+
+	maxGemMembers = 64
+	maxGemSpec    = 16 << 20
+)
+
+// A gem holds what a gem stores beside its files.
+type gem struct {
+	spec     string
+	oddities []tree.Oddity
+}
+
+type gemMember struct {
+	name    string
+	content *io.SectionReader
+}
+
+// gemMembers lists a plain tar by its headers alone.
+func gemMembers(stored *io.SectionReader) ([]gemMember, error) {
+	blocks := rewound(stored)
+	reader := tar.NewReader(blocks)
+	var members []gemMember
+	for len(members) < maxGemMembers {
+		header, err := reader.Next()
+		if err == io.EOF {
+			return members, nil
+		} else if err != nil && !errors.Is(err, tar.ErrInsecurePath) {
+			return members, corrupt(err)
+		}
+		start, _ := blocks.Seek(0, io.SeekCurrent)
+		members = append(members, gemMember{header.Name, io.NewSectionReader(stored, start, header.Size)})
+	}
+	return members, fmt.Errorf("the gem has %d members or more, where RubyGems writes six at most", maxGemMembers)
+}
+
+func isGem(stored *io.SectionReader) bool {
+	members, _ := gemMembers(stored) // a fault is reported by the scan
+	has := func(name string) bool {
+		return slices.ContainsFunc(members, func(m gemMember) bool { return m.name == name })
+	}
+	return has(gemData) && (has(gemSpec) || has(gemPlainSpec))
+}
+
+// scan visits the files in the gem's data, then any member that RubyGems does not write.
+func (g *gem) scan(ctx context.Context, stored *io.SectionReader, counted *tally, visit func(*entry) error) error {
+	members, err := gemMembers(stored)
+	if err != nil {
+		return err
+	}
+	byName := map[string]*io.SectionReader{}
+	for _, m := range members {
+		if byName[m.name] != nil {
+			return corrupt(fmt.Errorf("the gem holds %q twice", m.name))
+		}
+		byName[m.name] = m.content
+		if m.name == gemSpec || m.name == gemPlainSpec { // the later one counts, as in RubyGems
+			if g.spec, err = readGemText(m.content); err != nil {
+				return failedAt(m.name, err)
+			}
+		}
+	}
+	if g.oddities, err = checkGem(byName); err != nil {
+		return failedAt(gemChecksums, err)
+	}
+	if err := scanTar(ctx, byName[gemData], counted, visit); err != nil {
+		return err
+	}
+	for _, m := range members {
+		if slices.Contains([]string{gemData, gemSpec, gemPlainSpec, gemChecksums}, strings.TrimSuffix(m.name, ".sig")) {
+			continue
+		}
+		e := &entry{name: m.name, mode: tree.Regular, size: m.content.Size(), stray: true}
+		e.open = func(*inflater) (io.ReadCloser, error) { return io.NopCloser(rewound(m.content)), nil }
+		if err := counted.count(e.size); err != nil {
+			return err
+		}
+		if err := visit(e); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func readGemText(member *io.SectionReader) (string, error) {
+	var content io.Reader = rewound(member)
+	if decompress := compressionOf(readHead(member)); decompress != nil {
+		var err error
+		if content, err = decompress(bufio.NewReader(content)); err != nil {
+			return "", corrupt(err)
+		}
+	}
+	text, err := io.ReadAll(io.LimitReader(content, maxGemSpec+1))
+	if err != nil {
+		return "", corrupt(err)
+	}
+	if len(text) > maxGemSpec {
+		return "", fmt.Errorf("it is larger than %s", formatSize(maxGemSpec))
+	}
+	return string(text), nil
+}
+
+// checkGem holds the members to the gem's checksums, which are optional.
+func checkGem(members map[string]*io.SectionReader) ([]tree.Oddity, error) {
+	if members[gemChecksums] == nil {
+		return nil, nil
+	}
+	text, err := readGemText(members[gemChecksums])
+	if err != nil {
+		return nil, err
+	}
+	type sums struct {
+		Data      string `yaml:"data.tar.gz"`
+		Spec      string `yaml:"metadata.gz"`
+		PlainSpec string `yaml:"metadata"`
+	}
+	var listed struct {
+		SHA1   sums `yaml:"SHA1"`
+		SHA256 sums `yaml:"SHA256"`
+		SHA512 sums `yaml:"SHA512"`
+	}
+	if len(text) > bufferSize || yaml.Unmarshal([]byte(text), &listed) != nil {
+		return []tree.Oddity{{Kind: tree.WrongChecksum, Path: gemChecksums, Detail: "it is not a list of checksums"}}, nil
+	}
+	faults := map[string]string{}
+	for name, wanted := range map[string][3]string{
+		gemData:      {listed.SHA1.Data, listed.SHA256.Data, listed.SHA512.Data},
+		gemSpec:      {listed.SHA1.Spec, listed.SHA256.Spec, listed.SHA512.Spec},
+		gemPlainSpec: {listed.SHA1.PlainSpec, listed.SHA256.PlainSpec, listed.SHA512.PlainSpec},
+	} {
+		if members[name] == nil {
+			continue
+		}
+		if wanted == [3]string{} {
+			faults[name] = "it has no checksum"
+		}
+		for i, sum := range [3]hash.Hash{sha1.New(), sha256.New(), sha512.New()} {
+			if wanted[i] == "" {
+				continue
+			}
+			if _, err := io.Copy(sum, rewound(members[name])); err != nil {
+				return nil, err
+			}
+			if !strings.EqualFold(wanted[i], hex.EncodeToString(sum.Sum(nil))) {
+				faults[name] = "its checksum differs"
+			}
+		}
+	}
+	var oddities []tree.Oddity
+	for _, name := range slices.Sorted(maps.Keys(faults)) {
+		oddities = append(oddities, tree.Oddity{Kind: tree.WrongChecksum, Path: name, Detail: faults[name]})
+	}
+	return oddities, nil
+}

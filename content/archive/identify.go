@@ -1,0 +1,103 @@
+package archive
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"path"
+	"strings"
+
+	"diffpress/content/tree"
+)
+
+// Identify returns the Release that Read would, at less cost: it loads only the
+// package's metadata, and leaves a tarball as soon as that has gone by. So it can
+// succeed on an archive that is damaged further on. A folder is read in full,
+// since its digest is made from its files.
+func Identify(ctx context.Context, archivePath string, limits Limits) (tree.Release, error) {
+	s, err := open(archivePath, limits)
+	if err != nil {
+		return tree.Release{}, err
+	}
+	defer s.close()
+	if s.format == folderFormat {
+		err = loadAll(ctx, []*source{s}, limits)
+	} else if err = s.hash(ctx); err == nil {
+		err = s.loadMetadata(ctx)
+	}
+	if err != nil {
+		return tree.Release{}, err
+	}
+	return s.tree().Release, nil
+}
+
+// loadMetadata lists entries, with content only for those that may name the package.
+func (s *source) loadMetadata(ctx context.Context) error {
+	loader := newLoader(newStore(s.limits))
+	return s.blame(s.scan(ctx, &tally{limits: s.limits}, func(e *entry) error {
+		if s.format == gemFormat {
+			return errEnough
+		}
+		s.entries = append(s.entries, e)
+		name := path.Clean(e.name)
+		if !mayNamePackage(name) {
+			return nil
+		}
+		if err := loader.load(ctx, e, false); err != nil {
+			return err
+		}
+		if s.format == tarFormat && s.settlesIdentity(name, e.content.Text) {
+			return errEnough
+		}
+		return nil
+	}))
+}
+
+// settlesIdentity reports whether a tarball's entry is the metadata that its ecosystem's own tool packs.
+func (s *source) settlesIdentity(name, text string) bool {
+	top, rest, _ := strings.Cut(name, "/")
+	first := s.descriptors(top + "/")[0]
+	if rest != first.path {
+		return false
+	}
+	pkg, version := first.read(text)
+	return pkg != "" && version != "" && (name == "package/package.json" || strings.HasSuffix(top, "-"+version))
+}
+
+// release says what the tree is: from its own metadata, else from the file's name.
+func (s *source) release(t *tree.Tree) tree.Release {
+	release := tree.Release{File: s.name, SHA256: s.digest}
+	if s.format == folderFormat {
+		sum := sha256.New()
+		for _, file := range t.Files {
+			fmt.Fprintf(sum, "%o %x %s\x00", file.Mode, file.SHA256, file.Path)
+			release.Size += file.Size
+		}
+		release.SHA256 = hex.EncodeToString(sum.Sum(nil))
+	} else {
+		release.Size = s.stored.Size()
+	}
+
+	name, version := splitFileName(s.name)
+	release.Package, release.Version = s.describe(t)
+	if release.Package.Name == "" {
+		release.Package = tree.Package{Ecosystem: ecosystemOfFile(s.extension()), Name: name}
+	}
+	if release.Version == "" {
+		release.Version = version
+	}
+	if release.Package.Ecosystem == tree.PyPI {
+		release.Package.Name = NormalPythonName(release.Package.Name)
+	}
+	return release
+}
+
+// NormalPythonName spells a PyPI project's name as indexes do: in lower case, with "-" for each run of "._-".
+func NormalPythonName(name string) string {
+	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r == '.' || r == '_' || r == '-' })
+	if len(words) == 0 {
+		return name
+	}
+	return strings.Join(words, "-")
+}

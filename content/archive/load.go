@@ -1,0 +1,150 @@
+package archive
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"diffpress/content/tree"
+)
+
+// A binaryBudget is the memory left for keeping one side's binaries whole, which
+// spares a second pass for images and patches. What it admits depends on the
+// archives alone, never on timing.
+type binaryBudget int64
+
+const fullBudget binaryBudget = 32 << 20
+
+// admits gives no file more than half of what is left, so a library leaves room for the icons after it.
+func (b binaryBudget) admits(size int64) bool { return size <= int64(b)/2 }
+
+// loadInOrder reads a source in one pass.
+func (s *source) loadInOrder(ctx context.Context, into *store) error {
+	loader, budget, counted := newLoader(into), fullBudget, &tally{limits: s.limits}
+	byName := map[string]*entry{}
+	return s.blame(s.scan(ctx, counted, func(e *entry) error {
+		if err := loader.load(ctx, e, budget.admits(e.size)); err != nil {
+			return err
+		}
+		if e.content.Kind == tree.Binary && budget.admits(e.size) {
+			budget -= binaryBudget(e.size)
+		}
+		if e.hardLink {
+			if err := e.followHardLink(byName, counted, into); err != nil {
+				return err
+			}
+		}
+		e.open = nil
+		byName[path.Clean(e.name)] = e
+		s.entries = append(s.entries, e)
+		return nil
+	}))
+}
+
+// followHardLink makes the link a copy of the file that it names. If there is no
+// such file it becomes a symlink, so that its target shows.
+func (e *entry) followHardLink(earlier map[string]*entry, counted *tally, into *store) error {
+	target := earlier[path.Clean(e.content.Data)]
+	if target == nil {
+		e.mode = tree.Symlink
+		return nil
+	}
+	e.mode, e.ordinal, e.size, e.hardLink = target.mode, target.ordinal, target.size, target.hardLink
+	if err := counted.grow(e.size); err != nil {
+		return err
+	}
+	return into.share(e, target)
+}
+
+// A task is an entry to load.
+type task struct {
+	*entry
+	source     *source
+	keepBinary bool
+}
+
+// loadInParallel reads zips and folders on all cores. Zip members that are stored
+// alike, as the unchanged files of two wheels are, are inflated once.
+func loadInParallel(ctx context.Context, sources []*source, into *store) error {
+	batches, err := planBatches(ctx, sources)
+	if err != nil {
+		return err
+	}
+	failures := make([]error, len(batches))
+	var next atomic.Int64
+	var failed atomic.Bool
+	var workers sync.WaitGroup
+	for range min(len(batches), runtime.GOMAXPROCS(0)) {
+		workers.Go(func() {
+			loader := newLoader(into)
+			// Batches start in order and run to their end, so the first failure is always the same one.
+			for !failed.Load() {
+				i := int(next.Add(1)) - 1
+				if i >= len(batches) {
+					return
+				}
+				if failures[i] = loader.loadBatch(ctx, batches[i]); failures[i] != nil {
+					failed.Store(true)
+				}
+			}
+		})
+	}
+	workers.Wait()
+	return cmp.Or(failures...)
+}
+
+// planBatches lists the sources and groups the entries that may be stored alike.
+// The largest come first, so that the workers finish together.
+func planBatches(ctx context.Context, sources []*source) ([][]task, error) {
+	var batches [][]task
+	batchOf := map[fingerprint]int{}
+	for _, s := range sources {
+		err := s.scan(ctx, &tally{limits: s.limits}, func(e *entry) error {
+			s.entries = append(s.entries, e)
+			return nil
+		})
+		if err != nil {
+			return nil, s.blame(err)
+		}
+		// Which entries are binaries is not known yet, so all draw on the budget, the smallest first.
+		bySize := slices.Clone(s.entries)
+		slices.SortFunc(bySize, func(a, b *entry) int { return cmp.Or(cmp.Compare(a.size, b.size), a.ordinal-b.ordinal) })
+		budget := fullBudget
+		for _, e := range bySize {
+			t := task{e, s, budget.admits(e.size)}
+			if t.keepBinary && e.size > tree.HeadSize {
+				budget -= binaryBudget(e.size)
+			}
+			if e.member != nil {
+				key := fingerprintOf(e.member)
+				if i, found := batchOf[key]; found {
+					batches[i] = append(batches[i], t)
+					continue
+				}
+				batchOf[key] = len(batches)
+			}
+			batches = append(batches, []task{t})
+		}
+	}
+	slices.SortStableFunc(batches, func(a, b []task) int { return cmp.Compare(b[0].size, a[0].size) })
+	return batches, nil
+}
+
+func (l *loader) loadBatch(ctx context.Context, batch []task) error {
+	for i, t := range batch {
+		var err error
+		if first := batch[0]; i > 0 && l.storedAlike(first.member, t.member) {
+			err = l.store.share(t.entry, first.entry)
+		} else {
+			err = l.load(ctx, t.entry, t.keepBinary)
+		}
+		if err != nil {
+			return t.source.blame(err)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,174 @@
+package archive
+
+import (
+	"archive/tar"
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"diffpress/content/tree"
+)
+
+const (
+	blockSize = 512
+
+	// entryOverhead allows for an entry's headers and padding, which are not its content.
+	entryOverhead = 4 * blockSize
+
+	// maxName bounds the memory for names: a pax header can hold a megabyte of one.
+	maxName = 4096
+
+	typeVolumeLabel = 'V'
+)
+
+// scanTar visits the entries of a tar, compressed or not. It reads to the very end
+// of the stream: the checksum is there, and npm installs entries that follow the
+// tar's end marker.
+func scanTar(ctx context.Context, stored *io.SectionReader, counted *tally, visit func(*entry) error) error {
+	buffered := bufio.NewReaderSize(rewound(stored), bufferSize)
+	limits := counted.limits
+	stream := &meter{reader: buffered, limit: limits.Unpacked, left: limits.Unpacked + limits.Entries*entryOverhead}
+	head := readHead(stored)
+	decompress := compressionOf(head)
+	compressed := decompress != nil && !isTarHeader(head)
+	if compressed {
+		var err error
+		if stream.reader, err = decompress(buffered); err != nil {
+			return corrupt(err)
+		}
+	}
+	blocks := cancellable{ctx, stream}
+
+	block := make([]byte, blockSize)
+	for first := true; ; first = false {
+		_, err := io.ReadFull(blocks, block)
+		switch {
+		case stream.failure != nil:
+			return stream.failure
+		case err != nil && !stream.ended:
+			return err
+		case first && (err != nil || !isZero(block) && !isTarHeader(block)):
+			return errors.New("not an archive: the file is compressed, but holds no tar")
+		case err != nil:
+			return nil
+		case !isTarHeader(block):
+			continue
+		}
+		if err := scanEntries(io.MultiReader(bytes.NewReader(block), blocks), counted, visit); err != nil {
+			return err
+		}
+		// Without a checksum, only the end marker shows that a tar is whole.
+		if !compressed && stream.ended {
+			return io.ErrUnexpectedEOF
+		}
+	}
+}
+
+// scanEntries reads up to an end marker.
+func scanEntries(blocks io.Reader, counted *tally, visit func(*entry) error) error {
+	reader := tar.NewReader(blocks)
+	openContent := func(*inflater) (io.ReadCloser, error) { return io.NopCloser(reader), nil }
+	for {
+		header, err := reader.Next()
+		switch {
+		case err == io.EOF:
+			return nil
+		case errors.Is(err, tar.ErrHeader), errors.Is(err, tar.ErrFieldTooLong):
+			return corrupt(err)
+		case err != nil && !errors.Is(err, tar.ErrInsecurePath):
+			return err
+		}
+		e := &entry{name: header.Name, mode: modeOf(header.Mode), size: header.Size, open: openContent}
+		switch header.Typeflag {
+		case tar.TypeSymlink:
+			e.mode, e.size, e.open = tree.Symlink, int64(len(header.Linkname)), openText(header.Linkname)
+		case tar.TypeLink:
+			e.hardLink, e.size, e.open = true, int64(len(header.Linkname)), openText(header.Linkname)
+		case tar.TypeDir, tar.TypeChar, tar.TypeBlock, tar.TypeFifo:
+			e.size = 0
+		}
+		if err := counted.count(e.size); err != nil {
+			return err
+		}
+		if len(e.name) > maxName || len(header.Linkname) > maxName {
+			return fmt.Errorf("the name or link of %.60q is longer than %d bytes, which no system can unpack", e.name, maxName)
+		}
+		switch {
+		case header.Typeflag == tar.TypeDir, header.Typeflag == tar.TypeXGlobalHeader, header.Typeflag == typeVolumeLabel:
+		case e.size == 0 && strings.HasSuffix(e.name, "/"):
+		default:
+			if err := visit(e); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+func modeOf(permissions int64) tree.Mode {
+	if permissions&0o100 != 0 {
+		return tree.Executable
+	}
+	return tree.Regular
+}
+
+// isTarHeader goes by the checksum, since the oldest dialect has no magic number.
+func isTarHeader(block []byte) bool {
+	const start, end = 148, 156
+	if len(block) < blockSize {
+		return false
+	}
+	digits := bytes.Trim(block[start:end], " \x00")
+	if len(digits) == 0 {
+		return false
+	}
+	want, err := strconv.ParseInt(string(digits), 8, 64)
+	var unsigned, signed int64
+	for i, b := range block[:blockSize] {
+		if start <= i && i < end {
+			b = ' '
+		}
+		unsigned += int64(b)
+		signed += int64(int8(b))
+	}
+	return err == nil && (want == unsigned || want == signed)
+}
+
+func isZero(block []byte) bool { return len(bytes.TrimLeft(block, "\x00")) == 0 }
+
+func corrupt(err error) error {
+	if err == io.EOF || errors.Is(err, io.ErrUnexpectedEOF) {
+		return io.ErrUnexpectedEOF
+	}
+	return fmt.Errorf("the archive is corrupt: %w", err)
+}
+
+// A meter bounds a decompressed stream as a whole, so that bytes outside any
+// entry cannot go on without end, and tells its proper end from a failure.
+type meter struct {
+	reader      io.Reader
+	limit, left int64
+	ended       bool
+	failure     error
+}
+
+func (m *meter) Read(p []byte) (int, error) {
+	if m.failure != nil {
+		return 0, m.failure
+	}
+	n, err := m.reader.Read(p)
+	switch m.left -= int64(n); {
+	case m.left < 0:
+		m.failure = &LimitError{"unpacked", m.limit}
+	case err == io.EOF:
+		m.ended = true
+		return n, err
+	case err != nil:
+		m.failure = corrupt(err)
+	}
+	return n, m.failure
+}
