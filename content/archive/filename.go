@@ -11,16 +11,21 @@ var archiveSuffixes = []string{
 	".zip", ".whl", ".egg", ".gem", ".crate", "-sources.jar", ".jar", ".war", ".ear", ".aar",
 }
 
+// Suffix returns the ending that makes a file's name look like an archive's, in lower case, or "".
+func Suffix(file string) string {
+	for _, known := range archiveSuffixes {
+		if cut := len(file) - len(known); cut > 0 && strings.EqualFold(file[cut:], known) {
+			return known
+		}
+	}
+	return ""
+}
+
 // splitFileName reads "my-app-1.2.0-rc1.tar.gz" as "my-app" and "1.2.0-rc1". The
 // version is empty if there is none. A name that is only a version serves as both.
 func splitFileName(file string) (name, version string) {
-	stem, suffix := file, ""
-	for _, known := range archiveSuffixes {
-		if cut := len(file) - len(known); cut > 0 && strings.EqualFold(file[cut:], known) {
-			stem, suffix = file[:cut], known
-			break
-		}
-	}
+	suffix := Suffix(file)
+	stem := file[:len(file)-len(suffix)]
 	if fields := strings.Split(stem, "-"); len(fields) > 2 && (suffix == ".whl" || suffix == ".egg") {
 		return fields[0], fields[1]
 	}

@@ -8,6 +8,7 @@ import (
 	"path"
 	"strings"
 
+	"diffpress/content/registry"
 	"diffpress/content/tree"
 )
 
@@ -87,17 +88,6 @@ func (s *source) release(t *tree.Tree) tree.Release {
 	if release.Version == "" {
 		release.Version = version
 	}
-	if release.Package.Ecosystem == tree.PyPI {
-		release.Package.Name = NormalPythonName(release.Package.Name)
-	}
+	release.Package.Name = registry.NormalizeName(release.Package.Ecosystem, release.Package.Name)
 	return release
-}
-
-// NormalPythonName spells a PyPI project's name as indexes do: in lower case, with "-" for each run of "._-".
-func NormalPythonName(name string) string {
-	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r == '.' || r == '_' || r == '-' })
-	if len(words) == 0 {
-		return name
-	}
-	return strings.Join(words, "-")
 }

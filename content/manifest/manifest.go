@@ -1,0 +1,134 @@
+// Package manifest reads and checks the file that lists a site's pairs. It asks no
+// registry and opens no archive: turning entries into pairs is the caller's work.
+package manifest
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"diffpress/content/registry"
+	"diffpress/content/tree"
+)
+
+// DefaultFile is the manifest's usual name.
+const DefaultFile = "diffpress.yaml"
+
+// A Manifest describes a site. Its paths have been joined to Dir.
+type Manifest struct {
+	Dir        string // the manifest's folder
+	Title      string // may be empty
+	BaseURL    string // empty, or ends with a slash
+	Content    string // a folder, or empty
+	Theme      string // a folder, or empty
+	Registries map[tree.Ecosystem]string
+	Limits     Limits
+	Entries    []Entry
+}
+
+// An Entry stands for one pair or for several. The manifest's own settings are merged into it.
+type Entry struct {
+	Position Position
+	Source   Source
+
+	Name    string       // replaces the package's name
+	Slug    string       // only where there is one pair; slashes between valid folder names
+	Notes   string       // Markdown
+	Exclude []string     // valid globs
+	Accept  []Acceptance // only for a Pair of fixed versions
+	Patches bool         // write changes.patch
+	Context bool         // let readers expand unchanged lines
+}
+
+// An Acceptance keeps a signal from failing the build.
+type Acceptance struct {
+	Signal string
+	Path   string // a valid glob; empty for any file
+	Reason string
+}
+
+// A Source says where an entry's pairs come from: a Pair, Versions, a Series, Archives or a Lockfile.
+type Source interface{ isSource() }
+
+// A Pair names its two sides.
+type Pair struct {
+	From, To  Side               // From is the zero Side for "none"
+	Selection registry.Selection // what registry.Latest may stand for
+}
+
+// Versions are compared each against the one before, in the order given.
+type Versions struct {
+	Package  registry.Ref // without a version
+	Versions []string     // two or more
+}
+
+// A Series is a package's selected versions, each compared against the one before.
+type Series struct {
+	Package   registry.Ref // without a version
+	Selection registry.Selection
+	Last      int // keep only so many of the newest pairs; 0 keeps all
+}
+
+// Archives are files or folders on disk, compared in version order.
+type Archives struct {
+	Dir       string             // where the glob starts; not itself a pattern
+	Glob      string             // valid, with slashes, and below Dir
+	Selection registry.Selection // its range is unchecked, since the files tell the ecosystem
+	Last      int
+}
+
+// A Lockfile is compared with an earlier state of itself.
+type Lockfile struct {
+	Path  string
+	Since string // as typed: a git revision, or a path from the manifest's folder
+	Until string // likewise; empty for the file as it is
+}
+
+func (Pair) isSource()     {}
+func (Versions) isSource() {}
+func (Series) isSource()   {}
+func (Archives) isSource() {}
+func (Lockfile) isSource() {}
+
+// Load reads the manifest at path. Signals are the ids that an entry may accept.
+// Any error is a Mistakes, with everything that is wrong.
+func Load(path string, signals []string) (*Manifest, error) {
+	data, err := readAtMost(path, maxBytes+1)
+	if err == nil {
+		return Parse(path, data, signals)
+	}
+	mistake := &Mistake{Position: Position{File: path}, Advice: "name the manifest's file, such as " + DefaultFile}
+	if failure, is := errors.AsType[*fs.PathError](err); is {
+		err = failure.Err
+	}
+	mistake.Message = fmt.Sprintf("cannot read the manifest: %v", err)
+	if errors.Is(err, fs.ErrNotExist) {
+		mistake.Advice = `name another file, or let "diffpress init" write one`
+	}
+	return nil, Mistakes{mistake}
+}
+
+func readAtMost(path string, size int64) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, size))
+}
+
+// Parse is Load for a manifest that has been read already.
+func Parse(path string, data []byte, signals []string) (*Manifest, error) {
+	r := &reader{file: path, dir: filepath.Dir(path), signals: signals, budget: maxExpanded}
+	var m *Manifest
+	if root := r.parseYAML(data); root != nil {
+		m = r.manifest(root)
+	}
+	if len(r.mistakes) > 0 {
+		return nil, r.mistakes.sorted()
+	}
+	return m, nil
+}

@@ -1,0 +1,79 @@
+package manifest
+
+import (
+	"encoding/json"
+
+	"diffpress/content/tree"
+)
+
+// SchemaFile is the usual name for what Schema returns.
+const SchemaFile = "manifest.schema.json"
+
+// A shape is the kind of value that a key takes.
+type shape uint8
+
+const (
+	textShape shape = iota
+	flagShape
+	countShape
+	listShape
+	signalShape
+	registriesShape
+	limitsShape
+	entriesShape
+	acceptShape
+)
+
+type object = map[string]any
+
+// Schema returns the manifest's JSON Schema, with which editors complete and check
+// keys. It is made from the tables that Load goes by. Signals are as for Load.
+func Schema(signals []string) []byte {
+	schema := objectSchema(manifestKeys, signals)
+	schema["$schema"] = "http://json-schema.org/draft-07/schema#"
+	schema["title"] = "diffpress manifest"
+	schema["required"] = []string{"pairs"}
+	schema["patternProperties"] = object{"^" + extensionPrefix: object{"description": "Ignored: a place for YAML anchors."}}
+	text, _ := json.MarshalIndent(schema, "", "  ") // maps, lists and strings cannot fail
+	return append(text, '\n')
+}
+
+func objectSchema(keys []key, signals []string) object {
+	properties := object{}
+	for _, k := range keys {
+		schema := k.shape.schema(signals)
+		schema["description"] = k.about
+		properties[k.name] = schema
+	}
+	return object{"type": "object", "properties": properties, "additionalProperties": false}
+}
+
+func (s shape) schema(signals []string) object {
+	switch s {
+	case flagShape:
+		return object{"type": "boolean"}
+	case countShape:
+		return object{"type": "integer", "minimum": 1}
+	case listShape:
+		return object{"type": []string{"array", "string"}, "items": textShape.schema(signals)}
+	case signalShape:
+		return object{"enum": signals}
+	case registriesShape:
+		var keys []key
+		for _, ecosystem := range []tree.Ecosystem{tree.PyPI, tree.NPM, tree.Cargo, tree.Gem, tree.Golang, tree.Maven} {
+			keys = append(keys, key{string(ecosystem), textShape, "The address of the " + string(ecosystem) + " registry."})
+		}
+		return objectSchema(keys, signals)
+	case limitsShape:
+		return objectSchema(limitKeys, signals)
+	case entriesShape:
+		entry := objectSchema(entryKeys, signals)
+		entry["dependencies"] = object{"lockfile": []string{"since"}, "since": []string{"lockfile"}, "until": []string{"lockfile"}, "versions": []string{"package"}}
+		return object{"type": "array", "items": entry}
+	case acceptShape:
+		acceptance := objectSchema(acceptKeys, signals)
+		acceptance["required"] = []string{"signal", "reason"}
+		return object{"type": "array", "items": acceptance}
+	}
+	return object{"type": []string{"string", "number"}} // to an editor, 1.10 is a number
+}

@@ -1,0 +1,131 @@
+package manifest
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v3"
+	textunicode "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const maxBytes = 4 << 20
+
+const exampleEntry = "- {package: npm:express, from: 4.21.2, to: 5.1.0}"
+
+// parseYAML returns the root of the one document, or nil after a mistake.
+func (r *reader) parseYAML(data []byte) *yaml.Node {
+	if len(data) > maxBytes {
+		r.failAt(0, 0, fmt.Sprintf("the manifest is larger than the limit of %d MiB", maxBytes>>20),
+			`let "range" or "archives" list the versions, or split the site`)
+		return nil
+	}
+	// The parser would read UTF-16 too, but messages need the lines as text.
+	data, _, _ = transform.Bytes(textunicode.BOMOverride(transform.Nop), data)
+	decoder := yaml.NewDecoder(bytes.NewReader(joinSurrogates(data)))
+	var root *yaml.Node
+	for {
+		var document yaml.Node
+		switch err := decoder.Decode(&document); {
+		case err == io.EOF && root == nil:
+			r.failAt(1, 1, "the manifest is empty", `list the pairs under "pairs", such as: `+exampleEntry)
+			return nil
+		case err == io.EOF:
+			return root
+		case err != nil:
+			r.explainSyntax(err, string(data))
+			return nil
+		case isNull(document.Content[0]):
+		case root != nil:
+			r.fail(&document, "a second YAML document starts here", `remove the "---" line, and keep one list of pairs`)
+		default:
+			root = document.Content[0]
+		}
+	}
+}
+
+// joinSurrogates respells the one thing in JSON that is not YAML: a character written as two escapes.
+func joinSurrogates(data []byte) []byte {
+	if !bytes.Contains(data, []byte(`\u`)) || !json.Valid(data) {
+		return data
+	}
+	escapes := regexp.MustCompile(`\\\\|(?i:\\ud[89ab]..\\ud[c-f]..)`)
+	return escapes.ReplaceAllFunc(data, func(escape []byte) []byte {
+		var character string
+		if json.Unmarshal(fmt.Appendf(nil, `"%s"`, escape), &character) != nil || character == `\` {
+			return escape
+		}
+		return []byte(character)
+	})
+}
+
+// slips are the usual ways in which a line fails to be YAML.
+var slips = []struct{ pattern, hint string }{
+	{`^ *\t`, "indent with spaces, not tabs"},
+	{`^(<{7}|={7}|>{7})`, "resolve the merge conflict"},
+	{`^[ -]*\x{a0}|:\x{a0}`, "replace the no-break spaces with ordinary ones"},
+	{`(^\s*-|:|\[|,)\s*(\*+[^\w\s]|[@%!]|>[=\d])`, `put quotes around a value that starts with one of * > @ % !, as in range: ">=1.2" or artifact: "*.whl"`},
+	{`"[^"]*\\[^"]*"`, `a backslash is an escape between double quotes: write paths with "/", or use single quotes`},
+	{`^[ -]*\w+:[^\s/]`, `put a space after the key's ":"`},
+	{`^[ -]*\w+: +[^\s"'{\[#][^#]*:(\s|$)`, `put quotes around a value that holds ": "; a package has no space, as in npm:express`},
+	{`^\s*-\w`, `put a space after the "-"`},
+	{`^\s*(//|/\*)`, `a comment starts with "#"`},
+}
+
+// explainSyntax turns the parser's error into a mistake. The parser gives no column,
+// and often names the line where the enclosing block began, so the slip is sought from there on.
+func (r *reader) explainSyntax(err error, text string) {
+	message, line := strings.TrimPrefix(err.Error(), "yaml: "), 1
+	if rest, found := strings.CutPrefix(message, "line "); found {
+		number, cause, _ := strings.Cut(rest, ": ")
+		line, _ = strconv.Atoi(number)
+		message = cause
+	}
+	lines := strings.Split(text, "\n")
+	for i, content := range lines {
+		if at := strings.IndexFunc(content, isUnreadable); at >= 0 {
+			r.failAt(i+1, utf8.RuneCountInString(content[:at])+1, "this is not a character of UTF-8 text", "save the manifest as UTF-8")
+			return
+		}
+	}
+	line = max(firstBadLine(lines, line, err), 1)
+	hint := "check the indentation, quotes and brackets here and on the line above"
+	for _, content := range lines[min(max(line-2, 0), len(lines)):min(line, len(lines))] {
+		for _, slip := range slips {
+			if regexp.MustCompile(slip.pattern).MatchString(content) {
+				hint = slip.hint
+				break
+			}
+		}
+	}
+	if strings.HasPrefix(message, "unknown anchor") {
+		hint = `put quotes around a glob that starts with "*"; an alias needs its "&anchor" further up`
+	}
+	r.failAt(line, 0, "not valid YAML: "+message, hint)
+}
+
+// firstBadLine finds, by halving, the shortest start of the manifest that fails as the whole does.
+func firstBadLine(lines []string, from int, whole error) int {
+	low, high := min(from, len(lines)), len(lines)
+	for low < high {
+		middle := (low + high) / 2
+		err := yaml.Unmarshal([]byte(strings.Join(lines[:middle], "\n")+"\n"), new(yaml.Node))
+		if err != nil && err.Error() == whole.Error() {
+			high = middle
+		} else {
+			low = middle + 1
+		}
+	}
+	return low
+}
+
+func isUnreadable(c rune) bool {
+	return c == utf8.RuneError || unicode.IsControl(c) && !unicode.IsSpace(c)
+}
