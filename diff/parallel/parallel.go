@@ -2,13 +2,16 @@
 package parallel
 
 import (
+	"fmt"
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 )
 
 // Each calls work(i) for every i below n. Callers keep results in a slot per i,
 // so that the outcome does not depend on the order of the calls.
+// A worker's panic is raised again in the caller, where it can fail one pair alone.
 func Each(n int, work func(i int)) {
 	EachWith(n, func(_ *struct{}, i int) { work(i) })
 }
@@ -16,7 +19,13 @@ func Each(n int, work func(i int)) {
 // EachWith is Each for work that reuses buffers: every worker has a scratch value of its own.
 func EachWith[Scratch any](n int, work func(scratch *Scratch, i int)) {
 	var next atomic.Int64
+	var failure atomic.Value
 	drain := func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				failure.CompareAndSwap(nil, fmt.Sprintf("%v\n%s", cause, debug.Stack()))
+			}
+		}()
 		scratch := new(Scratch)
 		for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
 			work(scratch, i)
@@ -28,6 +37,9 @@ func EachWith[Scratch any](n int, work func(scratch *Scratch, i int)) {
 	}
 	drain()
 	workers.Wait()
+	if cause := failure.Load(); cause != nil {
+		panic(cause)
+	}
 }
 
 // Do runs the jobs side by side and waits for all of them.

@@ -1,0 +1,117 @@
+// Package diff turns two trees into their changed files. It does no I/O.
+package diff
+
+import (
+	"sync"
+
+	"diffpress/content/tree"
+	"diffpress/diff/lines"
+	"diffpress/diff/token"
+)
+
+// LongLine is the length in bytes past which a line is no longer read as a line.
+// Such lines are not paired or marked by word; they are compared by token.
+const LongLine = 1000
+
+// A Side is one of the two versions.
+type Side uint8
+
+// The sides.
+const (
+	Old Side = iota
+	New
+)
+
+func (s Side) String() string { return [...]string{"old", "new"}[s] }
+
+// Of returns this side's range of an edit.
+func (s Side) Of(edit lines.Edit) lines.Range {
+	if s == Old {
+		return edit.Old
+	}
+	return edit.New
+}
+
+// A Status is what happened to a file.
+type Status string
+
+// The statuses.
+const (
+	Added    Status = "added"
+	Deleted  Status = "deleted"
+	Modified Status = "modified"
+	Renamed  Status = "renamed"
+)
+
+// A Source is a file with what the analyses need of its text.
+type Source struct {
+	*tree.File
+	Lines    lines.Text
+	Language *token.Language
+
+	lexOnce sync.Once
+	spans   []token.Span
+}
+
+// NewSource indexes a file's lines. One that is not text has none.
+func NewSource(file *tree.File) *Source {
+	language := token.PlainText
+	if file.Mode != tree.Symlink {
+		language = token.Detect(file.Path, file.Text)
+	}
+	return &Source{File: file, Lines: lines.Split(file.Text), Language: language}
+}
+
+// Spans lexes the file, once for all who ask.
+func (s *Source) Spans() []token.Span {
+	s.lexOnce.Do(func() { s.spans = s.Language.Lex(s.Text) })
+	return s.spans
+}
+
+// A Change is one file that differs in content, mode or path.
+type Change struct {
+	Status      Status
+	Old, New    *Source // nil for the side that lacks the file
+	Binary      bool    // one side or both are binary, so there are no lines
+	NotCompared string  // why there are no lines, although the file is text
+	Similarity  int     // of a renamed file, in percent
+	Minified    bool    // most of its bytes stand in long lines
+
+	Edits          []lines.Edit
+	Added, Deleted int
+
+	pairOnce sync.Once
+	pairs    []Pair
+}
+
+// Path returns the file's new path, or the old one if it was deleted.
+func (c *Change) Path() string {
+	if c.New != nil {
+		return c.New.Path
+	}
+	return c.Old.Path
+}
+
+// Source returns one side of the file, or nil.
+func (c *Change) Source(side Side) *Source {
+	if side == Old {
+		return c.Old
+	}
+	return c.New
+}
+
+// SameContent reports whether only the path or the mode differs.
+func (c *Change) SameContent() bool {
+	return c.Old != nil && c.New != nil && c.Old.SHA256 == c.New.SHA256
+}
+
+// Hunks groups the edits with their context.
+func (c *Change) Hunks() []lines.Hunk { return lines.Hunks(c.Old.lines(), c.Edits) }
+
+// lines returns no lines for a side that is missing.
+func (s *Source) lines() lines.Text {
+	if s == nil {
+		return lines.Text{}
+	}
+	return s.Lines
+}

@@ -1,0 +1,115 @@
+package diff
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"diffpress/content/tree"
+	"diffpress/diff/lines"
+	"diffpress/diff/parallel"
+)
+
+// A Comparison is two trees and every file that differs between them.
+type Comparison struct {
+	Old, New *tree.Tree
+	Changes  []*Change // sorted bytewise by path
+}
+
+// A match is a file of the old tree and what became of it. One of the two may be nil.
+type match struct {
+	old, new   *tree.File
+	similarity int
+}
+
+// Compare finds the changed files and their changed lines.
+func Compare(old, new *tree.Tree) *Comparison {
+	var matches []match
+	var deleted, added []*tree.File
+	for _, file := range old.Files {
+		switch after := new.File(file.Path); {
+		case after == nil:
+			deleted = append(deleted, file)
+		case after.SHA256 != file.SHA256 || after.Mode != file.Mode:
+			matches = append(matches, match{old: file, new: after})
+		}
+	}
+	for _, file := range new.Files {
+		if old.File(file.Path) == nil {
+			added = append(added, file)
+		}
+	}
+	matches = append(matches, findRenames(deleted, added, VersionSpellings(old.Version, new.Version))...)
+
+	// Largest first, so that no core is left alone with a huge file at the end.
+	slices.SortFunc(matches, func(a, b match) int { return cmp.Compare(b.textSize(), a.textSize()) })
+	changes := make([]*Change, len(matches))
+	parallel.EachWith(len(matches), func(differ *lines.Differ, i int) {
+		changes[i] = compareFile(differ, matches[i])
+	})
+	slices.SortFunc(changes, func(a, b *Change) int { return strings.Compare(a.Path(), b.Path()) })
+	return &Comparison{Old: old, New: new, Changes: changes}
+}
+
+func (m match) textSize() (size int) {
+	for _, file := range [...]*tree.File{m.old, m.new} {
+		if file != nil {
+			size += len(file.Text)
+		}
+	}
+	return size
+}
+
+func (m match) status() Status {
+	switch {
+	case m.old == nil:
+		return Added
+	case m.new == nil:
+		return Deleted
+	case m.old.Path != m.new.Path:
+		return Renamed
+	}
+	return Modified
+}
+
+func (m match) has(kind tree.Kind) bool {
+	return m.old != nil && m.old.Kind == kind || m.new != nil && m.new.Kind == kind
+}
+
+func compareFile(differ *lines.Differ, m match) *Change {
+	c := &Change{Status: m.status(), Similarity: m.similarity, Binary: m.has(tree.Binary)}
+	if m.old != nil {
+		c.Old = NewSource(m.old)
+	}
+	if m.new != nil {
+		c.New = NewSource(m.new)
+	}
+	if c.Binary || c.SameContent() {
+		return c
+	}
+	if m.has(tree.LargeText) {
+		c.NotCompared = "it is larger than the limit for one text file"
+		return c
+	}
+
+	c.Edits = differ.Lines(c.Old.lines(), c.New.lines())
+	for _, edit := range c.Edits {
+		c.Deleted += edit.Old.Len()
+		c.Added += edit.New.Len()
+	}
+	if len(c.Edits) == 0 && c.Old != nil && c.New != nil {
+		c.NotCompared = "its encoding changed, while the decoded text is the same"
+	}
+	c.Minified = isMinified(cmp.Or(c.New, c.Old).Lines)
+	return c
+}
+
+func isMinified(text lines.Text) bool {
+	long := 0
+	for i := range text.Len() {
+		if length := len(text.Line(i)); length > LongLine {
+			long += length
+		}
+	}
+	return 2*long > len(text.String())
+}

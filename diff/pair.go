@@ -1,0 +1,169 @@
+package diff
+
+import (
+	"math/bits"
+	"slices"
+
+	"diffpress/diff/lines"
+	"diffpress/diff/token"
+)
+
+const (
+	// Likeness is in percent. A line that alone replaces another needs less of it.
+	leastLikeness     = 40
+	leastLoneLikeness = 20
+	// cellsPerLine bounds the table in which one edit's lines are aligned.
+	cellsPerLine = 24
+)
+
+// A Pair is a removed line and the added line that took its place.
+type Pair struct{ Old, New int32 }
+
+// Pairs matches the removed lines of each edit with the added lines most like them,
+// keeping their order. Position alone would not do: an edit often removes two lines
+// and adds one. The cost is linear in the changed text.
+func (c *Change) Pairs() []Pair {
+	c.pairOnce.Do(func() {
+		p := pairer{old: c.Old.lines(), new: c.New.lines()}
+		p.pairs = make([]Pair, 0, min(c.Added, c.Deleted))
+		for _, edit := range c.Edits {
+			p.pairEdit(edit)
+		}
+		c.pairs = p.pairs
+	})
+	return c.pairs
+}
+
+type pairer struct {
+	old, new lines.Text
+	pairs    []Pair
+
+	differ             lines.Differ
+	oldBare, newBare   []string
+	oldPrint, newPrint []fingerprint
+	best               []int32
+}
+
+// pairEdit first pairs the lines that differ only in their blanks, as in a block that was
+// indented, and then aligns what lies between them.
+func (p *pairer) pairEdit(edit lines.Edit) {
+	if edit.Old.Len() == 0 || edit.New.Len() == 0 {
+		return
+	}
+	p.oldBare, p.newBare = bareLines(p.oldBare, p.old, edit.Old), bareLines(p.newBare, p.new, edit.New)
+	old, new := edit.Old.Start, edit.New.Start
+	pairEqual := func(oldEnd int) {
+		for ; old < oldEnd; old, new = old+1, new+1 {
+			if len(p.old.Line(old)) <= LongLine && len(p.new.Line(new)) <= LongLine {
+				p.pairs = append(p.pairs, Pair{int32(old), int32(new)})
+			}
+		}
+	}
+	var buffer [8]lines.Edit
+	for _, between := range p.differ.AppendItems(buffer[:0], p.oldBare, p.newBare) {
+		pairEqual(edit.Old.Start + between.Old.Start)
+		p.align(lines.Range{Start: old, End: old + between.Old.Len()}, lines.Range{Start: new, End: new + between.New.Len()})
+		old, new = old+between.Old.Len(), new+between.New.Len()
+	}
+	pairEqual(edit.Old.End)
+}
+
+func bareLines(buffer []string, text lines.Text, r lines.Range) []string {
+	buffer = slices.Grow(buffer[:0], r.Len())
+	for i := r.Start; i < r.End; i++ {
+		buffer = append(buffer, token.Bare(text.Line(i)))
+	}
+	return buffer
+}
+
+// align chooses the pairs with the greatest total likeness.
+func (p *pairer) align(old, new lines.Range) {
+	m, n := old.Len(), new.Len()
+	if m == 0 || n == 0 {
+		return
+	}
+	if m*n > cellsPerLine*(m+n) {
+		oldMiddle, newMiddle := old.Start+m/2, new.Start+n/2
+		p.align(lines.Range{Start: old.Start, End: oldMiddle}, lines.Range{Start: new.Start, End: newMiddle})
+		p.align(lines.Range{Start: oldMiddle, End: old.End}, lines.Range{Start: newMiddle, End: new.End})
+		return
+	}
+	p.oldPrint, p.newPrint = fingerprints(p.oldPrint, p.old, old), fingerprints(p.newPrint, p.new, new)
+	least := int32(leastLikeness)
+	if m == 1 && n == 1 {
+		least = leastLoneLikeness
+	}
+
+	// best[i*width+j] is the greatest total for the old lines from i and the new from j.
+	width := n + 1
+	p.best = slices.Grow(p.best[:0], (m+1)*width)[:(m+1)*width]
+	best := p.best
+	clear(best)
+	for i := m - 1; i >= 0; i-- {
+		row, below := best[i*width:], best[(i+1)*width:]
+		for j := n - 1; j >= 0; j-- {
+			row[j] = max(row[j+1], below[j])
+			if likeness := p.oldPrint[i].likeness(&p.newPrint[j]); likeness >= least {
+				row[j] = max(row[j], below[j+1]+likeness)
+			}
+		}
+	}
+	for i, j := 0, 0; i < m && j < n; {
+		likeness := p.oldPrint[i].likeness(&p.newPrint[j])
+		switch here := best[i*width+j]; {
+		case likeness >= least && here == best[(i+1)*width+j+1]+likeness:
+			p.pairs = append(p.pairs, Pair{int32(old.Start + i), int32(new.Start + j)})
+			i, j = i+1, j+1
+		case here == best[(i+1)*width+j]:
+			i++
+		default:
+			j++
+		}
+	}
+}
+
+// A fingerprint is the set of a line's words and marks, as bits. A word sets two, a mark one.
+type fingerprint struct {
+	set   [4]uint64
+	count int32
+}
+
+func fingerprints(buffer []fingerprint, text lines.Text, r lines.Range) []fingerprint {
+	buffer = slices.Grow(buffer[:0], r.Len())[:r.Len()]
+	for i := range buffer {
+		buffer[i] = fingerprint{}
+		if line := text.Line(r.Start + i); len(line) <= LongLine {
+			buffer[i].take(token.Bare(line))
+		}
+	}
+	return buffer
+}
+
+func (f *fingerprint) take(line string) {
+	const spread = 0x9e3779b1 // the golden ratio, which scatters near values
+	for at := 0; at < len(line); {
+		b := line[at]
+		hash := uint32(b)
+		if at++; token.IsWordByte(b) {
+			for ; at < len(line) && token.IsWordByte(line[at]); at++ {
+				hash = hash*31 + uint32(line[at])
+			}
+			f.add(uint8(hash * spread >> 16))
+		} else if b == ' ' {
+			continue
+		}
+		f.add(uint8(hash * spread >> 24))
+	}
+	for _, word := range f.set {
+		f.count += int32(bits.OnesCount64(word))
+	}
+}
+
+func (f *fingerprint) add(bit uint8) { f.set[bit/64] |= 1 << (bit % 64) }
+
+// likeness is the Dice coefficient of the two sets.
+func (f *fingerprint) likeness(g *fingerprint) int32 {
+	shared := bits.OnesCount64(f.set[0]&g.set[0]) + bits.OnesCount64(f.set[1]&g.set[1]) +
+		bits.OnesCount64(f.set[2]&g.set[2]) + bits.OnesCount64(f.set[3]&g.set[3])
+	return 200 * int32(shared) / max(f.count+g.count, 1)
+}

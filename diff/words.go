@@ -1,0 +1,83 @@
+package diff
+
+import (
+	"diffpress/diff/lines"
+	"diffpress/diff/token"
+)
+
+// A WordDiffer finds the changed words of two lines. The zero value is ready,
+// and keeps its buffers between calls, so each goroutine needs its own.
+type WordDiffer struct {
+	differ   lines.Differ
+	old, new []string
+	edits    []lines.Edit
+}
+
+// Diff returns the byte ranges that differ, valid until the next call. Edits with only
+// a blank or a mark between them are joined, since a reader sees them as one.
+func (w *WordDiffer) Diff(old, new string) []lines.Edit {
+	if token.Bare(old) == token.Bare(new) && token.Bare(old) != "" {
+		return w.diffBlanks(old, new)
+	}
+	edits := w.DiffWords(old, new)
+	oldBytes, newBytes := byteCounter{words: w.old}, byteCounter{words: w.new}
+	for i, edit := range edits {
+		edits[i] = lines.Edit{Old: oldBytes.of(edit.Old), New: newBytes.of(edit.New)}
+	}
+	return edits
+}
+
+// DiffWords is Diff with ranges of Words in place of bytes.
+func (w *WordDiffer) DiffWords(old, new string) []lines.Edit {
+	w.old, w.new = token.AppendWords(w.old[:0], old), token.AppendWords(w.new[:0], new)
+	w.edits = w.differ.AppendItems(w.edits[:0], w.old, w.new)
+	joined := w.edits[:0]
+	for _, edit := range w.edits {
+		if last := len(joined) - 1; last >= 0 && edit.Old.Start == joined[last].Old.End+1 && !token.IsWord(w.old[edit.Old.Start-1]) {
+			joined[last].Old.End, joined[last].New.End = edit.Old.End, edit.New.End
+		} else {
+			joined = append(joined, edit)
+		}
+	}
+	return joined
+}
+
+// Words returns the two lines of the last DiffWords as it cut them.
+func (w *WordDiffer) Words() (old, new []string) { return w.old, w.new }
+
+// diffBlanks is the short way for lines that differ only at their ends.
+func (w *WordDiffer) diffBlanks(old, new string) []lines.Edit {
+	oldStart, newStart, length := token.IndentSize(old), token.IndentSize(new), len(token.Bare(old))
+	w.edits = w.edits[:0]
+	for _, edit := range [...]lines.Edit{
+		{Old: lines.Range{End: oldStart}, New: lines.Range{End: newStart}},
+		{Old: lines.Range{Start: oldStart + length, End: len(old)}, New: lines.Range{Start: newStart + length, End: len(new)}},
+	} {
+		for edit.Old.Len() > 0 && edit.New.Len() > 0 && old[edit.Old.End-1] == new[edit.New.End-1] {
+			edit.Old.End--
+			edit.New.End--
+		}
+		if edit.Old.Len()+edit.New.Len() > 0 {
+			w.edits = append(w.edits, edit)
+		}
+	}
+	return w.edits
+}
+
+// A byteCounter turns ascending ranges of words into ranges of bytes.
+type byteCounter struct {
+	words        []string
+	word, offset int
+}
+
+func (c *byteCounter) of(r lines.Range) lines.Range {
+	start := c.advance(r.Start)
+	return lines.Range{Start: start, End: c.advance(r.End)}
+}
+
+func (c *byteCounter) advance(word int) int {
+	for ; c.word < word; c.word++ {
+		c.offset += len(c.words[c.word])
+	}
+	return c.offset
+}
