@@ -3,11 +3,13 @@ package manifest
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"diffpress/content/lockfile"
 	"diffpress/content/registry"
 )
 
@@ -145,5 +147,10 @@ func (r *reader) lockfile(f fields) Source {
 	if f.has("lockfile") {
 		r.require(f, "since", "name the state to compare with: a git revision such as origin/main, or the path of an older copy")
 	}
-	return Lockfile{joinPath(r.dir, r.text(f.get("lockfile"))), r.text(f.get("since")), r.text(f.get("until"))}
+	text := r.text(f.get("lockfile"))
+	path := joinPath(r.dir, text)
+	if err := lockfile.CheckName(filepath.Base(path)); err != nil && text != "" {
+		r.failWith(f.get("lockfile").node, err, "")
+	}
+	return Lockfile{path, r.text(f.get("since")), r.text(f.get("until"))}
 }

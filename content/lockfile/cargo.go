@@ -1,0 +1,48 @@
+package lockfile
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+)
+
+// parseCargo reads Cargo.lock, formats 1 to 4.
+func parseCargo(text string, _ state) ([]Dependency, error) {
+	lock, err := decodeTOML(text)
+	if err != nil {
+		return nil, err
+	}
+	if lock.has("version") {
+		lock.major("version", 3, 4)
+	}
+	if !lock.has("package") && !lock.has("root") { // the project itself is always there
+		lock.fail("it lists no package")
+	}
+	var dependencies []Dependency
+	for _, entry := range lock.list("package") {
+		d, source := tomlPackage(entry), entry.text("source")
+		entry.required("version", d.Package.Name)
+		switch protocol, address, _ := strings.Cut(source, "+"); {
+		case source == "":
+			d.comesFrom(fromFolder, "")
+		case protocol == "sparse":
+			d.comesFromIndex(address)
+		case protocol != "registry":
+			d.comesFrom(fromGit, address)
+		case !isRustProjectIndex(address):
+			d.comesFrom("a registry with a git index", address)
+		}
+		formatOne := lock.table("metadata").text(fmt.Sprintf("checksum %s %s (%s)", d.Package.Name, d.Version, source))
+		if sum := cmp.Or(entry.text("checksum"), formatOne); sum != "" && sum != "<none>" {
+			d.pin(onlyFile, "sha256:"+sum)
+		}
+		dependencies = append(dependencies, d)
+	}
+	return dependencies, *lock.fault
+}
+
+// isRustProjectIndex recognises the git index by which Cargo.lock names the default
+// registry, whichever protocol or mirror was used. The checksum keeps a look-alike harmless.
+func isRustProjectIndex(address string) bool {
+	return strings.Contains(address, "/rust-lang/") && strings.HasSuffix(address, "-index")
+}

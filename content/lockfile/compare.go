@@ -1,0 +1,194 @@
+package lockfile
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"diffpress/content/registry"
+	"diffpress/content/tree"
+)
+
+// Changes are all that differs between two lock files, each list in order of name and version.
+type Changes struct {
+	Upgrades  []Upgrade
+	Conflicts []Conflict
+	Removed   []Removed
+	Skipped   []Skipped
+}
+
+// An Upgrade is a version to report on. It may be a downgrade.
+type Upgrade struct {
+	From registry.Ref // zero for a new dependency
+	To   registry.Ref
+}
+
+// Removed is a version that is no longer there, and that no other replaces.
+type Removed struct {
+	Package tree.Package
+	Version string
+}
+
+// Skipped is a change that gets no report.
+type Skipped struct {
+	Package tree.Package
+	Version string // may be empty
+	Reason  string
+}
+
+// Compare sets two lock files' dependencies against each other, in O(n log n).
+func Compare(old, new []Dependency) Changes {
+	slots := map[string]*[2][]Dependency{}
+	for side, dependencies := range [2][]Dependency{old, new} {
+		for _, d := range merged(dependencies) {
+			if slots[d.slot] == nil {
+				slots[d.slot] = &[2][]Dependency{}
+			}
+			slots[d.slot][side] = append(slots[d.slot][side], d)
+		}
+	}
+	var changes Changes
+	for _, slot := range slices.Sorted(maps.Keys(slots)) {
+		changes.compareSlot(slots[slot][0], slots[slot][1])
+	}
+	changes.Skipped = slices.Compact(changes.Skipped)
+	return changes
+}
+
+// An identity is equal for entries that stand for the same thing.
+type identity struct{ slot, name, version, skip, origin string }
+
+func (d *Dependency) identity() identity {
+	return identity{d.slot, d.Package.Name, d.Version, d.Skip, d.origin}
+}
+
+// merged joins the entries of one version, which recurs by place, platform or peer.
+func merged(dependencies []Dependency) []Dependency {
+	var distinct []Dependency
+	at := map[identity]int{}
+	for _, d := range dependencies {
+		i, seen := at[d.identity()]
+		if !seen {
+			at[d.identity()] = len(distinct)
+			d.Pins = slices.Clone(d.Pins)
+			distinct = append(distinct, d)
+			continue
+		}
+		first := &distinct[i]
+		// A copy that no hash ties to the others may be anything.
+		if d.Registry != "" && first.Registry != "" && d.Registry != first.Registry && (len(d.Pins) == 0 || len(first.Pins) == 0) {
+			stray := d
+			if len(d.Pins) > 0 {
+				stray, first.Registry = *first, d.Registry
+			}
+			stray.Pins = nil
+			stray.comesFrom("a second registry, with no hash,", stray.Registry)
+			distinct = append(distinct, stray)
+			first = &distinct[i]
+		}
+		first.Pins = append(first.Pins, d.Pins...)
+		first.Registry = cmp.Or(first.Registry, d.Registry)
+		first.artifact = min(first.artifact, d.artifact)
+	}
+	return distinct
+}
+
+// compareSlot handles one package, of which a lock file may hold several versions.
+func (c *Changes) compareSlot(old, new []Dependency) {
+	byVersion := func(list []Dependency) {
+		if len(list) > 1 {
+			registry.SortByVersion(list[0].Package.Ecosystem, list, func(d Dependency) string { return d.Version })
+		}
+	}
+	byVersion(old)
+	byVersion(new)
+	left := map[identity]Dependency{}
+	for _, d := range old {
+		left[d.identity()] = d
+	}
+	var came, kept, gone []Dependency
+	replaced := false // by something that is skipped
+	for _, d := range new {
+		before, stays := left[d.identity()]
+		delete(left, d.identity())
+		switch {
+		case d.Skip != "" && (!stays || d.floating):
+			c.skip(d, d.Skip)
+			replaced = replaced || !stays
+		case stays:
+			c.comparePins(before, d)
+			if d.Skip == "" {
+				kept = append(kept, d)
+			}
+		default:
+			came = append(came, d)
+		}
+	}
+	for _, d := range old {
+		if _, isGone := left[d.identity()]; isGone && d.Skip == "" {
+			gone = append(gone, d)
+		} else if isGone && !d.remark && len(came) == 0 && !replaced {
+			c.Removed = append(c.Removed, Removed{d.Package, d.Version})
+		}
+	}
+	for _, d := range c.pairUp(gone, kept, came) {
+		if !replaced {
+			c.Removed = append(c.Removed, Removed{d.Package, d.Version})
+		}
+	}
+}
+
+// pairUp gives each version that came the likeliest forerunner: one that went, else
+// one that stays. It returns the versions that went and were nobody's forerunner.
+func (c *Changes) pairUp(gone, kept, came []Dependency) (unpaired []Dependency) {
+	paired := make([]bool, len(gone))
+	for i, d := range came {
+		switch {
+		case len(gone) > 0:
+			if len(gone) != len(came) {
+				i = nearestBelow(gone, d)
+			}
+			paired[i] = true
+			c.upgrade(&gone[i], d)
+		case len(kept) > 0:
+			c.upgrade(&kept[nearestBelow(kept, d)], d)
+		default:
+			c.upgrade(nil, d)
+		}
+	}
+	for i, d := range gone {
+		if !paired[i] {
+			unpaired = append(unpaired, d)
+		}
+	}
+	return unpaired
+}
+
+// nearestBelow returns the index of the highest version up to d's, else of the lowest.
+func nearestBelow(sorted []Dependency, d Dependency) int {
+	at, equal := slices.BinarySearchFunc(sorted, d, compareVersions)
+	if equal {
+		return at
+	}
+	return max(at-1, 0)
+}
+
+func compareVersions(a, b Dependency) int {
+	return registry.CompareVersions(a.Package.Ecosystem, a.Version, b.Version)
+}
+
+func (c *Changes) upgrade(from *Dependency, to Dependency) {
+	switch {
+	case from != nil && to.Package.Ecosystem == tree.PyPI && compareVersions(*from, to) == 0: // 1.0 is 1.0.0
+		c.comparePins(*from, to)
+	case c.contradicts(to, to.Pins, nil):
+	case from == nil:
+		c.Upgrades = append(c.Upgrades, Upgrade{To: to.ref()})
+	default:
+		c.Upgrades = append(c.Upgrades, Upgrade{from.ref(), to.ref()})
+	}
+}
+
+func (c *Changes) skip(d Dependency, reason string) {
+	c.Skipped = append(c.Skipped, Skipped{d.Package, d.Version, reason})
+}

@@ -1,0 +1,159 @@
+package lockfile
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strings"
+
+	"diffpress/content/registry"
+	"diffpress/content/tree"
+)
+
+// A Dependency is one entry of a lock file.
+type Dependency struct {
+	Package  tree.Package
+	Version  string
+	Registry string // its address, if the lock file gives one
+	Pins     []Pin
+
+	// Skip says why no registry can be asked for it, in words fit to publish. It is usually empty.
+	Skip string
+
+	origin     string // where a skipped dependency comes from, to tell when that changes; may hold a secret
+	slot       string // dependencies with one slot succeed each other; by default, the name
+	artifact   string // a glob, if the registry's usual file is not the one installed
+	floating   bool   // it can change while the lock file does not
+	remark     bool   // not a dependency, but a line that bears on them
+	overridden bool   // the user named a registry for its ecosystem
+}
+
+// A Pin is the hash that a lock file demands of one of a version's files.
+type Pin struct {
+	File      string // empty if the lock file does not say which
+	Algorithm string
+	Hash      string // as the lock file writes it, algorithm and all
+}
+
+// onlyFile is the File of a pin where a version has just one.
+const onlyFile = "archive"
+
+// strength orders the algorithms that a download can be checked against.
+var strength = map[string]int{"md5": 1, "sha1": 2, "sha224": 3, "sha256": 4, "h1": 4, "sha384": 5, "sha512": 6}
+
+// pin adds a hash written as "sha256:HEX", "sha256=HEX", "sha512-BASE64" or "h1:BASE64".
+func (d *Dependency) pin(file, hash string) {
+	at := strings.IndexAny(hash, ":=-")
+	if at < 0 {
+		return
+	}
+	algorithm := strings.ToLower(hash[:at])
+	if hash[at] != '-' && algorithm != "h1" {
+		hash = strings.ToLower(hash)
+	}
+	d.Pins = append(d.Pins, Pin{file, algorithm, hash})
+}
+
+// comesFrom marks a dependency that is not from a registry. Of its address only the
+// host is told, since the rest may hold a token or a path of somebody's machine.
+func (d *Dependency) comesFrom(kind, origin string) {
+	d.Skip, d.origin = "it comes from "+kind, origin
+	if host := hostOf(origin); host != "" {
+		d.Skip += " at " + host
+	}
+}
+
+// The places that a dependency may come from.
+const (
+	fromGit    = "a repository"
+	fromURL    = "a URL"
+	fromFolder = "a local path"
+)
+
+// comesFromAddress is comesFrom where only the address tells the kind.
+func (d *Dependency) comesFromAddress(address string) {
+	scheme, _, _ := strings.Cut(address, ":")
+	switch {
+	case strings.HasPrefix(scheme, "git"), strings.Contains(scheme, "+"), scheme == "ssh", strings.Contains(address, ".git#"):
+		d.comesFrom(fromGit, address)
+	case registry.IsURL(address):
+		d.comesFrom(fromURL, address)
+	default:
+		d.comesFrom(fromFolder, address)
+	}
+}
+
+// comesFromIndex notes the registry, which some tools allow to be a folder.
+func (d *Dependency) comesFromIndex(address string) {
+	if registry.IsURL(address) {
+		d.Registry = address
+	} else if address != "" {
+		d.comesFrom(fromFolder, address)
+	}
+}
+
+func hostOf(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return ""
+	}
+	return parsed.Hostname()
+}
+
+// settle completes what a format's reader found, and keeps odd names and versions away from registries.
+func (d *Dependency) settle(ecosystem tree.Ecosystem) {
+	d.Package.Ecosystem = ecosystem
+	if !d.remark {
+		d.Package.Name = registry.NormalizeName(ecosystem, d.Package.Name)
+	}
+	d.slot = cmp.Or(d.slot, d.Package.Name)
+	if d.Skip != "" {
+		if !isVersion(d.Version) {
+			d.Version = ""
+		}
+		return
+	}
+	if ref, err := registry.ParsePackage(d.Package.String()); err != nil || ref.Version != "" {
+		d.Skip = "its name is not one that a registry allows"
+	} else if !isVersion(d.Version) {
+		d.Skip, d.origin, d.Version = "its version is not one that a registry allows", d.Version, ""
+	} else {
+		d.Version = registry.CleanVersion(ecosystem, d.Version)
+	}
+}
+
+func isVersion(text string) bool {
+	const digits, rest = "0123456789", "abcdefghijklmnopqrstuvwxyz.+-_!"
+	text = strings.TrimPrefix(strings.ToLower(text), "v")
+	return text != "" && strings.Contains(digits, text[:1]) && strings.Trim(text, digits+rest) == ""
+}
+
+func named(name, version string) Dependency {
+	return Dependency{Package: tree.Package{Name: name}, Version: version}
+}
+
+// newRemark notes a line that changes what is installed without being a dependency.
+func newRemark(name, reason, origin string) Dependency {
+	return Dependency{Package: tree.Package{Name: name}, Skip: reason, origin: origin, slot: "remark " + name, remark: true}
+}
+
+// ref names the dependency to a registry, with the strongest hash of each file:
+// a download need match only one, and must not get by on a weak one.
+func (d *Dependency) ref() registry.Ref {
+	ref := registry.Ref{Package: d.Package, Version: d.Version, Registry: d.Registry, Artifact: d.artifact}
+	best := map[string]int{}
+	for _, p := range d.Pins {
+		best[p.File] = max(best[p.File], strength[p.Algorithm])
+	}
+	for _, p := range d.Pins {
+		if s := strength[p.Algorithm]; s > 0 && s == best[p.File] {
+			ref.Hashes = append(ref.Hashes, p.Hash)
+		}
+	}
+	slices.Sort(ref.Hashes)
+	ref.Hashes = slices.Compact(ref.Hashes)
+	if d.overridden && len(ref.Hashes) > 0 {
+		ref.Registry = ""
+	}
+	return ref
+}

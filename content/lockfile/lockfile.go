@@ -1,0 +1,172 @@
+// Package lockfile finds what changed between two states of a lock file: the
+// upgrades to report on, and everything that cannot be reported, with the reason.
+//
+// A lock file under review is a stranger's text. A reader that does not understand
+// one fails, since a partial reading would pass for "no changes".
+package lockfile
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"diffpress/content/tree"
+)
+
+// A Request names a lock file and two of its states.
+type Request struct {
+	Path  string
+	Since string // a git revision, the path of a copy, or "none"
+	Until string // likewise; empty for the file at Path
+	Dir   string // where the paths of copies start
+
+	// Registries that the user named beat those that the lock file names, wherever
+	// a pinned hash shows that the file is the same.
+	Registries map[tree.Ecosystem]string
+}
+
+// Diff reads both states and compares them. Errors have a Hint.
+func Diff(ctx context.Context, request Request) (Changes, error) {
+	name := filepath.Base(request.Path)
+	format, err := formatOf(name)
+	if err != nil {
+		return Changes{}, err
+	}
+	var sides [2][]Dependency
+	for i, when := range []string{request.Since, request.Until} {
+		if i == 0 && strings.EqualFold(when, "none") {
+			continue
+		}
+		state, err := locate(ctx, request, when)
+		if err != nil {
+			return Changes{}, err
+		}
+		if sides[i], err = format.read(state); err != nil {
+			return Changes{}, err
+		}
+		for k := range sides[i] {
+			sides[i][k].overridden = request.Registries[format.ecosystem] != ""
+		}
+	}
+	return Compare(sides[0], sides[1]), nil
+}
+
+// Read returns the dependencies in the lock file of that name. Files that it refers
+// to, such as go.sum and included requirements, come from the same folder.
+func Read(folder fs.FS, name string) ([]Dependency, error) {
+	format, err := formatOf(path.Base(name))
+	if err != nil {
+		return nil, err
+	}
+	return format.read(state{name: name, load: func(name string) ([]byte, error) { return fs.ReadFile(folder, name) }})
+}
+
+// A format is one kind of lock file.
+type format struct {
+	usual     string
+	patterns  []string // of lower-case names; loose, since people keep copies under names like yarn.old.lock
+	ecosystem tree.Ecosystem
+	parse     func(text string, from state) ([]Dependency, error)
+}
+
+var formats = []format{
+	{"package-lock.json", []string{"*package-lock*", "*npm-shrinkwrap*"}, tree.NPM, parsePackageLock},
+	{"pnpm-lock.yaml", []string{"*pnpm-lock*"}, tree.NPM, parsePnpm},
+	{"yarn.lock", []string{"*yarn*.lock*"}, tree.NPM, parseYarn},
+	{"uv.lock", []string{"*uv*.lock*", "*.py.lock"}, tree.PyPI, parseUV},
+	{"poetry.lock", []string{"*poetry*.lock*"}, tree.PyPI, parsePoetry},
+	{"pylock.toml", []string{"*pylock*"}, tree.PyPI, parsePylock},
+	{"requirements.txt", []string{"*.txt", "*requirements*"}, tree.PyPI, parseRequirements},
+	{"Cargo.lock", []string{"*cargo*.lock*"}, tree.Cargo, parseCargo},
+	{"go.mod", []string{"*.mod", "go.mod*"}, tree.Golang, parseGoMod},
+	{"Gemfile.lock", []string{"*gemfile*.lock*", "gems.locked*"}, tree.Gem, parseGemfile},
+}
+
+// CheckName says why a file of that name cannot be read as a lock file, or returns nil.
+func CheckName(name string) error {
+	_, err := formatOf(name)
+	return err
+}
+
+func formatOf(name string) (format, error) {
+	var known []string
+	for _, f := range formats {
+		for _, pattern := range f.patterns {
+			if matched, _ := path.Match(pattern, strings.ToLower(name)); matched {
+				return f, nil
+			}
+		}
+		known = append(known, f.usual)
+	}
+	return format{}, &Error{fmt.Sprintf("%q is not named like a lock file that diffpress reads", name), "it reads " + strings.Join(known, ", ")}
+}
+
+func (f format) read(from state) ([]Dependency, error) {
+	text, err := from.text(from.name)
+	var dependencies []Dependency
+	if err == nil {
+		dependencies, err = f.parse(text, from)
+	}
+	if err != nil {
+		place := path.Base(from.name)
+		if at, is := err.(*lineError); is {
+			place, err = fmt.Sprintf("%s:%d", path.Base(cmp.Or(at.file, from.name)), at.line), at.cause
+		}
+		hint := fmt.Sprintf("it is read as a %s; let the package manager write it again", f.usual)
+		if errors.Is(err, fs.ErrNotExist) {
+			hint = `check the path; for a lock file that is new, compare since "none"`
+		}
+		return nil, &Error{fmt.Sprintf("%s%s: %v", place, from.suffix, err), hint}
+	}
+	for i := range dependencies {
+		dependencies[i].settle(f.ecosystem)
+	}
+	return dependencies, nil
+}
+
+// text loads a file as UTF-8 with LF line ends. PowerShell writes "pip freeze" as UTF-16.
+func (s state) text(name string) (string, error) {
+	data, err := s.load(name)
+	if failure, is := errors.AsType[*fs.PathError](err); is {
+		err = failure.Err // the index shows the message, so it holds no path of this machine
+	}
+	if err != nil {
+		return "", err
+	}
+	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
+	if at := strings.Index("\n"+text, "\n<<<<<<< "); at >= 0 {
+		return "", &lineError{name, lineAt(text, at), errors.New("a merge conflict is not resolved")}
+	}
+	return text, nil
+}
+
+// An Error says why a lock file could not be read.
+type Error struct{ message, hint string }
+
+func (e *Error) Error() string { return e.message }
+
+// Hint says what the user can do.
+func (e *Error) Hint() string { return e.hint }
+
+type lineError struct {
+	file  string // empty for the lock file itself
+	line  int
+	cause error
+}
+
+func (e *lineError) Error() string { return fmt.Sprintf("line %d: %v", e.line, e.cause) }
+
+func failLine(line int, message string) error { return &lineError{"", line, errors.New(message)} }
+
+func lineAt(text string, offset int) int {
+	return 1 + strings.Count(text[:min(offset, len(text))], "\n")
+}

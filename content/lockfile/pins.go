@@ -1,0 +1,77 @@
+package lockfile
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"diffpress/content/tree"
+)
+
+// A Conflict is one version with two hashes. Registries do not let a published
+// file change, so one of the two is not what its name says.
+type Conflict struct {
+	Package  tree.Package
+	Version  string
+	Old, New string // the hashes
+}
+
+func (c Conflict) Error() string {
+	return fmt.Sprintf("the lock file gives %s %s another hash: %s in place of %s", c.Package, c.Version, c.New, c.Old)
+}
+
+// Hint says what a conflict may mean.
+func (c Conflict) Hint() string {
+	return "the same version must be the same file: find out who changed the lock file, or what the registry served, before you install it"
+}
+
+// comparePins looks at a version that is on both sides. Whatever would let another
+// file be installed under it is either a conflict or listed as skipped.
+func (c *Changes) comparePins(old, new Dependency) {
+	added, dropped := missingFrom(old.Pins, new.Pins), missingFrom(new.Pins, old.Pins)
+	if c.contradicts(new, slices.Concat(old.Pins, added), old.Pins) {
+		return
+	}
+	// Hashes without file names cannot be matched up, but one that takes another's place is as bad.
+	if len(added) > 0 && added[0].File == "" {
+		if at := slices.IndexFunc(dropped, func(p Pin) bool { return p.Algorithm == added[0].Algorithm }); at >= 0 {
+			c.Conflicts = append(c.Conflicts, Conflict{new.Package, new.Version, dropped[at].Hash, added[0].Hash})
+			return
+		}
+	}
+	checked := func(p Pin) bool { return strength[p.Algorithm] > 0 }
+	wasPinned := slices.ContainsFunc(old.Pins, checked)
+	switch {
+	case wasPinned && len(new.Pins) == 0:
+		c.skip(new, "the version is the same, but its hash is no longer pinned")
+	case wasPinned && slices.ContainsFunc(added, checked):
+		c.skip(new, "the version is the same, but has a hash that it did not have: for another file, or by another algorithm")
+	case len(added) == len(new.Pins) && new.Registry != "" && strings.TrimRight(old.Registry, "/") != strings.TrimRight(new.Registry, "/"):
+		c.skip(new, "the version is the same, but now comes from a registry at "+cmp.Or(hostOf(new.Registry), "another address")+", and no hash shows that the file is")
+	}
+}
+
+// contradicts reports a conflict if pins give one file two hashes by one algorithm, unless both were there before.
+func (c *Changes) contradicts(d Dependency, pins, before []Pin) bool {
+	first := map[Pin]string{}
+	for i, p := range pins {
+		key := Pin{File: p.File, Algorithm: p.Algorithm}
+		if earlier := first[key]; earlier == "" {
+			first[key] = p.Hash
+		} else if p.File != "" && earlier != p.Hash && i >= len(before) {
+			c.Conflicts = append(c.Conflicts, Conflict{d.Package, d.Version, earlier, p.Hash})
+			return true
+		}
+	}
+	return false
+}
+
+// missingFrom returns those of pins that are not in known.
+func missingFrom(known, pins []Pin) []Pin {
+	has := make(map[Pin]bool, len(known))
+	for _, p := range known {
+		has[p] = true
+	}
+	return slices.DeleteFunc(slices.Clone(pins), func(p Pin) bool { return has[p] })
+}
