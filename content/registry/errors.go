@@ -37,3 +37,10 @@ func (e *Error) withHint(format string, args ...any) *Error {
 	e.hint = fmt.Sprintf(format, args...)
 	return e
 }
+
+func hintOf(err error) string {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e.hint
+	}
+	return ""
+}

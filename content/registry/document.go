@@ -1,0 +1,132 @@
+package registry
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+
+	"diffpress/content/cache"
+)
+
+// documentFormat is part of each document's key. Raise it when a parser would make
+// something else of the same answer, or an unchanged listing keeps its old reading.
+const documentFormat = 1
+
+// A document is a small answer of a registry: a listing, a checksum, a file's size.
+type document[T any] struct {
+	request
+	fixed bool // once it exists it never changes, so it is not asked for again
+	parse func(body []byte, r *response) (T, error)
+}
+
+// A record is a document as the cache keeps it: parsed, which makes it a small part of the
+// answer's size and leaves out whatever else the server wrote.
+type record[T any] struct {
+	Value   T    `json:"value"`
+	Missing bool `json:"missing,omitempty"` // lets an offline build take the same turns
+	Private bool `json:"private,omitempty"`
+	cache.Validators
+}
+
+// A secretBearer is a value with addresses in it that must not reach the cache.
+type secretBearer interface {
+	withoutSecrets() (value any, changed bool)
+}
+
+// load returns the document, having asked the server at most once in this build.
+// The value is shared and must not be changed.
+func (d document[T]) load(ctx context.Context, src *source) (T, error) {
+	key := fmt.Sprintln(documentFormat, d.head, d.address)
+	shared, err := src.client.documents.get(ctx, key, func() (any, error) { return d.refresh(ctx, src, key) })
+	kept, _ := shared.(record[T])
+	if err == nil && kept.Missing {
+		err = errorf(ErrNotFound, "%s is not on %s", d.what, src)
+	}
+	src.private = src.private || kept.Private
+	return kept.Value, err
+}
+
+func (d document[T]) refresh(ctx context.Context, src *source, key string) (record[T], error) {
+	store, local := src.client.cache, src.base.Scheme == "file"
+	var kept record[T]
+	if local || !store.Listing(key, &kept) {
+		kept = record[T]{}
+	} else if src.client.offline || d.fixed && !kept.Missing {
+		return kept, nil
+	}
+
+	d.validators = kept.Validators
+	unchanged := false
+	err := src.send(ctx, d.request, func(r *response) error {
+		if unchanged = r.unchanged; unchanged {
+			return nil
+		}
+		body, err := io.ReadAll(r.body)
+		if err != nil {
+			return err
+		}
+		value, err := d.parse(bytes.TrimPrefix(body, []byte("\ufeff")), r)
+		if err != nil {
+			return src.unreadable(d.what, body, err)
+		}
+		kept = record[T]{Value: value, Private: r.private, Validators: r.validators()}
+		return nil
+	})
+	switch {
+	case errors.Is(err, ErrNotFound):
+		kept = record[T]{Missing: true}
+	case err != nil:
+		return record[T]{}, err
+	}
+	if unchanged || local {
+		return kept, nil
+	}
+
+	stored := record[any]{kept.Value, kept.Missing, kept.Private, kept.Validators}
+	if bearer, ok := stored.Value.(secretBearer); ok {
+		var changed bool
+		// Without its addresses a listing serves offline only, so it must not be revalidated.
+		if stored.Value, changed = bearer.withoutSecrets(); changed {
+			stored.Validators = cache.Validators{}
+		}
+	}
+	return kept, cacheFailure(store.StoreListing(key, stored))
+}
+
+// errMalformed is a parser's answer to a body that is not in the protocol's format.
+var errMalformed = errors.New("malformed")
+
+// unreadable passes on a parser's own Error, and otherwise quotes nothing of the body.
+func (s *source) unreadable(what string, body []byte, err error) error {
+	if _, explained := errors.AsType[*Error](err); explained {
+		return err
+	}
+	if isHTML(body) {
+		return s.webPage(what)
+	}
+	return errorf(nil, "%s from %s is not in the registry's format", what, placeOf(s.base)).
+		withHint("check the address in %s", s.origin)
+}
+
+func isHTML(start []byte) bool { return strings.HasPrefix(http.DetectContentType(start), "text/html") }
+
+func (s *source) webPage(what string) error {
+	return errorf(nil, "%s sent a web page in place of %s", placeOf(s.base), what).
+		withHint("it may be a sign-in or error page; check the credentials, and the address in %s", s.origin)
+}
+
+// cacheFailure drops the paths from a file system's error, since errors are published.
+func cacheFailure(err error) error {
+	if err == nil {
+		return nil
+	}
+	for errors.Unwrap(err) != nil {
+		err = errors.Unwrap(err)
+	}
+	return errorf(nil, "cannot write to the cache: %v", err).
+		withHint("`diffpress cache` shows its place; DIFFPRESS_CACHE names another folder")
+}

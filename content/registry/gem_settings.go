@@ -1,0 +1,106 @@
+package registry
+
+import (
+	"cmp"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"diffpress/content/tree"
+)
+
+// configure takes RubyGems' sources, with Bundler's mirrors and credentials.
+func (gem) configure(s *settings) (config, error) {
+	bundler, err := readBundlerOptions(s)
+	if err != nil {
+		return config{}, err
+	}
+	indexes, err := readGemSources(s)
+	if err != nil {
+		return config{}, err
+	}
+	for i, ix := range indexes {
+		u, err := parseAddress(ix.address)
+		if err != nil {
+			continue // reported when it is used
+		}
+		const mirror = "BUNDLE_MIRROR__"
+		whole := bundlerKey(strings.TrimRight(ix.address, "/") + "/")
+		if address := cmp.Or(bundler[mirror+"ALL"], bundler[mirror+whole], bundler[mirror+bundlerKey(u.Hostname())]); address != "" {
+			indexes[i] = index{address: address, origin: "Bundler's mirror"}
+		}
+	}
+	return config{
+		indexes: always(indexes...), pooled: true,
+		keys:   append(keysInAll(indexes), bundlerKeys(bundler)...),
+		caFile: bundler["BUNDLE_SSL_CA_CERT"],
+	}, nil
+}
+
+func bundlerKey(name string) string {
+	return strings.ToUpper(strings.NewReplacer(".", "__", "-", "___").Replace(name))
+}
+
+// readBundlerOptions lays the project's file over the variables, and those over the user's file.
+func readBundlerOptions(s *settings) (map[string]string, error) {
+	options := map[string]string{}
+	read := func(path string) error {
+		if text, _ := readText(path); yaml.Unmarshal([]byte(text), options) != nil {
+			return s.malformed(path, "YAML for Bundler")
+		}
+		return nil
+	}
+	if err := read(cmp.Or(s.env("BUNDLE_USER_CONFIG"), below(cmp.Or(s.env("BUNDLE_USER_HOME"), s.inHome(".bundle")), "config"))); err != nil {
+		return nil, err
+	}
+	for variable, value := range s.variables {
+		if strings.HasPrefix(variable, "BUNDLE_") {
+			options[variable] = value
+		}
+	}
+	return options, read(below(cmp.Or(s.env("BUNDLE_APP_CONFIG"), below(s.dir, ".bundle")), "config"))
+}
+
+// bundlerKeys takes each option that is named after a host or an address as credentials for it.
+func bundlerKeys(options map[string]string) keyring {
+	var keys keyring
+	for _, option := range slices.Sorted(maps.Keys(options)) {
+		name := strings.NewReplacer("___", "-", "__", ".").Replace(strings.ToLower(strings.TrimPrefix(option, "BUNDLE_")))
+		credentials, err := url.PathUnescape(options[option])
+		if err != nil {
+			credentials = options[option]
+		}
+		user, password, _ := strings.Cut(credentials, ":")
+		switch header := basicAuth(user, password); {
+		case credentials == "":
+		case IsURL(name):
+			keys = append(keys, keysFor(name, header)...)
+		case strings.Contains(name, ".") || name == "localhost":
+			keys = append(keys, key{host: name, anyPort: true, header: header})
+		}
+	}
+	return keys
+}
+
+func readGemSources(s *settings) ([]index, error) {
+	for _, path := range []string{s.env("GEMRC"), s.inHome(".gemrc"), s.inXDG("gem/gemrc"), below(s.root, "etc/gemrc")} {
+		text, _ := readText(path)
+		var gemrc struct {
+			Sources []string `yaml:":sources"`
+		}
+		if yaml.Unmarshal([]byte(text), &gemrc) != nil {
+			return nil, s.malformed(path, "YAML for RubyGems")
+		}
+		var indexes []index
+		for _, address := range gemrc.Sources {
+			indexes = append(indexes, index{address: address, origin: s.shorten(path)})
+		}
+		if len(indexes) > 0 {
+			return indexes, nil
+		}
+	}
+	return []index{publicIndex(tree.Gem)}, nil
+}

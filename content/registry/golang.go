@@ -1,0 +1,159 @@
+package registry
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+	"golang.org/x/mod/module"
+	"golang.org/x/mod/semver"
+
+	"diffpress/content/tree"
+)
+
+// golang speaks the Go module proxy's protocol. A retracted version counts as yanked.
+type golang struct{}
+
+// moduleAddress returns the address of a version's file with the given extension.
+func moduleAddress(src *source, name, version, extension string) string {
+	escapedName, _ := module.EscapePath(name) // checkName has passed it
+	escapedVersion, _ := module.EscapeVersion(version)
+	return src.at(escapedName + "/@v/" + escapedVersion + extension)
+}
+
+func (golang) list(ctx context.Context, src *source, name string) (listing, error) {
+	versions, err := document[[]string]{
+		request: request{what: "the listing of golang:" + name, address: moduleAddress(src, name, "list", "")},
+		parse: func(body []byte, _ *response) ([]string, error) {
+			var versions []string
+			for line := range strings.Lines(string(body)) {
+				if fields := strings.Fields(line); len(fields) > 0 && !semver.IsValid(fields[0]) {
+					return nil, errMalformed
+				} else if len(fields) > 0 {
+					versions = append(versions, fields[0])
+				}
+			}
+			semver.Sort(versions)
+			return versions, nil
+		},
+	}.load(ctx, src)
+	if err != nil {
+		return listing{}, err
+	}
+	notices, err := readNotices(ctx, src, name, versions)
+	if err != nil {
+		return listing{}, err
+	}
+	var listed listing
+	for _, version := range versions {
+		// As for the go command, tags from before a module had a go.mod are not newer than it.
+		if !notices.HasGoMod || !isIncompatible(version) {
+			listed.Releases = append(listed.Releases, release{Version: version, Files: []file{{Facts: notices.facts(version)}}})
+		}
+	}
+	return listed, nil
+}
+
+func isIncompatible(version string) bool { return strings.HasSuffix(version, "+incompatible") }
+
+// moduleNotices are what a module's newest go.mod says of all its versions.
+type moduleNotices struct {
+	HasGoMod    bool
+	Deprecation string
+	Retractions []retraction
+}
+
+type retraction struct{ Low, High, Reason string }
+
+func (n moduleNotices) facts(version string) tree.Facts {
+	facts := tree.Facts{Deprecated: n.Deprecation != "", Reason: n.Deprecation}
+	for _, r := range n.Retractions {
+		if semver.Compare(r.Low, version) <= 0 && semver.Compare(version, r.High) <= 0 {
+			facts.Yanked, facts.Reason = true, r.Reason
+		}
+	}
+	return facts
+}
+
+func readNotices(ctx context.Context, src *source, name string, sorted []string) (moduleNotices, error) {
+	newest := ""
+	for _, version := range slices.Backward(sorted) {
+		if !isIncompatible(version) && (newest == "" || semver.Prerelease(newest) != "" && semver.Prerelease(version) == "") {
+			newest = version
+		}
+	}
+	if newest == "" {
+		return moduleNotices{}, nil
+	}
+	notices, err := document[moduleNotices]{
+		request: request{what: "the go.mod of " + name + " " + newest, address: moduleAddress(src, name, newest, ".mod")},
+		fixed:   true,
+		parse: func(body []byte, _ *response) (moduleNotices, error) {
+			parsed, err := modfile.ParseLax("go.mod", body, nil)
+			if isHTML(body) {
+				return moduleNotices{}, errMalformed
+			} else if err != nil || parsed.Module == nil {
+				return moduleNotices{}, nil // a broken newest release must not hide the others
+			}
+			// The proxy makes up a file of one line for a version that has none.
+			notices := moduleNotices{HasGoMod: len(parsed.Syntax.Stmt) > 1, Deprecation: parsed.Module.Deprecated}
+			for _, r := range parsed.Retract {
+				notices.Retractions = append(notices.Retractions, retraction{r.Low, r.High, r.Rationale})
+			}
+			return notices, nil
+		},
+	}.load(ctx, src)
+	// A mirror may list a version that it does not let through.
+	if errors.Is(err, ErrNotFound) || errors.Is(err, ErrDenied) || errors.Is(err, ErrOffline) {
+		err = nil
+	}
+	return notices, err
+}
+
+type moduleInfo struct{ Version, Time string }
+
+// locate also takes pseudo-versions, commits and branches, which no listing has.
+func (golang) locate(ctx context.Context, src *source, ref Ref, listed release) (release, error) {
+	name := ref.Package.Name
+	if _, err := module.EscapeVersion(listed.Version); err != nil {
+		return release{}, ErrNotFound
+	}
+	info, err := document[moduleInfo]{
+		request: request{what: "golang:" + name + " " + listed.Version, address: moduleAddress(src, name, listed.Version, ".info")},
+		fixed:   module.CanonicalVersion(listed.Version) == listed.Version,
+		parse: func(body []byte, _ *response) (info moduleInfo, err error) {
+			if json.Unmarshal(body, &info) != nil || !semver.IsValid(info.Version) {
+				return info, errMalformed
+			}
+			return info, nil
+		},
+	}.load(ctx, src)
+	if err != nil {
+		return release{}, err
+	}
+	f := file{Name: info.Version + ".zip", URL: moduleAddress(src, name, info.Version, ".zip")}
+	if len(listed.Files) > 0 {
+		f.Facts = listed.Files[0].Facts
+	}
+	f.Facts.Published = parseTime(info.Time)
+	return release{Version: info.Version, Files: []file{f}}, nil
+}
+
+// otherNames returns the module path that the version's major number calls for.
+func (golang) otherNames(name, version string) []string {
+	prefix, suffix, ok := module.SplitPathVersion(name)
+	if !ok || !semver.IsValid(version) || module.CheckPathMajor(version, suffix) == nil {
+		return nil
+	}
+	switch major := semver.Major(version); {
+	case strings.HasPrefix(suffix, "."):
+		return []string{prefix + "." + major}
+	case major == "v0" || major == "v1" || isIncompatible(version):
+		return []string{prefix}
+	default:
+		return []string{prefix + "/" + major}
+	}
+}

@@ -1,0 +1,163 @@
+package registry
+
+import (
+	"archive/zip"
+	"bytes"
+	"context"
+	"encoding/xml"
+	"errors"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/net/html/charset"
+
+	"diffpress/content/tree"
+)
+
+// maven reads a Maven repository. That lists versions but not files, which must be asked for.
+type maven struct{}
+
+type mavenMetadata struct {
+	XMLName   xml.Name `xml:"metadata" json:"-"`
+	Versions  []string `xml:"versioning>versions>version"`
+	Timestamp string   `xml:"versioning>snapshot>timestamp"`
+	Build     string   `xml:"versioning>snapshot>buildNumber"`
+}
+
+func decodeXML(data []byte, value any) error {
+	decoder := xml.NewDecoder(bytes.NewReader(data))
+	decoder.CharsetReader = charset.NewReaderLabel
+	return decoder.Decode(value)
+}
+
+func mavenFolder(name string) (folder, artifact string) {
+	group, artifact, _ := strings.Cut(name, ":")
+	return strings.ReplaceAll(group, ".", "/") + "/" + artifact + "/", artifact
+}
+
+func loadMavenMetadata(ctx context.Context, src *source, name, folder string) (mavenMetadata, error) {
+	return document[mavenMetadata]{
+		request: request{what: "the listing of maven:" + name, address: src.at(folder + "maven-metadata.xml")},
+		parse: func(body []byte, _ *response) (metadata mavenMetadata, err error) {
+			err = decodeXML(body, &metadata)
+			return metadata, err
+		},
+	}.load(ctx, src)
+}
+
+func (maven) list(ctx context.Context, src *source, name string) (listing, error) {
+	folder, _ := mavenFolder(name)
+	metadata, err := loadMavenMetadata(ctx, src, name, folder)
+	var listed listing
+	for _, version := range metadata.Versions {
+		listed.Releases = append(listed.Releases, release{Version: strings.TrimSpace(version), Files: []file{{}}})
+	}
+	return listed, err
+}
+
+func (maven) locate(ctx context.Context, src *source, ref Ref, listed release) (release, error) {
+	folder, artifact := mavenFolder(ref.Package.Name)
+	folder += url.PathEscape(listed.Version) + "/"
+	stem := artifact + "-" + listed.Version
+	base, changing := strings.CutSuffix(stem, "SNAPSHOT")
+	if changing {
+		metadata, err := loadMavenMetadata(ctx, src, ref.Package.Name, folder)
+		if err != nil && !errors.Is(err, ErrNotFound) {
+			return release{}, err
+		}
+		if metadata.Timestamp != "" {
+			stem, changing = base+metadata.Timestamp+"-"+metadata.Build, false
+		}
+	}
+
+	found := release{Version: listed.Version}
+	for _, suffix := range mavenSuffixes(stem, ref.Artifact) {
+		if (suffix == ".aar" || suffix == ".war") && slices.ContainsFunc(found.Files, func(f file) bool { return f.Variant == jarVariant }) {
+			continue
+		}
+		f := file{Name: stem + suffix, Variant: suffix, URL: src.at(folder + url.PathEscape(stem+suffix))}
+		err := describeJar(ctx, src, &f, src.at(folder+url.PathEscape(f.Name)+".sha1"), !changing)
+		if err == nil {
+			found.Files = append(found.Files, f)
+		} else if !errors.Is(err, ErrNotFound) {
+			return release{}, err
+		}
+	}
+	if len(found.Files) == 0 && len(listed.Files) == 0 {
+		return release{}, ErrNotFound
+	}
+	if len(found.Files) > 1 && found.Files[0].Variant == sourcesVariant {
+		sources := offer{release: release{Name: ref.Package.Name, Version: found.Version}, src: src, ecosystem: tree.Maven}
+		placeholder, err := src.client.isPlaceholder(ctx, sources.artifact(ctx, found.Files[0]))
+		if placeholder {
+			found.Files = found.Files[1:]
+		}
+		return found, err
+	}
+	return found, nil
+}
+
+// mavenSuffixes returns the endings of the files to ask for: the usual ones that the glob
+// allows, and the one that it spells out.
+func mavenSuffixes(stem, glob string) []string {
+	suffixes := []string{sourcesVariant, jarVariant, ".aar", ".war"}
+	if glob == "" {
+		return suffixes
+	}
+	tail := strings.TrimPrefix(glob[strings.LastIndexAny(glob, "*?]}")+1:], stem)
+	if strings.IndexAny(tail, "-.") == 0 && !slices.Contains(suffixes, tail) {
+		suffixes = append(suffixes, tail)
+	}
+	return slices.DeleteFunc(suffixes, func(suffix string) bool { return !doublestar.MatchUnvalidated(glob, stem+suffix) })
+}
+
+// describeJar fills in a file's size and its SHA-1, the only hash that every repository has.
+func describeJar(ctx context.Context, src *source, f *file, sidecar string, fixed bool) (err error) {
+	f.Size, err = document[int64]{
+		request: request{what: f.Name, address: f.URL, head: true, archive: true},
+		fixed:   fixed,
+		parse:   func(_ []byte, r *response) (int64, error) { return max(r.length, 0), nil },
+	}.load(ctx, src)
+	if err != nil {
+		return err
+	}
+	f.Hash, err = document[digest]{
+		request: request{what: f.Name + ".sha1", address: sidecar},
+		parse: func(body []byte, _ *response) (digest, error) {
+			for word := range strings.FieldsSeq(string(body)) { // a file's name may stand before or after
+				if sum := parseDigest("sha1:" + word); sum != "" {
+					return sum, nil
+				}
+			}
+			return "", errMalformed
+		},
+	}.load(ctx, src)
+	if errors.Is(err, ErrNotFound) {
+		return nil
+	}
+	return err
+}
+
+// isPlaceholder spots a sources jar that only satisfies a repository's rule that there be
+// one. Comparing two of those would say that nothing changed.
+func (c *Client) isPlaceholder(ctx context.Context, sources *Artifact) (bool, error) {
+	const largestPlaceholder = 32 << 10
+	if sources.Size > largestPlaceholder {
+		return false, nil
+	}
+	download, err := c.Fetch(ctx, sources, nil)
+	if err != nil {
+		return false, err
+	}
+	reader, err := zip.OpenReader(download.Path)
+	if err != nil {
+		return false, nil // whoever reads it will say what is wrong
+	}
+	defer reader.Close()
+	return !slices.ContainsFunc(reader.File, func(entry *zip.File) bool {
+		return slices.Contains([]string{".java", ".kt", ".scala", ".groovy", ".clj", ".cljc", ".cljs"}, path.Ext(entry.Name))
+	}), nil
+}

@@ -1,0 +1,132 @@
+package registry
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"diffpress/content/tree"
+)
+
+// A protocol is how one ecosystem's registries are found and asked.
+type protocol interface {
+	// configure reads the ecosystem's own settings.
+	configure(*settings) (config, error)
+
+	// list returns a package's releases in any order, or an ErrNotFound.
+	list(ctx context.Context, src *source, name string) (listing, error)
+}
+
+// A locator is a protocol whose listing does not say where the files are. It is also
+// asked for versions that the listing lacks, which come to it without files.
+type locator interface {
+	locate(ctx context.Context, src *source, ref Ref, listed release) (release, error)
+}
+
+// A renamer is a protocol in which a release may stand under another name than the one given.
+type renamer interface {
+	otherNames(name, version string) []string
+}
+
+func protocolOf(ecosystem tree.Ecosystem) protocol {
+	switch ecosystem {
+	case tree.PyPI:
+		return pypi{}
+	case tree.NPM:
+		return npm{}
+	case tree.Cargo:
+		return cargo{}
+	case tree.Gem:
+		return gem{}
+	case tree.Golang:
+		return golang{}
+	case tree.Maven:
+		return maven{}
+	}
+	return nil
+}
+
+// A listing is what a registry has of a package, in the form that the cache stores.
+type listing struct {
+	Releases []release         `json:"releases"`
+	Tags     map[string]string `json:"tags,omitempty"` // names for versions, as npm has
+}
+
+type release struct {
+	Name    string `json:"name,omitempty"` // the package's, where the registry spells it its own way
+	Version string `json:"version"`
+	Files   []file `json:"files,omitempty"`
+}
+
+type file struct {
+	Name       string     `json:"name,omitempty"`
+	Variant    string     `json:"variant,omitempty"` // what makes files of two releases alike
+	URL        string     `json:"url,omitempty"`
+	Hash       digest     `json:"hash,omitempty"`
+	Size       int64      `json:"size,omitempty"`
+	Facts      tree.Facts `json:"facts,omitzero"`
+	Provenance string     `json:"provenance,omitempty"` // the address of a PyPI attestation
+}
+
+func (r release) yanked() bool {
+	return len(r.Files) > 0 && !slices.ContainsFunc(r.Files, func(f file) bool { return !f.Facts.Yanked })
+}
+
+// groupFiles gathers files into releases; versions[i] is that of files[i].
+func groupFiles(versions []string, files []file) []release {
+	var releases []release
+	places := map[string]int{}
+	for i, version := range versions {
+		at, known := places[version]
+		if !known {
+			at, places[version] = len(releases), len(releases)
+			releases = append(releases, release{Version: version})
+		}
+		releases[at].Files = append(releases[at].Files, files[i])
+	}
+	return releases
+}
+
+// find returns the release that a typed version means: the one spelled so, else the one
+// that the ecosystem holds to be equal, else the one with that tag.
+func (l listing) find(ecosystem tree.Ecosystem, typed string) (release, bool) {
+	version := CleanVersion(ecosystem, typed)
+	system := systemFor(ecosystem)
+	parsed := parseVersion(system, version)
+	// In semantic versions "4.18" is a range, not a way to write 4.18.0.
+	if ecosystem != tree.PyPI && ecosystem != tree.Gem && strings.Count(version, ".") < 2 || ecosystem == tree.Maven {
+		parsed = nil
+	}
+	for _, matches := range []func(string) bool{
+		func(listed string) bool { return listed == version },
+		func(listed string) bool { return withoutV(listed) == withoutV(version) || listed == l.Tags[version] },
+		func(listed string) bool {
+			if parsed == nil {
+				return false
+			}
+			other := parseVersion(system, listed)
+			return other != nil && other.Compare(parsed) == 0
+		},
+	} {
+		if at := slices.IndexFunc(l.Releases, func(r release) bool { return matches(r.Version) }); at >= 0 {
+			return l.Releases[at], true
+		}
+	}
+	return release{Version: version}, false
+}
+
+func (l listing) withoutSecrets() (any, bool) {
+	secret := func(f file) bool { return mayHoldSecret(f.URL) }
+	if !slices.ContainsFunc(l.Releases, func(r release) bool { return slices.ContainsFunc(r.Files, secret) }) {
+		return l, false
+	}
+	l.Releases = slices.Clone(l.Releases)
+	for i := range l.Releases {
+		files := slices.Clone(l.Releases[i].Files)
+		for j := range files {
+			files[j].URL = ""
+		}
+		l.Releases[i].Files = files
+	}
+	return l, true
+}

@@ -1,0 +1,125 @@
+package registry
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"diffpress/content/tree"
+)
+
+type uvIndex struct {
+	Name, URL         string
+	Default, Explicit bool
+	origin            string
+}
+
+// uvSettings hold uv's indexes, from the strongest setting to the weakest.
+type uvSettings struct {
+	indexes       []uvIndex
+	pins          map[string]string // the names of indexes, by package
+	fromVariables bool
+}
+
+type uvFile struct {
+	Index         []uvIndex
+	IndexURL      string   `toml:"index-url"`
+	ExtraIndexURL []string `toml:"extra-index-url"`
+	Sources       map[string]any
+	Tool          struct{ UV *uvFile }
+}
+
+func readUV(s *settings) (uvSettings, error) {
+	uv := uvSettings{pins: map[string]string{}}
+	for _, variable := range []string{"UV_INDEX", "UV_EXTRA_INDEX_URL", "UV_DEFAULT_INDEX", "UV_INDEX_URL"} {
+		for _, item := range strings.Fields(s.env(variable)) {
+			ix := uvIndex{URL: item, Default: variable == "UV_DEFAULT_INDEX" || variable == "UV_INDEX_URL", origin: variable}
+			if name, address, named := strings.Cut(item, "="); named && !strings.Contains(name, ":") {
+				ix.Name, ix.URL = name, address
+			}
+			uv.indexes, uv.fromVariables = append(uv.indexes, ix), true
+		}
+	}
+	if named := s.env("UV_CONFIG_FILE"); named != "" {
+		err := uv.readFirst(s, named)
+		return uv, err
+	}
+	var project []string
+	for _, dir := range s.projectDirs() {
+		project = append(project, below(dir, "uv.toml"), below(dir, "pyproject.toml"))
+	}
+	user := s.inXDG("uv/uv.toml")
+	if s.goos == "windows" {
+		user = s.inUserConfig("uv/uv.toml")
+	}
+	for _, paths := range [][]string{project, {user}, {below(s.root, "etc/uv/uv.toml")}} {
+		if err := uv.readFirst(s, paths...); err != nil {
+			return uv, err
+		}
+	}
+	return uv, nil
+}
+
+// readFirst adds the first of the files that has settings for uv.
+func (uv *uvSettings) readFirst(s *settings, paths ...string) error {
+	for _, path := range paths {
+		text, found := readText(path)
+		isProject := filepath.Base(path) == "pyproject.toml"
+		if !found || isProject && !strings.Contains(text, "tool.uv") {
+			continue
+		}
+		parsed := new(uvFile)
+		if toml.Unmarshal([]byte(text), parsed) != nil {
+			return s.malformed(path, "TOML for uv")
+		}
+		if isProject {
+			parsed = cmp.Or(parsed.Tool.UV, new(uvFile))
+		}
+		for _, address := range parsed.ExtraIndexURL {
+			parsed.Index = append(parsed.Index, uvIndex{URL: address})
+		}
+		for _, ix := range append(parsed.Index, uvIndex{URL: parsed.IndexURL, Default: true}) {
+			// The others are folders of files, which are no registries.
+			if ix.origin = s.shorten(path); strings.Contains(ix.URL, "://") {
+				uv.indexes = append(uv.indexes, ix)
+			}
+		}
+		for name, source := range parsed.Sources {
+			table, _ := source.(map[string]any)
+			if pin, pinned := table["index"].(string); pinned {
+				uv.pins[NormalizeName(tree.PyPI, name)] = pin
+			}
+		}
+		break
+	}
+	return nil
+}
+
+func (uv uvSettings) indexesFor(name string) []index {
+	var extra, defaults []index
+	for _, ix := range uv.indexes {
+		switch here := (index{address: ix.URL, origin: ix.origin}); {
+		case ix.Name != "" && ix.Name == uv.pins[name]:
+			return []index{here}
+		case ix.Default:
+			defaults = append(defaults, here)
+		case !ix.Explicit:
+			extra = append(extra, here)
+		}
+	}
+	return append(extra, append(defaults, publicIndex(tree.PyPI))[0])
+}
+
+func (uv uvSettings) keys(s *settings) keyring {
+	var keys keyring
+	for _, ix := range uv.indexes {
+		prefix := "UV_INDEX_" + variableName(ix.Name)
+		if user, password := s.env(prefix+"_USERNAME"), s.env(prefix+"_PASSWORD"); ix.Name != "" && user+password != "" {
+			keys = append(keys, keysFor(ix.URL, basicAuth(user, password))...)
+		}
+		keys = append(keys, keysIn(ix.URL)...)
+	}
+	return keys
+}

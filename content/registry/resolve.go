@@ -1,0 +1,147 @@
+package registry
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"diffpress/content/tree"
+)
+
+// An offer is a release with those of its files that a Ref allows.
+type offer struct {
+	release
+	src       *source
+	ecosystem tree.Ecosystem
+	pinned    []digest
+}
+
+// Resolve chooses like files of two releases, which may be of different packages. For a
+// new dependency from is the zero Ref, and old is nil.
+func (c *Client) Resolve(ctx context.Context, from, to Ref) (old, new *Artifact, err error) {
+	var before offer
+	isPair := from.Package != tree.Package{}
+	if isPair {
+		if before, err = c.offer(ctx, from); err != nil {
+			return nil, nil, err
+		}
+	}
+	after, err := c.offer(ctx, to)
+	if err != nil {
+		return nil, nil, err
+	}
+	if !isPair {
+		return nil, after.artifact(ctx, after.Files[0]), nil
+	}
+	oldFile, newFile := likeFiles(before.Files, after.Files)
+	return before.artifact(ctx, oldFile), after.artifact(ctx, newFile), nil
+}
+
+func (o offer) artifact(ctx context.Context, f file) *Artifact {
+	if f.Provenance != "" {
+		f.Facts.Publisher = attestedPublisher(ctx, o.src, f)
+	}
+	return &Artifact{
+		Package: tree.Package{Ecosystem: o.ecosystem, Name: o.Name}, Version: o.Version,
+		File: f.Name, Size: f.Size, Hash: string(f.Hash), Facts: &f.Facts,
+		index: o.src.index, address: f.URL, pinned: o.pinned,
+	}
+}
+
+// offer returns at least one file, the most preferred first.
+func (c *Client) offer(ctx context.Context, ref Ref) (offer, error) {
+	pinned, err := parsePins(ref.Package.Ecosystem, ref.Hashes)
+	if err != nil {
+		return offer{}, err
+	}
+	if ref.Version = strings.TrimSpace(ref.Version); strings.EqualFold(ref.Version, Latest) {
+		if ref.Version, err = c.Latest(ctx, ref, Selection{}); err != nil {
+			return offer{}, err
+		}
+	}
+	o, err := c.findRelease(ctx, ref)
+	if err != nil {
+		return offer{}, err
+	}
+	o.pinned = pinned
+	if o.Files, err = matchingFiles(o.Files, ref); err != nil {
+		return offer{}, err
+	}
+	if o.Files, err = pinnedFiles(o.Files, pinned); err != nil {
+		return offer{}, err
+	}
+	sortByPreference(o.Files)
+	return o, nil
+}
+
+func (c *Client) findRelease(ctx context.Context, ref Ref) (offer, error) {
+	ecosystem := ref.Package.Ecosystem
+	if !isVersionText(ref.Version) {
+		return offer{}, errorf(nil, "%q is not a version of %s", ref.Version, ref.Package).
+			withHint("name one version, such as 1.2.3, or latest")
+	}
+	var found offer
+	var seen listing
+	err := c.search(ctx, ref, ref.Version, func(src *source, ref Ref) (bool, error) {
+		listed, err := protocolOf(ecosystem).list(ctx, src, ref.Package.Name)
+		locator, locates := protocolOf(ecosystem).(locator)
+		if err != nil && !(locates && errors.Is(err, ErrNotFound)) {
+			return false, err
+		}
+		seen.Releases = append(seen.Releases, listed.Releases...)
+		r, ok := listed.find(ecosystem, ref.Version)
+		if locates {
+			if r, err = locator.locate(ctx, src, ref, r); err != nil {
+				return false, err
+			}
+		} else if !ok {
+			return !src.route.pooled, ErrNotFound
+		}
+		r.Name = cmp.Or(r.Name, ref.Package.Name)
+		found = offer{release: r, src: src, ecosystem: ecosystem}
+		return true, nil
+	})
+	if errors.Is(err, ErrNotFound) && (len(seen.Releases) > 0 || err == ErrNotFound) {
+		err = errorf(ErrNotFound, "%s has no version %s", ref.Package, ref.Version).withHint("%s", seen.nearest(ecosystem, ref.Version))
+	}
+	return found, err
+}
+
+// isVersionText keeps out ranges, and whatever would change the meaning of an address.
+func isVersionText(version string) bool {
+	return version != "" && version[0] != '.' && !strings.ContainsFunc(version, func(r rune) bool {
+		return r <= ' ' || r > '~' || strings.ContainsRune(`/\?#%<>=^*,|"`, r)
+	})
+}
+
+// matchingFiles returns a new slice of the files that ref's glob allows.
+func matchingFiles(files []file, ref Ref) ([]file, error) {
+	const mostNamed = 12
+	if len(files) == 0 {
+		return nil, errorf(ErrNotFound, "%s %s has no archive to compare", ref.Package, ref.Version)
+	}
+	pattern := cmp.Or(strings.TrimSpace(ref.Artifact), "**")
+	if !doublestar.ValidatePattern(pattern) {
+		return nil, errorf(nil, "the artifact %q is not a valid glob", pattern)
+	}
+	var matching []file
+	var names []string
+	for _, f := range files {
+		names = append(names, f.Name)
+		if doublestar.MatchUnvalidated(pattern, f.Name) {
+			matching = append(matching, f)
+		}
+	}
+	if len(matching) > 0 {
+		return matching, nil
+	}
+	if slices.Sort(names); len(names) > mostNamed {
+		names = append(names[:mostNamed], "and more")
+	}
+	return nil, errorf(ErrNotFound, "no file of %s %s matches the artifact %q", ref.Package, ref.Version, pattern).
+		withHint("it has %s", strings.Join(names, ", "))
+}

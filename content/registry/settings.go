@@ -1,0 +1,135 @@
+package registry
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// settings give the package managers' variables and the places of their files.
+type settings struct {
+	variables       map[string]string
+	home, dir, root string
+	goos            string
+}
+
+func newSettings(options Options) *settings {
+	s := &settings{variables: map[string]string{}, home: options.Home, root: options.Root, goos: runtime.GOOS}
+	if options.Dir != "" {
+		s.dir, _ = filepath.Abs(options.Dir)
+	}
+	for _, entry := range options.Environ {
+		name, value, _ := strings.Cut(entry, "=")
+		s.variables[s.fold(name)] = value
+	}
+	return s
+}
+
+func (s *settings) fold(name string) string {
+	if s.goos == "windows" {
+		return strings.ToUpper(name)
+	}
+	return name
+}
+
+// env returns the first of the variables that is not empty.
+func (s *settings) env(names ...string) string {
+	for _, name := range names {
+		if value := strings.TrimSpace(s.variables[s.fold(name)]); value != "" {
+			return value
+		}
+	}
+	return ""
+}
+
+// below joins a path to a folder; with no folder there is no path.
+func below(dir, path string) string {
+	if dir == "" {
+		return ""
+	}
+	return filepath.Join(dir, path)
+}
+
+func (s *settings) inHome(path string) string { return below(s.home, path) }
+
+// inXDG returns a path in the user's configuration folder, as on Linux.
+func (s *settings) inXDG(path string) string {
+	if dir := s.env("XDG_CONFIG_HOME"); dir != "" {
+		return below(dir, path)
+	}
+	return below(s.inHome(".config"), path)
+}
+
+// inUserConfig returns a path in the folder where this system keeps a user's settings.
+func (s *settings) inUserConfig(path string) string {
+	switch s.goos {
+	case "windows":
+		return below(s.env("APPDATA"), path)
+	case "darwin":
+		return below(s.inHome("Library/Application Support"), path)
+	}
+	return s.inXDG(path)
+}
+
+// projectDirs returns the project's folder and those above it, the nearest first.
+func (s *settings) projectDirs() []string {
+	var dirs []string
+	for dir, last := s.dir, ""; dir != "" && dir != last; dir, last = filepath.Dir(dir), dir {
+		dirs = append(dirs, dir)
+	}
+	return dirs
+}
+
+// shorten names a file without telling of this machine, since errors are published.
+func (s *settings) shorten(path string) string {
+	for _, base := range [][2]string{{s.dir, ""}, {s.home, "~/"}} {
+		if rel, err := filepath.Rel(base[0], path); base[0] != "" && err == nil && filepath.IsLocal(rel) {
+			return base[1] + filepath.ToSlash(rel)
+		}
+	}
+	return filepath.Base(path)
+}
+
+// malformed leaves out the parser's own words, which may quote a line with a password.
+func (s *settings) malformed(path, format string) error {
+	return errorf(nil, "%s is not valid %s", s.shorten(path), format).
+		withHint("mend the file; its package manager will name the line")
+}
+
+// readText reads a settings file as editors save it. One that cannot be read is absent.
+func readText(path string) (string, bool) {
+	data, err := os.ReadFile(path)
+	if err == nil {
+		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	}
+	return strings.ReplaceAll(string(data), "\r\n", "\n"), err == nil
+}
+
+// expand replaces each open+NAME+"}" by that variable. An unset one stays as written,
+// unless its name ends in "?".
+func (s *settings) expand(text, open string) string {
+	var out strings.Builder
+	for {
+		before, rest, opened := strings.Cut(text, open)
+		name, after, closed := strings.Cut(rest, "}")
+		if !opened || !closed {
+			return out.String() + text
+		}
+		bare, optional := strings.CutSuffix(name, "?")
+		value, set := s.variables[s.fold(bare)]
+		if !set && !optional {
+			value = open + name + "}"
+		}
+		out.WriteString(before + value)
+		text = after
+	}
+}
+
+// variableName spells a name as part of an environment variable.
+func variableName(name string) string {
+	return strings.ToUpper(strings.NewReplacer("-", "_", ".", "_").Replace(name))
+}
