@@ -121,7 +121,7 @@ func isVersionText(version string) bool {
 // matchingFiles returns a new slice of the files that ref's glob allows.
 func matchingFiles(files []file, ref Ref) ([]file, error) {
 	const mostNamed = 12
-	if len(files) == 0 {
+	if len(files) == 0 && ref.Artifact == "" {
 		return nil, errorf(ErrNotFound, "%s %s has no archive to compare", ref.Package, ref.Version)
 	}
 	pattern := cmp.Or(strings.TrimSpace(ref.Artifact), "**")
@@ -139,9 +139,12 @@ func matchingFiles(files []file, ref Ref) ([]file, error) {
 	if len(matching) > 0 {
 		return matching, nil
 	}
+	failure := errorf(ErrNotFound, "no file of %s %s matches the artifact %q", ref.Package, ref.Version, pattern)
+	if len(names) == 0 {
+		return nil, failure.withHint("this registry lists no files, so spell out the name's end, as in *-tests.jar")
+	}
 	if slices.Sort(names); len(names) > mostNamed {
 		names = append(names[:mostNamed], "and more")
 	}
-	return nil, errorf(ErrNotFound, "no file of %s %s matches the artifact %q", ref.Package, ref.Version, pattern).
-		withHint("it has %s", strings.Join(names, ", "))
+	return nil, failure.withHint("it has %s", strings.Join(names, ", "))
 }
