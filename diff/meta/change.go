@@ -21,6 +21,18 @@ const (
 	Repository Kind = "repository"
 )
 
+// The names of Build entries. Their values are paths in the package, unless said otherwise.
+const (
+	NativeAddon         = "native add-on"
+	BuildScript         = "build script"
+	ProcMacro           = "procedural macro"
+	Extension           = "extension"
+	Backend             = "back end"             // a Python module
+	BackendPath         = "back-end path"        // a folder in which the back end is looked up first
+	BuildHook           = "build hook"           // run by Hatch, Poetry or PDM
+	AnnotationProcessor = "annotation processor" // a Java class
+)
+
 // A Scope says when a dependency is needed.
 type Scope string
 
@@ -42,8 +54,10 @@ type Entry struct {
 	Value string // never empty: a dependency on any version is "*"
 	// Source is where a dependency comes from, if that is not the registry: a URL or a path.
 	Source string
-	Path   string // the file that declares it
-	Line   int    // from 1; 0 if unknown
+	// Automatic marks a dependency that installing the package brings in without being asked.
+	Automatic bool
+	Path      string // the file that declares it
+	Line      int    // from 1; 0 if unknown
 }
 
 // A Change is a declaration that was added (Old is empty), removed (New is empty) or altered.

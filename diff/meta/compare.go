@@ -1,0 +1,154 @@
+package meta
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"diffpress/content/tree"
+	"diffpress/diff"
+)
+
+// Compare reads both versions and lists what differs. It never fails: a file that cannot
+// be parsed becomes a note, and nothing that it would declare is compared.
+func Compare(c *diff.Comparison) Comparison {
+	old, new := read(c.Old), read(c.New)
+	result := Comparison{
+		OldSize: sizeOf(c.Old), NewSize: sizeOf(c.New),
+		Old: old.entries, New: new.entries,
+		Changelog: gainedChangelog(c),
+	}
+	unreadable := map[string]bool{}
+	for side, r := range []*reading{diff.Old: old, diff.New: new} {
+		for _, f := range r.faults {
+			unreadable[baseName(f.path)] = true
+			result.Notes = append(result.Notes, fmt.Sprintf("The %s %s could not be read (%s), so what it declares is not compared.",
+				diff.Side(side), cmp.Or(f.path, "gem specification"), f.cause))
+		}
+	}
+	result.Changes = changes(merged(old.entries, unreadable), merged(new.entries, unreadable))
+	return result
+}
+
+// readers has the reader of each ecosystem. One that does not find its files adds nothing.
+var readers = []struct {
+	ecosystem tree.Ecosystem
+	read      func(*reading)
+}{
+	{tree.NPM, readNPM}, {tree.PyPI, readPython}, {tree.Cargo, readCargo},
+	{tree.Gem, readGem}, {tree.Golang, readGoModule}, {tree.Maven, readJar},
+}
+
+// A reading collects the declarations of one tree.
+type reading struct {
+	tree    *tree.Tree
+	entries []Entry
+	faults  []fault
+}
+
+type fault struct{ path, cause string }
+
+func read(t *tree.Tree) *reading {
+	r := &reading{tree: t}
+	ecosystem := cmp.Or(t.Package.Ecosystem, tree.Local)
+	for _, reader := range readers {
+		if ecosystem == reader.ecosystem || ecosystem == tree.Local {
+			reader.read(r)
+		}
+	}
+	readLicenseFiles(r)
+	// Readers walk maps, and the result must not depend on that.
+	slices.SortFunc(r.entries, func(a, b Entry) int {
+		return cmp.Or(a.key().compare(b.key()), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Value, b.Value))
+	})
+	return r
+}
+
+// add records a declaration, unless it has no value.
+func (r *reading) add(e Entry) {
+	if e.Value = strings.TrimSpace(e.Value); e.Value != "" {
+		r.entries = append(r.entries, e)
+	}
+}
+
+func (r *reading) fail(path string, err error) {
+	cause, _, _ := strings.Cut(err.Error(), "\n")
+	r.faults = append(r.faults, fault{path, cause})
+}
+
+// text returns a file's content without a byte order mark, and whether there is any to parse.
+func (r *reading) text(path string) (string, bool) {
+	file := r.tree.File(path)
+	if file == nil {
+		return "", false
+	}
+	if !file.IsText() {
+		r.faults = append(r.faults, fault{path, "it is binary or too large"})
+	}
+	return strings.TrimPrefix(file.Text, "\ufeff"), file.IsText()
+}
+
+func baseName(path string) string { return path[strings.LastIndexByte(path, '/')+1:] }
+
+func sizeOf(t *tree.Tree) Size {
+	size := Size{Files: len(t.Files)}
+	for _, file := range t.Files {
+		size.Bytes += file.Size
+	}
+	return size
+}
+
+// A key is what makes two entries the same declaration.
+type key struct {
+	kind  Kind
+	scope Scope
+	name  string
+}
+
+func (e Entry) key() key { return key{e.Kind, e.Scope, e.Name} }
+
+var (
+	kindOrder  = []Kind{Dependency, Script, Build, Command, EntryPoint, Runtime, License, Repository}
+	scopeOrder = []Scope{ForRuntime, ForOptional, ForPeer, ForIndirect, ForBuild, ForDev}
+)
+
+func (k key) compare(other key) int {
+	return cmp.Or(
+		slices.Index(kindOrder, k.kind)-slices.Index(kindOrder, other.kind),
+		slices.Index(scopeOrder, k.scope)-slices.Index(scopeOrder, other.scope),
+		cmp.Compare(k.name, other.name))
+}
+
+// merged joins the entries that share a key, such as one dependency under two markers.
+func merged(entries []Entry, unreadable map[string]bool) map[key]Entry {
+	first, values := map[key]Entry{}, map[key][]string{}
+	for _, e := range entries {
+		if unreadable[baseName(e.Path)] {
+			continue
+		}
+		if values[e.key()] == nil {
+			first[e.key()] = e
+		}
+		values[e.key()] = append(values[e.key()], e.Value)
+	}
+	for k, e := range first {
+		slices.Sort(values[k])
+		e.Value = strings.Join(slices.Compact(values[k]), " | ")
+		first[k] = e
+	}
+	return first
+}
+
+func changes(old, new map[key]Entry) []Change {
+	all := maps.Clone(old)
+	maps.Copy(all, new)
+	var found []Change
+	for _, k := range slices.SortedFunc(maps.Keys(all), key.compare) {
+		if old[k].Value != new[k].Value {
+			found = append(found, Change{k.kind, k.scope, k.name, old[k].Value, new[k].Value, all[k].Path, all[k].Line})
+		}
+	}
+	return found
+}

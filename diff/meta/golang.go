@@ -1,0 +1,76 @@
+package meta
+
+import (
+	"path"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+)
+
+func readGoModule(r *reading) {
+	const name = "go.mod"
+	text, found := r.text(name)
+	if !found {
+		return
+	}
+	// The lax parser, which the go command uses for dependencies, skips "replace" and "toolchain".
+	file, err := modfile.Parse(name, []byte(text), nil)
+	if err != nil {
+		file, err = modfile.ParseLax(name, []byte(text), nil)
+	}
+	if err != nil {
+		r.fail(name, err)
+		return
+	}
+	entry := func(kind Kind, key, value string, at *modfile.Line) Entry {
+		return Entry{Kind: kind, Name: key, Value: value, Path: name, Line: at.Start.Line}
+	}
+	replaced := map[string]*modfile.Replace{}
+	for _, replace := range file.Replace {
+		replaced[replace.Old.Path] = replace
+	}
+	for _, require := range file.Require {
+		e := entry(Dependency, require.Mod.Path, require.Mod.Version, require.Syntax)
+		if e.Scope, e.Automatic = ForRuntime, !require.Indirect; require.Indirect {
+			e.Scope = ForIndirect
+		}
+		if replace := replaced[e.Name]; replace != nil {
+			e.Value += " => " + replace.New.String()
+			if replace.New.Path != e.Name {
+				e.Source, e.Line = replace.New.Path, replace.Syntax.Start.Line
+			}
+		}
+		r.add(e)
+	}
+	if file.Go != nil {
+		r.add(entry(Runtime, "go", file.Go.Version, file.Go.Syntax))
+	}
+	if file.Toolchain != nil {
+		r.add(entry(Runtime, "toolchain", file.Toolchain.Name, file.Toolchain.Syntax))
+	}
+	if file.Module != nil {
+		r.add(entry(Repository, "", file.Module.Mod.Path, file.Module.Syntax))
+	}
+	readGoCommands(r)
+}
+
+// readGoCommands lists the main packages in the usual places, the root and cmd/NAME.
+func readGoCommands(r *reading) {
+	for _, file := range r.tree.Files {
+		folder := path.Dir(file.Path)
+		if folder != "." && path.Dir(folder) != "cmd" || !strings.HasSuffix(file.Path, ".go") || strings.HasSuffix(file.Path, "_test.go") {
+			continue
+		}
+		for line := range strings.Lines(file.Text) {
+			if strings.HasPrefix(line, "//go:build") && !strings.Contains(line, "!") {
+				break // a generator, or only for some builds
+			}
+			if name, found := strings.CutPrefix(line, "package "); found {
+				if strings.HasPrefix(strings.TrimSpace(name)+" ", "main ") {
+					r.add(Entry{Kind: Command, Name: folder, Value: "program", Path: file.Path})
+				}
+				break
+			}
+		}
+	}
+}

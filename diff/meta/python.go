@@ -1,0 +1,179 @@
+package meta
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// readPython reads a wheel or an sdist. An sdist says the same things in several files, and
+// which of them pip believes varies. So each later file adds what the earlier ones left out.
+func readPython(r *reading) {
+	var distInfo, eggInfo string
+	for _, file := range r.tree.Files {
+		folder, name := cutLast(file.Path, "/")
+		switch depth := strings.Count(folder, "/"); {
+		case name == "METADATA" && depth == 0 && strings.HasSuffix(folder, ".dist-info"):
+			distInfo = cmp.Or(distInfo, folder)
+		case depth <= 1 && strings.HasSuffix(folder, ".egg-info") && (eggInfo == "" || depth == 0):
+			eggInfo = folder
+		}
+	}
+	if distInfo != "" {
+		readCoreMetadata(r, distInfo+"/METADATA")
+		readEntryPoints(r, distInfo+"/entry_points.txt")
+		scripts := strings.TrimSuffix(distInfo, "dist-info") + "data/scripts/"
+		for _, file := range r.tree.Files {
+			if name, found := strings.CutPrefix(file.Path, scripts); found {
+				r.add(Entry{Kind: Command, Name: name, Value: "scripts/" + name, Path: file.Path})
+			}
+		}
+		return
+	}
+	readCoreMetadata(r, "PKG-INFO")
+	r.supplement(readPyproject)
+	r.supplement(func(r *reading) {
+		readRequiresFile(r, eggInfo+"/requires.txt")
+		readEntryPoints(r, eggInfo+"/entry_points.txt")
+	})
+	r.supplement(readSetupFiles)
+}
+
+// supplement runs a reader, and keeps only the declarations that are not yet known.
+func (r *reading) supplement(read func(*reading)) {
+	known, count := map[key]bool{}, len(r.entries)
+	for _, e := range r.entries {
+		known[e.key()] = true
+	}
+	read(r)
+	added := slices.DeleteFunc(r.entries[count:], func(e Entry) bool { return known[e.key()] && e.Source == "" })
+	r.entries = r.entries[:count+len(added)]
+}
+
+func cutLast(text, separator string) (before, after string) {
+	at := strings.LastIndex(text, separator)
+	if at < 0 {
+		return "", text
+	}
+	return text[:at], text[at+len(separator):]
+}
+
+func readCoreMetadata(r *reading, path string) {
+	text, _ := r.text(path)
+	fields, err := headers(text)
+	if err != nil {
+		r.fail(path, err)
+	}
+	var expression, freeText, classifiers, source, home []Entry
+	for _, field := range fields {
+		entry := func(kind Kind, name, value string) Entry {
+			return Entry{Kind: kind, Name: name, Value: value, Path: path, Line: field.line}
+		}
+		switch value := field.value; field.name {
+		case "requires-dist":
+			r.addRequirement(entry(Dependency, "", value), ForRuntime)
+		case "requires-python":
+			r.add(entry(Runtime, "python", sortedSpecifiers(value)))
+		case "license-expression":
+			expression = append(expression, entry(License, "", value))
+		case "license":
+			if value != "" && value != "UNKNOWN" {
+				freeText = append(freeText, entry(License, "", licenseTitle(value)))
+			}
+		case "classifier":
+			if _, name := cutLast(value, " :: "); strings.HasPrefix(value, "License ::") && name != "OSI Approved" {
+				classifiers = append(classifiers, entry(License, "", name))
+			}
+		case "home-page":
+			home = append(home, entry(Repository, "", value))
+		case "project-url":
+			switch label, address, _ := strings.Cut(value, ","); strings.ToLower(strings.TrimSpace(label)) {
+			case "source", "source code", "sources", "repository", "code", "github":
+				source = append(source, entry(Repository, "", address))
+			case "homepage", "home":
+				home = append(home, entry(Repository, "", address))
+			}
+		}
+	}
+	r.addFirstOf(expression, freeText, classifiers)
+	r.addFirstOf(source, home)
+}
+
+// addFirstOf adds the first of the alternatives that has any entries.
+func (r *reading) addFirstOf(alternatives ...[]Entry) {
+	count := len(r.entries)
+	for _, entries := range alternatives {
+		for _, e := range entries {
+			r.add(e)
+		}
+		if len(r.entries) > count {
+			return
+		}
+	}
+}
+
+// addRequirement splits e.Value, "name[extras] specifiers ; marker", and spells it in one way,
+// so that another version of the packaging tool changes nothing.
+func (r *reading) addRequirement(e Entry, scope Scope) {
+	text := strings.TrimSpace(e.Value)
+	end := strings.IndexAny(text+" ", " \t\n[(<>=!~;@")
+	if end == 0 {
+		return
+	}
+	e.Name = strings.Join(strings.FieldsFunc(strings.ToLower(text[:end]), func(c rune) bool { return strings.ContainsRune("-_.", c) }), "-")
+	rest, extras := strings.TrimSpace(text[end:]), ""
+	if closing := strings.IndexByte(rest, ']'); strings.HasPrefix(rest, "[") && closing > 0 {
+		extras, rest = "["+sortedSpecifiers(rest[1:closing])+"] ", strings.TrimSpace(rest[closing+1:])
+	}
+	versions, marker, _ := strings.Cut(rest, ";")
+	if address, direct := strings.CutPrefix(versions, "@"); direct {
+		e.Source = strings.TrimSpace(address)
+	}
+	e.Value = extras + cmp.Or(e.Source, sortedSpecifiers(versions), "*")
+	if marker = plainMarker(marker); marker != "" {
+		e.Value += "; " + marker
+	}
+	// Under "or", a marker can hold without the extra.
+	if strings.Contains(marker, `extra == "`) && !orOutsideBrackets(marker) {
+		scope = ForOptional
+	}
+	e.Scope, e.Automatic = scope, scope != ForOptional
+	r.add(e)
+}
+
+func sortedSpecifiers(text string) string {
+	parts := strings.Split(strings.Trim(strings.Join(strings.Fields(text), ""), "()"), ",")
+	// Lower bounds first, as people write them.
+	slices.SortFunc(parts, func(a, b string) int {
+		return cmp.Or(strings.Count(b, ">")-strings.Count(a, ">"), cmp.Compare(a, b))
+	})
+	return strings.Join(parts, ",")
+}
+
+func plainMarker(marker string) string {
+	spaced := strings.NewReplacer("'", `"`, "==", " == ", "!=", " != ", "<=", " <= ", ">=", " >= ", "<", " < ", ">", " > ").Replace(marker)
+	marker = strings.Join(strings.Fields(spaced), " ")
+	if !strings.Contains(marker, " or ") {
+		marker = strings.NewReplacer("(", "", ")", "").Replace(marker)
+	}
+	return marker
+}
+
+// orOutsideBrackets reports whether some alternative of a marker names no extra.
+func orOutsideBrackets(marker string) bool {
+	depth, start := 0, 0
+	for at, c := range marker {
+		switch {
+		case c == '(':
+			depth++
+		case c == ')':
+			depth--
+		case depth == 0 && strings.HasPrefix(marker[at:], " or "):
+			if !strings.Contains(marker[start:at], "extra") {
+				return true
+			}
+			start = at
+		}
+	}
+	return !strings.Contains(marker[start:], "extra")
+}
