@@ -4,9 +4,7 @@ package diff
 import (
 	"sync"
 
-	"diffpress/content/tree"
 	"diffpress/diff/lines"
-	"diffpress/diff/token"
 )
 
 // LongLine is the length in bytes past which a line is no longer read as a line.
@@ -23,6 +21,9 @@ const (
 )
 
 func (s Side) String() string { return [...]string{"old", "new"}[s] }
+
+// Sides is both, to range over.
+var Sides = [...]Side{Old, New}
 
 // Of returns this side's range of an edit.
 func (s Side) Of(edit lines.Edit) lines.Range {
@@ -42,31 +43,6 @@ const (
 	Modified Status = "modified"
 	Renamed  Status = "renamed"
 )
-
-// A Source is a file with what the analyses need of its text.
-type Source struct {
-	*tree.File
-	Lines    lines.Text
-	Language *token.Language
-
-	lexOnce sync.Once
-	spans   []token.Span
-}
-
-// NewSource indexes a file's lines. One that is not text has none.
-func NewSource(file *tree.File) *Source {
-	language := token.PlainText
-	if file.Mode != tree.Symlink {
-		language = token.Detect(file.Path, file.Text)
-	}
-	return &Source{File: file, Lines: lines.Split(file.Text), Language: language}
-}
-
-// Spans lexes the file, once for all who ask.
-func (s *Source) Spans() []token.Span {
-	s.lexOnce.Do(func() { s.spans = s.Language.Lex(s.Text) })
-	return s.spans
-}
 
 // A Change is one file that differs in content, mode or path.
 type Change struct {
@@ -107,11 +83,3 @@ func (c *Change) SameContent() bool {
 
 // Hunks groups the edits with their context.
 func (c *Change) Hunks() []lines.Hunk { return lines.Hunks(c.Old.lines(), c.Edits) }
-
-// lines returns no lines for a side that is missing.
-func (s *Source) lines() lines.Text {
-	if s == nil {
-		return lines.Text{}
-	}
-	return s.Lines
-}

@@ -1,0 +1,50 @@
+package fold
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"diffpress/diff"
+)
+
+// setAsideWhole sets the file aside if it is excluded or a source map, and reports whether it did.
+func (f *file) setAsideWhole(exclude []string) bool {
+	var m mark
+	switch {
+	case slices.ContainsFunc(exclude, func(glob string) bool { return doublestar.MatchUnvalidated(glob, f.Path()) }):
+		m = asExcluded
+	case f.New != nil && isSourceMap(f.New):
+		m = asSourceMap
+	default:
+		return false
+	}
+	f.old().foldOpen(m)
+	f.new().foldOpen(m)
+	f.setAside = true
+	return true
+}
+
+// isSourceMap asks for the name and the content: settings with a "mappings" key are
+// no source map, and neither is a script that is called one.
+func isSourceMap(source *diff.Source) bool {
+	if !strings.HasSuffix(source.Path, ".map") {
+		return false
+	}
+	var parsed struct {
+		Version            int
+		Mappings, Sections present
+	}
+	err := json.Unmarshal([]byte(source.Text), &parsed)
+	return err == nil && parsed.Version == 3 && bool(parsed.Mappings || parsed.Sections)
+}
+
+// present notes that a key is there, without copying its value.
+type present bool
+
+func (p *present) UnmarshalJSON([]byte) error {
+	*p = true
+	return nil
+}

@@ -1,0 +1,173 @@
+package fold
+
+import (
+	"cmp"
+	"slices"
+
+	"diffpress/diff"
+	"diffpress/diff/parallel"
+)
+
+// A mark is the state of one line: unchanged, open, or the fold that took it.
+type mark int32
+
+// The folds that any pair can have come first. Rules and recurring repeats follow them.
+const (
+	unchanged mark = iota
+	open
+	byVersion
+	byChecksum
+	byWhitespace
+	byRewrapping
+	byMove
+	byCopy
+	byRepeat
+	asSourceMap
+	asDeletedFile
+	asExcluded
+)
+
+// A Draft is a comparison whose lines are marked, before the ledger is drawn up.
+type Draft struct {
+	comparison *diff.Comparison
+	files      []*file // as the comparison's Changes
+	precedence []*file // those with lines; whatever is repeated is shown in the first that has it
+	folds      []Fold  // by mark
+	records    []Record
+}
+
+type file struct {
+	*diff.Change
+	index      int
+	role       diff.Role
+	build      string
+	sides      [2]side
+	setAside   bool
+	copy       *CopyOf
+	nearMisses []NearMiss // whose Fold is still a mark
+}
+
+// A side is one version of a changed file, with a mark for each line.
+type side struct {
+	*diff.Source
+	file  *file
+	which diff.Side
+	marks []mark
+	twins []spot // by line, once any has one
+}
+
+// A spot is a Place in less memory.
+type spot struct{ file, line int32 }
+
+// Find marks the lines that fold. exclude holds globs of files to set aside.
+// The time grows with the changed text, and with the package only where files were added.
+func Find(c *diff.Comparison, exclude []string) *Draft {
+	d := newDraft(c)
+	d.records = CheckRecords(c.New)
+	versions := newVersionFolder(c)
+	bySize := slices.Clone(d.precedence)
+	slices.SortStableFunc(bySize, func(a, b *file) int { return b.Added + b.Deleted - a.Added - a.Deleted })
+	parallel.Each(len(bySize), func(i int) {
+		if f := bySize[i]; !f.setAsideWhole(exclude) {
+			f.foldRecord(c)
+			versions.fold(f)
+			f.foldWhitespace()
+		}
+	})
+	for _, f := range d.precedence {
+		if f.Status == diff.Deleted {
+			f.old().foldOpen(asDeletedFile)
+		}
+		f.old().foldBlankLines()
+		f.new().foldBlankLines()
+	}
+	return d
+}
+
+func newDraft(c *diff.Comparison) *Draft {
+	d := &Draft{comparison: c, files: make([]*file, len(c.Changes))}
+	d.folds = []Fold{
+		byVersion:     {Kind: Version, Summary: "the version: " + c.Old.Version + " → " + c.New.Version},
+		byChecksum:    {Kind: Checksum, Summary: "RECORD rows that agree with their files"},
+		byWhitespace:  {Kind: Whitespace, Summary: "only white space differs"},
+		byRewrapping:  {Kind: Rewrapped, Summary: "the same words, broken into lines differently"},
+		byMove:        {Kind: Moved, Summary: "removed in one place and added in another"},
+		byCopy:        {Kind: Copy, Summary: "new files' lines that another file has too"},
+		byRepeat:      {Kind: Repeat, Summary: "shown elsewhere in this report"},
+		asSourceMap:   {Kind: SourceMap, Summary: "source maps"},
+		asDeletedFile: {Kind: DeletedFile, Summary: "the lines of deleted files"},
+		asExcluded:    {Kind: Excluded, Summary: "files that the manifest excludes"},
+	}
+	for i, change := range c.Changes {
+		f := newFile(i, change)
+		d.files[i] = f
+		if len(change.Edits) > 0 {
+			d.precedence = append(d.precedence, f)
+		}
+	}
+	slices.SortStableFunc(d.precedence, func(a, b *file) int {
+		return cmp.Or(cmp.Compare(a.role, b.role), cmp.Compare(a.distance(), b.distance()))
+	})
+	return d
+}
+
+func newFile(index int, change *diff.Change) *file {
+	f := &file{Change: change, index: index, role: diff.RoleOf(change.Path()), build: diff.BuildOf(change.Path())}
+	for _, which := range diff.Sides {
+		s := &f.sides[which]
+		*s = side{Source: change.Source(which), file: f, which: which}
+		if s.Source != nil && len(change.Edits) > 0 {
+			s.marks = make([]mark, s.Lines.Len())
+			for _, edit := range change.Edits {
+				r := which.Of(edit)
+				s.fill(r.Start, r.End, open)
+			}
+		}
+	}
+	return f
+}
+
+// distance says how far a file is from what its author wrote.
+func (f *file) distance() int {
+	switch {
+	case f.Minified:
+		return 2
+	case f.build != "":
+		return 1
+	}
+	return 0
+}
+
+func (f *file) old() *side { return &f.sides[diff.Old] }
+func (f *file) new() *side { return &f.sides[diff.New] }
+
+func (f *file) isOpen(pair diff.Pair) bool {
+	return f.old().marks[pair.Old] == open && f.new().marks[pair.New] == open
+}
+
+func (f *file) markPair(pair diff.Pair, m mark) {
+	f.old().marks[pair.Old], f.new().marks[pair.New] = m, m
+}
+
+func (f *file) texts(pair diff.Pair) (old, new string) {
+	return f.Old.Lines.Line(int(pair.Old)), f.New.Lines.Line(int(pair.New))
+}
+
+func (s *side) fill(start, end int, m mark) {
+	for line := start; line < end; line++ {
+		s.marks[line] = m
+	}
+}
+
+func (s *side) foldOpen(m mark) {
+	for line, current := range s.marks {
+		if current == open {
+			s.marks[line] = m
+		}
+	}
+}
+
+func (d *Draft) addFold(fold Fold) mark {
+	d.folds = append(d.folds, fold)
+	return mark(len(d.folds) - 1)
+}

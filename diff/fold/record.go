@@ -1,0 +1,126 @@
+package fold
+
+import (
+	"crypto/sha256"
+	"crypto/sha512"
+	"encoding/base64"
+	"encoding/csv"
+	"strconv"
+	"strings"
+
+	"diffpress/content/tree"
+	"diffpress/diff"
+	"diffpress/diff/lines"
+	"diffpress/diff/token"
+)
+
+// A Record is a wheel's RECORD, held against the wheel's files.
+type Record struct {
+	Path     string
+	Entries  int
+	Wrong    []RecordFault // rows that cannot be read, or whose digest or size is not the file's
+	Unlisted []RecordFault // files that have no row
+	Missing  []RecordFault // rows that have no file
+}
+
+// A RecordFault is a file and its row, which is -1 if it has none.
+type RecordFault struct {
+	Path string
+	Line int
+}
+
+// Matches reports whether every file has its row, and every row is right.
+func (r Record) Matches() bool { return len(r.Wrong)+len(r.Unlisted)+len(r.Missing) == 0 }
+
+// CheckRecords verifies each RECORD at the top of a wheel.
+func CheckRecords(t *tree.Tree) (records []Record) {
+	listed := map[string]bool{}
+	for _, file := range t.Files {
+		if isRecord(file.Path) {
+			records = append(records, checkRecord(t, file, listed))
+		}
+	}
+	for _, file := range t.Files {
+		// A signature cannot be listed in what it signs.
+		unsigned := strings.TrimSuffix(strings.TrimSuffix(file.Path, ".jws"), ".p7s")
+		if records != nil && !listed[file.Path] && !isRecord(unsigned) {
+			records[0].Unlisted = append(records[0].Unlisted, RecordFault{file.Path, -1})
+		}
+	}
+	return records
+}
+
+func isRecord(path string) bool {
+	folder, found := strings.CutSuffix(path, ".dist-info/RECORD")
+	return found && !strings.Contains(folder, "/")
+}
+
+func checkRecord(t *tree.Tree, file *tree.File, listed map[string]bool) Record {
+	record := Record{Path: file.Path}
+	rows := lines.Split(file.Text)
+	for line := range rows.Len() {
+		row := parseRow(rows.Line(line))
+		// Some packers list folders, which hold nothing to verify.
+		if token.Bare(rows.Line(line)) == "" || strings.HasSuffix(row.path, "/") {
+			continue
+		}
+		record.Entries++
+		listed[row.path] = true
+		if row.path != "" && t.File(row.path) == nil {
+			record.Missing = append(record.Missing, RecordFault{row.path, line})
+		} else if !row.agrees(t) {
+			record.Wrong = append(record.Wrong, RecordFault{row.path, line})
+		}
+	}
+	return record
+}
+
+type recordRow struct{ path, hash, size string }
+
+func parseRow(line string) recordRow {
+	fields := strings.Split(strings.TrimRight(line, "\r\n"), ",")
+	if strings.Contains(line, `"`) {
+		fields, _ = csv.NewReader(strings.NewReader(line)).Read()
+	}
+	if len(fields) != 3 {
+		return recordRow{}
+	}
+	return recordRow{fields[0], fields[1], fields[2]}
+}
+
+func (r recordRow) agrees(t *tree.Tree) bool {
+	file := t.File(r.path)
+	if file == nil || r.size != "" && r.size != strconv.FormatInt(file.Size, 10) {
+		return false
+	}
+	algorithm, stated, _ := strings.Cut(r.hash, "=")
+	var digest []byte
+	switch {
+	case r.hash == "":
+		return isRecord(r.path)
+	case algorithm == "sha256":
+		digest = file.SHA256[:sha256.Size]
+	case algorithm == "sha384" && file.Whole():
+		sum := sha512.Sum384([]byte(file.Data))
+		digest = sum[:]
+	case algorithm == "sha512" && file.Whole():
+		sum := sha512.Sum512([]byte(file.Data))
+		digest = sum[:]
+	}
+	return digest != nil && strings.TrimRight(stated, "=") == base64.RawURLEncoding.EncodeToString(digest)
+}
+
+// foldRecord folds the changed rows that agree with the file that they name, on their own side.
+func (f *file) foldRecord(c *diff.Comparison) {
+	for which, t := range [...]*tree.Tree{diff.Old: c.Old, diff.New: c.New} {
+		s := &f.sides[which]
+		if s.Source == nil || !isRecord(s.Path) {
+			continue
+		}
+		for line, m := range s.marks {
+			if m == open && parseRow(s.Lines.Line(line)).agrees(t) {
+				s.marks[line] = byChecksum
+			}
+		}
+	}
+}

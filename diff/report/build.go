@@ -1,0 +1,63 @@
+package report
+
+import (
+	"slices"
+	"strings"
+
+	"diffpress/content/tree"
+	"diffpress/diff"
+	"diffpress/diff/fold"
+	"diffpress/diff/parallel"
+	"diffpress/diff/signal"
+)
+
+// Options are what a manifest's entry adds to its two releases.
+type Options struct {
+	Exclude []string // globs of files to set aside
+	Notes   string
+	Accept  []signal.Acceptance
+}
+
+// Build compares two trees. For a new dependency, old is the zero Tree.
+func Build(old, new *tree.Tree, options Options) (*Report, error) {
+	r := &Report{Old: old, New: new, Notes: options.Notes}
+	r.Package, r.From, r.To = new.Package, old.Release, new.Release
+
+	comparison := diff.Compare(old, new)
+	var draft *fold.Draft
+	var err error
+	parallel.Do(
+		func() { draft = fold.Find(comparison, options.Exclude) },
+		func() { err = r.analyse(comparison, options) },
+	)
+	if err != nil {
+		return nil, err
+	}
+	folded := draft.Finish(evidence(comparison, r.Signals))
+	r.Folds, r.Records = folded.Folds, folded.Records
+
+	r.Files = make([]*File, len(comparison.Changes))
+	parallel.Each(len(r.Files), func(i int) { r.Files[i] = newFile(comparison.Changes[i], folded.Files[i]) })
+	r.tally()
+	r.ReadingOrder = readingOrder(r.Files)
+	return r, nil
+}
+
+// evidence returns the lines that signals point at, which are never folded.
+func evidence(c *diff.Comparison, signals []signal.Signal) (places []fold.Place) {
+	for _, s := range signals {
+		for _, place := range append([]signal.Place{s.Place}, s.Others...) {
+			file, changed := slices.BinarySearchFunc(c.Changes, place.Path, func(change *diff.Change, path string) int {
+				return strings.Compare(change.Path(), path)
+			})
+			side := diff.New
+			if place.Side == diff.Old.String() {
+				side = diff.Old
+			}
+			if changed && place.Line > 0 {
+				places = append(places, fold.Place{File: file, Side: side, Line: place.Line - 1})
+			}
+		}
+	}
+	return places
+}

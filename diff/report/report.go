@@ -1,0 +1,81 @@
+// Package report holds all that diffpress has to say about one pair, and runs the
+// analyses that find it. Whatever a page, a patch or a summary says is a field here.
+package report
+
+import (
+	"diffpress/content/tree"
+	"diffpress/diff"
+	"diffpress/diff/fold"
+	"diffpress/diff/meta"
+	"diffpress/diff/signal"
+)
+
+// A Report compares two releases.
+type Report struct {
+	Summary
+	Old, New *tree.Tree
+
+	Files        []*File // sorted bytewise by path
+	ReadingOrder []int   // indexes of Files: code to read first, wholly folded files last
+	Folds        []fold.Fold
+	Records      []fold.Record
+	Metadata     meta.Comparison
+	Notes        string // Markdown, from the manifest
+}
+
+// A Summary is what an index says of a pair. It keeps none of the packages' text alive.
+type Summary struct {
+	Package  tree.Package
+	From, To tree.Release
+	Lines    Lines
+	Counts   FileCounts
+	Signals  []signal.Signal
+}
+
+// Lines is the ledger. Added + Deleted is ToRead plus the lines of all folds.
+type Lines struct {
+	Added        int   `json:"added"`
+	Deleted      int   `json:"deleted"`
+	ToRead       int   `json:"to_read"`
+	SetAside     int   `json:"set_aside"` // the part of the folds that is unproved
+	ToReadByKind Kinds `json:"to_read_by_kind"`
+}
+
+// Changed returns the number of lines added and deleted.
+func (l Lines) Changed() int { return l.Added + l.Deleted }
+
+// Kinds divides lines to read by what they are.
+type Kinds struct {
+	Code     int `json:"code"`
+	Comments int `json:"comments"`
+	Tests    int `json:"tests"`
+	Docs     int `json:"docs"`
+}
+
+// Total returns the lines of all kinds.
+func (k Kinds) Total() int { return k.Code + k.Comments + k.Tests + k.Docs }
+
+// FileCounts counts the changed files. The last four are those whose change no count of
+// lines does justice to, which a headline must therefore name.
+type FileCounts struct {
+	Changed     int `json:"changed"`
+	Added       int `json:"added"`
+	Deleted     int `json:"deleted"`
+	Renamed     int `json:"renamed"`
+	Binary      int `json:"binary"`    // whose content differs
+	ModeOnly    int `json:"mode_only"` // whose mode differs, with no lines to read
+	NotCompared int `json:"not_compared"`
+	Minified    int `json:"minified"` // with lines to read
+}
+
+// A File is a changed file, and how much of it there is to read.
+type File struct {
+	*diff.Change
+	fold.File
+	Role         diff.Role
+	Bundle       bool // minified, or in a place where builds put their output
+	ToReadByKind Kinds
+}
+
+// ModeChanged reports whether the file is on both sides, with different modes.
+func (f *File) ModeChanged() bool { return f.Old != nil && f.New != nil && f.Old.Mode != f.New.Mode }

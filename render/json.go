@@ -1,0 +1,149 @@
+package render
+
+import (
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"io"
+
+	"diffpress/content/tree"
+	"diffpress/diff"
+	"diffpress/diff/fold"
+	"diffpress/diff/lines"
+	"diffpress/diff/meta"
+	"diffpress/diff/report"
+	"diffpress/diff/signal"
+)
+
+// Schema numbers the shape of report.json and index.json. Fields are only ever added.
+const Schema = 1
+
+type reportJSON struct {
+	Schema        int                `json:"schema"`
+	Package       tree.Package       `json:"package"`
+	From          SideJSON           `json:"from"`
+	To            SideJSON           `json:"to"`
+	Lines         report.Lines       `json:"lines"`
+	FileCounts    report.FileCounts  `json:"file_counts"`
+	Signals       []signal.Signal    `json:"signals"`
+	Metadata      []meta.Change      `json:"metadata"`
+	MetadataNotes []string           `json:"metadata_notes"`
+	Unpacked      sidesOf[meta.Size] `json:"unpacked"`
+	Changelog     *meta.Changelog    `json:"changelog,omitempty"`
+	Folds         []foldJSON         `json:"folds"`
+	Files         []fileJSON         `json:"files"`
+}
+
+type sidesOf[T any] struct {
+	Old T `json:"old,omitzero"`
+	New T `json:"new,omitzero"`
+}
+
+// A SideJSON is "from" or "to".
+type SideJSON struct {
+	Package  *tree.Package `json:"package,omitempty"` // of "from", where the sides are different packages
+	Version  string        `json:"version"`
+	File     string        `json:"file"`
+	SHA256   string        `json:"sha256"`
+	Size     int64         `json:"size"`
+	Registry *tree.Facts   `json:"registry,omitempty"`
+}
+
+// NewSides describes both releases of a pair.
+func NewSides(s report.Summary) (from, to SideJSON) {
+	side := func(r tree.Release) SideJSON {
+		return SideJSON{Version: r.Version, File: r.File, SHA256: r.SHA256, Size: r.Size, Registry: r.Facts}
+	}
+	from, to = side(s.From), side(s.To)
+	if s.From.Package != s.Package && s.From.Package != (tree.Package{}) {
+		from.Package = &s.From.Package
+	}
+	return from, to
+}
+
+type foldJSON struct {
+	ID      string    `json:"id"`
+	Kind    fold.Kind `json:"kind"`
+	Summary string    `json:"summary"`
+	Lines   int       `json:"lines"`
+	Sites   int       `json:"sites,omitempty"`
+}
+
+type fileJSON struct {
+	Path        string            `json:"path"`
+	OldPath     string            `json:"old_path,omitempty"`
+	Status      diff.Status       `json:"status"`
+	Binary      bool              `json:"binary"`
+	NotCompared string            `json:"not_compared,omitempty"`
+	Added       int               `json:"added"`
+	Deleted     int               `json:"deleted"`
+	ToRead      sidesOf[[][2]int] `json:"to_read"`
+	Mode        sidesOf[string]   `json:"mode,omitzero"`    // where it changed
+	Content     sidesOf[blobJSON] `json:"content,omitzero"` // where there are no lines
+}
+
+type blobJSON struct {
+	Size   int64  `json:"size"`
+	SHA256 string `json:"sha256"`
+}
+
+// JSON writes report.json.
+func JSON(w io.Writer, r *report.Report) error {
+	out := reportJSON{
+		Schema: Schema, Package: r.Package, Lines: r.Lines, FileCounts: r.Counts,
+		Signals: neverNull(r.Signals), Metadata: neverNull(r.Metadata.Changes), MetadataNotes: neverNull(r.Metadata.Notes),
+		Unpacked: sidesOf[meta.Size]{r.Metadata.OldSize, r.Metadata.NewSize}, Changelog: r.Metadata.Changelog,
+		Folds: []foldJSON{}, Files: []fileJSON{},
+	}
+	out.From, out.To = NewSides(r.Summary)
+	for _, f := range r.Folds {
+		out.Folds = append(out.Folds, foldJSON{f.ID, f.Kind, validUTF8(f.Summary), f.Lines, len(f.Sites)})
+	}
+	for _, f := range r.Files {
+		out.Files = append(out.Files, newFileJSON(f))
+	}
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(out)
+}
+
+func newFileJSON(f *report.File) fileJSON {
+	out := fileJSON{
+		Path: validUTF8(f.Path()), Status: f.Status, Binary: f.Binary, NotCompared: f.NotCompared,
+		Added: f.Added, Deleted: f.Deleted,
+		ToRead: sidesOf[[][2]int]{inclusive(f.ToRead[diff.Old]), inclusive(f.ToRead[diff.New])},
+	}
+	if f.Status == diff.Renamed {
+		out.OldPath = validUTF8(f.Old.Path)
+	}
+	if f.ModeChanged() {
+		out.Mode = sidesOf[string]{fmt.Sprintf("%o", f.Old.Mode), fmt.Sprintf("%o", f.New.Mode)}
+	}
+	if f.Binary || f.NotCompared != "" {
+		out.Content = sidesOf[blobJSON]{newBlobJSON(f.Old), newBlobJSON(f.New)}
+	}
+	return out
+}
+
+func newBlobJSON(source *diff.Source) blobJSON {
+	if source == nil {
+		return blobJSON{}
+	}
+	return blobJSON{source.Size, hex.EncodeToString(source.SHA256[:])}
+}
+
+// inclusive numbers lines as people do: from 1, with both ends in the range.
+func inclusive(ranges []lines.Range) [][2]int {
+	numbered := make([][2]int, len(ranges))
+	for i, r := range ranges {
+		numbered[i] = [2]int{r.Start + 1, r.End}
+	}
+	return numbered
+}
+
+func neverNull[T any](list []T) []T {
+	if list == nil {
+		return []T{}
+	}
+	return list
+}
