@@ -33,7 +33,6 @@ jobs:
         with:
           name: shard-${{ matrix.shard }}
           path: ${{ steps.diffpress.outputs.site }}
-          include-hidden-files: true # the shard's record of its plan
           retention-days: 1
 
   merge:
