@@ -1,0 +1,93 @@
+package web
+
+import (
+	"cmp"
+	"encoding/xml"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"diffpress/render"
+)
+
+// feedLength is how many of the newest reports the feed holds.
+const feedLength = 100
+
+type atomFeed struct {
+	XMLName xml.Name    `xml:"http://www.w3.org/2005/Atom feed"`
+	ID      string      `xml:"id"`
+	Title   string      `xml:"title"`
+	Updated time.Time   `xml:"updated"`
+	Author  string      `xml:"author>name"`
+	Links   []atomLink  `xml:"link"`
+	Entries []atomEntry `xml:"entry"`
+}
+
+type atomEntry struct {
+	ID      string    `xml:"id"`
+	Title   string    `xml:"title"`
+	Updated time.Time `xml:"updated"`
+	Link    atomLink  `xml:"link"`
+	Summary string    `xml:"summary"`
+}
+
+type atomLink struct {
+	Rel  string `xml:"rel,attr"`
+	Href string `xml:"href,attr"`
+}
+
+// feed returns the Atom feed, newest release first. An entry's date is the time at which
+// the registry published the newer release, so that no clock changes the bytes. Atom
+// demands a date: a release without one gets the start of 1970, and follows the others,
+// the last in the manifest first.
+func feed(title, base string, all []render.Entry) ([]byte, error) {
+	undated := time.Unix(0, 0).UTC()
+	date := func(entry *render.Entry) time.Time {
+		return cmp.Or(publishedAt(entry), undated).Truncate(time.Second)
+	}
+	var entries []*render.Entry
+	for i, entry := range slices.Backward(all) {
+		if entry.Failure == nil {
+			entries = append(entries, &all[i])
+		}
+	}
+	slices.SortStableFunc(entries, func(a, b *render.Entry) int { return date(b).Compare(date(a)) })
+
+	atom := atomFeed{
+		ID: base, Title: title, Updated: undated, Author: title,
+		Links: []atomLink{{"self", base + feedPath}, {"alternate", base + indexPath}},
+	}
+	if len(entries) > 0 {
+		atom.Updated = date(entries[0])
+	}
+	for _, entry := range entries[:min(len(entries), feedLength)] {
+		page := base + escapePath(entry.Page)
+		atom.Entries = append(atom.Entries, atomEntry{
+			ID:      page,
+			Title:   render.Visible(entry.Package.String()) + " " + versionsOf(entry).String(),
+			Updated: date(entry),
+			Link:    atomLink{"alternate", page},
+			Summary: feedSummary(entry),
+		})
+	}
+	data, err := xml.Marshal(atom)
+	return append([]byte(xml.Header), data...), err
+}
+
+func feedSummary(entry *render.Entry) string {
+	var summary strings.Builder
+	fmt.Fprintf(&summary, "%s changed; %s to read", count(entry.Lines.Added+entry.Lines.Deleted, "line"), number(entry.Lines.ToRead))
+	for _, caveat := range beyondLines(entry) {
+		summary.WriteString(", " + caveat)
+	}
+	summary.WriteString(".")
+	for _, signal := range entry.Signals {
+		level := string(signal.Level)
+		if signal.Accepted != "" {
+			level = "accepted"
+		}
+		fmt.Fprintf(&summary, "\n%s (%s): %s", signal.ID, level, signal.Message)
+	}
+	return summary.String()
+}

@@ -1,0 +1,119 @@
+package web
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"diffpress/render"
+)
+
+// The addresses of the files at a site's root.
+const (
+	indexPath     = "index.html"
+	indexJSONPath = "index.json"
+	feedPath      = "feed.xml"
+	notFoundPath  = "404.html"
+)
+
+// A Site is all that the pages around the reports are made from.
+type Site struct {
+	Title   string
+	BaseURL string   // the public address; without it there is no feed and no 404 page
+	Content *Content // may be nil
+	Index   render.Index
+}
+
+// Masthead returns what every page shows of the site. It does not depend on the Index.
+func (s Site) Masthead() Masthead {
+	masthead := Masthead{Title: cmp.Or(s.Title, "Package diffs"), Navigation: s.content().Navigation}
+	if s.BaseURL != "" {
+		masthead.Feed = feedPath
+	}
+	return masthead
+}
+
+// Warnings lists what the content's pages cannot show, and their links that lead nowhere.
+// Each begins with a file of the content folder and a line.
+func (s Site) Warnings() []string {
+	warnings := slices.Clone(s.content().warnings)
+	made := map[string]bool{indexPath: true, indexJSONPath: true, feedPath: s.BaseURL != "", notFoundPath: s.BaseURL != ""}
+	for _, entry := range s.Index.Entries {
+		if folder, ok := strings.CutSuffix(entry.Page, indexPath); ok {
+			made[entry.Page], made[folder+"report.json"], made[folder+"changes.patch"] = true, true, true
+		}
+	}
+	for _, link := range s.content().links {
+		if !made[link.address] {
+			warnings = append(warnings, fmt.Sprintf("%s: the site has no %s, so this link leads nowhere", link.place, render.Visible(link.address)))
+		}
+	}
+	return warnings
+}
+
+func (s Site) content() *Content { return cmp.Or(s.Content, &Content{}) }
+
+// base returns the public address with one final slash.
+func (s Site) base() string { return strings.TrimRight(s.BaseURL, "/") + "/" }
+
+// Front returns every file of a site but the reports and the theme's assets: the index and
+// index.json, the content's pages and images, and with a BaseURL the feed and the 404 page.
+func (r *Renderer) Front(site Site) ([]Asset, error) {
+	masthead := site.Masthead()
+	index := newIndexView(site.Index)
+	pages := []page{{Kind: "index", Title: masthead.Title, Path: indexPath, Data: index}}
+	addresses := []string{indexPath}
+	for _, p := range site.content().pages {
+		if p.address == indexPath {
+			index.Introduction = p
+			continue
+		}
+		pages = append(pages, page{Kind: "content", Title: p.Title + " · " + masthead.Title, Root: rootOf(p.address), Path: escapePath(p.address), Data: p})
+		addresses = append(addresses, p.address)
+	}
+	if site.BaseURL != "" {
+		// A server shows this page at whatever address was missing, so it loads nothing and links absolutely.
+		pages = append(pages, page{Kind: "missing", Title: "Page not found · " + masthead.Title, Root: site.base(), Standalone: true})
+		addresses = append(addresses, notFoundPath)
+	}
+
+	files := slices.Clone(site.content().files)
+	for i, p := range pages {
+		p.Site = masthead
+		text, err := r.renderPage(p)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, Asset{addresses[i], []byte(text)})
+	}
+	var json bytes.Buffer
+	if err := render.IndexJSON(&json, site.Index); err != nil {
+		return nil, err
+	}
+	files = append(files, Asset{indexJSONPath, json.Bytes()})
+	if site.BaseURL != "" {
+		atom, err := feed(masthead.Title, site.base(), site.Index.Entries)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, Asset{feedPath, atom})
+	}
+	return files, checkApart(files, site.Index.Entries)
+}
+
+// checkApart refuses a file of the content that would take the place of one of a report.
+func checkApart(files []Asset, entries []render.Entry) error {
+	taken := map[string]bool{}
+	for _, file := range files {
+		taken[strings.ToLower(file.Path)] = true
+	}
+	for _, entry := range entries {
+		if taken[strings.ToLower(entry.Page)] {
+			return fmt.Errorf("%s is both a page of the content and the report on %s; rename the page, or give the pair another slug",
+				entry.Page, render.Visible(entry.Package.String()))
+		}
+	}
+	return nil
+}

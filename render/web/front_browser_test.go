@@ -1,0 +1,165 @@
+package web
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"slices"
+	"testing"
+	"time"
+
+	"diffpress/render/web/internal/browser"
+)
+
+// publishFront writes a site's front to a folder, with a bare page for one of mixedIndex's reports.
+func publishFront(t testing.TB, site Site) string {
+	files := frontOf(t, site)
+	files["quay/1.1.0/index.html"] = `<link rel=icon href="data:,"><title>report</title>`
+	folder := t.TempDir()
+	if err := os.CopyFS(folder, folderOf(files)); err != nil {
+		t.Fatal(err)
+	}
+	return folder
+}
+
+func mixedSite(t testing.TB) Site {
+	return Site{Title: "Reviews", Index: mixedIndex(), Content: contentOf(t, map[string]string{
+		"index.md": "Read the [policy](team/index.md#rules).",
+		"team/index.md": "# Team\n\n![A dot](../dot.svg)\n\n## Rules\n\n" +
+			"| Signal | Responsibility | Acknowledgement | Documentation | Reconsideration |\n|---|---|---|---|--:|\n| a | b | c | d | 1 |\n",
+		"dot.svg": `<svg xmlns="http://www.w3.org/2000/svg" width="900" height="8"/>`,
+	})}
+}
+
+func expectPairs(t *testing.T, tab *browser.Tab, want ...string) {
+	t.Helper()
+	got := browser.Eval[[]string](tab, `[...document.querySelectorAll(".pair")].filter(e => e.checkVisibility())
+		.map(e => e.querySelector(".versions > *").textContent.replace(/.*→ | \(new\)/, ""))`)
+	if !slices.Equal(got, want) {
+		t.Errorf("the pairs shown lead to %q; want %q", got, want)
+	}
+}
+
+// chooseInMenu picks from one of the index's menus, as its user would.
+func chooseInMenu(tab *browser.Tab, menu, value string) {
+	browser.Eval[bool](tab, fmt.Sprintf(`(e => (e.value = %q, e.dispatchEvent(new Event("input", {bubbles: true}))))
+		(document.querySelector("[name=%s]"))`, value, menu))
+}
+
+func TestFrontInBrowser(t *testing.T) {
+	chromium, folder := browser.Start(t), publishFront(t, mixedSite(t))
+	listedOrder := []string{"1.1.0", "2.0.0", "1.0", "0.3.1", "2", "2.1", "3.0.0"}
+
+	browser.EachOrigin(t, folder, func(t *testing.T, site string) {
+		tab := chromium.Tab(t, site)
+		tab.Open(indexPath)
+		expectPairs(t, tab, listedOrder...)
+
+		tab.Press("/NPM:quay install")
+		expectPairs(t, tab, "2.0.0")
+		tab.Wait(`document.querySelector(".found").textContent === "1 of 7 pairs" && !document.querySelector(".mentions:not([hidden])")`)
+		tab.Press("x")
+		expectPairs(t, tab)
+		tab.Click(".no-match button")
+		expectPairs(t, tab, listedOrder...)
+
+		for show, want := range map[string][]string{"high": {"2.0.0"}, "signals": {"2.0.0", "1.0"}, "new": {"0.3.1"}, "failed": {"2.1", "3.0.0"}} {
+			chooseInMenu(tab, "show", show)
+			expectPairs(t, tab, want...)
+		}
+		chooseInMenu(tab, "show", "")
+		for order, want := range map[string][]string{
+			"name":    {"1.0", "2.1", "2", "0.3.1", "1.1.0", "2.0.0", "3.0.0"},
+			"date":    {"1.0", "1.1.0", "2.0.0", "0.3.1", "2", "2.1", "3.0.0"},
+			"signals": {"2.0.0", "1.1.0", "1.0", "0.3.1", "2", "2.1", "3.0.0"},
+			"read":    {"1.0", "0.3.1", "2.0.0", "1.1.0", "2", "2.1", "3.0.0"},
+			"":        listedOrder,
+		} {
+			chooseInMenu(tab, "sort", order)
+			expectPairs(t, tab, want...)
+		}
+
+		chooseInMenu(tab, "sort", "read")
+		tab.Press("quay")
+		tab.Open(indexPath + browser.Eval[string](tab, "location.search"))
+		expectPairs(t, tab, "2.0.0", "1.1.0")
+		tab.Open(indexPath + "?show=constructor&sort=unknown")
+		expectPairs(t, tab, listedOrder...)
+
+		tab.Click(".overview .prose a")
+		tab.Wait(`document.querySelector(":target")?.textContent === "Rules" && document.images[0].naturalWidth === 900`)
+		tab.Click(".brand")
+		tab.Click(".pair .versions a")
+		tab.Wait(`document.title === "report"`)
+	})
+
+	t.Run("accessible", func(t *testing.T) {
+		tab := chromium.Tab(t, browser.FromDisk(folder))
+		for _, page := range []string{indexPath, "team/index.html"} {
+			tab.Open(page)
+			for scheme, width := range map[string]int64{"light": 1280, "dark": 390} {
+				tab.Resize(width, 2400) // tall, so that axe sees every row laid out
+				tab.Emulate("screen", scheme)
+				tab.CheckAccessibility()
+				tab.CheckNoSidewaysScroll()
+			}
+		}
+	})
+
+	t.Run("without scripts", func(t *testing.T) {
+		tab := chromium.Tab(t, browser.FromDisk(folder))
+		tab.DisableScripts()
+		tab.Open(indexPath)
+		expectPairs(t, tab, listedOrder...)
+		if browser.Eval[bool](tab, `document.querySelector(".controls").checkVisibility()`) {
+			t.Error("controls that cannot work are shown")
+		}
+	})
+
+	t.Run("missing page", func(t *testing.T) {
+		var text string
+		server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, text) }))
+		site := mixedSite(t)
+		site.BaseURL = "http://" + server.Listener.Addr().String() + "/reviews/"
+		text = frontOf(t, site)[notFoundPath]
+		server.Start()
+		defer server.Close()
+
+		tab := chromium.Tab(t, site.BaseURL)
+		tab.Open("npm/gone/1...2/index.html")
+		got := browser.Eval[[]string](tab, `[getComputedStyle(document.querySelector("main")).textAlign,
+			...[...document.querySelectorAll("nav a, main a")].map(a => a.href)]`)
+		if want := []string{"center", site.BaseURL + "team/index.html", site.BaseURL + indexPath}; !slices.Equal(got, want) {
+			t.Errorf("its style and links are %q; want %q", got, want)
+		}
+		tab.CheckAccessibility()
+	})
+}
+
+// BenchmarkIndexInBrowser opens an index of 5,000 pairs from disk and uses it. Each step ends with a painted frame.
+func BenchmarkIndexInBrowser(b *testing.B) {
+	const painted = `new Promise(done => requestAnimationFrame(() => setTimeout(() => done(true))))`
+	chromium := browser.Start(b)
+	for _, packages := range []int{1, 1000, 5000} {
+		folder := publishFront(b, Site{Index: manyPairs(5000, packages)})
+		b.Run(fmt.Sprint(packages, " packages"), func(b *testing.B) {
+			tab, spent := chromium.Tab(b, browser.FromDisk(folder)), map[string]time.Duration{}
+			timed := func(step string, do func()) {
+				start := time.Now()
+				do()
+				browser.Eval[bool](tab, painted)
+				spent[step] += time.Since(start)
+			}
+			for b.Loop() {
+				timed("load", func() { tab.Open(indexPath) })
+				timed("sort", func() { chooseInMenu(tab, "sort", "read") })
+				timed("filter", func() { tab.Press("/7") })
+			}
+			for step, total := range spent {
+				b.ReportMetric(float64(total.Milliseconds())/float64(b.N), step+"-ms")
+			}
+		})
+	}
+}

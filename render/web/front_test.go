@@ -1,0 +1,211 @@
+package web
+
+import (
+	"encoding/xml"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+	"time"
+
+	"golang.org/x/net/html"
+
+	"diffpress/content/tree"
+	"diffpress/diff/report"
+	"diffpress/diff/signal"
+	"diffpress/render"
+)
+
+// listed makes an entry for "ecosystem:name". Its page is at NAME/TO/index.html.
+func listed(name, from, to string, changed, toRead int, signals ...render.EntrySignal) render.Entry {
+	ecosystem, name, _ := strings.Cut(name, ":")
+	return render.Entry{
+		Page:    name + "/" + to + "/index.html",
+		Package: tree.Package{Ecosystem: tree.Ecosystem(ecosystem), Name: name},
+		From:    tree.Release{Version: from},
+		To:      tree.Release{Version: to},
+		Lines:   report.Lines{Added: changed - changed/3, Deleted: changed / 3, ToRead: toRead, ToReadByKind: report.Kinds{Code: toRead - toRead/4, Docs: toRead / 4}},
+		Counts:  report.FileCounts{Changed: 1 + changed/100},
+		Signals: signals,
+	}
+}
+
+// mixedIndex has one of everything that an index can show.
+func mixedIndex() render.Index {
+	hook := render.EntrySignal{ID: signal.InstallHook, Level: signal.High, Message: "A new postinstall script runs at install."}
+	host := render.EntrySignal{ID: signal.NewHost, Level: signal.Notice, Message: "Code names a new host."}
+	accepted := hook
+	accepted.Accepted = "Ours."
+	entries := []render.Entry{
+		listed("npm:quay", "1.0.0", "1.1.0", 125583, 12),
+		listed("pypi:anchor", "0.9", "1.0", 900, 640, host, host, accepted),
+		listed("npm:quay", "1.1.0", "2.0.0", 4000, 80, hook, host),
+		listed("cargo:mooring", "", "0.3.1", 300, 300),
+		listed("maven:com.example.harbour.a.rather.long.group:and-a-rather-long-artifact-name", "1", "2", 0, 0),
+		listed("gem:buoy", "2.0", "2.1", 0, 0),
+		listed("npm:tug", "3.0.0", "3.0.0", 0, 0),
+	}
+	entries[0].To.Facts = &tree.Facts{Published: time.Date(2025, 1, 2, 3, 4, 5, 6, time.UTC)}
+	entries[1].To.Facts = &tree.Facts{Published: time.Date(2025, 6, 7, 0, 0, 0, 0, time.UTC)}
+	entries[2].Lines.SetAside, entries[2].Counts.Minified, entries[4].Counts.Binary = 960, 2, 1
+	entries[5].Failure = &render.Failure{Cause: "buoy-2.1.gem is cut off", Hint: "download it again"}
+	entries[6].Page, entries[6].Failure = "", &render.Failure{Cause: "the lock file has another hash: " + strings.Repeat("f", 128), HashConflict: true}
+	return render.Index{
+		Entries: entries,
+		Removed: []render.Removed{{Package: tree.Package{Ecosystem: tree.NPM, Name: "old-rope"}, Version: "1.2.3", Lockfile: "package-lock.json"}},
+		Skipped: []render.Skipped{{Package: tree.Package{Ecosystem: tree.NPM, Name: "fork"}, Reason: "comes from git", Lockfile: "package-lock.json"}},
+	}
+}
+
+func contentOf(t testing.TB, files map[string]string) *Content {
+	t.Helper()
+	content, err := ReadContent(folderOf(files))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return content
+}
+
+func folderOf(files map[string]string) fstest.MapFS {
+	folder := fstest.MapFS{}
+	for name, text := range files {
+		folder[name] = &fstest.MapFile{Data: []byte(text)}
+	}
+	return folder
+}
+
+// frontOf returns the site's front and the assets that it loads, by path.
+func frontOf(t testing.TB, site Site) map[string]string {
+	t.Helper()
+	renderer, err := New(nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	files, err := renderer.Front(site)
+	if err != nil {
+		t.Fatal(err)
+	}
+	texts := map[string]string{}
+	for _, file := range append(files, renderer.Assets()...) {
+		texts[file.Path] = string(file.Data)
+	}
+	return texts
+}
+
+func expectParts(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("no %q in:\n%s", part, text)
+		}
+	}
+}
+
+func TestIndexShowsEveryEntry(t *testing.T) {
+	index := frontOf(t, Site{Index: mixedIndex()})[indexPath]
+	expectParts(t, index,
+		"href=quay/1.1.0/index.html>1.0.0 → 1.1.0<", "12 to read</b> of 125,583 lines; 9 of code", "2025-01-02",
+		"and 960 lines set aside, 2 minified files", "and 1 binary file", "0.3.1 (new)",
+		"new-host ×2", "install-hook · accepted", "install-hook · high", ">A new postinstall script runs at install.<",
+		"buoy-2.1.gem is cut off", "Hint: download it again", "href=buoy/2.1/index.html>Report from an earlier build",
+		"1 hash conflict", "old-rope", "comes from git")
+	if n := strings.Count(index, "<h2>quay"); n != 1 {
+		t.Errorf("quay has %d headings; its pairs belong under one", n)
+	}
+	if strings.Contains(index, "No file differs") {
+		t.Error("a pair that failed or has only a binary reads as unchanged")
+	}
+}
+
+func TestFrontKeepsStrangersTextAsText(t *testing.T) {
+	const text = "\"'><marquee>&amp;\u202e\x1b"
+	entry := listed("npm:"+text, text, text, 1, 1, render.EntrySignal{ID: signal.Binary, Level: signal.High, Message: "<marquee>"})
+	entry.Page = "a/index.html"
+	failed := render.FailedEntry(report.Summary{Package: entry.Package}, render.Failure{Cause: text, Hint: text, HashConflict: true}, "")
+	files := frontOf(t, Site{Title: "<marquee>", BaseURL: "https://example.org", Index: render.Index{
+		Entries: []render.Entry{entry, failed},
+		Skipped: []render.Skipped{{Package: entry.Package, Version: text, Reason: text, Lockfile: text}},
+	}})
+	for _, name := range []string{indexPath, notFoundPath, feedPath} {
+		for tokens := html.NewTokenizer(strings.NewReader(files[name])); tokens.Next() != html.ErrorToken; {
+			if tag, _ := tokens.TagName(); string(tag) == "marquee" {
+				t.Errorf("in %s, text became markup", name)
+			}
+		}
+		if strings.ContainsAny(files[name], "\u202e\x1b") {
+			t.Errorf("%s holds a control character", name)
+		}
+	}
+}
+
+func TestIndexBarIsFullAndShowsEveryPart(t *testing.T) {
+	sizes := []int{0, 1, 7, 5000, 9_000_000}
+	for n := 1; n < 5*5*5*5; n++ {
+		code, docs, folded, aside := sizes[n%5], sizes[n/5%5], sizes[n/25%5], sizes[n/125]
+		lines := report.Lines{Added: code + docs + folded + aside, ToRead: code + docs, SetAside: aside, ToReadByKind: report.Kinds{Code: code, Docs: docs}}
+		bar, end := indexBar(lines), 0
+		for _, part := range bar {
+			if part.X != end || part.Width < 15 {
+				t.Fatalf("%+v gives %+v, with a gap or a sliver", lines, bar)
+			}
+			end += part.Width
+		}
+		if want := min(code, 1) + min(docs, 1) + min(folded, 1) + min(aside, 1); len(bar) != want || end != 1000 {
+			t.Fatalf("%+v gives %+v; want %d parts that end at 1000", lines, bar, want)
+		}
+	}
+}
+
+func TestFeedIsDatedByTheRegistry(t *testing.T) {
+	var atom atomFeed
+	text := frontOf(t, Site{BaseURL: "https://example.org/reviews", Index: mixedIndex()})[feedPath]
+	if err := xml.Unmarshal([]byte(text), &atom); err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for _, entry := range atom.Entries {
+		got = append(got, entry.Updated.Format(time.RFC3339Nano)+" "+strings.TrimPrefix(entry.Link.Href, "https://example.org/reviews/"))
+	}
+	want := []string{"2025-06-07T00:00:00Z anchor/1.0/index.html", "2025-01-02T03:04:05Z quay/1.1.0/index.html"}
+	if len(got) != 5 || !slices.Equal(got[:2], want) || got[4] != "1970-01-01T00:00:00Z quay/2.0.0/index.html" {
+		t.Errorf("the entries are %q; want the five that did not fail, newest first", got)
+	}
+	expectParts(t, text, "<updated>2025-06-07T00:00:00Z</updated><author>", "npm:quay 1.1.0 → 2.0.0",
+		"4,000 lines changed; 80 to read, 960 lines set aside, 2 minified files.", "install-hook (high): A new")
+}
+
+func TestFeedAndMissingPageNeedABaseURL(t *testing.T) {
+	names := slices.DeleteFunc(slices.Sorted(maps.Keys(frontOf(t, Site{}))), func(name string) bool { return strings.HasPrefix(name, "assets/") })
+	if !slices.Equal(names, []string{indexPath, indexJSONPath}) {
+		t.Errorf("the front is %q", names)
+	}
+}
+
+func manyPairs(pairs, packages int) render.Index {
+	var index render.Index
+	for n := range pairs {
+		name, version := fmt.Sprintf("npm:package-%d", n%packages), n/packages
+		index.Entries = append(index.Entries, listed(name, fmt.Sprint("1.", version), fmt.Sprint("1.", version+1), 9000, n*7919%pairs,
+			render.EntrySignal{ID: signal.NewHost, Level: signal.Notice, Message: "Code names a new host."}))
+	}
+	return index
+}
+
+func BenchmarkFront(b *testing.B) {
+	renderer, err := New(nil)
+	if err != nil {
+		b.Fatal(err)
+	}
+	for _, pairs := range []int{500, 5000} {
+		b.Run(fmt.Sprint(pairs), func(b *testing.B) {
+			site := Site{BaseURL: "https://example.org/", Index: manyPairs(pairs, pairs/5)}
+			for b.Loop() {
+				if _, err := renderer.Front(site); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}

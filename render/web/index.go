@@ -1,0 +1,77 @@
+package web
+
+import (
+	"diffpress/content/tree"
+	"diffpress/render"
+)
+
+// An indexView is what templates/index.html is given. Its text from packages has been made visible.
+type indexView struct {
+	Introduction *contentPage
+	Packages     []*indexPackage // in the order of their first pairs
+	Conflicts    []*indexPair    // failed for a wrong hash
+	Removed      []indexMention
+	Skipped      []indexMention
+
+	Reports, Failed, WithHigh int // numbers of pairs
+	Changed, ToRead           int // lines of all reports
+	Dated                     bool
+}
+
+// An indexPackage is a package with its pairs, in manifest order.
+type indexPackage struct {
+	Ecosystem tree.Ecosystem
+	Name      string
+	Pairs     []*indexPair
+}
+
+// An indexMention is a package of a lock file that has no report.
+type indexMention struct {
+	Ecosystem                       tree.Ecosystem
+	Name, Version, Reason, Lockfile string
+}
+
+func newIndexView(index render.Index) *indexView {
+	view := &indexView{}
+	groups := map[tree.Package]*indexPackage{}
+	for i := range index.Entries {
+		entry := &index.Entries[i]
+		group := groups[entry.Package]
+		if group == nil {
+			group = &indexPackage{Ecosystem: entry.Package.Ecosystem, Name: render.Visible(entry.Package.Name)}
+			groups[entry.Package] = group
+			view.Packages = append(view.Packages, group)
+		}
+		pair := newIndexPair(entry, group)
+		group.Pairs = append(group.Pairs, pair)
+		view.count(pair)
+	}
+	for _, r := range index.Removed {
+		view.Removed = append(view.Removed, newIndexMention(r.Package, r.Version, "", r.Lockfile))
+	}
+	for _, s := range index.Skipped {
+		view.Skipped = append(view.Skipped, newIndexMention(s.Package, s.Version, s.Reason, s.Lockfile))
+	}
+	return view
+}
+
+func (v *indexView) count(pair *indexPair) {
+	v.Dated = v.Dated || !pair.Published.IsZero()
+	if pair.Failure != nil {
+		v.Failed++
+		if pair.Failure.HashConflict {
+			v.Conflicts = append(v.Conflicts, pair)
+		}
+		return
+	}
+	v.Reports++
+	v.Changed += pair.Changed
+	v.ToRead += pair.Lines.ToRead
+	if pair.High > 0 {
+		v.WithHigh++
+	}
+}
+
+func newIndexMention(p tree.Package, version, reason, lockfile string) indexMention {
+	return indexMention{p.Ecosystem, render.Visible(p.Name), render.Visible(version), render.Visible(reason), render.Visible(lockfile)}
+}

@@ -1,0 +1,150 @@
+package web
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"diffpress/diff/report"
+	"diffpress/diff/signal"
+	"diffpress/render"
+)
+
+// An indexPair is one row of the index.
+type indexPair struct {
+	Package   *indexPackage
+	Versions  pairVersions
+	Page      string
+	Published time.Time // of the newer release; zero if no registry told
+	Failure   *render.Failure
+
+	Lines          report.Lines
+	Changed, Files int
+	Beyond         []string // what the lines to read leave out
+	Bar            []indexBarPart
+	Badges         []indexBadge
+	High, Notices  int // signals that are not accepted
+}
+
+// An indexBadge stands for a pair's signals of one name and class.
+type indexBadge struct {
+	ID       string
+	Class    string // "high", "notice" or "accepted"
+	Messages []string
+}
+
+// Title gives the badge's messages, one a line.
+func (b indexBadge) Title() string { return strings.Join(b.Messages, "\n") }
+
+func newIndexPair(entry *render.Entry, group *indexPackage) *indexPair {
+	pair := &indexPair{
+		Package: group, Versions: versionsOf(entry), Page: escapePath(entry.Page), Published: publishedAt(entry),
+		Lines: entry.Lines, Changed: entry.Lines.Added + entry.Lines.Deleted, Files: entry.Counts.Changed,
+		Beyond: beyondLines(entry), Bar: indexBar(entry.Lines),
+	}
+	if f := entry.Failure; f != nil {
+		pair.Failure = &render.Failure{Cause: render.Visible(f.Cause), Hint: render.Visible(f.Hint), HashConflict: f.HashConflict}
+	}
+	for _, s := range entry.Signals {
+		class, message := string(s.Level), s.Message
+		switch {
+		case s.Accepted != "":
+			class, message = "accepted", message+" Accepted: "+s.Accepted
+		case s.Level == signal.High:
+			pair.High++
+		default:
+			pair.Notices++
+		}
+		at := slices.IndexFunc(pair.Badges, func(b indexBadge) bool { return b.ID == s.ID && b.Class == class })
+		if at < 0 {
+			at = len(pair.Badges)
+			pair.Badges = append(pair.Badges, indexBadge{ID: s.ID, Class: class})
+		}
+		pair.Badges[at].Messages = append(pair.Badges[at].Messages, message)
+	}
+	return pair
+}
+
+// pairVersions names a pair's sides. From is empty for a new dependency, and
+// includes the old package's name where that is another.
+type pairVersions struct {
+	From, To string
+	New      bool
+}
+
+func versionsOf(entry *render.Entry) pairVersions {
+	from, to := cmp.Or(entry.From.Version, entry.From.File), cmp.Or(entry.To.Version, entry.To.File)
+	if from == to && entry.From.File != entry.To.File { // two artifacts of one release
+		from, to = entry.From.File, entry.To.File
+	}
+	if old := entry.From.Package; from != "" && old.Name != "" && old != entry.Package {
+		from = old.Name + " " + from
+	}
+	return pairVersions{From: render.Visible(from), To: render.Visible(to), New: from == "" && entry.Failure == nil}
+}
+
+func (v pairVersions) String() string {
+	switch {
+	case v.New:
+		return v.To + " (new)"
+	case v.From == "" || v.To == "":
+		return v.From + v.To
+	}
+	return v.From + " → " + v.To
+}
+
+func publishedAt(entry *render.Entry) time.Time {
+	if entry.To.Facts == nil {
+		return time.Time{}
+	}
+	return entry.To.Facts.Published
+}
+
+// beyondLines names the changes that are not among the lines to read and are not proved
+// by a fold either, so that a small number never says less than is so.
+func beyondLines(entry *render.Entry) (beyond []string) {
+	for _, part := range []struct {
+		n           int
+		noun, after string
+	}{
+		{entry.Lines.SetAside, "line", " set aside"},
+		{entry.Counts.Minified, "minified file", ""},
+		{entry.Counts.Binary, "binary file", ""},
+		{entry.Counts.ModeOnly, "mode change", ""},
+		{entry.Counts.NotCompared, "file", " not compared"},
+	} {
+		if part.n > 0 {
+			beyond = append(beyond, count(part.n, part.noun)+part.after)
+		}
+	}
+	return beyond
+}
+
+// An indexBarPart is a stretch of a pair's bar, in thousandths of its length.
+type indexBarPart struct {
+	Class    string
+	X, Width int
+}
+
+// indexBar divides the changed lines. Every part that has any gets a least width,
+// since the few lines to read among many folded ones are what the bar is for.
+func indexBar(lines report.Lines) []indexBarPart {
+	const length, least = 1000, 15
+	total, code := lines.Added+lines.Deleted, lines.ToReadByKind.Code
+	parts := slices.DeleteFunc([]indexBarPart{
+		{Class: "code", Width: code},
+		{Class: "prose", Width: lines.ToRead - code},
+		{Class: "folded", Width: total - lines.ToRead - lines.SetAside},
+		{Class: "aside", Width: lines.SetAside},
+	}, func(part indexBarPart) bool { return part.Width <= 0 })
+
+	shared, passed, x := float64(length-least*len(parts)), 0, 0
+	for i := range parts {
+		passed += parts[i].Width
+		end := least*(i+1) + int(math.Round(shared*float64(passed)/float64(total)))
+		parts[i].X, parts[i].Width, x = x, end-x, end
+	}
+	return parts
+}

@@ -1,0 +1,123 @@
+// Filters and sorts the index's rows in place. Pairs stay under their package.
+
+/**
+ * @typedef {object} Row
+ * @property {HTMLElement} element
+ * @property {string} text what a filter's words are looked for in, in lower case
+ * @property {DOMStringMap} facts
+ */
+
+/**
+ * @typedef {object} Group
+ * @property {HTMLElement} element
+ * @property {string} name
+ * @property {Row[]} rows as listed
+ */
+
+/** @type {Map<string, (facts: DOMStringMap) => unknown>} */
+const tests = new Map([
+  ["high", (facts) => facts.high],
+  ["signals", (facts) => facts.high ?? facts.notices],
+  ["new", (facts) => facts.new],
+  ["failed", (facts) => facts.failed],
+]);
+
+/**
+ * What a row weighs in each order. The heaviest comes first, and a package weighs as much as its heaviest row.
+ * @type {Map<string, (facts: DOMStringMap) => number>}
+ */
+const weights = new Map([
+  ["date", (facts) => Number(facts.date ?? 0)],
+  ["read", (facts) => Number(facts.read ?? 0)],
+  ["changed", (facts) => Number(facts.changed ?? 0)],
+  ["signals", (facts) => Number(facts.high ?? 0) * 1e6 + Number(facts.notices ?? 0)],
+]);
+
+/**
+ * @param {ParentNode} parent
+ * @param {string} selector
+ */
+const all = (parent, selector) => /** @type {HTMLElement[]} */ ([...parent.querySelectorAll(selector)]);
+
+/** @param {Element | null} element */
+const lowerText = (element) => element?.textContent?.toLowerCase() ?? "";
+
+/**
+ * Puts siblings in the given order. Taking them out at once is far quicker than moving each.
+ * @param {{ element: HTMLElement }[]} items
+ */
+function arrange(items) {
+  const parent = items[0]?.element.parentNode;
+  if (!parent || items.every(({ element }, i) => parent.children[i] === element)) return;
+  parent.replaceChildren();
+  const ordered = document.createDocumentFragment();
+  for (const { element } of items) ordered.append(element);
+  parent.append(ordered);
+}
+
+/** @returns {Group[]} */
+function readGroups() {
+  return all(document, ".package").map((element) => {
+    const name = element.dataset.name ?? "";
+    // With the ecosystem before the name, "npm:express" finds what a manifest calls so.
+    const heading = `${lowerText(element.querySelector("h2 .badge"))}:${name.toLowerCase()}`;
+    const rows = all(element, ".pair").map((row) => ({
+      element: row,
+      facts: row.dataset,
+      text: [heading, ...all(row, ".versions > :first-child, time, .badge, .cause").map(lowerText)].join(" "),
+    }));
+    return { element, name, rows };
+  });
+}
+
+export class Listing {
+  /** @type {Group[] | undefined} */
+  #read;
+  #order = "";
+
+  /** The page is read at the first use of a control, so that loading it costs nothing. */
+  get #groups() {
+    this.#read ??= readGroups();
+    return this.#read;
+  }
+
+  /**
+   * Shows the pairs that have every word of the query and pass the named test.
+   * @param {string} query
+   * @param {string} show
+   */
+  filter(query, show) {
+    const words = query.toLowerCase().split(/\s+/);
+    const matches = (/** @type {string} */ text) => words.every((word) => text.includes(word));
+    const passes = tests.get(show) ?? (() => true);
+    let shown = 0;
+    let total = 0;
+    for (const { element, rows } of this.#groups) {
+      const before = shown;
+      for (const row of rows) {
+        if (!row.element.toggleAttribute("hidden", !(matches(row.text) && passes(row.facts)))) shown++;
+      }
+      total += rows.length;
+      element.toggleAttribute("hidden", shown === before);
+    }
+    for (const section of all(document, ".mentions")) {
+      const left = all(section, "li").filter((item) => !item.toggleAttribute("hidden", show !== "" || !matches(lowerText(item))));
+      section.toggleAttribute("hidden", left.length === 0);
+    }
+    return { shown, total };
+  }
+
+  /** @param {string} order "name", a key of weights, or "" for the order as listed */
+  sort(order) {
+    if (order === this.#order) return;
+    this.#order = order;
+    const weigh = weights.get(order) ?? (() => 0);
+    const groups = this.#groups.map(({ element, name, rows }) => {
+      const weighed = rows.map(({ element, facts }) => ({ element, weight: weigh(facts) }));
+      arrange(weighed.sort((a, b) => b.weight - a.weight));
+      return { element, name, weight: weighed[0]?.weight ?? 0 };
+    });
+    const { compare } = new Intl.Collator("en", { numeric: true });
+    arrange(groups.sort(order === "name" ? (a, b) => compare(a.name, b.name) : (a, b) => b.weight - a.weight));
+  }
+}
