@@ -75,7 +75,7 @@ runs:
       if: steps.program.outputs.cache-hit != 'true'
       shell: bash
       working-directory: ${{ github.action_path }}
-      run: CGO_ENABLED=0 go build -trimpath -buildvcs=false -o "$RUNNER_TEMP/diffpress/bin/" ./cmd/diffpress
+      run: go build -buildvcs=false -o "$RUNNER_TEMP/diffpress/bin/" ./cmd/diffpress
 
     # A cache entry never changes, so each run stores a new one and starts from the last.
     - name: Restore archives and pages
@@ -128,14 +128,16 @@ runs:
           call=(build "${flags[@]}" -- "$MANIFEST")
         fi
 
+        export DIFFPRESS_CACHE=$work/cache
         status=0
-        DIFFPRESS_CACHE=$work/cache "$work/bin/diffpress" "${call[@]}" || status=$?
+        "$work/bin/diffpress" "${call[@]}" || status=$?
         echo "status=$status" >> "$GITHUB_OUTPUT"
 
         # Only a build that ran to its end leaves a summary.
         if [ -f "$summary" ]; then
           cat "$summary" >> "$GITHUB_STEP_SUMMARY"
           printf 'site=%s\nsummary=%s\n' "$site" "$summary" >> "$GITHUB_OUTPUT"
+          "$work/bin/diffpress" cache prune --older-than 30d
           if [ "$KEEP_GOING" = true ]; then exit 0; fi
         fi
         exit "$status"

@@ -1,4 +1,4 @@
-# yaml-language-server: $schema=diffpress.schema.json
+# yaml-language-server: $schema=manifest.schema.json
 #
 # `diffpress build` turns this file into a site in public/, and `diffpress serve`
 # previews it. Paths are relative to this file.
