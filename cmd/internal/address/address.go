@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 
+	"diffpress/content/registry"
 	"diffpress/content/tree"
 )
 
@@ -17,7 +18,7 @@ func Of(from, to tree.Release) string {
 	name := to.Package.Name
 	switch to.Package.Ecosystem {
 	case tree.PyPI:
-		name = normalPyPIName(name)
+		name = registry.NormalizeName(tree.PyPI, name)
 	case tree.Maven:
 		name = strings.ReplaceAll(name, ":", "/")
 	}
@@ -27,14 +28,6 @@ func Of(from, to tree.Release) string {
 
 // Label is what a side goes by: its version, else its file's name, else "none".
 func Label(side tree.Release) string { return cmp.Or(side.Version, side.File, "none") }
-
-// OfSlug returns the folder for a slug from the manifest, escaped as a name is.
-func OfSlug(slug string) string { return escapePath(strings.Trim(slug, "/")) }
-
-func normalPyPIName(name string) string {
-	words := strings.FieldsFunc(name, func(r rune) bool { return r == '.' || r == '_' || r == '-' })
-	return cmp.Or(strings.ToLower(strings.Join(words, "-")), name)
-}
 
 // escapePath keeps a slash only between two parts that are not empty.
 func escapePath(name string) string {

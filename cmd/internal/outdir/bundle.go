@@ -63,6 +63,12 @@ func (f *Folder) Bundles() []Bundle {
 	return bundles
 }
 
+// Holds reports whether there is a file at path.
+func (f *Folder) Holds(path string) bool {
+	_, err := os.Stat(f.path(path))
+	return err == nil
+}
+
 // Reusable returns the bundle of that name if it was made from key and its files still have
 // their sizes. The sizes tell of a deleted file, and of one that a power cut left short.
 func (f *Folder) Reusable(name, key string) (Bundle, bool) {

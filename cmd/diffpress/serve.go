@@ -1,0 +1,140 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"net"
+	"net/http"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"diffpress/cmd/internal/hint"
+	"diffpress/cmd/internal/outdir"
+	"diffpress/cmd/internal/preview"
+	"diffpress/cmd/internal/progress"
+	"diffpress/cmd/internal/site"
+	"diffpress/content/manifest"
+	"diffpress/diff/signal"
+	"diffpress/render"
+)
+
+func newServeCommand(log *progress.Log) *cobra.Command {
+	var flags buildFlags
+	var port uint16
+	cmd := &cobra.Command{
+		Use:   "serve [MANIFEST]",
+		Short: "Preview the site, and rebuild it on every change",
+		Long: `Build the site and serve it on loopback. When the manifest, the content, the theme
+or a local package changes, the site is rebuilt and open pages reload.`,
+		Example: `  diffpress serve
+  diffpress serve reviews --port 4000 --offline`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			path, dir := flags.locate(args)
+			// Only what an edit can mend is left for the loop to report.
+			if err := errors.Join(outdir.Check(dir), flags.apply(&manifest.Manifest{})); err != nil {
+				return err
+			}
+			listener, err := listen(port, !cmd.Flags().Changed("port"))
+			if err != nil {
+				return usageError{hint.With(err, "choose another with --port, or any free one with --port 0")}
+			}
+			defer listener.Close()
+			return flags.serve(cmd.Context(), listener, path, dir, log)
+		},
+	}
+	flags.register(cmd)
+	cmd.Flags().Uint16VarP(&port, "port", "p", 4747, "listen on `PORT`; 0 takes any that is free")
+	return cmd
+}
+
+func listen(port uint16, anyWillDo bool) (net.Listener, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:"+strconv.Itoa(int(port)))
+	if err != nil && anyWillDo {
+		return listen(0, false)
+	}
+	return listener, err
+}
+
+// serve builds, waits for a change and builds again, until ctx ends.
+func (f *buildFlags) serve(ctx context.Context, listener net.Listener, path, dir string, log *progress.Log) error {
+	store, err := openCache()
+	if err != nil {
+		return err
+	}
+	watcher, err := preview.NewWatcher(dir, store.Dir())
+	if err != nil {
+		return err
+	}
+	defer watcher.Close()
+	pages := preview.NewServer(dir)
+	server := &http.Server{Handler: pages, ReadHeaderTimeout: time.Minute}
+	go server.Serve(listener)
+	defer server.Close()
+
+	for {
+		m, err := manifest.Load(path, signal.IDs)
+		// Watching starts before building, so that no change is missed in between.
+		if err := watcher.Watch(inputsOf(path, m)); err != nil {
+			log.Warn("%v", err)
+		}
+		state := "Not built"
+		if err == nil {
+			err = f.prepare(ctx, m, log, func(build *site.Build) error {
+				result, err := build.Into(ctx, dir, log)
+				if err == nil {
+					state = tally(result)
+				}
+				return err
+			})
+		}
+		if ctx.Err() != nil {
+			return nil
+		}
+		var mistakes []string
+		if err != nil {
+			log.Error(err)
+			for _, line := range progress.Lines(err) {
+				mistakes = append(mistakes, render.Visible(line))
+			}
+		}
+		pages.Built(mistakes)
+		log.Say("%s: open http://%s/ (Ctrl-C stops)", state, listener.Addr())
+		if watcher.Wait(ctx) != nil {
+			return nil
+		}
+	}
+}
+
+// inputsOf lists what a site is built from on this machine. The manifest is nil if it could not be read.
+func inputsOf(path string, m *manifest.Manifest) (paths, globs []string) {
+	add := func(more ...string) {
+		for _, path := range more {
+			if path != "" {
+				paths = append(paths, path)
+			}
+		}
+	}
+	if m == nil {
+		return []string{path}, nil
+	}
+	add(path, m.Content, m.Theme)
+	for _, entry := range m.Entries {
+		switch source := entry.Source.(type) {
+		case manifest.Pair:
+			add(source.From.Path, source.To.Path)
+		case manifest.Archives:
+			globs = append(globs, filepath.Join(source.Dir, source.Glob))
+		case manifest.Lockfile:
+			add(source.Path)
+			for _, state := range []string{source.Since, source.Until} {
+				if state != "" {
+					add(filepath.Join(m.Dir, state)) // if it is a revision, no such file will come
+				}
+			}
+		}
+	}
+	return paths, globs
+}

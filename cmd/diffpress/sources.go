@@ -1,0 +1,94 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"runtime"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"diffpress/cmd/internal/hint"
+	"diffpress/cmd/internal/plan"
+	"diffpress/cmd/internal/progress"
+	"diffpress/content/cache"
+	"diffpress/content/manifest"
+	"diffpress/content/registry"
+	"diffpress/content/tree"
+)
+
+// sourceFlags say where packages come from, and how much of the machine they may take.
+type sourceFlags struct {
+	offline    bool
+	jobs       int
+	limits     []string
+	registries []string
+}
+
+func (f *sourceFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.BoolVar(&f.offline, "offline", false, "use the cache alone, and ask no registry")
+	flags.IntVarP(&f.jobs, "jobs", "j", 0, "compare up to `N` pairs at once (default: one for each core)")
+	flags.StringArrayVar(&f.limits, "limit", nil, "change a size limit, as `NAME=VALUE`: unpacked, entries, text, text_file, download or listing")
+	flags.StringArrayVar(&f.registries, "registry", nil, "ask this registry, as `ECOSYSTEM=URL`")
+}
+
+// apply lets the flags overrule the manifest.
+func (f *sourceFlags) apply(m *manifest.Manifest) error {
+	var mistakes []error
+	if f.jobs < 0 {
+		mistakes = append(mistakes, errors.New("--jobs cannot be negative"))
+	} else if f.jobs == 0 {
+		f.jobs = runtime.GOMAXPROCS(0)
+	}
+	for _, setting := range f.limits {
+		name, value, _ := strings.Cut(setting, "=")
+		if err := m.Limits.Set(name, value); err != nil {
+			mistakes = append(mistakes, hint.With(fmt.Errorf("--limit %s: %w", setting, err), "write NAME=VALUE, such as unpacked=16GiB"))
+		}
+	}
+	registries := map[tree.Ecosystem]string{}
+	maps.Copy(registries, m.Registries)
+	m.Registries = registries
+	for _, setting := range f.registries {
+		// The address may hold a password, so no message repeats the setting.
+		name, address, _ := strings.Cut(setting, "=")
+		ecosystem, err := registry.ParseEcosystem(name)
+		if err != nil {
+			err = errors.New("it does not begin with an ecosystem")
+		} else {
+			err = registry.CheckAddress(address)
+		}
+		if err != nil {
+			mistakes = append(mistakes, hint.With(fmt.Errorf("--registry: %w", err), "write ECOSYSTEM=URL, such as npm=https://npm.example/"))
+		}
+		registries[ecosystem] = address
+	}
+	if len(mistakes) > 0 {
+		return usageError{errors.Join(mistakes...)}
+	}
+	return nil
+}
+
+// newPlanner joins the flags, the manifest and the user's settings. The caller closes the planner's Registry.
+func (f *sourceFlags) newPlanner(m *manifest.Manifest, store *cache.Cache, log *progress.Log) (*plan.Planner, error) {
+	if err := f.apply(m); err != nil {
+		return nil, err
+	}
+	home, _ := os.UserHomeDir() // without one there are no settings to read
+	client := registry.New(registry.Options{
+		Cache: store, Environ: os.Environ(), Home: home, Dir: m.Dir, Root: string(os.PathSeparator),
+		Registries: m.Registries, Offline: f.offline, UserAgent: "diffpress/" + programVersion(), Limits: m.Limits.Registry,
+	})
+	return &plan.Planner{Registry: client, Identities: plan.NewIdentities(m.Limits.Archive, f.jobs), Limits: m.Limits.Archive, Log: log}, nil
+}
+
+func openCache() (*cache.Cache, error) {
+	dir, err := cache.DefaultDir(os.Getenv, os.UserCacheDir)
+	if err != nil {
+		return nil, usageError{err}
+	}
+	return cache.New(dir), nil
+}

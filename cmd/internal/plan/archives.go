@@ -1,0 +1,82 @@
+package plan
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"diffpress/cmd/internal/hint"
+	"diffpress/content/manifest"
+	"diffpress/content/registry"
+	"diffpress/content/tree"
+	"diffpress/diff/parallel"
+)
+
+// expandArchives chains the files that a glob matches, each package's by themselves.
+func (p *Planner) expandArchives(ctx context.Context, e *expansion, source manifest.Archives) error {
+	names, err := doublestar.Glob(os.DirFS(source.Dir), source.Glob)
+	if err != nil {
+		return err
+	}
+	if len(names) == 0 {
+		return hint.With(fmt.Errorf("no file matches %s", source.Glob), "a glob starts from the manifest's folder")
+	}
+	slices.Sort(names)
+	sides := make([]Side, len(names))
+	failures := make([]error, len(names))
+	parallel.Each(len(names), func(i int) {
+		side := namedSide(manifest.Side{Path: filepath.Join(source.Dir, filepath.FromSlash(names[i]))})
+		side.Release, failures[i] = p.Identities.of(ctx, side.path)
+		if failures[i] == nil && side.Version == "" {
+			failures[i] = hint.With(fmt.Errorf("%s has no version in its metadata or its name", side.File),
+				`narrow the glob, or compare the file with "from" and "to"`)
+		}
+		sides[i] = side
+	})
+
+	byPackage := map[string][]Side{}
+	for i, side := range sides {
+		if failures[i] != nil {
+			e.add(manifest.Side{}, side.source).Err = failures[i]
+		} else {
+			byPackage[side.Package.String()] = append(byPackage[side.Package.String()], side)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(byPackage)) {
+		pkg := byPackage[name][0].Package
+		if err := e.chainArchives(pkg, byPackage[name], source); err != nil {
+			e.add(manifest.Side{}, manifest.Side{Ref: registry.Ref{Package: pkg}}).Err = err
+		}
+	}
+	return nil
+}
+
+func (e *expansion) chainArchives(pkg tree.Package, sides []Side, source manifest.Archives) error {
+	selected, err := source.Selection.Matcher(pkg.Ecosystem)
+	if err != nil {
+		return err
+	}
+	sides = slices.DeleteFunc(sides, func(side Side) bool { return !selected(side.Version) })
+	switch len(sides) {
+	case 0:
+		return hint.With(fmt.Errorf("none of the files of %s is of a selected version", pkg), selectionHint)
+	case 1:
+		e.skipOnly(pkg, sides[0].Version)
+	}
+	registry.SortByVersion(pkg.Ecosystem, sides, func(side Side) string { return side.Version })
+	sources := make([]manifest.Side, len(sides))
+	for i, side := range sides {
+		if i > 0 && side.Version == sides[i-1].Version {
+			return hint.With(fmt.Errorf("%s and %s are both version %s", sides[i-1].File, side.File, side.Version),
+				"narrow the glob to one file for each version")
+		}
+		sources[i] = side.source
+	}
+	e.chain(sources, source.Last)
+	return nil
+}

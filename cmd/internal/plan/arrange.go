@@ -1,0 +1,89 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"diffpress/content/manifest"
+	"diffpress/content/tree"
+)
+
+// settleAddresses gives each address to one pair. A pair that is listed twice, say by a range
+// and by an entry that accepts a signal, becomes one in the first one's place.
+func (p *Plan) settleAddresses() error {
+	var mistakes manifest.Mistakes
+	owners := map[string]*Pair{} // without case, as the disks of macOS and Windows compare
+	p.Pairs = slices.DeleteFunc(p.Pairs, func(pair *Pair) bool {
+		if pair.Err != nil {
+			return false
+		}
+		folded := strings.ToLower(pair.Address)
+		owner := owners[folded]
+		switch {
+		case owner == nil:
+			owners[folded] = pair
+			return false
+		case owner.Address == pair.Address && owner.From.same(pair.From) && owner.To.same(pair.To):
+			owner.absorb(pair)
+		default:
+			mistakes = append(mistakes, &manifest.Mistake{
+				Position: pair.Position(),
+				Message:  fmt.Sprintf("the address %s is taken by another pair, from line %d", pair.Address, owner.Position().Line),
+				Advice:   `give one of the two a "slug", the folder for its page`,
+			})
+		}
+		return true
+	})
+	if len(mistakes) > 0 {
+		return mistakes
+	}
+	return nil
+}
+
+func (s Side) same(other Side) bool {
+	return s.Package == other.Package && s.Version == other.Version && s.Hash == other.Hash && s.SHA256 == other.SHA256 &&
+		(s.SHA256 != "" || s.File == other.File)
+}
+
+// absorb keeps all that either entry asks for.
+func (p *Pair) absorb(twin *Pair) {
+	p.Options.Exclude = union(p.Options.Exclude, twin.Options.Exclude)
+	p.Options.Accept = union(p.Options.Accept, twin.Options.Accept)
+	if notes := twin.Options.Notes; p.Options.Notes == "" {
+		p.Options.Notes = notes
+	} else if notes != "" && notes != p.Options.Notes {
+		p.Options.Notes += "\n\n" + notes
+	}
+	p.Patch, p.Context = p.Patch || twin.Patch, p.Context || twin.Context
+	for _, side := range twin.sides() {
+		if len(side.source.Ref.Hashes) > 0 {
+			p.twins = append(p.twins, side.artifact)
+		}
+	}
+}
+
+func union[T comparable](first, second []T) []T {
+	all := slices.Clone(first)
+	for _, item := range second {
+		if !slices.Contains(all, item) {
+			all = append(all, item)
+		}
+	}
+	return all
+}
+
+// linkNeighbours links each package's pairs in the manifest's order.
+func (p *Plan) linkNeighbours() {
+	last := map[tree.Package]*Pair{}
+	for _, pair := range p.Pairs {
+		if pair.Err != nil {
+			continue
+		}
+		if previous := last[pair.To.Package]; previous != nil {
+			previous.Next = &Neighbour{pair.Address, pair.Versions()}
+			pair.Previous = &Neighbour{previous.Address, previous.Versions()}
+		}
+		last[pair.To.Package] = pair
+	}
+}

@@ -1,0 +1,100 @@
+// Package plan turns a manifest's entries into pairs: which two files, under which
+// address, beside which neighbours. It also fetches and reads a pair's two sides.
+package plan
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+
+	"diffpress/cmd/internal/address"
+	"diffpress/content/manifest"
+	"diffpress/content/registry"
+	"diffpress/content/tree"
+	"diffpress/diff/report"
+	"diffpress/render"
+)
+
+// A Plan is all that a site will say, short of comparing anything.
+type Plan struct {
+	Pairs   []*Pair // in the manifest's order
+	Removed []render.Removed
+	Skipped []render.Skipped
+}
+
+// A Pair is one comparison. Its JSON form holds all that its page depends on but
+// the theme and the program, and nothing about this machine.
+type Pair struct {
+	From, To       Side
+	Address        string // the page's folder; empty if planning failed before that was known
+	Origin         string // stands for the manifest's entry, and so finds the earlier pages of one that fails
+	Options        report.Options
+	Patch, Context bool
+	Previous, Next *Neighbour
+
+	Err error `json:"-"` // why planning failed
+
+	entry *manifest.Entry
+	twins []*registry.Artifact // the same files as other entries name them, with hashes of their own to meet
+	ahead *reading             // if planning had to read the pair anyway
+}
+
+// A Side is a release and the way to its content. The zero Side is a new dependency's missing old one.
+type Side struct {
+	tree.Release        // a registry's file has no digest until it is fetched
+	Hash         string // the registry's
+	Private      bool   `json:"-"` // it was fetched with credentials
+
+	source   manifest.Side
+	artifact *registry.Artifact // unless it is on disk
+	path     string             // once it is
+}
+
+// A Neighbour is another pair of the same package.
+type Neighbour struct{ Address, Label string }
+
+// Title names the pair in a message.
+func (p *Pair) Title() string {
+	name := p.To.Package.String()
+	if p.To.Package.Name == "" {
+		name = ""
+	}
+	switch versions := p.Versions(); {
+	case name == "":
+		return versions
+	case versions == "":
+		return name
+	default:
+		return name + " " + versions
+	}
+}
+
+// Versions is "FROM → TO", or less where less is known.
+func (p *Pair) Versions() string {
+	if p.To.Version == "" && p.To.File == "" {
+		return ""
+	}
+	return address.Label(p.From.Release) + " → " + address.Label(p.To.Release)
+}
+
+// Downloads is how many of the pair's sides come from the network or the cache.
+func (p *Pair) Downloads() (n int) {
+	for _, side := range p.sides() {
+		if side.artifact != nil {
+			n++
+		}
+	}
+	return n
+}
+
+// Position is where the manifest asks for the pair.
+func (p *Pair) Position() manifest.Position { return p.entry.Position }
+
+// Digest returns a digest of the values' JSON form. They must have one.
+func Digest(values ...any) string {
+	sum := sha256.New()
+	if err := json.NewEncoder(sum).Encode(values); err != nil {
+		panic(err)
+	}
+	return fmt.Sprintf("%x", sum.Sum(nil)[:16])
+}

@@ -1,0 +1,67 @@
+package plan
+
+import (
+	"context"
+
+	"golang.org/x/sync/errgroup"
+
+	"diffpress/cmd/internal/fault"
+	"diffpress/cmd/internal/progress"
+	"diffpress/content/archive"
+	"diffpress/content/manifest"
+	"diffpress/content/registry"
+)
+
+// Requests is how many pairs may wait for the network at once. The registry client caps each host besides.
+const Requests = 16
+
+// A Planner plans one build, and then provides its pairs' content.
+type Planner struct {
+	Registry   *registry.Client
+	Identities *Identities
+	Limits     archive.Limits
+	Log        *progress.Log
+}
+
+// Make plans the manifest. A pair that cannot be planned stays in its place with its Err,
+// and so does an entry that cannot be expanded. The error is ctx's, or manifest.Mistakes.
+func (p *Planner) Make(ctx context.Context, m *manifest.Manifest) (*Plan, error) {
+	parts := make([]Plan, len(m.Entries))
+	p.each(ctx, "Listing", len(parts), func(i int) {
+		parts[i] = p.expand(ctx, m, &m.Entries[i])
+	})
+	plan := &Plan{}
+	for _, part := range parts {
+		plan.Pairs = append(plan.Pairs, part.Pairs...)
+		plan.Removed = append(plan.Removed, part.Removed...)
+		plan.Skipped = append(plan.Skipped, part.Skipped...)
+	}
+	p.each(ctx, "Planning", len(plan.Pairs), func(i int) {
+		if pair := plan.Pairs[i]; pair.Err == nil {
+			pair.Err = fault.Contain(func() error { return p.resolve(ctx, pair, len(plan.Pairs) == 1) })
+		}
+	})
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	p.Identities.save()
+	if err := plan.settleAddresses(); err != nil {
+		return nil, err
+	}
+	plan.linkNeighbours()
+	return plan, nil
+}
+
+func (p *Planner) each(ctx context.Context, stage string, n int, work func(i int)) {
+	defer p.Log.Stage(stage, n)()
+	var group errgroup.Group
+	group.SetLimit(Requests)
+	for i := 0; i < n && ctx.Err() == nil; i++ {
+		group.Go(func() error {
+			work(i)
+			p.Log.Step("")
+			return nil
+		})
+	}
+	group.Wait()
+}

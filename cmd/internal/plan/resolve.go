@@ -1,0 +1,90 @@
+package plan
+
+import (
+	"cmp"
+	"context"
+
+	"diffpress/cmd/internal/address"
+	"diffpress/content/registry"
+	"diffpress/content/tree"
+)
+
+// resolve finds both sides' files, and learns what they are. A registry says so itself; any
+// other archive has to be opened. If the pair is alone in its plan, it is read in full
+// then and kept, so that its archives are inflated only once.
+func (p *Planner) resolve(ctx context.Context, pair *Pair, alone bool) error {
+	if err := p.chooseFiles(ctx, pair); err != nil {
+		return err
+	}
+	var unnamed []*Side
+	for _, side := range pair.sides() {
+		if !side.source.IsNone() && !side.source.IsRelease() {
+			unnamed = append(unnamed, side)
+		}
+	}
+	if err := p.fetch(ctx, p.Registry.Fetch, unnamed...); err != nil {
+		return err
+	}
+	if alone && !pair.From.source.IsRelease() && !pair.To.source.IsRelease() {
+		p.readAhead(ctx, pair)
+	}
+	for _, side := range unnamed {
+		release, err := p.Identities.of(ctx, side.path)
+		if err != nil {
+			return err
+		}
+		if side.artifact != nil {
+			release.File = side.File // the cache may spell it otherwise
+		}
+		side.Release = release
+	}
+	pair.settle()
+	return nil
+}
+
+// chooseFiles gives an artifact to each side that is not on disk.
+func (p *Planner) chooseFiles(ctx context.Context, pair *Pair) (err error) {
+	from, to := &pair.From, &pair.To
+	if from.source.IsRelease() && to.source.IsRelease() {
+		if from.artifact, to.artifact, err = p.Registry.Resolve(ctx, from.source.Ref, to.source.Ref); err != nil {
+			return err
+		}
+	}
+	for _, side := range pair.sides() {
+		switch {
+		case side.source.URL != "":
+			side.artifact, err = registry.FromURL(side.source.URL)
+		case side.source.IsRelease() && side.artifact == nil:
+			_, side.artifact, err = p.Registry.Resolve(ctx, registry.Ref{}, side.source.Ref)
+		}
+		if err != nil {
+			return err
+		}
+		if file := side.artifact; file != nil {
+			side.Release = tree.Release{Package: file.Package, Version: file.Version, File: file.File, Size: file.Size, Facts: file.Facts}
+			side.Hash = file.Hash
+		}
+	}
+	return nil
+}
+
+// settle applies the entry's name and works out the address, as far as the sides are known.
+func (p *Pair) settle() {
+	from, to := &p.From.Release, &p.To.Release
+	if name := p.entry.Name; name != "" {
+		to.Package = tree.Package{Ecosystem: cmp.Or(to.Package.Ecosystem, tree.Local), Name: name}
+	}
+	// "old.tgz" and "new.tgz" are hardly two packages called "old" and "new".
+	guessed := from.Package.Ecosystem == tree.Local && from.Version == ""
+	if !p.From.source.IsNone() && (p.entry.Name != "" || guessed) {
+		from.Package = to.Package
+	}
+	switch {
+	case p.entry.Slug != "":
+		p.Address = p.entry.Slug
+	case to.Package.Name != "" && p.Versions() != "":
+		p.Address = address.Of(*from, *to)
+	}
+}
+
+func (p *Pair) sides() []*Side { return []*Side{&p.From, &p.To} }

@@ -1,0 +1,73 @@
+// Package site builds a plan into an output folder: whole, or in shards that are merged later.
+package site
+
+import (
+	"context"
+
+	"diffpress/cmd/internal/outdir"
+	"diffpress/cmd/internal/plan"
+	"diffpress/cmd/internal/program"
+	"diffpress/cmd/internal/progress"
+)
+
+// A Build is one run of a plan.
+type Build struct {
+	Plan    *plan.Plan
+	Frame   *Frame
+	Workers *Workers
+	Shard   Shard // the zero Shard builds the whole site
+}
+
+// Into writes the site to dir. A pair that fails is logged and counted, and is no error. After
+// an error, or when ctx ends, every published file is whole and the next build takes up the work.
+func (b *Build) Into(ctx context.Context, dir string, log *progress.Log) (*Result, error) {
+	folder, err := open(ctx, dir, log)
+	if err != nil {
+		return nil, err
+	}
+	defer folder.Close()
+
+	limits := b.Workers.planner.Limits
+	assets, files := b.Frame.assets()
+	var planDigest string
+	if b.Shard.Count > 0 {
+		// Taken now, since fetching adds to the pairs, and each shard fetches only its own.
+		planDigest = plan.Digest(b.Plan, b.Frame.settings, limits)
+	} else if err := publishFiles(folder, assets, files); err != nil {
+		return nil, err
+	}
+
+	maker := &pageMaker{workers: b.Workers, renderer: b.Frame.renderer, masthead: b.Frame.site.Masthead(), folder: folder, assets: assets.Name}
+	maker.context = plan.Digest(program.Fingerprint(), maker.renderer.Fingerprint(), maker.masthead, limits)
+	pairs := b.Shard.Select(b.Plan.Pairs)
+	outcomes, err := b.Workers.run(ctx, pairs, maker.provide)
+	if err != nil {
+		return nil, err
+	}
+	warnOfPrivate(pairs, outcomes, log)
+
+	result, err := newResult(b.Frame.settings, &contents{outcomes, b.Plan.Removed, b.Plan.Skipped})
+	if err != nil {
+		return nil, err
+	}
+	if b.Shard.Count > 0 {
+		return result, b.finishShard(folder, planDigest, result)
+	}
+	return result, b.Frame.finish(folder, result, log)
+}
+
+func open(ctx context.Context, dir string, log *progress.Log) (*outdir.Folder, error) {
+	return outdir.Open(ctx, dir, func() { log.Say("Waiting for another build to finish with %s", dir) })
+}
+
+func warnOfPrivate(pairs []*plan.Pair, outcomes []outcome, log *progress.Log) {
+	told := map[string]bool{}
+	for i, pair := range pairs {
+		for _, side := range []plan.Side{pair.From, pair.To} {
+			if name := side.Package.String(); side.Private && outcomes[i].Page != nil && !told[name] {
+				told[name] = true
+				log.Warn("%s was fetched with credentials; whoever can read the site can read its code", name)
+			}
+		}
+	}
+}

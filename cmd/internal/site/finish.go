@@ -1,0 +1,105 @@
+package site
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"path"
+	"strings"
+
+	"diffpress/cmd/internal/hint"
+	"diffpress/cmd/internal/outdir"
+	"diffpress/cmd/internal/progress"
+	"diffpress/render"
+	"diffpress/render/web"
+)
+
+// The bundle of the index and all that stands beside it. No page's address begins with a dot.
+const frontBundle = ".front"
+
+// finish writes the index and the other pages around the reports, and removes what is no longer part of the site.
+func (f *Frame) finish(folder *outdir.Folder, result *Result, log *progress.Log) error {
+	index, kept := survey(folder, result.contents)
+	site := f.site
+	site.Index = index
+	files, err := f.renderer.Front(site)
+	if err != nil {
+		return err
+	}
+	if err := checkClashes(files, kept); err != nil {
+		return err
+	}
+	for _, warning := range site.Warnings() {
+		log.Warn("%s", warning)
+	}
+	files = append(files, web.Asset{Path: ".nojekyll"})
+	assets, _ := f.assets()
+	if err := publishFiles(folder, outdir.Bundle{Name: frontBundle, Key: digestFiles(files), Uses: []string{assets.Name}}, files); err != nil {
+		return err
+	}
+	if result.Size, err = folder.Finish(append(kept, frontBundle)); err != nil {
+		return err
+	}
+	if warning := sizeWarning(result.Size, result.contents.Outcomes); warning != "" {
+		log.Warn("%s", warning)
+	}
+	return nil
+}
+
+// survey returns the index, and the addresses of the pages to keep.
+func survey(folder *outdir.Folder, c *contents) (index render.Index, kept []string) {
+	index = render.Index{Removed: c.Removed, Skipped: c.Skipped}
+	earlier := findEarlierPages(folder, c.Outcomes)
+	for _, o := range c.Outcomes {
+		if o.Page != nil {
+			index.Entries, kept = append(index.Entries, o.entry), append(kept, o.Page.Name)
+			continue
+		}
+		own, others := earlier.of(o.Failure)
+		index.Entries = append(index.Entries, o.Failure.entry(own))
+		if own != "" {
+			kept = append(kept, own)
+		}
+		for _, page := range others {
+			index.Entries, kept = append(index.Entries, page.entry), append(kept, page.address)
+		}
+	}
+	return index, kept
+}
+
+// checkClashes keeps a file from the content folder from replacing a report.
+func checkClashes(files []web.Asset, addresses []string) error {
+	folders := map[string]string{}
+	for _, file := range files {
+		if name := strings.ToLower(path.Base(file.Path)); name == pageFile || name == jsonFile || name == patchFile {
+			folders[strings.ToLower(path.Dir(file.Path))] = file.Path
+		}
+	}
+	for _, address := range addresses {
+		if file, taken := folders[strings.ToLower(address)]; taken {
+			return hint.With(fmt.Errorf("both a pair and the content folder would write %s", file), `rename the file, or change the pair's "slug"`)
+		}
+	}
+	return nil
+}
+
+// publishFiles leaves the files alone if the folder has the bundle already.
+func publishFiles(folder *outdir.Folder, bundle outdir.Bundle, files []web.Asset) error {
+	if _, reusable := folder.Reusable(bundle.Name, bundle.Key); reusable {
+		return nil
+	}
+	drafts := make([]outdir.Draft, len(files))
+	for i, file := range files {
+		drafts[i] = outdir.Bytes(file.Path, file.Data)
+	}
+	_, err := folder.Publish(bundle, drafts...)
+	return err
+}
+
+func digestFiles(files []web.Asset) string {
+	sum := sha256.New()
+	for _, file := range files {
+		fmt.Fprintf(sum, "%q %d\n", file.Path, len(file.Data))
+		sum.Write(file.Data)
+	}
+	return fmt.Sprintf("%x", sum.Sum(nil)[:16])
+}

@@ -1,0 +1,89 @@
+package site
+
+import (
+	"cmp"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+	"sync"
+
+	"diffpress/cmd/internal/outdir"
+	"diffpress/cmd/internal/plan"
+	"diffpress/render/web"
+)
+
+// Settings are what a manifest says of the site as a whole.
+type Settings struct {
+	Title   string `json:"title,omitempty"`
+	BaseURL string `json:"base_url,omitempty"`
+}
+
+// A Frame is all of a site that does not come from its pairs: settings, theme and Markdown.
+type Frame struct {
+	site     web.Site // without its index
+	settings Settings
+	renderer *web.Renderer
+	inputs   map[string]*recordingFS // the theme and content folders, where there are such
+}
+
+// LoadFrame reads the theme and content folders, either of which may be "".
+func LoadFrame(settings Settings, theme, content string) (*Frame, error) {
+	f := &Frame{settings: settings, inputs: map[string]*recordingFS{}}
+	var themeErr, contentErr error
+	f.site = web.Site{Title: settings.Title, BaseURL: settings.BaseURL}
+	f.renderer, themeErr = web.New(f.open("theme", theme))
+	f.site.Content, contentErr = web.ReadContent(f.open("content", content))
+	return f, cmp.Or(themeErr, contentErr)
+}
+
+func (f *Frame) open(role, dir string) fs.FS {
+	if dir == "" {
+		return nil
+	}
+	f.inputs[role] = &recordingFS{folder: os.DirFS(dir), opened: map[string]bool{}}
+	return f.inputs[role]
+}
+
+// assets names the bundle of the theme's shared files. Its name changes with theirs,
+// so the earlier page of a pair that fails can hold on to the earlier bundle.
+func (f *Frame) assets() (outdir.Bundle, []web.Asset) {
+	assets := f.renderer.Assets()
+	paths := make([]string, len(assets))
+	for i, asset := range assets {
+		paths[i] = asset.Path
+	}
+	digest := plan.Digest(paths)
+	return outdir.Bundle{Name: ".assets-" + digest, Key: digest}, assets
+}
+
+// readInputs returns the files that the frame was made from, under "theme/" and "content/".
+func (f *Frame) readInputs() (files []web.Asset, err error) {
+	for _, role := range slices.Sorted(maps.Keys(f.inputs)) {
+		input := f.inputs[role]
+		for _, name := range slices.Sorted(maps.Keys(input.opened)) {
+			data, err := fs.ReadFile(input.folder, name)
+			if err != nil {
+				return nil, err
+			}
+			files = append(files, web.Asset{Path: role + "/" + name, Data: data})
+		}
+	}
+	return files, nil
+}
+
+// A recordingFS notes which files are opened, so that a shard can take along those and no strays.
+type recordingFS struct {
+	folder fs.FS
+	mu     sync.Mutex
+	opened map[string]bool
+}
+
+func (r *recordingFS) Open(name string) (fs.File, error) {
+	if info, err := fs.Stat(r.folder, name); err == nil && info.Mode().IsRegular() {
+		r.mu.Lock()
+		r.opened[name] = true
+		r.mu.Unlock()
+	}
+	return r.folder.Open(name)
+}

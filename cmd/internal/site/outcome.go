@@ -1,0 +1,66 @@
+package site
+
+import (
+	"errors"
+
+	"diffpress/cmd/internal/hint"
+	"diffpress/cmd/internal/outdir"
+	"diffpress/cmd/internal/plan"
+	"diffpress/content/lockfile"
+	"diffpress/content/registry"
+	"diffpress/content/tree"
+	"diffpress/diff/report"
+	"diffpress/render"
+)
+
+// contents are what an index is made from, in one build or after a merge.
+type contents struct {
+	Outcomes []outcome        `json:"outcomes"` // in the plan's order
+	Removed  []render.Removed `json:"removed,omitempty"`
+	Skipped  []render.Skipped `json:"skipped,omitempty"`
+}
+
+// An outcome is what became of a pair: a Page or a Failure.
+type outcome struct {
+	Page    *outdir.Bundle `json:"page,omitempty"`
+	Failure *failure       `json:"failure,omitempty"`
+
+	reused bool
+	entry  render.Entry // the Page's line in the index
+}
+
+type failure struct {
+	render.Failure
+	From, To tree.Release
+	Versions string
+	Address  string // may be empty
+	Origin   string // set if planning failed, when the address is missing or only a guess
+}
+
+func failed(pair *plan.Pair, err error) outcome {
+	_, conflict := errors.AsType[lockfile.Conflict](err)
+	f := &failure{
+		Failure: render.Failure{Cause: err.Error(), Hint: hint.Of(err), HashConflict: conflict || errors.Is(err, registry.ErrLockMismatch)},
+		From:    pair.From.Release, To: pair.To.Release, Versions: pair.Versions(), Address: pair.Address,
+	}
+	if pair.Err != nil {
+		f.Origin = pair.Origin
+	}
+	return outcome{Failure: f}
+}
+
+// entry is the failure's line in the index. Earlier names the bundle of a page that stays, or is empty.
+func (f *failure) entry(earlier string) render.Entry {
+	if earlier != "" {
+		earlier += "/" + pageFile
+	}
+	return render.FailedEntry(report.Summary{Package: f.To.Package, From: f.From, To: f.To}, f.Failure, earlier)
+}
+
+func (f *failure) mention() render.Mention {
+	mention := render.Mention{Versions: f.Versions, Reason: f.Cause}
+	if f.To.Package.Name != "" {
+		mention.Package = f.To.Package.String()
+	}
+	return mention
+}

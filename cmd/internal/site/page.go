@@ -1,0 +1,111 @@
+package site
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"strings"
+
+	"diffpress/cmd/internal/outdir"
+	"diffpress/cmd/internal/plan"
+	"diffpress/diff/report"
+	"diffpress/diff/signal"
+	"diffpress/render"
+	"diffpress/render/web"
+)
+
+// The files in a page's folder.
+const (
+	pageFile  = "index.html"
+	jsonFile  = "report.json"
+	patchFile = "changes.patch"
+)
+
+// pageFacts are kept with a page's bundle: all that a later build needs of a page that it does not make again.
+type pageFacts struct {
+	Origin   string          `json:"origin"`
+	Level    signal.Level    `json:"level,omitempty"` // of the highest signal that is not accepted
+	Entry    render.Entry    `json:"entry"`
+	Abstract json.RawMessage `json:"abstract"` // a render.Abstract, which only a summary needs
+}
+
+// A pageMaker turns pairs into published pages.
+type pageMaker struct {
+	workers  *Workers
+	renderer *web.Renderer
+	masthead web.Masthead
+	folder   *outdir.Folder
+	assets   string // the name of their bundle
+	context  string // a digest of all that pages depend on beside their pairs
+}
+
+// provide returns the pair's page: the one in the folder if that was made from the very same things, else a new one.
+func (m *pageMaker) provide(ctx context.Context, pair *plan.Pair) (o outcome, err error) {
+	key := plan.Digest(m.context, pair)
+	if page, reusable := m.folder.Reusable(pair.Address, key); reusable {
+		return outcome{Page: &page, reused: true}, nil
+	}
+	err = m.workers.compare(ctx, pair, func(compared *report.Report) (err error) {
+		if o.Page, err = newPage(pair, compared); err != nil {
+			return err
+		}
+		o.Page.Key, o.Page.Uses = key, []string{m.assets}
+		*o.Page, err = m.folder.Publish(*o.Page, m.drafts(pair, compared)...)
+		return err
+	})
+	return o, err
+}
+
+// drafts starts with the slowest file.
+func (m *pageMaker) drafts(pair *plan.Pair, compared *report.Report) []outdir.Draft {
+	options := web.PageOptions{
+		Site: m.masthead, Root: strings.Repeat("../", strings.Count(pair.Address, "/")+1),
+		Previous: linkTo(pair.Previous), Next: linkTo(pair.Next),
+		JSON: jsonFile, OmitContext: !pair.Context,
+	}
+	if pair.Patch {
+		options.Patch = patchFile
+	}
+	drafts := []outdir.Draft{
+		{Path: pair.Address + "/" + pageFile, Write: func(w io.Writer) error { return m.renderer.Report(w, compared, options) }},
+		{Path: pair.Address + "/" + jsonFile, Write: func(w io.Writer) error { return render.JSON(w, compared) }},
+	}
+	if pair.Patch {
+		drafts = append(drafts, outdir.Draft{
+			Path: pair.Address + "/" + patchFile, Write: func(w io.Writer) error { return render.Patch(w, compared) },
+		})
+	}
+	return drafts
+}
+
+func linkTo(neighbour *plan.Neighbour) *web.Link {
+	if neighbour == nil {
+		return nil
+	}
+	return &web.Link{Title: neighbour.Label, Path: neighbour.Address + "/" + pageFile}
+}
+
+// newPage returns the pair's bundle with its facts, and no files yet.
+func newPage(pair *plan.Pair, compared *report.Report) (*outdir.Bundle, error) {
+	abstract, err := json.Marshal(render.NewAbstract(compared))
+	if err != nil {
+		return nil, err
+	}
+	facts, err := json.Marshal(pageFacts{
+		Origin: pair.Origin, Level: highestLevel(compared.Signals),
+		Entry: render.NewEntry(compared.Summary, pair.Address+"/"+pageFile), Abstract: abstract,
+	})
+	return &outdir.Bundle{Name: pair.Address, Data: facts}, err
+}
+
+// highestLevel is the level of the highest signal that is not accepted, or "".
+func highestLevel(signals []signal.Signal) (level signal.Level) {
+	for _, found := range signals {
+		if found.Reaches(signal.High) {
+			return signal.High
+		} else if found.Reaches(signal.Notice) {
+			level = signal.Notice
+		}
+	}
+	return level
+}

@@ -1,0 +1,117 @@
+package site
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"diffpress/cmd/internal/outdir"
+	"diffpress/diff/signal"
+	"diffpress/render"
+)
+
+// A Result sums up a build or a merge.
+type Result struct {
+	Pages  int      // the pairs that have an up-to-date page
+	Reused int      // those of them that had it already
+	Failed int      // the other pairs
+	Size   int64    // of the whole site
+	Raised []Raised // the pages with a signal that is not accepted
+
+	settings Settings
+	contents *contents
+}
+
+// Raised is a page and the level of its highest signal.
+type Raised struct {
+	Address string
+	Level   signal.Level
+}
+
+// newResult also gives each outcome with a page its entry.
+func newResult(settings Settings, c *contents) (*Result, error) {
+	r := &Result{settings: settings, contents: c}
+	for i := range c.Outcomes {
+		o := &c.Outcomes[i]
+		if o.Page == nil {
+			r.Failed++
+			continue
+		}
+		var facts pageFacts
+		if err := json.Unmarshal(o.Page.Data, &facts); err != nil {
+			return nil, fmt.Errorf("the record of %s is damaged: %w", o.Page.Name, err)
+		}
+		o.entry = facts.Entry
+		r.Pages++
+		if o.reused {
+			r.Reused++
+		}
+		if facts.Level != "" {
+			r.Raised = append(r.Raised, Raised{o.Page.Name, facts.Level})
+		}
+	}
+	return r, nil
+}
+
+// Digest returns the whole build in short, reused pages included.
+func (r *Result) Digest() (render.Digest, error) {
+	digest := render.Digest{Title: r.settings.Title}
+	for _, o := range r.contents.Outcomes {
+		if o.Page == nil {
+			digest.Failures = append(digest.Failures, o.Failure.mention())
+			continue
+		}
+		var facts struct{ Abstract render.Abstract }
+		if err := json.Unmarshal(o.Page.Data, &facts); err != nil {
+			return digest, err
+		}
+		if r.settings.BaseURL != "" {
+			facts.Abstract.Link = r.settings.BaseURL + o.Page.Name + "/" + pageFile
+		}
+		digest.Pairs = append(digest.Pairs, facts.Abstract)
+	}
+	for _, p := range r.contents.Removed {
+		digest.Removed = append(digest.Removed, render.Mention{Package: p.Package.String(), Versions: p.Version})
+	}
+	for _, p := range r.contents.Skipped {
+		digest.Skipped = append(digest.Skipped, render.Mention{Package: p.Package.String(), Versions: p.Version, Reason: p.Reason})
+	}
+	return digest, nil
+}
+
+const (
+	pagesLimit   = 1_000_000_000 // bytes in one site on GitHub Pages
+	warningSize  = pagesLimit * 8 / 10
+	largestShown = 5
+)
+
+// sizeWarning is empty for a site that is well below the limit.
+func sizeWarning(size int64, outcomes []outcome) string {
+	if size < warningSize {
+		return ""
+	}
+	var pages []*outdir.Bundle
+	var patches int64
+	for _, o := range outcomes {
+		if o.Page != nil {
+			pages = append(pages, o.Page)
+			for _, file := range o.Page.Files {
+				if strings.HasSuffix(file.Path, "/"+patchFile) {
+					patches += file.Size
+				}
+			}
+		}
+	}
+	slices.SortStableFunc(pages, func(a, b *outdir.Bundle) int { return cmp.Compare(b.Size(), a.Size()) })
+	var largest []string
+	for _, page := range pages[:min(len(pages), largestShown)] {
+		largest = append(largest, fmt.Sprintf("%s (%s)", page.Name, humanize.Bytes(uint64(page.Size()))))
+	}
+	return fmt.Sprintf(`the site takes %s, and GitHub Pages publishes at most 1 GB. The largest reports are %s. `+
+		`In the manifest, for one entry or for all, "patches: false" leaves out patches (%s in all) and "context: false" the expandable context`,
+		humanize.Bytes(uint64(size)), strings.Join(largest, ", "), humanize.Bytes(uint64(patches)))
+}

@@ -1,0 +1,126 @@
+package site
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"syscall"
+
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
+
+	"diffpress/cmd/internal/fault"
+	"diffpress/cmd/internal/hint"
+	"diffpress/cmd/internal/plan"
+	"diffpress/cmd/internal/progress"
+	"diffpress/diff/report"
+)
+
+// jobShare is how many bytes of archives one job is good for. A larger pair takes up several
+// jobs, which bounds memory and idles no core, since the work within a pair is spread too.
+const jobShare = 2 << 20
+
+// Workers go through a plan's pairs in parallel. Downloads run ahead of the jobs that compare.
+type Workers struct {
+	planner *plan.Planner
+	log     *progress.Log
+	jobs    int
+	idle    *semaphore.Weighted
+}
+
+// NewWorkers returns workers that compare at most jobs pairs at once.
+func NewWorkers(planner *plan.Planner, jobs int, log *progress.Log) *Workers {
+	return &Workers{planner, log, jobs, semaphore.NewWeighted(int64(jobs))}
+}
+
+// run fetches each pair and calls work, and returns the outcomes in the pairs' order. An error or
+// a panic fails its pair alone. Only a full disk and the end of ctx stop them all.
+func (w *Workers) run(ctx context.Context, pairs []*plan.Pair, work func(context.Context, *plan.Pair) (outcome, error)) ([]outcome, error) {
+	defer w.log.Stage("Comparing", len(pairs))()
+	outcomes := make([]outcome, len(pairs))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(w.jobs + plan.Requests)
+	for i, pair := range pairs {
+		group.Go(func() error {
+			err := fault.Contain(func() (err error) {
+				if err = ctx.Err(); err == nil {
+					err = w.planner.Fetch(ctx, pair)
+				}
+				if err == nil {
+					outcomes[i], err = work(ctx, pair)
+				}
+				return err
+			})
+			switch {
+			case ctx.Err() != nil:
+				return ctx.Err()
+			case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
+				return hint.With(err, "make room and run diffpress again; it will not repeat what is finished")
+			case err != nil:
+				outcomes[i] = failed(pair, err)
+				w.log.Error(Blame(pair, err))
+				w.log.Step("")
+			case outcomes[i].reused:
+				w.log.Step("")
+			default:
+				w.log.Step("Compared " + pair.Title())
+			}
+			return nil
+		})
+	}
+	return outcomes, group.Wait()
+}
+
+// compare waits for room, and holds it until use is done with the report.
+func (w *Workers) compare(ctx context.Context, pair *plan.Pair, use func(*report.Report) error) error {
+	weight := min(1+(pair.From.Size+pair.To.Size)/jobShare, int64(w.jobs))
+	if err := w.idle.Acquire(ctx, weight); err != nil {
+		return err
+	}
+	defer w.idle.Release(weight)
+	old, new, err := w.planner.Read(ctx, pair)
+	if err != nil {
+		return err
+	}
+	compared, err := report.Build(old, new, pair.Options)
+	if err != nil {
+		return err
+	}
+	return use(compared)
+}
+
+// One fetches and compares a single pair, and passes its report to use.
+func (w *Workers) One(ctx context.Context, pair *plan.Pair, use func(*report.Report) error) error {
+	return fault.Contain(func() error {
+		end := w.log.Stage("Fetching", pair.Downloads())
+		err := w.planner.Fetch(ctx, pair)
+		end()
+		if err != nil {
+			return err
+		}
+		return w.compare(ctx, pair, use)
+	})
+}
+
+// Summarize compares all of a plan's pairs and writes nothing.
+func (w *Workers) Summarize(ctx context.Context, p *plan.Plan) (*Result, error) {
+	outcomes, err := w.run(ctx, p.Pairs, func(ctx context.Context, pair *plan.Pair) (o outcome, err error) {
+		err = w.compare(ctx, pair, func(compared *report.Report) (err error) {
+			o.Page, err = newPage(pair, compared)
+			return err
+		})
+		return o, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return newResult(Settings{}, &contents{outcomes, p.Removed, p.Skipped})
+}
+
+// Blame puts a pair's place in the manifest and its title before an error.
+func Blame(pair *plan.Pair, err error) error {
+	if at := pair.Position(); at.File != "" {
+		return fmt.Errorf("%s: %s: %w", at, pair.Title(), err)
+	}
+	return fmt.Errorf("%s: %w", pair.Title(), err)
+}
