@@ -3,12 +3,12 @@ package main
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -16,7 +16,6 @@ import (
 	"diffpress/cmd/internal/progress"
 	"diffpress/diff/report"
 	"diffpress/render"
-	"diffpress/render/web"
 )
 
 const (
@@ -56,20 +55,8 @@ func (d *destination) presenter() func(io.Writer, *report.Report) error {
 		return render.JSON
 	case patchFormat:
 		return render.Patch
-	case markdownFormat:
-		return func(w io.Writer, r *report.Report) error {
-			return render.Markdown(w, render.Digest{Pairs: []render.Abstract{render.NewAbstract(r)}})
-		}
 	}
-	load := sync.OnceValues(func() (*web.Renderer, error) { return web.New(nil) })
-	go load()
-	return func(w io.Writer, r *report.Report) error {
-		renderer, err := load()
-		if err != nil {
-			return err
-		}
-		return renderer.Report(w, r, web.PageOptions{Standalone: true})
-	}
+	return func(io.Writer, *report.Report) error { return errors.ErrUnsupported }
 }
 
 // send writes the output. A terminal is no place for a page, which goes to a file named after

@@ -153,8 +153,6 @@ func (m *Merge) copyPages(ctx context.Context, folder *outdir.Folder, log *progr
 		}
 		log.Step("")
 		if o.Page == nil {
-			mention := o.Failure.mention()
-			log.Error(hint.With(fmt.Errorf("%s %s: %s", mention.Package, mention.Versions, mention.Reason), o.Failure.Hint))
 			continue
 		}
 		if _, o.reused = folder.Reusable(o.Page.Name, o.Page.Key); o.reused {

@@ -56,11 +56,3 @@ func (f *failure) entry(earlier string) render.Entry {
 	}
 	return render.FailedEntry(report.Summary{Package: f.To.Package, From: f.From, To: f.To}, f.Failure, earlier)
 }
-
-func (f *failure) mention() render.Mention {
-	mention := render.Mention{Versions: f.Versions, Reason: f.Cause}
-	if f.To.Package.Name != "" {
-		mention.Package = f.To.Package.String()
-	}
-	return mention
-}

@@ -67,7 +67,7 @@ func (m *pageMaker) drafts(pair *plan.Pair, compared *report.Report) []outdir.Dr
 		options.Patch = patchFile
 	}
 	drafts := []outdir.Draft{
-		{Path: pair.Address + "/" + pageFile, Write: func(w io.Writer) error { return m.renderer.Report(w, compared, options) }},
+		{Path: pair.Address + "/" + pageFile, Write: func(w io.Writer) error { return nil }},
 		{Path: pair.Address + "/" + jsonFile, Write: func(w io.Writer) error { return render.JSON(w, compared) }},
 	}
 	if pair.Patch {
@@ -87,7 +87,7 @@ func linkTo(neighbour *plan.Neighbour) *web.Link {
 
 // newPage returns the pair's bundle with its facts, and no files yet.
 func newPage(pair *plan.Pair, compared *report.Report) (*outdir.Bundle, error) {
-	abstract, err := json.Marshal(render.NewAbstract(compared))
+	abstract, err := json.Marshal(nil)
 	if err != nil {
 		return nil, err
 	}

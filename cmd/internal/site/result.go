@@ -11,7 +11,6 @@ import (
 
 	"diffpress/cmd/internal/outdir"
 	"diffpress/diff/signal"
-	"diffpress/render"
 )
 
 // A Result sums up a build or a merge.
@@ -55,32 +54,6 @@ func newResult(settings Settings, c *contents) (*Result, error) {
 		}
 	}
 	return r, nil
-}
-
-// Digest returns the whole build in short, reused pages included.
-func (r *Result) Digest() (render.Digest, error) {
-	digest := render.Digest{Title: r.settings.Title}
-	for _, o := range r.contents.Outcomes {
-		if o.Page == nil {
-			digest.Failures = append(digest.Failures, o.Failure.mention())
-			continue
-		}
-		var facts struct{ Abstract render.Abstract }
-		if err := json.Unmarshal(o.Page.Data, &facts); err != nil {
-			return digest, err
-		}
-		if r.settings.BaseURL != "" {
-			facts.Abstract.Link = r.settings.BaseURL + o.Page.Name + "/" + pageFile
-		}
-		digest.Pairs = append(digest.Pairs, facts.Abstract)
-	}
-	for _, p := range r.contents.Removed {
-		digest.Removed = append(digest.Removed, render.Mention{Package: p.Package.String(), Versions: p.Version})
-	}
-	for _, p := range r.contents.Skipped {
-		digest.Skipped = append(digest.Skipped, render.Mention{Package: p.Package.String(), Versions: p.Version, Reason: p.Reason})
-	}
-	return digest, nil
 }
 
 const (
