@@ -3,7 +3,6 @@ package render
 import (
 	"encoding/json"
 	"io"
-	"unicode/utf8"
 
 	"diffpress/content/tree"
 	"diffpress/diff/report"
@@ -69,7 +68,7 @@ func NewEntry(summary report.Summary, page string) Entry {
 		Counts:  summary.Counts,
 	}
 	for _, s := range summary.Signals {
-		entry.Signals = append(entry.Signals, EntrySignal{s.ID, s.Level, storable(s.Message), storable(s.Accepted)})
+		entry.Signals = append(entry.Signals, EntrySignal{s.ID, s.Level, validUTF8(s.Message), validUTF8(s.Accepted)})
 	}
 	return entry
 }
@@ -78,33 +77,27 @@ func NewEntry(summary report.Summary, page string) Entry {
 // earlierPage is the page that an earlier build left for it, or empty.
 func FailedEntry(known report.Summary, failure Failure, earlierPage string) Entry {
 	entry := NewEntry(report.Summary{Package: known.Package, From: known.From, To: known.To}, earlierPage)
-	entry.Failure = &Failure{storable(failure.Cause), storable(failure.Hint), failure.HashConflict}
+	entry.Failure = &Failure{validUTF8(failure.Cause), validUTF8(failure.Hint), failure.HashConflict}
 	return entry
 }
 
-// storable spells out the bytes that JSON would replace.
-func storable(text string) string {
-	if utf8.ValidString(text) {
-		return text
-	}
-	return Visible(text)
-}
-
 func storablePackage(p tree.Package) tree.Package {
-	p.Name = storable(p.Name)
+	p.Name = validUTF8(p.Name)
 	return p
 }
 
-// storableRelease keeps only the date of a registry's facts; the others reach the index as signals.
+// storableRelease returns a release as JSON would give it back.
 func storableRelease(r tree.Release) tree.Release {
-	r.Package, r.Version, r.File = storablePackage(r.Package), storable(r.Version), storable(r.File)
+	r.Package, r.Version, r.File = storablePackage(r.Package), validUTF8(r.Version), validUTF8(r.File)
 	if r.Facts != nil {
-		r.Facts = &tree.Facts{Published: r.Facts.Published.UTC()}
+		facts := *r.Facts
+		facts.Published, facts.Publisher, facts.Reason = facts.Published.UTC(), validUTF8(facts.Publisher), validUTF8(facts.Reason)
+		r.Facts = &facts
 	}
 	return r
 }
 
-// IndexJSON writes index.json, whose fields docs/output.md describes.
+// IndexJSON writes index.json. A pair that failed has an error and no lines, so it cannot read as unchanged.
 func IndexJSON(w io.Writer, index Index) error {
 	type entryJSON struct {
 		Package      tree.Package  `json:"package"`

@@ -57,7 +57,9 @@ func TestFrontInBrowser(t *testing.T) {
 		tab.Open(indexPath)
 		expectPairs(t, tab, listedOrder...)
 
-		tab.Press("/NPM:quay install")
+		tab.Press("/")
+		tab.Wait(`document.activeElement.name === "q"`)
+		tab.Press("\bNPM:quay install") // chromedp types the slash whatever the page does with its key
 		expectPairs(t, tab, "2.0.0")
 		tab.Wait(`document.querySelector(".found").textContent === "1 of 7 pairs" && !document.querySelector(".mentions:not([hidden])")`)
 		tab.Press("x")
@@ -155,7 +157,7 @@ func BenchmarkIndexInBrowser(b *testing.B) {
 			for b.Loop() {
 				timed("load", func() { tab.Open(indexPath) })
 				timed("sort", func() { chooseInMenu(tab, "sort", "read") })
-				timed("filter", func() { tab.Press("/7") })
+				timed("filter", func() { tab.Press("/\b7") })
 			}
 			for step, total := range spent {
 				b.ReportMetric(float64(total.Milliseconds())/float64(b.N), step+"-ms")

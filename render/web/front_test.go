@@ -106,8 +106,8 @@ func expectParts(t *testing.T, text string, parts ...string) {
 func TestIndexShowsEveryEntry(t *testing.T) {
 	index := frontOf(t, Site{Index: mixedIndex()})[indexPath]
 	expectParts(t, index,
-		"href=quay/1.1.0/index.html>1.0.0 → 1.1.0<", "12 to read</b> of 125,583 lines; 9 of code", "2025-01-02",
-		"and 960 lines set aside, 2 minified files", "and 1 binary file", "0.3.1 (new)",
+		"href=quay/1.1.0/index.html>1.0.0 → 1.1.0<", "12 to read</b> (9 code) of 125,583 lines", "2025-01-02",
+		"Also 960 lines set aside, 2 minified files", "Also 1 binary file", "0.3.1 (new)",
 		"new-host ×2", "install-hook · accepted", "install-hook · high", ">A new postinstall script runs at install.<",
 		"buoy-2.1.gem is cut off", "Hint: download it again", "href=buoy/2.1/index.html>Report from an earlier build",
 		"1 hash conflict", "old-rope", "comes from git")

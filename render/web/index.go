@@ -14,7 +14,7 @@ type indexView struct {
 	Skipped      []indexMention
 
 	Reports, Failed, WithHigh int // numbers of pairs
-	Changed, ToRead           int // lines of all reports
+	Changed, ToRead, SetAside int // lines of all reports
 	Dated                     bool
 }
 
@@ -67,6 +67,7 @@ func (v *indexView) count(pair *indexPair) {
 	v.Reports++
 	v.Changed += pair.Changed
 	v.ToRead += pair.Lines.ToRead
+	v.SetAside += pair.Lines.SetAside
 	if pair.High > 0 {
 		v.WithHigh++
 	}

@@ -101,7 +101,9 @@ export class Listing {
       element.toggleAttribute("hidden", shown === before);
     }
     for (const section of all(document, ".mentions")) {
-      const left = all(section, "li").filter((item) => !item.toggleAttribute("hidden", show !== "" || !matches(lowerText(item))));
+      const left = all(section, "li").filter(
+        (item) => !item.toggleAttribute("hidden", show !== "" || !matches(lowerText(item))),
+      );
       section.toggleAttribute("hidden", left.length === 0);
     }
     return { shown, total };

@@ -14,7 +14,8 @@ function start(controls) {
     listing.sort(chosen.get("sort") ?? "");
     const { shown, total } = listing.filter(chosen.get("q") ?? "", chosen.get("show") ?? "");
     noMatch?.toggleAttribute("hidden", shown > 0);
-    if (status) status.textContent = shown < total ? `${shown.toLocaleString("en")} of ${total.toLocaleString("en")} pairs` : "";
+    if (status)
+      status.textContent = shown < total ? `${shown.toLocaleString("en")} of ${total.toLocaleString("en")} pairs` : "";
     const address = new URL(location.href);
     address.search = chosen.toString();
     history.replaceState(null, "", address);
