@@ -119,7 +119,10 @@ func (r *reader) fields(mapping *yaml.Node, values []value, keys []key, where st
 		}
 		meant, hint := guessKey(v.key, keys)
 		f.meant[meant] = true
-		name, _, _ := strings.Cut(v.key, ":") // what follows may be an address with a password
+		name, _, joined := strings.Cut(v.key, ":")
+		if joined {
+			name += ":..." // what follows may be an address with a password
+		}
 		r.fail(v.at, fmt.Sprintf("unknown key %s in %s", quote(name), where), hint)
 	}
 	return f

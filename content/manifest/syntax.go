@@ -29,7 +29,7 @@ func (r *reader) parseYAML(data []byte) *yaml.Node {
 	}
 	// The parser would read UTF-16 too, but messages need the lines as text.
 	data, _, _ = transform.Bytes(textunicode.BOMOverride(transform.Nop), data)
-	decoder := yaml.NewDecoder(bytes.NewReader(joinSurrogates(data)))
+	decoder := yaml.NewDecoder(bytes.NewReader(jsonAsYAML(data)))
 	var root *yaml.Node
 	for {
 		var document yaml.Node
@@ -51,12 +51,12 @@ func (r *reader) parseYAML(data []byte) *yaml.Node {
 	}
 }
 
-// joinSurrogates respells the one thing in JSON that is not YAML: a character written as two escapes.
-func joinSurrogates(data []byte) []byte {
-	if !bytes.Contains(data, []byte(`\u`)) || !json.Valid(data) {
+// jsonAsYAML respells what the YAML parser refuses in JSON: an escaped slash, and a character written as two escapes.
+func jsonAsYAML(data []byte) []byte {
+	if !bytes.Contains(data, []byte(`\`)) || !json.Valid(data) {
 		return data
 	}
-	escapes := regexp.MustCompile(`\\\\|(?i:\\ud[89ab]..\\ud[c-f]..)`)
+	escapes := regexp.MustCompile(`\\[\\/]|(?i:\\ud[89ab]..\\ud[c-f]..)`)
 	return escapes.ReplaceAllFunc(data, func(escape []byte) []byte {
 		var character string
 		if json.Unmarshal(fmt.Appendf(nil, `"%s"`, escape), &character) != nil || character == `\` {
