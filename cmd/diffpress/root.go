@@ -89,6 +89,7 @@ Exit status: 0 done, 1 a pair failed, 2 wrong call or manifest, 3 a signal reach
 	root.SetVersionTemplate("diffpress {{.Version}}\n")
 	root.PersistentFlags().BoolVarP(&log.Quiet, "quiet", "q", false, "print only warnings and errors")
 	root.AddCommand(
+		newInitCommand(),
 		newBuildCommand(log),
 		newDiffCommand(log),
 		newMergeCommand(log),

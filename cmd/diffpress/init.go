@@ -1,0 +1,165 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"diffpress/content/example"
+	"diffpress/content/manifest"
+	"diffpress/diff/signal"
+	"diffpress/render"
+)
+
+func newInitCommand() *cobra.Command {
+	var action, workflow string
+	cmd := &cobra.Command{
+		Use:   "init [DIR]",
+		Short: "Start a site, with a workflow that publishes it",
+		Long: `Start a site in DIR, or in the current folder: a commented manifest that builds
+with no network, its sample packages and Markdown pages, a JSON Schema for editors,
+a .gitignore and a GitHub workflow. Nothing is overwritten. Beside a manifest that
+is already there, only the schema and the workflow are written.`,
+		Example: `  diffpress init reviews
+  diffpress init --action acme/diffpress@v1.0.0
+  diffpress init --action acme/diffpress --workflow pull-request`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			text, err := example.Workflow(workflow, action)
+			if err != nil {
+				return usageError{err}
+			}
+			start := starter{dir: ".", out: cmd.OutOrStdout()}
+			if len(args) > 0 {
+				start.dir = args[0]
+			}
+			return start.run(".github/workflows/diffpress-"+workflow+".yml", text)
+		},
+	}
+	cmd.Flags().StringVar(&action, "action", "", "the `OWNER/REPO[@REF]` on GitHub that holds diffpress, for the workflow")
+	cmd.Flags().StringVar(&workflow, "workflow", "pages", "the `name` of the workflow to write: "+strings.Join(example.Workflows, ", "))
+	choose(cmd, "workflow", example.Workflows...)
+	return cmd
+}
+
+// A starter writes a site's first files into a folder, and tells of each.
+type starter struct {
+	dir string
+	out io.Writer
+}
+
+func (s starter) run(workflowPath string, workflow []byte) error {
+	if !s.has(manifest.DefaultFile) {
+		if err := s.writeExample(); err != nil {
+			return err
+		}
+	} else {
+		s.tell(manifest.DefaultFile, false)
+	}
+	if _, err := s.write(manifest.SchemaFile, manifest.Schema(signal.IDs)); err != nil {
+		return err
+	}
+	wrote, err := s.write(workflowPath, workflow)
+	if err != nil {
+		return err
+	}
+
+	fmt.Fprintln(s.out)
+	if wrote && strings.Contains(string(workflow), example.Placeholder) {
+		fmt.Fprintf(s.out, "In %s, replace %s with the GitHub repository that holds diffpress.\n", workflowPath, example.Placeholder)
+	}
+	if wrote && strings.Contains(string(workflow), "deploy-pages") {
+		fmt.Fprintln(s.out, `To publish, set the repository's Settings > Pages > Source to "GitHub Actions", and push.`)
+	}
+	where := ""
+	if s.dir != "." {
+		where = " in " + render.Visible(s.dir)
+	}
+	fmt.Fprintf(s.out, "List your packages in %s, and run `diffpress serve` or `diffpress build`%s.\n", manifest.DefaultFile, where)
+	return nil
+}
+
+// writeExample writes the manifest last, so that a run that fails midway can be repeated.
+func (s starter) writeExample() error {
+	wroteSamples := false
+	for _, folder := range []string{"content", "samples"} {
+		err := fs.WalkDir(example.Site, folder, func(name string, entry fs.DirEntry, err error) error {
+			if err != nil || entry.IsDir() {
+				return err
+			}
+			data, err := example.Site.ReadFile(name)
+			if err != nil {
+				return err
+			}
+			if folder == "content" {
+				_, err = s.write(name, data)
+				return err
+			}
+			wrote, err := s.create(name, data)
+			wroteSamples = wroteSamples || wrote
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	s.tell("samples/", wroteSamples)
+
+	wrote, err := s.write(".gitignore", []byte("/public/\n"))
+	if err != nil {
+		return err
+	}
+	if !wrote {
+		fmt.Fprintln(s.out, "       see that it lists /public/, where the site is built")
+	}
+	data, err := example.Site.ReadFile(manifest.DefaultFile)
+	if err == nil {
+		_, err = s.write(manifest.DefaultFile, data)
+	}
+	return err
+}
+
+func (s starter) has(name string) bool {
+	_, err := os.Lstat(filepath.Join(s.dir, name))
+	return err == nil
+}
+
+// write creates a file unless one is there, and says which it did.
+func (s starter) write(name string, data []byte) (wrote bool, err error) {
+	if wrote, err = s.create(name, data); err == nil {
+		s.tell(name, wrote)
+	}
+	return wrote, err
+}
+
+func (s starter) tell(name string, wrote bool) {
+	if wrote {
+		fmt.Fprintln(s.out, "wrote ", name)
+	} else {
+		fmt.Fprintln(s.out, "kept  ", name, "(already there)")
+	}
+}
+
+func (s starter) create(name string, data []byte) (created bool, err error) {
+	path := filepath.Join(s.dir, name)
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return false, err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if errors.Is(err, fs.ErrExist) {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	_, err = file.Write(data)
+	if err = errors.Join(err, file.Close()); err != nil {
+		_ = os.Remove(path) // the next run would keep half a file
+	}
+	return err == nil, err
+}
