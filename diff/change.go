@@ -8,7 +8,7 @@ import (
 )
 
 // LongLine is the length in bytes past which a line is no longer read as a line.
-// Such lines are not paired or marked by word; they are compared by token.
+// A file that is mostly such lines is minified.
 const LongLine = 1000
 
 // A Side is one of the two versions.

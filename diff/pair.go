@@ -14,16 +14,22 @@ const (
 	leastLoneLikeness = 20
 	// cellsPerLine bounds the table in which one edit's lines are aligned.
 	cellsPerLine = 24
+	// pairLimit is the longest line that is paired. Generated comments pass LongLine now and then.
+	pairLimit = 8 * LongLine
 )
 
 // A Pair is a removed line and the added line that took its place.
 type Pair struct{ Old, New int32 }
 
 // Pairs matches the removed lines of each edit with the added lines most like them,
-// keeping their order. Position alone would not do: an edit often removes two lines
+// keeping their order. A minified file has none.
+// Position alone would not do: an edit often removes two lines
 // and adds one. The cost is linear in the changed text.
 func (c *Change) Pairs() []Pair {
 	c.pairOnce.Do(func() {
+		if c.Minified {
+			return
+		}
 		p := pairer{old: c.Old.lines(), new: c.New.lines()}
 		p.pairs = make([]Pair, 0, min(c.Added, c.Deleted))
 		for _, edit := range c.Edits {
@@ -54,7 +60,7 @@ func (p *pairer) pairEdit(edit lines.Edit) {
 	old, new := edit.Old.Start, edit.New.Start
 	pairEqual := func(oldEnd int) {
 		for ; old < oldEnd; old, new = old+1, new+1 {
-			if len(p.old.Line(old)) <= LongLine && len(p.new.Line(new)) <= LongLine {
+			if len(p.old.Line(old)) <= pairLimit && len(p.new.Line(new)) <= pairLimit {
 				p.pairs = append(p.pairs, Pair{int32(old), int32(new)})
 			}
 		}
@@ -132,7 +138,7 @@ func fingerprints(buffer []fingerprint, text lines.Text, r lines.Range) []finger
 	buffer = slices.Grow(buffer[:0], r.Len())[:r.Len()]
 	for i := range buffer {
 		buffer[i] = fingerprint{}
-		if line := text.Line(r.Start + i); len(line) <= LongLine {
+		if line := text.Line(r.Start + i); len(line) <= pairLimit {
 			buffer[i].take(token.Bare(line))
 		}
 	}

@@ -53,7 +53,8 @@ type side struct {
 	file  *file
 	which diff.Side
 	marks []mark
-	twins []spot // by line, once any has one
+	twins []spot   // by line, once any has one
+	keys  []uint32 // by line, as they are needed
 }
 
 // A spot is a Place in less memory.
@@ -67,17 +68,26 @@ func Find(c *diff.Comparison, exclude []string) *Draft {
 	versions := newVersionFolder(c)
 	bySize := slices.Clone(d.precedence)
 	slices.SortStableFunc(bySize, func(a, b *file) int { return b.Added + b.Deleted - a.Added - a.Deleted })
-	parallel.Each(len(bySize), func(i int) {
+	parallel.EachWith(len(bySize), func(wrap *rewrapper, i int) {
 		if f := bySize[i]; !f.setAsideWhole(exclude) {
 			f.foldRecord(c)
 			versions.fold(f)
 			f.foldWhitespace()
+			wrap.fold(f)
 		}
 	})
+	d.foldEdits()
+	d.foldCopies()
+
+	// Each bundle repeats its source's moves, so a file's own removed lines come first.
+	parallel.EachWith(len(bySize), func(m *mover, i int) { m.fold(bySize[i:i+1], d.files) })
+	new(mover).fold(d.precedence, d.files)
+	d.setAsideDeleted()
+
+	var stretches [2][]stretch
+	parallel.Each(len(stretches), func(side int) { stretches[side] = d.foldRepeats(diff.Side(side)) })
+	d.listRecurring(slices.Concat(stretches[:]...))
 	for _, f := range d.precedence {
-		if f.Status == diff.Deleted {
-			f.old().foldOpen(asDeletedFile)
-		}
 		f.old().foldBlankLines()
 		f.new().foldBlankLines()
 	}
@@ -159,9 +169,11 @@ func (s *side) fill(start, end int, m mark) {
 	}
 }
 
-func (s *side) foldOpen(m mark) {
-	for line, current := range s.marks {
-		if current == open {
+func (s *side) foldOpen(m mark) { s.foldOpenIn(0, len(s.marks), m) }
+
+func (s *side) foldOpenIn(start, end int, m mark) {
+	for line := start; line < end; line++ {
+		if s.marks[line] == open {
 			s.marks[line] = m
 		}
 	}

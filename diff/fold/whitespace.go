@@ -3,18 +3,55 @@ package fold
 import (
 	"strings"
 
+	"diffpress/diff"
 	"diffpress/diff/token"
 )
 
-// foldWhitespace folds the pairs of lines that differ only in blanks that mean nothing.
+// detourLimit is how many lines may be read ahead before they must prove to differ only in blanks.
+const detourLimit = 32
+
+// foldWhitespace folds the lines that differ only in blanks that mean nothing.
 func (f *file) foldWhitespace() {
-	for _, pair := range f.Pairs() {
-		old, new := f.texts(pair)
-		if token.Bare(old) == token.Bare(new) && f.isOpen(pair) && f.sameLanguage() &&
-			blanksAreIdle(f.old(), int(pair.Old), f.new(), int(pair.New)) {
-			f.markPair(pair, byWhitespace)
+	if f.Old == nil || f.New == nil || !f.sameLanguage() {
+		return
+	}
+	var reached diff.Pair
+	walkFrom := func(old, new int) {
+		if old >= int(reached.Old) && new >= int(reached.New) {
+			reached = f.foldBlanksFrom(old, new)
 		}
 	}
+	pairs := f.Pairs()
+	for _, edit := range f.Edits {
+		walkFrom(edit.Old.Start, edit.New.Start)
+		for ; len(pairs) > 0 && int(pairs[0].Old) < edit.Old.End; pairs = pairs[1:] {
+			walkFrom(int(pairs[0].Old), int(pairs[0].New))
+			walkFrom(int(pairs[0].Old)+1, int(pairs[0].New)+1)
+		}
+	}
+}
+
+// foldBlanksFrom walks down both sides while they differ only in blanks, and returns how far
+// it folded. In a reindented block the differ matches braces from different depths, so the
+// walk may pass unchanged lines; it folds only up to where it has passed the same on both sides.
+func (f *file) foldBlanksFrom(oldLine, newLine int) (reached diff.Pair) {
+	old, new := f.old(), f.new()
+	reached = diff.Pair{Old: int32(oldLine), New: int32(newLine)}
+	for lead := 0; old.has(oldLine) && new.has(newLine) && oldLine-int(reached.Old) < detourLimit; {
+		oldMark, newMark := old.marks[oldLine], new.marks[newLine]
+		if oldMark > open || newMark > open || lead == 0 && oldMark == unchanged && newMark == unchanged ||
+			!blanksAreIdle(old, oldLine, new, newLine) {
+			break
+		}
+		lead += int(oldMark - newMark)
+		oldLine, newLine = oldLine+1, newLine+1
+		if lead == 0 {
+			old.foldOpenIn(int(reached.Old), oldLine, byWhitespace)
+			new.foldOpenIn(int(reached.New), newLine, byWhitespace)
+			reached = diff.Pair{Old: int32(oldLine), New: int32(newLine)}
+		}
+	}
+	return reached
 }
 
 func (f *file) sameLanguage() bool {
@@ -23,15 +60,15 @@ func (f *file) sameLanguage() bool {
 	return old == new || isScript(old) && isScript(new)
 }
 
-// blanksAreIdle reports whether two lines with the same bare text mean the same.
+// blanksAreIdle reports whether two lines differ only in blanks that mean nothing.
 func blanksAreIdle(old *side, oldLine int, new *side, newLine int) bool {
 	before, after := old.Lines.Line(oldLine), new.Lines.Line(newLine)
 	bare := token.Bare(before)
 	switch {
+	case bare != token.Bare(after):
+		return false
 	case bare == "":
 		return old.isIdleBlank(oldLine) && new.isIdleBlank(newLine)
-	case before == after:
-		return false // the line changed places, which is not for this pass to judge
 	case old.CarriedInto(oldLine) != new.CarriedInto(newLine), strings.HasPrefix(bare, "#!"):
 		return false
 	}

@@ -15,19 +15,17 @@ type anchorFinder struct {
 	inOld, inNew []int32 // by id: the position plus one, or -1 for an item seen again
 }
 
-// find returns the anchors of region in order, or nil if there are too few to trust.
-func (f *anchorFinder) find(s *search, region box) []point {
-	a, b := s.a[region.from.x:region.to.x], s.b[region.from.y:region.to.y]
-	s.steps += len(a) + len(b)
-	if distinct := len(s.old.uses); len(f.inOld) < distinct {
+// find returns the anchors of two sequences of ids, in order.
+func (f *anchorFinder) find(a, b []int32, distinct int) []point {
+	if len(f.inOld) < distinct {
 		f.inOld, f.inNew = make([]int32, distinct), make([]int32, distinct)
 	}
 	locate(f.inOld, a)
 	locate(f.inNew, b)
-	var unique []point
+	unique := make([]point, 0, min(len(a), len(b)))
 	for x, id := range a {
 		if f.inOld[id] > 0 && f.inNew[id] > 0 {
-			unique = append(unique, point{region.from.x + x, region.from.y + int(f.inNew[id]) - 1})
+			unique = append(unique, point{x, int(f.inNew[id]) - 1})
 		}
 	}
 	for _, id := range a {
@@ -36,9 +34,25 @@ func (f *anchorFinder) find(s *search, region box) []point {
 	for _, id := range b {
 		f.inNew[id] = 0
 	}
-	anchors := longestRising(unique)
+	return longestRising(unique)
+}
+
+// divide returns points at which to cut a costly region, or nil if there are too few to trust.
+func (s *search) divide(region box, isWhole bool) []point {
+	a, b := s.a[region.from.x:region.to.x], s.b[region.from.y:region.to.y]
+	s.steps += len(a) + len(b)
+	anchors := s.anchors.find(a, b, len(s.old.uses))
+	if isWhole {
+		if loose := s.reindentedAnchors(anchors); loose != nil {
+			return slices.DeleteFunc(loose, func(p point) bool { return !region.holds(p) })
+		}
+	}
 	if len(anchors)*anchorSpacing < min(len(a), len(b)) {
 		return nil
+	}
+	for i := range anchors {
+		anchors[i].x += region.from.x
+		anchors[i].y += region.from.y
 	}
 	return anchors
 }

@@ -8,7 +8,6 @@ import "slices"
 // The result is a shortest diff unless that would be costly to find. The cost is
 // bounded by counting steps: it grows with the input, and never with its square.
 type Differ struct {
-	table    internTable
 	old, new side
 	search   search
 	facing   []bool
@@ -16,16 +15,21 @@ type Differ struct {
 
 // A sequence is what the differ compares: lines of a text, or any strings.
 type sequence struct {
-	text  Text
-	items []string
-	count int
+	text       Text
+	items      []string
+	count      int
+	unindented bool // of a text
 }
 
 func (s *sequence) at(i int) string {
 	if s.items != nil {
 		return s.items[i]
 	}
-	return s.text.Line(i)
+	line := s.text.Line(i)
+	for s.unindented && line != "" && (line[0] == ' ' || line[0] == '\t') {
+		line = line[1:]
+	}
+	return line
 }
 
 type side struct {
@@ -78,7 +82,7 @@ func (d *Differ) compare(oldItems, newItems sequence) {
 		return
 	}
 
-	distinct := d.table.intern(old, new, Range{start, oldEnd}, Range{start, newEnd})
+	distinct := d.search.table.intern(old, new, Range{start, oldEnd}, Range{start, newEnd})
 	old.countUses(distinct)
 	new.countUses(distinct)
 	old.keepMatchable(start, new.uses)

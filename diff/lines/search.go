@@ -17,6 +17,7 @@ type search struct {
 	old, new          *side
 	a, b              []int32
 	forward, backward [2*costLimit + 5]int // the furthest x on each diagonal
+	table             internTable
 	anchors           anchorFinder
 	steps             int
 }
@@ -41,7 +42,7 @@ func (s *search) solve(region box, rounds int) {
 		}
 		middle, shortest := s.split(region)
 		if !shortest && rounds > 0 {
-			if anchors := s.anchors.find(s, region); anchors != nil {
+			if anchors := s.divide(region, rounds == anchorRounds); anchors != nil {
 				for _, anchor := range append(anchors, to) {
 					s.solve(box{from, anchor}, rounds-1)
 					from = anchor
@@ -50,6 +51,7 @@ func (s *search) solve(region box, rounds int) {
 			}
 			rounds = 0
 		}
+		rounds = min(rounds, anchorRounds-1)
 		// Recursing into the smaller part keeps the stack shallow.
 		small, large := box{from, middle}, box{middle, to}
 		if small.size() > large.size() {
@@ -61,6 +63,10 @@ func (s *search) solve(region box, rounds int) {
 }
 
 func (b box) size() int { return b.to.x - b.from.x + b.to.y - b.from.y }
+
+func (b box) holds(p point) bool {
+	return b.from.x <= p.x && p.x <= b.to.x && b.from.y <= p.y && p.y <= b.to.y
+}
 
 func (s *side) markChanged(start, end int) {
 	for _, position := range s.origin[start:end] {

@@ -1,0 +1,50 @@
+package fold
+
+import "math/bits"
+
+// candidateLimit is how many places with one key are tried. It keeps text
+// with few distinct lines from costing the square of its length.
+const candidateLimit = 6
+
+// A lineIndex finds lines by key, the latest first. It holds no pointers.
+type lineIndex struct {
+	heads   []int32 // by the key's top bits: an entry's index plus one
+	entries []indexEntry
+	shift   int
+}
+
+type indexEntry struct {
+	check uint32 // more bits of the key
+	next  int32
+	spot  spot
+}
+
+// reset empties the index, and makes room for about so many entries.
+func (x *lineIndex) reset(count int) {
+	width := bits.Len(uint(count))
+	x.heads = append(x.heads[:0], make([]int32, 1<<width)...)
+	x.entries, x.shift = x.entries[:0], 64-width
+}
+
+func (x *lineIndex) add(key uint64, at spot) {
+	head := &x.heads[key>>x.shift]
+	x.entries = append(x.entries, indexEntry{uint32(key >> 8), *head, at})
+	*head = int32(len(x.entries))
+}
+
+// visit calls try for some places with the key. Where try reports that a place is used up,
+// it is dropped, so that those behind it get their turn.
+func (x *lineIndex) visit(key uint64, try func(spot) (usable bool)) {
+	link := &x.heads[key>>x.shift]
+	for tried, passed := 0, 0; *link != 0 && tried < candidateLimit && passed < 4*candidateLimit; {
+		entry := &x.entries[*link-1]
+		switch {
+		case entry.check != uint32(key>>8):
+			link, passed = &entry.next, passed+1
+		case try(entry.spot):
+			link, tried = &entry.next, tried+1
+		default:
+			*link = entry.next
+		}
+	}
+}

@@ -1,0 +1,52 @@
+package fold
+
+import (
+	"slices"
+
+	"diffpress/diff/lines"
+	"diffpress/diff/parallel"
+)
+
+const (
+	// A rule sets an expectation once it has this many sites.
+	leastSitesToMiss = 10
+	// missRuleLimit is how many of the commonest rules each open line is held against.
+	missRuleLimit = 16
+)
+
+// findNearMisses notes the open lines that changed where a common rule matches, but not as
+// the rule says or not only so. Among mechanical edits, those are the likeliest to matter.
+func (d *Draft) findNearMisses(rewrites []*rewrite, adopted []*adoption) {
+	common := slices.DeleteFunc(adopted, func(a *adoption) bool { return len(a.sites) < leastSitesToMiss })
+	slices.SortStableFunc(common, func(a, b *adoption) int { return len(b.sites) - len(a.sites) })
+	common = common[:min(len(common), missRuleLimit)]
+
+	missed := make([]*adoption, len(rewrites))
+	parallel.Each(len(rewrites), func(i int) {
+		if r := rewrites[i]; r.chosen == nil {
+			if at := slices.IndexFunc(common, func(a *adoption) bool { return a.rule.touches(r) }); at >= 0 {
+				missed[i] = common[at]
+			}
+		}
+	})
+	for i, a := range missed {
+		if a == nil {
+			continue
+		}
+		for _, s := range rewrites[i].sites {
+			s.file.nearMisses = append(s.file.nearMisses, NearMiss{int(s.pair.New), int(a.mark)})
+		}
+	}
+	for _, f := range d.precedence {
+		slices.SortFunc(f.nearMisses, func(a, b NearMiss) int { return a.Line - b.Line })
+	}
+}
+
+// touches reports whether the rule matches where one of the rewrite's changes starts.
+func (r *rule) touches(w *rewrite) bool {
+	var captured capture
+	return slices.ContainsFunc(w.changes, func(change lines.Edit) bool {
+		_, matches := r.matchAt(w.old, change.Old.Start, &captured)
+		return matches
+	})
+}

@@ -1,0 +1,242 @@
+package fold
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
+	"diffpress/diff/lines"
+	"diffpress/diff/token"
+)
+
+const (
+	groupLimit = 4   // changes of one line that one rule can span
+	sideLimit  = 120 // bytes on each side of a rule: short enough to read
+	reachLimit = 8   // words and marks between a change and the name that anchors it
+)
+
+// anchorGrowth is how many further words and marks a rule takes in on both sides,
+// for lines where a shorter one would also match what did not change.
+var anchorGrowth = [...]int{0, 1, 3}
+
+// A proposal is a rule that would explain some adjacent changes of one rewrite.
+type proposal struct {
+	key         uint64 // of the rule's text
+	first, last uint8  // changes
+	left, right uint8  // bytes of the anchors
+	wild        bool
+}
+
+// A proposer lists proposals. It keeps its buffers between rewrites.
+type proposer struct {
+	removed, added, text []byte
+	proposals            []proposal
+}
+
+// propose lists the whole edits that the rewrite may be made of.
+func (p *proposer) propose(r *rewrite) []proposal {
+	p.proposals = p.proposals[:0]
+	for first := range r.changes {
+		depth := 0
+		for last := first; last < min(first+groupLimit, len(r.changes)); last++ {
+			change := r.changes[last]
+			depth += bracketDepth(slice(r.new, change.New)) - bracketDepth(slice(r.old, change.Old))
+			// Half of an edit that adds or drops brackets is a fragment.
+			if depth == 0 || last-first+1 == len(r.changes) {
+				p.proposeGroup(r, proposal{first: uint8(first), last: uint8(last)})
+				if last > first {
+					p.proposeGroup(r, proposal{first: uint8(first), last: uint8(last), wild: true})
+				}
+			}
+		}
+	}
+	return slices.Clone(p.proposals)
+}
+
+func (p *proposer) proposeGroup(r *rewrite, group proposal) {
+	anchored, carries := p.spell(r, group)
+	if group.wild && !carries || len(p.removed) > sideLimit || len(p.added) > sideLimit {
+		return
+	}
+	// Anchors are unchanged text, so they reach no further than the next change.
+	start, end := r.changes[group.first].Old.Start, r.changes[group.last].Old.End
+	before, after := r.old[:start], r.old[end:]
+	if group.first > 0 {
+		before = before[r.changes[group.first-1].Old.End:]
+	}
+	if next := int(group.last) + 1; next < len(r.changes) {
+		after = after[:r.changes[next].Old.Start-end]
+	}
+
+	add := func(left, right int) {
+		for _, growth := range anchorGrowth {
+			left, right := widenLeft(before, left, growth), widenRight(after, right, growth)
+			if max(len(p.removed), len(p.added))+left+right > sideLimit {
+				return
+			}
+			leftText, rightText := before[len(before)-left:], after[:right]
+			p.text = append(append(append(p.text[:0], leftText...), p.removed...), rightText...)
+			p.text = append(append(append(append(p.text, 0), leftText...), p.added...), rightText...)
+			group.key, group.left, group.right = xxhash.Sum64(p.text), uint8(left), uint8(right)
+			p.proposals = append(p.proposals, group)
+		}
+	}
+	if anchored {
+		add(0, 0)
+		return
+	}
+	left, right := nameToTheLeft(r.language, before), nameToTheRight(r.language, after)
+	// An edit that is written as a prefix of a name is about that name, and no other.
+	isPrefix := right > 0 && right == wordLength(after) && (endsInMark(p.removed) || endsInMark(p.added))
+	if left > 0 && !isPrefix {
+		add(left, 0)
+	}
+	if right > 0 {
+		add(0, right)
+	}
+}
+
+func endsInMark(text []byte) bool {
+	return len(text) > 0 && text[len(text)-1] != ' ' && !token.IsWordByte(text[len(text)-1])
+}
+
+// spell writes a group's removed and added text. It reports whether that says by itself what
+// is edited, as "a → b" does and "drop !" or "true → false" does not, and whether it has a wildcard.
+func (p *proposer) spell(r *rewrite, group proposal) (anchored, carries bool) {
+	p.removed, p.added = p.removed[:0], p.added[:0]
+	changes := r.changes[group.first : group.last+1]
+	var removesWord, addsWord, keepsName bool
+	for i, change := range changes {
+		removed, added := slice(r.old, change.Old), slice(r.new, change.New)
+		p.removed, p.added = append(p.removed, removed...), append(p.added, added...)
+		removesWord = removesWord || hasWord(removed, isTerm)
+		addsWord = addsWord || hasWord(added, isTerm)
+		if i+1 == len(changes) {
+			break
+		}
+		gap := r.old[change.Old.End:changes[i+1].Old.Start]
+		if group.wild {
+			if head, wildcard, tail := r.generalise(gap, changes); wildcard != 0 {
+				gap, carries = head+string(wildcard)+tail, true
+			}
+		}
+		keepsName = keepsName || hasWord(gap, func(word string) bool { return isName(r.language, word) })
+		p.removed, p.added = append(p.removed, gap...), append(p.added, gap...)
+	}
+	return keepsName || removesWord && (addsWord || carries) || addsWord && carries, carries
+}
+
+// generalise puts a wildcard in place of the part of an unchanged gap that varies from
+// site to site: from its first to its last word that is no keyword and no part of the edit.
+func (r *rewrite) generalise(gap string, changes []lines.Edit) (head string, wildcard byte, tail string) {
+	start, end := -1, 0
+	for at, length := 0, 0; at < len(gap); at += max(length, 1) {
+		length = wordLength(gap[at:])
+		if word := gap[at : at+length]; length > 0 && !r.language.IsKeyword(word) && !r.edits(changes, word) {
+			if end = at + length; start < 0 {
+				start = at
+			}
+		}
+	}
+	if start < 0 {
+		return "", 0, ""
+	}
+	if wordLength(gap[start:]) == end-start {
+		return gap[:start], anyWord, gap[end:]
+	}
+	for end < len(gap) && bracketDepth(gap[start:end]) > 0 {
+		end++
+	}
+	if bracketDepth(gap[start:end]) != 0 {
+		return "", 0, ""
+	}
+	return gap[:start], anyPiece, gap[end:]
+}
+
+// edits reports whether one of the changes removes or adds the word.
+func (r *rewrite) edits(changes []lines.Edit, word string) bool {
+	is := func(other string) bool { return other == word }
+	return slices.ContainsFunc(changes, func(change lines.Edit) bool {
+		return hasWord(slice(r.old, change.Old), is) || hasWord(slice(r.new, change.New), is)
+	})
+}
+
+// rule writes a proposal out.
+func (p *proposer) rule(r *rewrite, chosen proposal) *rule {
+	p.spell(r, chosen)
+	start, end := r.changes[chosen.first].Old.Start, r.changes[chosen.last].Old.End
+	return &rule{r.old[start-int(chosen.left) : start], string(p.removed), string(p.added), r.old[end : end+int(chosen.right)]}
+}
+
+func slice(text string, r lines.Range) string { return text[r.Start:r.End] }
+
+func bracketDepth(text string) (depth int) {
+	for i := range len(text) {
+		depth += bracketStep(text[i])
+	}
+	return depth
+}
+
+func hasWord(text string, wanted func(string) bool) bool {
+	for at, length := 0, 0; at < len(text); at += max(length, 1) {
+		if length = wordLength(text[at:]); length > 0 && wanted(text[at:at+length]) {
+			return true
+		}
+	}
+	return false
+}
+
+// isTerm reports whether a word is more than a value. The same change of a value in
+// three places is three decisions, unless the same name stands beside it.
+func isTerm(word string) bool {
+	if word[0] >= '0' && word[0] <= '9' {
+		return false
+	}
+	return !slices.ContainsFunc([]string{"true", "false", "null", "nil", "none", "undefined"}, func(value string) bool {
+		return len(value) == len(word) && strings.EqualFold(value, word)
+	})
+}
+
+func isName(language *token.Language, word string) bool {
+	return isTerm(word) && !language.IsKeyword(word)
+}
+
+// nameToTheLeft returns how many bytes of text's end reach its last name, or 0.
+func nameToTheLeft(language *token.Language, text string) (length int) {
+	for range reachLimit {
+		length = widenLeft(text, length, 1)
+		if rest := text[len(text)-length:]; wordLength(rest) > 0 && isName(language, rest[:wordLength(rest)]) {
+			return length
+		}
+	}
+	return 0
+}
+
+// nameToTheRight returns how many bytes of text's start reach its first name, or 0.
+func nameToTheRight(language *token.Language, text string) (length int) {
+	for range reachLimit {
+		word := text[length : length+wordLength(text[length:])]
+		if length = widenRight(text, length, 1); word != "" && isName(language, word) {
+			return length
+		}
+	}
+	return 0
+}
+
+// widenLeft returns the length of text's end once that takes in some more words and marks.
+func widenLeft(text string, length, steps int) int {
+	for ; steps > 0 && length < len(text); steps-- {
+		for length++; splitsWord(text, len(text)-length); {
+			length++
+		}
+	}
+	return length
+}
+
+func widenRight(text string, length, steps int) int {
+	for ; steps > 0 && length < len(text); steps-- {
+		length += max(wordLength(text[length:]), 1)
+	}
+	return length
+}

@@ -1,0 +1,121 @@
+package fold
+
+import (
+	"fmt"
+	"slices"
+
+	"diffpress/diff"
+	"diffpress/diff/lines"
+	"diffpress/diff/token"
+)
+
+// listRecurring gives a fold of its own to each change that is repeated, whole, in enough
+// places outside bundles, so that it is shown with the repeated edits.
+func (d *Draft) listRecurring(stretches []stretch) {
+	type origin struct {
+		file *file
+		edit lines.Edit
+	}
+	var origins []origin
+	repeats := map[origin][]stretch{}
+	for _, s := range stretches {
+		shown := s.first.own.twins[s.first.line]
+		side := &d.files[shown.file].sides[s.first.own.which]
+		o := origin{side.file, side.editAt(int(shown.line))}
+		if s.first.own.file.Old == nil || !side.spans(o.edit, int(shown.line), s.last.line-s.first.line) {
+			continue
+		}
+		if repeats[o] == nil {
+			origins = append(origins, o)
+		}
+		repeats[o] = append(repeats[o], s)
+	}
+	for _, o := range origins {
+		if fold, recurs := recurringFold(o.file, o.edit, repeats[o]); recurs {
+			m := d.addFold(fold)
+			for _, s := range repeats[o] {
+				for line := s.first.line; line <= s.last.line; line++ {
+					if s.first.own.marks[line] == byRepeat {
+						s.first.own.marks[line] = m
+					}
+				}
+			}
+		}
+	}
+}
+
+// spans reports whether the lines from first to first+reach are all that the edit has to read on this side.
+func (s *side) spans(edit lines.Edit, first, reach int) bool {
+	r := s.which.Of(edit)
+	if r.Len() > reach+strayLimit {
+		return false
+	}
+	shown := s.shownOf(r)
+	return shown.Start == first && shown.End == first+reach+1
+}
+
+// shownOf returns the part of a range from its first to its last filled line to read.
+func (s *side) shownOf(r lines.Range) lines.Range {
+	for r.Len() > 0 && (s.marks[r.Start] != open || !s.isFilled(r.Start)) {
+		r.Start++
+	}
+	for r.Len() > 0 && (s.marks[r.End-1] != open || !s.isFilled(r.End-1)) {
+		r.End--
+	}
+	return r
+}
+
+// recurringFold describes an edit by the sides of it that recur. A repeat of both counts once.
+func recurringFold(f *file, edit lines.Edit, repeats []stretch) (_ Fold, recurs bool) {
+	fold := Fold{Kind: Repeat, Recurring: true, Example: Example{File: f.index}}
+	type repeatedEdit struct {
+		file *file
+		edit lines.Edit
+	}
+	seen, outsideBundles := map[repeatedEdit]bool{}, 1
+	for _, s := range slices.Backward(repeats) {
+		own := s.first.own
+		if own.which == diff.Old {
+			fold.Example.Old = f.old().shownOf(edit.Old)
+		} else {
+			fold.Example.New = f.new().shownOf(edit.New)
+		}
+		if key := (repeatedEdit{own.file, own.editAt(s.first.line)}); !seen[key] {
+			seen[key] = true
+			fold.Sites = append(fold.Sites, Place{own.file.index, own.which, s.first.line})
+			if own.file.distance() == 0 {
+				outsideBundles++
+			}
+		}
+	}
+	fold.Before, fold.After = f.old().excerpt(fold.Example.Old), f.new().excerpt(fold.Example.New)
+	first := Place{f.index, diff.New, fold.Example.New.Start}
+	switch {
+	case fold.Example.New.Len() == 0:
+		fold.Summary, first = "removed: "+fold.Before, Place{f.index, diff.Old, fold.Example.Old.Start}
+	case fold.Example.Old.Len() == 0:
+		fold.Summary = "added: " + fold.After
+	default:
+		fold.Summary = fold.Before + " → " + fold.After
+	}
+	fold.Sites = append(fold.Sites, first)
+	slices.SortFunc(fold.Sites, comparePlaces)
+	return fold, outsideBundles >= leastRecurrence
+}
+
+// excerpt puts as many of the lines on one line as are quick to read.
+func (s *side) excerpt(r lines.Range) (text string) {
+	for line := r.Start; line < r.End; line++ {
+		switch bare := token.Bare(s.Lines.Line(line)); {
+		case line == r.Start && len(bare) > sideLimit:
+			text = bare[:widenRight(bare[:sideLimit], 0, sideLimit/3)] + "…"
+		case line == r.Start:
+			text = bare
+		case len(text)+len(bare) > sideLimit:
+			return fmt.Sprintf("%s … (%d lines)", text, r.Len())
+		case bare != "":
+			text += " ⏎ " + bare
+		}
+	}
+	return text
+}

@@ -1,0 +1,162 @@
+package fold
+
+import "diffpress/diff"
+
+// leastGutted is the fewest lines that a file must lose to count as gutted.
+const leastGutted = 1000
+
+// A repeater folds added lines that the report already shows as added, or removed ones
+// that it shows as removed. Files are taken by precedence, so a source stays to read and its
+// bundles fold. Only lines that are shown can vouch: a twin that did not change is no evidence.
+type repeater struct {
+	files      []*file // by index
+	index      lineIndex
+	best, next []alignment
+	stretches  []stretch
+	anyRemoved bool // see admitFolded
+}
+
+// A stretch is consecutive lines that were folded as a repeat of others, between the same neighbours.
+type stretch struct{ first, last alignment }
+
+// foldRepeats works on one side of all files, and returns the stretches that it folded whole.
+func (d *Draft) foldRepeats(which diff.Side) []stretch {
+	r := repeater{files: d.files}
+	count := 0
+	for _, f := range d.precedence {
+		count += f.sides[which].countOpen()
+	}
+	r.index.reset(count)
+	var gutted []*side
+	for _, f := range d.precedence {
+		if s := &f.sides[which]; s.isGutted() {
+			gutted = append(gutted, s)
+		} else {
+			r.foldSide(s)
+		}
+	}
+	if gutted != nil {
+		r.admitFolded(d.precedence)
+	}
+	for _, s := range gutted {
+		r.foldSide(s)
+	}
+	return r.stretches
+}
+
+func (r *repeater) foldSide(s *side) {
+	settled := 0
+	for line := range s.marks {
+		if s.marks[line] != open || !s.isFilled(line) {
+			continue
+		}
+		runKey, settingKey := s.runKey(line), s.settingKey(line)
+		if line >= settled {
+			settled = r.foldRunAt(s, line, runKey, settingKey)
+		}
+		if s.marks[line] == open {
+			r.index.add(runKey, s.spot(line))
+			r.index.add(settingKey, s.spot(line))
+		}
+	}
+}
+
+// isGutted reports whether this is the old side of a large file that lost nearly all its lines.
+func (s *side) isGutted() bool {
+	return s.which == diff.Old && s.file.Deleted >= leastGutted && 10*s.countOpen() >= 9*s.Lines.Len()
+}
+
+// admitFolded lets removed lines that were only reindented or moved vouch too. That is for gutted
+// files alone: their loss is plain to see, and what is left to learn is which code it was.
+// Elsewhere it would hide a removal behind a twin that survives.
+func (r *repeater) admitFolded(files []*file) {
+	r.anyRemoved = true
+	for _, f := range files {
+		s := f.old()
+		for line, m := range s.marks {
+			if (m == byWhitespace || m == byMove) && s.isFilled(line) {
+				r.index.add(s.runKey(line), s.spot(line))
+			}
+		}
+	}
+}
+
+// foldRunAt folds the best match that starts at the line, and returns the line from which to search on.
+func (r *repeater) foldRunAt(s *side, line int, keys ...uint64) (next int) {
+	isShown := func(a alignment) bool {
+		if a.own.marks[a.line] != open || a.twin == a.own && a.twinLine >= line {
+			return false
+		}
+		m := a.twin.marks[a.twinLine]
+		return m == open || m == byRepeat || r.anyRemoved && m != unchanged && !a.twin.file.setAside
+	}
+	r.best = r.best[:0]
+	bestGain := 0
+	for _, key := range keys {
+		r.index.visit(key, func(at spot) bool {
+			if a, same := align(s, line, &r.files[at.file].sides[s.which], int(at.line)); same {
+				r.next = follow(r.next[:0], a, isShown)
+				if gain := gainOf(r.next); gain > bestGain {
+					r.best, r.next, bestGain = r.next, r.best, gain
+				}
+			}
+			return true
+		})
+	}
+	next = line + 1
+	for rest := r.best; len(rest) > 0; {
+		run := firstStretch(rest)
+		if kept := keptOf(run); kept < len(run) {
+			r.foldStretch(run, kept, isShown)
+			next = run[len(run)-1].line + 1
+		}
+		rest = rest[len(run):]
+	}
+	return next
+}
+
+// firstStretch returns the leading lines of a match that have only blank lines between them.
+func firstStretch(match []alignment) []alignment {
+	count := 1
+	for count < len(match) && (match[count].line == match[count-1].line+1 ||
+		match[count].line == match[count].own.nextFilled(match[count-1].line, 1)) {
+		count++
+	}
+	return match[:count]
+}
+
+// keptOf returns how many leading lines of a stretch stay to read: none between the same
+// neighbours, the first of a run among others, and all of one too short to be a run.
+func keptOf(run []alignment) int {
+	switch {
+	case run[0].sameNeighbour(-1) && run[len(run)-1].sameNeighbour(1):
+		return 0
+	case countWorded(run) >= leastRun:
+		return 1
+	}
+	return len(run)
+}
+
+func gainOf(match []alignment) (gain int) {
+	for len(match) > 0 {
+		run := firstStretch(match)
+		gain += len(run) - keptOf(run)
+		match = match[len(run):]
+	}
+	return gain
+}
+
+func (r *repeater) foldStretch(run []alignment, kept int, isShown func(alignment) bool) {
+	for i := kept; i < len(run); i++ {
+		withBlanksSince(run[max(i-1, 0)], run[i], isShown, func(a alignment) {
+			shown := a.twin.spot(a.twinLine)
+			if a.twin.marks[a.twinLine] == byRepeat {
+				shown = a.twin.twins[a.twinLine]
+			}
+			a.own.markTwin(a.line, byRepeat, shown)
+		})
+	}
+	if kept == 0 && !r.anyRemoved {
+		r.stretches = append(r.stretches, stretch{run[0], run[len(run)-1]})
+	}
+}

@@ -1,0 +1,178 @@
+package fold
+
+import (
+	"strings"
+
+	"diffpress/diff"
+	"diffpress/diff/lines"
+	"diffpress/diff/token"
+)
+
+// A rewrapper folds lines whose tokens are the same but are broken into lines differently.
+// It keeps its buffers between files.
+type rewrapper struct {
+	differ   lines.Differ
+	old, new stream
+	edits    []lines.Edit
+}
+
+// A stream is the tokens of some lines.
+type stream struct {
+	texts []string
+	// settings says where each token stands: in code, or behind which comment marker.
+	// A word that goes from one to the other is not the same word.
+	settings []string
+	lines    []int32 // of each token
+}
+
+// A line that cannot be rewrapped is one token with a setting that equals no other.
+var barriers = [...]string{diff.Old: "old", diff.New: "new"}
+
+func (w *rewrapper) fold(f *file) {
+	if f.Old == nil || f.New == nil || !f.sameLanguage() {
+		return
+	}
+	for _, edit := range f.Edits {
+		if edit.Old.Len() == 0 || edit.New.Len() == 0 || !w.old.read(f.old(), edit.Old) || !w.new.read(f.new(), edit.New) {
+			continue
+		}
+		w.edits = w.differ.AppendItems(w.edits[:0], w.old.texts, w.new.texts)
+		end := lines.Edit{Old: lines.Range{Start: len(w.old.texts)}, New: lines.Range{Start: len(w.new.texts)}}
+		old, new := 0, 0
+		for _, change := range append(w.edits, end) {
+			w.foldEqual(f, old, new, change.Old.Start-old)
+			old, new = change.Old.End, change.New.End
+		}
+	}
+}
+
+// foldEqual folds, within so many equal tokens, each stretch that is whole lines on both sides.
+func (w *rewrapper) foldEqual(f *file, old, new, count int) {
+	start := -1
+	for i := 0; i <= count; i++ {
+		if w.old.breaksAt(old+i) && w.new.breaksAt(new+i) {
+			if start >= 0 {
+				w.foldStretch(f, lines.Range{Start: old + start, End: old + i}, lines.Range{Start: new + start, End: new + i})
+			}
+			start = i
+		}
+		if i < count && w.old.settings[old+i] != w.new.settings[new+i] {
+			start = -1
+		}
+	}
+}
+
+func (w *rewrapper) foldStretch(f *file, old, new lines.Range) {
+	f.old().foldOpenIn(int(w.old.lines[old.Start]), int(w.old.lines[old.End-1])+1, byRewrapping)
+	f.new().foldOpenIn(int(w.new.lines[new.Start]), int(w.new.lines[new.End-1])+1, byRewrapping)
+}
+
+func (s *stream) breaksAt(i int) bool {
+	return i == 0 || i == len(s.lines) || s.lines[i] != s.lines[i-1]
+}
+
+func (s *stream) add(text, setting string, line int) {
+	s.texts, s.settings, s.lines = append(s.texts, text), append(s.settings, setting), append(s.lines, int32(line))
+}
+
+// read takes the tokens of the lines, and reports whether any line could be rewrapped.
+func (s *stream) read(from *side, r lines.Range) (found bool) {
+	s.texts, s.settings, s.lines = s.texts[:0], s.settings[:0], s.lines[:0]
+	for line := r.Start; line < r.End; line++ {
+		if from.canRewrap(line) {
+			s.readLine(from, line)
+			found = true
+		} else if !from.isIdleBlank(line) && (len(s.texts) == 0 || s.settings[len(s.texts)-1] != barriers[from.which]) {
+			s.add(barriers[from.which], barriers[from.which], line)
+		}
+	}
+	return found
+}
+
+func (s *side) canRewrap(line int) bool {
+	if s.marks[line] != open || s.CarriedInto(line).IsQuoted() || s.CarriedInto(line+1).IsQuoted() {
+		return false
+	}
+	text := s.Lines.Line(line)
+	bare := token.Bare(text)
+	if bare == "" || len(text) > diff.LongLine || strings.HasSuffix(bare, `\`) || s.isContinuation(line) {
+		return false
+	}
+	// Elsewhere a line break can end a statement, so only comments are free to move.
+	return s.Language.FreeLineBreaks || startsLikeComment(bare, s.CarriedInto(line)) && s.IsProse(line)
+}
+
+func startsLikeComment(bare string, carried token.Kind) bool {
+	return carried == token.Comment || bare[0] == '#' || bare[0] == '/' || bare[0] == '<'
+}
+
+func (s *stream) readLine(from *side, line int) {
+	at, end := from.Lines.Offset(line), from.Lines.Offset(line+1)
+	for _, span := range token.Within(from.Spans(), at, end) {
+		start := max(at, int(span.Start))
+		text := from.Text[start:min(end, int(span.End))]
+		switch {
+		case span.Kind == token.Comment:
+			s.readCode(from, from.Text[at:start], line)
+			s.readComment(text, int(span.Start) < at, line)
+		case span.Kind.IsQuoted() || from.Language != token.CSS:
+			s.readCode(from, from.Text[at:start], line)
+			s.add(text, "", line)
+		default:
+			continue
+		}
+		at = start + len(text)
+	}
+	s.readCode(from, from.Text[at:end], line)
+}
+
+// readCode keeps together whatever a join could glue: "- -" is not "--". In CSS a blank is
+// itself an operator, so there only braces, semicolons and commas stand alone.
+func (s *stream) readCode(from *side, code string, line int) {
+	css := from.Language == token.CSS
+	alone := "()[]{},;"
+	if css {
+		alone = "{},;"
+	}
+	if css && len(s.texts) > 0 && code != "" && int(s.lines[len(s.lines)-1]) == line && !strings.ContainsAny(code[:1], alone+" \t\r\n") {
+		s.add("", "glued", line)
+	}
+	for chunk := range strings.FieldsFuncSeq(code, isBlank) {
+		for chunk != "" {
+			length := 1
+			for strings.IndexByte(alone, chunk[0]) < 0 && length < len(chunk) && strings.IndexByte(alone, chunk[length]) < 0 &&
+				(css || token.IsWordByte(chunk[length]) == token.IsWordByte(chunk[0])) {
+				length++
+			}
+			s.add(chunk[:length], "", line)
+			chunk = chunk[length:]
+		}
+	}
+}
+
+func isBlank(r rune) bool { return r == ' ' || r == '\t' || r == '\r' || r == '\n' }
+
+// readComment takes a comment's words, without the marker that each of its lines repeats.
+// A marker with a word stuck to it, as in "//go:embed" or "#!", is an order to some tool,
+// and its line is one token.
+func (s *stream) readComment(comment string, continued bool, line int) {
+	comment = token.Bare(comment)
+	marker, words, _ := strings.Cut(comment, " ")
+	setting := "block"
+	switch {
+	case continued && marker == "*":
+	case continued || strings.HasPrefix(comment, "/*") || strings.HasPrefix(comment, "<"):
+		words = comment
+	case marker == "#", marker == "//", marker == "///", marker == "//!":
+		setting = marker
+	default:
+		s.add(comment, "order", line)
+		return
+	}
+	if words == "" {
+		s.add("", setting, line) // a break between paragraphs
+	}
+	for word := range strings.FieldsFuncSeq(words, isBlank) {
+		s.add(word, setting, line)
+	}
+}
