@@ -28,18 +28,23 @@ func (p *Planner) resolve(ctx context.Context, pair *Pair, alone bool) error {
 	if alone && !pair.From.source.IsRelease() && !pair.To.source.IsRelease() {
 		p.readAhead(ctx, pair)
 	}
+	var failure error
 	for _, side := range unnamed {
 		release, err := p.Identities.of(ctx, side.path)
 		if err != nil {
-			return err
+			failure = cmp.Or(failure, err) // the other side still tells which package failed
+			continue
 		}
 		if side.artifact != nil {
 			release.File = side.File // the cache may spell it otherwise
 		}
 		side.Release = release
 	}
+	if pair.To.Package.Name == "" {
+		pair.To.Package = pair.From.Package
+	}
 	pair.settle()
-	return nil
+	return failure
 }
 
 // chooseFiles gives an artifact to each side that is not on disk.

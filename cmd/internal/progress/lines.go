@@ -1,6 +1,12 @@
 package progress
 
-import "diffpress/cmd/internal/hint"
+import (
+	"errors"
+	"strings"
+
+	"diffpress/cmd/internal/fault"
+	"diffpress/cmd/internal/hint"
+)
 
 // Lines words an error for a person: a line for each of the mistakes joined in it, and one for each hint.
 func Lines(err error) []string {
@@ -11,8 +17,12 @@ func Lines(err error) []string {
 		}
 		return lines
 	}
-	if advice := hint.Of(err); advice != "" {
-		return []string{err.Error(), "hint: " + advice}
+	lines := []string{err.Error()}
+	if bug, found := errors.AsType[*fault.Panic](err); found {
+		lines = append(lines, strings.Split(strings.ReplaceAll(bug.Trace, "\t", "    "), "\n")...)
 	}
-	return []string{err.Error()}
+	if advice := hint.Of(err); advice != "" {
+		lines = append(lines, "hint: "+advice)
+	}
+	return lines
 }

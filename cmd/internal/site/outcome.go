@@ -43,6 +43,9 @@ func failed(pair *plan.Pair, err error) outcome {
 		Failure: render.Failure{Cause: err.Error(), Hint: hint.Of(err), HashConflict: conflict || errors.Is(err, registry.ErrLockMismatch)},
 		From:    pair.From.Release, To: pair.To.Release, Versions: pair.Versions(), Address: pair.Address,
 	}
+	if f.To.Package.Name == "" {
+		f.To.Package = tree.Package{Ecosystem: tree.Local, Name: f.To.File}
+	}
 	if pair.Err != nil {
 		f.Origin = pair.Origin
 	}
