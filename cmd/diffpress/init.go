@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -25,7 +26,8 @@ func newInitCommand() *cobra.Command {
 		Long: `Start a site in DIR, or in the current folder: a commented manifest that builds
 with no network, its sample packages and Markdown pages, a JSON Schema for editors,
 a .gitignore and a GitHub workflow. Nothing is overwritten. Beside a manifest that
-is already there, only the schema and the workflow are written.`,
+is already there, only the schema and the workflow are written. The pull-request
+workflow needs no site, and is written alone.`,
 		Example: `  diffpress init reviews
   diffpress init --action acme/diffpress@v1.0.0
   diffpress init --action acme/diffpress --workflow pull-request`,
@@ -55,34 +57,40 @@ type starter struct {
 }
 
 func (s starter) run(workflowPath string, workflow []byte) error {
-	if !s.has(manifest.DefaultFile) {
-		if err := s.writeExample(); err != nil {
+	// A workflow that is given a lock file needs no site around it.
+	reviews := bytes.Contains(workflow, []byte("lockfile:"))
+	if !reviews {
+		if err := s.writeSite(); err != nil {
 			return err
 		}
-	} else {
-		s.tell(manifest.DefaultFile, false)
-	}
-	if _, err := s.write(manifest.SchemaFile, manifest.Schema(signal.IDs)); err != nil {
-		return err
 	}
 	wrote, err := s.write(workflowPath, workflow)
 	if err != nil {
 		return err
 	}
 
-	fmt.Fprintln(s.out)
-	if wrote && strings.Contains(string(workflow), example.Placeholder) {
-		fmt.Fprintf(s.out, "In %s, replace %s with the GitHub repository that holds diffpress.\n", workflowPath, example.Placeholder)
+	fmt.Fprintln(s.out, "\nNext:")
+	if wrote && bytes.Contains(workflow, []byte(example.Placeholder)) {
+		fmt.Fprintf(s.out, "- In %s, replace %s with the GitHub repository that holds diffpress.\n", workflowPath, example.Placeholder)
 	}
-	if wrote && strings.Contains(string(workflow), "deploy-pages") {
-		fmt.Fprintln(s.out, `To publish, set the repository's Settings > Pages > Source to "GitHub Actions", and push.`)
+	if reviews {
+		fmt.Fprintf(s.out, "- See that %s names your lock file, under \"paths\" and \"lockfile\", and push.\n", workflowPath)
+		return nil
 	}
-	where := ""
-	if s.dir != "." {
-		where = " in " + render.Visible(s.dir)
-	}
-	fmt.Fprintf(s.out, "List your packages in %s, and run `diffpress serve` or `diffpress build`%s.\n", manifest.DefaultFile, where)
+	fmt.Fprintf(s.out, "- List your packages in %s, and preview the site with \"diffpress serve\" in its folder.\n",
+		render.Visible(filepath.Join(s.dir, manifest.DefaultFile)))
+	fmt.Fprintln(s.out, `- On GitHub, set Settings > Pages > Source to "GitHub Actions", and push.`)
 	return nil
+}
+
+func (s starter) writeSite() error {
+	if _, err := os.Lstat(filepath.Join(s.dir, manifest.DefaultFile)); err == nil {
+		s.tell(manifest.DefaultFile, false)
+	} else if err := s.writeExample(); err != nil {
+		return err
+	}
+	_, err := s.write(manifest.SchemaFile, manifest.Schema(signal.IDs))
+	return err
 }
 
 // writeExample writes the manifest last, so that a run that fails midway can be repeated.
@@ -123,11 +131,6 @@ func (s starter) writeExample() error {
 		_, err = s.write(manifest.DefaultFile, data)
 	}
 	return err
-}
-
-func (s starter) has(name string) bool {
-	_, err := os.Lstat(filepath.Join(s.dir, name))
-	return err == nil
 }
 
 // write creates a file unless one is there, and says which it did.
