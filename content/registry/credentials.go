@@ -67,16 +67,17 @@ func keysInAll(indexes []index) keyring {
 	return keys
 }
 
-// lookup returns the header of the key with the longest path that fits u.
-func (keys keyring) lookup(u *url.URL) string {
-	header, longest := "", -1
+// lookup returns the key with the longest path that fits u, or the zero key.
+func (keys keyring) lookup(u *url.URL) key {
+	var best key
 	for _, k := range keys {
 		sameHost := k.host == hostOf(u) || k.anyPort && strings.EqualFold(k.host, u.Hostname())
-		if sameHost && (u.Scheme == "https" || !k.httpsOnly) && strings.HasPrefix(u.Path+"/", k.path) && len(k.path) > longest {
-			header, longest = k.header, len(k.path)
+		fits := sameHost && (u.Scheme == "https" || !k.httpsOnly) && strings.HasPrefix(u.Path+"/", k.path)
+		if fits && (best.header == "" || len(k.path) > len(best.path)) {
+			best = k
 		}
 	}
-	return header
+	return best
 }
 
 // authorization returns the header for one request. It is worked out anew for each hop
@@ -88,11 +89,11 @@ func (s *source) authorization(u *url.URL) string {
 	if s.base.Scheme == "https" && u.Scheme != "https" {
 		return ""
 	}
-	header := s.keys.lookup(u)
-	if header == "" && hostOf(u) == hostOf(s.base) {
-		return s.keys.lookup(s.base) // files often lie outside the index's own path
+	k := s.keys.lookup(u)
+	if k.path == "" && hostOf(u) == hostOf(s.base) {
+		k = s.keys.lookup(s.base) // files often lie outside the index's own path
 	}
-	return header
+	return k.header
 }
 
 // netrc returns the keys of the user's netrc file. As for pip and curl, a file that cannot

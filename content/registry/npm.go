@@ -16,17 +16,18 @@ import (
 type npm struct{}
 
 // A packument is decoded loosely, since publishers have put anything in most fields.
+// A version is a map because a struct would match names in any case, and so take a
+// publisher's own "DIST" for the "dist" that npm installs from.
 type packument struct {
 	Tags     map[string]string `json:"dist-tags"`
 	Time     map[string]any
-	Versions map[string]struct {
-		Deprecated any
-		User       any `json:"_npmUser"`
-		Dist       struct {
-			Tarball, Integrity, Shasum string
-			Attestations               struct{ Provenance any }
-		}
-	}
+	Versions map[string]map[string]json.RawMessage
+}
+
+// field returns the zero value for a field that is absent or of another type.
+func field[T any](fields map[string]json.RawMessage, name string) (value T) {
+	_ = json.Unmarshal(fields[name], &value)
+	return value
 }
 
 func (npm) list(ctx context.Context, src *source, name string) (listing, error) {
@@ -40,15 +41,17 @@ func (npm) list(ctx context.Context, src *source, name string) (listing, error) 
 			}
 			listed := listing{Tags: p.Tags}
 			for _, version := range slices.Sorted(maps.Keys(p.Versions)) {
-				dist := p.Versions[version].Dist
-				link, err := r.url.Parse(dist.Tarball)
-				if err != nil || dist.Tarball == "" {
+				dist := field[map[string]json.RawMessage](p.Versions[version], "dist")
+				tarball := field[string](dist, "tarball")
+				link, err := r.url.Parse(tarball)
+				if err != nil || tarball == "" {
 					continue
 				}
 				f := file{
 					Name: path.Base(name) + "-" + version + ".tgz", URL: link.String(), Facts: p.facts(version),
-					Hash: strongest(append(strings.Fields(dist.Integrity), "sha1:"+dist.Shasum)...),
+					Hash: strongest(append(strings.Fields(field[string](dist, "integrity")), "sha1:"+field[string](dist, "shasum"))...),
 				}
+				f.Facts.Attested = field[map[string]any](dist, "attestations")["provenance"] != nil
 				// As for npm itself, the public registry's host stands for the configured one.
 				if link.Host != src.base.Host && isPublic(tree.NPM, f.URL) {
 					f.URL = src.at(strings.TrimPrefix(link.EscapedPath(), "/"))
@@ -63,14 +66,11 @@ func (npm) list(ctx context.Context, src *source, name string) (listing, error) 
 func (p packument) facts(version string) tree.Facts {
 	entry := p.Versions[version]
 	published, _ := p.Time[version].(string)
-	reason, _ := entry.Deprecated.(string)
-	user, _ := entry.User.(map[string]any)
-	name, _ := user["name"].(string)
-	person, _ := entry.User.(string) // "name <address>"
-	person, _, _ = strings.Cut(person, " <")
+	reason := field[string](entry, "deprecated")
+	name, _ := field[map[string]any](entry, "_npmUser")["name"].(string)
+	person, _, _ := strings.Cut(field[string](entry, "_npmUser"), " <") // "name <address>"
 	return tree.Facts{
 		Published: parseTime(published), Publisher: cmp.Or(name, person),
-		Attested:   entry.Dist.Attestations.Provenance != nil,
-		Deprecated: reason != "" || entry.Deprecated == true, Reason: reason,
+		Deprecated: reason != "" || field[bool](entry, "deprecated"), Reason: reason,
 	}
 }

@@ -85,14 +85,14 @@ func (c *Client) findRelease(ctx context.Context, ref Ref) (offer, error) {
 			withHint("name one version, such as 1.2.3, or latest")
 	}
 	var found offer
-	var seen listing
+	var seen [][]release
 	err := c.search(ctx, ref, ref.Version, func(src *source, ref Ref) (bool, error) {
 		listed, err := protocolOf(ecosystem).list(ctx, src, ref.Package.Name)
 		locator, locates := protocolOf(ecosystem).(locator)
 		if err != nil && !(locates && errors.Is(err, ErrNotFound)) {
 			return false, err
 		}
-		seen.Releases = append(seen.Releases, listed.Releases...)
+		seen = append(seen, listed.Releases)
 		r, ok := listed.find(ecosystem, ref.Version)
 		if locates {
 			if r, err = locator.locate(ctx, src, ref, r); err != nil {
@@ -105,10 +105,14 @@ func (c *Client) findRelease(ctx context.Context, ref Ref) (offer, error) {
 		found = offer{release: r, src: src, ecosystem: ecosystem}
 		return true, nil
 	})
-	if errors.Is(err, ErrNotFound) && (len(seen.Releases) > 0 || err == ErrNotFound) {
-		err = errorf(ErrNotFound, "%s has no version %s", ref.Package, ref.Version).withHint("%s", seen.nearest(ecosystem, ref.Version))
+	if !errors.Is(err, ErrNotFound) {
+		return found, err
 	}
-	return found, err
+	// The bare ErrNotFound comes from an index that has the package.
+	if all := (listing{Releases: slices.Concat(seen...)}); len(all.Releases) > 0 || err == ErrNotFound {
+		err = errorf(ErrNotFound, "%s has no version %s", ref.Package, ref.Version).withHint("%s", all.nearest(ecosystem, ref.Version))
+	}
+	return offer{}, err
 }
 
 // isVersionText keeps out ranges, and whatever would change the meaning of an address.

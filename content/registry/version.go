@@ -120,14 +120,15 @@ func SortByVersion[T any](ecosystem tree.Ecosystem, items []T, version func(T) s
 }
 
 var prereleaseWord = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)[\d._-]((alpha|beta|milestone|rc|cr|snapshot|preview|pre|dev|ea)([\d._-]|$)|[abm]\d+([._-]|$))`)
+	return regexp.MustCompile(`(?i)[\d._-]((alpha|beta|milestone|rc|cr|snapshot|preview|pre|dev|ea|next|canary)([\d._-]|$)|[abm]\d+([._-]|$))`)
 })
 
 // IsPrerelease reports whether a version is an alpha, a candidate or the like. Maven has
-// no such notion, so there the usual words decide: 1.0-rc1 is one, 1.0-jre is not.
+// no such notion, so there and for local files the usual words decide: 1.0-rc1 is one, but
+// 1.0-jre and 2024-01-09 are not.
 func IsPrerelease(ecosystem tree.Ecosystem, version string) bool {
 	system := systemFor(ecosystem, version)
-	if system == semver.Maven {
+	if system == semver.Maven || protocolOf(ecosystem) == nil {
 		return prereleaseWord().MatchString(version)
 	}
 	parsed := parseVersion(system, version)
