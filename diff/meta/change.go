@@ -111,5 +111,6 @@ type Comparison struct {
 
 	Changelog *Changelog // nil if none gained anything
 
-	Old, New []Entry // all that each version declares
+	Old, New   []Entry         // all that each version declares
+	Unreadable map[string]bool // the base names of the files that Notes tell of
 }

@@ -18,17 +18,17 @@ func Compare(c *diff.Comparison) Comparison {
 	result := Comparison{
 		OldSize: sizeOf(c.Old), NewSize: sizeOf(c.New),
 		Old: old.entries, New: new.entries,
-		Changelog: gainedChangelog(c),
+		Changelog:  gainedChangelog(c),
+		Unreadable: map[string]bool{},
 	}
-	unreadable := map[string]bool{}
 	for side, r := range []*reading{diff.Old: old, diff.New: new} {
 		for _, f := range r.faults {
-			unreadable[baseName(f.path)] = true
+			result.Unreadable[baseName(f.path)] = true
 			result.Notes = append(result.Notes, fmt.Sprintf("The %s %s could not be read (%s), so what it declares is not compared.",
 				diff.Side(side), cmp.Or(f.path, "gem specification"), f.cause))
 		}
 	}
-	result.Changes = changes(merged(old.entries, unreadable), merged(new.entries, unreadable))
+	result.Changes = changes(merged(old.entries, result.Unreadable), merged(new.entries, result.Unreadable))
 	return result
 }
 

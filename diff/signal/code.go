@@ -1,0 +1,196 @@
+package signal
+
+import (
+	"slices"
+	"strings"
+
+	"diffpress/content/tree"
+	"diffpress/diff"
+	"diffpress/diff/lines"
+	"diffpress/diff/meta"
+	"diffpress/diff/parallel"
+	"diffpress/diff/token"
+)
+
+// cluesKept bounds what one file can add to a report. It applies to each topic on its own,
+// and only after the file's old version has had its say, so that no flood can crowd out another clue.
+const cluesKept = 1000
+
+// A sighting is a clue in the new version, at the line that the report shows.
+type sighting struct {
+	clue
+	Place
+}
+
+// codeFindings runs the detectors over the changed code, and keeps what the old version lacks.
+func (r *release) codeFindings() ([]finding, error) {
+	loaded := r.loadedFiles()
+	perChange := make([][]sighting, len(r.Changes))
+	parallel.Each(len(r.Changes), func(i int) { perChange[i] = sightings(r.Changes[i], loaded) })
+	all := append(r.hookSightings(), slices.Concat(perChange...)...)
+
+	var unkept []*tree.File
+	for _, change := range r.Changes {
+		if change.New != nil && !change.SameContent() && isUnkeptProgram(change.New.File, loaded) {
+			unkept = append(unkept, change.New.File)
+		}
+	}
+	perFile := map[string][]sighting{}
+	err := eachChunk(r.New, unkept, loaded, func(p *program, within lines.Range) {
+		for _, c := range p.clues([]lines.Range{within}, isDormant(p.Path, loaded), nil) {
+			perFile[p.Path] = append(perFile[p.Path], sighting{c, Place{Path: p.Path}})
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range unkept {
+		all = append(all, perFile[file.Path]...)
+	}
+
+	wanted := newSearch()
+	for _, s := range all {
+		wanted.add(s.identity)
+	}
+	if err := r.strikeKnown(wanted, loaded); err != nil {
+		return nil, err
+	}
+	var findings []finding
+	for _, s := range all {
+		if wanted.has(s.identity) {
+			findings = append(findings, finding{*s.topic, s.item, s.Place})
+		}
+	}
+	// A group links to its first finding, which should be in a source and not in its bundle.
+	slices.SortStableFunc(findings, func(a, b finding) int {
+		return min(len(diff.BuildOf(a.Path)), 1) - min(len(diff.BuildOf(b.Path)), 1)
+	})
+	return findings, nil
+}
+
+// sightings returns the clues on the lines that a file gained, less those that it had before.
+func sightings(change *diff.Change, loaded loadedFiles) []sighting {
+	if change.New == nil || !change.New.IsText() || change.SameContent() {
+		return nil
+	}
+	language := loaded.languageOf(change.New)
+	if language == nil {
+		return nil
+	}
+	p, hasLines := newProgram(change.New, language), !change.Binary && change.NotCompared == ""
+	lineOf := func(c clue) int {
+		return firstAdded(change, p.Lines.LineAt(c.start), p.Lines.LineAt(c.end-1))
+	}
+	ranges, touchesChange := p.whole(), func(clue) bool { return true }
+	if hasLines {
+		ranges, touchesChange = aroundEdits(change), func(c clue) bool { return lineOf(c) >= 0 }
+	}
+	clues := p.clues(ranges, isDormant(p.Path, loaded), touchesChange)
+
+	if len(clues) == 0 {
+		return nil
+	}
+	wanted := newSearch()
+	for _, c := range clues {
+		wanted.add(c.identity)
+	}
+	if change.Old != nil {
+		old := newProgram(change.Old, language)
+		wanted.strike(old, old.whole()[0], false)
+	}
+	var found []sighting
+	count := map[*topic]int{}
+	for _, c := range clues {
+		if wanted.has(c.identity) && count[c.topic] < cluesKept {
+			count[c.topic]++
+			place := Place{Path: p.Path}
+			if hasLines {
+				place = Place{p.Path, diff.New.String(), lineOf(c) + 1}
+			}
+			found = append(found, sighting{c, place})
+		}
+	}
+	return found
+}
+
+// aroundEdits returns the bytes of the added lines and of a few before and after,
+// since a call can begin above the line that gained its argument.
+func aroundEdits(change *diff.Change) []lines.Range {
+	text := change.New.Lines
+	var ranges []lines.Range
+	for _, edit := range change.Edits {
+		if edit.New.Len() == 0 {
+			continue
+		}
+		start, end := text.Offset(max(edit.New.Start-2, 0)), text.Offset(min(edit.New.End+2, text.Len()))
+		if last := len(ranges) - 1; last >= 0 && start <= ranges[last].End {
+			ranges[last].End = end
+		} else {
+			ranges = append(ranges, lines.Range{Start: start, End: end})
+		}
+	}
+	return ranges
+}
+
+func (p *program) whole() []lines.Range { return []lines.Range{{End: len(p.Text)}} }
+
+// clues returns the first clue of each identity that counts. In code that is dormant,
+// tests and examples that nothing loads, only concealment outside strings does.
+func (p *program) clues(ranges []lines.Range, dormant bool, counts func(clue) bool) []clue {
+	var found []clue
+	seen := map[identity]bool{}
+	s := scanner{program: p, report: func(c clue) bool {
+		if seen[c.identity] || counts != nil && !counts(c) {
+			return true
+		}
+		if kind := p.spanAt(c.start).Kind; (dormant || p.inTestModule(c.start)) && (c.topic.level != High || kind.IsQuoted() || kind.IsProse()) {
+			return true
+		}
+		seen[c.identity] = true
+		found = append(found, c)
+		return true
+	}}
+	for _, within := range ranges {
+		s.scan(within)
+		if !dormant {
+			s.hosts(within)
+		}
+	}
+	return found
+}
+
+// hookSightings reads npm's install scripts, which are shell code inside JSON.
+func (r *release) hookSightings() []sighting {
+	var found []sighting
+	for _, script := range installScripts(r.declared.New) {
+		if slices.ContainsFunc(r.declared.Old, func(old meta.Entry) bool { return old.Name == script.Name && old.Value == script.Value }) {
+			continue
+		}
+		p := newProgram(diff.NewSource(tree.NewFile(script.Path, tree.Regular, script.Value)), token.Shell)
+		for _, c := range p.clues(p.whole(), false, func(c clue) bool { return c.topic != network && c.topic != evaluation }) {
+			found = append(found, sighting{c, r.place(script.Path, script.Line)})
+		}
+	}
+	return found
+}
+
+// inTestModule reports whether offset is in one of Rust's inline test modules, which no dependent compiles.
+func (p *program) inTestModule(offset int) bool {
+	if p.dialect != rust {
+		return false
+	}
+	if p.testModules == nil {
+		p.testModules = []lines.Range{{}}
+		for at := range occurrences(p.Text, "\n#[cfg(") {
+			attribute, rest, _ := strings.Cut(p.Text[at+1:min(len(p.Text), at+200)], "]")
+			heading, _, _ := strings.Cut(strings.TrimSpace(rest), "\n")
+			forTests := attribute == "#[cfg(test)" || strings.HasPrefix(attribute, "#[cfg(all(test,")
+			if forTests && strings.HasSuffix(strings.TrimSpace(heading), "{") && at >= p.testModules[len(p.testModules)-1].End && p.spanAt(at).Kind == token.Plain {
+				body, _, _ := strings.Cut(p.Text[at:], "\n}")
+				p.testModules = append(p.testModules, lines.Range{Start: at, End: at + len(body)})
+			}
+		}
+	}
+	at, _ := slices.BinarySearchFunc(p.testModules, offset, func(module lines.Range, offset int) int { return module.End - 1 - offset })
+	return at < len(p.testModules) && p.testModules[at].Start <= offset
+}

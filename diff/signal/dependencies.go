@@ -1,0 +1,108 @@
+package signal
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"diffpress/content/tree"
+	"diffpress/diff/meta"
+)
+
+var (
+	outsideSource = topic{DependencySource, High,
+		"A dependency now comes from outside the registry, where it can change unseen: %s.",
+		"Dependencies now come from outside the registry, where they can change unseen: %s."}
+	goReplacement = topic{id: DependencySource, level: Notice,
+		sentence: "go.mod now replaces %s, which applies only where this module is itself the one being built."}
+	addedDependency = topic{id: NewDependency, level: Notice,
+		sentence: "Installing now also brings in %s, whose code is not in this report."}
+	unusedDependency = topic{NewDependency, Notice,
+		"Installing now also brings in %s, although no file imports anything of that name.",
+		"Installing now also brings in %s, although no file imports anything of those names."}
+)
+
+// importSearches is for how many new dependencies all the code is searched.
+const importSearches = 40
+
+func (r *release) dependencies() []finding {
+	installed, sources := map[string]bool{}, map[[2]string]bool{}
+	for _, e := range r.declared.Old {
+		if e.Kind == meta.Dependency && e.Scope != meta.ForDev {
+			installed[realName(e)] = installed[realName(e)] || e.Automatic || e.Scope == meta.ForIndirect
+			sources[[2]string{e.Name, e.Source}] = true
+		}
+	}
+	var findings []finding
+	searches := 0
+	for _, e := range r.declared.New {
+		if e.Kind != meta.Dependency || e.Scope == meta.ForDev {
+			continue
+		}
+		at := r.place(e.Path, e.Line)
+		if e.Source != "" && !sources[[2]string{e.Name, e.Source}] {
+			if e.Path == "go.mod" {
+				findings = append(findings, finding{goReplacement, e.Name + " by " + quote(e.Source), at})
+			} else {
+				findings = append(findings, finding{outsideSource, e.Name + " from " + quote(e.Source), at})
+			}
+		}
+		// What builds an sdist is ordinary tooling, and is not left installed.
+		if !e.Automatic || installed[realName(e)] || e.Path == "pyproject.toml" && e.Scope == meta.ForBuild || r.declared.Unreadable[path.Base(e.Path)] {
+			continue
+		}
+		installed[realName(e)] = true
+		t := addedDependency
+		if searches++; searches <= importSearches && r.lacksImport(e) {
+			t = unusedDependency
+		}
+		findings = append(findings, finding{t, realName(e), at})
+	}
+	return findings
+}
+
+// realName sees through an npm alias, "npm:other@1", which installs another package under a known name.
+func realName(e meta.Entry) string {
+	target, aliased := strings.CutPrefix(e.Value, "npm:")
+	if at := strings.LastIndexByte(target, '@'); aliased && at > 0 {
+		return target[:at]
+	} else if aliased {
+		return target
+	}
+	return e.Name
+}
+
+// lacksImport reports whether no code names the dependency in the way that an import would.
+// Where a package's name says nothing of its modules' names, as in Maven, the answer is no.
+func (r *release) lacksImport(e meta.Entry) bool {
+	var spellings []string
+	switch name := e.Name; {
+	case e.Path == "package.json":
+		if strings.HasPrefix(name, "@types/") || e.Scope != meta.ForRuntime {
+			return false
+		}
+		spellings = []string{"'" + name + "'", `"` + name + `"`, "`" + name + "`", "'" + name + "/", `"` + name + "/"}
+	case e.Path == "go.mod":
+		spellings = []string{`"` + name}
+	case e.Path == "Cargo.toml":
+		name = strings.ReplaceAll(name, "-", "_")
+		spellings = []string{name + "::", "use " + name, "crate " + name}
+	case r.New.Package.Ecosystem == tree.Gem:
+		spellings = []string{"'" + name, `"` + name, strings.ReplaceAll(name, "-", "/")}
+	case strings.Contains(name, ":"):
+		return false
+	default:
+		// PyYAML is yaml, python-dateutil is dateutil, and google-auth is google.auth.
+		first, _, _ := strings.Cut(strings.TrimPrefix(name, "python-"), "-")
+		for _, module := range []string{first, strings.TrimPrefix(first, "py"), strings.ToUpper(first[:1]) + first[1:]} {
+			spellings = append(spellings, "import "+module, "from "+module, `("`+module, "('"+module)
+		}
+	}
+	return !slices.ContainsFunc(r.New.Files, func(file *tree.File) bool {
+		if file.Kind == tree.LargeText {
+			return true
+		}
+		isCode := file.IsText() && (languageOf(r.unindexed(file.Path)) != nil || strings.HasSuffix(file.Path, "ts"))
+		return isCode && !strings.HasSuffix(file.Path, ".gemspec") && containsAny(file.Text, spellings...)
+	})
+}

@@ -1,0 +1,241 @@
+package signal
+
+import (
+	"math/bits"
+	"slices"
+	"strings"
+	"sync"
+
+	"diffpress/diff/lines"
+	"diffpress/diff/token"
+)
+
+// A clue is something that a detector saw in a text. It becomes a finding
+// if it touches changed text and the old version has no clue of the same identity.
+type clue struct {
+	identity
+	item       string // how the message names it
+	start, end int
+}
+
+// An identity says which clues are the same thing. All ways to start a process are one;
+// each host is its own.
+type identity struct {
+	topic *topic
+	key   string
+}
+
+// A detector looks at the place where its trigger stands.
+type detector func(s *scanner, at int, trigger string)
+
+// A scanner runs the detectors over parts of one program.
+type scanner struct {
+	*program
+	report func(clue) (more bool)
+	done   bool
+	// Triggers before these offsets have been dealt with as part of an earlier one.
+	sinksFrom, shapesFrom int
+	hexNames              map[string]bool
+}
+
+func (s *scanner) note(t *topic, key, item string, start, end int) {
+	s.done = s.done || !s.report(clue{identity{t, key}, item, start, end})
+}
+
+// A vocabulary is the tables of one dialect, ready for use.
+type vocabulary struct {
+	triggers matcher[detector]
+	decoders matcher[struct{}]
+	rules    map[string][]*rule
+}
+
+// vocabularies are built on first use, since most runs meet one or two dialects.
+var vocabularies [dialectCount]struct {
+	once sync.Once
+	*vocabulary
+}
+
+func (d dialect) vocabulary() *vocabulary {
+	slot := &vocabularies[bits.TrailingZeros16(uint16(d))]
+	slot.once.Do(func() { slot.vocabulary = newVocabulary(d) })
+	return slot.vocabulary
+}
+
+func newVocabulary(d dialect) *vocabulary {
+	v := &vocabulary{rules: map[string][]*rule{}}
+	add := func(phrases string, detect detector) {
+		for phrase := range strings.FieldsSeq(phrases) {
+			v.triggers.add(phrase, detect)
+		}
+	}
+	for i := range rules {
+		for name := range strings.FieldsSeq(rules[i].names) {
+			if rules[i].in == d {
+				if v.rules[name] == nil {
+					add(name, (*scanner).name)
+				}
+				v.rules[name] = append(v.rules[name], &rules[i])
+			}
+		}
+	}
+	add(lookups[d], (*scanner).lookup)
+	for name := range strings.FieldsSeq(decoders[d]) {
+		v.decoders.add(name, struct{}{})
+	}
+	for _, file := range secretFiles {
+		v.triggers.add(file, (*scanner).secretFile)
+	}
+	add(secretEndings, (*scanner).secretVariable)
+	add("process.env os.environ ENV.to_ os.Environ", (*scanner).wholeEnvironment)
+	switch d {
+	case js:
+		add("![]+ +[]] +[])", (*scanner).bracketCode)
+		add("p,a,c,k,e,", (*scanner).packer)
+	case python:
+		add("__pyarmor__", (*scanner).packer)
+	case shell:
+		add(decoders[shell], (*scanner).decodingPipe)
+	}
+	if d&(js|python|ruby) != 0 {
+		for _, digit := range "0123456789abcdef" {
+			add("_0x"+string(digit), (*scanner).hexName)
+		}
+	}
+	return v
+}
+
+// scan runs every detector over a range of bytes.
+func (s *scanner) scan(within lines.Range) {
+	if s.dialect != settings {
+		s.dialect.vocabulary().triggers.find(s.Text, within.Start, within.End, func(at int, trigger string, detect detector) bool {
+			detect(s, at, trigger)
+			return !s.done
+		})
+		s.escapedText(within)
+		s.invisibleCharacters(within)
+		s.pushedAside(within)
+	}
+	if s.dialect == ruby {
+		s.backticks(within)
+	}
+}
+
+// name applies the rules for a trigger that is a word of code or a whole string.
+func (s *scanner) name(at int, trigger string) {
+	if !standsAlone(s.Text, at, at+len(trigger)) {
+		return
+	}
+	switch found, prose := s.pieceAt(at); {
+	case prose:
+	case !found.quoted:
+		s.apply(piece{trigger, at, at + len(trigger), false})
+	case moduleName(found.text) == trigger, s.dialect == python && strings.HasPrefix(found.text, trigger+"."):
+		found.text = trigger
+		s.apply(found)
+	case s.dialect == shell && strings.HasSuffix(s.before(at, 2), "$("):
+		s.apply(piece{trigger, at, at + len(trigger), false})
+	}
+}
+
+// lookup applies the rules to a name that is spelt so that no trigger sees it.
+func (s *scanner) lookup(at int, trigger string) {
+	if !standsAlone(s.Text, at, at+len(trigger)) || s.spanAt(at).Kind.IsProse() || s.spanAt(at).Kind.IsQuoted() {
+		return
+	}
+	first := s.next(piece{end: at + len(trigger)})
+	if trigger == "getattr(" {
+		for i := 0; i < 8 && !s.previous(first).is(","); i++ {
+			first = s.next(first)
+		}
+	}
+	if name := s.constant(first); first.quoted && name.text != first.text {
+		name.text = moduleName(name.text)
+		s.apply(name)
+	}
+}
+
+func (s *scanner) apply(name piece) {
+	for _, r := range s.dialect.vocabulary().rules[name.text] {
+		item, applies := s.matches(r, name)
+		if !applies {
+			continue
+		}
+		if r.topic != nil {
+			s.note(r.topic, "", item, name.start, name.end)
+		}
+		if r.sink {
+			s.sink(name)
+		}
+	}
+}
+
+// matches reports whether name is used as the rule says, and how to call it in a message.
+func (s *scanner) matches(r *rule, name piece) (item string, applies bool) {
+	if r.usage == imported {
+		// Nothing else is called child_process, however the string gets to a loader.
+		particular := name.text == "child_process" && name.quoted && s.previous(name).is("=", "(") && !s.previous(s.previous(name)).is("has", "includes", "=", "==", "!")
+		return name.text, (particular || s.isImported(name)) && !slices.ContainsFunc(strings.Fields(r.unless), s.contains)
+	}
+	owner := s.owner(name)
+	if name.quoted && owner == unknownOwner {
+		return "", false
+	}
+	switch r.usage {
+	case member:
+		for module := range strings.FieldsSeq(r.owners) {
+			if owner == module || owner != unknownOwner && s.isAlias(owner, module) && (owner != "" || s.next(name).is("(", "::")) {
+				return module + s.separator() + name.text, true
+			}
+		}
+		return "", false
+	case global:
+		return name.text, (owner == "" && !s.shadows(name.text) || s.isGlobalObject(owner)) && s.isUsed(name)
+	case called:
+		_, _, isCalled := s.arguments(name)
+		return name.text, isCalled && !s.isDefinition(name)
+	}
+	return name.text, !s.isDefinition(name)
+}
+
+func (s *scanner) separator() string {
+	if s.dialect == rust {
+		return "::"
+	}
+	return "."
+}
+
+func (s *scanner) isGlobalObject(owner string) bool {
+	if owner == "self" {
+		return s.dialect == js && !s.contains("self = this")
+	}
+	return slices.Contains(strings.Fields(globalObjects), owner) || s.dialect == python && owner != "" && s.isAlias(owner, "builtins")
+}
+
+// shadows reports whether the file has a function of its own with a built-in's name.
+func (s *scanner) shadows(name string) bool {
+	return name == "fetch" && s.contains("function fetch(") || s.dialect == ruby && s.contains("def "+name+"(")
+}
+
+// isUsed reports whether a built-in is called, or is given another name to be called by.
+func (s *scanner) isUsed(name piece) bool {
+	start, end, isCalled := s.arguments(name)
+	if !isCalled {
+		renamed := s.previous(name).is("=", ".", "[") && !s.next(name).is(".", "=", ",") || s.next(name).is("as")
+		return renamed && (name.text == "eval" || name.text == "exec" && s.dialect == python)
+	}
+	// Function("return this") is the old way to find the global object.
+	return !s.isDefinition(name) && (name.text != "Function" || s.next(piece{end: start}).text != "return this" && end-start > 1)
+}
+
+// backticks finds Ruby's two literals that run a command.
+func (s *scanner) backticks(within lines.Range) {
+	for _, opener := range []string{"`", "%x"} {
+		for at := range occurrences(s.Text[within.Start:within.End], opener) {
+			at += within.Start
+			span := s.spanAt(at)
+			if opener == "`" && span.Kind == token.Plain && !hasAnySuffix(s.before(at, 4), "$", ":", "def ") || opener == "%x" && span.Kind == token.String && int(span.Start) == at {
+				s.note(processes, "", "a command literal", at, at+1)
+			}
+		}
+	}
+}

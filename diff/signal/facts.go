@@ -1,0 +1,98 @@
+package signal
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/dustin/go-humanize"
+
+	"diffpress/diff/meta"
+)
+
+var (
+	otherLicense = topic{id: License, level: Notice, sentence: "The licence %s, so the terms of use may differ."}
+	muchLarger   = topic{id: SizeJump, level: Notice, sentence: "The package has grown %s, so it holds much that is new."}
+
+	lostProvenance = topic{id: ProvenanceLost, level: High,
+		sentence: "The registry has a record of how %s was built, and none for this release, which may have been published another way."}
+	otherPublisher = topic{id: Publisher, level: Notice, sentence: "This release was published by %s."}
+	yanked         = topic{id: Withdrawn, level: Notice, sentence: "This release has been yanked from its registry%s."}
+	deprecated     = topic{id: Withdrawn, level: Notice, sentence: "This release is marked as deprecated%s."}
+)
+
+// A package has jumped in size if it more than doubled, and grew by more than a few source files would add.
+const jumpFactor, jumpBytes = 2, 16 << 10
+
+// licenses reports a change of the declared licence or, failing that, of the licence file's wording.
+func (r *release) licenses() []finding {
+	declaresText := false
+	for _, e := range r.declared.New {
+		declaresText = declaresText || e.Kind == meta.License && e.Name == meta.LicenseText
+	}
+	for _, c := range r.declared.Changes {
+		if c.Kind != meta.License || c.Old == "" || meta.SameLicense(c.Old, c.New) {
+			continue
+		}
+		subject, at := "was", r.place(c.Path, c.Line)
+		if c.Name == meta.LicenseText {
+			subject = "file read as"
+			if change := r.changed[c.Path]; change != nil {
+				at = firstEdit(change)
+			}
+		}
+		switch {
+		case c.New != "":
+			return []finding{{otherLicense, fmt.Sprintf("%s %s and is now %s", subject, quote(c.Old), quote(c.New)), at}}
+		case c.Name == "" && !declaresText:
+			return []finding{{otherLicense, fmt.Sprintf("was %s and is no longer stated", quote(c.Old)), Place{Path: c.Path}}}
+		}
+	}
+	return nil
+}
+
+func (r *release) sizeJump() []finding {
+	old, new := r.declared.OldSize.Bytes, r.declared.NewSize.Bytes
+	if r.first || new <= jumpFactor*old || new-old < jumpBytes {
+		return nil
+	}
+	var most Place
+	var growth int64
+	for _, change := range r.changed {
+		grown := change.New.Size
+		if change.Old != nil {
+			grown -= change.Old.Size
+		}
+		if cmp.Or(cmp.Compare(grown, growth), cmp.Compare(most.Path, change.Path())) > 0 {
+			most, growth = Place{Path: change.Path()}, grown
+		}
+	}
+	item := fmt.Sprintf("from %s to %s unpacked, with %s more in %s", size(old), size(new), size(growth), most.Path)
+	return []finding{{muchLarger, item, most}}
+}
+
+func size(bytes int64) string { return humanize.Bytes(uint64(bytes)) }
+
+// registryFacts compares what the registry says of the two releases. A side that came from a file has no facts.
+func (r *release) registryFacts() []finding {
+	old, new := r.Old.Facts, r.New.Facts
+	if new == nil {
+		return nil
+	}
+	var findings []finding
+	if old != nil && old.Attested && !new.Attested {
+		findings = append(findings, finding{topic: lostProvenance, item: cmp.Or(r.Old.Version, "the old release")})
+	}
+	if old != nil && old.Publisher != "" && new.Publisher != "" && old.Publisher != new.Publisher {
+		findings = append(findings, finding{topic: otherPublisher, item: quote(new.Publisher) + ", and the old one by " + quote(old.Publisher)})
+	}
+	reason := ""
+	if new.Reason != "" {
+		reason = ": " + quote(new.Reason)
+	}
+	if new.Yanked {
+		findings = append(findings, finding{topic: yanked, item: reason})
+	} else if new.Deprecated {
+		findings = append(findings, finding{topic: deprecated, item: reason})
+	}
+	return findings
+}

@@ -1,0 +1,100 @@
+package signal
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"diffpress/diff"
+	"diffpress/diff/lines"
+	"diffpress/diff/meta"
+	"diffpress/diff/parallel"
+)
+
+// Find returns the signals of a pair, high ones first. It reads the changed text once, and
+// the old version only to look for what it found there. It fails only on an acceptance
+// that makes no sense, or if a file that was too large to keep cannot be read again.
+func Find(c *diff.Comparison, declared meta.Comparison, accepted []Acceptance) ([]Signal, error) {
+	for _, a := range accepted {
+		if !slices.Contains(IDs, a.Signal) {
+			return nil, fmt.Errorf("accept: there is no signal %q", a.Signal)
+		}
+		if !doublestar.ValidatePattern(a.Path) {
+			return nil, fmt.Errorf("accept: the path %q is not a valid glob", a.Path)
+		}
+	}
+	r := newRelease(c, declared)
+	var inCode, inPackaging []finding
+	var err error
+	parallel.Do(
+		func() { inCode, err = r.codeFindings() },
+		func() {
+			inPackaging = slices.Concat(
+				r.installHooks(), r.startupFiles(), r.dependencies(), r.checksums(), r.anomalies(),
+				r.binaries(), r.executables(), r.licenses(), r.sizeJump(), r.registryFacts())
+		})
+	if err != nil {
+		return nil, err
+	}
+	return group(append(inPackaging, inCode...), accepted), nil
+}
+
+// A release is the pair under review.
+type release struct {
+	*diff.Comparison
+	declared meta.Comparison
+	changed  map[string]*diff.Change // by new path
+	first    bool                    // there is no old version: the package is a new dependency
+}
+
+func newRelease(c *diff.Comparison, declared meta.Comparison) *release {
+	r := &release{Comparison: c, declared: declared, changed: map[string]*diff.Change{}}
+	r.first = len(c.Old.Files) == 0 && c.Old.SHA256 == ""
+	for _, change := range c.Changes {
+		if change.New != nil {
+			r.changed[change.New.Path] = change
+		}
+	}
+	return r
+}
+
+// place points at a line of the new version, counted from 1. If the report does not
+// show that line as changed, it points at the file.
+func (r *release) place(path string, line int) Place {
+	if change := r.changed[path]; change != nil && isAdded(change, line-1) {
+		return Place{path, diff.New.String(), line}
+	}
+	return Place{Path: path}
+}
+
+// firstEdit points at the first line of a file that changed.
+func firstEdit(change *diff.Change) Place {
+	for _, edit := range change.Edits {
+		if edit.New.Len() > 0 {
+			return Place{change.Path(), diff.New.String(), edit.New.Start + 1}
+		}
+	}
+	if len(change.Edits) > 0 {
+		return Place{change.Path(), diff.Old.String(), change.Edits[0].Old.Start + 1}
+	}
+	return Place{Path: change.Path()}
+}
+
+func isAdded(change *diff.Change, line int) bool {
+	return firstAdded(change, line, line) >= 0
+}
+
+// firstAdded returns the first added line from first to last, or -1.
+func firstAdded(change *diff.Change, first, last int) int {
+	at, _ := slices.BinarySearchFunc(change.Edits, first, func(edit lines.Edit, line int) int { return edit.New.End - 1 - line })
+	for _, edit := range change.Edits[at:] {
+		if edit.New.Start > last {
+			break
+		}
+		if edit.New.Len() > 0 {
+			return max(first, edit.New.Start)
+		}
+	}
+	return -1
+}

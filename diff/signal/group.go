@@ -1,0 +1,122 @@
+package signal
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+const (
+	itemsNamed    = 5 // in one message
+	itemLength    = 120
+	placesPerItem = 3
+	placesKept    = 50 // for one signal
+)
+
+// A finding is one piece of evidence on a topic.
+type finding struct {
+	topic topic
+	item  string
+	Place
+}
+
+// group turns findings into signals. Acceptance is decided for each finding first,
+// so that accepting one file's host does not cover another's.
+func group(findings []finding, accepted []Acceptance) []Signal {
+	type key struct {
+		topic  topic
+		reason string
+	}
+	var order []key
+	members := map[key][]finding{}
+	for _, f := range findings {
+		k := key{f.topic, reasonFor(f, accepted)}
+		if members[k] == nil {
+			order = append(order, k)
+		}
+		members[k] = append(members[k], f)
+	}
+	signals := make([]Signal, len(order))
+	for i, k := range order {
+		signals[i] = merge(members[k])
+		signals[i].Accepted = k.reason
+	}
+	slices.SortStableFunc(signals, func(a, b Signal) int {
+		return cmp.Or(cmp.Compare(a.Level, b.Level), slices.Index(IDs, a.ID)-slices.Index(IDs, b.ID))
+	})
+	return signals
+}
+
+func reasonFor(f finding, accepted []Acceptance) string {
+	for _, a := range accepted {
+		if a.Signal == f.topic.id && (a.Path == "" || doublestar.MatchUnvalidated(a.Path, f.Path)) {
+			return cmp.Or(a.Reason, "No reason was given.")
+		}
+	}
+	return ""
+}
+
+func merge(findings []finding) Signal {
+	var items []string
+	var places []Place
+	count := map[string]int{}
+	for _, f := range findings {
+		if count[f.item]++; count[f.item] == 1 {
+			items = append(items, f.item)
+		}
+		if count[f.item] <= placesPerItem && len(places) < placesKept && !slices.Contains(places, f.Place) {
+			places = append(places, f.Place)
+		}
+	}
+	t := findings[0].topic
+	sentence := t.sentence
+	if len(items) > 1 {
+		sentence = cmp.Or(t.plural, sentence)
+	}
+	signal := Signal{ID: t.id, Level: t.level, Place: places[0], Message: strings.Replace(sentence, "%s", list(items), 1)}
+	if len(places) > 1 {
+		signal.Others = places[1:]
+	}
+	return signal
+}
+
+// list writes "a, b and c", or "a, b, c, d, e and 7 more".
+func list(items []string) string {
+	var named []string
+	for _, item := range items[:min(len(items), itemsNamed)] {
+		named = append(named, legible(item, 3*itemLength))
+	}
+	if more := len(items) - len(named); more > 0 {
+		named = append(named, fmt.Sprintf("%d more", more))
+	}
+	if last := len(named) - 1; last > 0 {
+		return strings.Join(named[:last], ", ") + " and " + named[last]
+	}
+	return named[0]
+}
+
+// quote sets a package's own words off from ours.
+func quote(text string) string { return "“" + legible(text, itemLength) + "”" }
+
+// legible cuts text short, and writes what cannot be seen as escapes.
+func legible(text string, limit int) string {
+	var out strings.Builder
+	for text != "" && out.Len() < limit {
+		c, size := utf8.DecodeRuneInString(text)
+		if !strconv.IsPrint(c) || isInvisible(c) || c == utf8.RuneError {
+			out.WriteString(strings.Trim(strconv.QuoteToASCII(text[:size]), `"`))
+		} else {
+			out.WriteRune(c)
+		}
+		text = text[size:]
+	}
+	if text != "" {
+		out.WriteString("…")
+	}
+	return out.String()
+}

@@ -1,0 +1,252 @@
+package signal
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"diffpress/content/tree"
+	"diffpress/diff"
+	"diffpress/diff/meta"
+	"diffpress/diff/token"
+)
+
+var (
+	newScript = topic{InstallHook, High,
+		"A new script runs when the package is installed: %s.", "New scripts run when the package is installed: %s."}
+	changedScript = topic{InstallHook, High,
+		"A script that runs when the package is installed has changed: %s.", "Scripts that run when the package is installed have changed: %s."}
+	newBuildStep = topic{id: InstallHook, level: High,
+		sentence: "Installing or building the package now runs its own code: %s."}
+	changedHookFile = topic{InstallHook, High,
+		"%s runs when the package is installed, and has changed.", "%s run when the package is installed, and have changed."}
+	hookGains = topic{id: InstallHook, level: High,
+		sentence: "Code that runs when the package is installed or built has gained a capability: %s."}
+	changedBuildFile = topic{InstallHook, Notice,
+		"%s runs when the package is installed or built, and has changed.", "%s run when the package is installed or built, and have changed."}
+	hookVersion = topic{InstallHook, Notice,
+		"%s runs when the package is installed, and differs only in a version number.",
+		"%s run when the package is installed, and differ only in a version number."}
+	plainSetup = topic{id: InstallHook, level: Notice,
+		sentence: "Installing from this source archive runs %s."}
+	changedBackend = topic{id: InstallHook, level: Notice,
+		sentence: "Another back end now builds the package when it is installed from source: %s."}
+)
+
+// installScripts returns the scripts that npm runs for a dependency, and those that they call.
+func installScripts(entries []meta.Entry) []meta.Entry {
+	scripts := map[string]meta.Entry{}
+	for _, e := range entries {
+		if e.Kind == meta.Script {
+			scripts[e.Name] = e
+		}
+	}
+	var found []meta.Entry
+	for queue := []string{"preinstall", "install", "postinstall"}; len(queue) > 0; queue = queue[1:] {
+		script, exists := scripts[queue[0]]
+		if !exists {
+			continue
+		}
+		delete(scripts, script.Name)
+		found = append(found, script)
+		words := strings.FieldsFunc(script.Value, func(c rune) bool { return strings.ContainsRune(" \t;&|()\"'", c) })
+		if first := slices.IndexFunc(words, func(word string) bool {
+			return slices.Contains([]string{"npm", "yarn", "pnpm", "run-s", "run-p", "npm-run-all"}, word)
+		}); first >= 0 {
+			for _, name := range words[first+1:] {
+				queue = append(queue, name, "pre"+name, "post"+name)
+			}
+		}
+	}
+	return found
+}
+
+// hookReview gathers the findings on code that runs at install or build.
+type hookReview struct {
+	*release
+	findings []finding
+	seen     map[string]bool // files
+}
+
+func (r *release) installHooks() []finding {
+	h := &hookReview{release: r, seen: map[string]bool{}}
+	h.scripts()
+	h.buildSteps()
+	h.setupScript()
+	return h.findings
+}
+
+func (h *hookReview) add(t topic, item string, at Place) {
+	h.findings = append(h.findings, finding{t, item, at})
+}
+
+func (h *hookReview) scripts() {
+	old := map[string]string{}
+	for _, script := range installScripts(h.declared.Old) {
+		old[script.Name] = script.Value
+	}
+	for _, script := range installScripts(h.declared.New) {
+		item, at := script.Name+" "+quote(script.Value), h.place(script.Path, script.Line)
+		switch before := old[script.Name]; {
+		case before == "":
+			h.add(newScript, item, at)
+		case before == script.Value:
+		case h.differInVersion(before, script.Value):
+			h.add(hookVersion, "The script "+script.Name, at)
+		default:
+			h.add(changedScript, item, at)
+		}
+		for _, file := range h.namedFiles("", script.Value) {
+			if file != "package.json" {
+				h.file(file, runnerOf(script), changedHookFile)
+			}
+		}
+	}
+}
+
+func (h *hookReview) buildSteps() {
+	had := map[meta.Entry]bool{}
+	for _, e := range h.declared.Old {
+		had[meta.Entry{Kind: e.Kind, Name: e.Name, Value: e.Value}] = true
+		had[meta.Entry{Kind: e.Kind, Name: e.Name}] = true
+	}
+	for _, e := range h.declared.New {
+		if e.Kind != meta.Build {
+			continue
+		}
+		at := h.place(e.Path, e.Line)
+		if change := h.changed[e.Value]; change != nil && change.Old == nil && e.Name != meta.ProcMacro {
+			at = firstEdit(change)
+		} else if change := h.changed[e.Path]; change != nil && e.Line == 0 {
+			at = firstEdit(change)
+		}
+		isNew := !had[meta.Entry{Kind: e.Kind, Name: e.Name, Value: e.Value}]
+		switch {
+		case e.Name == meta.Backend:
+			if isNew && !h.first && !strings.HasPrefix(e.Value, "setuptools.") {
+				h.add(changedBackend, e.Value, at)
+			}
+		case e.Name == meta.ProcMacro: // its code is the whole crate, and changes with every release
+			if !had[meta.Entry{Kind: e.Kind, Name: e.Name}] {
+				h.add(newBuildStep, "the crate is a procedural macro", at)
+			}
+		case isNew:
+			h.add(newBuildStep, "the "+e.Name+" "+e.Value, at)
+		case e.Name == meta.NativeAddon, e.Name == meta.Extension:
+			h.file(e.Value, token.PlainText, changedHookFile)
+		case e.Name == meta.BackendPath:
+			h.backend(e.Value)
+		default:
+			h.file(e.Value, runnerOf(e), changedBuildFile)
+		}
+	}
+}
+
+// backend reviews a Python build back end that the package itself holds.
+func (h *hookReview) backend(folder string) {
+	for _, e := range h.declared.New {
+		if module, _, _ := strings.Cut(e.Value, ":"); e.Kind == meta.Build && e.Name == meta.Backend {
+			for _, file := range h.pythonModule(folder, "."+module) {
+				h.file(file, token.Python, changedBuildFile)
+			}
+		}
+	}
+}
+
+func (h *hookReview) setupScript() {
+	const name = "setup.py"
+	ecosystem := cmp.Or(h.New.Package.Ecosystem, tree.Local)
+	isWheel := slices.ContainsFunc(h.New.Files, func(file *tree.File) bool {
+		return strings.HasSuffix(file.Path, ".dist-info/WHEEL") && strings.Count(file.Path, "/") == 1
+	})
+	if h.New.File(name) == nil || isWheel || ecosystem != tree.PyPI && ecosystem != tree.Local {
+		return
+	}
+	switch change := h.changed[name]; {
+	case change == nil || h.Old.File(name) != nil:
+		h.file(name, token.Python, changedBuildFile)
+	case !h.first:
+		h.add(newBuildStep, "the script "+name, firstEdit(change))
+	case !h.gains(change, token.Python):
+		h.add(plainSetup, name, firstEdit(change))
+	}
+}
+
+// file reviews a file that a hook runs, and those that it loads in turn. The latter are often
+// the library itself, so they count only for a capability that they gain, or for being new.
+func (h *hookReview) file(name string, runner *token.Language, onChange topic) {
+	if h.seen[name] || h.New.File(name) == nil {
+		return
+	}
+	h.seen[name] = true
+	languageFor := func(file string) *token.Language { return cmp.Or(languageOf(h.unindexed(file)), runner) }
+	if change := h.changed[name]; change != nil && !change.SameContent() {
+		switch {
+		case change.Old == nil && onChange == changedHookFile:
+			if !slices.ContainsFunc(h.findings, func(f finding) bool { return f.topic == newScript || f.topic == changedScript }) {
+				h.add(onChange, name, firstEdit(change))
+			}
+			h.gains(change, languageFor(name))
+		case change.Old != nil && change.Old.IsText() && change.New.IsText() && h.differInVersion(change.Old.Text, change.New.Text):
+			h.add(hookVersion, name, firstEdit(change))
+		case !h.gains(change, languageFor(name)):
+			h.add(onChange, name, firstEdit(change))
+		}
+	}
+	for queue := []string{name}; len(queue) > 0; queue = queue[1:] {
+		p := newProgram(h.unindexed(queue[0]), languageFor(queue[0]))
+		loads := h.references(p, func(file string) bool { return !h.seen[file] && !strings.HasSuffix(file, ".json") })
+		if strings.HasSuffix(p.Path, ".gyp") {
+			loads = slices.DeleteFunc(h.namedFiles("", p.Text), func(file string) bool { return !hasAnySuffix(file, ".gyp", ".gypi", ".js", ".py", ".sh") })
+		}
+		for _, file := range loads {
+			if h.seen[file] {
+				continue
+			}
+			h.seen[file], queue = true, append(queue, file)
+			change := h.changed[file]
+			if change != nil && !change.SameContent() && !h.first && !h.gains(change, languageFor(file)) && onChange == changedHookFile {
+				h.add(changedBuildFile, file, firstEdit(change))
+			}
+		}
+	}
+}
+
+// gains adds a finding for each capability that this one file did not have, and reports whether there is any.
+func (h *hookReview) gains(change *diff.Change, language *token.Language) bool {
+	had := map[*topic]bool{}
+	if change.Old != nil {
+		old := newProgram(change.Old, language)
+		for _, c := range old.clues(old.whole(), false, nil) {
+			had[c.topic] = true
+		}
+	}
+	count, p := len(h.findings), newProgram(change.New, language)
+	for _, c := range p.clues(p.whole(), false, nil) {
+		if gain := gains[c.topic]; gain != "" && !had[c.topic] {
+			had[c.topic] = true
+			h.add(hookGains, fmt.Sprintf("%s can %s (%s)", p.Path, gain, c.item), h.place(p.Path, p.Lines.LineAt(c.start)+1))
+		}
+	}
+	return len(h.findings) > count
+}
+
+// differInVersion reports whether two texts are the same but for the package's own version.
+func (r *release) differInVersion(old, new string) bool {
+	return slices.ContainsFunc(diff.VersionSpellings(r.Old.Version, r.New.Version), func(version diff.Spelling) bool {
+		return strings.ReplaceAll(old, version.Old, version.New) == new
+	}) || isVersionArgument(old, new)
+}
+
+// isVersionArgument reports whether two commands differ only in arguments like "1.2.3", as in "fetch-binary v1.2.3".
+func isVersionArgument(old, new string) bool {
+	isVersion := func(word string) bool {
+		number, _, _ := strings.Cut(strings.TrimPrefix(word, "v"), "-")
+		return strings.Trim(number, "0123456789.") == "" && strings.Count(number, ".") == 2 && !strings.ContainsAny(word, "/;&|$`(")
+	}
+	separates := func(c rune) bool { return c == ' ' || c == '=' }
+	return !strings.Contains(new, "\n") && slices.EqualFunc(strings.FieldsFunc(old, separates), strings.FieldsFunc(new, separates), func(a, b string) bool {
+		return a == b || isVersion(a) && isVersion(b)
+	})
+}

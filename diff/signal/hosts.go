@@ -1,0 +1,149 @@
+package signal
+
+import (
+	"net/netip"
+	"slices"
+	"strings"
+
+	"diffpress/diff/lines"
+	"diffpress/diff/token"
+)
+
+var (
+	// plainEndings end host names and little else. A name that ends otherwise, such as
+	// "logger.info" or "setup.sh", is a host only in a URL or beside one of the networkWords.
+	plainEndings = strings.Fields("com org net io xyz ru cn biz onion tk su icu")
+	otherEndings = strings.Fields("info dev app top co me cc us uk de fr nl eu in ai sh to tv ws pw ly gg br jp kr ir ga cf ml gq cloud site " +
+		"online live fun pro club shop store tech space link click website host lol gov edu example invalid test internal")
+	networkWords = strings.Fields("host connect dial socket domain lookup resolve server endpoint :// curl wget ping sendto")
+
+	// quietHosts name this machine, a placeholder, or a vocabulary that nothing fetches.
+	quietHosts = strings.Fields("example.com example.org example.net www.example.com www.example.org www.w3.org " +
+		"json-schema.org schemas.xmlsoap.org schemas.microsoft.com schemas.openxmlformats.org purl.org ns.adobe.com xml.org")
+)
+
+func isHostByte(b byte) bool {
+	return b|0x20 >= 'a' && b|0x20 <= 'z' || b >= '0' && b <= '9' || b == '-' || b == '.' || b == '_'
+}
+
+// dottedNames yields the extent of each run of host characters that has a dot inside.
+func dottedNames(text string, within lines.Range) func(yield func(start, end int) bool) {
+	return func(yield func(start, end int) bool) {
+		for at := within.Start; at < within.End; {
+			skipped := strings.IndexByte(text[at:within.End], '.')
+			if skipped < 0 {
+				return
+			}
+			start, dot := at+skipped, at+skipped
+			for start > at && isHostByte(text[start-1]) {
+				start--
+			}
+			for at = dot; at < len(text) && isHostByte(text[at]); {
+				at++
+			}
+			end := at
+			for end > dot && text[end-1] == '.' {
+				end--
+			}
+			if end > dot && !yield(start, end) {
+				return
+			}
+		}
+	}
+}
+
+// hosts reports the hosts and IP addresses that code names.
+func (s *scanner) hosts(within lines.Range) {
+	for start, end := range dottedNames(s.Text, within) {
+		// Nearly all dotted names are members of objects, and this turns them away at once.
+		if start == 0 || !strings.ContainsRune("/\"'`@} ", rune(s.Text[start-1])) || s.Text[start-1] == ' ' && s.dialect != shell && !s.followsCommand(start) {
+			continue
+		}
+		if host := strings.ToLower(strings.TrimLeft(s.Text[start:end], ".")); s.namesHost(host, start, end) {
+			if s.note(newHosts, host, host, start, end); s.done {
+				return
+			}
+		}
+	}
+	for start, end := range bracketedAddresses(s.Text, within) {
+		if host := strings.ToLower(s.Text[start:end]); s.spanAt(start).Kind == token.String {
+			s.note(newHosts, host, host, start, end)
+		}
+	}
+}
+
+// bracketedAddresses yields the extent of each remote IPv6 address in a URL.
+func bracketedAddresses(text string, within lines.Range) func(yield func(start, end int) bool) {
+	const opening, longest = "//[", 46
+	return func(yield func(start, end int) bool) {
+		for at := range occurrences(text[within.Start:within.End], opening) {
+			start := within.Start + at + len(opening)
+			host, _, _ := strings.Cut(text[start:min(len(text), start+longest)], "]")
+			if address, err := netip.ParseAddr(host); err == nil && isRemote(address) && !yield(start, start+len(host)) {
+				return
+			}
+		}
+	}
+}
+
+// followsCommand is a quick test for "curl x.io" and "nc -e sh x.io" inside a string.
+func (s *scanner) followsCommand(start int) bool {
+	return start > 2 && isHostByte(s.Text[start-2]) && s.spanAt(start).Kind == token.String &&
+		containsAny(s.before(start, 40), "curl ", "wget ", "nc ", "ping ", "nslookup ", "ssh ")
+}
+
+func isRemote(address netip.Addr) bool {
+	return address.IsGlobalUnicast() && !strings.HasPrefix(address.String(), "255.") || address.IsLinkLocalUnicast()
+}
+
+func (s *scanner) namesHost(host string, start, end int) bool {
+	ending := host[strings.LastIndexByte(host, '.')+1:]
+	address, err := netip.Addr{}, error(nil)
+	isAddress := ending != "" && ending[0] <= '9'
+	if isAddress {
+		if address, err = netip.ParseAddr(host); err != nil || !isRemote(address) {
+			return false
+		}
+	}
+	lead := s.before(start, 60)
+	authority := lead
+	if strings.HasSuffix(lead, "@") { // past "user:password@"
+		authority = lead[:strings.LastIndexByte(lead, '/')+1]
+	}
+	inURL := hasAnySuffix(authority, "://", `:\/\/`, `"//`, `'//`, "/dev/tcp/", "/dev/udp/") && !hasAnySuffix(authority, "file://", "webpack://")
+	plain := slices.Contains(plainEndings, ending)
+	if !isAddress && !plain && !slices.Contains(otherEndings, ending) && !(inURL && len(ending) > 1 && containsAny(lead, "http", "ws", "ftp")) ||
+		!strings.Contains(host, ".") || slices.Contains(quietHosts, host) {
+		return false
+	}
+	span := s.spanAt(start)
+	if span.Kind != token.String && (span.Kind != token.Plain || s.dialect&(shell|settings) == 0) {
+		return false
+	}
+	if inURL {
+		return span.Kind != token.String || !s.inSentence(start)
+	}
+
+	if hasAnySuffix(lead, "/", "@") || s.Text[start] == '.' && !strings.HasSuffix(lead, "}") {
+		return false
+	}
+	networked := containsAny(strings.ToLower(lead), networkWords...) || s.followsCommand(start)
+	rest := s.after(end, 2)
+	whole := span.Kind == token.String && start-int(span.Start) <= 2 && end == int(span.End)-1
+	hasPort := len(rest) == 2 && rest[0] == ':' && rest[1] >= '0' && rest[1] <= '9'
+	if isAddress {
+		// Version numbers and object identifiers have four small parts too.
+		octets := address.As16()
+		return hasPort || networked || whole && slices.Max(octets[12:]) > 99 && !containsAny(strings.ToLower(lead), "version", "oid")
+	}
+	if literal, _ := s.pieceAt(start); literal.quoted && s.isImported(literal) || strings.Contains(host, "_") || isPackageName(host) {
+		return false
+	}
+	return plain && (whole || hasPort) || networked && (whole || hasPort || plain)
+}
+
+// isPackageName tells "java.io" and "System.Net" from hosts.
+func isPackageName(name string) bool {
+	first, _, _ := strings.Cut(name, ".")
+	return slices.Contains([]string{"java", "javax", "com", "org", "sun", "android", "kotlin", "system", "std", "typing", "socket", "engine", "this", "self"}, first)
+}

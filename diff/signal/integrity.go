@@ -1,0 +1,86 @@
+package signal
+
+import (
+	"cmp"
+	"slices"
+
+	"diffpress/content/tree"
+	"diffpress/diff/fold"
+)
+
+var (
+	wrongDigest = topic{id: ChecksumMismatch, level: High,
+		sentence: "The package's own checksums disagree with %s, which suggests a change after it was built."}
+	unlistedFile = topic{id: ChecksumMismatch, level: High,
+		sentence: "RECORD leaves out %s, which suggests an addition after the wheel was built."}
+	missingFile = topic{id: ChecksumMismatch, level: High,
+		sentence: "RECORD lists %s, which the wheel does not hold."}
+
+	oddityTopics = map[tree.OddityKind]topic{
+		tree.DuplicateEntry: {id: ArchiveAnomaly, level: High,
+			sentence: "The archive stores %s twice with different content, so tools can disagree on what it holds; the last is shown."},
+		tree.EscapingName: {id: ArchiveAnomaly, level: High,
+			sentence: "The archive names a place outside the package's folder, which unpacking could overwrite: %s."},
+		tree.EscapingLink: {id: ArchiveAnomaly, level: High,
+			sentence: "The archive has a link that leads outside the package's folder: %s."},
+		tree.WrongChecksum: {id: ChecksumMismatch, level: High,
+			sentence: "The gem's checksums disagree with %s or leave it out, which suggests a change after it was built."},
+	}
+)
+
+// checksums reports a wheel's faults, but not those that an unchanged file had before.
+func (r *release) checksums() []finding {
+	findings := r.recordFaults(r.New)
+	if len(findings) == 0 {
+		return nil
+	}
+	old := map[finding]bool{}
+	for _, f := range r.recordFaults(r.Old) {
+		old[finding{topic: f.topic, item: f.item}] = true
+	}
+	return slices.DeleteFunc(findings, func(f finding) bool {
+		return old[finding{topic: f.topic, item: f.item}] && r.changed[f.item] == nil
+	})
+}
+
+func (r *release) recordFaults(t *tree.Tree) []finding {
+	var findings []finding
+	for _, record := range fold.CheckRecords(t) {
+		add := func(about topic, faults []fold.RecordFault) {
+			for _, fault := range faults {
+				at := r.place(record.Path, fault.Line+1)
+				if change := r.changed[fault.Path]; change != nil {
+					at = firstEdit(change)
+				}
+				findings = append(findings, finding{about, fault.Path, at})
+			}
+		}
+		add(wrongDigest, record.Wrong)
+		add(unlistedFile, record.Unlisted)
+		add(missingFile, record.Missing)
+	}
+	return findings
+}
+
+// anomalies reports what the archive's reader saw. A link that was there before is not news;
+// a duplicate always is, since the copy that lost is in no diff.
+func (r *release) anomalies() []finding {
+	old := map[tree.Oddity]bool{}
+	for _, oddity := range r.Old.Oddities {
+		old[oddity] = oddity.Kind == tree.EscapingLink || oddity.Kind == tree.EscapingName && r.changed[oddity.Path] == nil
+	}
+	var findings []finding
+	for _, oddity := range r.New.Oddities {
+		item := oddity.Path
+		switch oddity.Kind {
+		case tree.EscapingName:
+			item = quote(cmp.Or(oddity.Detail, oddity.Path))
+		case tree.EscapingLink:
+			item += " to " + quote(oddity.Detail)
+		}
+		if about, known := oddityTopics[oddity.Kind]; known && !old[oddity] {
+			findings = append(findings, finding{about, item, Place{Path: oddity.Path}})
+		}
+	}
+	return findings
+}

@@ -1,0 +1,68 @@
+package signal
+
+import (
+	"strings"
+
+	"diffpress/diff/token"
+)
+
+// secretFile reports a path, and not a sentence, that leads to a file of credentials.
+func (s *scanner) secretFile(at int, file string) {
+	end := at + len(file)
+	before, after := s.before(at, 1), s.after(end, 1)
+	if after != "" && token.IsWordByte(after[0]) || before != "" && token.IsWordByte(before[0]) {
+		return
+	}
+	kind := s.spanAt(at).Kind
+	inPath := file[0] == '/' || strings.ContainsAny(before, "/\\\"'`")
+	if inPath && (kind == token.String && !s.inSentence(at) || kind == token.Plain && s.dialect == shell) {
+		s.note(credentials, file, file, at, end)
+	}
+}
+
+// secretVariable reports a name like NPM_TOKEN that is read from the environment.
+func (s *scanner) secretVariable(at int, ending string) {
+	start, end := at, at+len(ending)
+	if !standsAlone(s.Text, end, end) || s.spanAt(at).Kind.IsProse() {
+		return
+	}
+	for start > max(0, at-60) && token.IsWordByte(s.Text[start-1]) && s.Text[start-1] != '$' {
+		start--
+	}
+	lead := strings.ToLower(strings.TrimRight(s.Text[max(0, start-60):start], " \t\r\n\"'`([.?{:"))
+	read := hasAnySuffix(lead, "env", "environ", "environ.get", "environ.pop", "env.get", "env.fetch", "env::var", "env::var_os", "env!", "getenv().get") ||
+		s.dialect == shell && strings.HasSuffix(lead, "$")
+	if s.dialect == js && !read {
+		name, _ := s.pieceAt(at)
+		read = s.destructuredFrom(name) == "process"
+	}
+	if assigned := strings.TrimLeft(s.after(end, 8), "\"'] "); read && !strings.HasPrefix(assigned, "= ") {
+		s.note(credentials, s.Text[start:end], s.Text[start:end], start, end)
+	}
+}
+
+// wholeEnvironment reports the environment being turned into text. Copying it for
+// a child process is ordinary, and is passed over.
+func (s *scanner) wholeEnvironment(at int, trigger string) {
+	end := at + len(trigger)
+	if kind := s.spanAt(at).Kind; kind.IsProse() || kind.IsQuoted() {
+		return
+	}
+	lead := strings.TrimRight(s.before(at, 60), " ({.*")
+	lead = strings.TrimRight(strings.TrimSuffix(lead, "dict"), " (")
+	whole := strings.HasPrefix(strings.TrimLeft(strings.TrimPrefix(s.after(end, 12), ".copy()"), " (}"), ")") || strings.HasPrefix(s.after(end, 1), ",")
+	if whole && hasAnySuffix(lead, "stringify", "dumps", "urlencode", "(str", " str", "=str", "repr", "Marshal", "Join", "URLSearchParams", "json=", "data=") ||
+		trigger == "ENV.to_" && containsAny(s.after(end, 16), "json", "to_s", "inspect") {
+		s.note(credentials, "environment", "the whole environment", at, end)
+	}
+}
+
+// inSentence reports whether what stands at offset, in a string, follows words meant for
+// people and is not part of a command.
+func (p *program) inSentence(offset int) bool {
+	lead := p.before(offset, min(200, offset-int(p.spanAt(offset).Start)))
+	commands := []string{"curl ", "wget ", "cat ", "cp ", "tar ", "scp ", "nc ", "git ", "install ", "iwr ", "Invoke-", "powershell", "nslookup ", "ping ", " -", "|"}
+	words := strings.Fields(strings.TrimLeft(lead[:strings.LastIndexByte(lead, ' ')+1], "\"'`"))
+	attached := lead[strings.LastIndexByte(lead, ' ')+1:]
+	return len(words) > 0 && !containsAny(lead, commands...) && !containsAny(attached, "('", `("`, "=")
+}

@@ -1,0 +1,42 @@
+package signal
+
+// A topic is one thing that a signal can say. Findings on one topic are grouped,
+// and "%s" in its sentence stands for the list of their items.
+type topic struct {
+	id       string
+	level    Level
+	sentence string
+	plural   string // for several items, where the grammar differs
+}
+
+// What the detectors find in code.
+var (
+	processes = &topic{id: NewCapability, level: Notice,
+		sentence: "Code can now start other programs, through %s."}
+	network = &topic{id: NewCapability, level: Notice,
+		sentence: "Code can now open network connections, through %s."}
+	evaluation = &topic{id: NewCapability, level: Notice,
+		sentence: "Code can now run text or files as code, through %s."}
+	credentials = &topic{id: NewCapability, level: Notice,
+		sentence: "Code now reaches for %s, where credentials are kept."}
+	newHosts = &topic{NewHost, Notice,
+		"Code names a new host, which it may contact: %s.",
+		"Code names new hosts, which it may contact: %s."}
+
+	decodedCode = &topic{id: Obfuscation, level: High,
+		sentence: "Text is decoded and then run (%s), so the source does not show what runs."}
+	obfuscatorShape = &topic{id: Obfuscation, level: High,
+		sentence: "New code has the shape that an obfuscator leaves (%s), which keeps it from being read."}
+	directionControls = &topic{id: HiddenText, level: High,
+		sentence: "Code has new direction controls (%s), which can make a line display in another order than it runs."}
+	invisibleText = &topic{id: HiddenText, level: High,
+		sentence: "Code has new invisible characters (%s), so it is not what it appears to be."}
+	pushedCode = &topic{id: HiddenText, level: High,
+		sentence: "New code stands after a gap of blanks (%s), past the edge of most screens."}
+)
+
+// gains words the capabilities for a script that runs at install.
+var gains = map[*topic]string{
+	processes: "start other programs", network: "open network connections",
+	evaluation: "run text as code", credentials: "reach for credentials",
+}
