@@ -75,22 +75,25 @@ func merged(dependencies []Dependency) []Dependency {
 			continue
 		}
 		first := &distinct[i]
-		// A copy that no hash ties to the others may be anything.
-		if d.Registry != "" && first.Registry != "" && d.Registry != first.Registry && (len(d.Pins) == 0 || len(first.Pins) == 0) {
-			stray := d
-			if len(d.Pins) > 0 {
-				stray, first.Registry = *first, d.Registry
-			}
-			stray.Pins = nil
-			stray.comesFrom("a second registry, with no hash,", stray.Registry)
-			distinct = append(distinct, stray)
-			first = &distinct[i]
+		if first.straysFrom(d) && !d.straysFrom(*first) {
+			*first, d = d, *first
+			first.Pins = slices.Clone(first.Pins)
+		}
+		if d.straysFrom(*first) {
+			d.comesFrom("a second registry, with no hash,", d.Registry)
+			distinct = append(distinct, d)
+			continue
 		}
 		first.Pins = append(first.Pins, d.Pins...)
 		first.Registry = cmp.Or(first.Registry, d.Registry)
 		first.artifact = min(first.artifact, d.artifact)
 	}
 	return distinct
+}
+
+// straysFrom reports whether a copy may be anything: it comes from elsewhere, and no hash ties it to the other.
+func (d *Dependency) straysFrom(other Dependency) bool {
+	return len(d.Pins) == 0 && d.Registry != "" && d.Registry != other.Registry
 }
 
 // compareSlot handles one package, of which a lock file may hold several versions.

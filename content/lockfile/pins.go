@@ -48,7 +48,7 @@ func (c *Changes) comparePins(old, new Dependency) {
 	case wasPinned && slices.ContainsFunc(added, checked):
 		c.skip(new, "the version is the same, but has a hash that it did not have: for another file, or by another algorithm")
 	case len(added) == len(new.Pins) && new.Registry != "" && strings.TrimRight(old.Registry, "/") != strings.TrimRight(new.Registry, "/"):
-		c.skip(new, "the version is the same, but now comes from a registry at "+cmp.Or(hostOf(new.Registry), "another address")+", and no hash shows that the file is")
+		c.skip(new, "the version is the same, but now comes from a registry at "+cmp.Or(hostOf(new.Registry), "another address")+", with no hash to tie it to the earlier file")
 	}
 }
 

@@ -1,0 +1,102 @@
+package lockfile
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"diffpress/content/tree"
+)
+
+var update = flag.Bool("update", false, "rewrite the expected results in testdata/cases")
+
+// Each case holds old/NAME, then new/NAME and any files beside them. The text above them is the result.
+func TestCases(t *testing.T) {
+	for _, file := range must(filepath.Glob("testdata/cases/*.txtar")) {
+		t.Run(filepath.Base(file), func(t *testing.T) {
+			archive := must(txtar.ParseFile(file))
+			changes, err := diffFolders(t, filesOf(archive), path.Base(archive.Files[0].Name))
+			got := describe(changes, true)
+			if err != nil {
+				got = fmt.Sprintf("ERROR %v\n", err)
+			}
+			if *update {
+				archive.Comment = []byte(got)
+				must(0, os.WriteFile(file, txtar.Format(archive), 0o644))
+			} else if got != string(archive.Comment) {
+				t.Errorf("got\n%swant\n%s", got, archive.Comment)
+			}
+		})
+	}
+}
+
+func readText(name, text string) ([]Dependency, error) {
+	return Read(fstest.MapFS{name: {Data: []byte(text)}}, name)
+}
+
+func TestAnotherFileIsAnError(t *testing.T) {
+	samples := map[string]string{"page": "<html><body>Not found</body></html>\n", "object": "{}\n", "binary": "\x00\x01\x02", "nothing": ""}
+	for _, tool := range tools {
+		samples[tool.lockfile] = filesOf(must(txtar.ParseFile(tool.fixture())))["new/"+tool.lockfile]
+	}
+	for _, format := range formats {
+		for kind, text := range samples {
+			valid := kind == format.usual || kind == "nothing" && format.usual == "requirements.txt"
+			if _, err := readText(format.usual, text); (err == nil) != valid {
+				t.Errorf("%s read as %s gives %v", kind, format.usual, err)
+			}
+		}
+	}
+}
+
+func TestNamedRegistriesWinWhereAHashIsPinned(t *testing.T) {
+	dir := writeFiles(t, map[string]string{"requirements.txt": "-i https://pypi.example/\na==1 --hash=sha256:aa\nb==1\n"})
+	request := Request{Path: filepath.Join(dir, "requirements.txt"), Since: "none", Registries: map[tree.Ecosystem]string{tree.PyPI: "https://mirror.example/"}}
+	if got := describe(must(Diff(t.Context(), request)), true); got != "none -> a 1 sha256:aa\nnone -> b 1 https://pypi.example/\n" {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+// FuzzRead gives each reader any text. What reads must not differ from itself, and against nothing all of it must show.
+func FuzzRead(f *testing.F) {
+	for _, file := range must(filepath.Glob("testdata/*/*.txtar")) {
+		for name, text := range filesOf(must(txtar.ParseFile(file))) {
+			for i, format := range formats {
+				if strings.HasSuffix(name, "/"+format.usual) {
+					f.Add(uint8(i), text)
+				}
+			}
+		}
+	}
+	f.Fuzz(func(t *testing.T, kind uint8, text string) {
+		dependencies, err := readText(formats[int(kind)%len(formats)].usual, text)
+		if err != nil {
+			return
+		}
+		if same := Compare(dependencies, dependencies); len(same.Upgrades)+len(same.Conflicts)+len(same.Removed) > 0 {
+			t.Errorf("it differs from itself:\n%s", describe(same, true))
+		}
+		added, shown := Compare(nil, dependencies), map[tree.Package]bool{}
+		for _, u := range added.Upgrades {
+			shown[u.To.Package] = true
+		}
+		for _, c := range added.Conflicts {
+			shown[c.Package] = true
+		}
+		for _, s := range added.Skipped {
+			shown[s.Package] = true
+		}
+		for _, d := range dependencies {
+			if !shown[d.Package] {
+				t.Errorf("%s is nowhere in the changes", d.Package)
+			}
+		}
+	})
+}

@@ -1,0 +1,140 @@
+package lockfile
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+	"golang.org/x/text/encoding/unicode"
+
+	"diffpress/content/registry"
+	"diffpress/content/tree"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func writeFiles(t testing.TB, files map[string]string) string {
+	dir := t.TempDir()
+	for name, content := range files {
+		must(0, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o755))
+		must(0, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o644))
+	}
+	return dir
+}
+
+func filesOf(archive *txtar.Archive) map[string]string {
+	files := map[string]string{}
+	for _, file := range archive.Files {
+		files[file.Name] = string(file.Data)
+	}
+	return files
+}
+
+// diffFolders compares old/NAME with new/NAME.
+func diffFolders(t *testing.T, files map[string]string, name string) (Changes, error) {
+	dir := writeFiles(t, files)
+	return Diff(t.Context(), Request{Path: filepath.Join(dir, "new", name), Since: "./old", Dir: dir})
+}
+
+// describe spells changes a line each. Detail adds what a registry would be asked.
+func describe(c Changes, detail bool) string {
+	var text strings.Builder
+	spell := func(ref registry.Ref) string {
+		if ref.Version == "" {
+			return "none"
+		}
+		words := []string{ref.Package.Name, ref.Version}
+		if detail {
+			words = slices.Concat(words, strings.Fields(ref.Registry+" "+ref.Artifact), ref.Hashes)
+		}
+		return strings.Join(words, " ")
+	}
+	for _, u := range c.Upgrades {
+		fmt.Fprintf(&text, "%s -> %s\n", spell(u.From), spell(u.To))
+	}
+	for _, conflict := range c.Conflicts {
+		fmt.Fprintf(&text, "CONFLICT %v\n", conflict)
+	}
+	for _, r := range c.Removed {
+		fmt.Fprintln(&text, strings.TrimSpace("removed "+r.Package.Name+" "+r.Version))
+	}
+	for _, s := range c.Skipped {
+		fmt.Fprintf(&text, "skipped %s: %s\n", strings.TrimSpace(s.Package.Name+" "+s.Version), s.Reason)
+	}
+	return text.String()
+}
+
+func TestFilesOfRealTools(t *testing.T) {
+	for _, tool := range tools {
+		t.Run(tool.name, func(t *testing.T) {
+			if *toolsFolder != "" {
+				tool.rewrite(t)
+			}
+			files := filesOf(must(txtar.ParseFile(tool.fixture())))
+			changes, err := diffFolders(t, files, tool.lockfile)
+			if err != nil {
+				t.Fatal(err)
+			}
+			tool.checkChanges(t, changes)
+			tool.checkHashes(t, changes, files["published"])
+			for about, resave := range resavings {
+				resaved := map[string]string{}
+				for name, content := range files {
+					resaved[name] = resave(content)
+				}
+				if again, err := diffFolders(t, resaved, tool.lockfile); err != nil || !reflect.DeepEqual(again, changes) {
+					t.Errorf("with %s: %v\n%s", about, err, describe(again, true))
+				}
+			}
+		})
+	}
+}
+
+var resavings = map[string]func(string) string{
+	"CRLF and a byte order mark": func(text string) string { return "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n") },
+	"spaces at line ends":        func(text string) string { return strings.ReplaceAll(text, "\n", "  \n") },
+	"no last line break":         strings.TrimSpace,
+	"UTF-16": func(text string) string {
+		return must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text))
+	},
+}
+
+func (tool tool) checkChanges(t *testing.T, changes Changes) {
+	up, prefix := namesIn(tool.project.ecosystem)
+	want := []string{"none -> " + prefix + "fresh 1.0.0", up + " 1.9.0 -> " + up + " 1.10.0", "removed " + prefix + "gone 1.0.0"}
+	if tool.project.ecosystem == tree.NPM {
+		want = append(want, "same 1.0.0 -> same 2.0.0", "skipped local: it comes from a local path")
+	}
+	// Only some tools give a local package's version.
+	got := strings.NewReplacer(" v1.", " 1.", "local 0.1.0", "local").Replace(describe(changes, false))
+	lines := strings.Split(strings.TrimSpace(got), "\n")
+	slices.Sort(lines)
+	if slices.Sort(want); !slices.Equal(lines, want) {
+		t.Errorf("got\n%swant\n%s", got, strings.Join(want, "\n"))
+	}
+}
+
+// checkHashes holds each side's hash to the file that the registry served.
+func (tool tool) checkHashes(t *testing.T, changes Changes, published string) {
+	hasHashes := !slices.Contains([]string{"yarn-4", "pip-freeze", "bundler"}, tool.name)
+	for _, u := range changes.Upgrades {
+		for _, ref := range []registry.Ref{u.From, u.To} {
+			_, line, _ := strings.Cut("\n"+published, "\n"+ref.Package.Name+" "+ref.Version+" ")
+			line, _, _ = strings.Cut(line, "\n")
+			right := len(ref.Hashes) == 1 && slices.Contains(strings.Fields(line), ref.Hashes[0])
+			if ref.Version != "" && (hasHashes && !right || !hasHashes && len(ref.Hashes) > 0) {
+				t.Errorf("%s %s has the hashes %v; the file's are %s", ref.Package, ref.Version, ref.Hashes, line)
+			}
+		}
+	}
+}
