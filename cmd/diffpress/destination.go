@@ -3,12 +3,12 @@ package main
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -16,6 +16,7 @@ import (
 	"diffpress/cmd/internal/progress"
 	"diffpress/diff/report"
 	"diffpress/render"
+	"diffpress/render/web"
 )
 
 const (
@@ -55,8 +56,20 @@ func (d *destination) presenter() func(io.Writer, *report.Report) error {
 		return render.JSON
 	case patchFormat:
 		return render.Patch
+	case markdownFormat:
+		return func(w io.Writer, r *report.Report) error {
+			return render.Markdown(w, render.Digest{Pairs: []render.Abstract{render.NewAbstract(r)}})
+		}
 	}
-	return func(io.Writer, *report.Report) error { return errors.ErrUnsupported }
+	load := sync.OnceValues(func() (*web.Renderer, error) { return web.New(nil) })
+	go load()
+	return func(w io.Writer, r *report.Report) error {
+		renderer, err := load()
+		if err != nil {
+			return err
+		}
+		return fmt.Errorf("no page yet for theme %s", renderer.Fingerprint())
+	}
 }
 
 // send writes the output. A terminal is no place for a page, which goes to a file named after

@@ -14,6 +14,7 @@ import (
 	"diffpress/cmd/internal/progress"
 	"diffpress/cmd/internal/site"
 	"diffpress/diff/signal"
+	"diffpress/render"
 )
 
 // failOn is the value of --fail-on. Nothing reaches the empty one.
@@ -79,7 +80,11 @@ func (f *endFlags) conclude(result *site.Result, next string, log *progress.Log)
 
 func summaryOf(result *site.Result) func(io.Writer) error {
 	return func(w io.Writer) error {
-		return errors.ErrUnsupported
+		digest, err := result.Digest()
+		if err != nil {
+			return err
+		}
+		return render.Markdown(w, digest)
 	}
 }
 

@@ -153,6 +153,7 @@ func (m *Merge) copyPages(ctx context.Context, folder *outdir.Folder, log *progr
 		}
 		log.Step("")
 		if o.Page == nil {
+			log.Error(hint.With(fmt.Errorf("%s: %s", o.Failure.Title, o.Failure.Cause), o.Failure.Hint))
 			continue
 		}
 		if _, o.reused = folder.Reusable(o.Page.Name, o.Page.Key); o.reused {

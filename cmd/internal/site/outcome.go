@@ -32,7 +32,7 @@ type outcome struct {
 type failure struct {
 	render.Failure
 	From, To tree.Release
-	Versions string
+	Title    string
 	Address  string // may be empty
 	Origin   string // set if planning failed, when the address is missing or only a guess
 }
@@ -41,7 +41,7 @@ func failed(pair *plan.Pair, err error) outcome {
 	_, conflict := errors.AsType[lockfile.Conflict](err)
 	f := &failure{
 		Failure: render.Failure{Cause: err.Error(), Hint: hint.Of(err), HashConflict: conflict || errors.Is(err, registry.ErrLockMismatch)},
-		From:    pair.From.Release, To: pair.To.Release, Versions: pair.Versions(), Address: pair.Address,
+		From:    pair.From.Release, To: pair.To.Release, Title: pair.Title(), Address: pair.Address,
 	}
 	if f.To.Package.Name == "" {
 		f.To.Package = tree.Package{Ecosystem: tree.Local, Name: f.To.File}
@@ -57,5 +57,9 @@ func (f *failure) entry(earlier string) render.Entry {
 	if earlier != "" {
 		earlier += "/" + pageFile
 	}
-	return render.FailedEntry(report.Summary{Package: f.To.Package, From: f.From, To: f.To}, f.Failure, earlier)
+	return render.FailedEntry(f.known(), f.Failure, earlier)
+}
+
+func (f *failure) known() report.Summary {
+	return report.Summary{Package: f.To.Package, From: f.From, To: f.To}
 }

@@ -87,7 +87,7 @@ func linkTo(neighbour *plan.Neighbour) *web.Link {
 
 // newPage returns the pair's bundle with its facts, and no files yet.
 func newPage(pair *plan.Pair, compared *report.Report) (*outdir.Bundle, error) {
-	abstract, err := json.Marshal(nil)
+	abstract, err := json.Marshal(render.NewAbstract(compared))
 	if err != nil {
 		return nil, err
 	}

@@ -11,6 +11,7 @@ import (
 
 	"diffpress/cmd/internal/outdir"
 	"diffpress/diff/signal"
+	"diffpress/render"
 )
 
 // A Result sums up a build or a merge.
@@ -54,6 +55,26 @@ func newResult(settings Settings, c *contents) (*Result, error) {
 		}
 	}
 	return r, nil
+}
+
+// Digest returns the whole build in short, reused pages included.
+func (r *Result) Digest() (render.Digest, error) {
+	digest := render.Digest{Title: r.settings.Title, Removed: r.contents.Removed, Skipped: r.contents.Skipped}
+	for _, o := range r.contents.Outcomes {
+		if o.Page == nil {
+			digest.Pairs = append(digest.Pairs, render.Abstract{Summary: o.Failure.known(), Failure: &o.Failure.Failure})
+			continue
+		}
+		var facts struct{ Abstract render.Abstract }
+		if err := json.Unmarshal(o.Page.Data, &facts); err != nil {
+			return digest, err
+		}
+		if r.settings.BaseURL != "" {
+			facts.Abstract.Link = r.settings.BaseURL + o.Page.Name + "/" + pageFile
+		}
+		digest.Pairs = append(digest.Pairs, facts.Abstract)
+	}
+	return digest, nil
 }
 
 const (
