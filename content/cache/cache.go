@@ -6,6 +6,7 @@
 package cache
 
 import (
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
 	"os"
@@ -55,14 +56,14 @@ func (c *Cache) path(kind, key string) string {
 	return filepath.Join(c.dir, format, kind, hex.EncodeToString(sum[:16]))
 }
 
-// createPartial makes a file that no reader looks at. Like every file of the cache it is
-// for its owner alone, since packages can be private.
+// createPartial makes a file that no reader looks at. Its mode follows the umask, which
+// os.CreateTemp's does not, so that several users can share a cache.
 func (c *Cache) createPartial() (*os.File, error) {
 	dir := filepath.Join(c.dir, format, partialDir)
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, err
 	}
-	return os.CreateTemp(dir, "")
+	return os.OpenFile(filepath.Join(dir, rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 }
 
 // writeFile replaces the file at path in one step.

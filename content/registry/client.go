@@ -32,7 +32,7 @@ type Limits struct {
 	Attempts      int           // of one request
 	Backoff       time.Duration // the wait before the second attempt; it doubles
 	LongestWait   time.Duration // a Retry-After beyond this ends the attempts
-	Stall         time.Duration // without a byte from the server
+	Stall         time.Duration // without a byte from the server; $DIFFPRESS_TIMEOUT beats it
 }
 
 func (l Limits) withDefaults() Limits {

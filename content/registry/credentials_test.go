@@ -165,7 +165,7 @@ func TestABadAddressIsNotRepeated(t *testing.T) {
 	} {
 		s.options.Registries[tree.PyPI] = address
 		_, err := s.try("1.0.0")
-		expectError(t, err, nil, "the manifest's registries", "not a valid")
+		expectError(t, err, nil, "--registry", "not a valid")
 		s.expectNoLeak(err)
 		_, err = FromURL(address)
 		expectError(t, err, nil, "not a valid")

@@ -119,14 +119,11 @@ func (s *source) webPage(what string) error {
 		withHint("it may be a sign-in or error page; check the credentials, and the address in %s", s.origin)
 }
 
-// cacheFailure drops the paths from a file system's error, since errors are published.
+// cacheFailure returns nil for nil.
 func cacheFailure(err error) error {
 	if err == nil {
 		return nil
 	}
-	for errors.Unwrap(err) != nil {
-		err = errors.Unwrap(err)
-	}
-	return errorf(nil, "cannot write to the cache: %v", err).
+	return errorf(nil, "cannot write to the cache: %v", rootCause(err)).
 		withHint("`diffpress cache` shows its place; DIFFPRESS_CACHE names another folder")
 }

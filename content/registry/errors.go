@@ -3,6 +3,7 @@ package registry
 import (
 	"errors"
 	"fmt"
+	"net"
 )
 
 // Kinds of Error, for errors.Is.
@@ -43,4 +44,16 @@ func hintOf(err error) string {
 		return e.hint
 	}
 	return ""
+}
+
+// rootCause drops the paths and addresses of this machine that a system's error is
+// wrapped in, since errors are published.
+func rootCause(err error) string {
+	if lookup, ok := errors.AsType[*net.DNSError](err); ok {
+		return "looking up " + lookup.Name + " failed"
+	}
+	for errors.Unwrap(err) != nil {
+		err = errors.Unwrap(err)
+	}
+	return err.Error()
 }

@@ -87,7 +87,7 @@ func TestAStallEndsTheAttempt(t *testing.T) {
 	silence := func(_ http.ResponseWriter, r *http.Request, _ []byte) { <-r.Context().Done() }
 	inEachEcosystem(t, func(s *subject) {
 		published := s.publish("1.0.0")
-		s.options.Limits.Stall = 40 * time.Millisecond
+		s.options.Environ = []string{"DIFFPRESS_TIMEOUT=0.04"}
 		s.options.Limits.Attempts = 2
 		for path, fault := range map[string]registrytest.Fault{published.Path: registrytest.Stall(), s.listing: silence} {
 			s.server.Reset()
@@ -100,6 +100,10 @@ func TestAStallEndsTheAttempt(t *testing.T) {
 		s.server.Fail(published.Path, 1, registrytest.Stall())
 		s.options.Limits.Attempts = 10 // on a busy machine an honest answer can be this slow too
 		s.expect("1.0.0", published)
+
+		s.options.Environ = []string{"DIFFPRESS_TIMEOUT=soon"}
+		_, err := s.try("1.0.0")
+		expectError(s, err, nil, "not a time")
 	})
 }
 
@@ -200,7 +204,7 @@ func TestADeadHostIsWaitedForOnce(t *testing.T) {
 	s.options.Registries[tree.NPM] = gone.URL
 	client := s.build()
 	_, err := s.tryWith(client, s.ref("1.0.0"))
-	expectError(t, err, nil, "cannot reach 127.0.0.1", "tried 4 times", "the manifest's registries")
+	expectError(t, err, nil, "cannot reach 127.0.0.1", "tried 4 times", "--registry")
 	_, err = s.tryWith(client, Ref{Package: tree.Package{Ecosystem: tree.NPM, Name: "other"}, Version: "1.0.0"})
 	expectError(t, err, nil, "every earlier attempt")
 }

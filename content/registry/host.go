@@ -36,7 +36,7 @@ func (c *Client) enter(ctx context.Context, u *url.URL) (*host, error) {
 	wait, down := time.Until(h.notBefore), h.down
 	h.mu.Unlock()
 	if down {
-		err = errorf(nil, "cannot reach %s, which refused every earlier attempt", placeOf(u)).
+		err = errorf(nil, "cannot reach %s, which failed every earlier attempt", placeOf(u)).
 			withHint("check the network and the registry's address; --offline builds from what is cached")
 	} else {
 		err = sleep(ctx, wait)

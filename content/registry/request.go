@@ -6,9 +6,10 @@ import (
 	"crypto/tls"
 	"errors"
 	"io"
-	"net"
 	"net/http"
+	"net/http/httptrace"
 	"net/url"
+	"sync/atomic"
 	"time"
 
 	"diffpress/content/cache"
@@ -119,27 +120,23 @@ func (s *source) hop(ctx context.Context, target *url.URL, authorization string,
 
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	stall := s.client.limits.Stall
-	watchdog := time.AfterFunc(stall, cancel)
+	watchdog := time.AfterFunc(s.route.stall, cancel)
 	defer watchdog.Stop()
-	stalled := func() *Error {
-		return errorf(nil, "%s sent nothing of %s for %v", placeOf(target), req.what, stall)
-	}
+	stalled := errorf(nil, "%s sent nothing of %s for %v", placeOf(target), req.what, s.route.stall)
 
-	answer, err := s.route.transport.RoundTrip(s.newRequest(ctx, target, authorization, req))
+	var connected atomic.Bool
+	traced := httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
+	answer, err := s.route.transport.RoundTrip(s.newRequest(traced, target, authorization, req))
 	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
 		return nil, errorf(nil, "cannot reach %s: %v", placeOf(target), err).
 			withHint("name your authority's certificate in the package manager's settings, or in SSL_CERT_FILE")
 	}
-	if err != nil && ctx.Err() != nil {
-		return nil, &setback{failure: stalled(), host: host}
-	}
 	if err != nil {
-		cause, unreachable := err, false
-		if op, ok := errors.AsType[*net.OpError](err); ok {
-			cause, unreachable = op.Err, op.Op == "dial" || op.Op == "proxyconnect"
+		failure := errorf(nil, "cannot reach %s for %s: %v", placeOf(target), req.what, rootCause(err))
+		if ctx.Err() != nil {
+			failure = stalled
 		}
-		return nil, &setback{failure: errorf(nil, "cannot reach %s for %s: %v", placeOf(target), req.what, cause), host: host, unreachable: unreachable}
+		return nil, &setback{failure: failure, host: host, unreachable: !connected.Load()}
 	}
 	defer answer.Body.Close()
 
@@ -151,13 +148,13 @@ func (s *source) hop(ctx context.Context, target *url.URL, authorization string,
 		}
 		return nil, s.refusal(answer, host, authorization != "", req)
 	}
-	body := &watchedBody{reader: answer.Body, watchdog: watchdog, stall: stall}
+	body := &watchedBody{reader: answer.Body, watchdog: watchdog, stall: s.route.stall}
 	err = s.deliver(req, &response{body: body, url: answer.Request.URL, header: answer.Header, length: answer.ContentLength, unchanged: unchanged}, consume)
 	switch {
 	case err == nil || !body.failed:
 		return nil, err
 	case ctx.Err() != nil:
-		return nil, &setback{failure: stalled(), host: host}
+		return nil, &setback{failure: stalled, host: host}
 	}
 	return nil, &setback{failure: errorf(nil, "%s from %s was cut off", req.what, placeOf(target)), host: host}
 }

@@ -10,6 +10,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/git-pkgs/registries"
 	_ "github.com/git-pkgs/registries/all" // registers the public addresses
@@ -87,24 +88,28 @@ func ambiguous(u *url.URL) bool {
 type route struct {
 	config
 	transport *http.Transport
+	stall     time.Duration
 }
 
 func (c *Client) route(ctx context.Context, ecosystem tree.Ecosystem) (*route, error) {
 	return c.routes.get(ctx, string(ecosystem), func() (*route, error) {
 		var r route
 		var err error
+		if r.stall, err = c.settings.stall(c.limits.Stall); err != nil {
+			return nil, err
+		}
 		if protocol := protocolOf(ecosystem); protocol != nil {
 			if r.config, err = protocol.configure(c.settings); err != nil {
 				return nil, err
 			}
 		}
 		r.keys = append(r.keys, c.settings.netrc()...)
-		r.transport, err = newTransport(c.settings, r.config, c.limits)
+		r.transport, err = newTransport(c.settings, r, c.limits.Connections)
 		return &r, err
 	})
 }
 
-func newTransport(s *settings, own config, limits Limits) (*http.Transport, error) {
+func newTransport(s *settings, own route, connections int) (*http.Transport, error) {
 	proxy := (&httpproxy.Config{
 		HTTPProxy:  cmp.Or(own.proxy, s.env("HTTP_PROXY", "http_proxy")),
 		HTTPSProxy: cmp.Or(own.proxy, s.env("HTTPS_PROXY", "https_proxy")),
@@ -113,9 +118,9 @@ func newTransport(s *settings, own config, limits Limits) (*http.Transport, erro
 	transport := &http.Transport{
 		Proxy:               func(r *http.Request) (*url.URL, error) { return proxy(r.URL) },
 		ForceAttemptHTTP2:   true,
-		MaxConnsPerHost:     limits.Connections,
-		MaxIdleConnsPerHost: limits.Connections,
-		TLSHandshakeTimeout: limits.Stall,
+		MaxConnsPerHost:     connections,
+		MaxIdleConnsPerHost: connections,
+		TLSHandshakeTimeout: own.stall,
 	}
 	if own.caFile == "" {
 		return transport, nil
@@ -162,7 +167,7 @@ func (c *Client) sources(ctx context.Context, ref Ref) (*route, []*source, error
 	}
 	indexes := r.indexes(ref.Package.Name)
 	if address := c.registries[ecosystem]; address != "" {
-		indexes = []index{{address: address, origin: "the manifest's registries"}}
+		indexes = []index{{address: address, origin: "the manifest or --registry"}}
 	}
 	// A lock file may be a stranger's, so it cannot send us to a folder of this machine.
 	if IsURL(strings.TrimPrefix(ref.Registry, "sparse+")) && !isPublic(ecosystem, ref.Registry) {

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"time"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -44,6 +45,20 @@ func (s *settings) env(names ...string) string {
 		}
 	}
 	return ""
+}
+
+// stall returns how long a server may be silent: $DIFFPRESS_TIMEOUT, else the given time.
+func (s *settings) stall(usual time.Duration) (time.Duration, error) {
+	text := s.env("DIFFPRESS_TIMEOUT")
+	if text == "" {
+		return usual, nil
+	}
+	for _, unit := range []string{"", "s"} {
+		if stall, err := time.ParseDuration(text + unit); err == nil && stall > 0 {
+			return stall, nil
+		}
+	}
+	return 0, errorf(nil, "DIFFPRESS_TIMEOUT is %q, which is not a time", text).withHint("write it like 90s or 5m")
 }
 
 // below joins a path to a folder; with no folder there is no path.

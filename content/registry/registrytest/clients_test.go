@@ -91,7 +91,9 @@ func TestGoFetches(t *testing.T) {
 func TestMavenFetches(t *testing.T) {
 	t.Parallel()
 	plugins, err := Command(t, "maven-plugin-repository").Output()
-	must(err)
+	if err != nil {
+		t.Fatal(err)
+	}
 	server := New(t)
 	cmd := Command(t, "mvn", "--batch-mode", "--strict-checksums", "-s", "settings.xml", "-gs", "settings.xml", "-Dmaven.repo.local=local",
 		"org.apache.maven.plugins:maven-dependency-plugin:3.6.1:resolve")

@@ -63,11 +63,8 @@ func indexPyPI(s *Server, all []Artifact) {
 			versions = append(versions, a.Version)
 		}
 	}
-	s.pages["/pypi/simple/"+name+"/"] = page{
-		body: []byte("<!DOCTYPE html>\n<title>Links for " + name + "</title>\n" + links), contentType: "text/html",
-		asJSON: &page{
-			body:        jsonOf(object{"meta": object{"api-version": "1.1"}, "name": name, "files": files, "versions": versions}),
-			contentType: "application/vnd.pypi.simple.v1+json",
-		},
-	}
+	asHTML := newPage("text/html", []byte("<!DOCTYPE html>\n<title>Links for "+name+"</title>\n"+links))
+	asJSON := newPage("application/vnd.pypi.simple.v1+json", jsonOf(object{"meta": object{"api-version": "1.1"}, "name": name, "files": files, "versions": versions}))
+	asHTML.asJSON = &asJSON
+	s.pages["/pypi/simple/"+name+"/"] = asHTML
 }

@@ -138,6 +138,6 @@ func jsonOf(value any) []byte {
 	return data
 }
 
-func textPage(text string) page { return page{body: []byte(text), contentType: "text/plain"} }
+func textPage(text string) page { return newPage("text/plain", []byte(text)) }
 
-func jsonPage(value any) page { return page{body: jsonOf(value), contentType: "application/json"} }
+func jsonPage(value any) page { return newPage("application/json", jsonOf(value)) }

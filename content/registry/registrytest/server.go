@@ -5,6 +5,7 @@ package registrytest
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/md5"
 	"fmt"
 	"net/http"
@@ -37,9 +38,16 @@ type Server struct {
 type page struct {
 	body        []byte
 	contentType string
-	isArtifact  bool
+	etag        string
 	asJSON      *page // the form for those who accept it
 }
+
+func newPage(contentType string, body []byte) page {
+	// Older Bundlers check that the ETag is this digest.
+	return page{body: body, contentType: contentType, etag: fmt.Sprintf(`"%x"`, md5.Sum(body))}
+}
+
+const artifactType = "application/octet-stream"
 
 // A Request is one that the server received.
 type Request struct {
@@ -93,16 +101,17 @@ func (s *Server) Publish(release Release) Artifact {
 	} else {
 		s.artifacts[pkg] = append(s.artifacts[pkg], artifact)
 	}
-	s.pages[artifact.Path] = page{body: artifact.Data, contentType: "application/octet-stream", isArtifact: true}
+	s.pages[artifact.Path] = newPage(artifactType, artifact.Data)
 	format.index(s, s.artifacts[pkg])
 	return artifact
 }
 
 // Serve puts a file at a path, such as "/files/app-1.0.zip", and returns its URL.
+// It counts as an artifact, unless it replaces a listing.
 func (s *Server) Serve(path string, body []byte) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.pages[path] = page{body: body, contentType: s.pages[path].contentType, isArtifact: strings.HasPrefix(path, "/files/")}
+	s.pages[path] = newPage(cmp.Or(s.pages[path].contentType, artifactType), body)
 	return s.URL + path
 }
 
@@ -164,10 +173,10 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if answer.asJSON != nil && !s.htmlOnly && strings.Contains(r.Header.Get("Accept"), answer.asJSON.contentType) {
 		answer = *answer.asJSON
 	}
-	etag := fmt.Sprintf(`"%x"`, md5.Sum(answer.body)) // older Bundlers check that it is this digest
+	etag := answer.etag
 	s.requests = append(s.requests, Request{
 		Method: r.Method, Path: r.URL.Path, Header: r.Header.Clone(),
-		Download: answer.isArtifact && r.Method == http.MethodGet, Unchanged: found && r.Header.Get("If-None-Match") == etag,
+		Download: answer.contentType == artifactType && r.Method == http.MethodGet, Unchanged: found && r.Header.Get("If-None-Match") == etag,
 	})
 	denied := s.demanded != "" && r.Header.Get("Authorization") != s.demanded
 	var fault Fault
