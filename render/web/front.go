@@ -103,6 +103,15 @@ func (r *Renderer) Front(site Site) ([]Asset, error) {
 	return files, checkApart(files, site.Index.Entries)
 }
 
+// Failure returns a page for path that says why a failed pair has no report.
+// Its neighbours link to that address before anyone knows that the pair will fail.
+func (r *Renderer) Failure(site Site, entry render.Entry, path string) (Asset, error) {
+	pair := newIndexPair(&entry, newIndexPackage(entry.Package))
+	title := "No report on " + pair.Package.Name + " " + pair.Versions.String()
+	text, err := r.renderPage(page{Kind: "missing", Title: title, Site: site.Masthead(), Root: rootOf(path), Data: pair})
+	return Asset{path, []byte(text)}, err
+}
+
 // checkApart refuses a file of the content that would take the place of one of a report.
 func checkApart(files []Asset, entries []render.Entry) error {
 	taken := map[string]bool{}

@@ -119,6 +119,18 @@ func TestIndexShowsEveryEntry(t *testing.T) {
 	}
 }
 
+func TestFailurePageGivesTheCause(t *testing.T) {
+	renderer, err := New(nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	file, err := renderer.Failure(Site{}, mixedIndex().Entries[5], "gem/buoy/2.0...2.1/index.html")
+	if err != nil {
+		t.Fatal(err)
+	}
+	expectParts(t, string(file.Data), "<h1>No report on buoy 2.0 → 2.1</h1>", "buoy-2.1.gem is cut off", "download it again", "href=../../../index.html>See all")
+}
+
 func TestFrontKeepsStrangersTextAsText(t *testing.T) {
 	const text = "\"'><marquee>&amp;\u202e\x1b"
 	entry := listed("npm:"+text, text, text, 1, 1, render.EntrySignal{ID: signal.Binary, Level: signal.High, Message: "<marquee>"})

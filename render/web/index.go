@@ -38,7 +38,7 @@ func newIndexView(index render.Index) *indexView {
 		entry := &index.Entries[i]
 		group := groups[entry.Package]
 		if group == nil {
-			group = &indexPackage{Ecosystem: entry.Package.Ecosystem, Name: render.Visible(entry.Package.Name)}
+			group = newIndexPackage(entry.Package)
 			groups[entry.Package] = group
 			view.Packages = append(view.Packages, group)
 		}
@@ -53,6 +53,10 @@ func newIndexView(index render.Index) *indexView {
 		view.Skipped = append(view.Skipped, newIndexMention(s.Package, s.Version, s.Reason, s.Lockfile))
 	}
 	return view
+}
+
+func newIndexPackage(p tree.Package) *indexPackage {
+	return &indexPackage{Ecosystem: p.Ecosystem, Name: render.Visible(p.Name)}
 }
 
 func (v *indexView) count(pair *indexPair) {
