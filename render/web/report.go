@@ -1,5 +1,11 @@
 package web
 
+import (
+	"io"
+
+	"diffpress/diff/report"
+)
+
 // PageOptions say where a report's page stands and what it holds. The zero value links to nothing but its assets.
 type PageOptions struct {
 	Site           Masthead
@@ -8,4 +14,32 @@ type PageOptions struct {
 	Previous, Next *Link  // the package's neighbouring pairs
 	Patch, JSON    string // addresses from the page, such as "changes.patch"; "" if there is no such file
 	OmitContext    bool   // leave out the unchanged lines beyond each hunk, for a smaller page
+}
+
+// diffsSlot is where the report's template wants the plain rows, which are written already minimal.
+const diffsSlot = "<slot-diffs></slot-diffs>"
+
+// Report writes a pair's page: the overview, the first rows as plain HTML, and at its end
+// all rows as compressed blocks, which are made side by side and written as they are ready.
+func (r *Renderer) Report(w io.Writer, rep *report.Report, options PageOptions) error {
+	files := newReportFiles(rep, options)
+	view := newReportView(rep, files, options)
+	rows := files.plainRows()
+	view.LinesNotShown = rep.Lines.Changed() - rows.Changed
+	view.List, view.FilesNotListed = files.plainList()
+	text, err := r.renderPage(page{Kind: "report", Title: view.Title(), Site: options.Site, Root: options.Root, Standalone: options.Standalone, Data: view})
+	if err != nil {
+		return err
+	}
+	// The script reads the blocks, so they stand before it.
+	top, rest := cutLast(text, diffsSlot)
+	middle, scripts := cutLast(rest, "</main>")
+	if _, err := io.WriteString(w, top+string(rows.HTML)+middle+"</main>"); err != nil {
+		return err
+	}
+	if err := files.store.Write(w, files.manifest); err != nil {
+		return err
+	}
+	_, err = io.WriteString(w, scripts)
+	return err
 }

@@ -1,0 +1,78 @@
+package diff
+
+import (
+	"slices"
+	"strings"
+
+	"diffpress/diff/lines"
+	"diffpress/diff/token"
+)
+
+// shortName is the longest identifier that is taken for a minifier's invention.
+const shortName = 2
+
+// CompareRowsIgnoringNames compares two minified scripts as if all short identifiers were
+// the same, and wherever the minifier wrapped its lines. That proves nothing, since
+// swapping two such names changes what code does: it is a reading aid, to be labelled so.
+// The rows between its edits need not be equal in number.
+func CompareRowsIgnoringNames(differ *lines.Differ, rows [2]Rows) []lines.Edit {
+	oldKeys, oldRows := maskedStatements(rows[Old])
+	newKeys, newRows := maskedStatements(rows[New])
+	edits := slices.Clone(differ.Items(oldKeys, newKeys))
+	for i, e := range edits {
+		edits[i].Old = lines.Range{Start: oldRows[e.Old.Start], End: oldRows[e.Old.End]}
+		edits[i].New = lines.Range{Start: newRows[e.New.Start], End: newRows[e.New.End]}
+	}
+	return edits
+}
+
+// maskedStatements joins the rows into statements without short names or line ends.
+// It also returns the first row of each, and then the number of rows.
+func maskedStatements(rows Rows) (statements []string, firstRows []int) {
+	masked, ends := make([]byte, 0, len(rows.Text)), []int{}
+	text, spans := rows.Text, rows.Spans()
+	firstRows = []int{0}
+	for row, count := 0, rows.Len(); row < count; row++ {
+		end := rows.Offset(row + 1)
+		for at := rows.Offset(row); at < end; {
+			for len(spans) > 0 && int(spans[0].End) <= at {
+				spans = spans[1:]
+			}
+			next := at + 1
+			switch {
+			case len(spans) > 0 && int(spans[0].Start) <= at:
+				next = min(int(spans[0].End), end)
+				masked = append(masked, text[at:next]...)
+			case isNameByte(text[at]):
+				for next < end && isNameByte(text[next]) {
+					next++
+				}
+				if isProperty := at > 0 && text[at-1] == '.' && !strings.HasSuffix(text[:at], "..."); next-at <= shortName && !isProperty {
+					masked = append(masked, 0)
+				} else {
+					masked = append(masked, text[at:next]...)
+				}
+			case text[at] != '\n':
+				masked = append(masked, text[at])
+			}
+			at = next
+		}
+		if row == count-1 || len(masked) > 0 && endsStatement(masked[len(masked)-1]) && !closes(text[end]) {
+			ends, firstRows = append(ends, len(masked)), append(firstRows, row+1)
+		}
+	}
+	all, start := string(masked), 0
+	for _, end := range ends {
+		statements, start = append(statements, all[start:end]), end
+	}
+	return statements, firstRows
+}
+
+// IsShortName reports whether word is an identifier that CompareRowsIgnoringNames may pass over.
+func IsShortName(word string) bool {
+	return word != "" && len(word) <= shortName && token.IsWord(word) && (word[0] < '0' || word[0] > '9')
+}
+
+func isNameByte(b byte) bool {
+	return b|0x20 >= 'a' && b|0x20 <= 'z' || b >= '0' && b <= '9' || b == '_' || b == '$' || b >= 0x80
+}

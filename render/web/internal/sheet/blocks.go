@@ -1,0 +1,191 @@
+package sheet
+
+import (
+	"bytes"
+	"encoding/base64"
+	"fmt"
+	"io"
+	"slices"
+	"sort"
+
+	"github.com/klauspost/compress/gzip"
+
+	"diffpress/diff"
+	"diffpress/diff/lines"
+	"diffpress/diff/parallel"
+)
+
+const (
+	// blockSize is the text that one block holds: enough to compress well, little enough to inflate within a frame.
+	blockSize = 256 << 10
+	// blockBatch is how many blocks are made before they are written, which bounds the memory.
+	blockBatch = 64
+	// compression is the fastest gzip level that keeps a page within twice its gzipped content.
+	compression = 2
+)
+
+// Data is a sheet as the script reads it: see the theme's sheet.js.
+type Data struct {
+	First    int         `json:"first"` // its first row in the store
+	Steps    []int       `json:"steps"` // state, old rows skipped, old rows, new rows
+	Broken   [2][][3]int `json:"broken"`
+	Sparse   bool        `json:"sparse,omitempty"`
+	Headings []Heading   `json:"headings,omitempty"`
+	Notes    []Note      `json:"notes,omitempty"`
+}
+
+// A Store numbers the rows of all sheets in one sequence, step by step and old before new,
+// and cuts that into blocks. An unchanged row is stored once.
+type Store struct {
+	blocks []block
+	rows   int
+}
+
+type block struct {
+	first, size int
+	slices      []slice
+}
+
+// A slice is stored rows: those of the steps in a range, or else some of one side.
+type slice struct {
+	sheet *Sheet
+	steps lines.Range
+	side  diff.Side
+	rows  lines.Range
+}
+
+// Add appends a sheet's rows.
+func (st *Store) Add(s *Sheet) *Data {
+	data := &Data{First: st.rows, Steps: make([]int, 0, 4*len(s.Steps)), Sparse: s.Sparse, Headings: s.Headings, Notes: s.Notes}
+	for side, rows := range s.Rows {
+		data.Broken[side] = make([][3]int, len(rows.Broken))
+		for i, line := range rows.Broken {
+			data.Broken[side][i] = [3]int{line.Line, line.Row, line.Count}
+		}
+	}
+	oldEnd := 0
+	for i, step := range s.Steps {
+		data.Steps = append(data.Steps, int(step.State), step.Old.Start-oldEnd, step.Old.Len(), step.New.Len())
+		oldEnd = step.Old.End
+		size := 0
+		s.eachStored(step, func(side diff.Side, rows lines.Range) { size += len(s.Rows[side].Slice(rows.Start, rows.End)) })
+		if size > blockSize && !step.Paired {
+			s.eachStored(step, func(side diff.Side, rows lines.Range) { st.addRows(s, side, rows) })
+			continue
+		}
+		b := st.open()
+		b.size += size
+		s.eachStored(step, func(_ diff.Side, rows lines.Range) { st.rows += rows.Len() })
+		if n := len(b.slices); n > 0 && b.slices[n-1].sheet == s && b.slices[n-1].steps.Len() > 0 {
+			b.slices[n-1].steps.End++
+		} else {
+			b.slices = append(b.slices, slice{sheet: s, steps: lines.Range{Start: i, End: i + 1}})
+		}
+	}
+	return data
+}
+
+// eachStored visits the rows of a step that the store holds.
+func (s *Sheet) eachStored(step Step, visit func(diff.Side, lines.Range)) {
+	if step.State != Unchanged && step.Old.Len() > 0 {
+		visit(diff.Old, step.Old)
+	}
+	if step.State == Unchanged && s.Sparse && step.New.Len() > 2*lines.Context {
+		visit(diff.New, lines.Range{Start: step.New.Start, End: step.New.Start + lines.Context})
+		visit(diff.New, lines.Range{Start: step.New.End - lines.Context, End: step.New.End})
+	} else if step.New.Len() > 0 {
+		visit(diff.New, step.New)
+	}
+}
+
+// addRows spreads rows over as many blocks as they need.
+func (st *Store) addRows(s *Sheet, side diff.Side, rest lines.Range) {
+	for rest.Len() > 0 {
+		b, rows := st.open(), s.Rows[side]
+		count := 1 + sort.Search(rest.Len()-1, func(i int) bool { return b.size+len(rows.Slice(rest.Start, rest.Start+i+1)) >= blockSize })
+		b.slices = append(b.slices, slice{sheet: s, side: side, rows: lines.Range{Start: rest.Start, End: rest.Start + count}})
+		b.size += len(rows.Slice(rest.Start, rest.Start+count))
+		st.rows += count
+		rest.Start += count
+	}
+}
+
+func (st *Store) open() *block {
+	if n := len(st.blocks); n == 0 || st.blocks[n-1].size >= blockSize {
+		st.blocks = append(st.blocks, block{first: st.rows})
+	}
+	return &st.blocks[len(st.blocks)-1]
+}
+
+// Write writes the manifest, which says what the rows are, and then the blocks, as script elements that never run.
+func (st *Store) Write(w io.Writer, manifest func() []byte) error {
+	packers := make(chan *packer, blockBatch)
+	jobs := []func(*packer) []byte{func(p *packer) []byte { return p.element("id=manifest", manifest()) }}
+	for _, b := range st.blocks {
+		jobs = append(jobs, func(p *packer) []byte { return p.pack(b) })
+	}
+	for batch := range slices.Chunk(jobs, blockBatch) {
+		elements := make([][]byte, len(batch))
+		parallel.Each(len(batch), func(i int) {
+			var p *packer
+			select {
+			case p = <-packers:
+			default:
+				p = new(packer)
+			}
+			elements[i] = batch[i](p)
+			packers <- p
+		})
+		for _, element := range elements {
+			if _, err := w.Write(element); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// A packer keeps its buffers and its compressor's tables from one block to the next.
+type packer struct {
+	painter
+	text       []byte
+	compressed bytes.Buffer
+	zip        *gzip.Writer
+}
+
+// pack makes a block: the text of its rows, then their styles.
+func (p *packer) pack(b block) []byte {
+	p.text, p.styles = slices.Grow(p.text[:0], b.size), p.styles[:0]
+	for _, part := range b.slices {
+		add := func(side diff.Side, rows lines.Range) {
+			p.text = append(p.text, part.sheet.Rows[side].Slice(rows.Start, rows.End)...)
+			p.paint(part.sheet, side, rows)
+		}
+		for _, step := range part.sheet.Steps[part.steps.Start:part.steps.End] {
+			p.markWords(part.sheet, step)
+			part.sheet.eachStored(step, add)
+		}
+		if part.rows.Len() > 0 {
+			p.markWords(part.sheet, Step{})
+			add(part.side, part.rows)
+		}
+	}
+	return p.element(fmt.Sprintf("data-first=%d data-text=%d", b.first, len(p.text)), p.text, p.styles)
+}
+
+func (p *packer) element(attributes string, parts ...[]byte) []byte {
+	if p.zip == nil {
+		p.zip, _ = gzip.NewWriterLevel(nil, compression) // the level is valid
+	}
+	p.compressed.Reset()
+	p.zip.Reset(&p.compressed)
+	for _, part := range parts {
+		// A buffer takes every write. The flush gives each part a code of its own.
+		_, _ = p.zip.Write(part)
+		_ = p.zip.Flush()
+	}
+	_ = p.zip.Close()
+	element := make([]byte, 0, base64.StdEncoding.EncodedLen(p.compressed.Len())+len(attributes)+64)
+	element = append(element, "<script type=application/gzip "+attributes+">"...)
+	return append(base64.StdEncoding.AppendEncode(element, p.compressed.Bytes()), "</script>"...)
+}

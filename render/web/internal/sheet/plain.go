@@ -1,0 +1,150 @@
+package sheet
+
+import (
+	"encoding/binary"
+	"fmt"
+	"html"
+	"strconv"
+	"unicode/utf8"
+
+	"diffpress/diff"
+	"diffpress/diff/lines"
+)
+
+// styleClasses are the CSS classes of the styles below marked.
+var styleClasses = [...]string{comment: "c", literal: "s", numeral: "n", keyword: "k", name: "t", escape: "x"}
+
+// A Plain writes rows as HTML that needs no script and no minifying, until it has reached its limit.
+// The theme's row.js draws the same elements.
+type Plain struct {
+	HTML    []byte
+	Limit   int // bytes; what would start past it is left out
+	Changed int // how many changed lines were written
+	painter painter
+}
+
+// Full reports whether the limit is reached.
+func (p *Plain) Full() bool { return len(p.HTML) >= p.Limit }
+
+// Printf appends markup. The caller escapes its arguments.
+func (p *Plain) Printf(format string, args ...any) { p.HTML = fmt.Appendf(p.HTML, format, args...) }
+
+// Example writes the changed rows of some old and new lines.
+func (p *Plain) Example(s *Sheet, old, new lines.Range) {
+	bare := &Sheet{Rows: s.Rows}
+	step := Step{State: ToRead, Old: s.Rows[diff.Old].RangeOf(old), New: s.Rows[diff.New].RangeOf(new)}
+	step.Paired = step.Old.Len() == step.New.Len()
+	p.changes(bare, []Step{step})
+}
+
+// changes writes adjacent steps as git would: all that was removed, then all that was added.
+func (p *Plain) changes(s *Sheet, steps []Step) {
+	for _, side := range diff.Sides {
+		for _, step := range steps {
+			if p.Full() {
+				return
+			}
+			p.painter.markWords(s, step)
+			for row := step.side(side).Start; row < step.side(side).End && !p.Full(); row++ {
+				rows := [2]int{-1, -1}
+				rows[side] = row
+				p.row(s, step.State, rows)
+			}
+		}
+	}
+}
+
+func (p *Plain) unchanged(s *Sheet, step Step, from, to int) {
+	p.painter.markWords(s, step)
+	for i := from; i < to && !p.Full(); i++ {
+		p.row(s, Unchanged, [2]int{step.Old.Start + i, step.New.Start + i})
+	}
+}
+
+// row writes one row, given by its number on each side or -1.
+func (p *Plain) row(s *Sheet, state State, rows [2]int) {
+	side, class, tag := diff.New, "row", "code"
+	switch {
+	case state == LeftOut:
+		side, class, tag = diff.Old, "row left", "del"
+	case rows[diff.New] < 0:
+		side, class, tag = diff.Old, "row del", "del"
+	case rows[diff.Old] < 0:
+		class, tag = "row ins", "ins"
+	}
+	p.HTML = append(append(append(p.HTML, `<span class="`...), class...), '"')
+	for side, attribute := range [...]string{diff.Old: " data-old=", diff.New: " data-new="} {
+		if rows[side] < 0 {
+			continue
+		}
+		line, starts := s.Rows[side].LineOf(rows[side])
+		if p.HTML = append(p.HTML, attribute...); !starts {
+			p.HTML = append(p.HTML, "↳"...)
+			continue
+		}
+		p.HTML = strconv.AppendInt(p.HTML, int64(line+1), 10)
+		if state == ToRead {
+			p.Changed++
+		}
+	}
+	span := lines.Range{Start: rows[side], End: rows[side] + 1}
+	p.painter.styles = p.painter.styles[:0]
+	p.painter.paint(s, side, span)
+	p.code(tag, s.Rows[side].Slice(span.Start, span.End), p.painter.styles)
+	for _, note := range s.notesIn(side, span) {
+		p.note(note)
+	}
+	p.HTML = append(p.HTML, "</span>"...)
+}
+
+func (p *Plain) code(tag, text string, styles []byte) {
+	ending := styles[len(styles)-1]
+	p.HTML = append(append(p.HTML, '<'), tag...)
+	p.HTML = append(p.HTML, [...]string{endsLine: ">", continues: " class=continues>", endsFile: " class=unended>"}[ending]...)
+	for len(styles) > 1 {
+		value, size := binary.Uvarint(styles)
+		styles = styles[size:]
+		length, style := int(value>>styleBits), int(value%styleLimit)
+		p.stretch(text[:length], style&^marked, style&marked != 0)
+		text = text[length:]
+	}
+	p.HTML = append(append(append(p.HTML, "</"...), tag...), '>')
+}
+
+func (p *Plain) stretch(text string, style int, isMarked bool) {
+	tag := "span"
+	if isMarked {
+		tag = "mark"
+	}
+	switch {
+	case style == escape:
+		p.Printf("<%s class=x>%s</%[1]s>", tag, escapeLabel(text))
+	case style != plain:
+		p.Printf("<%s class=%s>%s</%[1]s>", tag, styleClasses[style], html.EscapeString(text))
+	case isMarked:
+		p.Printf("<mark>%s</mark>", html.EscapeString(text))
+	default:
+		p.HTML = append(p.HTML, html.EscapeString(text)...)
+	}
+}
+
+func escapeLabel(character string) string {
+	switch r, _ := utf8.DecodeRuneInString(character); {
+	case r == '\r':
+		return "CR"
+	case r == '\ufeff':
+		return "BOM"
+	case !utf8.ValidString(character):
+		return fmt.Sprintf(`\x%02X`, character[0])
+	default:
+		return fmt.Sprintf("U+%04X", r)
+	}
+}
+
+func (p *Plain) note(note Note) {
+	p.Printf(`<span class="note %s">%s`, note.Class, html.EscapeString(note.Text))
+	for _, link := range note.Links {
+		p.Printf(` <a href="%s">%s</a>`, html.EscapeString(link.Href), html.EscapeString(link.Text))
+	}
+	p.HTML = append(p.HTML, "</span>"...)
+}

@@ -1,0 +1,197 @@
+package sheet
+
+import (
+	"diffpress/diff"
+	"diffpress/diff/fold"
+	"diffpress/diff/lines"
+	"diffpress/diff/report"
+	"diffpress/diff/token"
+)
+
+// longestPairing bounds a paired step, which a block never splits.
+const longestPairing = 64
+
+// A Builder makes sheets. Its zero value is ready, and serves one goroutine.
+type Builder struct {
+	differ lines.Differ
+
+	sheet  *Sheet
+	folds  []fold.Fold
+	runs   [2][]fold.Run // those not yet passed
+	pairs  []diff.Pair   // likewise
+	toRead []lines.Edit
+	next   [2]int // the first row of each side that is in no step yet
+}
+
+// Build lays out a file that has lines, in time linear in its rows.
+func (b *Builder) Build(file *report.File, folds []fold.Fold) *Sheet {
+	b.sheet, b.folds, b.runs = &Sheet{Rows: file.Rows()}, folds, file.Runs
+	b.pairs, b.toRead, b.next = file.Pairs(), b.toRead[:0], [2]int{}
+	for _, edit := range file.Edits {
+		b.addEdit(edit)
+	}
+	b.addUnchanged(b.sheet.Rows[diff.Old].Len(), b.sheet.Rows[diff.New].Len())
+	b.sheet.findHeadings(file.Change, b.toRead)
+	if file.Copy != nil && file.Old == nil {
+		b.sheet.insertGaps(file.Copy)
+	}
+	for _, rows := range b.sheet.Rows {
+		if rows.Source != nil {
+			rows.Spans() // now, file by file, or the blocks of one large file would wait for each other
+		}
+	}
+	return b.sheet
+}
+
+// IgnoringNames lays out a minified script without the changes that only rename short
+// identifiers. It returns nil where that would spare the reader little.
+func (b *Builder) IgnoringNames(file *report.File, exact *Sheet) *Sheet {
+	if !file.Minified || file.Old == nil || file.New == nil || file.New.Language != token.JavaScript || exact.ChangedRows(ToRead) < 2*lines.Context {
+		return nil
+	}
+	b.sheet, b.next = &Sheet{Rows: exact.Rows, Sparse: true, ignoresNames: true}, [2]int{}
+	for _, edit := range diff.CompareRowsIgnoringNames(&b.differ, exact.Rows) {
+		b.addPieces(ToRead, edit)
+	}
+	b.addUnchanged(exact.Rows[diff.Old].Len(), exact.Rows[diff.New].Len())
+	if 10*b.sheet.ChangedRows(ToRead) > 9*exact.ChangedRows(ToRead) {
+		return nil
+	}
+	return b.sheet
+}
+
+// ChangedRows counts the rows of a state, on both sides.
+func (s *Sheet) ChangedRows(state State) (rows int) {
+	for _, step := range s.Steps {
+		if step.State == state {
+			rows += step.Old.Len() + step.New.Len()
+		}
+	}
+	return rows
+}
+
+// addEdit cuts an edit where the state of its lines changes, keeping together the two
+// sides of what is to read, and of what one fold explains.
+func (b *Builder) addEdit(rest lines.Edit) {
+	for rest.Old.Len() > 0 || rest.New.Len() > 0 {
+		oldState, old := b.leadingRun(diff.Old, rest.Old)
+		newState, new := b.leadingRun(diff.New, rest.New)
+		state := oldState
+		switch {
+		case oldState == newState:
+		case old.Len() == 0, new.Len() > 0 && b.newGoesFirst(oldState, newState, new.End < rest.New.End):
+			state, old.End = newState, old.Start
+		default:
+			new.End = new.Start
+		}
+		b.addLines(state, lines.Edit{Old: old, New: new})
+		rest.Old.Start, rest.New.Start = old.End, new.End
+	}
+}
+
+// newGoesFirst holds back an old run whose counterpart is still to come.
+func (b *Builder) newGoesFirst(oldState, newState State, moreNew bool) bool {
+	return moreNew && !b.standsAlone(oldState) && (newState == ToRead || b.standsAlone(newState))
+}
+
+// standsAlone reports whether lines of a state are folded without a counterpart on the other side.
+func (b *Builder) standsAlone(state State) bool {
+	if state < Folded {
+		return false
+	}
+	kind := b.folds[state-Folded].Kind
+	return kind == fold.Moved || kind == fold.Repeat || kind == fold.Copy
+}
+
+// leadingRun returns the first lines of span that share a state.
+func (b *Builder) leadingRun(side diff.Side, span lines.Range) (State, lines.Range) {
+	runs := b.runs[side]
+	for len(runs) > 0 && runs[0].End <= span.Start {
+		runs = runs[1:]
+	}
+	b.runs[side] = runs
+	switch {
+	case span.Len() == 0:
+		return Unchanged, span
+	case len(runs) == 0:
+		return ToRead, span
+	case runs[0].Start > span.Start:
+		return ToRead, lines.Range{Start: span.Start, End: min(span.End, runs[0].Start)}
+	}
+	return Folded + State(runs[0].Fold), lines.Range{Start: span.Start, End: min(span.End, runs[0].End)}
+}
+
+// addLines adds changed lines of one state: by token if one is broken, and else cut where their pairing shifts.
+func (b *Builder) addLines(state State, edit lines.Edit) {
+	if state == ToRead {
+		b.toRead = append(b.toRead, edit)
+	}
+	sides := b.sheet.Rows
+	rows := lines.Edit{Old: sides[diff.Old].RangeOf(edit.Old), New: sides[diff.New].RangeOf(edit.New)}
+	b.addUnchanged(rows.Old.Start, rows.New.Start)
+	switch {
+	case rows.Old.Len() == 0 || rows.New.Len() == 0:
+	case rows.Old.Len() == edit.Old.Len() && rows.New.Len() == edit.New.Len():
+		for ; len(b.pairs) > 0 && int(b.pairs[0].Old) < edit.Old.End; b.pairs = b.pairs[1:] {
+			old, new := int(b.pairs[0].Old)-edit.Old.Start, int(b.pairs[0].New)-edit.New.Start
+			if old >= 0 && new >= 0 && new < edit.New.Len() {
+				b.add(state, rows.Old.Start+old, rows.New.Start+new, false)
+				b.add(state, rows.Old.Start+old+1, rows.New.Start+new+1, true)
+			}
+		}
+	case state < Folded || !b.folds[state-Folded].Kind.SetAside():
+		for _, piece := range diff.CompareRows(&b.differ, sides, rows) {
+			b.addPieces(state, piece)
+		}
+		b.addUnchanged(rows.Old.End, rows.New.End)
+	}
+	b.add(state, rows.Old.End, rows.New.End, false)
+}
+
+// addPieces adds changed pieces of long lines, paired in order.
+func (b *Builder) addPieces(state State, edit lines.Edit) {
+	b.addUnchanged(edit.Old.Start, edit.New.Start)
+	for i := range min(edit.Old.Len(), edit.New.Len()) {
+		b.add(state, edit.Old.Start+i+1, edit.New.Start+i+1, true)
+	}
+	b.add(state, edit.Old.End, edit.New.End, false)
+}
+
+func (b *Builder) addUnchanged(oldEnd, newEnd int) { b.add(Unchanged, oldEnd, newEnd, false) }
+
+// add takes the walk on to the given rows.
+func (b *Builder) add(state State, oldEnd, newEnd int, paired bool) {
+	step := Step{state, lines.Range{Start: b.next[diff.Old], End: oldEnd}, lines.Range{Start: b.next[diff.New], End: newEnd}, paired}
+	if step.Old.Len() == 0 && step.New.Len() == 0 {
+		return
+	}
+	b.next = [2]int{diff.Old: oldEnd, diff.New: newEnd}
+	if steps := b.sheet.Steps; len(steps) > 0 {
+		last := &steps[len(steps)-1]
+		if last.State == state && (state == Unchanged || paired && last.Paired && last.Old.Len() < longestPairing) {
+			last.Old.End, last.New.End = oldEnd, newEnd
+			return
+		}
+	}
+	b.sheet.Steps = append(b.sheet.Steps, step)
+}
+
+// insertGaps makes a copy's source the old side of a new file, and shows what the copy leaves out of it.
+func (s *Sheet) insertGaps(copyOf *fold.CopyOf) {
+	s.Rows[diff.Old] = diff.NewRows(copyOf.Source, diff.LongLine)
+	var steps []Step
+	rest := s.Steps
+	for _, gap := range copyOf.Gaps {
+		row := s.Rows[diff.New].RowOf(gap.Before)
+		for len(rest) > 0 && rest[0].New.Start < row {
+			head := rest[0]
+			head.New.End = min(head.New.End, row)
+			steps = append(steps, head)
+			if rest[0].New.Start = head.New.End; rest[0].New.Len() == 0 {
+				rest = rest[1:]
+			}
+		}
+		steps = append(steps, Step{State: LeftOut, Old: s.Rows[diff.Old].RangeOf(gap.Left), New: lines.Range{Start: row, End: row}})
+	}
+	s.Steps = append(steps, rest...)
+}

@@ -1,0 +1,121 @@
+package web
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"strconv"
+
+	"diffpress/diff"
+	"diffpress/diff/parallel"
+	"diffpress/diff/report"
+	"diffpress/render"
+	"diffpress/render/web/internal/sheet"
+)
+
+// reportFiles is the part of a page that shows the files. The theme's manifest.js describes its JSON.
+type reportFiles struct {
+	Cards   []*fileCard          `json:"files"` // in reading order
+	Reasons []sheet.Reason       `json:"reasons"`
+	Rules   map[string]ruleSites `json:"rules"`
+
+	report *report.Report
+	byFile []*fileCard // as the report's Files
+	byPath [2]map[string]*fileCard
+	store  sheet.Store
+}
+
+// A ruleSites says where a repeated edit is made.
+type ruleSites struct {
+	Example [5]int `json:"example"`
+	Sites   []int  `json:"sites"`
+}
+
+func newReportFiles(rep *report.Report, options PageOptions) *reportFiles {
+	f := &reportFiles{
+		Cards: make([]*fileCard, len(rep.Files)), Reasons: foldReasons(rep.Folds), Rules: map[string]ruleSites{},
+		report: rep, byFile: make([]*fileCard, len(rep.Files)), byPath: [2]map[string]*fileCard{{}, {}},
+	}
+	parallel.EachWith(len(rep.Files), func(builder *sheet.Builder, position int) {
+		index := rep.ReadingOrder[position]
+		file := rep.Files[index]
+		var rows, withoutNames *sheet.Sheet
+		if len(file.Edits) > 0 {
+			rows = builder.Build(file, rep.Folds)
+			rows.Sparse = options.OmitContext
+			withoutNames = builder.IgnoringNames(file, rows)
+		}
+		card := newFileCard(file, rows, f.Reasons)
+		card.position, card.withoutNames = position, withoutNames
+		f.Cards[position], f.byFile[index] = card, card
+	})
+	images := imagesPerPage
+	for _, card := range f.Cards {
+		images -= card.addImages(images)
+		for _, side := range diff.Sides {
+			if source := card.file.Source(side); source != nil {
+				f.byPath[side][source.Path] = card
+			}
+		}
+	}
+	f.addNotes()
+	for _, card := range f.Cards {
+		if card.rows != nil {
+			card.rows.SortNotes()
+			card.Sheet = f.store.Add(card.rows)
+		}
+		if card.withoutNames != nil {
+			card.WithoutNames = f.store.Add(card.withoutNames)
+		}
+	}
+	return f
+}
+
+// manifest returns what the script needs to know besides the rows' text.
+func (f *reportFiles) manifest() []byte {
+	for _, rule := range f.report.Folds {
+		if !rule.Recurring {
+			continue
+		}
+		sites := make([]int, 0, 3*len(rule.Sites))
+		for _, site := range rule.Sites {
+			sites = append(sites, f.byFile[site.File].position, int(site.Side), site.Line)
+		}
+		e := rule.Example
+		f.Rules[ruleAnchor(rule)] = ruleSites{[5]int{f.byFile[e.File].position, e.Old.Start, e.Old.End, e.New.Start, e.New.End}, sites}
+	}
+	data, _ := json.Marshal(f) // strings and numbers always encode
+	return data
+}
+
+// fileAnchor is part of a page's stable addresses.
+func fileAnchor(path string) string {
+	sum := sha256.Sum256([]byte(path))
+	return fmt.Sprintf("f-%x", sum[:6])
+}
+
+// linkTo leads to a line, counted from 1, or to the file for line 0.
+func (c *fileCard) linkTo(side diff.Side, line int) sheet.Link {
+	if line == 0 {
+		return sheet.Link{Text: c.Path, Href: "#" + c.ID}
+	}
+	digits := strconv.Itoa(line)
+	return sheet.Link{Text: c.Path + ":" + digits, Href: "#" + c.ID + [...]string{diff.Old: "-L", diff.New: "-R"}[side] + digits}
+}
+
+// locate finds the card for a place that is given by path, as signals and metadata give them. It may be nil.
+func (f *reportFiles) locate(path, sideName string) (*fileCard, diff.Side) {
+	side := diff.New
+	if sideName == diff.Old.String() || f.byPath[diff.New][path] == nil {
+		side = diff.Old
+	}
+	return f.byPath[side][path], side
+}
+
+// linkToPath has no Href where the path names no changed file.
+func (f *reportFiles) linkToPath(path, sideName string, line int) sheet.Link {
+	if card, side := f.locate(path, sideName); card != nil {
+		return card.linkTo(side, line)
+	}
+	return sheet.Link{Text: render.Visible(path)}
+}

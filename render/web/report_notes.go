@@ -1,0 +1,108 @@
+package web
+
+import (
+	"diffpress/diff"
+	"diffpress/diff/fold"
+	"diffpress/diff/signal"
+	"diffpress/render"
+	"diffpress/render/web/internal/sheet"
+)
+
+// echoLinks is how many of a run's repeats its note links to. Each of the others still links back.
+const echoLinks = 12
+
+// foldLabels name the kinds of fold, in the ledger's order.
+var foldLabels = []struct {
+	kind  fold.Kind
+	label string
+}{
+	{fold.Edit, "repeated edit"},
+	{fold.Repeat, "shown elsewhere"},
+	{fold.Moved, "moved"},
+	{fold.Copy, "copied"},
+	{fold.Version, "version number"},
+	{fold.Checksum, "verified checksums"},
+	{fold.Whitespace, "white space"},
+	{fold.Rewrapped, "rewrapped"},
+	{fold.SourceMap, "source map"},
+	{fold.DeletedFile, "deleted file"},
+	{fold.Excluded, "excluded"},
+}
+
+func foldReasons(folds []fold.Fold) []sheet.Reason {
+	labels := map[fold.Kind]string{}
+	for _, l := range foldLabels {
+		labels[l.kind] = l.label
+	}
+	reasons := make([]sheet.Reason, len(folds))
+	for i, f := range folds {
+		switch {
+		case f.Recurring:
+			reasons[i] = sheet.Reason{Label: labels[fold.Edit], Detail: "(" + render.Visible(f.Summary) + ")"}
+		case f.Kind.SetAside():
+			reasons[i].Label = labels[f.Kind] + " (set aside unproved)"
+		default:
+			reasons[i].Label = labels[f.Kind]
+		}
+	}
+	return reasons
+}
+
+func ruleAnchor(rule fold.Fold) string { return "rule-" + rule.ID }
+
+// addNotes puts under each line what the report knows of it.
+func (f *reportFiles) addNotes() {
+	for _, s := range f.report.Signals {
+		for _, place := range append([]signal.Place{s.Place}, s.Others...) {
+			card, side := f.locate(place.Path, place.Side)
+			if card == nil {
+				continue
+			}
+			card.badge(s.ID, signalClass(s))
+			if card.rows != nil && place.Line > 0 {
+				card.rows.AddNote(side, place.Line-1, sheet.Note{Class: "signal " + signalClass(s), Text: s.ID + ": " + s.Message})
+			}
+		}
+	}
+	for _, card := range f.Cards {
+		if card.rows != nil {
+			f.addFoldNotes(card)
+		}
+	}
+}
+
+func signalClass(s signal.Signal) string {
+	if s.Accepted != "" {
+		return "accepted"
+	}
+	return string(s.Level)
+}
+
+func (f *reportFiles) addFoldNotes(card *fileCard) {
+	linkTo := func(place fold.Place) sheet.Link { return f.byFile[place.File].linkTo(place.Side, place.Line+1) }
+	for _, miss := range card.file.NearMisses {
+		rule := f.report.Folds[miss.Fold]
+		card.badge("near miss", "notice")
+		card.rows.AddNote(diff.New, miss.Line, sheet.Note{Class: "near", Text: "Near miss: this line changes by more than the repeated edit",
+			Links: []sheet.Link{{Text: render.Visible(rule.Summary), Href: "#" + ruleAnchor(rule)}}})
+	}
+	for _, echo := range card.file.Echoes {
+		note := sheet.Note{Class: "echo", Text: "Repeated from here in " + count(len(echo.Repeats), "other place") + ":"}
+		for _, place := range echo.Repeats[:min(len(echo.Repeats), echoLinks)] {
+			note.Links = append(note.Links, linkTo(place))
+		}
+		card.rows.AddNote(echo.Side, echo.Line, note)
+	}
+	for _, side := range diff.Sides {
+		for _, run := range card.file.Runs[side] {
+			if run.Twin == nil {
+				continue
+			}
+			text := "Shown at"
+			if f.report.Folds[run.Fold].Kind == fold.Moved {
+				text = [...]string{diff.Old: "Moved to", diff.New: "Moved from"}[side]
+			}
+			card.rows.AddNote(side, run.Start, sheet.Note{Class: "twin", Text: text, Links: []sheet.Link{linkTo(*run.Twin)}})
+		}
+	}
+}

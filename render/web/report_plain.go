@@ -1,0 +1,66 @@
+package web
+
+import (
+	"fmt"
+	"html"
+	"html/template"
+	"strings"
+
+	"diffpress/render/web/internal/sheet"
+)
+
+// What a page holds as plain HTML is bounded in bytes, since the blocks hold it all again.
+const (
+	plainRowsLimit = 200 << 10
+	plainListLimit = 120 << 10
+)
+
+// plainRows writes the first cards for readers without scripts. The theme's file.js draws the same with controls.
+func (f *reportFiles) plainRows() *sheet.Plain {
+	out := &sheet.Plain{Limit: plainRowsLimit}
+	for _, card := range f.Cards {
+		if out.Full() {
+			break
+		}
+		card.isPlain = true
+		out.Printf(`<section class="file %s" id=%s><header><h3>%s</h3><span class=about>`, card.Status, card.ID, html.EscapeString(card.Title))
+		for _, badge := range card.Badges {
+			out.Printf(`<span class="badge %s">%s</span>`, badge.Class, html.EscapeString(badge.Text))
+		}
+		if card.Folded != "" {
+			out.Printf("<span class=why>%s</span></span>%s</header></section>", html.EscapeString(card.Folded), card.counts())
+			continue
+		}
+		out.Printf("</span>%s</header>", card.counts())
+		for _, fact := range card.Facts {
+			out.Printf("<div class=fact>%s</div>", html.EscapeString(fact))
+		}
+		if card.rows != nil {
+			out.Printf("<div class=rows>")
+			out.Layout(card.rows, f.Reasons)
+			out.Printf("</div>")
+		}
+		out.Printf("</section>")
+	}
+	return out
+}
+
+// plainList lists the files by path, with links to those that plainRows wrote. It also says how many did not fit.
+func (f *reportFiles) plainList() (template.HTML, int) {
+	var list strings.Builder
+	for i, card := range f.byFile {
+		if list.Len() >= plainListLimit {
+			return template.HTML(list.String()), len(f.byFile) - i
+		}
+		href := ""
+		if card.isPlain {
+			href = " href=#" + card.ID
+		}
+		fmt.Fprintf(&list, "<a%s class=%s><span class=name>%s</span> %s</a>", href, card.Status, html.EscapeString(card.Title), card.counts())
+	}
+	return template.HTML(list.String()), 0
+}
+
+func (c *fileCard) counts() string {
+	return "<span class=counts><span class=plus>+" + number(c.Added) + "</span> <span class=minus>-" + number(c.Deleted) + "</span></span>"
+}

@@ -1,0 +1,183 @@
+package web
+
+import (
+	"cmp"
+	"html/template"
+	"path"
+	"slices"
+	"strings"
+
+	"diffpress/content/tree"
+	"diffpress/diff"
+	"diffpress/diff/meta"
+	"diffpress/diff/report"
+	"diffpress/diff/signal"
+	"diffpress/render"
+	"diffpress/render/prose"
+	"diffpress/render/web/internal/sheet"
+)
+
+// A reportView is what templates/report.html is given. Text from a package has been made visible.
+type reportView struct {
+	PageOptions
+	Ecosystem tree.Ecosystem
+	Name      string
+	Versions  pairVersions
+	Sides     []reportSide
+	Published bool // both sides came from a registry
+
+	Ledger  reportLedger
+	Records []reportRecord
+	Signals []reportSignal
+
+	Metadata         []reportMetadata
+	MetadataNotes    []string
+	OldSize, NewSize meta.Size
+	Changelog        *reportChangelog
+	Notes            template.HTML
+
+	AddedFiles, DeletedFiles shortList[sheet.Link]
+	Rules                    shortList[reportRule]
+
+	List           template.HTML
+	FilesNotListed int
+	LinesNotShown  int // without scripts
+}
+
+// A shortList is the first few of something, and the rest, which a page keeps closed.
+type shortList[T any] struct {
+	First, Rest []T
+	Count       int
+}
+
+func shorten[T any](all []T, first, most int) shortList[T] {
+	if len(all) <= first+2 {
+		return shortList[T]{First: all, Count: len(all)}
+	}
+	return shortList[T]{all[:first], all[first:min(len(all), most)], len(all)}
+}
+
+// More returns how many there are beyond the first few.
+func (l shortList[T]) More() int { return l.Count - len(l.First) }
+
+// Omitted returns how many are in neither part.
+func (l shortList[T]) Omitted() int { return l.More() - len(l.Rest) }
+
+type reportSide struct {
+	Label, File, Tag, SHA256 string
+	Size                     int64
+	Date, Publisher          string
+}
+
+type reportSignal struct {
+	signal.Signal
+	Class  string
+	Places shortList[sheet.Link]
+}
+
+type reportMetadata struct {
+	Label, Name, Old, New string
+	Href                  string
+}
+
+type reportChangelog struct {
+	Source  sheet.Link
+	HTML    template.HTML // if it is Markdown
+	Text    string        // if it is not
+	Omitted int
+}
+
+// Title names the pair as the heading does.
+func (v *reportView) Title() string {
+	return strings.TrimSpace(v.Name + " " + v.TaggedVersions().String())
+}
+
+// TaggedVersions gives each version with the tag of its file, such as "1.0__py3-none-any.whl".
+func (v *reportView) TaggedVersions() pairVersions {
+	tagged := v.Versions
+	if len(v.Sides) == 2 {
+		tagged.From += v.Sides[0].Tag
+	}
+	tagged.To += v.Sides[len(v.Sides)-1].Tag
+	return tagged
+}
+
+func newReportView(rep *report.Report, files *reportFiles, options PageOptions) *reportView {
+	entry := render.NewEntry(rep.Summary, "")
+	v := &reportView{
+		PageOptions: options, Ecosystem: rep.Package.Ecosystem, Name: render.Visible(rep.Package.Name), Versions: versionsOf(&entry),
+		Published: rep.To.Facts != nil && (rep.From.Facts != nil || rep.From.File == ""),
+		Ledger:    newReportLedger(rep, &entry), Records: reportRecords(rep, files), Rules: reportRules(rep, files),
+		OldSize: rep.Metadata.OldSize, NewSize: rep.Metadata.NewSize,
+	}
+	if !v.Versions.New {
+		v.Sides = append(v.Sides, newReportSide("From", rep.From, v.Versions.From))
+	}
+	v.Sides = append(v.Sides, newReportSide("To", rep.To, v.Versions.To))
+	if rep.Notes != "" {
+		v.Notes = template.HTML(prose.Notes(rep.Notes))
+	}
+	for _, s := range rep.Signals {
+		var places []sheet.Link
+		for _, place := range append([]signal.Place{s.Place}, s.Others...) {
+			if link := files.linkToPath(place.Path, place.Side, place.Line); place.Path != "" && !slices.Contains(places, link) {
+				places = append(places, link)
+			}
+		}
+		v.Signals = append(v.Signals, reportSignal{s, signalClass(s), shorten(places, 3, len(places))})
+	}
+	v.addMetadata(rep.Metadata, files)
+	v.AddedFiles, v.DeletedFiles = files.withStatus(diff.Added), files.withStatus(diff.Deleted)
+	return v
+}
+
+func newReportSide(label string, release tree.Release, shownAs string) reportSide {
+	side := reportSide{Label: label, File: render.Visible(release.File), SHA256: release.SHA256, Size: release.Size}
+	if _, rest, found := strings.Cut(side.File, "-"+release.Version); found && shownAs != side.File && path.Ext(rest) != "" {
+		// What follows the version tells a release's files apart: "-py3-none-any.whl", "-sources.jar", ".tar.gz".
+		if tag, tagged := strings.CutPrefix(rest, "-"); tagged {
+			side.Tag = "__" + tag
+		} else if release.Package.Ecosystem == tree.PyPI {
+			side.Tag = "__" + strings.TrimPrefix(rest, ".")
+		}
+	}
+	if facts := release.Facts; facts != nil {
+		side.Publisher = render.Visible(facts.Publisher)
+		if !facts.Published.IsZero() {
+			side.Date = facts.Published.UTC().Format("2006-01-02")
+		}
+	}
+	return side
+}
+
+func (v *reportView) addMetadata(metadata meta.Comparison, files *reportFiles) {
+	for _, c := range metadata.Changes {
+		side := diff.New
+		if c.New == "" {
+			side = diff.Old
+		}
+		v.Metadata = append(v.Metadata, reportMetadata{c.Label(), render.Visible(cmp.Or(c.Name, c.Label())), render.Visible(c.Old), render.Visible(c.New),
+			files.linkToPath(c.Path, side.String(), c.Line).Href})
+	}
+	for _, note := range metadata.Notes {
+		v.MetadataNotes = append(v.MetadataNotes, render.Visible(note))
+	}
+	if log := metadata.Changelog; log != nil {
+		v.Changelog = &reportChangelog{Source: files.linkToPath(log.Path, diff.New.String(), log.Line), Omitted: log.Omitted}
+		if log.Markdown {
+			v.Changelog.HTML = template.HTML(prose.Changelog(log.Text))
+		} else {
+			v.Changelog.Text = strings.ToValidUTF8(log.Text, "\ufffd")
+		}
+	}
+}
+
+func (f *reportFiles) withStatus(status diff.Status) shortList[sheet.Link] {
+	var links []sheet.Link
+	for _, card := range f.Cards {
+		if card.Status == status {
+			links = append(links, card.linkTo(diff.New, 0))
+		}
+	}
+	return shorten(links, 6, 200)
+}

@@ -1,0 +1,171 @@
+// One file's card: its header, what is said of it, and its rows.
+
+import { recall, remember } from "../base/storage.js";
+import { Body } from "./body.js";
+import { button, element, link } from "./dom.js";
+import { nothingOpened } from "./layout.js";
+import { number } from "./numbers.js";
+import { Sheet, TO_READ } from "./sheet.js";
+
+/** @import { Settings } from "./body.js" */
+/** @import { FileData } from "./manifest.js" */
+
+const [headerHeight, factHeight] = [48, 32];
+
+/** @param {{added: number, deleted: number}} counts */
+export function drawCounts({ added, deleted }) {
+  const sides = [element("span", "plus", `+${number(added)}`), " ", element("span", "minus", `-${number(deleted)}`)];
+  return element("span", "counts", ...sides);
+}
+
+/**
+ * @param {string} text
+ * @param {boolean} checked
+ * @param {(checked: boolean) => void} action
+ */
+function checkbox(text, checked, action) {
+  const input = Object.assign(element("input", ""), { type: "checkbox", checked });
+  input.addEventListener("change", () => action(input.checked));
+  return element("label", "", input, text);
+}
+
+export class FileCard {
+  /** @type {HTMLElement | undefined} */
+  element;
+  /**
+   * The reader's own choice, if any.
+   * @type {boolean | undefined}
+   */
+  #open;
+
+  /**
+   * @param {FileData} data
+   * @param {Settings} settings
+   */
+  constructor(data, settings) {
+    this.data = data;
+    this.settings = settings;
+    this.viewed = recall(`viewed:${data.key}`) !== null;
+    this.exact = data.sheet && new Body(new Sheet(data.sheet), settings);
+    this.withoutNames = data.withoutNames && new Body(new Sheet(data.withoutNames), settings);
+    this.body = this.exact;
+  }
+
+  get isOpen() {
+    return this.#open ?? (!this.viewed && (!this.data.folded || this.settings.whole));
+  }
+
+  /** An estimate, in pixels. */
+  get height() {
+    return headerHeight + (this.isOpen ? (this.data.facts?.length ?? 0) * factHeight + (this.body?.height ?? 0) : 0);
+  }
+
+  draw() {
+    const { id, status } = this.data;
+    this.element = element("section", `file ${status}`, this.#drawHeader());
+    this.element.id = id;
+    if (this.isOpen) this.element.append(...this.#drawFacts(), this.body?.draw() ?? "");
+    return this.element;
+  }
+
+  #drawHeader() {
+    const { id, title, badges = [], folded } = this.data;
+    const toggle = button("toggle", "", () => this.toggle(), `Show or hide ${title}`);
+    toggle.ariaExpanded = String(this.isOpen);
+    const about = element(
+      "span",
+      "about",
+      ...badges.map((badge) => element("span", `badge ${badge.class}`, badge.text)),
+    );
+    if (folded && !this.settings.whole) about.append(element("span", "why", folded));
+    const viewed = checkbox("Viewed", this.viewed, () => this.toggleViewed());
+    viewed.className = "viewed";
+    const tools = element("span", "tools", drawCounts(this.data));
+    const { body } = this;
+    if (
+      this.isOpen &&
+      body &&
+      !body.sheet.data.sparse &&
+      (body.opened.everything || body.layout.parts.some((part) => !("step" in part)))
+    ) {
+      const whole = button("whole-file", "Whole file", () => this.#toggleWholeFile(body));
+      whole.ariaPressed = String(body.opened.everything);
+      tools.append(whole);
+    }
+    tools.append(viewed);
+    return element("header", "", toggle, element("h3", "", link(`#${id}`, title)), about, tools);
+  }
+
+  #drawFacts() {
+    const { facts = [], images = [] } = this.data;
+    const drawn = facts.map((fact) => element("div", "fact", fact));
+    if (this.withoutNames && this.exact) {
+      const [from, to] = [this.exact, this.withoutNames].map(({ sheet }) =>
+        number(sheet.steps.reduce((sum, { state, size }) => sum + (state === TO_READ ? size[0] + size[1] : 0), 0)),
+      );
+      const text = `Ignore renamed short identifiers and rewrapping (${to} rows instead of ${from}). This can hide a real change.`;
+      const ignore = checkbox(text, this.body === this.withoutNames, (checked) => {
+        this.body = checked ? this.withoutNames : this.exact;
+        this.redraw(".ignore-names input");
+      });
+      drawn.push(element("div", "fact ignore-names", ignore));
+    }
+    const figures = images.map(({ label, source }) => {
+      const image = Object.assign(element("img", ""), { src: source, alt: `${label}: ${this.data.path}` });
+      return element("figure", "", image, element("figcaption", "", label));
+    });
+    return figures.length > 0 ? [...drawn, element("div", "images", ...figures)] : drawn;
+  }
+
+  /**
+   * Draws the card again in its place, with its header on the screen if it was.
+   * @param {string} [control] selects what takes the focus
+   */
+  redraw(control) {
+    const before = this.element;
+    if (!before?.isConnected) return;
+    const top = before.firstElementChild?.getBoundingClientRect().top ?? 0;
+    const after = this.draw();
+    before.replaceWith(after);
+    if (!control) return;
+    scrollBy(0, after.getBoundingClientRect().top - top);
+    /** @type {HTMLElement | null} */ (after.querySelector(control))?.focus({ preventScroll: true });
+  }
+
+  toggle() {
+    this.#open = !this.isOpen;
+    if (this.#open && this.data.folded) this.body?.unfold();
+    this.redraw(".toggle");
+  }
+
+  toggleViewed() {
+    this.viewed = !this.viewed;
+    this.#open = undefined;
+    remember(`viewed:${this.data.key}`, this.viewed ? "1" : null);
+    this.redraw(".viewed input");
+    document.dispatchEvent(new Event("viewed"));
+  }
+
+  /** @param {Body} body */
+  #toggleWholeFile(body) {
+    body.opened = { ...nothingOpened(), everything: !body.opened.everything };
+    body.invalidate();
+    this.redraw(".whole-file");
+  }
+
+  /**
+   * Opens the card, and whatever hides a row of its exact view.
+   * @param {{side: number, row: number}} [place]
+   */
+  uncover(place) {
+    let changed = !this.isOpen;
+    if (changed) this.#open = true;
+    if (place && this.exact) {
+      changed = this.exact.uncover(place.side, place.row) || changed || this.body !== this.exact;
+      this.body = this.exact;
+    } else if (changed && this.data.folded) {
+      this.body?.unfold();
+    }
+    if (changed) this.redraw();
+  }
+}

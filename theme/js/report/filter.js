@@ -1,0 +1,50 @@
+// The file filter: a piece of a path, or a glob.
+
+import { inputById } from "./dom.js";
+
+/** @import { Diffs } from "./diffs.js" */
+
+/** @type {Record<string, string>} */
+const wildcards = { "**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]" };
+
+/**
+ * Text matches anywhere in a path. A glob matches all of it, or, without a slash, the file's name.
+ * A leading ! turns either around. Case is ignored.
+ * @param {string} query
+ * @returns {(path: string) => boolean}
+ */
+function matcher(query) {
+  if (query.length > 1 && query.startsWith("!")) {
+    const matches = matcher(query.slice(1));
+    return (path) => !matches(path);
+  }
+  const literally = (/** @type {string} */ path) => path.toLowerCase().includes(query.toLowerCase());
+  if (!/[*?]|\{.*\}|\[.+\]/.test(query)) return literally;
+  const glob = new RegExp(`${query.includes("/") ? "^" : "(?:^|/)"}${translate(query)}$`, "i");
+  return (path) => glob.test(path) || literally(path);
+}
+
+/**
+ * @param {string} glob
+ * @returns {string}
+ */
+function translate(glob) {
+  return glob.replace(/\*\*\/|\*+|\{[^{}]*\}|\[!?(?:\w-\w|[\w.])+\]|\W/g, (part) => {
+    if (part.startsWith("*") || part === "?") return wildcards[part] ?? ".*";
+    if (part.length === 1) return `\\${part}`;
+    if (part.startsWith("{")) return `(?:${part.slice(1, -1).split(",").map(translate).join("|")})`;
+    // A range that runs backward would be a syntax error.
+    return part.replace("!", "^").replace(/(\w)-(\w)/g, (range, low, high) => (low <= high ? range : low + high));
+  });
+}
+
+/** @param {Diffs} diffs */
+export function startFilter(diffs) {
+  const input = inputById("filter");
+  input.addEventListener("input", () => {
+    const matches = matcher(input.value.trim());
+    diffs.shown = diffs.cards.filter(({ data }) => matches(data.path));
+    document.dispatchEvent(new Event("filtered"));
+    diffs.draw();
+  });
+}

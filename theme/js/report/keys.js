@@ -1,0 +1,77 @@
+// The keyboard. templates/report/help.html lists these keys.
+
+import { places } from "./body.js";
+import { byId, closest } from "./dom.js";
+import { linkTo } from "./links.js";
+
+/** @import { Diffs } from "./diffs.js" */
+
+/**
+ * Goes to the start of the next or previous change that is shown.
+ * @param {Diffs} diffs
+ * @param {1 | -1} direction
+ */
+async function stepChange(diffs, direction) {
+  const { card, drawn, focused } = diffs.here();
+  const item = (drawn && places.get(drawn)?.item) ?? -1;
+  // Without the focus, a change at the top of the screen is still to come.
+  const from = focused ? item : item - 0.5;
+  for (let at = card ? diffs.shown.indexOf(card) : 0; diffs.shown[at]; at += direction) {
+    const next = diffs.shown[at];
+    const starts = (next.isOpen ? (next.body?.layout.parts ?? []) : []).filter(
+      (part) => "step" in part && part.startsChange && (next !== card || (part.at - from) * direction > 0),
+    );
+    const start = starts.at(direction > 0 ? 0 : -1);
+    if (start) return diffs.scrollTo(next, start.at);
+  }
+}
+
+/**
+ * @param {Diffs} diffs
+ * @param {1 | -1} direction
+ */
+async function stepFile(diffs, direction) {
+  const { card, focused } = diffs.here();
+  const notReached = !card || (!focused && byId("diffs").getBoundingClientRect().top > innerHeight / 4);
+  const next = diffs.shown[notReached ? 0 : diffs.shown.indexOf(card) + direction];
+  if (next) await diffs.scrollTo(next);
+}
+
+/** @param {Diffs} diffs */
+export function startKeys(diffs) {
+  /** @type {Record<string, () => unknown>} */
+  const actions = {
+    j: () => stepChange(diffs, 1),
+    k: () => stepChange(diffs, -1),
+    n: () => stepFile(diffs, 1),
+    p: () => stepFile(diffs, -1),
+    o: () => diffs.here().card?.toggle(),
+    v: () => diffs.here().card?.toggleViewed(),
+    l: () => {
+      const { card, drawn = card?.element } = diffs.here();
+      if (drawn) linkTo(diffs, drawn);
+    },
+    s: () => byId(diffs.settings.split ? "unified" : "split").click(),
+    w: () => byId("whole").click(),
+  };
+  /** @type {Record<string, () => void>} */
+  const controls = {
+    "/": () => byId("search").focus(),
+    f: () => {
+      byId("files").toggleAttribute("open", true);
+      byId("filter").focus();
+    },
+    "?": () => byId("help-button").click(),
+  };
+  // Keys may come faster than blocks inflate, and each must start from where the last one arrived.
+  let queue = Promise.resolve();
+  addEventListener("keydown", (event) => {
+    const field = closest(event.target, "input[type=search], dialog");
+    if (event.key === "Escape") field?.blur();
+    if (field || event.ctrlKey || event.metaKey || event.altKey || !(event.key in actions || event.key in controls))
+      return;
+    event.preventDefault();
+    if (event.key in controls) controls[event.key]();
+    else queue = queue.then(actions[event.key]).then(() => {}, reportError);
+  });
+}

@@ -1,0 +1,32 @@
+// The report page. The plain rows stay until the script has drawn its own, and for good if it cannot.
+
+import { startCopy } from "./copy.js";
+import { Diffs } from "./diffs.js";
+import { startFilter } from "./filter.js";
+import { startKeys } from "./keys.js";
+import { followAddress, startLinks } from "./links.js";
+import { loadManifest } from "./manifest.js";
+import { startRules } from "./rules.js";
+import { Search } from "./search.js";
+import { startToolbar } from "./toolbar.js";
+import { Tree } from "./tree.js";
+
+async function start() {
+  const manifest = await loadManifest();
+  const diffs = new Diffs(manifest);
+  startToolbar(diffs);
+  startFilter(diffs);
+  startLinks(diffs);
+  startKeys(diffs);
+  startCopy();
+  startRules(diffs, manifest.rules);
+  new Search(diffs);
+  await Promise.all([diffs.draw(), new Tree(diffs).draw()]);
+  await followAddress(diffs);
+  document.documentElement.classList.add("ready");
+}
+
+start().catch((error) => {
+  document.documentElement.classList.remove("scripted");
+  throw error;
+});

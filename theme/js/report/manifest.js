@@ -1,0 +1,47 @@
+// What the page says of its files, as render/web writes it.
+
+import { inflate } from "./blocks.js";
+import { byId } from "./dom.js";
+
+/**
+ * @typedef {object} Manifest
+ * @property {FileData[]} files in reading order
+ * @property {Reason[]} reasons by fold
+ * @property {Record<string, Rule>} rules by the id of their element
+ *
+ * @typedef {object} FileData
+ * @property {string} id its anchor
+ * @property {string} path
+ * @property {string} title the path, or both paths of a rename
+ * @property {string} key a digest of its path and content
+ * @property {string} status
+ * @property {number} added
+ * @property {number} deleted
+ * @property {number} toRead
+ * @property {string} [folded] why, if all of its lines are
+ * @property {{text: string, class: string}[]} [badges]
+ * @property {string[]} [facts]
+ * @property {{label: string, source: string}[]} [images]
+ * @property {SheetData} [sheet]
+ * @property {SheetData} [withoutNames] the token view that ignores renamed short identifiers
+ *
+ * @typedef {object} SheetData
+ * @property {number} first its first stored row
+ * @property {number[]} steps four numbers each: state, old rows skipped, old rows, new rows
+ * @property {[line: number, row: number, count: number][][]} broken long lines, by side
+ * @property {boolean} [sparse] only the ends of each unchanged step are stored
+ * @property {{row: number, text: string}[]} [headings]
+ * @property {Note[]} [notes] by side and row
+ *
+ * @typedef {{side: number, row: number, class: string, text: string, links?: {text: string, href: string}[]}} Note
+ * @typedef {{label: string, detail?: string}} Reason
+ *
+ * @typedef {object} Rule
+ * @property {[file: number, oldStart: number, oldEnd: number, newStart: number, newEnd: number]} example lines
+ * @property {number[]} sites three numbers each: file, side, line
+ */
+
+/** @returns {Promise<Manifest>} */
+export async function loadManifest() {
+  return JSON.parse(new TextDecoder().decode(await inflate(byId("manifest"))));
+}

@@ -1,0 +1,131 @@
+// The file tree beside the diffs.
+
+import { button, byId, element, link } from "./dom.js";
+import { drawCounts } from "./file.js";
+import { Box } from "./lazy.js";
+import { count, number } from "./numbers.js";
+
+/** @import { Diffs } from "./diffs.js" */
+/** @import { FileCard } from "./file.js" */
+
+/**
+ * @typedef {object} Folder
+ * @property {string} path with a final slash
+ * @property {Map<string, Folder>} folders
+ * @property {FileCard[]} cards directly in it
+ * @property {number} added
+ * @property {number} deleted
+ * @property {boolean} quiet all of its files are wholly folded
+ *
+ * @typedef {{depth: number, name: string} & ({folder: Folder} | {card: FileCard})} Entry
+ */
+
+const entryHeight = 26;
+
+/** In a longer list, folders with nothing to read start closed. */
+const shortList = 25;
+
+/** @param {FileCard[]} cards */
+function buildTree(cards) {
+  /** @type {(path: string) => Folder} */
+  const newFolder = (path) => ({ path, folders: new Map(), cards: [], added: 0, deleted: 0, quiet: true });
+  const root = newFolder("");
+  for (const card of cards.toSorted((a, b) => (a.data.path < b.data.path ? -1 : 1))) {
+    let folder = root;
+    for (const name of card.data.path.split("/").slice(0, -1)) {
+      const child = folder.folders.get(name) ?? newFolder(`${folder.path}${name}/`);
+      folder.folders.set(name, child);
+      folder = child;
+      folder.added += card.data.added;
+      folder.deleted += card.data.deleted;
+      folder.quiet &&= Boolean(card.data.folded) && card.data.status === "modified";
+    }
+    folder.cards.push(card);
+  }
+  return root;
+}
+
+export class Tree {
+  #container = byId("tree");
+  /**
+   * The reader's own choices, by path.
+   * @type {Map<string, boolean>}
+   */
+  #open = new Map();
+
+  /** @param {Diffs} diffs */
+  constructor(diffs) {
+    this.diffs = diffs;
+    for (const event of ["filtered", "viewed"]) document.addEventListener(event, () => this.draw());
+  }
+
+  /** @param {Folder} folder */
+  #isOpen(folder) {
+    const { shown, cards } = this.diffs;
+    return this.#open.get(folder.path) ?? (!folder.quiet || shown.length <= shortList || shown.length < cards.length);
+  }
+
+  /**
+   * @param {Folder} parent
+   * @param {number} depth
+   * @returns {Entry[]}
+   */
+  #entries(parent, depth) {
+    const folders = [...parent.folders.values()].flatMap((first) => {
+      let folder = first;
+      while (folder.cards.length === 0 && folder.folders.size === 1) [folder] = folder.folders.values();
+      const entry = { depth, name: folder.path.slice(parent.path.length, -1), folder };
+      return this.#isOpen(folder) ? [entry, ...this.#entries(folder, depth + 1)] : [entry];
+    });
+    return [
+      ...folders,
+      ...parent.cards.map((card) => ({ depth, name: card.data.path.slice(parent.path.length), card })),
+    ];
+  }
+
+  /** @param {Entry} entry */
+  #drawEntry(entry) {
+    const name = element("span", "name", entry.name);
+    let drawn;
+    if ("card" in entry) {
+      const { data, viewed } = entry.card;
+      drawn = link(`#${data.id}`, name, drawCounts(data));
+      drawn.className = `${data.status}${data.folded ? " quiet" : ""}${viewed ? " viewed" : ""}`;
+      drawn.title = `${data.title}: ${data.status}, ${count(data.toRead, "line")} to read${viewed ? ", viewed" : ""}`;
+    } else {
+      const { folder } = entry;
+      drawn = button(folder.quiet ? "quiet" : "", "", () => {
+        this.#open.set(folder.path, !this.#isOpen(folder));
+        this.draw(folder.path);
+      });
+      drawn.append(name, drawCounts(folder));
+      drawn.title = folder.path;
+      drawn.ariaExpanded = String(this.#isOpen(folder));
+    }
+    drawn.style.setProperty("--depth", String(entry.depth));
+    return drawn;
+  }
+
+  /** @param {string} [focusPath] of the folder that keeps the focus */
+  async draw(focusPath) {
+    const { shown, cards } = this.diffs;
+    const entries = this.#entries(buildTree(shown), 0);
+    const box = new Box({
+      count: entries.length,
+      perBox: 250,
+      height: (from, to) => (to - from) * entryHeight,
+      draw: (index) => this.#drawEntry(entries[index]),
+      eager: entries.length <= 1500,
+    });
+    const at = entries.findIndex((entry) => "folder" in entry && entry.folder.path === focusPath);
+    const focused = await box.reveal(Math.max(0, at));
+    const { scrollTop } = this.#container;
+    this.#container.replaceChildren(box.element);
+    this.#container.scrollTop = scrollTop;
+    if (at >= 0) focused.focus();
+    const viewed = cards.filter((card) => card.viewed).length;
+    const share = shown.length < cards.length ? `${number(shown.length)} of ` : "";
+    byId("file-count").textContent =
+      `${share}${count(cards.length, "file")}${viewed ? `, ${number(viewed)} viewed` : ""}`;
+  }
+}
