@@ -86,6 +86,7 @@ func Find(c *diff.Comparison, exclude []string) *Draft {
 
 	var stretches [2][]stretch
 	parallel.Each(len(stretches), func(side int) { stretches[side] = d.foldRepeats(diff.Side(side)) })
+	parallel.Each(len(bySize), func(i int) { bySize[i].reopenHalfRepeats(d.files) })
 	d.listRecurring(slices.Concat(stretches[:]...))
 	for _, f := range d.precedence {
 		f.old().foldBlankLines()

@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"diffpress/diff/lines"
 	"diffpress/diff/parallel"
 )
 
@@ -43,7 +42,9 @@ func (d *Draft) foldEdits() {
 		used := countSupport(rewrites, func(r *rewrite) []proposal { return r.chosen })
 		undecided = nil
 		for _, r := range rewrites {
-			if !used.covers(r) {
+			if r.isReworded(used) {
+				r.proposals, undecided = nil, append(undecided, r)
+			} else if !used.covers(r) {
 				r.proposals = slices.DeleteFunc(r.proposals, func(p proposal) bool {
 					return slices.Contains(r.chosen, p) && used.of(r, p) < leastRecurrence
 				})
@@ -55,6 +56,14 @@ func (d *Draft) foldEdits() {
 		}
 	}
 	d.findNearMisses(all, d.adopt(rewrites, book))
+}
+
+// isReworded reports whether the rewrite is prose that its rules explain only together:
+// one new sentence, cut into pieces that say nothing alone. It is better read as a whole.
+func (r *rewrite) isReworded(used support) bool {
+	return len(r.chosen) > 1 && slices.Min(r.standings) == inProse && slices.ContainsFunc(r.chosen[1:], func(p proposal) bool {
+		return p.key != r.chosen[0].key && used.of(r, p) == used.of(r, r.chosen[0])
+	})
 }
 
 // A ruleBook holds the text of the rules that are proposed often enough, by key.
@@ -127,9 +136,7 @@ func (c *chooser) choose(r *rewrite, proposed support, book ruleBook) (chosen []
 func (c *chooser) fits(r *rewrite, candidate *rule) bool {
 	fits := true
 	c.replayed = replay(c.replayed[:0], []*rule{candidate}, r.old, func(_ *rule, start, end int) {
-		fits = fits && slices.ContainsFunc(r.changes, func(change lines.Edit) bool {
-			return change.Old.Start <= end && start <= change.Old.End
-		})
+		fits = fits && r.changesWithin(start, end)
 	})
 	return fits
 }

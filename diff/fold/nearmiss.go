@@ -2,8 +2,8 @@ package fold
 
 import (
 	"slices"
+	"strings"
 
-	"diffpress/diff/lines"
 	"diffpress/diff/parallel"
 )
 
@@ -42,11 +42,20 @@ func (d *Draft) findNearMisses(rewrites []*rewrite, adopted []*adoption) {
 	}
 }
 
-// touches reports whether the rule matches where one of the rewrite's changes starts.
+// touches reports whether the rule matches some part of the old line that changed.
 func (r *rule) touches(w *rewrite) bool {
 	var captured capture
-	return slices.ContainsFunc(w.changes, func(change lines.Edit) bool {
-		_, matches := r.matchAt(w.old, change.Old.Start, &captured)
-		return matches
-	})
+	head, _, _ := cutWildcard(r.left + r.removed + r.right)
+	for at := 0; at < len(w.old); at++ {
+		length := strings.Index(w.old[at:], head)
+		if length < 0 {
+			break
+		}
+		at += length
+		start := at + len(r.left)
+		if end, matches := r.matchAt(w.old, start, &captured); matches && w.changesWithin(start, end) {
+			return true
+		}
+	}
+	return false
 }

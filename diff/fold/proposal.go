@@ -124,7 +124,7 @@ func (p *proposer) spell(r *rewrite, group proposal) (anchored, carries bool) {
 		keepsName = keepsName || hasWord(gap, func(word string) bool { return isName(r.language, word) })
 		p.removed, p.added = append(p.removed, gap...), append(p.added, gap...)
 	}
-	return keepsName || removesWord && (addsWord || carries) || addsWord && carries, carries
+	return keepsName || removesWord && (addsWord || carries), carries
 }
 
 // generalise puts a wildcard in place of the part of an unchanged gap that varies from

@@ -19,6 +19,9 @@ func (d *Draft) listRecurring(stretches []stretch) {
 	var origins []origin
 	repeats := map[origin][]stretch{}
 	for _, s := range stretches {
+		if s.first.own.marks[s.first.line] != byRepeat {
+			continue
+		}
 		shown := s.first.own.twins[s.first.line]
 		side := &d.files[shown.file].sides[s.first.own.which]
 		o := origin{side.file, side.editAt(int(shown.line))}

@@ -156,7 +156,39 @@ func (r *repeater) foldStretch(run []alignment, kept int, isShown func(alignment
 			a.own.markTwin(a.line, byRepeat, shown)
 		})
 	}
-	if kept == 0 && !r.anyRemoved {
+	if kept == 0 && !r.anyRemoved && run[0].own.hasWord(run[0].line) {
 		r.stretches = append(r.stretches, stretch{run[0], run[len(run)-1]})
 	}
+}
+
+// reopenHalfRepeats unfolds the small replacements of which only a half is shown elsewhere, or
+// each half in another place. That a line was added elsewhere too does not say what it replaced here.
+func (f *file) reopenHalfRepeats(all []*file) {
+	old, new := f.old(), f.new()
+	for _, pair := range f.Pairs() {
+		oldMark, newMark := old.marks[pair.Old], new.marks[pair.New]
+		if oldMark != byRepeat && newMark != byRepeat {
+			continue
+		}
+		if oldMark == open || newMark == open {
+			f.markPair(pair, open)
+		} else if oldMark == newMark && !old.isInRun(int(pair.Old)) && !new.isInRun(int(pair.New)) {
+			oldTwin, newTwin := old.twins[pair.Old], new.twins[pair.New]
+			if shown := all[oldTwin.file]; oldTwin.file != newTwin.file ||
+				shown.old().editAt(int(oldTwin.line)) != shown.new().editAt(int(newTwin.line)) {
+				f.markPair(pair, open)
+			}
+		}
+	}
+}
+
+// isInRun reports whether the line is one of several in a row that are folded as repeats.
+func (s *side) isInRun(line int) bool {
+	count := 0
+	for at := max(0, line-leastRun+1); at < min(line+leastRun, len(s.marks)) && count < leastRun; at++ {
+		if count++; s.marks[at] != byRepeat {
+			count = 0
+		}
+	}
+	return count == leastRun
 }

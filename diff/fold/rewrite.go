@@ -116,6 +116,13 @@ func (r *rewrite) findChanges(words *diff.WordDiffer) {
 	}
 }
 
+// changesWithin reports whether a change touches these bytes of the old line.
+func (r *rewrite) changesWithin(start, end int) bool {
+	return slices.ContainsFunc(r.changes, func(change lines.Edit) bool {
+		return change.Old.Start <= end && start <= change.Old.End
+	})
+}
+
 func (r *rewrite) findStandings() {
 	s := r.sites[0]
 	isProse := func(source *diff.Source, line int32, text string, change lines.Range) bool {

@@ -1,7 +1,5 @@
 package lines
 
-import "slices"
-
 // A Differ compares sequences. The zero value is ready, and keeps its buffers
 // between calls, so each goroutine needs its own.
 //
@@ -88,29 +86,6 @@ func (d *Differ) compare(oldItems, newItems sequence) {
 	old.keepMatchable(start, new.uses)
 	new.keepMatchable(start, old.uses)
 	d.search.run(old, new)
-}
-
-func (s *side) countUses(distinct int) {
-	s.uses = zeroed(s.uses, distinct)
-	for _, id := range s.ids {
-		s.uses[id]++
-	}
-}
-
-// keepMatchable takes out of the search the items that the other side lacks.
-// In a rewritten file that is most of them.
-func (s *side) keepMatchable(start int, otherUses []int32) {
-	s.origin = slices.Grow(s.origin[:0], len(s.ids))
-	kept := s.ids[:0]
-	for i, id := range s.ids {
-		if otherUses[id] == 0 {
-			s.changed[start+i] = true
-		} else {
-			kept = append(kept, id)
-			s.origin = append(s.origin, int32(start+i))
-		}
-	}
-	s.ids = kept
 }
 
 func (d *Differ) appendEdits(edits []Edit) []Edit {

@@ -6,6 +6,9 @@ const (
 	// costLimit is how many edits each half of one search may try. A search costs its
 	// square, and moves at least this far, so the work per item stays bounded.
 	costLimit = 256
+	// A small region can afford more, and there a detour would weigh more in the counts.
+	smallRegion    = 10_000
+	smallCostLimit = 768
 
 	// anchorRounds is how often one region may be divided at its unique items.
 	anchorRounds = 3
@@ -16,7 +19,7 @@ const (
 type search struct {
 	old, new          *side
 	a, b              []int32
-	forward, backward [2*costLimit + 5]int // the furthest x on each diagonal
+	forward, backward [2*smallCostLimit + 5]int // the furthest x on each diagonal
 	table             internTable
 	anchors           anchorFinder
 	steps             int
@@ -86,19 +89,23 @@ func (s *search) shrink(region box) box {
 }
 
 // split searches from both corners until the paths meet, and returns the meeting point.
-// Past costLimit it settles for the point that got furthest from its corner.
+// Past the limit it settles for the point that got furthest from its corner.
 func (s *search) split(region box) (middle point, shortest bool) {
 	a, b := s.a[region.from.x:region.to.x], s.b[region.from.y:region.to.y]
 	n, m := len(a), len(b)
 	delta := n - m
 	// Diagonal k holds the points with x-y == k. Each array is centred on its own corner.
-	const centre = costLimit + 2
+	const centre = smallCostLimit + 2
 	forward, backward := &s.forward, &s.backward
 	forward[centre], backward[centre] = 0, n
 	absolute := func(x, k int) point { return point{region.from.x + x, region.from.y + x - k} }
 
 	ahead, behind := Range{0, 0}, Range{delta, delta} // the diagonals reached, ends included
-	for range costLimit {
+	limit := costLimit
+	if region.size() <= smallRegion {
+		limit = smallCostLimit
+	}
+	for range limit {
 		previous := ahead
 		ahead = widen(ahead, -m, n)
 		forward[centre+previous.Start-2], forward[centre+previous.End+2] = -1, -1
