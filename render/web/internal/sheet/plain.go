@@ -87,6 +87,7 @@ func (p *Plain) row(s *Sheet, state State, rows [2]int) {
 			p.Changed++
 		}
 	}
+	p.HTML = append(p.HTML, '>')
 	span := lines.Range{Start: rows[side], End: rows[side] + 1}
 	p.painter.styles = p.painter.styles[:0]
 	p.painter.paint(s, side, span)
