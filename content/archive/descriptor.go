@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/mod/modfile"
 
@@ -141,40 +141,47 @@ func readPackageJSON(text string) (name, version string) {
 	return name, version
 }
 
-// A tomlIdentity takes any type, since a version may be inherited: {workspace = true}.
-type tomlIdentity struct{ Name, Version any }
-
-func (id tomlIdentity) strings() (name, version string) {
-	name, _ = id.Name.(string)
-	version, _ = id.Version.(string)
+// readTOMLIdentity returns the name and version in a table. It walks the
+// expressions, since decoding is quadratic in the keys of one table.
+func readTOMLIdentity(text, table string) (name, version string) {
+	dotted := func(expression *unstable.Node) string {
+		var parts []string
+		for key := expression.Key(); key.Next(); {
+			parts = append(parts, string(key.Node().Data))
+		}
+		return strings.Join(parts, ".")
+	}
+	var parser unstable.Parser
+	parser.Reset([]byte(text))
+	for inside := false; parser.NextExpression(); {
+		switch e := parser.Expression(); {
+		case e.Kind != unstable.KeyValue:
+			inside = dotted(e) == table
+		case inside && e.Value().Kind == unstable.String && dotted(e) == "name":
+			name = string(e.Value().Data)
+		case inside && e.Value().Kind == unstable.String && dotted(e) == "version":
+			version = string(e.Value().Data)
+		}
+	}
 	return name, version
 }
 
-func readCargoTOML(text string) (name, version string) {
-	var file struct{ Package tomlIdentity }
-	if toml.Unmarshal([]byte(text), &file) != nil {
-		return "", ""
-	}
-	return file.Package.strings()
-}
+func readCargoTOML(text string) (name, version string) { return readTOMLIdentity(text, "package") }
 
 func readPyProject(text string) (name, version string) {
-	var file struct {
-		Project tomlIdentity
-		Tool    struct{ Poetry tomlIdentity }
+	if name, version = readTOMLIdentity(text, "project"); name != "" {
+		return name, version
 	}
-	if toml.Unmarshal([]byte(text), &file) != nil {
-		return "", ""
-	}
-	if file.Project.Name == nil {
-		return file.Tool.Poetry.strings()
-	}
-	return file.Project.strings()
+	return readTOMLIdentity(text, "tool.poetry")
 }
 
 func readGoMod(text string) (name, version string) { return modfile.ModulePath([]byte(text)), "" }
 
 func readGemSpec(text string) (name, version string) {
+	// RubyGems writes both first, and YAML nodes can take 400 times the memory of their text.
+	if len(text) > bufferSize {
+		text = text[:strings.LastIndex(text[:bufferSize], "\n-")+1]
+	}
 	var document yaml.Node
 	if yaml.Unmarshal([]byte(text), &document) != nil || len(document.Content) == 0 {
 		return "", ""

@@ -147,6 +147,7 @@ func TestLimitsOnTheManifest(t *testing.T) {
 		bomb + "pairs: [*a29]":                        "passes the limit of 64 MiB",
 		"pairs: [&a {<<: *a}]":                        `"<<" cannot merge this`,
 		strings.Repeat("[", 1e5):                      "not valid YAML",
+		strings.Repeat("a,", 1e6):                     "more lines and items than the limit",
 		strings.Repeat("#", 5e6):                      "larger than the limit of 4 MiB",
 		"pairs: [" + strings.Repeat("a,", 5000) + "]": "stopped after 1000 mistakes",
 		"pairs: [&a {from: a, to: b, notes: " + strings.Repeat("x", 1e6) + "}" + strings.Repeat(", *a", 99) + "]": "passes the limit of 64 MiB",

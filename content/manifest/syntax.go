@@ -16,19 +16,31 @@ import (
 	"golang.org/x/text/transform"
 )
 
-const maxBytes = 4 << 20
+const (
+	maxBytes = 4 << 20
+
+	// maxItems bounds the parser's memory, which is 400 times the size of "a,a,a".
+	maxItems = 400_000
+
+	// Up to maxSearchedLines, a syntax error is worth parsing again to find its very line.
+	maxSearchedLines = 10_000
+)
 
 const exampleEntry = "- {package: npm:express, from: 4.21.2, to: 5.1.0}"
 
 // parseYAML returns the root of the one document, or nil after a mistake.
 func (r *reader) parseYAML(data []byte) *yaml.Node {
+	const shorten = `let "range" or "archives" list the versions, or split the site`
 	if len(data) > maxBytes {
-		r.failAt(0, 0, fmt.Sprintf("the manifest is larger than the limit of %d MiB", maxBytes>>20),
-			`let "range" or "archives" list the versions, or split the site`)
+		r.failAt(0, 0, fmt.Sprintf("the manifest is larger than the limit of %d MiB", maxBytes>>20), shorten)
 		return nil
 	}
 	// The parser would read UTF-16 too, but messages need the lines as text.
 	data, _, _ = transform.Bytes(textunicode.BOMOverride(transform.Nop), data)
+	if countItems(data) > maxItems {
+		r.failAt(0, 0, fmt.Sprintf("the manifest has more lines and items than the limit of %d", maxItems), shorten)
+		return nil
+	}
 	decoder := yaml.NewDecoder(bytes.NewReader(jsonAsYAML(data)))
 	var root *yaml.Node
 	for {
@@ -51,6 +63,16 @@ func (r *reader) parseYAML(data []byte) *yaml.Node {
 	}
 }
 
+// countItems counts the marks that can start another value.
+func countItems(data []byte) (items int) {
+	for _, c := range data {
+		if strings.IndexByte("\n,[{?", c) >= 0 {
+			items++
+		}
+	}
+	return items + bytes.Count(data, []byte("- "))
+}
+
 // jsonAsYAML respells what the YAML parser refuses in JSON: an escaped slash, and a character written as two escapes.
 func jsonAsYAML(data []byte) []byte {
 	if !bytes.Contains(data, []byte(`\`)) || !json.Valid(data) {
@@ -70,7 +92,8 @@ func jsonAsYAML(data []byte) []byte {
 var slips = []struct{ pattern, hint string }{
 	{`^ *\t`, "indent with spaces, not tabs"},
 	{`^(<{7}|={7}|>{7})`, "resolve the merge conflict"},
-	{`^[ -]*\x{a0}|:\x{a0}`, "replace the no-break spaces with ordinary ones"},
+	{"^```", "remove the Markdown fence around the manifest"},
+	{`\x{a0}`, "replace the no-break spaces with ordinary ones"},
 	{`(^\s*-|:|\[|,)\s*(\*+[^\w\s]|[@%!]|>[=\d])`, `put quotes around a value that starts with one of * > @ % !, as in range: ">=1.2" or artifact: "*.whl"`},
 	{`"[^"]*\\[^"]*"`, `a backslash is an escape between double quotes: write paths with "/", or use single quotes`},
 	{`^[ -]*\w+:[^\s/]`, `put a space after the key's ":"`},
@@ -95,7 +118,9 @@ func (r *reader) explainSyntax(err error, text string) {
 			return
 		}
 	}
-	line = max(firstBadLine(lines, line, err), 1)
+	if len(lines) <= maxSearchedLines {
+		line = max(firstBadLine(lines, line, err), 1)
+	}
 	hint := "check the indentation, quotes and brackets here and on the line above"
 	for _, content := range lines[min(max(line-2, 0), len(lines)):min(line, len(lines))] {
 		for _, slip := range slips {
