@@ -119,6 +119,18 @@ func TestIndexShowsEveryEntry(t *testing.T) {
 	}
 }
 
+func TestIndexTellsPairsWithTheSameVersionsApart(t *testing.T) {
+	entries := []render.Entry{listed("pypi:a", "1", "2", 1, 1), listed("pypi:a", "1", "2", 1, 1), listed("pypi:a", "2", "3", 1, 1)}
+	for i, files := range [][2]string{{"a-1.whl", "a-2.whl"}, {"a-1.tar.gz", "a-2.tar.gz"}, {"a-2.whl", "a-3.whl"}} {
+		entries[i].From.File, entries[i].To.File = files[0], files[1]
+	}
+	index := frontOf(t, Site{Index: render.Index{Entries: entries}})[indexPath]
+	expectParts(t, index, "a-2.whl", "a-2.tar.gz")
+	if strings.Contains(index, "a-3.whl") {
+		t.Error("it names a file where the versions are enough")
+	}
+}
+
 func TestFailurePageGivesTheCause(t *testing.T) {
 	renderer, err := New(nil)
 	if err != nil {

@@ -34,6 +34,14 @@ type indexMention struct {
 func newIndexView(index render.Index) *indexView {
 	view := &indexView{}
 	groups := map[tree.Package]*indexPackage{}
+	type upgrade struct {
+		tree.Package
+		pairVersions
+	}
+	twins := map[upgrade]int{}
+	for i := range index.Entries {
+		twins[upgrade{index.Entries[i].Package, versionsOf(&index.Entries[i])}]++
+	}
 	for i := range index.Entries {
 		entry := &index.Entries[i]
 		group := groups[entry.Package]
@@ -43,6 +51,9 @@ func newIndexView(index render.Index) *indexView {
 			view.Packages = append(view.Packages, group)
 		}
 		pair := newIndexPair(entry, group)
+		if twins[upgrade{entry.Package, pair.Versions}] > 1 {
+			pair.File = render.Visible(entry.To.File)
+		}
 		group.Pairs = append(group.Pairs, pair)
 		view.count(pair)
 	}

@@ -16,6 +16,7 @@ import (
 type indexPair struct {
 	Package   *indexPackage
 	Versions  pairVersions
+	File      string // the newer side's, if another pair of the package has the same versions
 	Page      string
 	Published time.Time // of the newer release; zero if no registry told
 	Failure   *render.Failure
@@ -41,7 +42,7 @@ func (b indexBadge) Title() string { return strings.Join(b.Messages, "\n") }
 func newIndexPair(entry *render.Entry, group *indexPackage) *indexPair {
 	pair := &indexPair{
 		Package: group, Versions: versionsOf(entry), Page: escapePath(entry.Page), Published: publishedAt(entry),
-		Lines: entry.Lines, Changed: entry.Lines.Added + entry.Lines.Deleted, Files: entry.Counts.Changed,
+		Lines: entry.Lines, Changed: entry.Lines.Changed(), Files: entry.Counts.Changed,
 		Beyond: beyondLines(entry), Bar: indexBar(entry.Lines),
 	}
 	if f := entry.Failure; f != nil {
@@ -132,7 +133,7 @@ type indexBarPart struct {
 // since the few lines to read among many folded ones are what the bar is for.
 func indexBar(lines report.Lines) []indexBarPart {
 	const length, least = 1000, 15
-	total, code := lines.Added+lines.Deleted, lines.ToReadByKind.Code
+	total, code := lines.Changed(), lines.ToReadByKind.Code
 	parts := slices.DeleteFunc([]indexBarPart{
 		{Class: "code", Width: code},
 		{Class: "prose", Width: lines.ToRead - code},
