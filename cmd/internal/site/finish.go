@@ -3,10 +3,7 @@ package site
 import (
 	"crypto/sha256"
 	"fmt"
-	"path"
-	"strings"
 
-	"diffpress/cmd/internal/hint"
 	"diffpress/cmd/internal/outdir"
 	"diffpress/cmd/internal/progress"
 	"diffpress/render"
@@ -23,9 +20,6 @@ func (f *Frame) finish(folder *outdir.Folder, result *Result, log *progress.Log)
 	site.Index = index
 	files, err := f.renderer.Front(site)
 	if err != nil {
-		return err
-	}
-	if err := checkClashes(files, kept); err != nil {
 		return err
 	}
 	for _, warning := range site.Warnings() {
@@ -64,22 +58,6 @@ func survey(folder *outdir.Folder, c *contents) (index render.Index, kept []stri
 		}
 	}
 	return index, kept
-}
-
-// checkClashes keeps a file from the content folder from replacing a report.
-func checkClashes(files []web.Asset, addresses []string) error {
-	folders := map[string]string{}
-	for _, file := range files {
-		if name := strings.ToLower(path.Base(file.Path)); name == pageFile || name == jsonFile || name == patchFile {
-			folders[strings.ToLower(path.Dir(file.Path))] = file.Path
-		}
-	}
-	for _, address := range addresses {
-		if file, taken := folders[strings.ToLower(address)]; taken {
-			return hint.With(fmt.Errorf("both a pair and the content folder would write %s", file), `rename the file, or change the pair's "slug"`)
-		}
-	}
-	return nil
 }
 
 // publishFiles leaves the files alone if the folder has the bundle already.
