@@ -68,7 +68,7 @@ func (d *destination) presenter() func(io.Writer, *report.Report) error {
 		if err != nil {
 			return err
 		}
-		return fmt.Errorf("no page yet for theme %s", renderer.Fingerprint())
+		return renderer.Report(w, r, web.PageOptions{Standalone: true})
 	}
 }
 

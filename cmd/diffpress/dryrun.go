@@ -20,7 +20,8 @@ func printPlan(stdout io.Writer, build *site.Build, log *progress.Log) error {
 		line := func(words ...string) {
 			fmt.Fprintln(w, render.Visible(strings.TrimRight(strings.Join(words, " "), " ")))
 		}
-		for _, pair := range build.Shard.Select(build.Plan.Pairs) {
+		pairs, _ := build.Shard.Select(build.Plan.Pairs)
+		for _, pair := range pairs {
 			if pair.Err != nil {
 				log.Error(site.Blame(pair, pair.Err))
 				status = exitFailure

@@ -28,18 +28,19 @@ func (b *Build) Into(ctx context.Context, dir string, log *progress.Log) (*Resul
 	defer folder.Close()
 
 	limits := b.Workers.planner.Limits
-	assets, files := b.Frame.assets()
 	var planDigest string
 	if b.Shard.Count > 0 {
 		// Taken now, since fetching adds to the pairs, and each shard fetches only its own.
 		planDigest = plan.Digest(b.Plan, b.Frame.settings, limits)
-	} else if err := publishFiles(folder, assets, files); err != nil {
+	}
+	assets, files := b.Frame.assets()
+	if err := publishFiles(folder, assets, files); err != nil {
 		return nil, err
 	}
 
 	maker := &pageMaker{workers: b.Workers, renderer: b.Frame.renderer, masthead: b.Frame.site.Masthead(), folder: folder, assets: assets.Name}
 	maker.context = plan.Digest(program.Fingerprint(), maker.renderer.Fingerprint(), maker.masthead, limits)
-	pairs := b.Shard.Select(b.Plan.Pairs)
+	pairs, _ := b.Shard.Select(b.Plan.Pairs)
 	outcomes, err := b.Workers.run(ctx, pairs, maker.provide)
 	if err != nil {
 		return nil, err

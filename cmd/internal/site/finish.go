@@ -30,13 +30,41 @@ func (f *Frame) finish(folder *outdir.Folder, result *Result, log *progress.Log)
 	if err := publishFiles(folder, outdir.Bundle{Name: frontBundle, Key: digestFiles(files), Uses: []string{assets.Name}}, files); err != nil {
 		return err
 	}
-	if result.Size, err = folder.Finish(append(kept, frontBundle)); err != nil {
+	kept = append(kept, frontBundle)
+	kept = append(kept, f.explainFailures(folder, result.contents.Outcomes, kept, log)...)
+	if result.Size, err = folder.Finish(kept); err != nil {
 		return err
 	}
 	if warning := sizeWarning(result.Size, result.contents.Outcomes); warning != "" {
 		log.Warn("%s", warning)
 	}
 	return nil
+}
+
+// explainFailures writes a notice where a pair that failed has no page and its neighbours link to one;
+// their links are settled before anything is downloaded. It returns the names of the bundles.
+func (f *Frame) explainFailures(folder *outdir.Folder, outcomes []outcome, kept []string, log *progress.Log) (names []string) {
+	hasPage := map[string]bool{}
+	for _, address := range kept {
+		hasPage[address] = true
+	}
+	for _, o := range outcomes {
+		if o.Page != nil || !o.Failure.Linked || hasPage[o.Failure.Address] {
+			continue
+		}
+		name := ".failure-" + o.Failure.Address
+		notice, err := f.renderer.Failure(f.site, o.Failure.entry(""), o.Failure.Address+"/"+pageFile)
+		if err == nil {
+			files := []web.Asset{notice}
+			err = publishFiles(folder, outdir.Bundle{Name: name, Key: digestFiles(files)}, files)
+		}
+		if err != nil {
+			log.Warn("%v", err) // the address may be the very cause, and the index tells of that
+			continue
+		}
+		names = append(names, name)
+	}
+	return names
 }
 
 // survey returns the index, and the addresses of the pages to keep.

@@ -34,6 +34,7 @@ type failure struct {
 	From, To tree.Release
 	Title    string
 	Address  string // may be empty
+	Linked   bool   // a neighbour's page leads to Address
 	Origin   string // set if planning failed, when the address is missing or only a guess
 }
 
@@ -42,6 +43,7 @@ func failed(pair *plan.Pair, err error) outcome {
 	f := &failure{
 		Failure: render.Failure{Cause: err.Error(), Hint: hint.Of(err), HashConflict: conflict || errors.Is(err, registry.ErrLockMismatch)},
 		From:    pair.From.Release, To: pair.To.Release, Title: pair.Title(), Address: pair.Address,
+		Linked: pair.Previous != nil || pair.Next != nil,
 	}
 	if f.To.Package.Name == "" {
 		f.To.Package = tree.Package{Ecosystem: tree.Local, Name: f.To.File}

@@ -67,7 +67,7 @@ func (m *pageMaker) drafts(pair *plan.Pair, compared *report.Report) []outdir.Dr
 		options.Patch = patchFile
 	}
 	drafts := []outdir.Draft{
-		{Path: pair.Address + "/" + pageFile, Write: func(w io.Writer) error { return nil }},
+		{Path: pair.Address + "/" + pageFile, Write: func(w io.Writer) error { return m.renderer.Report(w, compared, options) }},
 		{Path: pair.Address + "/" + jsonFile, Write: func(w io.Writer) error { return render.JSON(w, compared) }},
 	}
 	if pair.Patch {

@@ -1,9 +1,13 @@
 package site
 
 import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -49,18 +53,16 @@ func (s Shard) String() string {
 // Type names the value in a command's help.
 func (Shard) Type() string { return "I/N" }
 
-// Select returns the shard's pairs. They are dealt out in turn, which spreads a large package's over all shards.
-func (s Shard) Select(pairs []*plan.Pair) []*plan.Pair {
-	if s.Count == 0 {
-		return pairs
-	}
-	var own []*plan.Pair
-	for i, pair := range pairs {
-		if i%s.Count == s.Number-1 {
-			own = append(own, pair)
+// Select returns the shard's pairs, and their places among all. A pair goes by its address and
+// not by its place, so that it stays with the shard that has its page when others come and go.
+func (s Shard) Select(pairs []*plan.Pair) (own []*plan.Pair, places []int) {
+	for place, pair := range pairs {
+		lot := sha256.Sum256([]byte(cmp.Or(pair.Address, pair.Origin)))
+		if s.Count == 0 || binary.BigEndian.Uint64(lot[:])%uint64(s.Count) == uint64(s.Number-1) {
+			own, places = append(own, pair), append(places, place)
 		}
 	}
-	return own
+	return own, places
 }
 
 // A shardRecord is the content of shardFile.
@@ -72,7 +74,12 @@ type shardRecord struct {
 	Shard    Shard    `json:"shard"`
 	Pairs    int      `json:"pairs"` // in the whole plan
 	Settings Settings `json:"settings"`
-	contents          // with this shard's outcomes
+
+	contents       // with this shard's outcomes
+	Places   []int `json:"places"` // of those in the whole plan
+
+	// Earlier are the pages that stay because their pairs failed, and the assets that they use.
+	Earlier []outdir.Bundle `json:"earlier,omitempty"`
 }
 
 // finishShard writes what a merge needs in place of the index.
@@ -81,9 +88,12 @@ func (b *Build) finishShard(folder *outdir.Folder, planDigest string, result *Re
 	if err != nil {
 		return err
 	}
+	_, places := b.Shard.Select(b.Plan.Pairs)
+	kept, earlier := b.surveyShard(folder, result.contents.Outcomes)
 	record, err := json.Marshal(shardRecord{
 		Format: shardFormat, Program: program.Fingerprint(), Plan: planDigest, Inputs: digestFiles(files),
 		Shard: b.Shard, Pairs: len(b.Plan.Pairs), Settings: b.Frame.settings, contents: *result.contents,
+		Places: places, Earlier: earlier,
 	})
 	if err != nil {
 		return err
@@ -95,7 +105,40 @@ func (b *Build) finishShard(folder *outdir.Folder, planDigest string, result *Re
 	if err := publishFiles(folder, outdir.Bundle{Name: shardBundle, Key: digestFiles(files)}, files); err != nil {
 		return err
 	}
-	_, kept := survey(folder, result.contents)
 	result.Size, err = folder.Finish(append(kept, shardBundle))
 	return err
+}
+
+// surveyShard returns the addresses of the pages to keep, and the bundles that only failures hold on to.
+// An entry that could not be planned is one shard's failure, but has earlier pages in all of them.
+func (b *Build) surveyShard(folder *outdir.Folder, own []outcome) (kept []string, earlier []outdir.Bundle) {
+	outcomes := slices.Clone(own)
+	for _, pair := range b.Plan.Pairs {
+		if pair.Err != nil {
+			outcomes = append(outcomes, failed(pair, pair.Err))
+		}
+	}
+	_, kept = survey(folder, &contents{Outcomes: outcomes})
+	wanted := map[string]bool{}
+	for _, address := range kept {
+		wanted[address] = true
+	}
+	for _, o := range own {
+		if o.Page != nil {
+			delete(wanted, o.Page.Name)
+		}
+	}
+	bundles := folder.Bundles()
+	for _, bundle := range bundles {
+		for _, used := range bundle.Uses {
+			wanted[used] = wanted[used] || wanted[bundle.Name]
+		}
+	}
+	return kept, slices.DeleteFunc(bundles, func(bundle outdir.Bundle) bool {
+		if !wanted[bundle.Name] {
+			return true
+		}
+		_, whole := folder.Reusable(bundle.Name, bundle.Key)
+		return !whole
+	})
 }
