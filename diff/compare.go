@@ -8,6 +8,7 @@ import (
 	"diffpress/content/tree"
 	"diffpress/diff/lines"
 	"diffpress/diff/parallel"
+	"diffpress/diff/token"
 )
 
 // A Comparison is two trees and every file that differs between them.
@@ -100,16 +101,23 @@ func compareFile(differ *lines.Differ, m match) *Change {
 	if len(c.Edits) == 0 && c.Old != nil && c.New != nil {
 		c.NotCompared = "its encoding changed, while the decoded text is the same"
 	}
-	c.Minified = isMinified(cmp.Or(c.New, c.Old).Lines)
+	c.Minified = isMinified(cmp.Or(c.New, c.Old))
 	return c
 }
 
-func isMinified(text lines.Text) bool {
+// wrappedLine is shorter than the lines of the minifiers that wrap their output.
+const wrappedLine = 400
+
+func isMinified(source *Source) bool {
+	limit := LongLine
+	if source.Language == token.JavaScript || source.Language == token.CSS {
+		limit = wrappedLine
+	}
 	long := 0
-	for i := range text.Len() {
-		if length := len(text.Line(i)); length > LongLine {
+	for i := range source.Lines.Len() {
+		if length := len(source.Lines.Line(i)); length > limit {
 			long += length
 		}
 	}
-	return 2*long > len(text.String())
+	return 2*long > len(source.Text)
 }
