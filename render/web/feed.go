@@ -11,7 +11,8 @@ import (
 	"diffpress/render"
 )
 
-// feedLength is how many of the newest reports the feed holds.
+// feedLength is how many of the newest reports the feed holds, and how many undated ones
+// besides: counted together, a long site's Maven releases would never appear.
 const feedLength = 100
 
 type atomFeed struct {
@@ -61,7 +62,12 @@ func feed(title, base string, all []render.Entry) ([]byte, error) {
 	if len(entries) > 0 {
 		atom.Updated = date(entries[0])
 	}
-	for _, entry := range entries[:min(len(entries), feedLength)] {
+	held := map[bool]int{}
+	for _, entry := range entries {
+		dated := !publishedAt(entry).IsZero()
+		if held[dated]++; held[dated] > feedLength {
+			continue
+		}
 		page := base + escapePath(entry.Page)
 		atom.Entries = append(atom.Entries, atomEntry{
 			ID:      page,

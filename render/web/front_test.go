@@ -200,6 +200,18 @@ func TestFeedIsDatedByTheRegistry(t *testing.T) {
 		"4,000 lines changed; 80 to read, 960 lines set aside, 2 minified files.", "install-hook (high): A new")
 }
 
+func TestLongFeedKeepsTheNewestAndTheUndated(t *testing.T) {
+	index := manyPairs(feedLength+11, 1)
+	for i := range feedLength + 10 {
+		index.Entries[i].To.Facts = &tree.Facts{Published: time.Date(2025, 1, 1+i, 0, 0, 0, 0, time.UTC)}
+	}
+	text := frontOf(t, Site{BaseURL: "https://example.org/", Index: index})[feedPath]
+	expectParts(t, text, "1.10 → 1.11<", "1.110 → 1.111<")
+	if n := strings.Count(text, "<entry>"); n != feedLength+1 {
+		t.Errorf("the feed has %d entries; want %d", n, feedLength+1)
+	}
+}
+
 func TestFeedAndMissingPageNeedABaseURL(t *testing.T) {
 	names := slices.DeleteFunc(slices.Sorted(maps.Keys(frontOf(t, Site{}))), func(name string) bool { return strings.HasPrefix(name, "assets/") })
 	if !slices.Equal(names, []string{indexPath, indexJSONPath}) {
