@@ -1,6 +1,7 @@
 # Real registry servers, and the real clients that vouch for the tests' own server.
-if ! command -v bundle >/dev/null || ! command -v mvn >/dev/null || ! command -v cargo >/dev/null; then
-  missing="$(command -v bundle >/dev/null || echo ruby bundler) $(command -v mvn >/dev/null || echo maven) $(command -v cargo >/dev/null || echo cargo-web)"
+# cargo must be there already: Debian's is too old for a sparse index.
+if ! command -v bundle >/dev/null || ! command -v mvn >/dev/null; then
+  missing="$(command -v bundle >/dev/null || echo ruby bundler) $(command -v mvn >/dev/null || echo maven)"
   $([ "$(id -u)" = 0 ] || echo sudo) sh -c "apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq $missing" >/dev/null
 fi
 mkdir -p .ci/tools/bin

@@ -131,7 +131,9 @@ func (golang) locate(ctx context.Context, src *source, ref Ref, listed release) 
 			return info, nil
 		},
 	}.load(ctx, src)
-	if err != nil {
+	if errors.Is(err, ErrNotFound) && len(listed.Files) > 0 {
+		info.Version = listed.Version // only its time is lost
+	} else if err != nil {
 		return release{}, err
 	}
 	f := file{Name: info.Version + ".zip", URL: moduleAddress(src, name, info.Version, ".zip")}

@@ -1,7 +1,10 @@
 package registry
 
 import (
+	"encoding/json"
+	"errors"
 	"fmt"
+	"net/http"
 	"strings"
 	"testing"
 
@@ -9,6 +12,35 @@ import (
 	"diffpress/content/registry/registrytest"
 	"diffpress/content/tree"
 )
+
+// FuzzListings serves any bytes as each protocol's listing. The answer is a file or an Error.
+func FuzzListings(f *testing.F) {
+	f.Add([]byte(`<a href="demo_kit-1.0-py3--.whl#md5=0" data-yanked><a href="demo-kit-1.0.zip">`))
+	f.Add([]byte(`{"files": [{"filename": "demo_kit-1.0-1x-a-b-c.whl"}], "versions": {"1.0": {"dist": {"tarball": "x"}}}}`))
+	f.Add([]byte(`{"name": "demo-kit", "vers": "1.0.0"}`))
+	f.Add([]byte("---\n1.0-java a:> 1|checksum:zz\n"))
+	f.Add([]byte("v1.0.0\nv2.0.0+incompatible"))
+	f.Add([]byte("<metadata><versioning><versions><version>1.0</version></versions></versioning></metadata>"))
+	server := registrytest.New(f)
+	f.Fuzz(func(t *testing.T, body []byte) {
+		client := New(Options{Cache: cache.New(t.TempDir()), Registries: server.Registries()})
+		defer client.Close()
+		for ecosystem, subject := range subjects {
+			server.Reset()
+			server.Fail(subject[1], 1, func(w http.ResponseWriter, _ *http.Request, _ []byte) {
+				if json.Valid(body) {
+					w.Header().Set("Content-Type", "application/json")
+				}
+				_, _ = w.Write(body)
+			})
+			ref := Ref{Package: tree.Package{Ecosystem: ecosystem, Name: subject[0]}, Version: Latest}
+			old, _, err := client.Resolve(t.Context(), ref, ref)
+			if _, explained := errors.AsType[*Error](err); !explained && (err != nil || old.File == "") {
+				t.Errorf("%s: got %+v, %v", ecosystem, old, err)
+			}
+		}
+	})
+}
 
 // BenchmarkListing resolves a pair from a packument of 3,000 versions and 12 MB, with an
 // empty cache and with a full one.

@@ -114,16 +114,23 @@ func mavenSuffixes(stem, glob string) []string {
 	return slices.DeleteFunc(suffixes, func(suffix string) bool { return !doublestar.MatchUnvalidated(glob, stem+suffix) })
 }
 
+// A sighting is what a HEAD request tells of a file.
+type sighting struct {
+	Size   int64
+	Unsure bool
+}
+
 // describeJar fills in a file's size and its SHA-1, the only hash that every repository has.
-func describeJar(ctx context.Context, src *source, f *file, sidecar string, fixed bool) (err error) {
-	f.Size, err = document[int64]{
+func describeJar(ctx context.Context, src *source, f *file, sidecar string, fixed bool) error {
+	seen, err := document[sighting]{
 		request: request{what: f.Name, address: f.URL, head: true, archive: true},
 		fixed:   fixed,
-		parse:   func(_ []byte, r *response) (int64, error) { return max(r.length, 0), nil },
+		parse:   func(_ []byte, r *response) (sighting, error) { return sighting{max(r.length, 0), r.headless}, nil },
 	}.load(ctx, src)
 	if err != nil {
 		return err
 	}
+	f.Size = seen.Size
 	f.Hash, err = document[digest]{
 		request: request{what: f.Name + ".sha1", address: sidecar},
 		parse: func(body []byte, _ *response) (digest, error) {
@@ -135,7 +142,7 @@ func describeJar(ctx context.Context, src *source, f *file, sidecar string, fixe
 			return "", errMalformed
 		},
 	}.load(ctx, src)
-	if errors.Is(err, ErrNotFound) {
+	if errors.Is(err, ErrNotFound) && !seen.Unsure {
 		return nil
 	}
 	return err

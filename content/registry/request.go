@@ -33,6 +33,7 @@ type response struct {
 	header    http.Header
 	length    int64 // -1 if unknown
 	unchanged bool
+	headless  bool // the server does not know HEAD, so this tells nothing
 	private   bool // credentials went with some hop
 }
 
@@ -141,6 +142,9 @@ func (s *source) hop(ctx context.Context, target *url.URL, authorization string,
 	defer answer.Body.Close()
 
 	unchanged := answer.StatusCode == http.StatusNotModified && req.validators != cache.Validators{}
+	if req.head && (answer.StatusCode == http.StatusMethodNotAllowed || answer.StatusCode == http.StatusNotImplemented) {
+		return nil, consume(&response{body: http.NoBody, headless: true})
+	}
 	if answer.StatusCode != http.StatusOK && !unchanged {
 		_, _ = io.CopyN(io.Discard, answer.Body, 8<<10) // lets the connection serve again
 		if next, err := answer.Location(); err == nil && answer.StatusCode/100 == 3 {
