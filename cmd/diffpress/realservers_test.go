@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -103,17 +102,5 @@ func (s realServerSite) build(t *testing.T, output string, flags ...string) stri
 // read returns the files below a folder, by their paths in it.
 func (s realServerSite) read(t *testing.T, folder string) map[string]string {
 	t.Helper()
-	files, root := map[string]string{}, os.DirFS(filepath.Join(s.dir, folder))
-	err := fs.WalkDir(root, ".", func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		data, err := fs.ReadFile(root, path)
-		files[path] = string(data)
-		return err
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return files
+	return filesUnder(t, os.DirFS(filepath.Join(s.dir, folder)))
 }
