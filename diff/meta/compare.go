@@ -146,7 +146,9 @@ func changes(old, new map[key]Entry) []Change {
 	maps.Copy(all, new)
 	var found []Change
 	for _, k := range slices.SortedFunc(maps.Keys(all), key.compare) {
-		if old[k].Value != new[k].Value {
+		// Where the metadata names a licence, a file of its text that comes or goes changes nothing.
+		restated := k == key{kind: License, name: LicenseText} && (old[k].Value == "" || new[k].Value == "") && new[key{kind: License}].Value != ""
+		if old[k].Value != new[k].Value && !restated {
 			found = append(found, Change{k.kind, k.scope, k.name, old[k].Value, new[k].Value, all[k].Path, all[k].Line})
 		}
 	}

@@ -34,7 +34,8 @@ const licenseHead = 4000
 func readLicenseFiles(r *reading) {
 	for _, file := range r.tree.Files {
 		folder, name := cutLast(file.Path, "/")
-		if folder != "" && folder != "META-INF" && !strings.HasSuffix(strings.TrimSuffix(folder, "/licenses"), ".dist-info") || strings.Count(folder, "/") > 1 {
+		top, _, _ := strings.Cut(folder, "/")
+		if folder != "" && folder != "META-INF" && !strings.HasSuffix(top, ".dist-info") || strings.Count(folder, "/") > 1 {
 			continue
 		}
 		name = strings.ToLower(name)

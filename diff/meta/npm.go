@@ -62,7 +62,9 @@ func readNPM(r *reading) {
 	for _, license := range append(root.get("license").items(), root.get("licenses").items()...) {
 		r.add(license.or("type").entry(License, ""))
 	}
-	r.add(root.get("repository").or("url").entry(Repository, ""))
+	repository := root.get("repository").or("url").entry(Repository, "")
+	repository.Value = strings.TrimSuffix(strings.TrimPrefix(repository.Value, "git+"), ".git") // npm adds these as it publishes
+	r.add(repository)
 }
 
 // npmSource returns spec if it names git, a URL or a path. No range or tag holds a colon or a slash.

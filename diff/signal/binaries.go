@@ -16,8 +16,8 @@ var (
 	changedBinary = topic{id: Binary, level: Notice,
 		sentence: "Compiled code, which no diff can show, is new or has changed: %s."}
 	newCommand = topic{Executable, Notice,
-		"Installing now adds the command %s, which could stand in for another of that name.",
-		"Installing now adds the commands %s, which could stand in for others of those names."}
+		"Installing now puts the command %s on the search path.",
+		"Installing now puts the commands %s on the search path."}
 	newExecuteBit = topic{Executable, Notice,
 		"%s is now marked as a program that can be run.", "%s are now marked as programs that can be run."}
 )

@@ -83,7 +83,9 @@ func sightings(change *diff.Change, loaded loadedFiles) []sighting {
 	}
 	ranges, touchesChange := p.whole(), func(clue) bool { return true }
 	if hasLines {
-		ranges, touchesChange = aroundEdits(change), func(c clue) bool { return lineOf(c) >= 0 }
+		var wakes bool
+		ranges, wakes = aroundEdits(change)
+		touchesChange = func(c clue) bool { return wakes || lineOf(c) >= 0 }
 	}
 	clues := p.clues(ranges, isDormant(p.Path, loaded), touchesChange)
 
@@ -104,7 +106,7 @@ func sightings(change *diff.Change, loaded loadedFiles) []sighting {
 		if wanted.has(c.identity) && count[c.topic] < cluesKept {
 			count[c.topic]++
 			place := Place{Path: p.Path}
-			if hasLines {
+			if hasLines && lineOf(c) >= 0 {
 				place = Place{p.Path, diff.New.String(), lineOf(c) + 1}
 			}
 			found = append(found, sighting{c, place})
@@ -113,23 +115,42 @@ func sightings(change *diff.Change, loaded loadedFiles) []sighting {
 	return found
 }
 
-// aroundEdits returns the bytes of the added lines and of a few before and after,
-// since a call can begin above the line that gained its argument.
-func aroundEdits(change *diff.Change) []lines.Range {
+// aroundEdits returns the bytes of the added lines and of a few before and after, since a
+// call can begin above the line that gained its argument. Removing the mark that opens a
+// comment wakes unchanged lines as code; then those are included, and wakes is true.
+func aroundEdits(change *diff.Change) (ranges []lines.Range, wakes bool) {
 	text := change.New.Lines
-	var ranges []lines.Range
 	for _, edit := range change.Edits {
-		if edit.New.Len() == 0 {
+		start, end := text.Offset(max(edit.New.Start-2, 0)), text.Offset(min(edit.New.End+2, text.Len()))
+		if woken := wokenBytes(change, edit); woken > 0 {
+			end, wakes = max(end, min(text.Offset(edit.New.End)+woken, len(text.String()))), true
+		} else if edit.New.Len() == 0 {
 			continue
 		}
-		start, end := text.Offset(max(edit.New.Start-2, 0)), text.Offset(min(edit.New.End+2, text.Len()))
 		if last := len(ranges) - 1; last >= 0 && start <= ranges[last].End {
-			ranges[last].End = end
+			ranges[last].End = max(end, ranges[last].End)
 		} else {
 			ranges = append(ranges, lines.Range{Start: start, End: end})
 		}
 	}
-	return ranges
+	return ranges, wakes
+}
+
+// wokenBytes returns how much of what follows an edit was inside a comment or string that the edit no longer opens.
+func wokenBytes(change *diff.Change, edit lines.Edit) int {
+	if edit.Old.Len() == 0 {
+		return 0
+	}
+	removed := change.Old.Lines.Slice(edit.Old.Start, edit.Old.End)
+	opens := strings.Count(removed, "/*") > strings.Count(removed, "*/") || strings.Count(removed, `"""`)%2 == 1 || strings.Count(removed, "'''")%2 == 1
+	if !opens || edit.New.End == change.New.Lines.Len() || change.New.CarriedInto(edit.New.End) != token.Plain {
+		return 0
+	}
+	after := change.Old.Lines.Offset(edit.Old.End)
+	if carried := token.Within(change.Old.Spans(), after-1, after); len(carried) > 0 {
+		return int(carried[0].End) - after
+	}
+	return 0
 }
 
 func (p *program) whole() []lines.Range { return []lines.Range{{End: len(p.Text)}} }
@@ -174,18 +195,18 @@ func (r *release) hookSightings() []sighting {
 	return found
 }
 
-// inTestModule reports whether offset is in one of Rust's inline test modules, which no dependent compiles.
+// inTestModule reports whether offset is in one of Rust's inline tests, which no dependent compiles.
 func (p *program) inTestModule(offset int) bool {
 	if p.dialect != rust {
 		return false
 	}
 	if p.testModules == nil {
 		p.testModules = []lines.Range{{}}
-		for at := range occurrences(p.Text, "\n#[cfg(") {
-			attribute, rest, _ := strings.Cut(p.Text[at+1:min(len(p.Text), at+200)], "]")
+		for at := range occurrences(p.Text, "#[") {
+			attribute, rest, _ := strings.Cut(p.Text[at:min(len(p.Text), at+200)], "]")
 			heading, _, _ := strings.Cut(strings.TrimSpace(rest), "\n")
-			forTests := attribute == "#[cfg(test)" || strings.HasPrefix(attribute, "#[cfg(all(test,")
-			if forTests && strings.HasSuffix(strings.TrimSpace(heading), "{") && at >= p.testModules[len(p.testModules)-1].End && p.spanAt(at).Kind == token.Plain {
+			forTests := attribute == "#[cfg(test)" || attribute == "#[test" || strings.HasPrefix(attribute, "#[cfg(all(test,")
+			if forTests && p.before(at, 1) == "" && strings.HasSuffix(strings.TrimSpace(heading), "{") && at >= p.testModules[len(p.testModules)-1].End && p.spanAt(at).Kind == token.Plain {
 				body, _, _ := strings.Cut(p.Text[at:], "\n}")
 				p.testModules = append(p.testModules, lines.Range{Start: at, End: at + len(body)})
 			}

@@ -11,8 +11,8 @@ import (
 
 var (
 	outsideSource = topic{DependencySource, High,
-		"A dependency now comes from outside the registry, where it can change unseen: %s.",
-		"Dependencies now come from outside the registry, where they can change unseen: %s."}
+		"A dependency now comes from outside the registry, whose checks then do not cover it: %s.",
+		"Dependencies now come from outside the registry, whose checks then do not cover them: %s."}
 	goReplacement = topic{id: DependencySource, level: Notice,
 		sentence: "go.mod now replaces %s, which applies only where this module is itself the one being built."}
 	addedDependency = topic{id: NewDependency, level: Notice,

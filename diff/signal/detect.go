@@ -35,6 +35,7 @@ type scanner struct {
 	done   bool
 	// Triggers before these offsets have been dealt with as part of an earlier one.
 	sinksFrom, shapesFrom int
+	lastSink              string
 	hexNames              map[string]bool
 }
 
@@ -122,7 +123,8 @@ func (s *scanner) scan(within lines.Range) {
 
 // name applies the rules for a trigger that is a word of code or a whole string.
 func (s *scanner) name(at int, trigger string) {
-	if !standsAlone(s.Text, at, at+len(trigger)) {
+	// In eval(eval(eval(... the outermost has said all there is to say.
+	if !standsAlone(s.Text, at, at+len(trigger)) || at < s.sinksFrom && trigger == s.lastSink {
 		return
 	}
 	switch found, prose := s.pieceAt(at); {
@@ -191,8 +193,8 @@ func (s *scanner) matches(r *rule, name piece) (item string, applies bool) {
 	case global:
 		return name.text, (owner == "" && !s.shadows(name.text) || s.isGlobalObject(owner)) && s.isUsed(name)
 	case called:
-		_, _, isCalled := s.arguments(name)
-		return name.text, isCalled && !s.isDefinition(name)
+		start, _, isCalled := s.arguments(name)
+		return name.text, isCalled && !s.isDefinition(name) && !s.next(piece{end: start}).is("&") // Ruby's block
 	}
 	return name.text, !s.isDefinition(name)
 }

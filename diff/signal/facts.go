@@ -11,7 +11,7 @@ import (
 
 var (
 	otherLicense = topic{id: License, level: Notice, sentence: "The licence %s, so the terms of use may differ."}
-	muchLarger   = topic{id: SizeJump, level: Notice, sentence: "The package has grown %s, so it holds much that is new."}
+	muchLarger   = topic{id: SizeJump, level: Notice, sentence: "The package has more than doubled in size, %s."}
 
 	lostProvenance = topic{id: ProvenanceLost, level: High,
 		sentence: "The registry has a record of how %s was built, and none for this release, which may have been published another way."}
@@ -43,7 +43,7 @@ func (r *release) licenses() []finding {
 		switch {
 		case c.New != "":
 			return []finding{{otherLicense, fmt.Sprintf("%s %s and is now %s", subject, quote(c.Old), quote(c.New)), at}}
-		case c.Name == "" && !declaresText:
+		case !declaresText:
 			return []finding{{otherLicense, fmt.Sprintf("was %s and is no longer stated", quote(c.Old)), Place{Path: c.Path}}}
 		}
 	}

@@ -74,7 +74,7 @@ func (s *scanner) reorders(at int, control rune) bool {
 	}) {
 		return false
 	}
-	inTable := span.Kind == token.Regexp || span.Kind == token.String && !strings.ContainsFunc(near, isASCIILetter)
+	inTable := span.Kind == token.Regexp || span.Kind == token.String && !strings.ContainsFunc(s.before(at, 2)+s.after(at, 5), isASCIILetter)
 	return !inTable || len(s.Lines.Line(s.Lines.LineAt(at))) < diff.LongLine
 }
 

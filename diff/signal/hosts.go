@@ -117,11 +117,11 @@ func (s *scanner) namesHost(host string, start, end int) bool {
 		return false
 	}
 	span := s.spanAt(start)
-	if span.Kind != token.String && (span.Kind != token.Plain || s.dialect&(shell|settings) == 0) {
+	if span.Kind != token.String && (span.Kind.IsProse() || s.dialect&(shell|settings) == 0) {
 		return false
 	}
 	if inURL {
-		return span.Kind != token.String || !s.inSentence(start)
+		return !containsAny(lead, "xmlns", "html_root_url", "html_logo_url", "html_favicon_url") && (span.Kind != token.String || !s.inSentence(start))
 	}
 
 	if hasAnySuffix(lead, "/", "@") || s.Text[start] == '.' && !strings.HasSuffix(lead, "}") {
@@ -134,12 +134,12 @@ func (s *scanner) namesHost(host string, start, end int) bool {
 	if isAddress {
 		// Version numbers and object identifiers have four small parts too.
 		octets := address.As16()
-		return hasPort || networked || whole && slices.Max(octets[12:]) > 99 && !containsAny(strings.ToLower(lead), "version", "oid")
+		return hasPort || networked || whole && octets[12] > 2 && slices.Max(octets[12:]) > 99 && !containsAny(strings.ToLower(lead), "version", "oid")
 	}
 	if literal, _ := s.pieceAt(start); literal.quoted && s.isImported(literal) || strings.Contains(host, "_") || isPackageName(host) {
 		return false
 	}
-	return plain && (whole || hasPort) || networked && (whole || hasPort || plain)
+	return plain && (whole || hasPort) || networked && (whole || hasPort || plain || strings.HasPrefix(rest, "/"))
 }
 
 // isPackageName tells "java.io" and "System.Net" from hosts.

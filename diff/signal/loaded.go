@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"diffpress/content/tree"
 	"diffpress/diff"
 	"diffpress/diff/meta"
 	"diffpress/diff/parallel"
@@ -60,6 +61,10 @@ func (r *release) loadedFiles() loadedFiles {
 			load(file, runnerOf(script))
 		}
 	}
+	// Following imports reads the whole package, which is pointless if no file could turn out to be loaded.
+	if !slices.ContainsFunc(r.Changes, func(c *diff.Change) bool { return c.New != nil && overlooked(c.Path()) && !r.isPackaging(c.Path()) }) {
+		return loaded
+	}
 	for _, file := range r.New.Files {
 		if file.IsText() && !overlooked(file.Path) && file.Path != "package.json" {
 			queue = append(queue, file.Path)
@@ -81,6 +86,11 @@ func (r *release) loadedFiles() loadedFiles {
 		}
 	}
 	return loaded
+}
+
+// isPackaging reports whether a file is of the kind that changes with every release and that no code runs.
+func (r *release) isPackaging(file string) bool {
+	return strings.Contains(file, "-info/") || r.New.Package.Ecosystem == tree.PyPI && strings.HasSuffix(file, ".json")
 }
 
 // unindexed returns a file of the new version. A changed one shares its lexing with the other

@@ -1,8 +1,8 @@
 package signal
 
 import (
-	"path"
 	"slices"
+	"sort"
 	"strings"
 
 	"diffpress/diff"
@@ -10,77 +10,13 @@ import (
 	"diffpress/diff/token"
 )
 
-// A dialect is a family of languages that spell things alike. Rules name several at once.
-type dialect uint16
-
-const (
-	js dialect = 1 << iota
-	python
-	ruby
-	golang
-	rust
-	jvm
-	clang
-	shell
-	settings // data that code loads, in which only hosts matter
-
-	dialectCount = iota
-	anyCode      = settings - 1
-)
-
-// languageOf returns the language in which a file would run, or nil for data and prose.
-func languageOf(source *diff.Source) *token.Language {
-	name := strings.ToLower(source.Path)
-	switch extension := path.Ext(name); extension {
-	case ".ps1", ".bat", ".cmd":
-		return token.Shell
-	case ".pth":
-		return token.Python
-	case ".groovy", ".scala", ".gradle":
-		return token.Java
-	case ".vue", ".svelte":
-		return token.HTML
-	case ".pyi":
-		return nil
-	case ".ts", ".mts", ".cts":
-		if strings.HasSuffix(name, ".d"+extension) {
-			return nil
-		}
-	}
-	if source.Language == token.HTML || dialectOf(source.Language) == settings {
-		return nil
-	}
-	return source.Language
-}
-
-func dialectOf(language *token.Language) dialect {
-	switch language {
-	case token.JavaScript, token.TypeScript, token.HTML:
-		return js
-	case token.Python:
-		return python
-	case token.Ruby:
-		return ruby
-	case token.Go:
-		return golang
-	case token.Rust:
-		return rust
-	case token.Java, token.Kotlin:
-		return jvm
-	case token.C, token.CPP:
-		return clang
-	case token.Shell:
-		return shell
-	}
-	return settings
-}
-
 // A program is a text as the detectors see it: tokens that can be stepped through in
 // both directions from any place, so that only the surroundings of a trigger are ever read.
 // It belongs to one goroutine.
 type program struct {
 	*diff.Source
-	dialect dialect
+	dialect  dialect
+	lastSpan int
 
 	// What has been learnt from the whole text, each on first need.
 	mentions    map[string]bool
@@ -117,19 +53,18 @@ func isBlank(b byte) bool { return b == ' ' || b == '\t' || b == '\n' || b == '\
 // spanAt returns the span that holds offset; in plain code, one of kind Plain.
 func (p *program) spanAt(offset int) token.Span {
 	spans := p.Spans()
-	at, found := slices.BinarySearchFunc(spans, uint32(offset), func(span token.Span, offset uint32) int {
-		switch {
-		case span.End <= offset:
-			return -1
-		case span.Start > offset:
-			return 1
-		}
-		return 0
-	})
-	if !found {
+	endsAfter := func(i int) bool { return i == len(spans) || i >= 0 && int(spans[i].End) > offset }
+	// Detectors step from piece to piece, so the answer is mostly the last one or the next.
+	if !endsAfter(p.lastSpan) {
+		p.lastSpan++
+	}
+	if !endsAfter(p.lastSpan) || endsAfter(p.lastSpan-1) {
+		p.lastSpan = sort.Search(len(spans), endsAfter)
+	}
+	if p.lastSpan == len(spans) || int(spans[p.lastSpan].Start) > offset {
 		return token.Span{}
 	}
-	return spans[at]
+	return spans[p.lastSpan]
 }
 
 // pieceAt returns the piece that holds offset, and whether that is a comment.
@@ -151,6 +86,9 @@ func (p *program) pieceAt(offset int) (found piece, prose bool) {
 		}
 	default:
 		start, end = offset, offset+1
+		if !strings.ContainsRune(":?.=>", rune(text[offset])) {
+			break
+		}
 		for _, pair := range []string{"::", "?.", "==", "=>", ":="} {
 			if strings.HasPrefix(text[offset:], pair) {
 				end++
@@ -268,31 +206,4 @@ func (p *program) contains(phrase string) bool {
 		p.mentions[phrase] = found
 	}
 	return found
-}
-
-// occurrences yields each offset at which phrase stands in text, and not inside a longer word.
-func occurrences(text, phrase string) func(yield func(int) bool) {
-	return func(yield func(int) bool) {
-		for at := 0; phrase != ""; at += len(phrase) {
-			skipped := strings.Index(text[at:], phrase)
-			if at += skipped; skipped < 0 || standsAlone(text, at, at+len(phrase)) && !yield(at) {
-				return
-			}
-		}
-	}
-}
-
-func standsAlone(text string, start, end int) bool {
-	joined := func(at int) bool {
-		return at > 0 && at < len(text) && token.IsWordByte(text[at-1]) && token.IsWordByte(text[at])
-	}
-	return !joined(start) && !joined(end)
-}
-
-func containsAny(text string, phrases ...string) bool {
-	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
-}
-
-func hasAnySuffix(text string, suffixes ...string) bool {
-	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(text, suffix) })
 }

@@ -60,9 +60,20 @@ func (s *scanner) wholeEnvironment(at int, trigger string) {
 // inSentence reports whether what stands at offset, in a string, follows words meant for
 // people and is not part of a command.
 func (p *program) inSentence(offset int) bool {
-	lead := p.before(offset, min(200, offset-int(p.spanAt(offset).Start)))
-	commands := []string{"curl ", "wget ", "cat ", "cp ", "tar ", "scp ", "nc ", "git ", "install ", "iwr ", "Invoke-", "powershell", "nslookup ", "ping ", " -", "|"}
-	words := strings.Fields(strings.TrimLeft(lead[:strings.LastIndexByte(lead, ' ')+1], "\"'`"))
-	attached := lead[strings.LastIndexByte(lead, ' ')+1:]
-	return len(words) > 0 && !containsAny(lead, commands...) && !containsAny(attached, "('", `("`, "=")
+	const size = 200
+	start := int(p.spanAt(offset).Start)
+	lead := p.Text[max(start, offset-size):offset]
+	// A long message is often a literal a line.
+	earlier := p.previous(piece{start: start})
+	if earlier.is("+") {
+		earlier = p.previous(earlier)
+	}
+	if earlier.quoted && offset-start < size && hasAnySuffix(earlier.text, " ", `\n`) {
+		lead = earlier.text[max(0, len(earlier.text)-size):] + " " + lead
+	}
+	cut := strings.LastIndexAny(lead, " \n") + 1
+	commands := []string{"curl ", "wget ", "cat ", "cp ", "tar ", "scp ", "nc ", "git ", "pip install ", "iwr ", "Invoke-", "powershell", "nslookup ", "ping ", " -", "|"}
+	words := strings.Fields(strings.TrimLeft(lead[:cut], "\"'`"))
+	isList := len(words) > 0 && strings.Contains(words[len(words)-1], "://")
+	return len(words) > 0 && !isList && !containsAny(lead[:cut], commands...) && !containsAny(lead[cut:], "('", `("`, "=") && !strings.HasSuffix(lead[:cut], "= ")
 }

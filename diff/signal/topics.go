@@ -18,7 +18,7 @@ var (
 	evaluation = &topic{id: NewCapability, level: Notice,
 		sentence: "Code can now run text or files as code, through %s."}
 	credentials = &topic{id: NewCapability, level: Notice,
-		sentence: "Code now reaches for %s, where credentials are kept."}
+		sentence: "Code now refers to %s, where credentials are kept."}
 	newHosts = &topic{NewHost, Notice,
 		"Code names a new host, which it may contact: %s.",
 		"Code names new hosts, which it may contact: %s."}
@@ -38,5 +38,5 @@ var (
 // gains words the capabilities for a script that runs at install.
 var gains = map[*topic]string{
 	processes: "start other programs", network: "open network connections",
-	evaluation: "run text as code", credentials: "reach for credentials",
+	evaluation: "run text as code", credentials: "find credentials",
 }

@@ -21,7 +21,7 @@ type phrase[T any] struct {
 const (
 	slotBits = 14
 	// followers are the bytes that can come after a phrase that is shorter than the window.
-	followers = " \t\r\n\"'`()[.,;:/"
+	followers = " \t\r\n\"'`()[]}.,;:/"
 )
 
 func slotOf(window uint32) uint32 { return window * 0x9e3779b1 >> (32 - slotBits) }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"diffpress/diff/lines"
 	"diffpress/diff/token"
 )
 
@@ -15,10 +14,6 @@ const (
 	flowReach, shortNameReach = 3000, 200
 	// flowSteps is how many assignments are followed from a sink back to a decoder.
 	flowSteps = 3
-
-	hexNamesNeeded   = 4   // different names like _0x3fa1
-	bracketRunNeeded = 200 // bytes of nothing but []()!+
-	escapesNeeded    = 12  // letters in a row that are written as \x41
 )
 
 // sink reports a call that runs text, if that text comes from a decoder.
@@ -34,9 +29,16 @@ func (s *scanner) sink(name piece) {
 		}
 		start, end, _ = s.arguments(call)
 	} else {
-		s.sinksFrom = end
+		s.sinksFrom, s.lastSink = end, name.text
 	}
-	if first := s.next(piece{end: start}); first.quoted && isEscaped(first.text) {
+	first := s.next(piece{end: start})
+	// A timer runs text too, but nearly always gets a function.
+	if strings.HasPrefix(name.text, "set") && !first.is("atob", "Buffer", "String", "unescape") {
+		s.sinksFrom = start
+		return
+	}
+	end = s.commandEnd(first, end)
+	if first.quoted && isEscaped(first.text) {
 		s.note(decodedCode, fingerprint(first.text), name.text+" on escaped text", call.start, end)
 	}
 	flow := flow{program: s.program, budget: reach}
@@ -51,6 +53,19 @@ func (s *scanner) sink(name piece) {
 		}
 		s.note(decodedCode, fingerprint(key...), decoder.text+" into "+name.text, from, end)
 	}
+}
+
+// commandEnd returns where the arguments that say what to run give way to options and input.
+func (p *program) commandEnd(first piece, end int) int {
+	for at, depth := first, 0; at.exists() && at.end < end; at = p.next(at) {
+		if depth += depthChange(at); depth == 0 && at.is(",") {
+			option := p.next(at)
+			if option.is("{", "function") || p.next(option).is("=", ":") && !option.is("args") {
+				return at.start
+			}
+		}
+	}
+	return end
 }
 
 func fingerprint(parts ...string) string {
@@ -92,7 +107,7 @@ func (p *program) allDecoders() []piece {
 func (p *program) decodes(at int, name string) bool {
 	found, prose := p.pieceAt(at)
 	if prose || p.dialect == shell {
-		return !prose
+		return !prose && (name == "FromBase64String" || containsAny(p.after(at, 16), decodingOptions...))
 	}
 	argument := p.next(p.next(found))
 	switch name {
@@ -106,7 +121,8 @@ func (p *program) decodes(at int, name string) bool {
 	case "pack", "unpack", "unpack1":
 		return argument.quoted && slices.Contains([]string{"m", "m0", "m*", "H*", "C*", "c*", "U*"}, argument.text)
 	case "chr", "fromCharCode", "fromCodePoint": // of many codes, not one
-		return !found.quoted && containsAny(p.before(at, 30)+p.after(at, 60), "map(", "join(", "apply(", "(...", ",1", ", 1", "^")
+		listed := p.next(argument).is(",") && p.spanAt(argument.start).Kind == token.Number
+		return !found.quoted && (listed || containsAny(p.before(at, 30)+p.after(at, 60), "map(", "join(", "apply(", "(...", "^", ")+chr(", ") + chr("))
 	}
 	return !found.quoted || found.text == name && p.owner(found) != unknownOwner
 }
@@ -182,91 +198,17 @@ func (f *flow) definition(name piece) (start, end int, found bool) {
 	return 0, 0, false
 }
 
+var decodingOptions = []string{" -d", " -D", " --d", " -r"}
+
 // decodingPipe reports `base64 -d | sh` and its kin.
 func (s *scanner) decodingPipe(at int, decoder string) {
 	options, rest, _ := strings.Cut(s.after(at, 200), "|")
 	for stage := range strings.SplitSeq(rest, "|") {
 		command, _, _ := strings.Cut(strings.TrimSpace(stage), " ")
 		command = strings.Trim(command[strings.LastIndexByte(command, '/')+1:], "\"')")
-		if containsAny(options, " -d", " -D", " --d", " -r") && !s.spanAt(at).Kind.IsProse() &&
+		if containsAny(options, decodingOptions...) && !s.spanAt(at).Kind.IsProse() &&
 			slices.Contains([]string{"sh", "bash", "zsh", "node", "python", "python3", "ruby", "perl"}, command) {
 			s.note(decodedCode, fingerprint(s.before(at, 1000)), decoder+" into "+command, at, at+len(decoder))
 		}
 	}
-}
-
-// hexName reports names like _0x3fa1, once there are several: the mark of javascript-obfuscator.
-func (s *scanner) hexName(at int, _ string) {
-	name, _ := s.pieceAt(at)
-	if digits := s.Text[at+len("_0x") : max(name.end, at+len("_0x"))]; !name.isWord() || at-name.start > 3 || len(digits) < 4 || len(digits) > 6 || strings.Trim(digits, "0123456789abcdef") != "" {
-		return
-	}
-	if s.hexNames == nil {
-		s.hexNames = map[string]bool{}
-	}
-	if s.hexNames[name.text] = true; len(s.hexNames) >= hexNamesNeeded || len(s.hexNames) > 1 && s.next(name).is("(", "[") {
-		s.note(obfuscatorShape, name.text, "names like _0x1a2b", name.start, name.end)
-	}
-}
-
-// bracketCode reports JSFuck, which writes any program with six marks.
-func (s *scanner) bracketCode(at int, _ string) {
-	if at < s.shapesFrom {
-		return
-	}
-	s.shapesFrom = len(s.Text) - len(strings.TrimLeft(s.Text[at:], "[]()!+\r\n"))
-	if s.shapesFrom-at >= bracketRunNeeded && s.spanAt(at).Kind == token.Plain {
-		s.note(obfuscatorShape, fingerprint(s.Text[at:s.shapesFrom]), "nothing but brackets", at, s.shapesFrom)
-	}
-}
-
-func (s *scanner) packer(at int, mark string) {
-	if s.spanAt(at).Kind == token.Plain {
-		s.note(obfuscatorShape, fingerprint(s.after(at, 2000)), "a packer's preamble", at, at+len(mark))
-	}
-}
-
-// escapedText reports a string that hides ordinary letters behind escapes.
-func (s *scanner) escapedText(within lines.Range) {
-	for at := within.Start; s.dialect&(js|python|ruby) != 0 && at < within.End; at++ {
-		skipped := strings.IndexByte(s.Text[at:within.End], '\\')
-		if skipped < 0 {
-			return
-		}
-		if at += skipped; at == 0 || !strings.ContainsAny(s.Text[at-1:at], "\"'`") || !isEscaped(s.after(at, 6*escapesNeeded)) {
-			continue
-		}
-		// Tables of bytes are written like this too, but they count upwards or hold more than text.
-		if literal, _ := s.pieceAt(at); literal.quoted && readsAsText(unescape(literal.text)) {
-			s.note(obfuscatorShape, fingerprint(literal.text), "letters written as escapes", literal.start, literal.end)
-			at = literal.end
-		}
-	}
-}
-
-// isEscaped reports whether text starts with many escapes of printable ASCII.
-func isEscaped(text string) bool {
-	for range escapesNeeded {
-		digits, found := strings.CutPrefix(text, `\x`)
-		if !found {
-			digits, found = strings.CutPrefix(text, `\u00`)
-		}
-		if !found || len(digits) < 2 || digits[0] < '2' || digits[0] > '7' {
-			return false
-		}
-		text = digits[2:]
-	}
-	return true
-}
-
-func readsAsText(text string) bool {
-	letters := 0
-	for _, c := range []byte(text) {
-		if c > '~' || c < ' ' && !isBlank(c) || c == '\\' {
-			return false
-		} else if c >= 'a' && c <= 'z' {
-			letters++
-		}
-	}
-	return 2*letters > len(text) && !slices.IsSorted([]byte(text))
 }

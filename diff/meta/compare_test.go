@@ -1,0 +1,82 @@
+package meta
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"diffpress/content/tree"
+	"diffpress/diff"
+)
+
+// Each file of testdata names an ecosystem on its first line, and holds old/..., new/... and want.
+func TestCompare(t *testing.T) {
+	names, err := filepath.Glob("testdata/*.txtar")
+	if err != nil || len(names) == 0 {
+		t.Fatalf("no cases: %v", err)
+	}
+	for _, name := range names {
+		archive, err := txtar.ParseFile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for style, save := range map[string]func(string) string{
+			"clean":        func(text string) string { return text },
+			"BOM and CRLF": func(text string) string { return "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n") },
+		} {
+			t.Run(filepath.Base(name)+"/"+style, func(t *testing.T) {
+				old, new := side(archive, "old/", "1.0.0", save), side(archive, "new/", "1.1.0", save)
+				want := string(archive.Files[len(archive.Files)-1].Data)
+				if got := describe(Compare(diff.Compare(old, new))); got != want {
+					t.Errorf("got:\n%swant:\n%s", got, want)
+				}
+				if same := Compare(diff.Compare(new, new)); len(same.Changes) > 0 || same.Changelog != nil {
+					t.Errorf("a version differs from itself:\n%s", describe(same))
+				}
+			})
+		}
+	}
+}
+
+func side(archive *txtar.Archive, prefix, version string, save func(string) string) *tree.Tree {
+	ecosystem, _, _ := strings.Cut(string(archive.Comment), "\n")
+	contents := map[string]string{}
+	for _, file := range archive.Files {
+		if path, found := strings.CutPrefix(file.Name, prefix); found {
+			contents[path] = save(string(file.Data))
+		}
+	}
+	spec := contents["(specification)"]
+	delete(contents, "(specification)")
+	t := tree.FromMap(tree.Release{Package: tree.Package{Ecosystem: tree.Ecosystem(ecosystem), Name: "org.example:demo"}, Version: version}, contents)
+	t.GemSpec = spec
+	return t
+}
+
+func describe(c Comparison) string {
+	var text strings.Builder
+	for _, change := range c.Changes {
+		fmt.Fprintf(&text, "%s [%s] [%s] -> [%s] %s:%d\n", change.Label(), change.Name, change.Old, change.New, filepath.Base(change.Path), change.Line)
+	}
+	for _, note := range c.Notes {
+		fmt.Fprintln(&text, note)
+	}
+	if log := c.Changelog; log != nil {
+		fmt.Fprintf(&text, "%s:%d markdown=%v\n%s\n", log.Path, log.Line, log.Markdown, log.Text)
+	}
+	return text.String()
+}
+
+func TestSizesAndALongChangelog(t *testing.T) {
+	new := tree.FromMap(tree.Release{}, map[string]string{"NEWS": strings.Repeat("a\n", changelogLines+7), "b": "b"})
+	c := Compare(diff.Compare(&tree.Tree{}, new))
+	if want := (Size{Files: 2, Bytes: 2*(changelogLines+7) + 1}); c.NewSize != want || c.OldSize != (Size{}) {
+		t.Errorf("sizes are %v and %v", c.OldSize, c.NewSize)
+	}
+	if c.Changelog.Omitted != 7 || strings.Count(c.Changelog.Text, "a") != changelogLines {
+		t.Errorf("%d lines were omitted", c.Changelog.Omitted)
+	}
+}

@@ -1,0 +1,91 @@
+package signal
+
+import (
+	"slices"
+	"strings"
+
+	"diffpress/diff/lines"
+	"diffpress/diff/token"
+)
+
+const (
+	hexNamesNeeded   = 4   // different names like _0x3fa1
+	bracketRunNeeded = 200 // bytes of nothing but []()!+
+	escapesNeeded    = 12  // letters in a row that are written as \x41
+)
+
+// hexName reports names like _0x3fa1, once there are several: the mark of javascript-obfuscator.
+func (s *scanner) hexName(at int, _ string) {
+	name, _ := s.pieceAt(at)
+	if digits := s.Text[at+len("_0x") : max(name.end, at+len("_0x"))]; !name.isWord() || at-name.start > 3 || len(digits) < 4 || len(digits) > 6 || strings.Trim(digits, "0123456789abcdef") != "" {
+		return
+	}
+	if s.hexNames == nil {
+		s.hexNames = map[string]bool{}
+	}
+	if s.hexNames[name.text] = true; len(s.hexNames) >= hexNamesNeeded || len(s.hexNames) > 1 && s.next(name).is("(", "[") {
+		s.note(obfuscatorShape, name.text, "names like _0x1a2b", name.start, name.end)
+	}
+}
+
+// bracketCode reports JSFuck, which writes any program with six marks.
+func (s *scanner) bracketCode(at int, _ string) {
+	if at < s.shapesFrom {
+		return
+	}
+	s.shapesFrom = len(s.Text) - len(strings.TrimLeft(s.Text[at:], "[]()!+\r\n"))
+	if s.shapesFrom-at >= bracketRunNeeded && s.spanAt(at).Kind == token.Plain {
+		s.note(obfuscatorShape, fingerprint(s.Text[at:s.shapesFrom]), "nothing but brackets", at, s.shapesFrom)
+	}
+}
+
+func (s *scanner) packer(at int, mark string) {
+	if s.spanAt(at).Kind == token.Plain {
+		s.note(obfuscatorShape, fingerprint(s.after(at, 2000)), "a packer's preamble", at, at+len(mark))
+	}
+}
+
+// escapedText reports a string that hides ordinary letters behind escapes.
+func (s *scanner) escapedText(within lines.Range) {
+	for at := within.Start; s.dialect&(js|python|ruby) != 0 && at < within.End; at++ {
+		skipped := strings.IndexByte(s.Text[at:within.End], '\\')
+		if skipped < 0 {
+			return
+		}
+		if at += skipped; at == 0 || !strings.ContainsAny(s.Text[at-1:at], "\"'`") || !isEscaped(s.after(at, 6*escapesNeeded)) {
+			continue
+		}
+		// Tables of bytes are written like this too, but they count upwards or hold more than text.
+		if literal, _ := s.pieceAt(at); literal.quoted && readsAsText(unescape(literal.text)) {
+			s.note(obfuscatorShape, fingerprint(literal.text), "letters written as escapes", literal.start, literal.end)
+			at = literal.end
+		}
+	}
+}
+
+// isEscaped reports whether text starts with many escapes of printable ASCII.
+func isEscaped(text string) bool {
+	for range escapesNeeded {
+		digits, found := strings.CutPrefix(text, `\x`)
+		if !found {
+			digits, found = strings.CutPrefix(text, `\u00`)
+		}
+		if !found || len(digits) < 2 || digits[0] < '2' || digits[0] > '7' {
+			return false
+		}
+		text = digits[2:]
+	}
+	return true
+}
+
+func readsAsText(text string) bool {
+	letters := 0
+	for _, c := range []byte(text) {
+		if c > '~' || c < ' ' && !isBlank(c) || c == '\\' {
+			return false
+		} else if c >= 'a' && c <= 'z' {
+			letters++
+		}
+	}
+	return 2*letters > len(text) && !slices.IsSorted([]byte(text))
+}
