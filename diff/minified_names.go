@@ -52,7 +52,7 @@ func maskedStatements(rows Rows) (statements []string, firstRows []int) {
 				} else {
 					masked = append(masked, text[at:next]...)
 				}
-			case text[at] != '\n':
+			case text[at] != '\n' || token.KindAt(rows.Spans(), at-1) == token.Comment: // that line end ends a comment
 				masked = append(masked, text[at])
 			}
 			at = next

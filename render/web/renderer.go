@@ -7,6 +7,7 @@ package web
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"html/template"
 	"io/fs"
@@ -15,6 +16,7 @@ import (
 	"slices"
 	"strings"
 
+	"diffpress/diff/parallel"
 	"diffpress/theme"
 )
 
@@ -33,19 +35,27 @@ func New(overrides fs.FS) (*Renderer, error) {
 	if err != nil {
 		return nil, fmt.Errorf("theme: %w", err)
 	}
-	r := &Renderer{templates: template.New("").Funcs(templateFunctions()), fingerprint: files.digest()}
-	for _, name := range files.under("templates/") {
-		if _, err := r.templates.New(name).Parse(files[name]); err != nil {
-			return nil, templateError(err)
-		}
-	}
-	if r.styles, err = bundleStyles(files); err != nil {
-		return nil, err
-	}
-	if r.scripts, err = bundleScripts(files); err != nil {
+	r := &Renderer{fingerprint: files.digest()}
+	var scriptErr, styleErr, templateErr error
+	parallel.Do(
+		func() { r.scripts, scriptErr = bundleScripts(files) },
+		func() { r.styles, styleErr = bundleStyles(files) },
+		func() { r.templates, templateErr = parseTemplates(files) },
+	)
+	if err := errors.Join(templateErr, styleErr, scriptErr); err != nil {
 		return nil, err
 	}
 	return r, nil
+}
+
+func parseTemplates(files themeFiles) (*template.Template, error) {
+	templates := template.New("").Funcs(templateFunctions())
+	for _, name := range files.under("templates/") {
+		if _, err := templates.New(name).Parse(files[name]); err != nil {
+			return nil, templateError(err)
+		}
+	}
+	return templates, nil
 }
 
 // Assets returns the files that pages load, sorted by path.

@@ -1,7 +1,9 @@
 package web
 
 import (
+	"fmt"
 	"io"
+	"strings"
 
 	"diffpress/diff/report"
 )
@@ -30,6 +32,9 @@ func (r *Renderer) Report(w io.Writer, rep *report.Report, options PageOptions) 
 	text, err := r.renderPage(page{Kind: "report", Title: view.Title(), Site: options.Site, Root: options.Root, Standalone: options.Standalone, Data: view})
 	if err != nil {
 		return err
+	}
+	if at := strings.LastIndex(text, diffsSlot); at < 0 || !strings.Contains(text[at:], "</main>") {
+		return fmt.Errorf("theme: templates/report.html must hold %s, inside the shell's <main>", diffsSlot)
 	}
 	// The script reads the blocks, so they stand before it.
 	top, rest := cutLast(text, diffsSlot)

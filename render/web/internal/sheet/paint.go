@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"encoding/binary"
+	"slices"
 	"sort"
 	"strings"
 	"unicode"
@@ -34,6 +35,9 @@ const (
 	endsFile // without an LF
 )
 
+// knownPairs bounds the results that a painter remembers.
+const knownPairs = 8192
+
 var kindStyles = [...]byte{
 	token.Comment: comment, token.Doc: comment, token.String: literal, token.Regexp: literal,
 	token.Number: numeral, token.Keyword: keyword, token.Name: name,
@@ -42,6 +46,7 @@ var kindStyles = [...]byte{
 // A painter works out the styles of rows. It serves one goroutine.
 type painter struct {
 	words  diff.WordDiffer
+	known  map[[2]string][]lines.Edit
 	styles []byte
 	marks  [2][]lines.Range // changed words, as ascending offsets in each side's text
 }
@@ -56,7 +61,7 @@ func (p *painter) markWords(s *Sheet, step Step) {
 		oldRow, newRow := step.Old.Start+i, step.New.Start+i
 		old, new := s.Rows[diff.Old].Slice(oldRow, oldRow+1), s.Rows[diff.New].Slice(newRow, newRow+1)
 		oldAt, newAt := s.Rows[diff.Old].Offset(oldRow), s.Rows[diff.New].Offset(newRow)
-		for _, e := range p.words.Diff(old, new) {
+		for _, e := range p.diffWords(old, new) {
 			if s.ignoresNames && diff.IsShortName(old[e.Old.Start:e.Old.End]) && diff.IsShortName(new[e.New.Start:e.New.End]) {
 				continue
 			}
@@ -64,6 +69,19 @@ func (p *painter) markWords(s *Sheet, step Step) {
 			p.marks[diff.New] = append(p.marks[diff.New], lines.Range{Start: newAt + e.New.Start, End: newAt + e.New.End})
 		}
 	}
+}
+
+// diffWords remembers recent results, since generated code changes the same lines over and over.
+func (p *painter) diffWords(old, new string) []lines.Edit {
+	edits, known := p.known[[2]string{old, new}]
+	if !known {
+		if p.known == nil || len(p.known) == knownPairs {
+			p.known = map[[2]string][]lines.Edit{}
+		}
+		edits = slices.Clone(p.words.Diff(old, new))
+		p.known[[2]string{old, new}] = edits
+	}
+	return edits
 }
 
 // paint appends the styles of some rows, in one pass over their bytes, spans and marks.
