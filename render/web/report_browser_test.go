@@ -106,14 +106,13 @@ func plainRowsEqualDrawnOnes(r reader) {
 	r.Do(chromedp.Reload())
 	r.sees(".without-script", "more changed lines")
 	plain := browser.Eval[[]string](r.Tab, rows)
-	// The plain rows may stop early, but only within the last file, which is minified.
 	for i, row := range plain {
 		if i >= len(drawn) || drawn[i] != row {
 			r.t.Fatalf("item %d is\n%s\nbut the script draws\n%s", i, row, drawn[min(i, len(drawn)-1)])
 		}
 	}
-	if !slices.ContainsFunc(plain, func(row string) bool { return strings.Contains(row, `class="continues"`) }) || len(plain) < 300 {
-		r.t.Errorf("only %d items were compared", len(plain))
+	if !slices.ContainsFunc(plain, func(row string) bool { return strings.Contains(row, `class="continues"`) }) || len(plain) != len(drawn) {
+		r.t.Errorf("%d plain items, %d drawn, or none is a piece of a long line", len(plain), len(drawn))
 	}
 	r.Click("#tree a[href]")
 	r.counts(".file:target", 1)

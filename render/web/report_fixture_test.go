@@ -93,7 +93,7 @@ func sampleReport(t testing.TB) *report.Report {
 	core := "function main() {\n" + repeated("  step#(\"text #\", #); // note\n", 200) + "}\n"
 	helper := "function helper(list) {\n  const seen = new Set();\n  for (const item of list) seen.add(item.name);\n  const sorted = [...seen].sort();\n  return sorted.join(separator);\n}\n"
 	table := repeated("register(\"entry-#\", handlers.number#, { retries: # });\n", 30)
-	bundle := repeated("function fun#(A,B){return A.size+B*#}", 300)
+	bundle := repeated("function fun#(A,B){return A.size+B*#}", 40)
 	old := map[string]string{
 		"package.json":  `{"name": "demo", "dependencies": {"left": "^1.0.0"}}` + "\n",
 		"CHANGELOG.md":  "# Changes\n\n## 1.0.0\n\nFirst.\n",
@@ -122,7 +122,7 @@ func sampleReport(t testing.TB) *report.Report {
 		"lib/table.js":  table,
 		"lib/table2.js": strings.Replace(table, "register(\"entry-15\", handlers.number15, { retries: 15 });\n", "", 1),
 		"new/name.txt":  "The same words.\n",
-		"app.min.js":    strings.NewReplacer("B*77}", "x*77+extra()}", "A", "e", "B", "x").Replace(bundle),
+		"app.min.js":    strings.NewReplacer("B*27}", "x*27+extra()}", "A", "e", "B", "x").Replace(bundle),
 		"latin.txt":     "gr\xfcn\nB\xf6r\n",
 		"<awkward>.txt": awkwardText,
 		"logo.png":      picture(24),

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"html/template"
-	"io"
 	"strings"
 )
 
@@ -47,16 +46,7 @@ const (
 	scriptsSlot = "<slot-scripts></slot-scripts>"
 )
 
-// writePage writes a whole page, minified.
-func (r *Renderer) writePage(w io.Writer, p page) error {
-	text, err := r.renderPage(p)
-	if err != nil {
-		return err
-	}
-	_, err = io.WriteString(w, text)
-	return err
-}
-
+// renderPage returns a whole page, minified.
 func (r *Renderer) renderPage(p page) (string, error) {
 	var body, whole bytes.Buffer
 	if err := r.templates.ExecuteTemplate(&body, "templates/"+p.Kind+".html", p); err != nil {

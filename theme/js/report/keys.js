@@ -67,7 +67,10 @@ export function startKeys(diffs) {
   let queue = Promise.resolve();
   addEventListener("keydown", (event) => {
     const field = closest(event.target, "input[type=search], dialog");
-    if (event.key === "Escape") field?.blur();
+    if (event.key === "Escape" && field instanceof HTMLInputElement) {
+      event.preventDefault(); // the browser would clear the field
+      field.blur();
+    }
     if (field || event.ctrlKey || event.metaKey || event.altKey || !(event.key in actions || event.key in controls))
       return;
     event.preventDefault();

@@ -8,6 +8,9 @@ const branches = 16;
 /** The most that an empty box pretends to measure, which keeps any page below the browsers' height limits. */
 const tallestBox = 100_000;
 
+/** Milliseconds of eager drawing, and of rest after it. */
+const eagerPause = 15;
+
 /** The number of elements past which boxes out of sight are emptied. */
 const elementBudget = 30_000;
 
@@ -17,7 +20,7 @@ const elementBudget = 30_000;
  * @property {number} perBox
  * @property {(from: number, to: number) => number} height an estimate, in pixels
  * @property {(index: number) => HTMLElement | Promise<HTMLElement>} draw
- * @property {boolean} [eager] draw everything at once, for the browser's own search and for printing
+ * @property {boolean} [eager] draw everything soon, for the browser's own search and for printing
  */
 
 /** @type {Map<Element, Box>} */
@@ -34,6 +37,19 @@ const observer = new IntersectionObserver(
   },
   { rootMargin: "1200px" },
 );
+
+/**
+ * Eager boxes, which are filled a few at a time so that the page stays usable.
+ * @type {Box[]}
+ */
+const waiting = [];
+
+async function fillWaiting() {
+  for (const start = performance.now(); waiting.length > 0 && performance.now() - start < eagerPause; waiting.shift()) {
+    if (waiting[0].element.isConnected || !waiting[0].wasShown) await waiting[0].fill();
+  }
+  if (waiting.length > 0) setTimeout(fillWaiting, eagerPause);
+}
 
 function trim() {
   const crowded = document.getElementsByTagName("*").length > elementBudget;
@@ -69,7 +85,7 @@ export class Box {
     this.empty(items.height(from, to));
     boxes.set(this.element, this);
     observer.observe(this.element);
-    if (items.eager) this.fill();
+    if (items.eager && waiting.push(this) === 1) setTimeout(fillWaiting, eagerPause);
   }
 
   /** @param {number} height */

@@ -50,7 +50,7 @@ export class Search {
     });
     this.#input.addEventListener("keydown", (event) => {
       if (event.key !== "Enter") return;
-      if (this.#timer) this.#run();
+      if (this.#timer || this.#matches.length === 0) this.#run();
       else this.#step(event.shiftKey ? -1 : 1);
     });
     this.#unchanged.addEventListener("change", () => this.#run());
