@@ -49,7 +49,7 @@ MANIFEST is a file, or a folder with a diffpress.yaml. Pages that are up to date
   diffpress build --shard 2/4 -o shard-2`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			path, dir := flags.locate(args)
-			m, err := manifest.Load(path, signal.IDs)
+			m, err := loadManifest(path, dir)
 			if err != nil {
 				return err
 			}
@@ -91,20 +91,36 @@ func (f *buildFlags) locate(args []string) (path, dir string) {
 	return path, cmp.Or(f.output, filepath.Join(filepath.Dir(path), "public"))
 }
 
+// loadManifest also refuses to compare a folder that holds the output, which would then differ after every build.
+func loadManifest(path, output string) (*manifest.Manifest, error) {
+	m, err := manifest.Load(path, signal.IDs)
+	if err != nil {
+		return nil, err
+	}
+	target, _ := filepath.Abs(output)
+	for _, entry := range m.Entries {
+		pair, _ := entry.Source.(manifest.Pair)
+		for _, side := range []string{pair.From.Path, pair.To.Path} {
+			folder, _ := filepath.Abs(side)
+			if below, err := filepath.Rel(folder, target); side != "" && err == nil && filepath.IsLocal(below) {
+				return nil, manifest.Mistakes{{
+					Position: entry.Position,
+					Message:  fmt.Sprintf("the output folder %s lies in %s, which is being compared", output, side),
+					Advice:   "name a folder outside it with -o, or compare a packed archive",
+				}}
+			}
+		}
+	}
+	return m, nil
+}
+
 // prepare plans the manifest while it loads the theme and content, and passes the build to use.
 func (f *buildFlags) prepare(ctx context.Context, m *manifest.Manifest, log *progress.Log, use func(*site.Build) error) error {
-	store, err := openCache()
-	if err != nil {
-		return err
-	}
-	planner, err := f.newPlanner(m, store, log)
+	planner, err := f.newPlanner(m, true, log)
 	if err != nil {
 		return err
 	}
 	defer planner.Registry.Close()
-	if project, err := filepath.Abs(m.Dir); err == nil {
-		planner.Identities.Remember(store, project)
-	}
 
 	build := &site.Build{Workers: site.NewWorkers(planner, f.jobs, log)}
 	planning, abandon := context.WithCancel(ctx)

@@ -78,7 +78,7 @@ func (f *diffFlags) source(args []string) (manifest.Source, error) {
 		return f.lockfile, lockfile.CheckName(filepath.Base(f.lockfile.Path))
 	}
 	if len(args) != 2 && len(args) != 3 {
-		return nil, fmt.Errorf("want OLD NEW or PACKAGE FROM TO, not %d arguments", len(args))
+		return nil, fmt.Errorf("want two arguments (OLD NEW) or three (PACKAGE FROM TO), not %d", len(args))
 	}
 	var sides [2]manifest.Side
 	for i, text := range args[len(args)-2:] {
@@ -132,12 +132,8 @@ func (f *diffFlags) check() error {
 }
 
 func (f *diffFlags) run(ctx context.Context, stdout io.Writer, log *progress.Log) error {
-	store, err := openCache()
-	if err != nil {
-		return err
-	}
 	m := &manifest.Manifest{Dir: ".", Limits: manifest.DefaultLimits(), Entries: []manifest.Entry{f.entry}}
-	planner, err := f.newPlanner(m, store, log)
+	planner, err := f.newPlanner(m, false, log)
 	if err != nil {
 		return err
 	}

@@ -149,7 +149,7 @@ func TestFailedWritesLeavePagesWhole(t *testing.T) {
 	p.write("diffpress.yaml", "title: After\n"+string(manifest))
 	p.build("-o", "after")
 
-	for _, blocks := range []int{1, 8, 24} {
+	for _, blocks := range []int{1, 4, 8} {
 		full := p.command("sh", "-c", fmt.Sprintf("ulimit -f %d; exec diffpress build", blocks))
 		output, _ := full.CombinedOutput()
 		if full.ProcessState.ExitCode() != 1 || !bytes.Contains(output, []byte("cannot write")) {

@@ -17,7 +17,6 @@ import (
 	"diffpress/cmd/internal/progress"
 	"diffpress/cmd/internal/site"
 	"diffpress/content/manifest"
-	"diffpress/diff/signal"
 	"diffpress/render"
 )
 
@@ -75,7 +74,7 @@ func (f *buildFlags) serve(ctx context.Context, listener net.Listener, path, dir
 	defer server.Close()
 
 	for {
-		m, err := manifest.Load(path, signal.IDs)
+		m, err := loadManifest(path, dir)
 		// Watching starts before building, so that no change is missed in between.
 		if err := watcher.Watch(inputsOf(path, m)); err != nil {
 			log.Warn("%v", err)

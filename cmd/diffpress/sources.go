@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -72,17 +74,37 @@ func (f *sourceFlags) apply(m *manifest.Manifest) error {
 	return nil
 }
 
-// newPlanner joins the flags, the manifest and the user's settings. The caller closes the planner's Registry.
-func (f *sourceFlags) newPlanner(m *manifest.Manifest, store *cache.Cache, log *progress.Log) (*plan.Planner, error) {
+// newPlanner joins the flags, the manifest and the user's settings. If asked to remember, it keeps what
+// it learns about local archives in the cache. The caller closes the planner's Registry.
+func (f *sourceFlags) newPlanner(m *manifest.Manifest, remember bool, log *progress.Log) (*plan.Planner, error) {
 	if err := f.apply(m); err != nil {
 		return nil, err
+	}
+	identities := plan.NewIdentities(m.Limits.Archive, f.jobs)
+	store, err := openCache()
+	if err != nil && slices.ContainsFunc(m.Entries, needsRegistry) {
+		return nil, err
+	}
+	if project, err := filepath.Abs(m.Dir); err == nil && store != nil && remember {
+		identities.Remember(store, project)
 	}
 	home, _ := os.UserHomeDir() // without one there are no settings to read
 	client := registry.New(registry.Options{
 		Cache: store, Environ: os.Environ(), Home: home, Dir: m.Dir, Root: string(os.PathSeparator),
 		Registries: m.Registries, Offline: f.offline, UserAgent: "diffpress/" + programVersion(), Limits: m.Limits.Registry,
 	})
-	return &plan.Planner{Registry: client, Identities: plan.NewIdentities(m.Limits.Archive, f.jobs), Limits: m.Limits.Archive, Log: log}, nil
+	return &plan.Planner{Registry: client, Identities: identities, Limits: m.Limits.Archive, Log: log}, nil
+}
+
+// needsRegistry is false for files on disk, which can be compared even where there is no folder for a cache.
+func needsRegistry(entry manifest.Entry) bool {
+	switch source := entry.Source.(type) {
+	case manifest.Pair:
+		return source.To.Path == "" || source.From.Path == "" && !source.From.IsNone()
+	case manifest.Archives:
+		return false
+	}
+	return true
 }
 
 func openCache() (*cache.Cache, error) {

@@ -1,8 +1,6 @@
 package outdir
 
 import (
-	"errors"
-	"io/fs"
 	"maps"
 	"os"
 	"path"
@@ -50,21 +48,20 @@ func (f *Folder) removeStale(live map[string]string) error {
 	}
 	defer root.Close()
 	for name := range f.owned {
-		info, err := root.Lstat(name)
-		if err != nil || !info.Mode().IsRegular() {
-			continue
-		}
-		// On a disk that ignores case, a stale name can lead to a live file.
-		if twin, found := live[strings.ToLower(name)]; found {
-			if other, err := root.Lstat(twin); err == nil && os.SameFile(info, other) {
+		if info, err := root.Lstat(name); err == nil && info.Mode().IsRegular() {
+			// On a disk that ignores case, a stale name can lead to a live file.
+			if twin, err := root.Lstat(live[strings.ToLower(name)]); err == nil && os.SameFile(info, twin) {
 				continue
 			}
+			if err := root.Remove(name); err != nil {
+				return err
+			}
 		}
-		if err := root.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-		for dir := path.Dir(name); dir != "." && isFolder(root, dir) && root.Remove(dir) == nil; {
-			dir = path.Dir(dir)
+		// A killed build may have made some of the folders and not the file. One that is not empty stays.
+		for dir := path.Dir(name); dir != "." && dir != "/"; dir = path.Dir(dir) {
+			if isFolder(root, dir) && root.Remove(dir) != nil {
+				break
+			}
 		}
 	}
 	return nil

@@ -85,6 +85,8 @@ func TestUnfinishedBuildIsTakenUp(t *testing.T) {
 	folder = open(t, root)
 	publish(t, folder, "page", "2")
 	publish(t, folder, "extra", "e")
+	folder.note(Bundle{Name: "unborn", Files: []File{{Path: "made/never/file"}}})
+	os.Mkdir(folder.path("made"), 0o777)
 	folder.journal.WriteString("\n{\"name\":\"cut sh")
 	folder.Close()
 
@@ -96,7 +98,7 @@ func TestUnfinishedBuildIsTakenUp(t *testing.T) {
 		t.Error("finished work is not reused")
 	}
 	finish(t, folder, "page")
-	expect(t, root, map[string]string{"page/file": "2", "extra": "", journalFile: "", scratchDir: ""})
+	expect(t, root, map[string]string{"page/file": "2", "extra": "", "made": "", journalFile: "", scratchDir: ""})
 }
 
 func TestHalfMovedBundleIsNotReused(t *testing.T) {

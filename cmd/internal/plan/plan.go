@@ -77,16 +77,6 @@ func (p *Pair) Versions() string {
 	return address.Label(p.From.Release) + " → " + address.Label(p.To.Release)
 }
 
-// Downloads is how many of the pair's sides come from the network or the cache.
-func (p *Pair) Downloads() (n int) {
-	for _, side := range p.sides() {
-		if side.artifact != nil {
-			n++
-		}
-	}
-	return n
-}
-
 // Position is where the manifest asks for the pair.
 func (p *Pair) Position() manifest.Position { return p.entry.Position }
 

@@ -59,7 +59,7 @@ func (p *Planner) each(ctx context.Context, stage string, n int, work func(i int
 	for i := 0; i < n && ctx.Err() == nil; i++ {
 		group.Go(func() error {
 			work(i)
-			p.Log.Step("")
+			p.Log.Step()
 			return nil
 		})
 	}

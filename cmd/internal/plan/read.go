@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/dustin/go-humanize"
+
 	"diffpress/cmd/internal/fault"
 	"diffpress/cmd/internal/hint"
 	"diffpress/content/archive"
@@ -57,6 +59,9 @@ func (p *Planner) download(ctx context.Context, get fetcher, side *Side) error {
 	})
 	if err != nil {
 		return err
+	}
+	if counted > 0 { // of the pairs that share a file, one downloads it
+		p.Log.Detail("Downloaded %s (%s)", side.File, humanize.Bytes(uint64(download.Size)))
 	}
 	side.path, side.SHA256, side.Size, side.Private = download.Path, download.SHA256, download.Size, download.Private
 	if download.Facts != nil {

@@ -41,18 +41,21 @@ func IsTerminal(out io.Writer) bool {
 	return ok && term.IsTerminal(int(file.Fd()))
 }
 
-// Stage shows a bar for so many steps, until end is called.
+// Stage shows a bar for so many steps, or a spinner for a single one, until end is called.
 func (l *Log) Stage(name string, steps int) (end func()) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if !l.terminal || l.Quiet || steps == 0 {
 		return func() {}
 	}
-	screen := mpb.New(mpb.WithOutput(l.out), mpb.WithWidth(30))
+	screen := mpb.New(mpb.WithOutput(l.out))
+	var style mpb.BarFillerBuilder = mpb.SpinnerStyle().PositionLeft()
+	label, width := []decor.Decorator{decor.Name(name)}, 1
+	if steps > 1 {
+		style, label, width = mpb.BarStyle(), append(label, decor.CountersNoUnit(" %d/%d")), 30
+	}
 	// With a total of 0 the bar cannot complete by itself, and so cannot stop the screen under a late message.
-	bar := screen.AddBar(0,
-		mpb.PrependDecorators(decor.Name(name+" "), decor.CountersNoUnit("%d/%d")),
-		mpb.AppendDecorators(decor.Any(l.downloads)))
+	bar := screen.New(0, style, mpb.BarWidth(width), mpb.PrependDecorators(label...), mpb.AppendDecorators(decor.Any(l.downloads)))
 	bar.SetTotal(int64(steps), false)
 	l.screen, l.bar = screen, bar
 	return func() {
@@ -64,14 +67,19 @@ func (l *Log) Stage(name string, steps int) (end func()) {
 	}
 }
 
-// Step moves the bar on. Off a terminal it prints done, unless that is empty.
-func (l *Log) Step(done string) {
+// Step moves the bar on.
+func (l *Log) Step() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.bar != nil {
 		l.bar.Increment()
-	} else if done != "" && !l.Quiet {
-		l.print(done)
+	}
+}
+
+// Detail prints a line where there is no bar to show progress.
+func (l *Log) Detail(format string, args ...any) {
+	if !l.terminal {
+		l.Say(format, args...)
 	}
 }
 

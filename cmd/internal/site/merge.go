@@ -59,7 +59,7 @@ func (m *Merge) copyPages(ctx context.Context, folder *outdir.Folder, log *progr
 			} else if o.reused, err = shard.copy(*o.Page, folder); err != nil {
 				return err
 			}
-			log.Step("")
+			log.Step()
 		}
 	}
 	return nil

@@ -59,12 +59,10 @@ func (w *Workers) run(ctx context.Context, pairs []*plan.Pair, work func(context
 			case err != nil:
 				outcomes[i] = failed(pair, err)
 				w.log.Error(Blame(pair, err))
-				w.log.Step("")
-			case outcomes[i].reused:
-				w.log.Step("")
-			default:
-				w.log.Step("Compared " + pair.Title())
+			case !outcomes[i].reused:
+				w.log.Detail("Compared %s", pair.Title())
 			}
+			w.log.Step()
 			return nil
 		})
 	}
@@ -92,7 +90,7 @@ func (w *Workers) compare(ctx context.Context, pair *plan.Pair, use func(*report
 // One fetches and compares a single pair, and passes its report to use.
 func (w *Workers) One(ctx context.Context, pair *plan.Pair, use func(*report.Report) error) error {
 	return fault.Contain(func() error {
-		end := w.log.Stage("Fetching", pair.Downloads())
+		end := w.log.Stage("Fetching", 1)
 		err := w.planner.Fetch(ctx, pair)
 		end()
 		if err != nil {
