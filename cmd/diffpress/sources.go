@@ -110,7 +110,7 @@ func needsRegistry(entry manifest.Entry) bool {
 func openCache() (*cache.Cache, error) {
 	dir, err := cache.DefaultDir(os.Getenv, os.UserCacheDir)
 	if err != nil {
-		return nil, usageError{err}
+		return nil, usageError{hint.With(fmt.Errorf("no folder for the cache: %w", err), "set DIFFPRESS_CACHE to one")}
 	}
 	return cache.New(dir), nil
 }
