@@ -138,12 +138,17 @@ func newFile(index int, change *diff.Change) *file {
 	return f
 }
 
+// largestSource is the size past which a file is likelier a concatenation than one of its parts.
+const largestSource = 256 << 10
+
 // distance says how far a file is from what its author wrote.
 func (f *file) distance() int {
 	switch {
 	case f.Minified:
-		return 2
+		return 3
 	case f.build != "":
+		return 2
+	case cmp.Or(f.New, f.Old).Size > largestSource:
 		return 1
 	}
 	return 0

@@ -86,7 +86,7 @@ func recurringFold(f *file, edit lines.Edit, repeats []stretch) (_ Fold, recurs 
 		if key := (repeatedEdit{own.file, own.editAt(s.first.line)}); !seen[key] {
 			seen[key] = true
 			fold.Sites = append(fold.Sites, Place{own.file.index, own.which, s.first.line})
-			if own.file.distance() == 0 {
+			if own.file.build == "" && !own.file.Minified {
 				outsideBundles++
 			}
 		}

@@ -106,7 +106,11 @@ func (r *repeater) foldRunAt(s *side, line int, keys ...uint64) (next int) {
 	next = line + 1
 	for rest := r.best; len(rest) > 0; {
 		run := firstStretch(rest)
-		if kept := keptOf(run); kept < len(run) {
+		kept := keptOf(run)
+		if r.anyRemoved && len(rest) == len(r.best) {
+			kept = max(kept, 1)
+		}
+		if kept < len(run) {
 			r.foldStretch(run, kept, isShown)
 			next = run[len(run)-1].line + 1
 		}

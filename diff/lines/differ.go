@@ -57,9 +57,6 @@ func (d *Differ) AppendItems(edits []Edit, old, new []string) []Edit {
 	return d.appendEdits(edits)
 }
 
-// Steps returns how much searching this differ has done, for tests of its bounds.
-func (d *Differ) Steps() int { return d.search.steps }
-
 // compare marks the items of both sides that are not in their common subsequence.
 func (d *Differ) compare(oldItems, newItems sequence) {
 	old, new := &d.old, &d.new

@@ -22,7 +22,7 @@ type search struct {
 	forward, backward [2*smallCostLimit + 5]int // the furthest x on each diagonal
 	table             internTable
 	anchors           anchorFinder
-	steps             int
+	steps             int // counted so that a test can hold the bound
 }
 
 // A point is a position in both sequences; a box is the region between two points.
