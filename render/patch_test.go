@@ -116,7 +116,7 @@ func TestGitAppliesThePatch(t *testing.T) {
 	}
 	for _, pair := range [][2]entries{{old, new}, {new, old}} {
 		if got := gitApply(t, pair[0], patchOf(t, pair[0].tree(), pair[1].tree())); !maps.Equal(got, pair[1]) {
-			t.Errorf("got %q\nwant %q", got, pair[1])
+			t.Errorf("got %#v\nwant %#v", got, pair[1])
 		}
 	}
 }
@@ -132,7 +132,7 @@ func TestPatchRereadsWhatWasNotKept(t *testing.T) {
 		return t
 	}
 	if got := gitApply(t, old, patchOf(t, headOnly(old), headOnly(new))); !maps.Equal(got, new) {
-		t.Errorf("got %q", got)
+		t.Errorf("got %#v", got)
 	}
 }
 
@@ -145,6 +145,6 @@ func TestPatchNamesWhatItCannotCarry(t *testing.T) {
 		t.Errorf("the patch starts with %.200q", patch)
 	}
 	if got := gitApply(t, nil, patch); !maps.Equal(got, entries{"a": regular("a\n")}) {
-		t.Errorf("the rest gives %q", got)
+		t.Errorf("the rest gives %#v", got)
 	}
 }

@@ -30,6 +30,8 @@ type Summary struct {
 	Lines    Lines
 	Counts   FileCounts
 	Signals  []signal.Signal
+
+	RepeatedEdits int // the recurring folds, each of which is read once
 }
 
 // Lines is the ledger. Added + Deleted is ToRead plus the lines of all folds.

@@ -46,6 +46,9 @@ func (r *Report) tally() {
 	}
 	lines.ToRead = kinds.Total()
 	for _, folded := range r.Folds {
+		if folded.Recurring {
+			r.RepeatedEdits++
+		}
 		if folded.Kind.SetAside() {
 			lines.SetAside += folded.Lines
 		}

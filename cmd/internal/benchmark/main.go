@@ -1,0 +1,155 @@
+//go:build unix
+
+// Benchmark times diffpress on real releases beside the other ways to get their diff, all in
+// one run, and prints the tables of docs/performance.md and docs/folding.md. Run it from
+// the repository's root; arguments choose pairs by name.
+package main
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"diffpress/diff/report"
+)
+
+func main() {
+	cache, _ := os.UserCacheDir()
+	b := benchmark{}
+	flag.StringVar(&b.store, "corpus", filepath.Join(cache, "diffpress-corpus"), "the folder that keeps the fetched archives")
+	flag.IntVar(&b.rounds, "rounds", 5, "runs of diffpress and git, in turns, of which the quickest counts")
+	flag.DurationVar(&b.limit, "limit", time.Minute, "when to stop a run")
+	withViewers := flag.Bool("viewers", true, "also run diff2html and diffoscope, once each, if they are on PATH")
+	flag.Parse()
+	for _, viewer := range viewers {
+		if _, err := exec.LookPath(viewer.program); err == nil && *withViewers {
+			b.viewers = append(b.viewers, viewer)
+		} else if *withViewers {
+			fmt.Fprintf(os.Stderr, "benchmark: leaving out %s, which is not on PATH\n", viewer.program)
+		}
+	}
+	if err := b.run(flag.Args()); err != nil {
+		fmt.Fprintln(os.Stderr, "benchmark:", err)
+		os.Exit(1)
+	}
+}
+
+type benchmark struct {
+	store, path string
+	rounds      int
+	limit       time.Duration
+	viewers     []contender
+}
+
+func (b *benchmark) run(names []string) error {
+	bin, err := os.MkdirTemp("", "diffpress-bin-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(bin)
+	if output, err := exec.Command("go", "build", "-o", bin, "./cmd/diffpress").CombinedOutput(); err != nil {
+		return fmt.Errorf("go build: %w\n%s", err, output)
+	}
+	b.path = bin + string(os.PathListSeparator) + os.Getenv("PATH")
+
+	heads := []string{"Pair", ours.name, baseline.name, "Ratio"}
+	for _, viewer := range b.viewers {
+		heads = append(heads, viewer.name)
+	}
+	printHead(heads...)
+	totals := make([]time.Duration, 2+len(b.viewers))
+	var ledgers [][]string
+	for _, p := range corpus() {
+		if len(names) > 0 && !slices.Contains(names, p.name) {
+			continue
+		}
+		results, err := b.race(p)
+		if err != nil {
+			return err
+		}
+		cells := make([]string, len(results))
+		for i, r := range results {
+			cells[i], totals[i] = r.String(), totals[i]+r.wall
+		}
+		printRow(p.name, slices.Insert(cells, 2, ratio(results[0].wall, results[1].wall))...)
+		ledger, err := ledgerRow(p, results[0].ledger)
+		if err != nil {
+			return fmt.Errorf("diffpress %s on %s: %w", results[0].problem, p.name, err)
+		}
+		ledgers = append(ledgers, ledger)
+	}
+	cells := make([]string, len(totals))
+	for i, total := range totals {
+		cells[i] = fmt.Sprintf("%.2f s", total.Seconds())
+	}
+	printRow("All", slices.Insert(cells, 2, ratio(totals[0], totals[1]))...)
+
+	fmt.Println()
+	printHead("Pair", "Releases", "Changed", "To read", "Of that, code", "Rules", "Set aside")
+	for _, row := range ledgers {
+		printRow(row[0], row[1:]...)
+	}
+	return nil
+}
+
+// race returns our result, the baseline's and then the viewers'.
+func (b *benchmark) race(p pair) (results []result, err error) {
+	if p.old, err = fetch(b.store, p.pkg, p.from); err != nil {
+		return nil, err
+	}
+	if p.new, err = fetch(b.store, p.pkg, p.to); err != nil {
+		return nil, err
+	}
+	contenders := append([]contender{ours, baseline}, b.viewers...)
+	results = make([]result, len(contenders))
+	for round := range max(b.rounds, 1) {
+		for i, c := range contenders {
+			if round > 0 && i >= 2 {
+				break
+			}
+			r, err := c.run(p, b.path, b.limit)
+			if err != nil {
+				return nil, err
+			}
+			peak := max(r.peak, results[i].peak)
+			if round == 0 || r.wall < results[i].wall {
+				results[i] = r
+			}
+			results[i].peak = peak
+		}
+	}
+	return results, nil
+}
+
+func ledgerRow(p pair, reportJSON []byte) ([]string, error) {
+	var parsed struct {
+		Lines report.Lines
+		Folds []struct{ Kind string }
+	}
+	err := json.Unmarshal(reportJSON, &parsed)
+	rules := slices.DeleteFunc(parsed.Folds, func(fold struct{ Kind string }) bool { return fold.Kind != "edit" })
+	row := []string{p.name, fmt.Sprintf("`%s` %s → %s", p.pkg, p.from, p.to)}
+	for _, count := range []int{parsed.Lines.Changed(), parsed.Lines.ToRead, parsed.Lines.ToReadByKind.Code, len(rules), parsed.Lines.SetAside} {
+		row = append(row, humanize.Comma(int64(count)))
+	}
+	return row, err
+}
+
+func ratio(a, b time.Duration) string { return fmt.Sprintf("%.2f", a.Seconds()/b.Seconds()) }
+
+func printHead(heads ...string) {
+	printRow(heads[0], heads[1:]...)
+	fmt.Println(strings.Repeat("|---", len(heads)) + "|")
+}
+
+func printRow(first string, cells ...string) {
+	fmt.Printf("| %s | %s |\n", first, strings.Join(cells, " | "))
+}
