@@ -26,6 +26,8 @@ type Entry struct {
 	Counts   report.FileCounts
 	Signals  []EntrySignal
 	Failure  *Failure
+
+	RepeatedEdits int
 }
 
 // An EntrySignal is a signal without its evidence, which the pair's own page has.
@@ -66,6 +68,8 @@ func NewEntry(summary report.Summary, page string) Entry {
 		To:      storableRelease(summary.To),
 		Lines:   summary.Lines,
 		Counts:  summary.Counts,
+
+		RepeatedEdits: summary.RepeatedEdits,
 	}
 	for _, s := range summary.Signals {
 		entry.Signals = append(entry.Signals, EntrySignal{s.ID, s.Level, validUTF8(s.Message), validUTF8(s.Accepted)})

@@ -57,6 +57,7 @@ func TestInitWritesASiteThatBuildsOffline(t *testing.T) {
 		".gitignore":                            {"/public/"},
 		"manifest.schema.json":                  {`"pairs"`},
 		".github/workflows/diffpress-pages.yml": {"schedule:"},
+		"public/index.html":                     {"Also 1 repeated edit"},
 		"public/reading.html":                   {"images/ledger.svg"},
 		"public/images/ledger.svg":              {"<svg"},
 		"public/index.json":                     {`"install-hook"`, `"new-dependency"`, `"accepted"`},

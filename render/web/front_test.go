@@ -50,6 +50,7 @@ func mixedIndex() render.Index {
 	entries[0].To.Facts = &tree.Facts{Published: time.Date(2025, 1, 2, 3, 4, 5, 6, time.UTC)}
 	entries[1].To.Facts = &tree.Facts{Published: time.Date(2025, 6, 7, 0, 0, 0, 0, time.UTC)}
 	entries[2].Lines.SetAside, entries[2].Counts.Minified, entries[4].Counts.Binary = 960, 2, 1
+	entries[0].RepeatedEdits = 4
 	entries[5].Failure = &render.Failure{Cause: "buoy-2.1.gem is cut off", Hint: "download it again"}
 	entries[6].Page, entries[6].Failure = "", &render.Failure{Cause: "the lock file has another hash: " + strings.Repeat("f", 128), HashConflict: true}
 	return render.Index{
@@ -107,7 +108,7 @@ func TestIndexShowsEveryEntry(t *testing.T) {
 	index := frontOf(t, Site{Index: mixedIndex()})[indexPath]
 	expectParts(t, index,
 		"href=quay/1.1.0/index.html>1.0.0 → 1.1.0<", "12 to read</b> (9 code) of 125,583 lines", "2025-01-02",
-		"Also 960 lines set aside, 2 minified files", "Also 1 binary file", "0.3.1 (new)",
+		"Also 960 lines set aside, 2 minified files", "Also 1 binary file", "Also 4 repeated edits", "0.3.1 (new)",
 		"new-host ×2", "install-hook · accepted", "install-hook · high", ">A new postinstall script runs at install.<",
 		"buoy-2.1.gem is cut off", "Hint: download it again", "href=buoy/2.1/index.html>Report from an earlier build",
 		"1 hash conflict", "old-rope", "comes from git")

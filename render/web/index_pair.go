@@ -103,13 +103,14 @@ func publishedAt(entry *render.Entry) time.Time {
 	return entry.To.Facts.Published
 }
 
-// beyondLines names the changes that are not among the lines to read and are not proved
-// by a fold either, so that a small number never says less than is so.
+// beyondLines names what there is to look at besides the lines to read,
+// so that a small number never says less than is so.
 func beyondLines(entry *render.Entry) (beyond []string) {
 	for _, part := range []struct {
 		n           int
 		noun, after string
 	}{
+		{entry.RepeatedEdits, "repeated edit", ""},
 		{entry.Lines.SetAside, "line", " set aside"},
 		{entry.Counts.Minified, "minified file", ""},
 		{entry.Counts.Binary, "binary file", ""},
