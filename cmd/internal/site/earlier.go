@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"diffpress/cmd/internal/outdir"
+	"diffpress/content/registry"
+	"diffpress/content/tree"
 	"diffpress/render"
 )
 
@@ -45,16 +47,35 @@ func findEarlierPages(folder *outdir.Folder, outcomes []outcome) earlierPages {
 	return found
 }
 
-// of returns the address of the failed pair's own earlier page, or "". Where it is not known which
-// pairs failed, as when a registry cannot list a range, it returns all that the entry had instead.
-func (e earlierPages) of(f *failure) (own string, others []earlierPage) {
+// take returns the address of the failed pair's own earlier page, or "". Where it is not known which
+// pairs failed, as when a registry cannot list a range or one file of a glob cannot be read,
+// it returns the entry's pages that may have been among them. No page is returned twice.
+func (e earlierPages) take(f *failure) (own string, others []earlierPage) {
 	if e.present[f.Address] {
 		return f.Address, nil
 	}
-	others = e.unclaimed[f.Origin]
-	delete(e.unclaimed, f.Origin)
-	if len(others) == 1 && f.From.Version+f.From.File != "" {
-		return others[0].address, nil
+	e.unclaimed[f.Origin] = slices.DeleteFunc(e.unclaimed[f.Origin], func(page earlierPage) bool {
+		from, to := page.entry.From, page.entry.To
+		switch {
+		case own == "" && mayBe(f.From, from) && mayBe(f.To, to) && named(f.To):
+			own = page.address
+		case !named(f.From) && (!named(f.To) || f.To.File != "" && (f.To.File == from.File || f.To.File == to.File)):
+			others = append(others, page)
+		default:
+			return false
+		}
+		return true
+	})
+	return own, others
+}
+
+func named(side tree.Release) bool { return side.Version != "" || side.File != "" }
+
+// mayBe reports whether a side, as far as it was planned, could have turned out as found.
+func mayBe(side, found tree.Release) bool {
+	if side.File != "" || !named(side) {
+		return side.File == found.File
 	}
-	return "", others
+	return side.Package == found.Package &&
+		(side.Version == registry.Latest || registry.CompareVersions(side.Package.Ecosystem, side.Version, found.Version) == 0)
 }

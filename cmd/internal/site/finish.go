@@ -76,7 +76,7 @@ func survey(folder *outdir.Folder, c *contents) (index render.Index, kept []stri
 			index.Entries, kept = append(index.Entries, o.entry), append(kept, o.Page.Name)
 			continue
 		}
-		own, others := earlier.of(o.Failure)
+		own, others := earlier.take(o.Failure)
 		index.Entries = append(index.Entries, o.Failure.entry(own))
 		if own != "" {
 			kept = append(kept, own)
