@@ -320,4 +320,5 @@ func suitsEveryReader(r reader) {
 	r.types("#search", "needle")
 	r.isAt("needle")
 	r.CheckNoSidewaysScroll()
+	r.Wait(`(left => left > 40 && left < 90)(document.querySelector(".current > *").offsetLeft)`) // two narrow columns of numbers
 }

@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"strconv"
 
 	"diffpress/diff"
 	"diffpress/diff/parallel"
@@ -15,9 +14,9 @@ import (
 
 // reportFiles is the part of a page that shows the files. The theme's manifest.js describes its JSON.
 type reportFiles struct {
-	Cards   []*fileCard          `json:"files"` // in reading order
-	Reasons []sheet.Reason       `json:"reasons"`
-	Rules   map[string]ruleSites `json:"rules"`
+	Cards   []*fileCard    `json:"files"` // in reading order
+	Reasons []sheet.Reason `json:"reasons"`
+	Rules   []reportRule   `json:"rules"`
 
 	report *report.Report
 	byFile []*fileCard // as the report's Files
@@ -25,15 +24,9 @@ type reportFiles struct {
 	store  sheet.Store
 }
 
-// A ruleSites says where a repeated edit is made.
-type ruleSites struct {
-	Example [5]int `json:"example"`
-	Sites   []int  `json:"sites"`
-}
-
 func newReportFiles(rep *report.Report, options PageOptions) *reportFiles {
 	f := &reportFiles{
-		Cards: make([]*fileCard, len(rep.Files)), Reasons: foldReasons(rep.Folds), Rules: map[string]ruleSites{},
+		Cards: make([]*fileCard, len(rep.Files)), Reasons: foldReasons(rep.Folds),
 		report: rep, byFile: make([]*fileCard, len(rep.Files)), byPath: [2]map[string]*fileCard{{}, {}},
 	}
 	parallel.EachWith(len(rep.Files), func(builder *sheet.Builder, position int) {
@@ -59,6 +52,7 @@ func newReportFiles(rep *report.Report, options PageOptions) *reportFiles {
 		}
 	}
 	f.addNotes()
+	f.addRules()
 	for _, card := range f.Cards {
 		if card.rows != nil {
 			card.rows.SortNotes()
@@ -73,17 +67,6 @@ func newReportFiles(rep *report.Report, options PageOptions) *reportFiles {
 
 // manifest returns what the script needs to know besides the rows' text.
 func (f *reportFiles) manifest() []byte {
-	for _, rule := range f.report.Folds {
-		if !rule.Recurring {
-			continue
-		}
-		sites := make([]int, 0, 3*len(rule.Sites))
-		for _, site := range rule.Sites {
-			sites = append(sites, f.byFile[site.File].position, int(site.Side), site.Line)
-		}
-		e := rule.Example
-		f.Rules[ruleAnchor(rule)] = ruleSites{[5]int{f.byFile[e.File].position, e.Old.Start, e.Old.End, e.New.Start, e.New.End}, sites}
-	}
 	data, _ := json.Marshal(f) // strings and numbers always encode
 	return data
 }
@@ -97,10 +80,9 @@ func fileAnchor(path string) string {
 // linkTo leads to a line, counted from 1, or to the file for line 0.
 func (c *fileCard) linkTo(side diff.Side, line int) sheet.Link {
 	if line == 0 {
-		return sheet.Link{Text: c.Path, Href: "#" + c.ID}
+		return sheet.Link{Name: c.Path, Address: "#" + c.ID}
 	}
-	digits := strconv.Itoa(line)
-	return sheet.Link{Text: c.Path + ":" + digits, Href: "#" + c.ID + [...]string{diff.Old: "-L", diff.New: "-R"}[side] + digits}
+	return sheet.Link{Name: c.Path, Address: "#" + c.ID + [...]string{diff.Old: "-L", diff.New: "-R"}[side], Line: line}
 }
 
 // locate finds the card for a place that is given by path, as signals and metadata give them. It may be nil.
@@ -112,10 +94,10 @@ func (f *reportFiles) locate(path, sideName string) (*fileCard, diff.Side) {
 	return f.byPath[side][path], side
 }
 
-// linkToPath has no Href where the path names no changed file.
+// linkToPath leads nowhere if the path names no changed file.
 func (f *reportFiles) linkToPath(path, sideName string, line int) sheet.Link {
 	if card, side := f.locate(path, sideName); card != nil {
 		return card.linkTo(side, line)
 	}
-	return sheet.Link{Text: render.Visible(path)}
+	return sheet.Link{Name: render.Visible(path)}
 }

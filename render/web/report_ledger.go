@@ -2,21 +2,12 @@ package web
 
 import (
 	"cmp"
-	"html/template"
 	"slices"
 
 	"diffpress/diff"
 	"diffpress/diff/fold"
 	"diffpress/diff/report"
 	"diffpress/render"
-	"diffpress/render/web/internal/sheet"
-)
-
-const (
-	// openRules is how many repeated edits show at first.
-	openRules = 6
-	// examplesLimit bounds the bytes of plain examples. The script draws the rest when a rule is opened.
-	examplesLimit = 40 << 10
 )
 
 // A reportLedger accounts for every changed line.
@@ -91,7 +82,7 @@ func reportRecords(rep *report.Report, files *reportFiles) (records []reportReco
 				if fault.Line < 0 {
 					link = files.linkToPath(fault.Path, diff.New.String(), 0)
 				}
-				faults = append(faults, recordFault{cmp.Or(render.Visible(fault.Path), "A row"), problem, link.Href})
+				faults = append(faults, recordFault{cmp.Or(render.Visible(fault.Path), "A row"), problem, link.Href()})
 			}
 		}
 		add(record.Wrong, "does not agree with the file")
@@ -100,37 +91,4 @@ func reportRecords(rep *report.Report, files *reportFiles) (records []reportReco
 		records = append(records, reportRecord{record.Entries, shorten(faults, 10, 10)})
 	}
 	return records
-}
-
-// A reportRule is a repeated edit.
-type reportRule struct {
-	ID, Before, After string
-	Sites, Files      int
-	Example           template.HTML
-	Source            sheet.Link
-}
-
-func reportRules(rep *report.Report, files *reportFiles) shortList[reportRule] {
-	folds := slices.DeleteFunc(slices.Clone(rep.Folds), func(f fold.Fold) bool { return !f.Recurring })
-	slices.SortStableFunc(folds, func(a, b fold.Fold) int { return len(b.Sites) - len(a.Sites) })
-	examples := &sheet.Plain{Limit: examplesLimit}
-	rules := make([]reportRule, len(folds))
-	for i, f := range folds {
-		card := files.byFile[f.Example.File]
-		rule := reportRule{ID: ruleAnchor(f), Before: render.Visible(f.Before), After: render.Visible(f.After), Sites: len(f.Sites)}
-		if rule.Source = card.linkTo(diff.New, f.Example.New.Start+1); f.Example.New.Len() == 0 {
-			rule.Source = card.linkTo(diff.Old, f.Example.Old.Start+1)
-		}
-		for at, site := range f.Sites {
-			if at == 0 || site.File != f.Sites[at-1].File {
-				rule.Files++
-			}
-		}
-		start := len(examples.HTML)
-		if examples.Example(card.rows, f.Example.Old, f.Example.New); !examples.Full() {
-			rule.Example = template.HTML(examples.HTML[start:])
-		}
-		rules[i] = rule
-	}
-	return shorten(rules, openRules, len(rules))
 }

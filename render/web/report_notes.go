@@ -48,8 +48,6 @@ func foldReasons(folds []fold.Fold) []sheet.Reason {
 	return reasons
 }
 
-func ruleAnchor(rule fold.Fold) string { return "rule-" + rule.ID }
-
 // addNotes puts under each line what the report knows of it.
 func (f *reportFiles) addNotes() {
 	for _, s := range f.report.Signals {
@@ -83,8 +81,8 @@ func (f *reportFiles) addFoldNotes(card *fileCard) {
 	for _, miss := range card.file.NearMisses {
 		rule := f.report.Folds[miss.Fold]
 		card.badge("near miss", "notice")
-		card.rows.AddNote(diff.New, miss.Line, sheet.Note{Class: "near", Text: "Near miss: this line changes by more than the repeated edit",
-			Links: []sheet.Link{{Text: render.Visible(rule.Summary), Href: "#" + ruleAnchor(rule)}}})
+		card.rows.AddNote(diff.New, miss.Line, sheet.Note{Class: "near", Text: "Near miss: close to a repeated edit, but not the same:",
+			Links: []sheet.Link{{Name: render.Visible(rule.Summary), Address: "#" + ruleAnchor(rule)}}})
 	}
 	for _, echo := range card.file.Echoes {
 		note := sheet.Note{Class: "echo", Text: "Repeated from here in " + count(len(echo.Repeats), "other place") + ":"}

@@ -107,7 +107,7 @@ func newReportView(rep *report.Report, files *reportFiles, options PageOptions) 
 	v := &reportView{
 		PageOptions: options, Ecosystem: rep.Package.Ecosystem, Name: render.Visible(rep.Package.Name), Versions: versionsOf(&entry),
 		Published: rep.To.Facts != nil && (rep.From.Facts != nil || rep.From.File == ""),
-		Ledger:    newReportLedger(rep, &entry), Records: reportRecords(rep, files), Rules: reportRules(rep, files),
+		Ledger:    newReportLedger(rep, &entry), Records: reportRecords(rep, files), Rules: shorten(files.Rules, openRules, plainRules),
 		OldSize: rep.Metadata.OldSize, NewSize: rep.Metadata.NewSize,
 	}
 	if !v.Versions.New {
@@ -157,7 +157,7 @@ func (v *reportView) addMetadata(metadata meta.Comparison, files *reportFiles) {
 			side = diff.Old
 		}
 		v.Metadata = append(v.Metadata, reportMetadata{c.Label(), render.Visible(cmp.Or(c.Name, c.Label())), render.Visible(c.Old), render.Visible(c.New),
-			files.linkToPath(c.Path, side.String(), c.Line).Href})
+			files.linkToPath(c.Path, side.String(), c.Line).Href()})
 	}
 	for _, note := range metadata.Notes {
 		v.MetadataNotes = append(v.MetadataNotes, render.Visible(note))

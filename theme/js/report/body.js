@@ -42,8 +42,16 @@ export class Body {
     return this.#layout;
   }
 
+  /** An estimate in pixels, which spares laying out a file that is far from the screen. */
   get height() {
-    return this.layout.size * itemHeight;
+    if (this.#layout) return this.#layout.size * itemHeight;
+    const numbers = this.sheet.data.steps;
+    let items = 0;
+    for (let at = 0; at < numbers.length; at += 4) {
+      const shows = numbers[at] !== UNCHANGED && (numbers[at] < FOLDED || this.settings.whole);
+      if (shows) items += numbers[at + 2] + numbers[at + 3] + CONTEXT;
+    }
+    return (items + CONTEXT) * itemHeight;
   }
 
   /** Must follow a change of the settings or of what is opened. */

@@ -32,7 +32,8 @@ export class Diffs {
     const height = (from, to) => cards.slice(from, to).reduce((sum, card) => sum + card.height, 0);
     const eager = cards.length <= eagerFiles && height(0, cards.length) <= eagerHeight;
     this.settings.eager = eager;
-    const box = new Box({ count: cards.length, perBox: 8, height, draw: (index) => cards[index].draw(), eager });
+    const perBox = height(0, cards.length) > cards.length * innerHeight ? 1 : 8;
+    const box = new Box({ count: cards.length, perBox, height, draw: (index) => cards[index].draw(), eager });
     this.#box = box;
     if (cards.length > 0) await box.reveal(index);
     if (this.#box !== box) return;

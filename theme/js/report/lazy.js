@@ -1,7 +1,7 @@
 // A list that draws only what comes near the screen, and forgets what is far away once the page has grown large.
 // It is a tree of boxes, so that a million items start as sixteen elements.
 
-import { element } from "./dom.js";
+import { closest, element } from "./dom.js";
 
 const branches = 16;
 
@@ -38,18 +38,26 @@ const observer = new IntersectionObserver(
   { rootMargin: "1200px" },
 );
 
-/**
- * Eager boxes, which are filled a few at a time so that the page stays usable.
- * @type {Box[]}
- */
-const waiting = [];
+let timer = 0;
 
-async function fillWaiting() {
-  for (const start = performance.now(); waiting.length > 0 && performance.now() - start < eagerPause; waiting.shift()) {
-    if (waiting[0].element.isConnected || !waiting[0].wasShown) await waiting[0].fill();
-  }
-  if (waiting.length > 0) setTimeout(fillWaiting, eagerPause);
+function fillSoon() {
+  if (!timer) timer = setTimeout(fillWanted, eagerPause);
 }
+
+/** Fills eager boxes, and those within a selection of rows, a few at a time so that the page stays usable. */
+async function fillWanted() {
+  const start = performance.now();
+  const selection = getSelection();
+  const selectsRows = selection?.type === "Range" && closest(selection.getRangeAt(0).commonAncestorContainer, ".rows");
+  timer = 0;
+  for (const [target, box] of boxes) {
+    if (box.filled || !target.isConnected) continue;
+    if (box.items.eager || (selectsRows && selection.containsNode(target, true))) await box.fill();
+    if (performance.now() - start > eagerPause) return fillSoon();
+  }
+}
+
+document.addEventListener("selectionchange", fillSoon);
 
 function trim() {
   const crowded = document.getElementsByTagName("*").length > elementBudget;
@@ -59,7 +67,8 @@ function trim() {
   for (const [target, box] of boxes) {
     if (target.isConnected) {
       box.wasShown = true;
-      if (crowded && box.far && box.filled && !inUse(target)) spare.push({ box, height: target.clientHeight });
+      if (crowded && box.far && box.filled && !box.items.eager && !inUse(target))
+        spare.push({ box, height: target.clientHeight });
     } else if (box.wasShown) {
       observer.unobserve(target);
       boxes.delete(target);
@@ -85,7 +94,7 @@ export class Box {
     this.empty(items.height(from, to));
     boxes.set(this.element, this);
     observer.observe(this.element);
-    if (items.eager && waiting.push(this) === 1) setTimeout(fillWaiting, eagerPause);
+    fillSoon();
   }
 
   /** @param {number} height */
@@ -102,6 +111,7 @@ export class Box {
       this.element.replaceChildren(...children);
       this.element.style.height = "";
       this.element.ariaBusy = null;
+      fillSoon();
       document.dispatchEvent(new Event("drawn"));
     });
     return this.filled;

@@ -7,7 +7,7 @@ import { byId } from "./dom.js";
  * @typedef {object} Manifest
  * @property {FileData[]} files in reading order
  * @property {Reason[]} reasons by fold
- * @property {Record<string, Rule>} rules by the id of their element
+ * @property {Rule[]} rules the repeated edits
  *
  * @typedef {object} FileData
  * @property {string} id its anchor
@@ -31,12 +31,16 @@ import { byId } from "./dom.js";
  * @property {[line: number, row: number, count: number][][]} broken long lines, by side
  * @property {boolean} [sparse] only the ends of each unchanged step are stored
  * @property {{row: number, text: string}[]} [headings]
- * @property {Note[]} [notes] by side and row
+ * @property {number[]} [notes] side, row, class, text, number of links; then name, address and line of each link
+ * @property {string[]} [phrases] the strings of the notes
  *
- * @typedef {{side: number, row: number, class: string, text: string, links?: {text: string, href: string}[]}} Note
  * @typedef {{label: string, detail?: string}} Reason
  *
  * @typedef {object} Rule
+ * @property {string} id its anchor
+ * @property {string} before
+ * @property {string} after
+ * @property {string} spread its count of sites and files, in words
  * @property {[file: number, oldStart: number, oldEnd: number, newStart: number, newEnd: number]} example lines
  * @property {number[]} sites three numbers each: file, side, line
  */

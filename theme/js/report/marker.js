@@ -1,7 +1,7 @@
 // Draws the bar that stands for hidden rows, with the buttons that open it.
 
 import { button, element } from "./dom.js";
-import { count } from "./numbers.js";
+import { count, number } from "./numbers.js";
 import { drawNote } from "./row.js";
 import { FOLDED, NEW, OLD } from "./sheet.js";
 
@@ -36,7 +36,9 @@ function drawFold(sheet, marker, reasons, update) {
   const why = [...new Set(folded.map(({ state }) => reasons[state - FOLDED]))];
   const labels = [...new Set(why.map(({ label }) => label))].join(", ");
   const detail = why.length === 1 && why[0].detail ? ` ${why[0].detail}` : "";
-  const toggle = button("label", `${count(rows, `folded ${sheet.noun}`)}: ${labels}${detail}`, () =>
+  const unchanged = marker.gaps.reduce((sum, { from, to }) => sum + to - from, 0);
+  const also = unchanged > 0 ? ` and ${number(unchanged)} unchanged` : "";
+  const toggle = button("label", `${count(rows, `folded ${sheet.noun}`)}${also}: ${labels}${detail}`, () =>
     update((opened) => toggleFold(opened, marker)),
   );
   toggle.ariaExpanded = String(open);

@@ -4,8 +4,7 @@ import { blockOf, styleLimit } from "./blocks.js";
 import { element, link } from "./dom.js";
 import { LEFT_OUT, NEW, OLD, UNCHANGED } from "./sheet.js";
 
-/** @import { Note } from "./manifest.js" */
-/** @import { Sheet, Step } from "./sheet.js" */
+/** @import { Note, Sheet, Step } from "./sheet.js" */
 
 const styleClasses = ["", "c", "s", "n", "k", "t", "x"];
 const [escapeStyle, marked] = [6, 8];
@@ -80,6 +79,6 @@ function escapeLabel(character) {
 
 /** @param {Note} note */
 export function drawNote(note) {
-  const links = (note.links ?? []).flatMap(({ href, text }) => [" ", link(href, text)]);
+  const links = note.links.flatMap(({ href, text }) => [" ", link(href, text)]);
   return element("span", `note ${note.class}`, note.text, ...links);
 }

@@ -1,4 +1,4 @@
-// Fills in a repeated edit when it is opened: every site, and its example if the page holds none.
+// Completes the repeated edits: the rules and examples that the page has no room for as HTML, and every site.
 
 import { closest, element, link } from "./dom.js";
 import { Box } from "./lazy.js";
@@ -54,16 +54,50 @@ async function drawExample(diffs, { example: [file, ...lines] }) {
 }
 
 /**
+ * The same elements as templates/report/rules.html.
+ * @param {Rule} rule
+ */
+function drawRule({ id, before, after, spread }) {
+  const [old, now] = [element("del", "", before), element("ins", "", after)];
+  const edit = !before ? [now, " added"] : after ? [old, " → ", now] : [old, " removed"];
+  const sites = element("details", "", element("summary", "", spread));
+  return Object.assign(element("div", "rule", element("pre", "edit", ...edit), sites), { id });
+}
+
+/**
  * @param {Diffs} diffs
- * @param {Record<string, Rule>} rules
+ * @param {Rule[]} rules
  */
 export function startRules(diffs, rules) {
-  const fill = async (/** @type {EventTarget | null} */ details) => {
-    const item = closest(details, ".rule");
-    if (!item || !(details instanceof HTMLDetailsElement) || details.querySelector(".sites")) return;
-    const sites = details.appendChild(drawSites(diffs, rules[item.id]));
-    if (!item.querySelector(".rows")) sites.before(await drawExample(diffs, rules[item.id]));
+  const byId = new Map(rules.map((rule) => [rule.id, rule]));
+  /** @param {Element} item */
+  const addExample = async (item) => {
+    const rule = byId.get(item.id);
+    if (rule && !item.querySelector(".rows")) item.firstElementChild?.after(await drawExample(diffs, rule));
+    return /** @type {HTMLElement} */ (item);
   };
-  document.addEventListener("toggle", ({ target }) => fill(target), true);
-  document.querySelectorAll(".rule details[open]").forEach(fill);
+  const more = /** @type {HTMLDetailsElement | null} */ (document.querySelector(".more-rules"));
+  const plain = [...document.querySelectorAll(".rule")];
+  const rest = rules.slice(plain.length);
+  const height = (/** @type {number} */ from, /** @type {number} */ to) => (to - from) * 90;
+  const box = new Box({ count: rest.length, perBox: 20, height, draw: (index) => addExample(drawRule(rest[index])) });
+  more?.append(box.element);
+  plain.filter((item) => !more?.contains(item)).forEach(addExample);
+  more?.addEventListener("toggle", () => plain.forEach(addExample), { once: true });
+
+  const addSites = (/** @type {EventTarget | null} */ details) => {
+    const rule = byId.get(closest(details, ".rule")?.id ?? "");
+    if (rule && details instanceof Element && !details.querySelector(".sites")) details.append(drawSites(diffs, rule));
+  };
+  document.addEventListener("toggle", ({ target }) => addSites(target), true);
+  document.querySelectorAll(".rule details[open]").forEach(addSites);
+
+  const followAddress = async () => {
+    const index = rest.findIndex(({ id }) => location.hash === `#${id}`);
+    if (index < 0 || !more) return;
+    more.open = true;
+    (await box.reveal(index)).scrollIntoView();
+  };
+  addEventListener("hashchange", followAddress);
+  followAddress();
 }

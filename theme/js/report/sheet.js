@@ -2,7 +2,7 @@
 
 import { lastUpTo } from "./numbers.js";
 
-/** @import { Note, SheetData } from "./manifest.js" */
+/** @import { SheetData } from "./manifest.js" */
 
 export const OLD = 0;
 export const NEW = 1;
@@ -23,11 +23,31 @@ export const CONTEXT = 3;
  * @property {number[]} start its first row, by side
  * @property {number[]} size its number of rows, by side
  * @property {number} stored its first row in the store
+ *
+ * @typedef {{side: number, row: number, class: string, text: string, links: {text: string, href: string}[]}} Note
  */
+
+/** @param {SheetData} data */
+function readNotes({ notes: numbers = [], phrases = [] }) {
+  /** @type {Note[]} */
+  const notes = [];
+  for (let at = 0; at < numbers.length; ) {
+    const [side, row, className, text, count] = numbers.slice(at, at + 5);
+    const links = [];
+    for (at += 5; links.length < count; at += 3) {
+      const [name, address, line] = numbers.slice(at, at + 3);
+      links.push({ text: phrases[name] + (line ? `:${line}` : ""), href: phrases[address] + (line || "") });
+    }
+    notes.push({ side, row, class: phrases[className], text: phrases[text], links });
+  }
+  return notes;
+}
 
 export class Sheet {
   /** @type {Step[] | undefined} */
   #steps;
+  /** @type {Note[] | undefined} */
+  #notes;
 
   /** @param {SheetData} data */
   constructor(data) {
@@ -132,7 +152,8 @@ export class Sheet {
    * @returns {Note[]}
    */
   notesIn(side, row, rows) {
-    const notes = this.data.notes ?? [];
+    this.#notes ??= readNotes(this.data);
+    const notes = this.#notes;
     const from = (/** @type {number} */ row) =>
       1 + lastUpTo(notes, (note) => note.side * 2 ** 32 + note.row, side * 2 ** 32 + row - 1);
     return notes.slice(from(row), from(row + rows));

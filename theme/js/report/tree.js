@@ -25,10 +25,34 @@ const entryHeight = 26;
 /** In a longer list, folders with nothing to read start closed. */
 const shortList = 25;
 
+/** More wholly folded files than this, beside others in one folder, are grouped. */
+const fewFolded = 4;
+
+/**
+ * @param {string} path
+ * @returns {Folder}
+ */
+function newFolder(path) {
+  return { path, folders: new Map(), cards: [], added: 0, deleted: 0, quiet: true };
+}
+
+/** @param {FileCard} card */
+function isQuiet({ data }) {
+  return Boolean(data.folded) && data.status === "modified";
+}
+
+/**
+ * @param {Folder} folder
+ * @param {FileCard} card
+ */
+function addCounts(folder, card) {
+  folder.added += card.data.added;
+  folder.deleted += card.data.deleted;
+  folder.quiet &&= isQuiet(card);
+}
+
 /** @param {FileCard[]} cards */
 function buildTree(cards) {
-  /** @type {(path: string) => Folder} */
-  const newFolder = (path) => ({ path, folders: new Map(), cards: [], added: 0, deleted: 0, quiet: true });
   const root = newFolder("");
   for (const card of cards.toSorted((a, b) => (a.data.path < b.data.path ? -1 : 1))) {
     let folder = root;
@@ -36,9 +60,7 @@ function buildTree(cards) {
       const child = folder.folders.get(name) ?? newFolder(`${folder.path}${name}/`);
       folder.folders.set(name, child);
       folder = child;
-      folder.added += card.data.added;
-      folder.deleted += card.data.deleted;
-      folder.quiet &&= Boolean(card.data.folded) && card.data.status === "modified";
+      addCounts(folder, card);
     }
     folder.cards.push(card);
   }
@@ -77,10 +99,15 @@ export class Tree {
       const entry = { depth, name: folder.path.slice(parent.path.length, -1), folder };
       return this.#isOpen(folder) ? [entry, ...this.#entries(folder, depth + 1)] : [entry];
     });
-    return [
-      ...folders,
-      ...parent.cards.map((card) => ({ depth, name: card.data.path.slice(parent.path.length), card })),
-    ];
+    /** @type {(cards: FileCard[], depth: number) => Entry[]} */
+    const files = (cards, depth) =>
+      cards.map((card) => ({ depth, name: card.data.path.slice(parent.path.length), card }));
+    const [quiet, others] = [parent.cards.filter(isQuiet), parent.cards.filter((card) => !isQuiet(card))];
+    if (others.length === 0 || quiet.length <= fewFolded) return [...folders, ...files(parent.cards, depth)];
+    const group = newFolder(`${parent.path}…`);
+    for (const card of quiet) addCounts(group, card);
+    const entry = { depth, name: count(quiet.length, "folded file"), folder: group };
+    return [...folders, ...files(others, depth), entry, ...files(this.#isOpen(group) ? quiet : [], depth + 1)];
   }
 
   /** @param {Entry} entry */

@@ -24,16 +24,6 @@ const (
 	compression = 2
 )
 
-// Data is a sheet as the script reads it: see the theme's sheet.js.
-type Data struct {
-	First    int         `json:"first"` // its first row in the store
-	Steps    []int       `json:"steps"` // state, old rows skipped, old rows, new rows
-	Broken   [2][][3]int `json:"broken"`
-	Sparse   bool        `json:"sparse,omitempty"`
-	Headings []Heading   `json:"headings,omitempty"`
-	Notes    []Note      `json:"notes,omitempty"`
-}
-
 // A Store numbers the rows of all sheets in one sequence, step by step and old before new,
 // and cuts that into blocks. An unchanged row is stored once.
 type Store struct {
@@ -56,17 +46,8 @@ type slice struct {
 
 // Add appends a sheet's rows.
 func (st *Store) Add(s *Sheet) *Data {
-	data := &Data{First: st.rows, Steps: make([]int, 0, 4*len(s.Steps)), Sparse: s.Sparse, Headings: s.Headings, Notes: s.Notes}
-	for side, rows := range s.Rows {
-		data.Broken[side] = make([][3]int, len(rows.Broken))
-		for i, line := range rows.Broken {
-			data.Broken[side][i] = [3]int{line.Line, line.Row, line.Count}
-		}
-	}
-	oldEnd := 0
+	data := newData(s, st.rows)
 	for i, step := range s.Steps {
-		data.Steps = append(data.Steps, int(step.State), step.Old.Start-oldEnd, step.Old.Len(), step.New.Len())
-		oldEnd = step.Old.End
 		size := 0
 		s.eachStored(step, func(side diff.Side, rows lines.Range) { size += len(s.Rows[side].Slice(rows.Start, rows.End)) })
 		if size > blockSize && !step.Paired {

@@ -96,7 +96,11 @@ func (p *Plain) marker(s *Sheet, h hidden, reasons []Reason, heading string) {
 	}
 	class, label := "marker", count(h.unchanged, "unchanged")
 	if h.folded > 0 {
-		class, label = "marker folded", count(h.folded, "folded")+": "+Explain(h.folds, reasons)
+		class, label = "marker folded", count(h.folded, "folded")
+		if h.unchanged > 0 {
+			label += " and " + humanize.Comma(int64(h.unchanged)) + " unchanged"
+		}
+		label += ": " + Explain(h.folds, reasons)
 	}
 	p.Printf(`<div class="%s"><span class=label>%s</span>`, class, html.EscapeString(label))
 	for _, note := range h.twins {

@@ -145,7 +145,7 @@ func escapeLabel(character string) string {
 func (p *Plain) note(note Note) {
 	p.Printf(`<span class="note %s">%s`, note.Class, html.EscapeString(note.Text))
 	for _, link := range note.Links {
-		p.Printf(` <a href="%s">%s</a>`, html.EscapeString(link.Href), html.EscapeString(link.Text))
+		p.Printf(` <a href="%s">%s</a>`, html.EscapeString(link.Href()), html.EscapeString(link.Text()))
 	}
 	p.HTML = append(p.HTML, "</span>"...)
 }

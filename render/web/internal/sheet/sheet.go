@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"slices"
 	"sort"
+	"strconv"
 
 	"diffpress/diff"
 	"diffpress/diff/lines"
@@ -35,17 +36,34 @@ type Step struct {
 
 // A Link leads to another place on the page.
 type Link struct {
-	Text string `json:"text"`
-	Href string `json:"href"`
+	Name    string
+	Address string // up to the line's number; "" for a link that leads nowhere
+	Line    int    // from 1; 0 for none
+}
+
+// Text is what the link shows.
+func (l Link) Text() string {
+	if l.Line == 0 {
+		return l.Name
+	}
+	return l.Name + ":" + strconv.Itoa(l.Line)
+}
+
+// Href is the link's whole address.
+func (l Link) Href() string {
+	if l.Line == 0 {
+		return l.Address
+	}
+	return l.Address + strconv.Itoa(l.Line)
 }
 
 // A Note is a remark that stands under a row.
 type Note struct {
-	Side  diff.Side `json:"side"`
-	Row   int       `json:"row"`
-	Class string    `json:"class"` // "twin" notes are also shown by the marker that hides their row
-	Text  string    `json:"text"`
-	Links []Link    `json:"links,omitempty"`
+	Side  diff.Side
+	Row   int
+	Class string // "twin" notes are also shown by the marker that hides their row
+	Text  string
+	Links []Link
 }
 
 // A Heading is the start of the definition that the rows from an old row on stand in.

@@ -1,0 +1,43 @@
+package sheet
+
+// Data is a sheet as the theme's sheet.js reads it. What can come by the ten thousand is flat numbers.
+type Data struct {
+	First    int         `json:"first"` // its first row in the store
+	Steps    []int       `json:"steps"` // state, old rows skipped, old rows, new rows
+	Broken   [2][][3]int `json:"broken"`
+	Sparse   bool        `json:"sparse,omitempty"`
+	Headings []Heading   `json:"headings,omitempty"`
+	Notes    []int       `json:"notes,omitempty"`   // side, row, class, text, number of links; then name, address, line of each
+	Phrases  []string    `json:"phrases,omitempty"` // the strings of Notes
+}
+
+func newData(s *Sheet, first int) *Data {
+	data := &Data{First: first, Steps: make([]int, 0, 4*len(s.Steps)), Sparse: s.Sparse, Headings: s.Headings}
+	for side, rows := range s.Rows {
+		data.Broken[side] = make([][3]int, len(rows.Broken))
+		for i, line := range rows.Broken {
+			data.Broken[side][i] = [3]int{line.Line, line.Row, line.Count}
+		}
+	}
+	oldEnd := 0
+	for _, step := range s.Steps {
+		data.Steps = append(data.Steps, int(step.State), step.Old.Start-oldEnd, step.Old.Len(), step.New.Len())
+		oldEnd = step.Old.End
+	}
+	indexes := map[string]int{}
+	phrase := func(text string) int {
+		index, known := indexes[text]
+		if !known {
+			index, data.Phrases = len(data.Phrases), append(data.Phrases, text)
+			indexes[text] = index
+		}
+		return index
+	}
+	for _, note := range s.Notes {
+		data.Notes = append(data.Notes, int(note.Side), note.Row, phrase(note.Class), phrase(note.Text), len(note.Links))
+		for _, link := range note.Links {
+			data.Notes = append(data.Notes, phrase(link.Name), phrase(link.Address), link.Line)
+		}
+	}
+	return data
+}

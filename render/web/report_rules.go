@@ -1,0 +1,61 @@
+package web
+
+import (
+	"html/template"
+	"slices"
+
+	"diffpress/diff/fold"
+	"diffpress/render"
+	"diffpress/render/web/internal/sheet"
+)
+
+const (
+	// openRules is how many repeated edits show at first.
+	openRules = 8
+	// plainRules is how many stand in the page as HTML. The script draws the rest.
+	plainRules = 200
+	// examplesLimit bounds the bytes of plain examples. The script draws the rest when a rule is opened.
+	examplesLimit = 40 << 10
+)
+
+// A reportRule is a repeated edit, for the template and, as JSON, for the script.
+type reportRule struct {
+	ID     string `json:"id"`
+	Before string `json:"before"`
+	After  string `json:"after"`
+	Spread string `json:"spread"`  // "12 sites in 3 files"
+	Lines  [5]int `json:"example"` // the card, then the start and end of its old lines and of its new ones
+	Sites  []int  `json:"sites"`   // card, side and line of each
+
+	Example template.HTML `json:"-"`
+}
+
+func ruleAnchor(rule fold.Fold) string { return "rule-" + rule.ID }
+
+// addRules lists the repeated edits, the most frequent first.
+func (f *reportFiles) addRules() {
+	folds := slices.DeleteFunc(slices.Clone(f.report.Folds), func(f fold.Fold) bool { return !f.Recurring })
+	slices.SortStableFunc(folds, func(a, b fold.Fold) int { return len(b.Sites) - len(a.Sites) })
+	examples := &sheet.Plain{Limit: examplesLimit}
+	f.Rules = make([]reportRule, len(folds))
+	for i, edit := range folds {
+		card, old, new := f.byFile[edit.Example.File], edit.Example.Old, edit.Example.New
+		rule := reportRule{
+			ID: ruleAnchor(edit), Before: render.Visible(edit.Before), After: render.Visible(edit.After),
+			Lines: [5]int{card.position, old.Start, old.End, new.Start, new.End}, Sites: make([]int, 0, 3*len(edit.Sites)),
+		}
+		files := 0
+		for at, site := range edit.Sites {
+			rule.Sites = append(rule.Sites, f.byFile[site.File].position, int(site.Side), site.Line)
+			if at == 0 || site.File != edit.Sites[at-1].File {
+				files++
+			}
+		}
+		rule.Spread = count(len(edit.Sites), "site") + " in " + count(files, "file")
+		start := len(examples.HTML)
+		if examples.Example(card.rows, old, new); !examples.Full() {
+			rule.Example = template.HTML(examples.HTML[start:])
+		}
+		f.Rules[i] = rule
+	}
+}
