@@ -14,7 +14,7 @@ var cargoScopes = map[string]Scope{
 
 func readCargo(r *reading) {
 	root := r.toml("Cargo.toml")
-	if root.value == nil {
+	if r.tree.File("Cargo.toml") == nil {
 		return
 	}
 	byDefault := defaultFeatures(root.get("features"))

@@ -27,10 +27,11 @@ const (
 	BuildScript         = "build script"
 	ProcMacro           = "procedural macro"
 	Extension           = "extension"
-	Backend             = "back end"             // a Python module
-	BackendPath         = "back-end path"        // a folder in which the back end is looked up first
-	BuildHook           = "build hook"           // run by Hatch, Poetry or PDM
-	AnnotationProcessor = "annotation processor" // a Java class
+	Backend             = "back end"               // a Python module
+	BackendPath         = "back-end path"          // a folder in which the back end is looked up first
+	BuildHook           = "build hook"             // run by Hatch, Poetry or PDM
+	BundledScript       = "bundled install script" // a folder and a command
+	AnnotationProcessor = "annotation processor"   // a Java class
 )
 
 // A Scope says when a dependency is needed.

@@ -70,6 +70,14 @@ func describe(c Comparison) string {
 	return text.String()
 }
 
+func TestAbsurdlyLargeManifestsBecomeNotes(t *testing.T) {
+	new := tree.FromMap(tree.Release{}, map[string]string{"Cargo.toml": strings.Repeat("a=1\n", 20_000)})
+	new.GemSpec = "files: [" + strings.Repeat("a,", 300_000) + "]"
+	if notes := Compare(diff.Compare(&tree.Tree{}, new)).Notes; len(notes) != 2 || !strings.Contains(notes[0], "15000 keys") || !strings.Contains(notes[1], "too many") {
+		t.Errorf("got %q", notes)
+	}
+}
+
 func TestSizesAndALongChangelog(t *testing.T) {
 	new := tree.FromMap(tree.Release{}, map[string]string{"NEWS": strings.Repeat("a\n", changelogLines+7), "b": "b"})
 	c := Compare(diff.Compare(&tree.Tree{}, new))

@@ -141,6 +141,12 @@ func (r *reading) toml(path string) node {
 	if !found {
 		return node{}
 	}
+	// The parser is quadratic in a table's keys. No real manifest comes near this many.
+	const mostKeys = 15_000
+	if strings.Count(text, "=")+strings.Count(text, "\n[") > mostKeys {
+		r.fail(path, fmt.Errorf("it has more than %d keys", mostKeys))
+		return node{}
+	}
 	var table map[string]any
 	if err := toml.Unmarshal([]byte(text), &table); err != nil {
 		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {

@@ -2,6 +2,7 @@ package meta
 
 import (
 	"cmp"
+	"errors"
 	"path"
 	"strings"
 
@@ -38,8 +39,15 @@ func (g gemRequirement) String() string {
 }
 
 func readGem(r *reading) {
+	// Parsing takes hundreds of bytes for each item, and is quadratic in a mapping's keys.
+	const mostItems, mostKeys = 200_000, 15_000
+	text := r.tree.GemSpec
+	if strings.Count(text, ",")+strings.Count(text, "-") > mostItems || strings.Count(text, ":") > mostKeys {
+		r.fail("", errors.New("it has too many items"))
+		return
+	}
 	var spec gemSpec
-	if err := yaml.Unmarshal([]byte(r.tree.GemSpec), &spec); err != nil {
+	if err := yaml.Unmarshal([]byte(text), &spec); err != nil {
 		r.fail("", err)
 		return
 	}

@@ -24,6 +24,7 @@ func readNPM(r *reading) {
 		}
 	}
 	readShrinkwrap(r)
+	readBundledScripts(r)
 
 	scripts := root.get("scripts")
 	for name, script := range scripts.fields {
@@ -93,6 +94,24 @@ func readShrinkwrap(r *reading) {
 			e := resolved.entry(Dependency, folder[at+len(parent):])
 			e.Scope, e.Source = ForIndirect, e.Value
 			r.add(e)
+		}
+	}
+}
+
+// readBundledScripts finds the install scripts of dependencies that come inside the package. npm runs those too.
+func readBundledScripts(r *reading) {
+	for _, file := range r.tree.Files {
+		folder, name := cutLast(file.Path, "/")
+		if name != "package.json" || !strings.HasPrefix(folder, "node_modules/") || !strings.Contains(file.Text, `install"`) {
+			continue
+		}
+		// A fault in a dependency's manifest says nothing of the package's own.
+		scripts := (&reading{tree: r.tree}).json(file.Path).get("scripts")
+		for _, hook := range []string{"preinstall", "install", "postinstall"} {
+			if e := scripts.get(hook).entry(Build, BundledScript); e.Value != "" {
+				e.Value = folder + ": " + e.Value
+				r.add(e)
+			}
 		}
 	}
 }

@@ -41,6 +41,14 @@ var (
 	}
 )
 
+// CompiledFormat names the kind of compiled code that a file is, such as "ELF", or returns "".
+func CompiledFormat(file *tree.File) string {
+	if f := binaryFormat(file); f != nil {
+		return f.name
+	}
+	return ""
+}
+
 // binaryFormat goes by a file's first bytes, whatever it is called. It returns nil for anything but compiled code.
 func binaryFormat(file *tree.File) *format {
 	head := file.Data

@@ -46,7 +46,7 @@ func TestOpeningConnections(t *testing.T) {
 			`require('https')`, `import net from 'node:net'`, `fetch(url)`, `globalThis["fe" + "tch"](url)`, `new WebSocket(url)`, `navigator.sendBeacon(u, d)`,
 			"const h = require('http'); h.STATUS_CODES; h.request(o)", "const {STATUS_CODES, get} = require('http')",
 		},
-		"py":   {"import requests", "from urllib.request import urlopen as u", "import socket", "http.client.HTTPSConnection(h)", "import socket as s\ns.gethostname()\ns.socket()"},
+		"py":   {"import requests", "import urllib.request", "from urllib.request import urlopen as u", "import socket", "http.client.HTTPSConnection(h)", "import socket as s\ns.gethostname()\ns.socket()"},
 		"rb":   {"require 'net/http'", "Net::HTTP.get(uri)", "TCPSocket.new(h, 1)"},
 		"go":   {"func f() { http.Get(u) }", "import n \"net\"\nfunc f() { n.Dial(a, b) }"},
 		"rs":   {"use std::net::TcpStream;", "let r = reqwest::get(u);"},
@@ -54,7 +54,7 @@ func TestOpeningConnections(t *testing.T) {
 		"sh":   {"curl -s \"$u\"", "x=\"$(wget -qO- $u)\""},
 	}, snippets{
 		"js":   {`cache.fetch(key)`, "class A { fetch(key) { return 1 } }", `const {STATUS_CODES} = require('http')`, `if (scheme === 'https') {}`, `map.get(k)`},
-		"py":   {"self.requests = 0", "from urllib.parse import quote", "import socket\nsocket.gethostname()"},
+		"py":   {"self.requests = 0", "from urllib.request import pathname2url", "from urllib.parse import quote", "import socket\nsocket.gethostname()"},
 		"rb":   {"File.open(name)"},
 		"go":   {"import \"net/http\"\nvar s = http.StatusOK", "func f() { cache.Get(k) }"},
 		"rs":   {"use std::net::IpAddr;"},

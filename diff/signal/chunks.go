@@ -25,7 +25,7 @@ func isUnkeptProgram(file *tree.File, loaded loadedFiles) bool {
 	}
 	head := file.Data[:min(len(file.Data), tree.HeadSize)]
 	mostlyText := len(strings.ToValidUTF8(head, "")) > len(head)-len(head)/50-utf8.UTFMax
-	return (file.Kind == tree.LargeText || mostlyText && binaryFormat(file) == nil) && languageOfHead(file, loaded) != nil
+	return (file.Kind == tree.LargeText || mostlyText && CompiledFormat(file) == "") && languageOfHead(file, loaded) != nil
 }
 
 func languageOfHead(file *tree.File, loaded loadedFiles) *token.Language {

@@ -7,7 +7,6 @@ import (
 	"diffpress/content/tree"
 	"diffpress/diff"
 	"diffpress/diff/lines"
-	"diffpress/diff/meta"
 	"diffpress/diff/parallel"
 	"diffpress/diff/token"
 )
@@ -183,8 +182,9 @@ func (p *program) clues(ranges []lines.Range, dormant bool, counts func(clue) bo
 // hookSightings reads npm's install scripts, which are shell code inside JSON.
 func (r *release) hookSightings() []sighting {
 	var found []sighting
+	old := installCommands(r.declared.Old)
 	for _, script := range installScripts(r.declared.New) {
-		if slices.ContainsFunc(r.declared.Old, func(old meta.Entry) bool { return old.Name == script.Name && old.Value == script.Value }) {
+		if old[script.Name] == script.Value {
 			continue
 		}
 		p := newProgram(diff.NewSource(tree.NewFile(script.Path, tree.Regular, script.Value)), token.Shell)
@@ -193,25 +193,4 @@ func (r *release) hookSightings() []sighting {
 		}
 	}
 	return found
-}
-
-// inTestModule reports whether offset is in one of Rust's inline tests, which no dependent compiles.
-func (p *program) inTestModule(offset int) bool {
-	if p.dialect != rust {
-		return false
-	}
-	if p.testModules == nil {
-		p.testModules = []lines.Range{{}}
-		for at := range occurrences(p.Text, "#[") {
-			attribute, rest, _ := strings.Cut(p.Text[at:min(len(p.Text), at+200)], "]")
-			heading, _, _ := strings.Cut(strings.TrimSpace(rest), "\n")
-			forTests := attribute == "#[cfg(test)" || attribute == "#[test" || strings.HasPrefix(attribute, "#[cfg(all(test,")
-			if forTests && p.before(at, 1) == "" && strings.HasSuffix(strings.TrimSpace(heading), "{") && at >= p.testModules[len(p.testModules)-1].End && p.spanAt(at).Kind == token.Plain {
-				body, _, _ := strings.Cut(p.Text[at:], "\n}")
-				p.testModules = append(p.testModules, lines.Range{Start: at, End: at + len(body)})
-			}
-		}
-	}
-	at, _ := slices.BinarySearchFunc(p.testModules, offset, func(module lines.Range, offset int) int { return module.End - 1 - offset })
-	return at < len(p.testModules) && p.testModules[at].Start <= offset
 }

@@ -37,7 +37,7 @@ func TestDecodingAndRunning(t *testing.T) {
 			"const key = Buffer.from(k, 'base64');\nspawn('gpg', [], {input: key})",
 		},
 		"py": {
-			"exec(f.read().decode('utf-8'))", "data = b64decode(p)\nexec(source)", "json.loads(b64decode(p))", "'''exec(b64decode(p))'''",
+			"exec(f.read().decode('utf-8'))", "eval('.'.join(names[::-1]))", "data = b64decode(p)\nexec(source)", "json.loads(b64decode(p))", "'''exec(b64decode(p))'''",
 			"key = b64decode(k)\nsubprocess.run(['gpg'], input=key)", "exec(code, {'key': b64decode(k)})",
 		},
 		"rb": {"eval(File.read(f))"},

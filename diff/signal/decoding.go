@@ -116,6 +116,8 @@ func (p *program) decodes(at int, name string) bool {
 		return found.quoted && found.text == name && (link.is(",") && p.next(found).is(")") || link.is("(") && p.previous(link).is("decode"))
 	case "unescape", "decodeURIComponent":
 		return !found.quoted && argument.quoted
+	case "[::-1]": // of text, not of a list
+		return !found.quoted && !strings.Contains(p.before(at, 30), "join(")
 	case "reverse":
 		return hasAnySuffix(p.before(at, 12), `split('').`, `split("").`)
 	case "pack", "unpack", "unpack1":

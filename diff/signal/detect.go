@@ -235,7 +235,8 @@ func (s *scanner) backticks(within lines.Range) {
 		for at := range occurrences(s.Text[within.Start:within.End], opener) {
 			at += within.Start
 			span := s.spanAt(at)
-			if opener == "`" && span.Kind == token.Plain && !hasAnySuffix(s.before(at, 4), "$", ":", "def ") || opener == "%x" && span.Kind == token.String && int(span.Start) == at {
+			opens := span.Kind == token.String && int(span.Start) == at
+			if opens || opener == "`" && span.Kind == token.Plain && !hasAnySuffix(s.before(at, 4), "$", ":", "def ") {
 				s.note(processes, "", "a command literal", at, at+1)
 			}
 		}

@@ -2,9 +2,11 @@ package signal
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"diffpress/diff"
+	"diffpress/diff/lines"
 	"diffpress/diff/token"
 )
 
@@ -70,4 +72,26 @@ func dialectOf(language *token.Language) dialect {
 		return shell
 	}
 	return settings
+}
+
+// inTestModule reports whether offset is in one of Rust's inline tests, which no dependent compiles.
+func (p *program) inTestModule(offset int) bool {
+	if p.dialect != rust {
+		return false
+	}
+	if p.testModules == nil {
+		p.testModules = []lines.Range{{}}
+		for at := range occurrences(p.Text, "#[") {
+			attribute, rest, _ := strings.Cut(p.Text[at:min(len(p.Text), at+200)], "]")
+			heading, _, _ := strings.Cut(strings.TrimSpace(rest), "\n")
+			forTests := attribute == "#[cfg(test)" || attribute == "#[test" || strings.HasPrefix(attribute, "#[cfg(all(test,")
+			opensBlock := p.before(at, 1) == "" && strings.HasSuffix(strings.TrimSpace(heading), "{")
+			if forTests && opensBlock && at >= p.testModules[len(p.testModules)-1].End && p.spanAt(at).Kind == token.Plain {
+				body, _, _ := strings.Cut(p.Text[at:], "\n}")
+				p.testModules = append(p.testModules, lines.Range{Start: at, End: at + len(body)})
+			}
+		}
+	}
+	at, _ := slices.BinarySearchFunc(p.testModules, offset, func(module lines.Range, offset int) int { return module.End - 1 - offset })
+	return at < len(p.testModules) && p.testModules[at].Start <= offset
 }

@@ -142,7 +142,8 @@ func (s *scanner) hidesCode(start, end, width int) bool {
 	column := end - s.Lines.Offset(line)
 	for near := max(0, line-3); near <= min(line+3, s.Lines.Len()-1); near++ {
 		text := s.Lines.Line(near)
-		indent := columns(text[:len(text)-len(strings.TrimLeft(text, " \t"))])
+		head := text[:min(len(text), diff.LongLine)]
+		indent := columns(head[:len(head)-len(strings.TrimLeft(head, " \t"))])
 		nested := start == s.Lines.Offset(line) && indent > width-hidingGap/2
 		aligned := column < len(text) && text[column-1] == ' ' && text[column] != ' ' && width <= widestAlignment
 		if near != line && (nested || aligned) {

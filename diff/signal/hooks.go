@@ -60,6 +60,15 @@ func installScripts(entries []meta.Entry) []meta.Entry {
 	return found
 }
 
+// installCommands maps the names of the install scripts to their text.
+func installCommands(entries []meta.Entry) map[string]string {
+	commands := map[string]string{}
+	for _, script := range installScripts(entries) {
+		commands[script.Name] = script.Value
+	}
+	return commands
+}
+
 // hookReview gathers the findings on code that runs at install or build.
 type hookReview struct {
 	*release
@@ -80,10 +89,7 @@ func (h *hookReview) add(t topic, item string, at Place) {
 }
 
 func (h *hookReview) scripts() {
-	old := map[string]string{}
-	for _, script := range installScripts(h.declared.Old) {
-		old[script.Name] = script.Value
-	}
+	old := installCommands(h.declared.Old)
 	for _, script := range installScripts(h.declared.New) {
 		item, at := script.Name+" "+quote(script.Value), h.place(script.Path, script.Line)
 		switch before := old[script.Name]; {

@@ -38,6 +38,8 @@ func TestNPMHooks(t *testing.T) {
 		{"the file's version", npmPair(hook, hook, files{setup: "get('1.0.0')\n"}, files{setup: "get('1.0.1')\n"}), "notice scripts/setup.js:1 version"},
 		{"a file that it loads", npmPair(hook, hook, files{setup: "require('../a')\n", "a.js": "a()\n"}, files{"a.js": "b()\n"}), "notice a.js:1"},
 		{"which gains a capability", npmPair(hook, hook, files{setup: "require('../a')\n", "a.js": "a()\n"}, files{"a.js": "fetch(u)\n"}), "high a.js:1 network"},
+		{"in a bundled dependency", npmPair(none, none, nil, files{"node_modules/a/package.json": npm(hook)}), "high node_modules/a/package.json:2"},
+		{"in a fixture", npmPair(none, none, nil, files{"test/a/package.json": npm(hook)}), ""},
 		{"binding.gyp", npmPair(none, none, nil, files{"binding.gyp": "{}\n"}), "high binding.gyp:1"},
 		{"binding.gyp changes", npmPair(none, none, files{"binding.gyp": "{}\n"}, files{"binding.gyp": "{'a': 1}\n"}), "high binding.gyp:1"},
 		{"binding.gyp is turned off", npmPair(none, `"gypfile": false`, nil, files{"binding.gyp": "{}\n"}), ""},

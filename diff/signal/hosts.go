@@ -16,6 +16,8 @@ var (
 	otherEndings = strings.Fields("info dev app top co me cc us uk de fr nl eu in ai sh to tv ws pw ly gg br jp kr ir ga cf ml gq cloud site " +
 		"online live fun pro club shop store tech space link click website host lol gov edu example invalid test internal")
 	networkWords = strings.Fields("host connect dial socket domain lookup resolve server endpoint :// curl wget ping sendto")
+	// namingWords come before a URL that only names something.
+	namingWords = strings.Fields("xmlns html_root_url html_logo_url html_favicon_url")
 
 	// quietHosts name this machine, a placeholder, or a vocabulary that nothing fetches.
 	quietHosts = strings.Fields("example.com example.org example.net www.example.com www.example.org www.w3.org " +
@@ -96,32 +98,29 @@ func isRemote(address netip.Addr) bool {
 	return address.IsGlobalUnicast() && !strings.HasPrefix(address.String(), "255.") || address.IsLinkLocalUnicast()
 }
 
+// namesHost decides by the ending of a dotted name, and by what stands around it.
 func (s *scanner) namesHost(host string, start, end int) bool {
-	ending := host[strings.LastIndexByte(host, '.')+1:]
-	address, err := netip.Addr{}, error(nil)
-	isAddress := ending != "" && ending[0] <= '9'
-	if isAddress {
-		if address, err = netip.ParseAddr(host); err != nil || !isRemote(address) {
+	span, dot := s.spanAt(start), strings.LastIndexByte(host, '.')
+	isValue := span.Kind == token.String || !span.Kind.IsProse() && s.dialect&(shell|settings) != 0
+	if !isValue || dot < 0 || slices.Contains(quietHosts, host) {
+		return false
+	}
+	ending, lead := host[dot+1:], s.before(start, 60)
+	plain := slices.Contains(plainEndings, ending)
+	likely := plain || slices.Contains(otherEndings, ending)
+	var address netip.Addr
+	if ending[0] <= '9' {
+		if address, _ = netip.ParseAddr(host); !isRemote(address) {
 			return false
 		}
+		likely = true
 	}
-	lead := s.before(start, 60)
-	authority := lead
-	if strings.HasSuffix(lead, "@") { // past "user:password@"
-		authority = lead[:strings.LastIndexByte(lead, '/')+1]
+	if endsInScheme(lead) {
+		isWeb := len(ending) > 1 && containsAny(lead, "http", "ws", "ftp")
+		return (likely || isWeb) && !containsAny(lead, namingWords...) && (span.Kind != token.String || !s.inSentence(start))
 	}
-	inURL := hasAnySuffix(authority, "://", `:\/\/`, `"//`, `'//`, "/dev/tcp/", "/dev/udp/") && !hasAnySuffix(authority, "file://", "webpack://")
-	plain := slices.Contains(plainEndings, ending)
-	if !isAddress && !plain && !slices.Contains(otherEndings, ending) && !(inURL && len(ending) > 1 && containsAny(lead, "http", "ws", "ftp")) ||
-		!strings.Contains(host, ".") || slices.Contains(quietHosts, host) {
+	if !likely {
 		return false
-	}
-	span := s.spanAt(start)
-	if span.Kind != token.String && (span.Kind.IsProse() || s.dialect&(shell|settings) == 0) {
-		return false
-	}
-	if inURL {
-		return !containsAny(lead, "xmlns", "html_root_url", "html_logo_url", "html_favicon_url") && (span.Kind != token.String || !s.inSentence(start))
 	}
 
 	if hasAnySuffix(lead, "/", "@") || s.Text[start] == '.' && !strings.HasSuffix(lead, "}") {
@@ -131,15 +130,23 @@ func (s *scanner) namesHost(host string, start, end int) bool {
 	rest := s.after(end, 2)
 	whole := span.Kind == token.String && start-int(span.Start) <= 2 && end == int(span.End)-1
 	hasPort := len(rest) == 2 && rest[0] == ':' && rest[1] >= '0' && rest[1] <= '9'
-	if isAddress {
+	if address.IsValid() {
 		// Version numbers and object identifiers have four small parts too.
 		octets := address.As16()
 		return hasPort || networked || whole && octets[12] > 2 && slices.Max(octets[12:]) > 99 && !containsAny(strings.ToLower(lead), "version", "oid")
 	}
-	if literal, _ := s.pieceAt(start); literal.quoted && s.isImported(literal) || strings.Contains(host, "_") || isPackageName(host) {
+	if literal, _ := s.pieceAt(start); start-literal.start == 1 && s.isImported(literal) || strings.Contains(host, "_") || isPackageName(host) {
 		return false
 	}
 	return plain && (whole || hasPort) || networked && (whole || hasPort || plain || strings.HasPrefix(rest, "/"))
+}
+
+// endsInScheme reports whether what comes after lead is the host of a URL.
+func endsInScheme(lead string) bool {
+	if strings.HasSuffix(lead, "@") { // past "user:password@"
+		lead = lead[:strings.LastIndexByte(lead, '/')+1]
+	}
+	return hasAnySuffix(lead, "://", `:\/\/`, `"//`, `'//`, "/dev/tcp/", "/dev/udp/") && !hasAnySuffix(lead, "file://", "webpack://")
 }
 
 // isPackageName tells "java.io" and "System.Net" from hosts.

@@ -3,6 +3,7 @@ package signal
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"diffpress/content/tree"
 	"diffpress/diff/fold"
@@ -15,6 +16,8 @@ var (
 		sentence: "RECORD leaves out %s, which suggests an addition after the wheel was built."}
 	missingFile = topic{id: ChecksumMismatch, level: High,
 		sentence: "RECORD lists %s, which the wheel does not hold."}
+	missingRecord = topic{id: ChecksumMismatch, level: High,
+		sentence: "The wheel has no %s, so nothing vouches for its files."}
 
 	oddityTopics = map[tree.OddityKind]topic{
 		tree.DuplicateEntry: {id: ArchiveAnomaly, level: High,
@@ -31,6 +34,13 @@ var (
 // checksums reports a wheel's faults, but not those that an unchanged file had before.
 func (r *release) checksums() []finding {
 	findings := r.recordFaults(r.New)
+	for _, change := range r.Changes {
+		folder, isMetadata := strings.CutSuffix(change.Path(), ".dist-info/METADATA")
+		isOwn := isMetadata && change.New != nil && strings.HasSuffix(r.New.Release.File, ".whl") && !strings.Contains(folder, "/")
+		if record := folder + ".dist-info/RECORD"; isOwn && r.New.File(record) == nil {
+			findings = append(findings, finding{missingRecord, record, Place{Path: change.Path()}})
+		}
+	}
 	if len(findings) == 0 {
 		return nil
 	}

@@ -134,13 +134,14 @@ func (r *release) declaredFiles(e meta.Entry) []string {
 func (r *release) namedFiles(folder, command string) []string {
 	var files []string
 	separates := func(c rune) bool { return strings.ContainsRune(" \t\r\n\"'`;&|()<>=,:{}[]", c) }
+	previous := ""
 	for word := range strings.FieldsFuncSeq(command, separates) {
-		if word == "." && strings.Contains(command, "node .") {
-			word = "index.js"
-		}
 		endings := scriptEndings
-		if !strings.Contains(word, "/") && !strings.Contains(command, "node "+word) {
+		if !strings.Contains(word, "/") && previous != "node" {
 			endings = endings[:1] // "install" in "npm install" is not install.js
+		}
+		if !strings.HasPrefix(word, "-") {
+			previous = word
 		}
 		files = append(files, r.resolve(folder, strings.ReplaceAll(word, `\`, "/"), endings)...)
 	}

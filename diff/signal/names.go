@@ -140,7 +140,7 @@ func (p *program) isImported(name piece) bool {
 // isAlias reports whether the file binds alias to module. The alias "" stands for a star import.
 func (p *program) isAlias(alias, module string) bool {
 	// A larger file is a bundle. Its imports are seen all the same, and searching it for each module is slow.
-	const largestSearched = 1 << 20
+	const largestSearched = 256 << 10
 	if p.aliases[module] == nil && len(p.Text) <= largestSearched {
 		names := map[string]bool{}
 		for at := range occurrences(p.Text, module) {

@@ -10,6 +10,9 @@ import (
 	"diffpress/diff/token"
 )
 
+// scriptRunners are what can stand before a path in JavaScript that runs the file.
+var scriptRunners = strings.Fields("require( import( fork( spawn execFile execSync( Worker( eval( runIn Function(")
+
 // references returns the package's own files that a program imports or runs, of those that
 // are wanted. Paths are resolved from the bare text first, so most files are never lexed for this.
 func (r *release) references(p *program, wanted func(file string) bool) []string {
@@ -36,7 +39,7 @@ func (r *release) references(p *program, wanted func(file string) bool) []string
 	case js:
 		runs := func(at int) bool {
 			literal, _ := p.pieceAt(at)
-			return p.isImported(literal) || containsAny(p.before(at, 60), "require(", "import(", "fork(", "spawn", "execFile", "execSync(", "Worker(", "eval(", "runIn", "Function(")
+			return p.isImported(literal) || containsAny(p.before(at, 60), scriptRunners...)
 		}
 		for _, quote := range []string{"'", `"`, "`"} {
 			follow(quote+".", func(at int) []string {

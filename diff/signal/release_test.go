@@ -68,6 +68,13 @@ func TestRecord(t *testing.T) {
 	})
 }
 
+func TestWheelWithoutRecord(t *testing.T) {
+	old, new := pair{tree.PyPI, nil, files{metadata: coreHead}}.trees()
+	expect(t, find(t, old, new), ChecksumMismatch, "")
+	new.Release.File = "demo-1.0.1-py3-none-any.whl"
+	expect(t, find(t, old, new), ChecksumMismatch, "high "+metadata+":0 has no")
+}
+
 func TestOddities(t *testing.T) {
 	for kind, id := range map[tree.OddityKind]string{
 		tree.DuplicateEntry: ArchiveAnomaly, tree.EscapingName: ArchiveAnomaly, tree.EscapingLink: ArchiveAnomaly, tree.WrongChecksum: ChecksumMismatch,

@@ -52,6 +52,7 @@ var rules = []rule{
 	{in: python, topic: processes, usage: named, sink: true, names: "create_subprocess_exec create_subprocess_shell"},
 	{in: python, topic: network, usage: imported, names: "requests httpx aiohttp urllib3 urllib2 httplib ftplib smtplib telnetlib paramiko websocket websockets pycurl"},
 	{in: python, topic: network, usage: imported, names: "socket", unless: "gethostname getfqdn inet_ socket.error socket.timeout"},
+	{in: python, topic: network, usage: imported, names: "urllib.request", unless: "pathname2url url2pathname getproxies parse_http_list"},
 	{in: python, topic: network, usage: member, owners: "socket asyncio", names: "socket create_connection create_server gethostbyname getaddrinfo open_connection"},
 	{in: python, topic: network, usage: named, names: "urlopen urlretrieve build_opener HTTPConnection HTTPSConnection"},
 	{in: python, topic: evaluation, usage: global, sink: true, names: "eval exec execfile"},

@@ -64,12 +64,14 @@ func (p *program) inSentence(offset int) bool {
 	start := int(p.spanAt(offset).Start)
 	lead := p.Text[max(start, offset-size):offset]
 	// A long message is often a literal a line.
-	earlier := p.previous(piece{start: start})
-	if earlier.is("+") {
-		earlier = p.previous(earlier)
-	}
-	if earlier.quoted && offset-start < size && hasAnySuffix(earlier.text, " ", `\n`) {
-		lead = earlier.text[max(0, len(earlier.text)-size):] + " " + lead
+	if offset-start < size {
+		earlier := p.previous(piece{start: start})
+		if earlier.is("+") {
+			earlier = p.previous(earlier)
+		}
+		if earlier.quoted && hasAnySuffix(earlier.text, " ", `\n`) {
+			lead = earlier.text[max(0, len(earlier.text)-size):] + " " + lead
+		}
 	}
 	cut := strings.LastIndexAny(lead, " \n") + 1
 	commands := []string{"curl ", "wget ", "cat ", "cp ", "tar ", "scp ", "nc ", "git ", "pip install ", "iwr ", "Invoke-", "powershell", "nslookup ", "ping ", " -", "|"}

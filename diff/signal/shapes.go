@@ -17,7 +17,8 @@ const (
 // hexName reports names like _0x3fa1, once there are several: the mark of javascript-obfuscator.
 func (s *scanner) hexName(at int, _ string) {
 	name, _ := s.pieceAt(at)
-	if digits := s.Text[at+len("_0x") : max(name.end, at+len("_0x"))]; !name.isWord() || at-name.start > 3 || len(digits) < 4 || len(digits) > 6 || strings.Trim(digits, "0123456789abcdef") != "" {
+	prefix, digits, _ := strings.Cut(name.text[:min(len(name.text), 20)], "_0x")
+	if !name.isWord() || len(prefix) > 3 || len(digits) < 3 || len(digits) > 8 || strings.Trim(digits, "0123456789abcdef") != "" {
 		return
 	}
 	if s.hexNames == nil {
@@ -56,10 +57,11 @@ func (s *scanner) escapedText(within lines.Range) {
 			continue
 		}
 		// Tables of bytes are written like this too, but they count upwards or hold more than text.
-		if literal, _ := s.pieceAt(at); literal.quoted && readsAsText(unescape(literal.text)) {
+		literal, _ := s.pieceAt(at)
+		if literal.quoted && readsAsText(unescape(literal.text)) {
 			s.note(obfuscatorShape, fingerprint(literal.text), "letters written as escapes", literal.start, literal.end)
-			at = literal.end
 		}
+		at = literal.end - 1
 	}
 }
 

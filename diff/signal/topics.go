@@ -9,30 +9,28 @@ type topic struct {
 	plural   string // for several items, where the grammar differs
 }
 
+func capability(sentence string) *topic {
+	return &topic{id: NewCapability, level: Notice, sentence: sentence}
+}
+
+func concealment(id, sentence string) *topic { return &topic{id: id, level: High, sentence: sentence} }
+
 // What the detectors find in code.
 var (
-	processes = &topic{id: NewCapability, level: Notice,
-		sentence: "Code can now start other programs, through %s."}
-	network = &topic{id: NewCapability, level: Notice,
-		sentence: "Code can now open network connections, through %s."}
-	evaluation = &topic{id: NewCapability, level: Notice,
-		sentence: "Code can now run text or files as code, through %s."}
-	credentials = &topic{id: NewCapability, level: Notice,
-		sentence: "Code now refers to %s, where credentials are kept."}
+	processes   = capability("Code can now start other programs, through %s.")
+	network     = capability("Code can now open network connections, through %s.")
+	evaluation  = capability("Code can now run text or files as code, through %s.")
+	credentials = capability("Code now refers to %s, where credentials are kept.")
+
 	newHosts = &topic{NewHost, Notice,
 		"Code names a new host, which it may contact: %s.",
 		"Code names new hosts, which it may contact: %s."}
 
-	decodedCode = &topic{id: Obfuscation, level: High,
-		sentence: "Text is decoded and then run (%s), so the source does not show what runs."}
-	obfuscatorShape = &topic{id: Obfuscation, level: High,
-		sentence: "New code has the shape that an obfuscator leaves (%s), which keeps it from being read."}
-	directionControls = &topic{id: HiddenText, level: High,
-		sentence: "Code has new direction controls (%s), which can make a line display in another order than it runs."}
-	invisibleText = &topic{id: HiddenText, level: High,
-		sentence: "Code has new invisible characters (%s), so it is not what it appears to be."}
-	pushedCode = &topic{id: HiddenText, level: High,
-		sentence: "New code stands after a gap of blanks (%s), past the edge of most screens."}
+	decodedCode       = concealment(Obfuscation, "Text is decoded and then run (%s), so the source does not show what runs.")
+	obfuscatorShape   = concealment(Obfuscation, "New code has the shape that an obfuscator leaves (%s), which keeps it from being read.")
+	directionControls = concealment(HiddenText, "Code has new direction controls (%s), which can make a line display in another order than it runs.")
+	invisibleText     = concealment(HiddenText, "Code has new invisible characters (%s), so it is not what it appears to be.")
+	pushedCode        = concealment(HiddenText, "New code stands after a gap of blanks (%s), past the edge of most screens.")
 )
 
 // gains words the capabilities for a script that runs at install.

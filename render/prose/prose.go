@@ -7,6 +7,7 @@ package prose
 import (
 	"bytes"
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 
@@ -18,7 +19,8 @@ import (
 	"github.com/yuin/goldmark/util"
 )
 
-// topHeading is the level that a first-level heading gets, below those of the page itself.
+// topHeading is the level of the outermost headings, below those of the page itself.
+// No level is skipped under it, which screen readers rely on.
 const topHeading = 3
 
 // Changelog renders a package's own text. Its relative links would lead nowhere
@@ -63,7 +65,12 @@ func render(markdown string, relativeLinks bool) string {
 		}
 		return ast.WalkContinue, nil
 	})
+	var open []int // the levels, as written, of the headings that the place is under
 	for _, node := range nodes {
+		if heading, isHeading := node.(*ast.Heading); isHeading {
+			open = append(slices.DeleteFunc(open, func(level int) bool { return level >= heading.Level }), heading.Level)
+			heading.Level = min(topHeading+len(open)-1, 6)
+		}
 		tame(node, source, relativeLinks)
 	}
 	var html bytes.Buffer
@@ -74,8 +81,6 @@ func render(markdown string, relativeLinks bool) string {
 // tame rewrites one node. Its ancestors have been tamed before it.
 func tame(node ast.Node, source []byte, relativeLinks bool) {
 	switch node := node.(type) {
-	case *ast.Heading:
-		node.Level = min(node.Level+topHeading-1, 6)
 	case *ast.Image:
 		link := ast.NewLink()
 		link.Destination = node.Destination

@@ -9,7 +9,7 @@ func TestChangelog(t *testing.T) {
 	const rel = ` rel="nofollow noreferrer"`
 	for markdown, want := range map[string]string{
 		"# 1.2":                           "<h3>1.2</h3>",
-		"###### deep":                     "<h6>deep</h6>",
+		"## a\n#### b\n### c\n# d":        "<h3>a</h3>\n<h4>b</h4>\n<h4>c</h4>\n<h3>d</h3>",
 		"\ufeff**bold** \xff":             "<p><strong>bold</strong> \ufffd</p>",
 		"<script>run()</script>":          "<p>&lt;script&gt;run()&lt;/script&gt;</p>",
 		"Fix <img src=x onerror=run()>":   "<p>Fix &lt;img src=x onerror=run()&gt;</p>",
