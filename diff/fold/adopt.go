@@ -78,11 +78,12 @@ func (a *adoption) narrowContext(before, after string) {
 	}
 }
 
-// fold shows the rule with all the context that its sites share. That is a narrower
+// fold shows the rule with the context that its sites share. That is a narrower
 // rule, which still matches each of them, and says more about what was edited.
 func (a *adoption) fold() Fold {
 	shown := *a.rule
-	shown.left, shown.right = strings.TrimLeft(a.before, " ")+shown.left, shown.right+strings.TrimRight(a.after, " \r\n")
+	shown.left = tidyLead(a.before) + shown.left
+	shown.right += tidyTail(a.after, bracketDepth(shown.left+shown.removed+shown.right))
 	before, after := shown.sides()
 	slices.SortFunc(a.sites, comparePlaces)
 	first := a.example.sites[0]
@@ -91,4 +92,20 @@ func (a *adoption) fold() Fold {
 		Kind: Edit, Summary: before + " → " + after, Recurring: true, Before: before, After: after, Sites: a.sites,
 		Example: Example{first.file.index, lineAt(first.pair.Old), lineAt(first.pair.New)},
 	}
+}
+
+// tidyLead drops the context that belongs to whatever stands before the edit.
+func tidyLead(context string) string {
+	return strings.TrimLeft(context[strings.LastIndexAny(context, `)]}"'`)+1:], " \t,;:=>")
+}
+
+// tidyTail ends the context before it leaves the brackets that the rule shows open.
+func tidyTail(context string, depth int) string {
+	for at := range len(context) {
+		if depth += bracketStep(context[at]); depth < 0 || context[at] == '"' || context[at] == '\'' {
+			context = context[:at]
+			break
+		}
+	}
+	return strings.TrimRight(context, " \t\r\n,;{")
 }

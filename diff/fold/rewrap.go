@@ -82,7 +82,7 @@ func (s *stream) read(from *side, r lines.Range) (found bool) {
 		if from.canRewrap(line) {
 			s.readLine(from, line)
 			found = true
-		} else if !from.isIdleBlank(line) && (len(s.texts) == 0 || s.settings[len(s.texts)-1] != barriers[from.which]) {
+		} else if (len(s.texts) == 0 || s.settings[len(s.texts)-1] != barriers[from.which]) && from.isFilled(line) {
 			s.add(barriers[from.which], barriers[from.which], line)
 		}
 	}
@@ -95,11 +95,12 @@ func (s *side) canRewrap(line int) bool {
 	}
 	text := s.Lines.Line(line)
 	bare := token.Bare(text)
-	if bare == "" || len(text) > diff.LongLine || strings.HasSuffix(bare, `\`) || s.isContinuation(line) {
+	if bare == "" || len(text) > diff.LongLine {
 		return false
 	}
 	// Elsewhere a line break can end a statement, so only comments are free to move.
-	return s.Language.FreeLineBreaks || startsLikeComment(bare, s.CarriedInto(line)) && s.IsProse(line)
+	isFree := s.Language.FreeLineBreaks || startsLikeComment(bare, s.CarriedInto(line)) && s.IsProse(line)
+	return isFree && !strings.HasSuffix(bare, `\`) && !s.isContinuation(line)
 }
 
 func startsLikeComment(bare string, carried token.Kind) bool {

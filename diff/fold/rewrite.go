@@ -17,11 +17,12 @@ import (
 const changeLimit = 24
 
 // A standing says how much an edit's place weighs. Edits vouch only for edits of the
-// same or a lighter standing: three changed comments make no rule for code.
+// same or a lighter standing: three changed comments, or three bundles, make no rule for a source.
 type standing uint8
 
 const (
 	inCode standing = iota
+	inBuild
 	inTest
 	inProse
 )
@@ -138,6 +139,8 @@ func (r *rewrite) findStandings() {
 			r.standings[i] = inProse
 		case r.role == diff.Test:
 			r.standings[i] = inTest
+		case s.file.build != "":
+			r.standings[i] = inBuild
 		}
 	}
 }

@@ -84,18 +84,34 @@ func (v versionFolder) isOwn(s *side, line int, before string) bool {
 	if len(names) == 0 {
 		return false
 	}
-	last := squash(names[len(names)-1])
-	if last == v.name || squash(path.Base(names[len(names)-1])) == v.name {
+	name := names[len(names)-1]
+	last := squash(name)
+	isOwnName := func(name string) bool { return squash(name) == v.name }
+	if isOwnName(name) || strings.HasSuffix(name, "/") && isOwnName(path.Base(name)) {
 		return true
 	}
-	if s.IsProse(line) && slices.ContainsFunc(names, func(name string) bool { return squash(name) == v.name }) {
-		return true
+	if strings.HasSuffix(before, " v") && s.IsProse(line) && slices.ContainsFunc(names, isOwnName) {
+		return true // a banner
 	}
 	owner, isVersion := strings.CutSuffix(last, "version")
-	if isVersion && owner == "" {
-		return !strings.ContainsRune(before, '{') && v.ownsKey(s, line)
+	if isVersion && owner == "" && strings.Contains(before, "."+name) && len(names) > 1 {
+		owner = squash(names[len(names)-2])
 	}
-	return isVersion && slices.Contains([]string{v.name, "package", "pkg", "sdk", "lib", "current", "bundle", "implementation"}, owner)
+	if isVersion && owner == "" {
+		return !strings.ContainsAny(before, "{,") && v.ownsKey(s, line)
+	}
+	return isVersion && slices.Contains([]string{v.name, "exports", "package", "pkg", "sdk", "lib", "current", "bundle", "implementation"}, owner)
+}
+
+// namesAnother reports whether the line above or below is a "name" key with another package's name.
+func (v versionFolder) namesAnother(s *side, line int) bool {
+	return slices.ContainsFunc([]int{line - 1, line + 1}, func(beside int) bool {
+		if !s.has(beside) {
+			return false
+		}
+		value, isName := strings.CutPrefix(squash(strings.Trim(token.Bare(s.Lines.Line(beside)), `"',`)), "name")
+		return isName && value != "" && !token.IsWordByte(value[0]) && strings.TrimLeft(value, `"':=`) != v.name
+	})
 }
 
 // ownsKey reports whether a plain "version" on this line is the package's, and not a
@@ -113,7 +129,7 @@ func (v versionFolder) ownsKey(s *side, line int) bool {
 	if s.Language == token.XML {
 		return found && strings.HasPrefix(enclosing, "<project")
 	}
-	return found && !strings.HasSuffix(enclosing, ": {")
+	return found && !strings.HasSuffix(enclosing, ": {") && !v.namesAnother(s, line)
 }
 
 func (v versionFolder) ownsTable(s *side, line int) bool {

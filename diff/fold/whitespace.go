@@ -100,7 +100,11 @@ func (s *side) indentIsIdle(line int) bool {
 
 // isContinuation reports whether the line above ends in a backslash.
 func (s *side) isContinuation(line int) bool {
-	return line > 0 && strings.HasSuffix(token.Bare(s.Lines.Line(line-1)), `\`)
+	end := s.Lines.Offset(line) - 1
+	for end > 0 && isBlank(rune(s.Text[end-1])) && s.Text[end-1] != '\n' {
+		end--
+	}
+	return end > 0 && s.Text[end-1] == '\\'
 }
 
 // isIdleBlank reports whether the line is blank, and would mean nothing by being there or not.
