@@ -107,7 +107,10 @@ func (r *renamer) pairAlike() {
 		new := news[i]
 		for _, candidate := range likelySources(new, holders, named[path.Base(new.file.Path)]) {
 			old := olds[candidate]
-			if score := similarity(old, new); score >= leastSimilarity && old.file.IsText() == new.file.IsText() {
+			if old.file.IsText() != new.file.IsText() || old.size > 2*new.size {
+				continue
+			}
+			if score := similarity(old, new); score >= leastSimilarity {
 				scored[i] = append(scored[i], match{old.file, new.file, score})
 			}
 		}

@@ -48,3 +48,12 @@ func (p *present) UnmarshalJSON([]byte) error {
 	*p = true
 	return nil
 }
+
+// setAsideDeleted takes what is left of deleted files once their moved lines are known.
+func (d *Draft) setAsideDeleted() {
+	for _, f := range d.precedence {
+		if f.Status == diff.Deleted {
+			f.old().foldOpen(asDeletedFile)
+		}
+	}
+}

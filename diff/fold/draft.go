@@ -47,19 +47,6 @@ type file struct {
 	nearMisses []NearMiss // whose Fold is still a mark
 }
 
-// A side is one version of a changed file, with a mark for each line.
-type side struct {
-	*diff.Source
-	file  *file
-	which diff.Side
-	marks []mark
-	twins []spot   // by line, once any has one
-	keys  []uint32 // by line, as they are needed
-}
-
-// A spot is a Place in less memory.
-type spot struct{ file, line int32 }
-
 // Find marks the lines that fold. exclude holds globs of files to set aside.
 // The time grows with the changed text, and with the package only where files were added.
 func Find(c *diff.Comparison, exclude []string) *Draft {
@@ -167,22 +154,6 @@ func (f *file) markPair(pair diff.Pair, m mark) {
 
 func (f *file) texts(pair diff.Pair) (old, new string) {
 	return f.Old.Lines.Line(int(pair.Old)), f.New.Lines.Line(int(pair.New))
-}
-
-func (s *side) fill(start, end int, m mark) {
-	for line := start; line < end; line++ {
-		s.marks[line] = m
-	}
-}
-
-func (s *side) foldOpen(m mark) { s.foldOpenIn(0, len(s.marks), m) }
-
-func (s *side) foldOpenIn(start, end int, m mark) {
-	for line := start; line < end; line++ {
-		if s.marks[line] == open {
-			s.marks[line] = m
-		}
-	}
 }
 
 func (d *Draft) addFold(fold Fold) mark {

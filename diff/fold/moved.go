@@ -1,11 +1,6 @@
 package fold
 
-import (
-	"slices"
-
-	"diffpress/diff"
-	"diffpress/diff/lines"
-)
+import "slices"
 
 // A mover folds runs that were removed in one place and added in another. Where code
 // stands is part of what it does, so the first line of a run stays to read at both ends.
@@ -81,59 +76,4 @@ func mayMove(a alignment) bool {
 		return true
 	}
 	return a.own.editAt(a.line) != a.twin.editAt(a.twinLine)
-}
-
-// editAt returns the edit that a changed line belongs to.
-func (s *side) editAt(line int) lines.Edit {
-	at, _ := slices.BinarySearchFunc(s.file.Edits, line, func(edit lines.Edit, line int) int {
-		if s.which.Of(edit).End <= line {
-			return -1
-		}
-		return 1
-	})
-	return s.file.Edits[at]
-}
-
-// follow lists the foldable lines of a match, which may run on through lines that are not.
-func follow(found []alignment, a alignment, foldable func(alignment) bool) []alignment {
-	for stray := 0; stray < strayLimit; stray++ {
-		if foldable(a) {
-			found, stray = append(found, a), 0
-		}
-		if !a.step(1) {
-			break
-		}
-	}
-	return found
-}
-
-func countWorded(run []alignment) (count int) {
-	for _, a := range run {
-		if a.own.hasWord(a.line) {
-			if count++; count == leastRun {
-				break
-			}
-		}
-	}
-	return count
-}
-
-// withBlanksSince calls fold for a, and for the blank lines that both sides have just above it.
-func withBlanksSince(previous, a alignment, foldable func(alignment) bool, fold func(alignment)) {
-	fold(a)
-	for a.line, a.twinLine = a.line-1, a.twinLine-1; a.line > previous.line && a.twinLine > previous.twinLine; a.line, a.twinLine = a.line-1, a.twinLine-1 {
-		if a.own.isFilled(a.line) || a.twin.isFilled(a.twinLine) || !foldable(a) {
-			return
-		}
-		fold(a)
-	}
-}
-
-// setAsideDeleted takes what is left of deleted files once their moved lines are known.
-func (d *Draft) setAsideDeleted() {
-	for _, f := range d.precedence {
-		if f.Status == diff.Deleted {
-			f.old().foldOpen(asDeletedFile)
-		}
-	}
 }

@@ -1,18 +1,15 @@
 package fold
 
-import (
-	"strings"
-
-	"github.com/cespare/xxhash/v2"
-
-	"diffpress/diff/token"
-)
+import "diffpress/diff/token"
 
 const (
 	// leastRun is how many lines with a word on them make a run.
 	leastRun = 3
 	// strayLimit is how far a match is followed over lines that it cannot fold.
 	strayLimit = 8
+	// wordlessLimit is how far a match is followed over blank lines, or lines of marks alone.
+	// Those never make a run, so each would otherwise be walked again from the next.
+	wordlessLimit = 24
 )
 
 // A shift is the indentation that one run has, and its twin has instead.
@@ -69,70 +66,40 @@ func (a alignment) sameNeighbour(direction int) bool {
 	return false
 }
 
-func (s *side) has(line int) bool { return line >= 0 && line < s.Lines.Len() }
-
-func (s *side) hasWord(line int) bool {
-	return strings.ContainsFunc(s.Lines.Line(line), func(r rune) bool { return r > 0xff || token.IsWordByte(byte(r)) })
-}
-
-// isFilled reports whether a line says anything. Blank lines do, inside a string.
-func (s *side) isFilled(line int) bool {
-	text := s.Lines.Line(line)
-	return len(text) > 1 && text[len(text)-2] > ' ' || token.Bare(text) != "" || !s.isIdleBlank(line)
-}
-
-// nextFilled returns the nearest filled line in a direction, or a place past the file's end.
-func (s *side) nextFilled(line, direction int) int {
-	for line += direction; s.has(line) && !s.isFilled(line); {
-		line += direction
+// follow lists the foldable lines of a match, which may run on through lines that are not.
+func follow(found []alignment, a alignment, foldable func(alignment) bool) []alignment {
+	for stray, wordless := 0, 0; stray < strayLimit && wordless < wordlessLimit; stray, wordless = stray+1, wordless+1 {
+		if foldable(a) {
+			found, stray = append(found, a), 0
+		}
+		if a.own.hasWord(a.line) {
+			wordless = 0
+		}
+		if !a.step(1) {
+			break
+		}
 	}
-	return line
+	return found
 }
 
-// key returns the hash of a line's bare text, or zero past the file's end.
-func (s *side) key(line int) uint32 {
-	if !s.has(line) {
-		return 0
-	}
-	if s.keys == nil {
-		s.keys = make([]uint32, s.Lines.Len())
-	}
-	if s.keys[line] == 0 {
-		s.keys[line] = uint32(xxhash.Sum64String(token.Bare(s.Lines.Line(line)))) | 1
-	}
-	return s.keys[line]
-}
-
-// runKey is a hash of the line and the two filled lines below it.
-func (s *side) runKey(line int) uint64 {
-	second := s.nextFilled(line, 1)
-	return mix(s.key(line), s.key(second), s.key(s.nextFilled(second, 1)))
-}
-
-// settingKey is a hash of the line between its two filled neighbours.
-func (s *side) settingKey(line int) uint64 {
-	return ^mix(s.key(s.nextFilled(line, -1)), s.key(line), s.key(s.nextFilled(line, 1)))
-}
-
-func mix(a, b, c uint32) uint64 {
-	const spread = 0x9e3779b97f4a7c15 // the golden ratio, which scatters near values
-	return ((uint64(a)*spread+uint64(b))*spread + uint64(c)) * spread
-}
-
-func (s *side) spot(line int) spot { return spot{int32(s.file.index), int32(line)} }
-
-func (s *side) markTwin(line int, m mark, twin spot) {
-	if s.twins == nil {
-		s.twins = make([]spot, len(s.marks))
-	}
-	s.marks[line], s.twins[line] = m, twin
-}
-
-func (s *side) countOpen() (count int) {
-	for _, m := range s.marks {
-		if m == open {
-			count++
+func countWorded(run []alignment) (count int) {
+	for _, a := range run {
+		if a.own.hasWord(a.line) {
+			if count++; count == leastRun {
+				break
+			}
 		}
 	}
 	return count
+}
+
+// withBlanksSince calls fold for a, and for the blank lines that both sides have just above it.
+func withBlanksSince(previous, a alignment, foldable func(alignment) bool, fold func(alignment)) {
+	fold(a)
+	for a.line, a.twinLine = a.line-1, a.twinLine-1; a.line > previous.line && a.twinLine > previous.twinLine; a.line, a.twinLine = a.line-1, a.twinLine-1 {
+		if a.own.isFilled(a.line) || a.twin.isFilled(a.twinLine) || !foldable(a) {
+			return
+		}
+		fold(a)
+	}
 }

@@ -55,7 +55,7 @@ func (v versionFolder) replay(s *side, line int, text string, spelling diff.Spel
 		}
 		start, end := at+length, at+length+len(spelling.Old)
 		replayed.WriteString(text[at:start])
-		if isWholeVersion(text[:start], text[end:]) && v.isOwn(s, line, text[:start]) {
+		if isWholeVersion(text[:start], text[end:]) && v.isOwn(s, line, text[max(0, start-sideLimit):start]) {
 			replayed.WriteString(spelling.New)
 		} else {
 			replayed.WriteString(spelling.Old)

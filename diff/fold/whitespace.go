@@ -112,7 +112,7 @@ func (s *side) isIdleBlank(line int) bool {
 	if token.Bare(s.Lines.Line(line)) != "" || s.Language == token.PlainText {
 		return false
 	}
-	pushesShebang := line == 0 && strings.HasPrefix(strings.TrimLeft(s.Text, " \t\r\n"), "#!")
+	pushesShebang := line == 0 && strings.HasPrefix(strings.TrimLeft(s.Text[:min(len(s.Text), diff.LongLine)], " \t\r\n"), "#!")
 	return !pushesShebang && !s.CarriedInto(line).IsQuoted() && !s.isContinuation(line)
 }
 

@@ -1,0 +1,128 @@
+package fold
+
+import (
+	"slices"
+
+	"github.com/cespare/xxhash/v2"
+
+	"diffpress/diff"
+	"diffpress/diff/lines"
+	"diffpress/diff/token"
+)
+
+// A side is one version of a changed file, with a mark for each line.
+type side struct {
+	*diff.Source
+	file  *file
+	which diff.Side
+	marks []mark
+	twins []spot   // by line, once any has one
+	keys  []uint32 // by line, as they are needed
+}
+
+// A spot is a Place in less memory.
+type spot struct{ file, line int32 }
+
+func (s *side) fill(start, end int, m mark) {
+	for line := start; line < end; line++ {
+		s.marks[line] = m
+	}
+}
+
+func (s *side) foldOpen(m mark) { s.foldOpenIn(0, len(s.marks), m) }
+
+func (s *side) foldOpenIn(start, end int, m mark) {
+	for line := start; line < end; line++ {
+		if s.marks[line] == open {
+			s.marks[line] = m
+		}
+	}
+}
+
+func (s *side) has(line int) bool { return line >= 0 && line < s.Lines.Len() }
+
+func (s *side) hasWord(line int) bool {
+	text := s.Lines.Line(line)
+	for at := len(text) - 1; at >= 0; at-- {
+		if token.IsWordByte(text[at]) {
+			return true
+		}
+	}
+	return false
+}
+
+// isFilled reports whether a line says anything. Blank lines do, inside a string.
+func (s *side) isFilled(line int) bool {
+	text := s.Lines.Line(line)
+	return len(text) > 1 && text[len(text)-2] > ' ' || token.Bare(text) != "" || !s.isIdleBlank(line)
+}
+
+// nextFilled returns the nearest filled line in a direction, or a place past the file's end.
+// A long gap ends the search, as if it were a line.
+func (s *side) nextFilled(line, direction int) int {
+	for range wordlessLimit {
+		if line += direction; !s.has(line) || s.isFilled(line) {
+			break
+		}
+	}
+	return line
+}
+
+// key returns the hash of a line's bare text, or zero past the file's end.
+func (s *side) key(line int) uint32 {
+	if !s.has(line) {
+		return 0
+	}
+	if s.keys == nil {
+		s.keys = make([]uint32, s.Lines.Len())
+	}
+	if s.keys[line] == 0 {
+		s.keys[line] = uint32(xxhash.Sum64String(token.Bare(s.Lines.Line(line)))) | 1
+	}
+	return s.keys[line]
+}
+
+// runKey is a hash of the line and the two filled lines below it.
+func (s *side) runKey(line int) uint64 {
+	second := s.nextFilled(line, 1)
+	return mix(s.key(line), s.key(second), s.key(s.nextFilled(second, 1)))
+}
+
+// settingKey is a hash of the line between its two filled neighbours.
+func (s *side) settingKey(line int) uint64 {
+	return ^mix(s.key(s.nextFilled(line, -1)), s.key(line), s.key(s.nextFilled(line, 1)))
+}
+
+func mix(a, b, c uint32) uint64 {
+	const spread = 0x9e3779b97f4a7c15 // the golden ratio, which scatters near values
+	return ((uint64(a)*spread+uint64(b))*spread + uint64(c)) * spread
+}
+
+func (s *side) spot(line int) spot { return spot{int32(s.file.index), int32(line)} }
+
+func (s *side) markTwin(line int, m mark, twin spot) {
+	if s.twins == nil {
+		s.twins = make([]spot, len(s.marks))
+	}
+	s.marks[line], s.twins[line] = m, twin
+}
+
+func (s *side) countOpen() (count int) {
+	for _, m := range s.marks {
+		if m == open {
+			count++
+		}
+	}
+	return count
+}
+
+// editAt returns the edit that a changed line belongs to.
+func (s *side) editAt(line int) lines.Edit {
+	at, _ := slices.BinarySearchFunc(s.file.Edits, line, func(edit lines.Edit, line int) int {
+		if s.which.Of(edit).End <= line {
+			return -1
+		}
+		return 1
+	})
+	return s.file.Edits[at]
+}
