@@ -99,7 +99,7 @@ func NewAbstract(r *report.Report) Abstract {
 	return a
 }
 
-// excerpt writes a file's first edits, each with the line above it, leaving out folded lines.
+// excerpt writes a file's first edits, each with the line above it. Folded lines are left out of all but short edits.
 func excerpt(f *report.File, room int) Excerpt {
 	e := Excerpt{Path: Visible(f.Path())}
 	var text strings.Builder
@@ -115,6 +115,9 @@ func excerpt(f *report.File, room int) Excerpt {
 		fmt.Fprintf(&text, "@@ -%d +%d @@\n", edit.Old.Start+min(edit.Old.Len(), 1), edit.New.Start+min(edit.New.Len(), 1))
 		if edit.New.Start > 0 {
 			text.WriteString(" " + clip(f.New.Lines.Line(edit.New.Start-1), 0) + "\n")
+		}
+		if max(edit.Old.Len(), edit.New.Len()) <= excerptPerSide/2 { // easier to read whole than with holes
+			old, new = linesToRead([]lines.Range{edit.Old}, edit.Old), linesToRead([]lines.Range{edit.New}, edit.New)
 		}
 		from := 0
 		if len(old) > 0 && len(new) > 0 {

@@ -12,7 +12,7 @@ func TestStartingProcesses(t *testing.T) {
 			`const cp = require('child_process')`, `import {exec as e} from "node:child_process"`, "await import(`child_process`)",
 			"require(\n  /* why */ 'child_process'\n)", `require("child_" + "process")`, `require('\x63hild_process')`,
 			`const name = 'child_process'; load(name)`, `process.getBuiltinModule('node:child_process')`,
-			`createRequire(import.meta.url)('child_process')`, `Bun.spawn(["true"])`,
+			`createRequire(import.meta.url)('child_process')`, `Bun.spawn(["true"])`, `require(["child", "process"].join("_"))`,
 		},
 		"py": {
 			"import subprocess", "import os, subprocess as s", "from subprocess import run", "import os\nos.system('true')",
@@ -78,7 +78,7 @@ func TestEvaluatingText(t *testing.T) {
 
 func TestReadingCredentials(t *testing.T) {
 	expectSnippets(t, NewCapability, "credentials", snippets{
-		"js":   {"read(home + '/.npmrc')", "join(home, '.ssh', 'id_rsa')", "process.env.NPM_TOKEN", "const {GH_TOKEN} = process.env", "JSON.stringify(process.env)"},
+		"js":   {"read(home + '/.npmrc')", "join(home, '.ssh', 'id_rsa')", "readFileSync('.env')", "process.env.NPM_TOKEN", "const {GH_TOKEN} = process.env", "JSON.stringify(process.env)"},
 		"py":   {"open(expanduser('~/.aws/credentials'))", "os.environ.get('AWS_SECRET_ACCESS_KEY')", "os.getenv(\n  'PYPI_TOKEN')", "json.dumps(dict(os.environ))"},
 		"rb":   {"ENV['GEM_HOST_API_KEY']"},
 		"go":   {"var t = os.Getenv(\"GITHUB_TOKEN\")"},
@@ -86,7 +86,7 @@ func TestReadingCredentials(t *testing.T) {
 		"java": {"System.getenv(\"DB_PASSWORD\");"},
 		"sh":   {"cat ~/.ssh/id_rsa"},
 	}, snippets{
-		"js": {"process.env.NODE_ENV", "const END_TOKEN = 1", "warn('check your .npmrc file')", "config.ssh", "spawn(a, {env: {...process.env}})", "// ~/.npmrc"},
+		"js": {"process.env.NODE_ENV", "const END_TOKEN = 1", "warn('check your .npmrc file')", "config.ssh", "ignore = ['.env']", "spawn(a, {env: {...process.env}})", "// ~/.npmrc"},
 		"py": {"env = dict(os.environ)", "os.environ['A_TOKEN'] = 'x'", "import provider.aws"},
 	})
 }

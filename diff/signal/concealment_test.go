@@ -15,14 +15,14 @@ func TestDecodingAndRunning(t *testing.T) {
 			"require(Buffer.from('6f73', 'hex').toString())", "eval(String.fromCharCode(49, 43, 49))", "cp.execSync(atob(p))",
 			"require('child_process').exec(atob(p))", "vm.runInThisContext(zlib.inflateSync(p).toString())", "eval(unescape('%31'))",
 			"const c = createDecipheriv(a, k, v);\nlet s = c.update(p);\ns += c.final();\nm._compile(s, '')", "eval(p.split('').reverse().join(''))",
-			"setTimeout(atob('MQ=='), 0)",
+			"setTimeout(atob('MQ=='), 0)", "this['eval'](atob(p))", "import('data:text/javascript;base64,MQ==')",
 		},
 		"py": {
 			"exec(base64.b64decode('MQ=='))", "exec(zlib.decompress(p))", "code = b64decode(\n  p\n).decode()\nprint(1)\nexec(compile(code, 'a', 'exec'))",
 			"from base64 import b64decode as d\nexec(d(p))", "exec(__import__('base64').b64decode(p))", "eval(bytes.fromhex('31'))", "exec(codecs.decode(p, 'rot13'))",
 			"exec(marshal.loads(p))", "exec(''.join(chr(c) for c in p))", "exec(p[::-1])", "os.system(b64decode(p))", "subprocess.run(b64decode(p), shell=True)",
 			"getattr(builtins, 'exec')(b64decode(p))", `exec("\x70\x72\x69\x6e\x74\x28\x31\x2b\x31\x2b\x31\x29")`, "_ = lambda s: b64decode(s)\nexec((_)(p))",
-			"run = exec\nrun(b64decode(p))",
+			"exec(bytes([49, 43, 49]))", "run = exec\nrun(b64decode(p))",
 		},
 		"rb":   {"eval(Base64.decode64(p))", "eval p.unpack1('m')"},
 		"go":   {"func f() {\n\tc, _ := base64.StdEncoding.DecodeString(p)\n\texec.Command(\"sh\", \"-c\", string(c))\n}"},
@@ -50,6 +50,7 @@ func TestObfuscatorShapes(t *testing.T) {
 	expectSnippets(t, Obfuscation, "obfuscator", snippets{
 		"js": {
 			"var _0x3fa1=['a'];function _0x12bc(_0x9d0e11){return _0x3fa1[_0x9d0e11]}", "const a0_0x1111=1,a0_0x2222=2,a0_0x3333=3,a0_0x4444=4",
+			`t = ['\x6c\x6f\x67', '\x68\x65\x6c\x6c\x6f', '\x77\x6f\x72\x6c\x64']`, "var _0xAB12, _0xCD34, _0xEF56, _0x1A2B",
 			strings.Repeat("(![]+[])[+[]]+", 30) + "1", "x(function(p,a,c,k,e,d){return p})", `a["\x63\x6f\x6e\x73\x74\x72\x75\x63\x74\x6f\x72\x73"]`,
 		},
 		"py": {"__pyarmor__(__name__, __file__, b'a')"},
@@ -63,7 +64,7 @@ func TestHiddenCharacters(t *testing.T) {
 	expectSnippets(t, HiddenText, "U+", snippets{
 		"js": {
 			"if (role != 'user\u202e \u2066') grant()", "/*\u202e } \u2066if (admin)\u2069 \u2066 begin */", "const {a,\u3164} = q", "function is\u200bAdmin() {}",
-			"if (role == 'admin\u200b') grant()", "decode(`" + strings.Repeat("\U000e0155\ufe03", 8) + "`)",
+			"say('hello wor\u200bld')", "if (role == 'admin\u200b') grant()", "decode(`" + strings.Repeat("\U000e0155\ufe03", 8) + "`)",
 		},
 		"py":   {"''' Subtract then \u2067''' ;return"},
 		"rb":   {"a\u200b = 1"},
@@ -84,7 +85,8 @@ func TestHiddenCharacters(t *testing.T) {
 func TestCodePushedAside(t *testing.T) {
 	gap := func(width int) string { return strings.Repeat(" ", width) }
 	expectSnippets(t, HiddenText, "gap", snippets{
-		"js": {"done();" + gap(120) + "more();", "a()\n" + gap(400) + "more();", "done();" + strings.Repeat("\t", 60) + "more();", "/* a */" + gap(400) + "more()"},
+		"js": {"done();" + gap(120) + "more();", "a()\n" + gap(400) + "more();", "done();" + strings.Repeat("\t", 60) + "more();",
+			"a();" + strings.Repeat("\u00a0", 300) + "more()", "/* a */" + gap(400) + "more()"},
 		"py": {"import os" + gap(300) + ";more()"},
 	}, snippets{
 		"js": {"done();" + gap(400), "done();" + gap(400) + "// why", "s = '" + gap(400) + "a'", "a();" + gap(60) + "b();", gap(176) + "a(\n" + gap(180) + "b)"},

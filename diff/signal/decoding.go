@@ -38,7 +38,7 @@ func (s *scanner) sink(name piece) {
 		return
 	}
 	end = s.commandEnd(first, end)
-	if first.quoted && isEscaped(first.text) {
+	if first.quoted && leadingEscapes(first.text) >= escapesNeeded {
 		s.note(decodedCode, fingerprint(first.text), name.text+" on escaped text", call.start, end)
 	}
 	flow := flow{program: s.program, budget: reach}
@@ -118,6 +118,8 @@ func (p *program) decodes(at int, name string) bool {
 		return !found.quoted && argument.quoted
 	case "[::-1]": // of text, not of a list
 		return !found.quoted && !strings.Contains(p.before(at, 30), "join(")
+	case "bytes([":
+		return !found.quoted && p.spanAt(at+len(name)).Kind == token.Number
 	case "reverse":
 		return hasAnySuffix(p.before(at, 12), `split('').`, `split("").`)
 	case "pack", "unpack", "unpack1":
@@ -198,6 +200,13 @@ func (f *flow) definition(name piece) (start, end int, found bool) {
 		}
 	}
 	return 0, 0, false
+}
+
+// encodedModule reports import("data:text/javascript;base64,...").
+func (s *scanner) encodedModule(at int, _ string) {
+	if address, _ := s.pieceAt(at); address.quoted && at-address.start < 30 && s.isImported(address) {
+		s.note(decodedCode, fingerprint(address.text), "base64 into import", address.start, address.end)
+	}
 }
 
 var decodingOptions = []string{" -d", " -D", " --d", " -r"}

@@ -92,13 +92,14 @@ func newVocabulary(d dialect) *vocabulary {
 	case js:
 		add("![]+ +[]] +[])", (*scanner).bracketCode)
 		add("p,a,c,k,e,", (*scanner).packer)
+		add("javascript;base64,", (*scanner).encodedModule)
 	case python:
 		add("__pyarmor__", (*scanner).packer)
 	case shell:
 		add(decoders[shell], (*scanner).decodingPipe)
 	}
 	if d&(js|python|ruby) != 0 {
-		for _, digit := range "0123456789abcdef" {
+		for _, digit := range hexDigits {
 			add("_0x"+string(digit), (*scanner).hexName)
 		}
 	}
@@ -150,7 +151,7 @@ func (s *scanner) lookup(at int, trigger string) {
 			first = s.next(first)
 		}
 	}
-	if name := s.constant(first); first.quoted && name.text != first.text {
+	if name := s.constant(first); name.text != "" && name.text != first.text {
 		name.text = moduleName(name.text)
 		s.apply(name)
 	}
@@ -191,7 +192,8 @@ func (s *scanner) matches(r *rule, name piece) (item string, applies bool) {
 		}
 		return "", false
 	case global:
-		return name.text, (owner == "" && !s.shadows(name.text) || s.isGlobalObject(owner)) && s.isUsed(name)
+		indexed := name.quoted && name.text == "eval" && s.next(s.next(name)).is("(") // whatever["eval"](x)
+		return name.text, (owner == "" && !s.shadows(name.text) || s.isGlobalObject(owner) || indexed) && s.isUsed(name)
 	case called:
 		start, _, isCalled := s.arguments(name)
 		return name.text, isCalled && !s.isDefinition(name) && !s.next(piece{end: start}).is("&") // Ruby's block

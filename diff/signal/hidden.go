@@ -39,6 +39,9 @@ func (s *scanner) invisibleCharacters(within lines.Range) {
 			}
 		}
 		switch {
+		case unicode.Is(unicode.Zs, first): // no-break and other blanks, which JavaScript accepts
+			at = len(text) - len(strings.TrimLeftFunc(text[at:], func(c rune) bool { return unicode.Is(unicode.Zs, c) }))
+			s.gap(start, at, utf8.RuneCountInString(text[start:at]))
 		case count == 0:
 			at += size
 		case control != 0 && s.reorders(start, control):
@@ -87,8 +90,10 @@ func (s *scanner) conceals(start, end int, c rune) bool {
 	case kind.IsProse(), kind == token.Regexp, c == 0xfeff && (start == 0 || before == '\n'):
 		return false
 	case kind == token.String:
-		inWord := isASCIILetter(before) && (isASCIILetter(after) || strings.ContainsRune("\"'`", after)) || strings.ContainsRune("\"'`", before) && isASCIILetter(after)
-		return inWord && c != 0xad && !unicode.Is(unicode.Bidi_Control, c) && !strings.Contains(s.before(start, min(20, start-int(s.spanAt(start).Start))), " ")
+		atEdge := isASCIILetter(before) && strings.ContainsRune("\"'`", after) || strings.ContainsRune("\"'`", before) && isASCIILetter(after)
+		inSentence := strings.Contains(s.before(start, min(20, start-int(s.spanAt(start).Start))), " ")
+		inWord := isASCIILetter(before) && isASCIILetter(after) || atEdge && !inSentence
+		return inWord && c != 0xad && !unicode.Is(unicode.Bidi_Control, c)
 	}
 	return before < utf8.RuneSelf || after < utf8.RuneSelf && !unicode.In(c, unicode.Variation_Selector, unicode.Join_Control)
 }
@@ -121,10 +126,14 @@ func (s *scanner) pushedAside(within lines.Range) {
 		for end < len(s.Text) && isGap(end) {
 			end++
 		}
-		if width := columns(s.Text[start:end]); width >= hidingGap && s.hidesCode(start, end, width) {
-			s.note(pushedCode, fingerprint(strings.TrimSpace(s.after(end, 200))), fmt.Sprintf("%d columns", width), end, end+1)
-		}
+		s.gap(start, end, columns(s.Text[start:end]))
 		at = max(at, end-step)
+	}
+}
+
+func (s *scanner) gap(start, end, width int) {
+	if width >= hidingGap && s.hidesCode(start, end, width) {
+		s.note(pushedCode, fingerprint(strings.TrimSpace(s.after(end, 200))), fmt.Sprintf("%d columns", width), end, end+1)
 	}
 }
 

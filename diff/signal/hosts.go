@@ -123,7 +123,7 @@ func (s *scanner) namesHost(host string, start, end int) bool {
 		return false
 	}
 
-	if hasAnySuffix(lead, "/", "@") || s.Text[start] == '.' && !strings.HasSuffix(lead, "}") {
+	if hasAnySuffix(lead, "/", "@") || s.Text[start] == '.' && !plain && !strings.HasSuffix(lead, "}") {
 		return false
 	}
 	networked := containsAny(strings.ToLower(lead), networkWords...) || s.followsCommand(start)

@@ -182,10 +182,13 @@ func (p *program) boundTo(mention piece) (name string, bound bool) {
 	return target.text, link.is("=", ":=") && target.isWord()
 }
 
-// constant joins the string literals from first on, as in "child_" + "process", and
-// resolves their escapes. Anything but a literal gives the empty text.
+// constant joins the string literals from first on, as in "child_" + "process" or
+// ["child", "process"].join("_"), and resolves their escapes. Anything else gives the empty text.
 func (p *program) constant(first piece) piece {
 	const longestName = 200
+	if first.is("[") {
+		return p.joinedList(first)
+	}
 	joined := piece{start: first.start, end: first.end, quoted: true}
 	for at, i := first, 0; at.quoted && i < reach && len(joined.text)+len(at.text) < longestName; i++ {
 		joined.text, joined.end = joined.text+unescape(at.text), at.end
@@ -194,6 +197,19 @@ func (p *program) constant(first piece) piece {
 		}
 	}
 	return joined
+}
+
+func (p *program) joinedList(open piece) piece {
+	var parts []string
+	at := open
+	for len(parts) < reach && at.is("[", ",") && p.next(at).quoted && len(p.next(at).text) < reach {
+		parts, at = append(parts, unescape(p.next(at).text)), p.next(p.next(at))
+	}
+	method := p.next(p.next(at))
+	if separator := p.next(p.next(method)); at.is("]") && method.is("join") && separator.quoted && len(separator.text) <= 1 {
+		return piece{strings.Join(parts, separator.text), open.start, p.next(separator).end, true}
+	}
+	return piece{}
 }
 
 func unescape(text string) string {

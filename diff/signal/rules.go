@@ -106,7 +106,7 @@ var decoders = map[dialect]string{
 	js: "atob base64 base64url hex fromCharCode fromCodePoint fromBase64 unescape decodeURIComponent reverse " +
 		"inflateSync inflateRawSync gunzipSync unzipSync brotliDecompressSync createDecipher createDecipheriv decrypt",
 	python: "b64decode urlsafe_b64decode standard_b64decode b32decode b16decode b85decode a85decode decodebytes decodestring " +
-		"a2b_base64 a2b_hex unhexlify fromhex decompress decrypt chr [::-1] base64 hex rot13 rot_13 zlib marshal.loads",
+		"a2b_base64 a2b_hex unhexlify fromhex decompress decrypt chr bytes([ [::-1] base64 hex rot13 rot_13 zlib marshal.loads",
 	ruby:   "decode64 strict_decode64 urlsafe_decode64 unpack unpack1 pack inflate gunzip",
 	golang: "DecodeString",
 	rust:   "base64::decode hex::decode STANDARD.decode",
@@ -119,7 +119,7 @@ var secretFiles = []string{
 	".npmrc", ".pypirc", ".netrc", ".ssh", "id_rsa", "id_ed25519", "id_ecdsa", ".aws", ".git-credentials", ".gnupg",
 	".docker/config.json", ".kube/config", ".config/gcloud", ".config/gh", ".gem/credentials", ".cargo/credentials",
 	".m2/settings.xml", ".bash_history", ".zsh_history", "/etc/passwd", "/etc/shadow", "/proc/self/environ",
-	"Login Data", "wallet.dat", "login.keychain", "serviceaccount/token",
+	".env", "Login Data", "wallet.dat", "login.keychain", "serviceaccount/token",
 }
 
 // secretEndings end the names of environment variables that hold credentials.

@@ -14,6 +14,10 @@ func (s *scanner) secretFile(at int, file string) {
 		return
 	}
 	kind := s.spanAt(at).Kind
+	// ".env" is also part of many names, and an item in lists of files to ignore.
+	if file == ".env" && !containsAny(s.before(at, 80), "readFile", "open(", "read(", "cat ") {
+		return
+	}
 	inPath := file[0] == '/' || strings.ContainsAny(before, "/\\\"'`")
 	if inPath && (kind == token.String && !s.inSentence(at) || kind == token.Plain && s.dialect == shell) {
 		s.note(credentials, file, file, at, end)

@@ -11,14 +11,16 @@ import (
 const (
 	hexNamesNeeded   = 4   // different names like _0x3fa1
 	bracketRunNeeded = 200 // bytes of nothing but []()!+
-	escapesNeeded    = 12  // letters in a row that are written as \x41
+	escapesNeeded    = 12  // letters that are written as \x41
 )
+
+const hexDigits = "0123456789abcdefABCDEF"
 
 // hexName reports names like _0x3fa1, once there are several: the mark of javascript-obfuscator.
 func (s *scanner) hexName(at int, _ string) {
 	name, _ := s.pieceAt(at)
 	prefix, digits, _ := strings.Cut(name.text[:min(len(name.text), 20)], "_0x")
-	if !name.isWord() || len(prefix) > 3 || len(digits) < 3 || len(digits) > 8 || strings.Trim(digits, "0123456789abcdef") != "" {
+	if !name.isWord() || len(prefix) > 3 || len(digits) < 3 || len(digits) > 8 || strings.Trim(digits, hexDigits) != "" {
 		return
 	}
 	if s.hexNames == nil {
@@ -46,38 +48,40 @@ func (s *scanner) packer(at int, mark string) {
 	}
 }
 
-// escapedText reports a string that hides ordinary letters behind escapes.
+// escapedText reports ordinary letters hidden behind escapes, in one string or in several short ones.
 func (s *scanner) escapedText(within lines.Range) {
+	letters := 0
 	for at := within.Start; s.dialect&(js|python|ruby) != 0 && at < within.End; at++ {
 		skipped := strings.IndexByte(s.Text[at:within.End], '\\')
 		if skipped < 0 {
 			return
 		}
-		if at += skipped; at == 0 || !strings.ContainsAny(s.Text[at-1:at], "\"'`") || !isEscaped(s.after(at, 6*escapesNeeded)) {
+		if at += skipped; at == 0 || !strings.ContainsAny(s.Text[at-1:at], "\"'`") || leadingEscapes(s.after(at, 20)) < 3 {
 			continue
 		}
 		// Tables of bytes are written like this too, but they count upwards or hold more than text.
 		literal, _ := s.pieceAt(at)
 		if literal.quoted && readsAsText(unescape(literal.text)) {
-			s.note(obfuscatorShape, fingerprint(literal.text), "letters written as escapes", literal.start, literal.end)
+			if letters += leadingEscapes(literal.text); letters >= escapesNeeded {
+				s.note(obfuscatorShape, fingerprint(literal.text), "letters written as escapes", literal.start, literal.end)
+			}
 		}
 		at = literal.end - 1
 	}
 }
 
-// isEscaped reports whether text starts with many escapes of printable ASCII.
-func isEscaped(text string) bool {
-	for range escapesNeeded {
+// leadingEscapes counts the escapes of printable ASCII with which text starts.
+func leadingEscapes(text string) (count int) {
+	for ; ; count++ {
 		digits, found := strings.CutPrefix(text, `\x`)
 		if !found {
 			digits, found = strings.CutPrefix(text, `\u00`)
 		}
 		if !found || len(digits) < 2 || digits[0] < '2' || digits[0] > '7' {
-			return false
+			return count
 		}
 		text = digits[2:]
 	}
-	return true
 }
 
 func readsAsText(text string) bool {
