@@ -52,6 +52,7 @@ func maskedStatements(rows Rows) (statements []string, firstRows []int) {
 				} else {
 					masked = append(masked, text[at:next]...)
 				}
+			case strings.HasPrefix(text[at:], ";\n}"): // a minifier that wraps here writes the optional semicolon
 			case text[at] != '\n' || token.KindAt(rows.Spans(), at-1) == token.Comment: // that line end ends a comment
 				masked = append(masked, text[at])
 			}
@@ -68,9 +69,17 @@ func maskedStatements(rows Rows) (statements []string, firstRows []int) {
 	return statements, firstRows
 }
 
-// IsShortName reports whether word is an identifier that CompareRowsIgnoringNames may pass over.
-func IsShortName(word string) bool {
-	return word != "" && len(word) <= shortName && token.IsWord(word) && (word[0] < '0' || word[0] > '9')
+// OnlyRenames reports whether two pieces of a script differ in nothing but short identifiers.
+func OnlyRenames(old, new string) bool {
+	isShort := func(word string) bool {
+		return len(word) <= shortName && token.IsWord(word) && (word[0] < '0' || word[0] > '9')
+	}
+	previous := ""
+	return slices.EqualFunc(token.AppendWords(nil, old), token.AppendWords(nil, new), func(a, b string) bool {
+		isProperty := previous == "."
+		previous = a
+		return a == b || !isProperty && isShort(a) && isShort(b)
+	})
 }
 
 func isNameByte(b byte) bool {

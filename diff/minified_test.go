@@ -75,6 +75,7 @@ func TestIgnoringNames(t *testing.T) {
 	}{
 		{"function f(a,b){return a+b}", "function g(x,y2){return x+y2}", false},
 		{"f(...a);call(a,\nb);", "f(...c);call(a,b);", false},
+		{"{run();\n}", "{run()}", false},
 		{"return a.id;", "return a.pw;", true},
 		{`send("ab");`, `send("cd");`, true},
 		{"wait(10);", "wait(99);", true},
@@ -85,6 +86,14 @@ func TestIgnoringNames(t *testing.T) {
 		rows := scriptRows(padding+c.old, padding+c.new)
 		if got := changedRows(CompareRowsIgnoringNames(new(lines.Differ), rows)); got > 0 != c.differs {
 			t.Errorf("%q → %q: %d rows differ", c.old, c.new, got)
+		}
+	}
+}
+
+func TestOnlyRenames(t *testing.T) {
+	for pair, want := range map[[2]string]bool{{"(a,b", "(x,y2"}: true, {".id", ".pw"}: false, {"(1", "(2"}: false, {"a", "a+b"}: false} {
+		if got := OnlyRenames(pair[0], pair[1]); got != want {
+			t.Errorf("%q: got %v", pair, got)
 		}
 	}
 }

@@ -299,6 +299,10 @@ func readsALargeReport(r reader) {
 	r.sees("#search-count", "1 of 11")
 	browser.Eval[any](r.Tab, "scrollBy(0, 300000)")
 	r.Wait(`document.elementFromPoint(800, 400).closest(".row")`)
+	r.Click(".more-rules > summary")
+	r.counts(".more-rules > .rule:not(:has(.row))", 0)
+	r.Click(".more-rules .lazy")
+	r.sees(".more-rules .lazy .rule", "3 sites in 1 file")
 	if elements := browser.Eval[int](r.Tab, `document.querySelectorAll("*").length`); elements > 20_000 {
 		r.t.Errorf("the page has %d elements", elements)
 	}

@@ -134,9 +134,11 @@ func sampleReport(t testing.TB) *report.Report {
 	return compareTrees(t, before, after, report.Options{Notes: "Needed for **clusters**."})
 }
 
-// largeReport is too long to draw whole, in rows and in files.
+// largeReport is too long to draw whole, in rows, in files and in rules.
 func largeReport(t testing.TB) *report.Report {
 	old, new := map[string]string{"big.txt": "first\n"}, map[string]string{"big.txt": "first\n" + repeated("row # of the big file\n", 120_000)}
+	old["rules.js"] = repeated("first(before#a);\nsecond(1, before#a);\nthird(x, y, before#a);\nkeep#();\n", plainRules+20)
+	new["rules.js"] = strings.ReplaceAll(old["rules.js"], "before", "after")
 	for i := range 3000 {
 		name := fmt.Sprintf("many/file%04d.txt", i)
 		old[name], new[name] = fmt.Sprintf("was%d\n", i), fmt.Sprintf("now%d\n", i)

@@ -51,7 +51,7 @@ func TestPageIsTheSameOnAnyNumberOfCores(t *testing.T) {
 	if pageText(t, r, rep, PageOptions{}) != want {
 		t.Error("the pages differ")
 	}
-	if plain, _, _ := strings.Cut(want, "<script type=application/gzip"); len(plain) > 400_000 {
+	if plain, _, _ := strings.Cut(want, "<script type=application/gzip"); len(plain) > 500_000 {
 		t.Errorf("%d bytes stand before the blocks", len(plain))
 	}
 }

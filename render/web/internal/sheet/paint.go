@@ -62,7 +62,8 @@ func (p *painter) markWords(s *Sheet, step Step) {
 		old, new := s.Rows[diff.Old].Slice(oldRow, oldRow+1), s.Rows[diff.New].Slice(newRow, newRow+1)
 		oldAt, newAt := s.Rows[diff.Old].Offset(oldRow), s.Rows[diff.New].Offset(newRow)
 		for _, e := range p.diffWords(old, new) {
-			if s.ignoresNames && diff.IsShortName(old[e.Old.Start:e.Old.End]) && diff.IsShortName(new[e.New.Start:e.New.End]) {
+			// The byte before the edit tells a property from a variable.
+			if s.ignoresNames && diff.OnlyRenames(old[max(e.Old.Start-1, 0):e.Old.End], new[max(e.New.Start-1, 0):e.New.End]) {
 				continue
 			}
 			p.marks[diff.Old] = append(p.marks[diff.Old], lines.Range{Start: oldAt + e.Old.Start, End: oldAt + e.Old.End})
