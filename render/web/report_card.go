@@ -11,6 +11,7 @@ import (
 	"diffpress/content/tree"
 	"diffpress/diff"
 	"diffpress/diff/report"
+	"diffpress/diff/signal"
 	"diffpress/render"
 	"diffpress/render/web/internal/sheet"
 )
@@ -195,6 +196,9 @@ func (c *fileCard) describeRows() {
 }
 
 func contentType(file *tree.File) string {
+	if format := signal.CompiledFormat(file); format != "" {
+		return "compiled code (" + format + ")"
+	}
 	mediaType, _, _ := strings.Cut(http.DetectContentType([]byte(file.Data[:min(len(file.Data), 512)])), ";")
 	return mediaType
 }

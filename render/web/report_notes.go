@@ -3,6 +3,7 @@ package web
 import (
 	"diffpress/diff"
 	"diffpress/diff/fold"
+	"diffpress/diff/lines"
 	"diffpress/diff/signal"
 	"diffpress/render"
 	"diffpress/render/web/internal/sheet"
@@ -78,7 +79,11 @@ func signalClass(s signal.Signal) string {
 
 func (f *reportFiles) addFoldNotes(card *fileCard) {
 	linkTo := func(place fold.Place) sheet.Link { return f.byFile[place.File].linkTo(place.Side, place.Line+1) }
-	for _, miss := range card.file.NearMisses {
+	for i, miss := range card.file.NearMisses {
+		if previous := card.file.NearMisses[max(i-1, 0)]; i > 0 && previous.Fold == miss.Fold && miss.Line-previous.Line <= 2*lines.Context {
+			card.rows.AddNote(diff.New, miss.Line, sheet.Note{Class: "near"}) // marked, with the words said just above
+			continue
+		}
 		rule := f.report.Folds[miss.Fold]
 		card.badge("near miss", "notice")
 		card.rows.AddNote(diff.New, miss.Line, sheet.Note{Class: "near", Text: "Near miss: close to a repeated edit, but not the same:",

@@ -9,7 +9,9 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 )
 
 // patience is how long Wait gives a page, on a machine that may be busy.
@@ -75,7 +77,16 @@ func (tab *Tab) Click(selector string) {
 // Press types keys into whatever has the focus.
 func (tab *Tab) Press(keys string) {
 	tab.t.Helper()
-	tab.Do(chromedp.KeyEvent(keys))
+	for _, key := range keys {
+		// As from a real keyboard, the text comes with the key going down, so that a page can prevent it.
+		events := kb.Encode(key)
+		down, up := *events[0], *events[len(events)-1]
+		down.Text = events[1].Text
+		for _, event := range []input.DispatchKeyEventParams{down, up} {
+			_, err := chromedp.Call(tab.ctx, input.DispatchKeyEvent, event)
+			tab.check(err)
+		}
+	}
 }
 
 // Resize sets the size of the viewport.

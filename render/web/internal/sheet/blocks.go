@@ -20,8 +20,8 @@ const (
 	blockSize = 256 << 10
 	// blockBatch is how many blocks are made before they are written, which bounds the memory.
 	blockBatch = 64
-	// compression is the fastest gzip level that keeps a page within twice its gzipped content.
-	compression = 2
+	// compression is the fastest gzip level. The next makes a page 4% smaller, in 8% more time.
+	compression = 1
 )
 
 // A Store numbers the rows of all sheets in one sequence, step by step and old before new,

@@ -74,6 +74,9 @@ func (p *painter) markWords(s *Sheet, step Step) {
 
 // diffWords remembers recent results, since generated code changes the same lines over and over.
 func (p *painter) diffWords(old, new string) []lines.Edit {
+	if token.Bare(old) == token.Bare(new) {
+		return p.words.Diff(old, new) // quicker than looking it up
+	}
 	edits, known := p.known[[2]string{old, new}]
 	if !known {
 		if p.known == nil || len(p.known) == knownPairs {
