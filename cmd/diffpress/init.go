@@ -37,7 +37,10 @@ workflow needs no site, and is written alone.`,
 			if err != nil {
 				return usageError{err}
 			}
-			start := starter{dir: ".", out: cmd.OutOrStdout()}
+			// Printed at the end, since a closed pipe would stop the program with half a site written.
+			var said bytes.Buffer
+			defer said.WriteTo(cmd.OutOrStdout())
+			start := starter{dir: ".", out: &said}
 			if len(args) > 0 {
 				start.dir = args[0]
 			}

@@ -84,7 +84,7 @@ func feed(title, base string, all []render.Entry) ([]byte, error) {
 func feedSummary(entry *render.Entry) string {
 	var summary strings.Builder
 	fmt.Fprintf(&summary, "%s changed; %s to read", count(entry.Lines.Changed(), "line"), number(entry.Lines.ToRead))
-	for _, caveat := range beyondLines(entry) {
+	for _, caveat := range alsoToRead(entry) {
 		summary.WriteString(", " + caveat)
 	}
 	summary.WriteString(".")

@@ -43,7 +43,7 @@ func newIndexPair(entry *render.Entry, group *indexPackage) *indexPair {
 	pair := &indexPair{
 		Package: group, Versions: versionsOf(entry), Page: escapePath(entry.Page), Published: publishedAt(entry),
 		Lines: entry.Lines, Changed: entry.Lines.Changed(), Files: entry.Counts.Changed,
-		Beyond: beyondLines(entry), Bar: indexBar(entry.Lines),
+		Beyond: alsoToRead(entry), Bar: indexBar(entry.Lines),
 	}
 	if f := entry.Failure; f != nil {
 		pair.Failure = &render.Failure{Cause: render.Visible(f.Cause), Hint: render.Visible(f.Hint), HashConflict: f.HashConflict}
@@ -103,14 +103,21 @@ func publishedAt(entry *render.Entry) time.Time {
 	return entry.To.Facts.Published
 }
 
-// beyondLines names what there is to look at besides the lines to read,
+// alsoToRead names what there is to look at besides the lines to read,
 // so that a small number never says less than is so.
+func alsoToRead(entry *render.Entry) (also []string) {
+	if entry.RepeatedEdits > 0 {
+		also = append(also, count(entry.RepeatedEdits, "repeated edit"))
+	}
+	return append(also, beyondLines(entry)...)
+}
+
+// beyondLines names the changes that are neither among the lines to read nor proved by a fold.
 func beyondLines(entry *render.Entry) (beyond []string) {
 	for _, part := range []struct {
 		n           int
 		noun, after string
 	}{
-		{entry.RepeatedEdits, "repeated edit", ""},
 		{entry.Lines.SetAside, "line", " set aside"},
 		{entry.Counts.Minified, "minified file", ""},
 		{entry.Counts.Binary, "binary file", ""},
