@@ -219,6 +219,7 @@ func followsLinks(r reader) {
 	r.reload()
 	r.isAt("step100(")
 	r.Wait(fmt.Sprintf("document.querySelector(%q).getBoundingClientRect().top === document.getElementById('toolbar').offsetHeight", card("lib/core.js", "header")))
+	r.sees("#tree [aria-current]", "core.js")
 	at := browser.Eval[[2]float64](r.Tab, `(box => [box.x + 10, box.bottom + 10])(document.querySelector(".current").getBoundingClientRect())`)
 	r.Do(chromedp.MouseClickXY(at[0], at[1]))
 	r.Wait(`location.hash.endsWith("-R102")`)

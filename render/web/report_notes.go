@@ -39,7 +39,7 @@ func foldReasons(folds []fold.Fold) []sheet.Reason {
 	for i, f := range folds {
 		switch {
 		case f.Recurring:
-			reasons[i] = sheet.Reason{Label: labels[fold.Edit], Detail: "(" + render.Visible(f.Summary) + ")"}
+			reasons[i] = sheet.Reason{Label: labels[fold.Edit], Detail: "“" + render.Visible(f.Summary) + "”"}
 		case f.Kind.SetAside():
 			reasons[i].Label = labels[f.Kind] + " (set aside unproved)"
 		default:

@@ -47,19 +47,20 @@ export class Diffs {
    * @param {boolean} value
    */
   async set(setting, value) {
-    const { card, drawn } = this.here();
-    const place = drawn && places.get(drawn);
+    const { card, drawn, focused } = this.here();
+    const place = drawn && places.get(drawn.querySelector(".row") ?? drawn);
     const top = (drawn ?? card?.element)?.getBoundingClientRect().top ?? 0;
     const scrolled = this.#container.getBoundingClientRect().top < 0;
     this.settings[setting] = value;
     if (setting === "split") remember("split", value ? "1" : null);
     for (const { exact, withoutNames } of this.cards) for (const body of [exact, withoutNames]) body?.invalidate();
     await this.draw(card ? this.shown.indexOf(card) : 0);
-    if (!card || !scrolled) return;
+    if (!card || !(scrolled || focused)) return;
     const item = card.isOpen && place?.row !== undefined ? card.body?.itemOf(place.side, place.row) : undefined;
     const anchor = await this.#reveal(card, item);
     if (item === undefined) anchor.scrollIntoView();
     else scrollBy(0, anchor.getBoundingClientRect().top - top);
+    if (focused) focus(anchor);
   }
 
   /**

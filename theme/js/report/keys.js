@@ -66,7 +66,7 @@ export function startKeys(diffs) {
   // Keys may come faster than blocks inflate, and each must start from where the last one arrived.
   let queue = Promise.resolve();
   addEventListener("keydown", (event) => {
-    const field = closest(event.target, "input[type=search], dialog");
+    const field = closest(event.target, "input[type=search], dialog[open]");
     if (event.key === "Escape" && field instanceof HTMLInputElement) {
       event.preventDefault(); // the browser would clear the field
       field.blur();

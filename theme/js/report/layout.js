@@ -57,10 +57,19 @@ export class Layout {
     for (const [first, last] of opened.folds) {
       for (let i = first; i <= last; i++) shows[i] ||= steps[i].state >= FOLDED;
     }
+    /**
+     * An edit gets its context if any of it shows.
+     * @type {(i: number, direction: number) => boolean}
+     */
+    const editShows = (i, direction) => {
+      let next = i + direction;
+      while (!shows[next] && steps[next]?.state > UNCHANGED) next += direction;
+      return shows[next];
+    };
     for (let i = 0; i < steps.length; i++) {
       const step = steps[i];
       if (step.state === UNCHANGED) {
-        this.#addUnchanged(step, shows[i - 1], shows[i + 1], opened);
+        this.#addUnchanged(step, editShows(i, -1), editShows(i, 1), opened);
       } else if (shows[i]) {
         const last = unfolded ? undefined : opened.folds.get(i);
         this.#addMarker(sheet.headingAt(step.start[OLD]));

@@ -1,6 +1,6 @@
 // The file tree beside the diffs.
 
-import { button, byId, element, link } from "./dom.js";
+import { button, byId, closest, element, link } from "./dom.js";
 import { drawCounts } from "./file.js";
 import { Box } from "./lazy.js";
 import { count, number } from "./numbers.js";
@@ -79,6 +79,25 @@ export class Tree {
   constructor(diffs) {
     this.diffs = diffs;
     for (const event of ["filtered", "viewed"]) document.addEventListener(event, () => this.draw());
+    addEventListener("scroll", () => this.#markCurrent(), { passive: true });
+  }
+
+  /** Marks the file at the top of the screen, and keeps it in view. */
+  #markCurrent() {
+    const top = byId("toolbar").getBoundingClientRect().bottom;
+    const card = closest(
+      document.elementFromPoint(byId("diffs").getBoundingClientRect().right - 20, top + 20),
+      ".file",
+    );
+    const [before, now] = ["[aria-current]", `[href="#${card?.id}"]`].map((match) =>
+      this.#container.querySelector(match),
+    );
+    if (!card || before === now) return;
+    before?.removeAttribute("aria-current");
+    now?.setAttribute("aria-current", "true");
+    const [entry, list] = [now?.getBoundingClientRect(), this.#container.getBoundingClientRect()];
+    if (entry && (entry.top < list.top || entry.bottom > list.bottom))
+      this.#container.scrollTop += entry.top - list.top - list.height / 3;
   }
 
   /** @param {Folder} folder */

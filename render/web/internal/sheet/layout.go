@@ -33,6 +33,13 @@ func (p *Plain) Layout(s *Sheet, reasons []Reason) {
 	shows := func(i int) bool {
 		return i >= 0 && i < len(s.Steps) && (s.Steps[i].State == ToRead || s.Steps[i].State == LeftOut)
 	}
+	// An edit gets its context if any of it shows.
+	editShows := func(i, direction int) bool {
+		for i += direction; i >= 0 && i < len(s.Steps) && s.Steps[i].State >= Folded; {
+			i += direction
+		}
+		return shows(i)
+	}
 	var pending hidden
 	flush := func(heading string) {
 		p.marker(s, pending, reasons, heading)
@@ -49,13 +56,16 @@ func (p *Plain) Layout(s *Sheet, reasons []Reason) {
 			p.changes(s, s.Steps[first:i+1])
 		case step.State == Unchanged:
 			rows, head, tail := step.New.Len(), 0, 0
-			if shows(i - 1) {
+			if editShows(i, -1) {
 				head = min(rows, lines.Context)
 			}
-			if shows(i + 1) {
+			if editShows(i, 1) {
 				tail = min(rows-head, lines.Context)
 			}
-			p.unchanged(s, step, 0, head)
+			if head > 0 {
+				flush(s.headingAt(step.Old.Start))
+				p.unchanged(s, step, 0, head)
+			}
 			pending.unchanged += rows - head - tail
 			if tail > 0 {
 				flush(s.headingAt(step.Old.End - tail))
