@@ -1,6 +1,6 @@
 // The file filter: a piece of a path, or a glob.
 
-import { inputById } from "./dom.js";
+import { byId, inputById } from "./dom.js";
 
 /** @import { Diffs } from "./diffs.js" */
 
@@ -41,10 +41,11 @@ function translate(glob) {
 /** @param {Diffs} diffs */
 export function startFilter(diffs) {
   const input = inputById("filter");
-  input.addEventListener("input", () => {
+  input.addEventListener("input", async () => {
     const matches = matcher(input.value.trim());
     diffs.shown = diffs.cards.filter(({ data }) => matches(data.path));
     document.dispatchEvent(new Event("filtered"));
-    diffs.draw();
+    await diffs.draw();
+    if (byId("changes").getBoundingClientRect().top < 0) byId("changes").scrollIntoView();
   });
 }

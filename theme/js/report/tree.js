@@ -79,7 +79,13 @@ export class Tree {
   constructor(diffs) {
     this.diffs = diffs;
     for (const event of ["filtered", "viewed"]) document.addEventListener(event, () => this.draw());
-    addEventListener("scroll", () => this.#markCurrent(), { passive: true });
+    let frame = 0;
+    for (const event of ["scroll", "drawn"]) {
+      document.addEventListener(event, () => {
+        cancelAnimationFrame(frame);
+        frame = requestAnimationFrame(() => this.#markCurrent());
+      });
+    }
   }
 
   /** Marks the file at the top of the screen, and keeps it in view. */
