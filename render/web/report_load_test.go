@@ -15,7 +15,8 @@ import (
 
 // BenchmarkPageLoad opens, from disk and each time in a new tab, every HTML file in the folder
 // $DIFFPRESS_PAGES, or else a large page of its own. A page is usable once it has loaded, its
-// script is ready and a frame is painted. Pages that other tools wrote are timed likewise.
+// script is ready and a frame is painted. Pages that other tools wrote are timed likewise,
+// once their links to outside style sheets are removed.
 // On ours it also times a search of everything, and a link to the last line of the longest file.
 func BenchmarkPageLoad(b *testing.B) {
 	folder := os.Getenv("DIFFPRESS_PAGES")

@@ -1,9 +1,12 @@
 package web
 
 import (
+	"slices"
+
 	"diffpress/diff"
 	"diffpress/diff/fold"
 	"diffpress/diff/lines"
+	"diffpress/diff/report"
 	"diffpress/diff/signal"
 	"diffpress/render"
 	"diffpress/render/web/internal/sheet"
@@ -89,7 +92,7 @@ func (f *reportFiles) addFoldNotes(card *fileCard) {
 		card.rows.AddNote(diff.New, miss.Line, sheet.Note{Class: "near", Text: "Near miss: close to a repeated edit, but not the same:",
 			Links: []sheet.Link{{Name: render.Visible(rule.Summary), Address: "#" + ruleAnchor(rule)}}})
 	}
-	for _, echo := range card.file.Echoes {
+	for _, echo := range distinctEchoes(card.file) {
 		note := sheet.Note{Class: "echo", Text: "Repeated from here in " + count(len(echo.Repeats), "other place") + ":"}
 		for _, place := range echo.Repeats[:min(len(echo.Repeats), echoLinks)] {
 			note.Links = append(note.Links, linkTo(place))
@@ -108,4 +111,20 @@ func (f *reportFiles) addFoldNotes(card *fileCard) {
 			card.rows.AddNote(side, run.Start, sheet.Note{Class: "twin", Text: text, Links: []sheet.Link{linkTo(*run.Twin)}})
 		}
 	}
+}
+
+// distinctEchoes leaves out the echo of a removed line when the line that replaced it is repeated in the same files.
+func distinctEchoes(file *report.File) []fold.Echo {
+	added := map[int][]fold.Place{}
+	for _, echo := range file.Echoes {
+		if echo.Side == diff.New {
+			added[echo.Line] = echo.Repeats
+		}
+	}
+	pairs := file.Pairs()
+	return slices.DeleteFunc(slices.Clone(file.Echoes), func(echo fold.Echo) bool {
+		at, paired := slices.BinarySearchFunc(pairs, echo.Line, func(pair diff.Pair, line int) int { return int(pair.Old) - line })
+		return echo.Side == diff.Old && paired &&
+			slices.EqualFunc(echo.Repeats, added[int(pairs[at].New)], func(a, b fold.Place) bool { return a.File == b.File })
+	})
 }
