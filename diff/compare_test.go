@@ -109,6 +109,7 @@ func TestChangedWords(t *testing.T) {
 func TestRolesAndBuilds(t *testing.T) {
 	for path, want := range map[string]Role{
 		"lib/latest.js": Code, "docs/conf.py": Code, "requirements.txt": Code, "history.js": Code,
+		"bin/license-check": Code, "lib/spec/parser.js": Code, "COPYING.LESSER": Doc,
 		"a/b.test.ts": Test, "tests/data.json": Test, "x_test.go": Test, "README": Doc, "LICENSE-MIT": Doc, "tests/notes.md": Doc,
 	} {
 		if got := RoleOf(path); got != want {

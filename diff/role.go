@@ -25,23 +25,28 @@ func RoleOf(filePath string) Role {
 	stem := strings.TrimSuffix(lower, extension)
 	folders := strings.Split(strings.ToLower(folder), "/")
 
-	switch extension {
-	case ".md", ".markdown", ".mdx", ".rst", ".adoc", ".rdoc":
+	if isOneOf(extension, ".md", ".markdown", ".mdx", ".rst", ".adoc", ".rdoc") || isNotice(name) ||
+		isOneOf(extension, ".txt", ".html") && anyIsOneOf(folders, "doc", "docs") {
 		return Doc
-	case "", ".txt", ".html":
-		title, _, _ := strings.Cut(strings.ReplaceAll(stem, "_", "-"), "-")
-		if isOneOf(title, "readme", "license", "licence", "copying", "notice", "authors", "contributors",
-			"changelog", "changes", "history", "news") || extension != "" && anyIsOneOf(folders, "doc", "docs") {
-			return Doc
-		}
 	}
-	if anyIsOneOf(folders, "test", "tests", "__tests__", "spec", "testdata", "benches") ||
-		strings.HasPrefix(stem, "test_") || stem == "conftest" || stem == "tests" ||
-		hasAnySuffix(stem, "_test", ".test", "_spec", ".spec", ".test-d") ||
-		hasAnySuffix(name, "Test.java", "Tests.java", "Test.kt") {
+	if anyIsOneOf(folders, "test", "tests", "__tests__", "testdata", "benches") || folders[0] == "spec" ||
+		strings.HasPrefix(stem, "test_") || isOneOf(stem, "conftest", "tests") || folder == "" && stem == "test" ||
+		hasAnySuffix(stem, "_test", ".test", ".spec", ".test-d") ||
+		hasAnySuffix(name, "Test.java", "Tests.java", "Test.kt", "_spec.rb") {
 		return Test
 	}
 	return Code
+}
+
+// isNotice knows names such as LICENSE-MIT, COPYING.LESSER and Changes.txt from a script called "changes".
+func isNotice(name string) bool {
+	stem, isText := strings.CutSuffix(name, ".txt")
+	title := strings.ToLower(stem[:strings.IndexAny(stem+".", "-_.")])
+	if isOneOf(strings.ToLower(stem), "readme", "license", "licence") {
+		return true
+	}
+	return (isText || stem == strings.ToUpper(stem)) && isOneOf(title, "readme", "license", "licence", "copying", "notice",
+		"authors", "contributors", "changelog", "changes", "history", "news")
 }
 
 // BuildOf names the build that a file's path suggests it came out of, such as "dist/esm/"

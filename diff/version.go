@@ -19,6 +19,7 @@ func VersionSpellings(old, new string) []Spelling {
 	for _, spell := range []func(string) string{
 		func(v string) string { return v },
 		semverSpelling,
+		strings.NewReplacer("-alpha.", "a", "-beta.", "b", "-rc.", "rc").Replace,
 		func(v string) string { return strings.TrimSuffix(v, "+incompatible") },
 		func(v string) string { return strings.ReplaceAll(v, "-", "_") },
 		func(v string) string { return strings.ReplaceAll(v, ".", "_") },

@@ -6,6 +6,7 @@ import (
 
 	"diffpress/diff"
 	"diffpress/diff/lines"
+	"diffpress/diff/token"
 )
 
 // contextLimit is how many bytes that all of a rule's sites share are shown beside it.
@@ -89,9 +90,19 @@ func (a *adoption) fold() Fold {
 	first := a.example.sites[0]
 	lineAt := func(line int32) lines.Range { return lines.Range{Start: int(line), End: int(line) + 1} }
 	return Fold{
-		Kind: Edit, Summary: before + " → " + after, Recurring: true, Before: before, After: after, Sites: a.sites,
+		Kind: Edit, Summary: summarise(before, after), Recurring: true, Before: before, After: after, Sites: a.sites,
 		Example: Example{first.file.index, lineAt(first.pair.Old), lineAt(first.pair.New)},
 	}
+}
+
+func summarise(before, after string) string {
+	switch {
+	case after == "":
+		return "removed: " + before
+	case before == "":
+		return "added: " + after
+	}
+	return before + " → " + after
 }
 
 // tidyLead drops the context that belongs to whatever stands before the edit.
@@ -102,7 +113,7 @@ func tidyLead(context string) string {
 // tidyTail ends the context before it leaves the brackets that the rule shows open.
 func tidyTail(context string, depth int) string {
 	for at := range len(context) {
-		if depth += bracketStep(context[at]); depth < 0 || context[at] == '"' || context[at] == '\'' {
+		if depth += token.BracketStep(context[at]); depth < 0 || context[at] == '"' || context[at] == '\'' {
 			context = context[:at]
 			break
 		}

@@ -23,7 +23,7 @@ func (d *Draft) foldCopies() {
 	originals := d.findOriginals(added)
 	parallel.EachWith(len(added), func(differ *lines.Differ, i int) {
 		if original := originals[i]; original != nil {
-			added[i].foldCopy(differ, &side{Source: original.source()}, original.side)
+			added[i].foldCopy(differ, &side{Source: original.source(), file: added[i]}, original.side)
 		}
 	})
 }

@@ -3,9 +3,11 @@ package fold
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"diffpress/diff"
 	"diffpress/diff/parallel"
+	"diffpress/diff/token"
 )
 
 // A mark is the state of one line: unchanged, open, or the fold that took it.
@@ -43,6 +45,7 @@ type file struct {
 	build      string
 	sides      [2]side
 	setAside   bool
+	usesCgo    bool
 	copy       *CopyOf
 	nearMisses []NearMiss // whose Fold is still a mark
 }
@@ -59,8 +62,10 @@ func Find(c *diff.Comparison, exclude []string) *Draft {
 		if f := bySize[i]; !f.setAsideWhole(exclude) {
 			f.foldRecord(c)
 			versions.fold(f)
-			f.foldWhitespace()
-			wrap.fold(f)
+			if f.hasLayout() {
+				f.foldWhitespace()
+				wrap.fold(f)
+			}
 		}
 	})
 	d.foldEdits()
@@ -111,6 +116,7 @@ func newDraft(c *diff.Comparison) *Draft {
 
 func newFile(index int, change *diff.Change) *file {
 	f := &file{Change: change, index: index, role: diff.RoleOf(change.Path()), build: diff.BuildOf(change.Path())}
+	f.usesCgo = f.New != nil && f.New.Language == token.Go && strings.Contains(f.New.Text, `import "C"`)
 	for _, which := range diff.Sides {
 		s := &f.sides[which]
 		*s = side{Source: change.Source(which), file: f, which: which}

@@ -40,13 +40,14 @@ func (d *Draft) foldEdits() {
 		})
 		rewrites = slices.DeleteFunc(rewrites, func(r *rewrite) bool { return r.chosen == nil })
 		used := countSupport(rewrites, func(r *rewrite) []proposal { return r.chosen })
+		used.dropNamesakes(rewrites)
 		undecided = nil
 		for _, r := range rewrites {
 			if r.isReworded(used) {
 				r.proposals, undecided = nil, append(undecided, r)
 			} else if !used.covers(r) {
 				r.proposals = slices.DeleteFunc(r.proposals, func(p proposal) bool {
-					return slices.Contains(r.chosen, p) && used.of(r, p) < leastRecurrence
+					return slices.Contains(r.chosen, p) && !used.recurs(r, p)
 				})
 				undecided = append(undecided, r)
 			}
@@ -73,7 +74,7 @@ type ruleBook map[uint64]*rule
 func (b ruleBook) write(rewrites []*rewrite, proposed support) {
 	parallel.Each(len(rewrites), func(i int) {
 		r := rewrites[i]
-		r.proposals = slices.DeleteFunc(r.proposals, func(p proposal) bool { return proposed.of(r, p) < leastRecurrence })
+		r.proposals = slices.DeleteFunc(r.proposals, func(p proposal) bool { return !proposed.recurs(r, p) })
 		slices.SortStableFunc(r.proposals, func(p, q proposal) int {
 			if p.last != q.last {
 				return cmp.Compare(p.last, q.last)
@@ -115,7 +116,14 @@ func (c *chooser) choose(r *rewrite, proposed support, book ruleBook) (chosen []
 		cost[i+1] = math.Inf(1)
 	}
 	for _, p := range r.proposals {
-		if total := cost[p.first] + 1/float64(proposed.of(r, p)); total < cost[p.last+1] && c.fits(r, book[p.key]) {
+		total := cost[p.first] + 1/float64(proposed.of(r, p))
+		if p.loose {
+			total++ // a rule with a name says more, however rare
+		}
+		if before := step[p.first]; p.first > 0 && before.key != p.key && proposed.of(r, before) == proposed.of(r, p) {
+			total++ // two rules that only come together are halves of one edit
+		}
+		if total < cost[p.last+1] && c.fits(r, book[p.key]) {
 			cost[p.last+1], step[p.last+1] = total, p
 		}
 	}

@@ -21,14 +21,14 @@ func (m *mover) fold(files, all []*file) {
 	m.index.reset(removed)
 	for _, f := range slices.Backward(files) {
 		for old, line := f.old(), len(f.old().marks)-1; line >= 0; line-- {
-			if old.marks[line] == open && old.isFilled(line) {
+			if old.mayStartRun(line) {
 				m.index.add(old.runKey(line), old.spot(line))
 			}
 		}
 	}
 	for _, f := range files {
 		for new, line := f.new(), 0; line < len(f.new().marks); line++ {
-			if new.marks[line] == open && new.isFilled(line) {
+			if new.mayStartRun(line) {
 				line = m.foldRunAt(new, line, all)
 			}
 		}
@@ -75,5 +75,6 @@ func mayMove(a alignment) bool {
 	if a.own.file != a.twin.file || a.shift == (shift{}) || a.own.Language.FreeIndentation {
 		return true
 	}
-	return a.own.editAt(a.line) != a.twin.editAt(a.twinLine)
+	left, arrived := a.twin.editAt(a.twinLine).New, a.own.editAt(a.line).New
+	return max(arrived.Start-left.End, left.Start-arrived.End) > strayLimit
 }

@@ -3,6 +3,7 @@ package fold
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -13,7 +14,6 @@ import (
 const (
 	groupLimit = 4   // changes of one line that one rule can span
 	sideLimit  = 120 // bytes on each side of a rule: short enough to read
-	reachLimit = 8   // words and marks between a change and the name that anchors it
 )
 
 // anchorGrowth is how many further words and marks a rule takes in on both sides,
@@ -26,6 +26,7 @@ type proposal struct {
 	first, last uint8  // changes
 	left, right uint8  // bytes of the anchors
 	wild        bool
+	loose       bool // anchored by no name, so it must recur far more often
 }
 
 // A proposer lists proposals. It keeps its buffers between rewrites.
@@ -69,17 +70,19 @@ func (p *proposer) proposeGroup(r *rewrite, group proposal) {
 		after = after[:r.changes[next].Old.Start-end]
 	}
 
+	offer := func(left, right int) {
+		if max(len(p.removed), len(p.added))+left+right > sideLimit {
+			return
+		}
+		leftText, rightText := before[len(before)-left:], after[:right]
+		p.text = append(append(append(p.text[:0], leftText...), p.removed...), rightText...)
+		p.text = append(append(append(append(p.text, 0), leftText...), p.added...), rightText...)
+		group.key, group.left, group.right = xxhash.Sum64(p.text), uint8(left), uint8(right)
+		p.proposals = append(p.proposals, group)
+	}
 	add := func(left, right int) {
 		for _, growth := range anchorGrowth {
-			left, right := widenLeft(before, left, growth), widenRight(after, right, growth)
-			if max(len(p.removed), len(p.added))+left+right > sideLimit {
-				return
-			}
-			leftText, rightText := before[len(before)-left:], after[:right]
-			p.text = append(append(append(p.text[:0], leftText...), p.removed...), rightText...)
-			p.text = append(append(append(append(p.text, 0), leftText...), p.added...), rightText...)
-			group.key, group.left, group.right = xxhash.Sum64(p.text), uint8(left), uint8(right)
-			p.proposals = append(p.proposals, group)
+			offer(widenLeft(before, left, growth), widenRight(after, right, growth))
 		}
 	}
 	if anchored {
@@ -88,14 +91,22 @@ func (p *proposer) proposeGroup(r *rewrite, group proposal) {
 	}
 	left, right := nameToTheLeft(r.language, before), nameToTheRight(r.language, after)
 	// An edit that is written as a prefix of a name is about that name, and no other.
-	isPrefix := right > 0 && right == wordLength(after) && (endsInMark(p.removed) || endsInMark(p.added))
+	isPrefix := right > 0 && wordLength(after) > 0 && (endsInMark(p.removed) || endsInMark(p.added))
 	if left > 0 && !isPrefix {
 		add(left, 0)
 	}
 	if right > 0 {
 		add(0, right)
 	}
+	if group.loose = true; isSpelling(string(p.removed)) && isSpelling(string(p.added)) && !isPrefix {
+		left, right := len(before)-len(strings.TrimRightFunc(before, isMark)), len(after)-len(strings.TrimLeftFunc(after, isMark))
+		for _, marks := range anchorGrowth[1:] {
+			offer(min(left, marks), min(right, marks))
+		}
+	}
 }
+
+func isMark(r rune) bool { return r < utf8.RuneSelf && !token.IsWordByte(byte(r)) }
 
 func endsInMark(text []byte) bool {
 	return len(text) > 0 && text[len(text)-1] != ' ' && !token.IsWordByte(text[len(text)-1])
@@ -106,12 +117,13 @@ func endsInMark(text []byte) bool {
 func (p *proposer) spell(r *rewrite, group proposal) (anchored, carries bool) {
 	p.removed, p.added = p.removed[:0], p.added[:0]
 	changes := r.changes[group.first : group.last+1]
-	var removesWord, addsWord, keepsName bool
+	var removesWord, addsWord, hasName bool
 	for i, change := range changes {
 		removed, added := slice(r.old, change.Old), slice(r.new, change.New)
 		p.removed, p.added = append(p.removed, removed...), append(p.added, added...)
 		removesWord = removesWord || hasWord(removed, isTerm)
 		addsWord = addsWord || hasWord(added, isTerm)
+		hasName = hasName || hasWord(removed, r.isName)
 		if i+1 == len(changes) {
 			break
 		}
@@ -121,10 +133,10 @@ func (p *proposer) spell(r *rewrite, group proposal) (anchored, carries bool) {
 				gap, carries = head+string(wildcard)+tail, true
 			}
 		}
-		keepsName = keepsName || hasWord(gap, func(word string) bool { return isName(r.language, word) })
+		hasName = hasName || hasWord(gap, r.isName)
 		p.removed, p.added = append(p.removed, gap...), append(p.added, gap...)
 	}
-	return keepsName || removesWord && (addsWord || carries), carries
+	return hasName || removesWord && (addsWord || carries), carries
 }
 
 // generalise puts a wildcard in place of the part of an unchanged gap that varies from
@@ -154,6 +166,8 @@ func (r *rewrite) generalise(gap string, changes []lines.Edit) (head string, wil
 	return gap[:start], anyPiece, gap[end:]
 }
 
+func (r *rewrite) isName(word string) bool { return isName(r.language, word) }
+
 // edits reports whether one of the changes removes or adds the word.
 func (r *rewrite) edits(changes []lines.Edit, word string) bool {
 	is := func(other string) bool { return other == word }
@@ -173,70 +187,7 @@ func slice(text string, r lines.Range) string { return text[r.Start:r.End] }
 
 func bracketDepth(text string) (depth int) {
 	for i := range len(text) {
-		depth += bracketStep(text[i])
+		depth += token.BracketStep(text[i])
 	}
 	return depth
-}
-
-func hasWord(text string, wanted func(string) bool) bool {
-	for at, length := 0, 0; at < len(text); at += max(length, 1) {
-		if length = wordLength(text[at:]); length > 0 && wanted(text[at:at+length]) {
-			return true
-		}
-	}
-	return false
-}
-
-// isTerm reports whether a word is more than a value. The same change of a value in
-// three places is three decisions, unless the same name stands beside it.
-func isTerm(word string) bool {
-	if word[0] >= '0' && word[0] <= '9' {
-		return false
-	}
-	return !slices.ContainsFunc([]string{"true", "false", "null", "nil", "none", "undefined"}, func(value string) bool {
-		return len(value) == len(word) && strings.EqualFold(value, word)
-	})
-}
-
-func isName(language *token.Language, word string) bool {
-	return isTerm(word) && !language.IsKeyword(word)
-}
-
-// nameToTheLeft returns how many bytes of text's end reach its last name, or 0.
-func nameToTheLeft(language *token.Language, text string) (length int) {
-	for range reachLimit {
-		length = widenLeft(text, length, 1)
-		if rest := text[len(text)-length:]; wordLength(rest) > 0 && isName(language, rest[:wordLength(rest)]) {
-			return length
-		}
-	}
-	return 0
-}
-
-// nameToTheRight returns how many bytes of text's start reach its first name, or 0.
-func nameToTheRight(language *token.Language, text string) (length int) {
-	for range reachLimit {
-		word := text[length : length+wordLength(text[length:])]
-		if length = widenRight(text, length, 1); word != "" && isName(language, word) {
-			return length
-		}
-	}
-	return 0
-}
-
-// widenLeft returns the length of text's end once that takes in some more words and marks.
-func widenLeft(text string, length, steps int) int {
-	for ; steps > 0 && length < len(text); steps-- {
-		for length++; splitsWord(text, len(text)-length); {
-			length++
-		}
-	}
-	return length
-}
-
-func widenRight(text string, length, steps int) int {
-	for ; steps > 0 && length < len(text); steps-- {
-		length += max(wordLength(text[length:]), 1)
-	}
-	return length
 }

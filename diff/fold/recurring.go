@@ -92,14 +92,10 @@ func recurringFold(f *file, edit lines.Edit, repeats []stretch) (_ Fold, recurs 
 		}
 	}
 	fold.Before, fold.After = f.old().excerpt(fold.Example.Old), f.new().excerpt(fold.Example.New)
+	fold.Summary = summarise(fold.Before, fold.After)
 	first := Place{f.index, diff.New, fold.Example.New.Start}
-	switch {
-	case fold.Example.New.Len() == 0:
-		fold.Summary, first = "removed: "+fold.Before, Place{f.index, diff.Old, fold.Example.Old.Start}
-	case fold.Example.Old.Len() == 0:
-		fold.Summary = "added: " + fold.After
-	default:
-		fold.Summary = fold.Before + " → " + fold.After
+	if fold.Example.New.Len() == 0 {
+		first = Place{f.index, diff.Old, fold.Example.Old.Start}
 	}
 	fold.Sites = append(fold.Sites, first)
 	slices.SortFunc(fold.Sites, comparePlaces)

@@ -47,7 +47,7 @@ func (d *Draft) foldRepeats(which diff.Side) []stretch {
 func (r *repeater) foldSide(s *side) {
 	settled := 0
 	for line := range s.marks {
-		if s.marks[line] != open || !s.isFilled(line) {
+		if !s.mayStartRun(line) {
 			continue
 		}
 		runKey, settingKey := s.runKey(line), s.settingKey(line)

@@ -29,7 +29,7 @@ type stream struct {
 var barriers = [...]string{diff.Old: "old", diff.New: "new"}
 
 func (w *rewrapper) fold(f *file) {
-	if f.Old == nil || f.New == nil || !f.sameLanguage() {
+	if f.New.Language.Rough {
 		return
 	}
 	for _, edit := range f.Edits {
@@ -99,12 +99,16 @@ func (s *side) canRewrap(line int) bool {
 		return false
 	}
 	// Elsewhere a line break can end a statement, so only comments are free to move.
-	isFree := s.Language.FreeLineBreaks || startsLikeComment(bare, s.CarriedInto(line)) && s.IsProse(line)
+	isFree := s.Language.FreeLineBreaks || s.startsLikeComment(line, bare) && s.IsProse(line)
 	return isFree && !strings.HasSuffix(bare, `\`) && !s.isContinuation(line)
 }
 
-func startsLikeComment(bare string, carried token.Kind) bool {
-	return carried == token.Comment || bare[0] == '#' || bare[0] == '/' || bare[0] == '<'
+// startsLikeComment leaves out Ruby's =begin, whose end depends on where a line starts.
+func (s *side) startsLikeComment(line int, bare string) bool {
+	if s.CarriedInto(line) == token.Comment {
+		return s.Language != token.Ruby
+	}
+	return bare[0] == '#' || bare[0] == '/' || bare[0] == '<'
 }
 
 func (s *stream) readLine(from *side, line int) {
@@ -128,25 +132,31 @@ func (s *stream) readLine(from *side, line int) {
 }
 
 // readCode keeps together whatever a join could glue: "- -" is not "--". In CSS a blank is
-// itself an operator, so there only braces, semicolons and commas stand alone.
+// itself an operator, so there a token runs on to a brace, a semicolon or a comma, or past a colon.
 func (s *stream) readCode(from *side, code string, line int) {
 	css := from.Language == token.CSS
-	alone := "()[]{},;"
-	if css {
+	alone := "()[]{},;?"
+	switch from.Language {
+	case token.CSS:
 		alone = "{},;"
+	case token.JSON:
+		alone += ":"
 	}
 	if css && len(s.texts) > 0 && code != "" && int(s.lines[len(s.lines)-1]) == line && !strings.ContainsAny(code[:1], alone+" \t\r\n") {
 		s.add("", "glued", line)
 	}
+	joins := func(a, b byte) bool {
+		if strings.IndexByte(alone, a) >= 0 || strings.IndexByte(alone, b) >= 0 {
+			return false
+		}
+		return css && a != ':' || !css && token.IsWordByte(a) == token.IsWordByte(b)
+	}
 	for chunk := range strings.FieldsFuncSeq(code, isBlank) {
-		for chunk != "" {
-			length := 1
-			for strings.IndexByte(alone, chunk[0]) < 0 && length < len(chunk) && strings.IndexByte(alone, chunk[length]) < 0 &&
-				(css || token.IsWordByte(chunk[length]) == token.IsWordByte(chunk[0])) {
-				length++
+		for start, end := 0, 1; start < len(chunk); end++ {
+			if end == len(chunk) || !joins(chunk[end-1], chunk[end]) {
+				s.add(chunk[start:end], "", line)
+				start = end
 			}
-			s.add(chunk[:length], "", line)
-			chunk = chunk[length:]
 		}
 	}
 }
@@ -154,8 +164,7 @@ func (s *stream) readCode(from *side, code string, line int) {
 func isBlank(r rune) bool { return r == ' ' || r == '\t' || r == '\r' || r == '\n' }
 
 // readComment takes a comment's words, without the marker that each of its lines repeats.
-// A marker with a word stuck to it, as in "//go:embed" or "#!", is an order to some tool,
-// and its line is one token.
+// A line that may be an order to some tool is one token, so that it stays a line of its own.
 func (s *stream) readComment(comment string, continued bool, line int) {
 	comment = token.Bare(comment)
 	marker, words, _ := strings.Cut(comment, " ")
@@ -164,7 +173,7 @@ func (s *stream) readComment(comment string, continued bool, line int) {
 	case continued && marker == "*":
 	case continued || strings.HasPrefix(comment, "/*") || strings.HasPrefix(comment, "<"):
 		words = comment
-	case marker == "#", marker == "//", marker == "///", marker == "//!":
+	case (marker == "#" || marker == "//" || marker == "///" || marker == "//!") && !looksLikeOrder(words):
 		setting = marker
 	default:
 		s.add(comment, "order", line)
@@ -176,4 +185,11 @@ func (s *stream) readComment(comment string, continued bool, line int) {
 	for word := range strings.FieldsFuncSeq(words, isBlank) {
 		s.add(word, setting, line)
 	}
+}
+
+// looksLikeOrder knows the shapes of "@ts-ignore", "+build", "type: ignore" and of code
+// that is kept in a comment, with comments of its own.
+func looksLikeOrder(words string) bool {
+	first, _, _ := strings.Cut(token.Bare(words), " ")
+	return first != "" && (strings.ContainsAny(first[:1], "@+<#/") || strings.ContainsAny(first, ":=") || strings.HasPrefix(first, "eslint"))
 }

@@ -114,6 +114,29 @@ func (r *rewrite) addSite(s site) {
 func (r *rewrite) findChanges(words *diff.WordDiffer) {
 	if changes := words.Diff(r.old, r.new); len(changes) <= changeLimit && !strings.ContainsAny(r.old, wildcards) && !strings.ContainsAny(r.new, wildcards) {
 		r.changes = slices.Clone(changes)
+		r.takeWholeOperators()
+	}
+}
+
+// takeWholeOperators widens the changes, since "<" becoming "<=" is not the edit that made "==" into "===".
+func (r *rewrite) takeWholeOperators() {
+	isOperator := func(text string, at int) bool {
+		return at >= 0 && at < len(text) && strings.IndexByte(operators, text[at]) >= 0
+	}
+	for i := range r.changes {
+		c, low, high := &r.changes[i], 0, len(r.old)
+		if i > 0 {
+			low = r.changes[i-1].Old.End
+		}
+		if i+1 < len(r.changes) {
+			high = r.changes[i+1].Old.Start
+		}
+		for c.Old.Start > low && isOperator(r.old, c.Old.Start-1) && (isOperator(r.old, c.Old.Start) || isOperator(r.new, c.New.Start)) {
+			c.Old.Start, c.New.Start = c.Old.Start-1, c.New.Start-1
+		}
+		for c.Old.End < high && isOperator(r.old, c.Old.End) && (isOperator(r.old, c.Old.End-1) || isOperator(r.new, c.New.End-1)) {
+			c.Old.End, c.New.End = c.Old.End+1, c.New.End+1
+		}
 	}
 }
 

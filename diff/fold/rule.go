@@ -74,7 +74,7 @@ func wildcardLength(text string, wildcard byte, next, right string) int {
 		if depth == 0 && at > 0 && strings.HasPrefix(text[at:], next) && !splitsWord(text, at) {
 			return at
 		}
-		depth += bracketStep(text[at])
+		depth += token.BracketStep(text[at])
 	}
 	return 0
 }

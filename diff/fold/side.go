@@ -57,6 +57,18 @@ func (s *side) isFilled(line int) bool {
 	return len(text) > 1 && text[len(text)-2] > ' ' || token.Bare(text) != "" || !s.isIdleBlank(line)
 }
 
+// mayStartRun reports whether a line is open, and says enough to be looked up by.
+func (s *side) mayStartRun(line int) bool {
+	if s.marks[line] != open || !s.isFilled(line) {
+		return false
+	}
+	if s.hasWord(line) {
+		return true
+	}
+	next := s.nextFilled(line, 1)
+	return !s.has(next) || s.marks[next] != open || s.hasWord(next)
+}
+
 // nextFilled returns the nearest filled line in a direction, or a place past the file's end.
 // A long gap ends the search, as if it were a line.
 func (s *side) nextFilled(line, direction int) int {

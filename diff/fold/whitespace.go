@@ -3,6 +3,7 @@ package fold
 import (
 	"strings"
 
+	"diffpress/content/tree"
 	"diffpress/diff"
 	"diffpress/diff/token"
 )
@@ -12,9 +13,6 @@ const detourLimit = 32
 
 // foldWhitespace folds the lines that differ only in blanks that mean nothing.
 func (f *file) foldWhitespace() {
-	if f.Old == nil || f.New == nil || !f.sameLanguage() {
-		return
-	}
 	var reached diff.Pair
 	walkFrom := func(old, new int) {
 		if old >= int(reached.Old) && new >= int(reached.New) {
@@ -54,10 +52,23 @@ func (f *file) foldBlanksFrom(oldLine, newLine int) (reached diff.Pair) {
 	return reached
 }
 
-func (f *file) sameLanguage() bool {
+// hasLayout reports whether the file is on both sides, in one language whose layout we can judge.
+// A link's target has none, and beside cgo a comment is code.
+func (f *file) hasLayout() bool {
+	if f.Old == nil || f.New == nil || f.New.Mode == tree.Symlink || f.usesCgo {
+		return false
+	}
 	old, new := f.Old.Language, f.New.Language
+	if new == token.Python && declaresEncoding(f.Old) != declaresEncoding(f.New) {
+		return false
+	}
 	isScript := func(l *token.Language) bool { return l == token.JavaScript || l == token.TypeScript }
 	return old == new || isScript(old) && isScript(new)
+}
+
+// declaresEncoding looks at the two lines in which alone Python heeds a "coding" comment.
+func declaresEncoding(source *diff.Source) bool {
+	return strings.Contains(source.Lines.Slice(0, min(2, source.Lines.Len())), "coding")
 }
 
 // blanksAreIdle reports whether two lines differ only in blanks that mean nothing.
@@ -69,7 +80,9 @@ func blanksAreIdle(old *side, oldLine int, new *side, newLine int) bool {
 		return false
 	case bare == "":
 		return old.isIdleBlank(oldLine) && new.isIdleBlank(newLine)
-	case old.CarriedInto(oldLine) != new.CarriedInto(newLine), strings.HasPrefix(bare, "#!"):
+	case old.CarriedInto(oldLine) != new.CarriedInto(newLine), old.CarriedInto(oldLine+1) != new.CarriedInto(newLine+1):
+		return false
+	case strings.HasPrefix(bare, "#!"):
 		return false
 	}
 	oldIndent, newIndent := token.IndentSize(before), token.IndentSize(after)
@@ -84,7 +97,7 @@ func blanksAreIdle(old *side, oldLine int, new *side, newLine int) bool {
 		return false
 	}
 	// Of an unknown language we cannot tell the strings, so only its line ends may differ.
-	return new.Language != token.PlainText || withoutLineEnd(oldEnd) == withoutLineEnd(newEnd)
+	return !new.Language.Rough || withoutLineEnd(oldEnd) == withoutLineEnd(newEnd)
 }
 
 func withoutLineEnd(line string) string {
@@ -92,8 +105,11 @@ func withoutLineEnd(line string) string {
 }
 
 func (s *side) indentIsIdle(line int) bool {
-	if s.CarriedInto(line).IsQuoted() || s.isContinuation(line) {
+	if s.CarriedInto(line).IsQuoted() || s.isContinuation(line) || s.Language.Rough {
 		return false
+	}
+	if s.Language == token.Go && strings.HasPrefix(token.Bare(s.Lines.Line(line)), "//go:") {
+		return false // an order counts only at the start of its line
 	}
 	return s.Language.FreeIndentation || s.IsProse(line)
 }
@@ -109,11 +125,18 @@ func (s *side) isContinuation(line int) bool {
 
 // isIdleBlank reports whether the line is blank, and would mean nothing by being there or not.
 func (s *side) isIdleBlank(line int) bool {
-	if token.Bare(s.Lines.Line(line)) != "" || s.Language == token.PlainText {
+	if token.Bare(s.Lines.Line(line)) != "" || s.Language.Rough || s.file.usesCgo {
 		return false
+	}
+	if s.Language == token.YAML && s.has(line+1) && !startsYAMLEntry(token.Bare(s.Lines.Line(line+1))) {
+		return false // it may lie within a plain value, where it is a line break
 	}
 	pushesShebang := line == 0 && strings.HasPrefix(strings.TrimLeft(s.Text[:min(len(s.Text), diff.LongLine)], " \t\r\n"), "#!")
 	return !pushesShebang && !s.CarriedInto(line).IsQuoted() && !s.isContinuation(line)
+}
+
+func startsYAMLEntry(bare string) bool {
+	return strings.HasPrefix(bare, "#") || strings.HasPrefix(bare, "- ") || strings.HasSuffix(bare, ":") || strings.Contains(bare, ": ")
 }
 
 // foldBlankLines folds blank lines that were added or removed, unless they stand between

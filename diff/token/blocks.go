@@ -4,9 +4,16 @@ import "strings"
 
 // This file holds the strings that are delimited by lines, and the keys of settings files.
 
+// A hereEnd is the line that ends a here-document.
+type hereEnd struct {
+	word     string
+	indented bool // it may be
+}
+
 // scanHereDocument notes a <<WORD, whose text starts on the next line.
 func scanHereDocument(x *lexer) bool {
 	rest := strings.TrimLeft(x.text[x.at+2:min(len(x.text), x.at+100)], "~-")
+	indented := strings.HasPrefix(x.text[x.at+2:], "~") || strings.HasPrefix(x.text[x.at+2:], "-")
 	if x.Name == "shell" {
 		rest = strings.TrimLeft(rest, ` \`)
 	}
@@ -16,20 +23,22 @@ func scanHereDocument(x *lexer) bool {
 		length++
 	}
 	// In Ruby, a << before a small letter appends.
-	if length == 0 || classes[word[0]] == digit || x.Name == "ruby" && word[0] >= 'a' || x.at > 0 && x.text[x.at-1] == '<' {
+	appends := length > 0 && x.Name == "ruby" && word[0] >= 'a' && !indented && word == rest
+	if length == 0 || classes[word[0]] == digit || appends || x.at > 0 && x.text[x.at-1] == '<' {
 		return false
 	}
-	x.hereDocuments = append(x.hereDocuments, word[:length])
+	x.hereDocuments = append(x.hereDocuments, hereEnd{word[:length], indented})
 	x.at += 2
 	return true
 }
 
 func (x *lexer) hereDocumentBodies() {
 	start := x.at - 1 // with the line break, so that the first line starts inside the string
-	for _, word := range x.hereDocuments {
+	for _, last := range x.hereDocuments {
 		for ended := false; !ended && x.at < len(x.text); {
 			end := x.lineEnd(x.at)
-			ended = strings.TrimSpace(x.text[x.at:end]) == word
+			line := strings.TrimSuffix(x.text[x.at:end], "\r")
+			ended = line == last.word || last.indented && line[IndentSize(line):] == last.word
 			x.at = min(end+1, len(x.text))
 		}
 	}
@@ -47,6 +56,8 @@ func scanBlockScalar(x *lexer) bool {
 	depth := IndentSize(head)
 	if key := strings.TrimLeft(head, " -"); key != "" {
 		depth = len(head) - len(key)
+	} else if Bare(head) != "-" {
+		depth-- // with no key on its line, the text may stand as deep as the mark
 	}
 	end := x.lineEnd(x.at)
 	for end < len(x.text) {

@@ -13,10 +13,13 @@ type Language struct {
 	FreeIndentation bool
 	// FreeLineBreaks says that a line break between tokens is like any other blank.
 	FreeLineBreaks bool
+	// Rough says that the table stands for many languages, and does not know all their strings.
+	Rough bool
 
-	forms    []form // longer openers first
-	keywords wordSet
-	markup   func(*lexer) // replaces the table, for text with code in it rather than the reverse
+	forms          []form // longer openers first
+	keywords       wordSet
+	quoteInNumbers bool         // as in 1'000
+	markup         func(*lexer) // replaces the table, for text with code in it rather than the reverse
 
 	special [256]bool // bytes at which a form can open
 }
@@ -29,6 +32,7 @@ type form struct {
 	multiline   bool   // else an unclosed one ends with its line
 	nests       bool   // an opener inside needs its own closer
 	code        string // opens code inside the string, up to the matching brace
+	takesQuotes bool   // further quotes at its end are part of it
 	afterBlank  bool   // opens only at the start of a word
 	// scan replaces the fields above. It reports whether the form is really there.
 	scan func(*lexer) bool
@@ -79,6 +83,8 @@ func byName(name string) *Language {
 		return Ruby
 	case "cargo.lock", "cargo.toml.orig", "poetry.lock", "uv.lock", "pipfile":
 		return TOML
+	case "dockerfile", "makefile", "cmakelists.txt", ".gitignore", ".npmignore":
+		return Hashed
 	case "readme", "license", "licence", "copying", "notice", "authors", "changelog", "changes", "news":
 		return Prose
 	}
@@ -125,6 +131,10 @@ func byExtension(extension string) *Language {
 		return Markdown
 	case "rst", "adoc", "rdoc":
 		return Prose
+	case "cs", "php", "swift", "scala", "dart", "groovy", "gradle", "proto", "scss", "less", "sol", "m", "mm":
+		return Slashed
+	case "cfg", "ini", "conf", "properties", "cmake", "mk", "pl", "pm", "r", "nix":
+		return Hashed
 	}
 	return nil
 }

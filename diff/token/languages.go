@@ -13,7 +13,7 @@ var (
 	hereDocument = form{open: "<<", scan: scanHereDocument}
 
 	scriptForms = []form{
-		{open: "//", scan: scanScriptComment}, starComment, regexpForm, doubleQuoted, singleQuoted,
+		{open: "//", scan: scanScriptComment}, {open: "/*", scan: scanScriptBlockComment}, regexpForm, doubleQuoted, singleQuoted,
 		{open: "`", close: "`", kind: String, escapes: true, multiline: true, code: "${"},
 	}
 )
@@ -27,13 +27,16 @@ const (
 		union unsigned void volatile while NULL`
 )
 
-// The languages. PlainText is any other: nothing is known of its strings or its layout.
+// The languages. PlainText is any other, and of Slashed and Hashed only the comments are known.
 var (
-	PlainText = define(Language{Name: "text", markup: func(*lexer) {}}, "")
-	Prose     = define(Language{Name: "prose", markup: func(*lexer) {}}, "")
-	Markdown  = define(Language{Name: "markdown", markup: lexMarkdown}, "")
-	HTML      = define(Language{Name: "html", markup: lexHTML}, "")
-	XML       = define(Language{Name: "xml", markup: lexXML}, "")
+	PlainText = define(Language{Name: "text", Rough: true, markup: func(*lexer) {}}, "")
+	Slashed   = define(Language{Name: "slashed", Rough: true}, "",
+		form{open: "//", kind: Comment, afterBlank: true}, form{open: "/*", scan: scanScriptBlockComment}, doubleQuoted, singleQuoted)
+	Hashed   = define(Language{Name: "hashed", Rough: true}, "", wordComment)
+	Prose    = define(Language{Name: "prose", markup: func(*lexer) {}}, "")
+	Markdown = define(Language{Name: "markdown", markup: lexMarkdown}, "")
+	HTML     = define(Language{Name: "html", markup: lexHTML}, "")
+	XML      = define(Language{Name: "xml", markup: lexXML}, "")
 
 	Python = define(Language{Name: "python"},
 		`False None True and as assert async await break class continue def del elif else except finally for
@@ -52,6 +55,7 @@ var (
 	Go = define(Language{Name: "go", FreeIndentation: true},
 		`break case chan const continue default defer else fallthrough false for func go goto if import
 		interface iota map nil package range return select struct switch true type var`,
+		form{open: "//go:", kind: Name}, // an order to the tools, and no comment
 		slashComment, starComment, doubleQuoted, singleQuoted, form{open: "`", close: "`", kind: String, multiline: true})
 
 	Rust = define(Language{Name: "rust", FreeIndentation: true, FreeLineBreaks: true},
@@ -63,9 +67,10 @@ var (
 		`alias and begin break case class def do else elsif end ensure false for if in module next nil not or
 		redo rescue retry return self super then true undef unless until when while yield`,
 		hashComment, hereDocument, regexpForm, form{open: "=begin", scan: scanRubyBlockComment},
-		form{open: "%", scan: scanPercentLiteral},
+		form{open: "%", scan: scanPercentLiteral}, form{open: "\n__END__", scan: scanRubyData},
+		form{open: "?'", scan: skipEscaped}, form{open: `?"`, scan: skipEscaped},
 		form{open: `"`, close: `"`, kind: String, escapes: true, multiline: true, code: "#{"},
-		form{open: "'", close: "'", kind: String, escapes: true, multiline: true})
+		form{open: "'", scan: scanRubyQuote})
 
 	Java = define(Language{Name: "java", FreeIndentation: true, FreeLineBreaks: true},
 		`abstract assert boolean break byte case catch char class continue default do double else enum extends
@@ -78,21 +83,20 @@ var (
 		`abstract as break by catch class companion const continue data do else enum false finally for fun if
 		import in inline interface internal is null object open override package private protected public
 		return sealed super suspend this throw true try typealias val var when while`,
-		slashComment, nestedStar, form{open: `"""`, close: `"""`, kind: String, multiline: true, code: "${"},
+		slashComment, nestedStar, form{open: `"""`, close: `"""`, kind: String, multiline: true, code: "${", takesQuotes: true},
 		form{open: `"`, close: `"`, kind: String, escapes: true, code: "${"}, singleQuoted)
 
-	C = define(Language{Name: "c", FreeIndentation: true}, cWords,
+	C = define(Language{Name: "c", quoteInNumbers: true, FreeIndentation: true}, cWords,
 		slashComment, starComment, form{open: `"`, scan: scanRawCString}, doubleQuoted, singleQuoted)
 
-	CPP = define(Language{Name: "cpp", FreeIndentation: true},
+	CPP = define(Language{Name: "cpp", quoteInNumbers: true, FreeIndentation: true},
 		cWords+` catch class constexpr delete explicit friend namespace new noexcept nullptr operator override
 		private protected public template this throw try typename using virtual`, C.forms...)
 
 	Shell = define(Language{Name: "shell"},
 		"case do done elif else esac export fi for function if in local return then until while",
 		wordComment, hereDocument, form{open: `\`, scan: skipEscaped},
-		form{open: `"`, close: `"`, kind: String, escapes: true, multiline: true},
-		form{open: "'", close: "'", kind: String, multiline: true})
+		form{open: `"`, scan: scanShellString}, form{open: "'", scan: scanShellQuote})
 
 	YAML = define(Language{Name: "yaml"}, "true false null",
 		wordComment, form{open: "|", scan: scanBlockScalar}, form{open: ">", scan: scanBlockScalar},
@@ -105,5 +109,5 @@ var (
 		doubleQuoted, form{open: "'", close: "'", kind: String}, form{open: "=", scan: scanKey})
 
 	CSS = define(Language{Name: "css", FreeIndentation: true, FreeLineBreaks: true},
-		"important import media supports keyframes layer", starComment, doubleQuoted, singleQuoted)
+		"important import media supports keyframes layer", form{open: "(", scan: scanBareURL}, starComment, doubleQuoted, singleQuoted)
 )

@@ -11,13 +11,14 @@ const (
 
 type lexer struct {
 	*Language
-	text  string
-	at    int
-	spans []Span
-	depth int
+	text     string
+	at       int
+	spans    []Span
+	depth    int // of code within strings
+	brackets int // that are open
 
-	hereDocuments []string // the end words of those that start on the next line
-	noRegexpUntil int      // a search for a closing slash has failed up to here
+	hereDocuments []hereEnd // of those that start on the next line
+	noRegexpUntil int       // a search for a closing slash has failed up to here
 }
 
 // Lex returns the sorted spans of text, in one pass. Any bytes are accepted.
@@ -27,6 +28,9 @@ func (l *Language) Lex(text string) []Span {
 		l.markup(&x)
 	} else {
 		x.spans = make([]Span, 0, len(text)/bytesPerSpan+4)
+		if strings.HasPrefix(text, "#!") {
+			x.finish(0, x.lineEnd(0), Name) // it chooses the program that runs the file
+		}
 		x.code(false)
 	}
 	return x.spans
@@ -58,7 +62,7 @@ func (x *lexer) code(inString bool) {
 			}
 		case digit:
 			start := at
-			at = numberEnd(text, at)
+			at = x.numberEnd(at)
 			x.emit(start, at, Number)
 		default:
 			if x.special[b] {
@@ -66,7 +70,8 @@ func (x *lexer) code(inString bool) {
 					at = x.at
 					continue
 				}
-			} else if b == '\n' && x.hereDocuments != nil {
+			}
+			if b == '\n' && x.hereDocuments != nil {
 				x.at = at + 1
 				x.hereDocumentBodies()
 				at = x.at
@@ -79,6 +84,7 @@ func (x *lexer) code(inString bool) {
 					return
 				}
 			}
+			x.brackets += BracketStep(b)
 			at++
 		}
 	}
@@ -90,10 +96,11 @@ func isMember(text string, start int) bool {
 	return start > 1 && text[start-1] == '.' && text[start-2] != '.'
 }
 
-func numberEnd(text string, at int) int {
+func (x *lexer) numberEnd(at int) int {
+	text := x.text
 	for at++; at < len(text); at++ {
-		fraction := text[at] == '.' && at+1 < len(text) && classes[text[at+1]] == digit
-		if !IsWordByte(text[at]) && !fraction {
+		joins := text[at] == '.' || text[at] == '\'' && x.quoteInNumbers
+		if !IsWordByte(text[at]) && (!joins || at+1 == len(text) || classes[text[at+1]] != digit) {
 			break
 		}
 	}
@@ -140,6 +147,9 @@ func (x *lexer) enclosed(f *form, start int) {
 		case b == f.close[0] && strings.HasPrefix(text[at:], f.close):
 			at += len(f.close)
 			if open--; open == 0 {
+				for f.takesQuotes && at < len(text) && text[at] == f.close[0] {
+					at++
+				}
 				x.finish(start, at, f.kind)
 				return
 			}

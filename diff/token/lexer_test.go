@@ -41,7 +41,7 @@ var samples = []struct{ path, want string }{
 	{"A.java", "c«// quiet \\»u000a run(s«\"\"\"\n a\"\"\"», s«'\"'»);"},
 	{"a.kt", "k«val» s = s«\"a ${»bs«}\"»"},
 	{"a.cc", "k«auto» s = Rs«\"x(a\")b)x\"»; c«// c»"},
-	{"run", "c«#!/bin/sh»\necho $# \\' s«'a\\'» ${#b} c«# c»\ncat <<EOFs«\n # d\nEOF»\n"},
+	{"run", "m«#!/bin/sh»\necho $# \\' s«'a\\'» ${#b} c«# c»\ncat <<EOFs«\n # d\nEOF»\n"},
 	{"a.yml", "m«a»: it's c«# b»\nm«run»: s«|\n  # c\n\n  d»\nm«e»: k«true»"},
 	{"a.toml", "m«a-b» = s«'''x\n# y'''» c«# z»"},
 	{"a.json", `{s«"a"»: [n«1», k«null»]}`},
@@ -49,6 +49,14 @@ var samples = []struct{ path, want string }{
 	{"a.html", "<k«p» m«id»=s«\"a>\"»>it's</k«p»>c«<!-- b -->»<k«script»>k«let» c = n«1» < d</k«script»><k«pre»>s« e »</k«pre»>"},
 	{"a.xml", "<k«a:b»>s«<![CDATA[<c>]]>»</k«a:b»>"},
 	{"a.md", "m«# Title»\nUse s«`a`» or `.\ns«```sh\n# b\n```»\nEnd"},
+	{"a.jsx", "<p>src/*.js http://x</p>;\nac«/* b */»; go()\nc«/* c */»"},
+	{"a.py", "x = {s«'k'»:\n  s«\"\"\"v\"\"\"»}"},
+	{"a.go", "m«//go:build linux»"},
+	{"a.rb", "run(<<~sql, $', ?')s«\n  a\n  sql \n  sql»\nbs«\n__END__\n# c»"},
+	{"a.sh", "a s«\"$(b \"it's\")\"» $s«'\\''» c«# c»"},
+	{"a.cc", "n«1'000» c«// c»"},
+	{"a.css", "a { b: urls«(x,y)» }"},
+	{"a.scss", "a { b: url(http://x); } c«// c»"},
 	{"a.unknown", "// 'a' 1"},
 }
 

@@ -28,13 +28,13 @@ func scanPythonString(x *lexer) bool {
 }
 
 // startsStatement reports whether the Python string at start stands alone, as a docstring
-// does. One that follows an open bracket, a comma or an operator is a value.
+// does. One within brackets, or on a continued line, is a value.
 func (x *lexer) startsStatement(start int) bool {
 	if before := strings.TrimRight(x.text[:start], " \t"); before != "" && !strings.HasSuffix(before, "\n") {
 		return false
 	}
 	end, _ := x.previousCode(start)
-	return end == 0 || !strings.ContainsRune(`([{,=+%\`, rune(x.text[end-1]))
+	return x.brackets <= 0 && (end == 0 || x.text[end-1] != '\\')
 }
 
 // previousCode returns where the last code before at ends, and the span that ends there, if any.
@@ -159,6 +159,52 @@ func scanPercentLiteral(x *lexer) bool {
 	x.at += 1 + letters
 	closer := ")]}>|!/"[bracket : bracket+1]
 	x.enclosed(&form{open: rest[letters : letters+1], close: closer, kind: String, escapes: true, multiline: true, nests: true}, start)
+	return true
+}
+
+// scanRubyQuote passes over the variable $'.
+func scanRubyQuote(x *lexer) bool {
+	if strings.HasSuffix(x.text[:x.at], "$") {
+		return false
+	}
+	x.enclosed(&form{open: "'", close: "'", kind: String, escapes: true, multiline: true}, x.at)
+	return true
+}
+
+func scanRubyData(x *lexer) bool {
+	x.finish(x.at, len(x.text), String)
+	return true
+}
+
+// scanShellQuote knows that only $'...' has escapes.
+func scanShellQuote(x *lexer) bool {
+	x.enclosed(&form{open: "'", close: "'", kind: String, escapes: strings.HasSuffix(x.text[:x.at], "$"), multiline: true}, x.at)
+	return true
+}
+
+// scanShellString lets a command within the string, "$(a "b")", have quotes of its own.
+func scanShellString(x *lexer) bool {
+	at := x.at + 1
+	for open := 0; at < len(x.text) && (x.text[at] != '"' || open > 0); at++ {
+		switch b := x.text[at]; {
+		case b == '\\':
+			at++
+		case b == '(' && (open > 0 || x.text[at-1] == '$'):
+			open++
+		case b == ')' && open > 0:
+			open--
+		}
+	}
+	x.finish(x.at, min(at+1, len(x.text)), String)
+	return true
+}
+
+// scanBareURL lexes CSS's url(...) without quotes.
+func scanBareURL(x *lexer) bool {
+	if rest := x.text[x.at+1:]; !strings.HasSuffix(x.text[:x.at], "url") || rest == "" || rest[0] == '"' || rest[0] == '\'' {
+		return false
+	}
+	x.enclosed(&form{open: "(", close: ")", kind: String, escapes: true}, x.at)
 	return true
 }
 

@@ -105,3 +105,8 @@ func IndentSize(line string) (size int) {
 	}
 	return size
 }
+
+var bracketSteps = [256]int8{'(': 1, '[': 1, '{': 1, ')': -1, ']': -1, '}': -1}
+
+// BracketStep returns 1 for an opening bracket, -1 for a closing one, and else 0.
+func BracketStep(b byte) int { return int(bracketSteps[b]) }

@@ -1,0 +1,96 @@
+package fold
+
+import (
+	"slices"
+	"strings"
+
+	"diffpress/diff/token"
+)
+
+const (
+	operators  = "!=<>&|+-*%^~"
+	reachLimit = 8 // words and marks between a change and the name that anchors it
+)
+
+// isSpelling reports whether text could be a matter of style, like quotes or a modifier, and
+// holds none of the operators and values by which a program decides something.
+func isSpelling(text string) bool {
+	return !strings.ContainsAny(strings.ReplaceAll(text, "->", ""), operators) && !hasWord(text, func(word string) bool {
+		return word[0] <= '9' && word[0] >= '0' ||
+			slices.Contains([]string{"true", "false", "not", "and", "or", "await", "unsafe", "return"}, strings.ToLower(word))
+	})
+}
+
+func hasWord(text string, wanted func(string) bool) bool {
+	for at, length := 0, 0; at < len(text); at += max(length, 1) {
+		if length = wordLength(text[at:]); length > 0 && wanted(text[at:at+length]) {
+			return true
+		}
+	}
+	return false
+}
+
+// isTerm reports whether a word is more than a value. The same change of a value in
+// three places is three decisions, unless the same name stands beside it.
+func isTerm(word string) bool {
+	if word[0] >= '0' && word[0] <= '9' {
+		return false
+	}
+	return !slices.ContainsFunc([]string{"true", "false", "null", "nil", "none", "undefined"}, func(value string) bool {
+		return len(value) == len(word) && strings.EqualFold(value, word)
+	})
+}
+
+func isName(language *token.Language, word string) bool {
+	return isTerm(word) && !language.IsKeyword(word)
+}
+
+// nameToTheLeft returns how many bytes of text's end reach its last name, or 0.
+// A name is taken with its dots: "user.admin" is not "user".
+func nameToTheLeft(language *token.Language, text string) (length int) {
+	for range reachLimit {
+		length = widenLeft(text, length, 1)
+		if rest := text[len(text)-length:]; wordLength(rest) > 0 && isName(language, rest[:wordLength(rest)]) {
+			for joinsNames(text, len(text)-length-1) {
+				length = widenLeft(text, length, 2)
+			}
+			return length
+		}
+	}
+	return 0
+}
+
+// nameToTheRight returns how many bytes of text's start reach its first name, or 0.
+func nameToTheRight(language *token.Language, text string) (length int) {
+	for range reachLimit {
+		word := text[length : length+wordLength(text[length:])]
+		if length = widenRight(text, length, 1); word != "" && isName(language, word) {
+			for joinsNames(text, length) {
+				length = widenRight(text, length, 2)
+			}
+			return length
+		}
+	}
+	return 0
+}
+
+func joinsNames(text string, at int) bool {
+	return at > 0 && at+1 < len(text) && text[at] == '.' && token.IsWordByte(text[at-1]) && token.IsWordByte(text[at+1])
+}
+
+// widenLeft returns the length of text's end once that takes in some more words and marks.
+func widenLeft(text string, length, steps int) int {
+	for ; steps > 0 && length < len(text); steps-- {
+		for length++; splitsWord(text, len(text)-length); {
+			length++
+		}
+	}
+	return length
+}
+
+func widenRight(text string, length, steps int) int {
+	for ; steps > 0 && length < len(text); steps-- {
+		length += max(wordLength(text[length:]), 1)
+	}
+	return length
+}
