@@ -23,10 +23,14 @@ func (d *Draft) findNearMisses(rewrites []*rewrite, adopted []*adoption) {
 
 	missed := make([]*adoption, len(rewrites))
 	parallel.Each(len(rewrites), func(i int) {
-		if r := rewrites[i]; r.chosen == nil {
-			if at := slices.IndexFunc(common, func(a *adoption) bool { return a.rule.touches(r) }); at >= 0 {
-				missed[i] = common[at]
-			}
+		r := rewrites[i]
+		if r.chosen != nil {
+			return
+		}
+		// A line can follow a rule exactly and still be open, if only tests or comments vouch for the rule.
+		at := slices.IndexFunc(common, func(a *adoption) bool { return a.rule.touches(r) })
+		if at >= 0 && string(replay(nil, []*rule{common[at].rule}, r.old, nil)) != r.new {
+			missed[i] = common[at]
 		}
 	})
 	for i, a := range missed {

@@ -28,7 +28,7 @@ func (l *Language) Lex(text string) []Span {
 		l.markup(&x)
 	} else {
 		x.spans = make([]Span, 0, len(text)/bytesPerSpan+4)
-		if strings.HasPrefix(text, "#!") {
+		if strings.HasPrefix(text, "#!") && !strings.HasPrefix(text, "#![") {
 			x.finish(0, x.lineEnd(0), Name) // it chooses the program that runs the file
 		}
 		x.code(false)

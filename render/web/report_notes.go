@@ -2,6 +2,7 @@ package web
 
 import (
 	"slices"
+	"strings"
 
 	"diffpress/diff"
 	"diffpress/diff/fold"
@@ -13,7 +14,7 @@ import (
 )
 
 // echoLinks is how many of a run's repeats its note links to. Each of the others still links back.
-const echoLinks = 12
+const echoLinks = 4
 
 // foldLabels name the kinds of fold, in the ledger's order.
 var foldLabels = []struct {
@@ -94,6 +95,9 @@ func (f *reportFiles) addFoldNotes(card *fileCard) {
 	}
 	for _, echo := range distinctEchoes(card.file) {
 		note := sheet.Note{Class: "echo", Text: "Repeated from here in " + count(len(echo.Repeats), "other place") + ":"}
+		if len(echo.Repeats) > echoLinks {
+			note.Text = strings.TrimSuffix(note.Text, ":") + ", among them:"
+		}
 		for _, place := range echo.Repeats[:min(len(echo.Repeats), echoLinks)] {
 			note.Links = append(note.Links, linkTo(place))
 		}
