@@ -20,6 +20,7 @@ const documentFormat = 1
 type document[T any] struct {
 	request
 	fixed bool // once it exists it never changes, so it is not asked for again
+	extra bool // a build can do without it, so a refusal counts as its absence: storage buckets answer 403 for both
 	parse func(body []byte, r *response) (T, error)
 }
 
@@ -77,7 +78,7 @@ func (d document[T]) refresh(ctx context.Context, src *source, key string) (reco
 		return nil
 	})
 	switch {
-	case errors.Is(err, ErrNotFound):
+	case errors.Is(err, ErrNotFound), d.extra && errors.Is(err, ErrDenied):
 		kept = record[T]{Missing: true}
 	case err != nil:
 		return record[T]{}, err

@@ -124,6 +124,7 @@ func (golang) locate(ctx context.Context, src *source, ref Ref, listed release) 
 	info, err := document[moduleInfo]{
 		request: request{what: "golang:" + name + " " + listed.Version, address: moduleAddress(src, name, listed.Version, ".info")},
 		fixed:   module.CanonicalVersion(listed.Version) == listed.Version,
+		extra:   len(listed.Files) > 0,
 		parse: func(body []byte, _ *response) (info moduleInfo, err error) {
 			if json.Unmarshal(body, &info) != nil || !semver.IsValid(info.Version) {
 				return info, errMalformed

@@ -1,13 +1,11 @@
 package registry
 
 import (
-	"archive/zip"
 	"bytes"
 	"context"
 	"encoding/xml"
 	"errors"
 	"net/url"
-	"path"
 	"slices"
 	"strings"
 
@@ -74,12 +72,14 @@ func (maven) locate(ctx context.Context, src *source, ref Ref, listed release) (
 	}
 
 	found := release{Version: listed.Version}
-	for _, suffix := range mavenSuffixes(stem, ref.Artifact) {
+	owner := offer{release: release{Name: ref.Package.Name, Version: found.Version}, src: src, ecosystem: tree.Maven}
+	suffixes := mavenSuffixes(stem, ref.Artifact)
+	for _, suffix := range suffixes {
 		if (suffix == ".aar" || suffix == ".war") && slices.ContainsFunc(found.Files, func(f file) bool { return f.Variant == jarVariant }) {
 			continue
 		}
 		f := file{Name: stem + suffix, Variant: suffix, URL: src.at(folder + url.PathEscape(stem+suffix))}
-		err := describeJar(ctx, src, &f, src.at(folder+url.PathEscape(f.Name)+".sha1"), !changing)
+		err := describeJar(ctx, owner, &f, folder, !changing, suffix != jarVariant && len(suffixes) > 1)
 		if err == nil {
 			found.Files = append(found.Files, f)
 		} else if !errors.Is(err, ErrNotFound) {
@@ -90,8 +90,7 @@ func (maven) locate(ctx context.Context, src *source, ref Ref, listed release) (
 		return release{}, ErrNotFound
 	}
 	if len(found.Files) > 1 && found.Files[0].Variant == sourcesVariant {
-		sources := offer{release: release{Name: ref.Package.Name, Version: found.Version}, src: src, ecosystem: tree.Maven}
-		placeholder, err := src.client.isPlaceholder(ctx, sources.artifact(ctx, found.Files[0]))
+		placeholder, err := src.client.isPlaceholder(ctx, owner.artifact(ctx, found.Files[0]))
 		if placeholder {
 			found.Files = found.Files[1:]
 		}
@@ -112,59 +111,4 @@ func mavenSuffixes(stem, glob string) []string {
 		suffixes = append(suffixes, tail)
 	}
 	return slices.DeleteFunc(suffixes, func(suffix string) bool { return !doublestar.MatchUnvalidated(glob, stem+suffix) })
-}
-
-// A sighting is what a HEAD request tells of a file.
-type sighting struct {
-	Size   int64
-	Unsure bool
-}
-
-// describeJar fills in a file's size and its SHA-1, the only hash that every repository has.
-func describeJar(ctx context.Context, src *source, f *file, sidecar string, fixed bool) error {
-	seen, err := document[sighting]{
-		request: request{what: f.Name, address: f.URL, head: true, archive: true},
-		fixed:   fixed,
-		parse:   func(_ []byte, r *response) (sighting, error) { return sighting{max(r.length, 0), r.headless}, nil },
-	}.load(ctx, src)
-	if err != nil {
-		return err
-	}
-	f.Size = seen.Size
-	f.Hash, err = document[digest]{
-		request: request{what: f.Name + ".sha1", address: sidecar},
-		parse: func(body []byte, _ *response) (digest, error) {
-			for word := range strings.FieldsSeq(string(body)) { // a file's name may stand before or after
-				if sum := parseDigest("sha1:" + word); sum != "" {
-					return sum, nil
-				}
-			}
-			return "", errMalformed
-		},
-	}.load(ctx, src)
-	if errors.Is(err, ErrNotFound) && !seen.Unsure {
-		return nil
-	}
-	return err
-}
-
-// isPlaceholder spots a sources jar that only satisfies a repository's rule that there be
-// one. Comparing two of those would say that nothing changed.
-func (c *Client) isPlaceholder(ctx context.Context, sources *Artifact) (bool, error) {
-	const largestPlaceholder = 32 << 10
-	if sources.Size > largestPlaceholder {
-		return false, nil
-	}
-	download, err := c.Fetch(ctx, sources, nil)
-	if err != nil {
-		return false, err
-	}
-	reader, err := zip.OpenReader(download.Path)
-	if err != nil {
-		return false, nil // whoever reads it will say what is wrong
-	}
-	defer reader.Close()
-	return !slices.ContainsFunc(reader.File, func(entry *zip.File) bool {
-		return slices.Contains([]string{".java", ".kt", ".scala", ".groovy", ".clj", ".cljc", ".cljs"}, path.Ext(entry.Name))
-	}), nil
 }

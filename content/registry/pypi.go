@@ -43,7 +43,8 @@ func (pypi) list(ctx context.Context, src *source, name string) (listing, error)
 		request: request{what: "the listing of pypi:" + name, address: src.at(name + "/"), accept: simpleTypes},
 		parse: func(body []byte, r *response) (listing, error) {
 			var page simplePage
-			base, isJSON := r.url, strings.Contains(r.header.Get("Content-Type"), "json")
+			// A static host labels a page by its file's name, whichever form it holds.
+			base, isJSON := r.url, bytes.HasPrefix(bytes.TrimSpace(body), []byte("{"))
 			if !isJSON {
 				page, base = parseSimpleHTML(body, base)
 			} else if json.Unmarshal(body, &page) != nil || page.Files == nil {
