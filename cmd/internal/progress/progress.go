@@ -48,7 +48,7 @@ func (l *Log) Stage(name string, steps int) (end func()) {
 	if !l.terminal || l.Quiet || steps == 0 {
 		return func() {}
 	}
-	screen := mpb.New(mpb.WithOutput(l.out))
+	screen := l.newScreen()
 	var style mpb.BarFillerBuilder = mpb.SpinnerStyle().PositionLeft()
 	label, width := []decor.Decorator{decor.Name(name)}, 1
 	if steps > 1 {
@@ -65,6 +65,14 @@ func (l *Log) Stage(name string, steps int) (end func()) {
 		screen.Wait()
 		l.screen, l.bar = nil, nil
 	}
+}
+
+// newScreen hides from mpb a terminal that tells no size, as in some containers: it would draw no rows there.
+func (l *Log) newScreen() *mpb.Progress {
+	if width, height, _ := term.GetSize(int(l.out.(*os.File).Fd())); width == 0 || height == 0 {
+		return mpb.New(mpb.WithOutput(struct{ io.Writer }{l.out}), mpb.WithWidth(80), mpb.WithAutoRefresh())
+	}
+	return mpb.New(mpb.WithOutput(l.out))
 }
 
 // Step moves the bar on.
