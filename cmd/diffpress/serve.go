@@ -76,7 +76,7 @@ func (f *buildFlags) serve(ctx context.Context, listener net.Listener, path, dir
 	for {
 		m, err := loadManifest(path, dir)
 		// Watching starts before building, so that no change is missed in between.
-		if err := watcher.Watch(inputsOf(path, m)); err != nil {
+		if err := watcher.Watch(inputsOf(path, m, err)); err != nil {
 			log.Warn("%v", err)
 		}
 		state := "Not built"
@@ -107,8 +107,9 @@ func (f *buildFlags) serve(ctx context.Context, listener net.Listener, path, dir
 	}
 }
 
-// inputsOf lists what a site is built from on this machine. The manifest is nil if it could not be read.
-func inputsOf(path string, m *manifest.Manifest) (paths, globs []string) {
+// inputsOf lists what a site is built from on this machine.
+// If the manifest failed to load, it lists what could mend that.
+func inputsOf(path string, m *manifest.Manifest, failure error) (paths, globs []string) {
 	add := func(more ...string) {
 		for _, path := range more {
 			if path != "" {
@@ -116,10 +117,15 @@ func inputsOf(path string, m *manifest.Manifest) (paths, globs []string) {
 			}
 		}
 	}
-	if m == nil {
-		return []string{path}, nil
+	add(path)
+	if failure != nil {
+		mistakes, _ := errors.AsType[manifest.Mistakes](failure)
+		for _, mistake := range mistakes {
+			add(mistake.Missing)
+		}
+		return paths, nil
 	}
-	add(path, m.Content, m.Theme)
+	add(m.Content, m.Theme)
 	for _, entry := range m.Entries {
 		switch source := entry.Source.(type) {
 		case manifest.Pair:

@@ -28,6 +28,7 @@ type Mistake struct {
 	Position Position
 	Message  string
 	Advice   string
+	Missing  string // a folder whose creation would mend the mistake; usually empty
 }
 
 func (m *Mistake) Error() string { return m.Position.String() + ": " + m.Message }

@@ -35,7 +35,10 @@ type reader struct {
 func (r *reader) fail(n *yaml.Node, message, hint string) { r.failAt(n.Line, n.Column, message, hint) }
 
 func (r *reader) failAt(line, column int, message, hint string) {
-	mistake := Mistake{Position{r.file, line, column}, message, hint}
+	r.report(Mistake{Position: Position{r.file, line, column}, Message: message, Advice: hint})
+}
+
+func (r *reader) report(mistake Mistake) {
 	if r.budget < 0 || r.reported[mistake] {
 		return
 	}

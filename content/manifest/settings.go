@@ -74,8 +74,12 @@ func (r *reader) folder(v value) string {
 	}
 	path := joinPath(r.dir, text)
 	if info, err := os.Stat(path); err != nil || !info.IsDir() {
-		r.fail(v.node, fmt.Sprintf("%q names %s, which is not a folder", v.key, quote(text)),
-			"paths start from the manifest's folder; create it, or remove the key")
+		r.report(Mistake{
+			Position: Position{r.file, v.node.Line, v.node.Column},
+			Message:  fmt.Sprintf("%q names %s, which is not a folder", v.key, quote(text)),
+			Advice:   "paths start from the manifest's folder; create it, or remove the key",
+			Missing:  path,
+		})
 	}
 	return path
 }
