@@ -139,6 +139,9 @@ func (f *buildFlags) prepare(ctx context.Context, m *manifest.Manifest, log *pro
 	} else if err != nil {
 		return err
 	}
+	if err := build.Frame.CheckRoom(build.Plan.Pairs); err != nil {
+		return err
+	}
 	return use(build)
 }
 

@@ -53,6 +53,17 @@ func (s Site) Warnings() []string {
 	return warnings
 }
 
+// ContentPaths lists where the content's pages and files will stand.
+func (s Site) ContentPaths() (paths []string) {
+	for _, p := range s.content().pages {
+		paths = append(paths, p.address)
+	}
+	for _, file := range s.content().files {
+		paths = append(paths, file.Path)
+	}
+	return paths
+}
+
 func (s Site) content() *Content { return cmp.Or(s.Content, &Content{}) }
 
 // base returns the public address with one final slash.

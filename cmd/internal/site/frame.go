@@ -6,10 +6,12 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strings"
 	"sync"
 
 	"diffpress/cmd/internal/outdir"
 	"diffpress/cmd/internal/plan"
+	"diffpress/content/manifest"
 	"diffpress/render/web"
 )
 
@@ -43,6 +45,30 @@ func (f *Frame) open(role, dir string) fs.FS {
 	}
 	f.inputs[role] = &recordingFS{folder: os.DirFS(dir), opened: map[string]bool{}}
 	return f.inputs[role]
+}
+
+// CheckRoom returns a mistake for each pair whose files the content would displace.
+func (f *Frame) CheckRoom(pairs []*plan.Pair) error {
+	taken := map[string]string{} // without case, as the disks of macOS and Windows compare
+	for _, path := range f.site.ContentPaths() {
+		taken[strings.ToLower(path)] = path
+	}
+	var mistakes manifest.Mistakes
+	for _, pair := range pairs {
+		for _, file := range []string{"", "/" + pageFile, "/" + jsonFile, "/" + patchFile} {
+			if path, clash := taken[strings.ToLower(pair.Address+file)]; clash {
+				mistakes = append(mistakes, &manifest.Mistake{
+					Position: pair.Position(),
+					Message:  path + " is needed by both the content and the report on " + pair.Title(),
+					Advice:   `rename the content's file, or give the pair another "slug"`,
+				})
+			}
+		}
+	}
+	if len(mistakes) > 0 {
+		return mistakes
+	}
+	return nil
 }
 
 // assets names the bundle of the theme's shared files. Its name changes with theirs,
