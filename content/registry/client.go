@@ -57,7 +57,7 @@ type Client struct {
 	userAgent  string
 	limits     Limits
 
-	routes    memo[*route] // by ecosystem
+	routes    memo[*route] // by ecosystem and project
 	hosts     memo[*host]
 	documents memo[any]
 	downloads memo[stored]

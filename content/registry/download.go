@@ -29,6 +29,7 @@ type Artifact struct {
 	Facts   *tree.Facts // nil for a URL
 
 	index   index // where it is listed; for a URL, the URL
+	project string
 	address string
 	pinned  []digest
 }
@@ -93,7 +94,7 @@ func (c *Client) Refetch(ctx context.Context, artifact *Artifact, progress Progr
 }
 
 func (c *Client) fetch(ctx context.Context, a *Artifact, progress Progress, suspect bool) (Download, error) {
-	r, err := c.route(ctx, a.Package.Ecosystem)
+	r, err := c.route(ctx, a.Package.Ecosystem, a.project)
 	if err != nil {
 		return Download{}, err
 	}

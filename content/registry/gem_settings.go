@@ -61,7 +61,12 @@ func readBundlerOptions(s *settings) (map[string]string, error) {
 			options[variable] = value
 		}
 	}
-	return options, read(below(cmp.Or(s.env("BUNDLE_APP_CONFIG"), below(s.dir, ".bundle")), "config"))
+	for _, project := range []string{s.dir, s.inner} {
+		if err := read(below(cmp.Or(s.env("BUNDLE_APP_CONFIG"), below(project, ".bundle")), "config")); err != nil {
+			return nil, err
+		}
+	}
+	return options, nil
 }
 
 // bundlerKeys takes each option that is named after a host or an address as credentials for it.

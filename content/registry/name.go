@@ -26,6 +26,9 @@ type Ref struct {
 	// Registry is the address of the registry to ask, in place of the configured ones. The
 	// public registry's own address stands for those, as it does in a lock file.
 	Registry string
+
+	// Project is a folder whose settings files beat those of Options.Dir, such as a lock file's.
+	Project string
 }
 
 const ecosystemNames = "pypi, npm, cargo, gem, golang or maven"

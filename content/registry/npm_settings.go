@@ -50,9 +50,9 @@ func readNPMOptions(s *settings) (npmOptions, error) {
 		options.add(name, s.env(variable), variable)
 	}
 
-	paths := []string{below(s.dir, ".npmrc")}
+	var paths []string
 	for _, dir := range s.projectDirs() {
-		if _, err := os.Stat(below(dir, "package.json")); err == nil {
+		if _, err := os.Stat(below(dir, "package.json")); err == nil || dir == s.inner || dir == s.dir {
 			paths = append(paths, below(dir, ".npmrc"))
 		}
 	}

@@ -48,7 +48,7 @@ func (o offer) artifact(ctx context.Context, f file) *Artifact {
 	return &Artifact{
 		Package: tree.Package{Ecosystem: o.ecosystem, Name: o.Name}, Version: o.Version,
 		File: f.Name, Size: f.Size, Hash: string(f.Hash), Facts: &f.Facts,
-		index: o.src.index, address: f.URL, pinned: o.pinned,
+		index: o.src.index, project: o.src.route.project, address: f.URL, pinned: o.pinned,
 	}
 }
 

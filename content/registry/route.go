@@ -87,19 +87,20 @@ func ambiguous(u *url.URL) bool {
 // A route is the way to one ecosystem's registries, or to plain URLs.
 type route struct {
 	config
+	project   string // as in Ref
 	transport *http.Transport
 	stall     time.Duration
 }
 
-func (c *Client) route(ctx context.Context, ecosystem tree.Ecosystem) (*route, error) {
-	return c.routes.get(ctx, string(ecosystem), func() (*route, error) {
-		var r route
+func (c *Client) route(ctx context.Context, ecosystem tree.Ecosystem, project string) (*route, error) {
+	return c.routes.get(ctx, string(ecosystem)+":"+project, func() (*route, error) {
+		r := route{project: project}
 		var err error
 		if r.stall, err = c.settings.stall(c.limits.Stall); err != nil {
 			return nil, err
 		}
 		if protocol := protocolOf(ecosystem); protocol != nil {
-			if r.config, err = protocol.configure(c.settings); err != nil {
+			if r.config, err = protocol.configure(c.settings.within(project)); err != nil {
 				return nil, err
 			}
 		}
@@ -161,7 +162,7 @@ func (c *Client) sources(ctx context.Context, ref Ref) (*route, []*source, error
 		return nil, nil, err
 	}
 	ecosystem := ref.Package.Ecosystem
-	r, err := c.route(ctx, ecosystem)
+	r, err := c.route(ctx, ecosystem, ref.Project)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,6 +16,7 @@ import (
 type settings struct {
 	variables       map[string]string
 	home, dir, root string
+	inner           string // a project whose files beat those of dir; may be empty
 	goos            string
 }
 
@@ -90,11 +92,23 @@ func (s *settings) inUserConfig(path string) string {
 	return s.inXDG(path)
 }
 
-// projectDirs returns the project's folder and those above it, the nearest first.
+// within returns the settings as they are for a project of its own, or s for "".
+func (s *settings) within(project string) *settings {
+	if project == "" {
+		return s
+	}
+	own := *s
+	own.inner, _ = filepath.Abs(project)
+	return &own
+}
+
+// projectDirs returns the projects' folders and those above them, the nearest first.
 func (s *settings) projectDirs() []string {
 	var dirs []string
-	for dir, last := s.dir, ""; dir != "" && dir != last; dir, last = filepath.Dir(dir), dir {
-		dirs = append(dirs, dir)
+	for _, dir := range []string{s.inner, s.dir} {
+		for ; dir != "" && !slices.Contains(dirs, dir); dir = filepath.Dir(dir) {
+			dirs = append(dirs, dir)
+		}
 	}
 	return dirs
 }

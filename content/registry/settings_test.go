@@ -145,3 +145,18 @@ func TestInALockFileThePublicRegistryStandsForTheMirror(t *testing.T) {
 		t.Errorf("got %v, %v", sources, err)
 	}
 }
+
+func TestALockFilesOwnSettingsComeFirst(t *testing.T) {
+	s, top := newSubject(t, tree.NPM), t.TempDir()
+	published := s.publish("1.0.0")
+	s.server.RequireAuthorization("Bearer token")
+	address := strings.TrimSuffix(s.server.Address(tree.NPM), "/") + "/"
+	writeFile(t, filepath.Join(top, "site/.npmrc"), "registry="+address+"wrong\n"+strings.TrimPrefix(s.server.URL, "http:")+"/:_authToken=token\n")
+	writeFile(t, filepath.Join(top, "web/.npmrc"), "registry="+address+"\n")
+	s.options.Registries, s.options.Dir = nil, filepath.Join(top, "site")
+	ref := s.ref("1.0.0")
+	ref.Project = filepath.Join(top, "web")
+	if got, err := s.tryWith(s.build(), ref); err != nil || got.SHA256 != published.SHA256 {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}

@@ -12,6 +12,7 @@ import (
 
 // expandLockfile makes a pair of each upgrade and each new dependency. A version whose hash changed fails, and comes first.
 func (e *expansion) expandLockfile(ctx context.Context, m *manifest.Manifest, source manifest.Lockfile) error {
+	project := filepath.Dir(source.Path)
 	changes, err := lockfile.Diff(ctx, lockfile.Request{
 		Path: source.Path, Since: source.Since, Until: source.Until, Dir: m.Dir, Registries: m.Registries,
 	})
@@ -23,6 +24,9 @@ func (e *expansion) expandLockfile(ctx context.Context, m *manifest.Manifest, so
 		e.add(side, side).Err = conflict
 	}
 	for _, upgrade := range changes.Upgrades {
+		if upgrade.To.Project = project; upgrade.From.Package.Name != "" {
+			upgrade.From.Project = project
+		}
 		e.add(manifest.Side{Ref: upgrade.From}, manifest.Side{Ref: upgrade.To})
 	}
 	name := filepath.Base(source.Path)
