@@ -31,6 +31,9 @@ type Request struct {
 	// Registries that the user named beat those that the lock file names, wherever
 	// a pinned hash shows that the file is the same.
 	Registries map[tree.Ecosystem]string
+
+	// OnRegistry reports whether an address is on the host of the package's registry. It may be nil.
+	OnRegistry func(pkg tree.Package, address string) bool
 }
 
 // Diff reads both states and compares them. Errors have a Hint.
@@ -54,6 +57,9 @@ func Diff(ctx context.Context, request Request) (Changes, error) {
 		}
 		for k := range sides[i] {
 			sides[i][k].overridden = request.Registries[format.ecosystem] != ""
+			if request.OnRegistry != nil {
+				sides[i][k].claimForRegistry(request.OnRegistry)
+			}
 		}
 	}
 	return Compare(sides[0], sides[1]), nil

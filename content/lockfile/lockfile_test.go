@@ -64,6 +64,21 @@ func TestNamedRegistriesWinWhereAHashIsPinned(t *testing.T) {
 	}
 }
 
+func TestATarballAnywhereOnTheRegistrysHostIsComparedIfPinned(t *testing.T) {
+	dir := writeFiles(t, map[string]string{"package-lock.json": `{"lockfileVersion": 3, "packages": {
+		"node_modules/own":      {"version": "1.0.0", "resolved": "https://npm.example/files/own-1.0.0.tgz", "integrity": "sha512-AA"},
+		"node_modules/unpinned": {"version": "1.0.0", "resolved": "https://npm.example/files/unpinned-1.0.0.tgz"},
+		"node_modules/swapped":  {"version": "1.0.0", "resolved": "https://npm.example/files/other-1.0.0.tgz", "integrity": "sha512-AA"},
+		"node_modules/foreign":  {"version": "1.0.0", "resolved": "https://cdn.example/files/foreign-1.0.0.tgz", "integrity": "sha512-AA"}}}`})
+	changes := must(Diff(t.Context(), Request{
+		Path: filepath.Join(dir, "package-lock.json"), Since: "none",
+		OnRegistry: func(_ tree.Package, address string) bool { return hostOf(address) == "npm.example" },
+	}))
+	if got := describe(changes, true); !strings.HasPrefix(got, "none -> own 1.0.0 sha512-AA\n") || len(changes.Skipped) != 3 {
+		t.Errorf("got\n%s", got)
+	}
+}
+
 // FuzzRead gives each reader any text. What reads must not differ from itself, and against nothing all of it must show.
 func FuzzRead(f *testing.F) {
 	for _, file := range must(filepath.Glob("testdata/*/*.txtar")) {

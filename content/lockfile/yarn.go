@@ -64,11 +64,9 @@ func (e yarnEntry) dependency() Dependency {
 		d.comesFromAddress(wanted)
 	}
 	d.resolvedAt(resolved, e.fields["integrity"])
-	if d.Skip != "" {
-		return d
-	}
-	_, fragment, _ := strings.Cut(resolved, "#")
-	if sum, err := hex.DecodeString(fragment); err == nil && len(sum) > 0 {
+	address, fragment, _ := strings.Cut(resolved, "#")
+	// After a repository's address, the fragment is a commit.
+	if sum, err := hex.DecodeString(fragment); err == nil && len(sum) > 0 && (d.Skip == "" || strings.HasSuffix(address, ".tgz")) {
 		d.pin(onlyFile, "sha1-"+base64.StdEncoding.EncodeToString(sum))
 	}
 	// Yarn writes its own alias of the public registry, which a mirror would not

@@ -183,6 +183,16 @@ func (c *Client) sources(ctx context.Context, ref Ref) (*route, []*source, error
 	return r, sources, nil
 }
 
+// Hosts reports whether an address is on the host of a registry in which ref's package is looked for.
+func (c *Client) Hosts(ctx context.Context, ref Ref, address string) bool {
+	target, err := parseAddress(address)
+	if err != nil {
+		return false
+	}
+	_, sources, _ := c.sources(ctx, ref) // faulty settings name no registry
+	return slices.ContainsFunc(sources, func(s *source) bool { return hostOf(s.base) == hostOf(target) })
+}
+
 // at returns the address of a path, which must be escaped, below the source.
 func (s *source) at(path string) string {
 	base := *s.base

@@ -40,7 +40,7 @@ func (p *Planner) expand(ctx context.Context, m *manifest.Manifest, entry *manif
 			return p.expandArchives(ctx, e, source)
 		case manifest.Lockfile:
 			subject = tree.Package{Ecosystem: tree.Local, Name: filepath.Base(source.Path)}
-			return e.expandLockfile(ctx, m, source)
+			return e.expandLockfile(ctx, p.Registry, m, source)
 		}
 		return nil
 	})

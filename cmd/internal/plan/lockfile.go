@@ -7,14 +7,18 @@ import (
 	"diffpress/content/lockfile"
 	"diffpress/content/manifest"
 	"diffpress/content/registry"
+	"diffpress/content/tree"
 	"diffpress/render"
 )
 
 // expandLockfile makes a pair of each upgrade and each new dependency. A version whose hash changed fails, and comes first.
-func (e *expansion) expandLockfile(ctx context.Context, m *manifest.Manifest, source manifest.Lockfile) error {
+func (e *expansion) expandLockfile(ctx context.Context, client *registry.Client, m *manifest.Manifest, source manifest.Lockfile) error {
 	project := filepath.Dir(source.Path)
 	changes, err := lockfile.Diff(ctx, lockfile.Request{
 		Path: source.Path, Since: source.Since, Until: source.Until, Dir: m.Dir, Registries: m.Registries,
+		OnRegistry: func(pkg tree.Package, address string) bool {
+			return client.Hosts(ctx, registry.Ref{Package: pkg, Project: project}, address)
+		},
 	})
 	if err != nil {
 		return err
