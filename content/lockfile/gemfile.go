@@ -1,7 +1,6 @@
 package lockfile
 
 import (
-	"errors"
 	"strings"
 )
 
@@ -54,7 +53,7 @@ func parseGemfile(text string, _ state) ([]Dependency, error) {
 		}
 	}
 	if !complete {
-		return nil, errors.New("it has no DEPENDENCIES, so it may be cut off")
+		return dependencies, missingEnd("DEPENDENCIES")
 	}
 	return dependencies, nil
 }

@@ -44,6 +44,7 @@ func Diff(ctx context.Context, request Request) (Changes, error) {
 		return Changes{}, err
 	}
 	var sides [2][]Dependency
+	var unfinished []error
 	for i, when := range []string{request.Since, request.Until} {
 		if i == 0 && strings.EqualFold(when, "none") {
 			continue
@@ -52,8 +53,10 @@ func Diff(ctx context.Context, request Request) (Changes, error) {
 		if err != nil {
 			return Changes{}, err
 		}
-		if sides[i], err = format.read(state); err != nil {
+		if sides[i], err = format.read(state); err != nil && len(sides[i]) == 0 {
 			return Changes{}, err
+		} else if err != nil {
+			unfinished = append(unfinished, err)
 		}
 		for k := range sides[i] {
 			sides[i][k].overridden = request.Registries[format.ecosystem] != ""
@@ -61,6 +64,10 @@ func Diff(ctx context.Context, request Request) (Changes, error) {
 				sides[i][k].claimForRegistry(request.OnRegistry)
 			}
 		}
+	}
+	// Where both states lack their last section, that is how the file is kept, and nothing was cut off.
+	if len(unfinished) == 1 {
+		return Changes{}, unfinished[0]
 	}
 	return Compare(sides[0], sides[1]), nil
 }
@@ -115,11 +122,18 @@ func formatOf(name string) (format, error) {
 	return format{}, &Error{fmt.Sprintf("%q is not named like a lock file that diffpress reads", name), "it reads " + strings.Join(known, ", ")}
 }
 
+// read returns dependencies beside an error only if that is a missingEnd.
 func (f format) read(from state) ([]Dependency, error) {
 	text, err := from.text(from.name)
 	var dependencies []Dependency
 	if err == nil {
 		dependencies, err = f.parse(text, from)
+	}
+	if _, readable := err.(missingEnd); err != nil && !readable {
+		dependencies = nil
+	}
+	for i := range dependencies {
+		dependencies[i].settle(f.ecosystem)
 	}
 	if err != nil {
 		place := path.Base(from.name)
@@ -130,10 +144,7 @@ func (f format) read(from state) ([]Dependency, error) {
 		if errors.Is(err, fs.ErrNotExist) {
 			hint = `check the path; for a lock file that is new, compare since "none"`
 		}
-		return nil, &Error{fmt.Sprintf("%s%s: %v", place, from.suffix, err), hint}
-	}
-	for i := range dependencies {
-		dependencies[i].settle(f.ecosystem)
+		return dependencies, &Error{fmt.Sprintf("%s%s: %v", place, from.suffix, err), hint}
 	}
 	return dependencies, nil
 }
@@ -162,6 +173,13 @@ func (e *Error) Error() string { return e.message }
 
 // Hint says what the user can do.
 func (e *Error) Hint() string { return e.hint }
+
+// A missingEnd names the section that a format's tool always writes last, in a file that is otherwise readable.
+type missingEnd string
+
+func (section missingEnd) Error() string {
+	return "it has no " + string(section) + ", so it may be cut off"
+}
 
 type lineError struct {
 	file  string // empty for the lock file itself

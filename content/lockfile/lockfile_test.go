@@ -79,6 +79,23 @@ func TestATarballAnywhereOnTheRegistrysHostIsComparedIfPinned(t *testing.T) {
 	}
 }
 
+func TestALastSectionIsMissedUnlessBothStatesLackIt(t *testing.T) {
+	for name, parts := range map[string][2]string{
+		"pnpm-lock.yaml": {"lockfileVersion: '9.0'\npackages:\n  a@%d.0.0:\n    resolution: {integrity: sha512-AA}\n", "snapshots: {}\n"},
+		"poetry.lock":    {"[[package]]\nname = \"a\"\nversion = \"%d.0\"\n", "[metadata]\nlock-version = \"2.0\"\n"},
+		"Gemfile.lock":   {"GEM\n  remote: https://gems.example/\n  specs:\n    a (%d.0)\n", "\nDEPENDENCIES\n  a\n"},
+	} {
+		files := map[string]string{"old/" + name: fmt.Sprintf(parts[0], 1), "new/" + name: fmt.Sprintf(parts[0], 2)}
+		if changes, err := diffFolders(t, files, name); err != nil || len(changes.Upgrades) != 1 {
+			t.Errorf("%s: got %+v, %v", name, changes, err)
+		}
+		files["old/"+name] += parts[1]
+		if _, err := diffFolders(t, files, name); err == nil || !strings.Contains(err.Error(), "cut off") {
+			t.Errorf("%s, cut off: got %v", name, err)
+		}
+	}
+}
+
 // FuzzRead gives each reader any text. What reads must not differ from itself, and against nothing all of it must show.
 func FuzzRead(f *testing.F) {
 	for _, file := range must(filepath.Glob("testdata/*/*.txtar")) {

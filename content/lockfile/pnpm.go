@@ -13,6 +13,7 @@ func parsePnpm(text string, _ state) ([]Dependency, error) {
 		return nil, err
 	}
 	var dependencies []Dependency
+	var unfinished error
 	for i, lock := range documents {
 		format := lock.major("lockfileVersion", 5, 9)
 		for key, entry := range lock.table("packages").tables() {
@@ -28,13 +29,13 @@ func parsePnpm(text string, _ state) ([]Dependency, error) {
 			dependencies = append(dependencies, newRemark(name, patched, fmt.Sprint(spec, patches.values[spec])))
 		}
 		if format == 9 && lock.has("packages") && !lock.has("snapshots") {
-			lock.fail(`it has no "snapshots", so it may be cut off`)
+			unfinished = missingEnd(`"snapshots"`)
 		}
 		if *lock.fault != nil {
 			return nil, *lock.fault
 		}
 	}
-	return dependencies, nil
+	return dependencies, unfinished
 }
 
 func pnpmPackage(key string, entry table, format int) Dependency {

@@ -51,10 +51,11 @@ func parsePoetry(text string, _ state) ([]Dependency, error) {
 		return nil, err
 	}
 	metadata := lock.table("metadata")
+	var unfinished error
 	if metadata.has("lock-version") {
 		metadata.major("lock-version", 1, 2)
 	} else if !metadata.has("content-hash") {
-		lock.fail("it has no [metadata], so it may be cut off")
+		unfinished = missingEnd("[metadata]")
 	}
 	olderFiles := map[string][]table{}
 	for _, name := range metadata.table("files").keys() {
@@ -83,7 +84,7 @@ func parsePoetry(text string, _ state) ([]Dependency, error) {
 		}
 		dependencies = append(dependencies, d)
 	}
-	return dependencies, *lock.fault
+	return dependencies, cmp.Or(*lock.fault, unfinished)
 }
 
 // parsePylock reads pylock.toml (PEP 751).
