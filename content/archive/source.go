@@ -107,8 +107,9 @@ func (s *source) recognise() error {
 	// A file can be a tarball from its start and a zip from its end. Installers
 	// then go by its name, and so must we.
 	if !isTar || s.extension() == ".zip" || s.keepsTopFolder() {
-		if err = s.openZip(); err == nil {
-			return nil
+		err = s.openZip()
+		if _, tooMany := errors.AsType[*LimitError](err); err == nil || tooMany {
+			return err
 		}
 	}
 	switch {

@@ -27,12 +27,27 @@ const (
 )
 
 func (s *source) openZip() error {
+	if declaredEntries(s.stored) > uint64(s.limits.Entries) {
+		return &LimitError{"entries", s.limits.Entries}
+	}
 	index, err := zip.NewReader(s.stored, s.stored.Size())
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
 		return err
 	}
 	s.format, s.zip = zipFormat, index
 	return nil
+}
+
+// declaredEntries returns the count in a zip64 end record, which any zip of more than 65,535 entries has,
+// or 0. It spares reading a huge index; scanZip counts the entries that are really there.
+func declaredEntries(stored *io.SectionReader) uint64 {
+	const record, locator, end = 56, 20, 22 // their sizes, in a zip with no comment
+	var tail [record + locator + end]byte
+	_, err := stored.ReadAt(tail[:], stored.Size()-int64(len(tail)))
+	if err != nil || string(tail[:4]) != "PK\x06\x06" || string(tail[record:][:4]) != "PK\x06\x07" {
+		return 0
+	}
+	return binary.LittleEndian.Uint64(tail[32:])
 }
 
 func scanZip(index *zip.Reader, counted *tally, visit func(*entry) error) error {
