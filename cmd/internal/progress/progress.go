@@ -70,7 +70,7 @@ func (l *Log) Stage(name string, steps int) (end func()) {
 // newScreen hides from mpb a terminal that tells no size, as in some containers: it would draw no rows there.
 func (l *Log) newScreen() *mpb.Progress {
 	if width, height, _ := term.GetSize(int(l.out.(*os.File).Fd())); width == 0 || height == 0 {
-		return mpb.New(mpb.WithOutput(struct{ io.Writer }{l.out}), mpb.WithWidth(80), mpb.WithAutoRefresh())
+		return mpb.New(mpb.WithOutput(struct{ io.Writer }{l.out}), mpb.WithWidth(80), mpb.WithAutoRefresh(), mpb.ForceTTY())
 	}
 	return mpb.New(mpb.WithOutput(l.out))
 }

@@ -20,9 +20,11 @@ func TestTheBarShowsOnATerminalThatTellsNoSize(t *testing.T) {
 
 	log := &Log{out: out, terminal: true}
 	defer log.Stage("Comparing", 3)()
-	line, err := bufio.NewReader(shown).ReadString('\n')
+	frames := bufio.NewReader(shown)
+	first, _ := frames.ReadString('\n')
+	second, err := frames.ReadString('\n')
 	go io.Copy(io.Discard, shown)
-	if !strings.Contains(line, "Comparing 0/3") {
-		t.Errorf("got %q, %v", line, err)
+	if !strings.Contains(first, "Comparing 0/3") || !strings.HasPrefix(second, "\x1b[1A") {
+		t.Errorf("got %q, then %q, %v", first, second, err)
 	}
 }
