@@ -3,6 +3,7 @@ package site
 import (
 	"crypto/sha256"
 	"fmt"
+	"slices"
 
 	"diffpress/cmd/internal/outdir"
 	"diffpress/cmd/internal/progress"
@@ -22,7 +23,7 @@ func (f *Frame) finish(folder *outdir.Folder, result *Result, log *progress.Log)
 	if err != nil {
 		return err
 	}
-	for _, warning := range site.Warnings() {
+	for _, warning := range slices.Concat(f.warnings, site.Warnings()) {
 		log.Warn("%s", warning)
 	}
 	files = append(files, web.Asset{Path: ".nojekyll"})

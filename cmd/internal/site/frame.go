@@ -26,6 +26,7 @@ type Frame struct {
 	site     web.Site // without its index
 	settings Settings
 	renderer *web.Renderer
+	warnings []string
 	inputs   map[string]*recordingFS // the theme and content folders, where there are such
 }
 
@@ -36,7 +37,11 @@ func LoadFrame(settings Settings, theme, content string) (*Frame, error) {
 	f.site = web.Site{Title: settings.Title, BaseURL: settings.BaseURL}
 	f.renderer, themeErr = web.New(f.open("theme", theme))
 	f.site.Content, contentErr = web.ReadContent(f.open("content", content))
-	return f, cmp.Or(themeErr, contentErr)
+	if err := cmp.Or(themeErr, contentErr); err != nil || theme == "" {
+		return f, err
+	}
+	f.warnings = strayOverrides(theme)
+	return f, f.rehearse()
 }
 
 func (f *Frame) open(role, dir string) fs.FS {

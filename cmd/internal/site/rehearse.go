@@ -1,0 +1,47 @@
+package site
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"diffpress/content/tree"
+	"diffpress/diff/report"
+	"diffpress/render"
+	"diffpress/render/web"
+)
+
+// rehearse renders a site of one small pair, and throws it away. A template's unknown field shows
+// only when it runs, and would otherwise fail each pair in turn, in a folder that is half written.
+func (f *Frame) rehearse() error {
+	side := func(version string) *tree.Tree {
+		release := tree.Release{Package: tree.Package{Ecosystem: tree.Local, Name: "sample"}, Version: version, File: "sample", Facts: &tree.Facts{}}
+		return tree.FromMap(release, map[string]string{"file": "This is " + version + ".\n"})
+	}
+	sample, err := report.Build(side("old"), side("new"), report.Options{})
+	if err != nil {
+		return err
+	}
+	neighbour := &web.Link{Title: "sample", Path: pageFile}
+	options := web.PageOptions{Site: f.site.Masthead(), Root: "../", Previous: neighbour, Next: neighbour, JSON: jsonFile, Patch: patchFile}
+	if err := f.renderer.Report(io.Discard, sample, options); err != nil {
+		return err
+	}
+	site := f.site
+	site.Index.Entries = []render.Entry{render.NewEntry(sample.Summary, ".sample/"+pageFile)}
+	_, err = f.renderer.Front(site)
+	return err
+}
+
+// strayOverrides returns a warning for each template, style or script at the top of a theme folder, where it replaces nothing.
+func strayOverrides(theme string) (warnings []string) {
+	entries, _ := os.ReadDir(theme) // the renderer tells of a folder that cannot be read
+	for _, entry := range entries {
+		if slices.Contains([]string{".html", ".css", ".js"}, filepath.Ext(entry.Name())) {
+			warnings = append(warnings, fmt.Sprintf("theme: %s is not used; overrides stand under templates/, css/ or js/, such as css/custom.css", entry.Name()))
+		}
+	}
+	return warnings
+}
