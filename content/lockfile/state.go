@@ -50,6 +50,9 @@ func locate(ctx context.Context, request Request, when string) (state, error) {
 	case statErr == nil:
 		return onDisk(copied), nil
 	case gitErr != nil:
+		if _, err := os.Stat(request.Path); errors.Is(err, fs.ErrNotExist) && request.Until == "" {
+			return state{}, &Error{name + ": no such file", "check the path"}
+		}
 		return state{}, &Error{
 			fmt.Sprintf("%s: %q is neither a file nor a git revision: %v", name, when, gitErr),
 			`check the spelling; a shallow clone needs the revision fetched ("fetch-depth: 0" in GitHub Actions)`,

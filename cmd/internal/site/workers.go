@@ -13,6 +13,7 @@ import (
 	"diffpress/cmd/internal/hint"
 	"diffpress/cmd/internal/plan"
 	"diffpress/cmd/internal/progress"
+	"diffpress/content/lockfile"
 	"diffpress/diff/report"
 )
 
@@ -117,8 +118,11 @@ func (w *Workers) Summarize(ctx context.Context, p *plan.Plan) (*Result, error) 
 
 // Blame puts a pair's place in the manifest and its title before an error.
 func Blame(pair *plan.Pair, err error) error {
-	if at := pair.Position(); at.File != "" {
-		return fmt.Errorf("%s: %s: %w", at, pair.Title(), err)
+	if _, namesItsFile := errors.AsType[*lockfile.Error](err); !namesItsFile {
+		err = fmt.Errorf("%s: %w", pair.Title(), err)
 	}
-	return fmt.Errorf("%s: %w", pair.Title(), err)
+	if at := pair.Position(); at.File != "" {
+		return fmt.Errorf("%s: %w", at, err)
+	}
+	return err
 }
