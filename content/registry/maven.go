@@ -73,18 +73,15 @@ func (maven) locate(ctx context.Context, src *source, ref Ref, listed release) (
 
 	found := release{Version: listed.Version}
 	owner := offer{release: release{Name: ref.Package.Name, Version: found.Version}, src: src, ecosystem: tree.Maven}
-	suffixes := mavenSuffixes(stem, ref.Artifact)
-	for _, suffix := range suffixes {
-		if (suffix == ".aar" || suffix == ".war") && slices.ContainsFunc(found.Files, func(f file) bool { return f.Variant == jarVariant }) {
-			continue
-		}
-		f := file{Name: stem + suffix, Variant: suffix, URL: src.at(folder + url.PathEscape(stem+suffix))}
-		err := describeJar(ctx, owner, &f, folder, !changing, suffix != jarVariant && len(suffixes) > 1)
-		if err == nil {
-			found.Files = append(found.Files, f)
-		} else if !errors.Is(err, ErrNotFound) {
-			return release{}, err
-		}
+	search := jarSearch{owner: owner, folder: folder, stem: stem, suffixes: mavenSuffixes(stem, ref.Artifact), fixed: !changing}
+	var err error
+	// Some servers answer every HEAD with 404, so a listed version is not given up on their word.
+	if found.Files, err = search.run(ctx); err == nil && len(found.Files) == 0 && len(listed.Files) > 0 {
+		search.headless = true
+		found.Files, err = search.run(ctx)
+	}
+	if err != nil {
+		return release{}, err
 	}
 	if len(found.Files) == 0 && len(listed.Files) == 0 {
 		return release{}, ErrNotFound

@@ -16,24 +16,51 @@ type sighting struct {
 	Unsure bool
 }
 
-// describeJar fills in a file's size and hash, or fails with ErrNotFound.
-// Fixed and extra say of the file what they say of a document.
-func describeJar(ctx context.Context, owner offer, f *file, folder string, fixed, extra bool) error {
-	seen, err := document[sighting]{
-		request: request{what: f.Name, address: f.URL, head: true, archive: true},
-		fixed:   fixed,
-		extra:   extra,
-		parse:   func(_ []byte, r *response) (sighting, error) { return sighting{max(r.length, 0), r.headless}, nil },
-	}.load(ctx, owner.src)
-	if err != nil {
-		return err
+// A jarSearch asks a repository which files a version has.
+type jarSearch struct {
+	owner        offer
+	folder, stem string
+	suffixes     []string
+	fixed        bool // the files never change
+	headless     bool // ask with GET alone
+}
+
+func (j jarSearch) run(ctx context.Context) (files []file, err error) {
+	for _, suffix := range j.suffixes {
+		if (suffix == ".aar" || suffix == ".war") && slices.ContainsFunc(files, func(f file) bool { return f.Variant == jarVariant }) {
+			continue
+		}
+		f := file{Name: j.stem + suffix, Variant: suffix, URL: j.owner.src.at(j.folder + url.PathEscape(j.stem+suffix))}
+		if err := j.describe(ctx, &f); err == nil {
+			files = append(files, f)
+		} else if !errors.Is(err, ErrNotFound) {
+			return nil, err
+		}
+	}
+	return files, nil
+}
+
+// describe fills in a file's size and hash, or fails with ErrNotFound.
+func (j jarSearch) describe(ctx context.Context, f *file) (err error) {
+	src, extra := j.owner.src, f.Variant != jarVariant && len(j.suffixes) > 1
+	seen := sighting{Unsure: true}
+	if !j.headless {
+		seen, err = document[sighting]{
+			request: request{what: f.Name, address: f.URL, head: true, archive: true},
+			fixed:   j.fixed,
+			extra:   extra,
+			parse:   func(_ []byte, r *response) (sighting, error) { return sighting{max(r.length, 0), r.headless}, nil },
+		}.load(ctx, src)
+		if err != nil {
+			return err
+		}
 	}
 	f.Size = seen.Size
-	if f.Hash, err = sidecarHash(ctx, owner.src, folder, f.Name); err != nil || f.Hash != "" || !seen.Unsure {
+	if f.Hash, err = sidecarHash(ctx, src, j.folder, f.Name); err != nil || f.Hash != "" || !seen.Unsure {
 		return err
 	}
 	// With neither HEAD nor a checksum to go by, only a download shows that the file is there.
-	download, err := owner.src.client.Fetch(ctx, owner.artifact(ctx, *f), nil)
+	download, err := src.client.Fetch(ctx, j.owner.artifact(ctx, *f), nil)
 	if errors.Is(err, ErrOffline) || extra && errors.Is(err, ErrDenied) {
 		return ErrNotFound
 	}

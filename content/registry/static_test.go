@@ -40,19 +40,21 @@ func TestABucketThatForbidsWhatItLacks(t *testing.T) {
 }
 
 func TestMavenWithNeitherHEADNorChecksums(t *testing.T) {
-	s := newSubject(t, tree.Maven)
-	published := s.publish("1.0")
-	s.server.Remove(published.Path + ".sha1")
-	s.behind(func(r *http.Request, given int) int {
-		if r.Method == http.MethodHead {
-			return http.StatusNotImplemented
+	for _, refusal := range []int{http.StatusNotImplemented, http.StatusNotFound} {
+		s := newSubject(t, tree.Maven)
+		published := s.publish("1.0")
+		s.server.Remove(published.Path + ".sha1")
+		s.behind(func(r *http.Request, given int) int {
+			if r.Method == http.MethodHead {
+				return refusal
+			}
+			return given
+		})
+		for _, s.options.Offline = range []bool{false, false, true} {
+			s.expect("1.0", published)
 		}
-		return given
-	})
-	for _, s.options.Offline = range []bool{false, false, true} {
-		s.expect("1.0", published)
+		s.expectDownloads(1)
 	}
-	s.expectDownloads(1)
 }
 
 func TestMavenChecksAnotherHashWhereThereIsNoSHA1(t *testing.T) {
