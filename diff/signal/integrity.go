@@ -2,10 +2,12 @@ package signal
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
 	"diffpress/content/tree"
+	"diffpress/diff"
 	"diffpress/diff/fold"
 )
 
@@ -37,7 +39,7 @@ func (r *release) checksums() []finding {
 	for _, change := range r.Changes {
 		folder, isMetadata := strings.CutSuffix(change.Path(), ".dist-info/METADATA")
 		isOwn := isMetadata && change.New != nil && strings.HasSuffix(r.New.Release.File, ".whl") && !strings.Contains(folder, "/")
-		if record := folder + ".dist-info/RECORD"; isOwn && r.New.File(record) == nil {
+		if record := folder + ".dist-info/RECORD"; isOwn && r.New.File(record) == nil && !lackedRecord(r.Old, change.Old) {
 			findings = append(findings, finding{missingRecord, record, Place{Path: change.Path()}})
 		}
 	}
@@ -51,6 +53,10 @@ func (r *release) checksums() []finding {
 	return slices.DeleteFunc(findings, func(f finding) bool {
 		return old[finding{topic: f.topic, item: f.item}] && r.changed[f.item] == nil
 	})
+}
+
+func lackedRecord(old *tree.Tree, metadata *diff.Source) bool {
+	return metadata != nil && old.File(path.Dir(metadata.Path)+"/RECORD") == nil
 }
 
 func (r *release) recordFaults(t *tree.Tree) []finding {

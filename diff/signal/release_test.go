@@ -73,6 +73,9 @@ func TestWheelWithoutRecord(t *testing.T) {
 	expect(t, find(t, old, new), ChecksumMismatch, "")
 	new.Release.File = "demo-1.0.1-py3-none-any.whl"
 	expect(t, find(t, old, new), ChecksumMismatch, "high "+metadata+":0 has no")
+	old, new = pair{tree.PyPI, files{metadata: coreHead + "\n"}, files{metadata: coreHead}}.trees()
+	new.Release.File = "demo-1.0.1-py3-none-any.whl"
+	expect(t, find(t, old, new), ChecksumMismatch, "")
 }
 
 func TestOddities(t *testing.T) {

@@ -27,6 +27,7 @@ func main() {
 	flag.StringVar(&b.store, "corpus", filepath.Join(cache, "diffpress-corpus"), "the folder that keeps the fetched archives")
 	flag.IntVar(&b.rounds, "rounds", 5, "runs of diffpress and git, in turns, of which the quickest counts")
 	flag.DurationVar(&b.limit, "limit", time.Minute, "when to stop a run")
+	flag.StringVar(&b.pages, "pages", "", "a `folder` in which to leave pages for BenchmarkPageLoad")
 	withViewers := flag.Bool("viewers", true, "also run diff2html and diffoscope, once each, if they are on PATH")
 	flag.Parse()
 	for _, viewer := range viewers {
@@ -43,10 +44,10 @@ func main() {
 }
 
 type benchmark struct {
-	store, path string
-	rounds      int
-	limit       time.Duration
-	viewers     []contender
+	store, path, pages string
+	rounds             int
+	limit              time.Duration
+	viewers            []contender
 }
 
 func (b *benchmark) run(names []string) error {
@@ -126,7 +127,27 @@ func (b *benchmark) race(p pair) (results []result, err error) {
 			results[i].peak = peak
 		}
 	}
-	return results, nil
+	if b.pages != "" {
+		err = b.keepPages(p)
+	}
+	return results, err
+}
+
+// Our page of each pair, and diff2html's of the largest one that a browser can still load.
+// That one goes without its links to style sheets on the web, so that nothing is fetched.
+const pagesScript = `diffpress diff -q "$1" "$2" -o "$3.html" || exit
+[ "${3##*/}" = pulumi-npm ] && command -v diff2html || exit 0
+` + unpackAndDiff + `diff2html -i file -F page.html -- patch && grep -v '<link.*https:' page.html >"$3-diff2html.html"`
+
+func (b *benchmark) keepPages(p pair) error {
+	target, err := filepath.Abs(filepath.Join(b.pages, p.name))
+	if err == nil {
+		err = os.MkdirAll(b.pages, 0o755)
+	}
+	if err == nil {
+		_, err = contender{name: "pages", script: pagesScript, output: "none"}.run(p, b.path, b.limit, target)
+	}
+	return err
 }
 
 func ledgerRow(p pair, reportJSON []byte) ([]string, error) {

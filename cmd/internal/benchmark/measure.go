@@ -52,7 +52,7 @@ type result struct {
 }
 
 // run measures one run with nothing to reuse: a new folder, which is also its home and its cache.
-func (c contender) run(p pair, path string, limit time.Duration) (result, error) {
+func (c contender) run(p pair, path string, limit time.Duration, more ...string) (result, error) {
 	work, err := os.MkdirTemp("", "diffpress-run-")
 	if err != nil {
 		return result{}, err
@@ -60,7 +60,7 @@ func (c contender) run(p pair, path string, limit time.Duration) (result, error)
 	defer os.RemoveAll(work)
 	ctx, cancel := context.WithTimeout(context.Background(), limit)
 	defer cancel()
-	shell := exec.CommandContext(ctx, "sh", "-c", c.script, c.name, p.old, p.new)
+	shell := exec.CommandContext(ctx, "sh", append([]string{"-c", c.script, c.name, p.old, p.new}, more...)...)
 	shell.Dir, shell.Env = work, []string{"PATH=" + path, "HOME=" + work, "TMPDIR=" + work, "LC_ALL=C.UTF-8"}
 	shell.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	shell.Cancel = func() error { return syscall.Kill(-shell.Process.Pid, syscall.SIGKILL) }
