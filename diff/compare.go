@@ -45,8 +45,14 @@ func Compare(old, new *tree.Tree) *Comparison {
 	// Largest first, so that no core is left alone with a huge file at the end.
 	slices.SortFunc(matches, func(a, b match) int { return cmp.Compare(b.textSize(), a.textSize()) })
 	changes := make([]*Change, len(matches))
-	parallel.EachWith(len(matches), func(differ *lines.Differ, i int) {
-		changes[i] = compareFile(differ, matches[i])
+	parallel.Each(len(matches), func(i int) { changes[i] = newChange(matches[i]) })
+	// Every analysis will want the spans. Lexing beside the differ keeps the other cores busy.
+	parallel.EachWith(2*len(changes), func(differ *lines.Differ, i int) {
+		if c := changes[i/2]; i%2 == 0 {
+			c.findEdits(differ)
+		} else {
+			c.lex()
+		}
 	})
 	slices.SortFunc(changes, func(a, b *Change) int { return strings.Compare(a.Path(), b.Path()) })
 	return &Comparison{Old: old, New: new, Changes: changes}
@@ -77,7 +83,7 @@ func (m match) has(kind tree.Kind) bool {
 	return m.old != nil && m.old.Kind == kind || m.new != nil && m.new.Kind == kind
 }
 
-func compareFile(differ *lines.Differ, m match) *Change {
+func newChange(m match) *Change {
 	c := &Change{Status: m.status(), Similarity: m.similarity, Binary: m.has(tree.Binary)}
 	if m.old != nil {
 		c.Old = NewSource(m.old)
@@ -85,14 +91,24 @@ func compareFile(differ *lines.Differ, m match) *Change {
 	if m.new != nil {
 		c.New = NewSource(m.new)
 	}
-	if c.Binary || c.SameContent() {
-		return c
-	}
-	if m.has(tree.LargeText) {
+	if m.has(tree.LargeText) && !c.Binary && !c.SameContent() {
 		c.NotCompared = "it is larger than the limit for one text file"
-		return c
 	}
+	return c
+}
 
+func (c *Change) lex() {
+	for _, side := range Sides {
+		if source := c.Source(side); source != nil && !c.SameContent() {
+			source.Spans()
+		}
+	}
+}
+
+func (c *Change) findEdits(differ *lines.Differ) {
+	if c.Binary || c.SameContent() || c.NotCompared != "" {
+		return
+	}
 	c.Edits = differ.Lines(c.Old.lines(), c.New.lines())
 	for _, edit := range c.Edits {
 		c.Deleted += edit.Old.Len()
@@ -102,7 +118,6 @@ func compareFile(differ *lines.Differ, m match) *Change {
 		c.NotCompared = "its encoding changed, while the decoded text is the same"
 	}
 	c.Minified = isMinified(cmp.Or(c.New, c.Old))
-	return c
 }
 
 // wrappedLine is shorter than the lines of the minifiers that wrap their output.

@@ -3,6 +3,7 @@ package diff
 import (
 	"math/bits"
 	"slices"
+	"strings"
 
 	"diffpress/diff/lines"
 	"diffpress/diff/token"
@@ -56,6 +57,10 @@ func (p *pairer) pairEdit(edit lines.Edit) {
 	if edit.Old.Len() == 0 || edit.New.Len() == 0 {
 		return
 	}
+	if edit.Old.Len() == 1 && edit.New.Len() == 1 && sharesHalf(p.old.Line(edit.Old.Start), p.new.Line(edit.New.Start)) {
+		p.pairs = append(p.pairs, Pair{int32(edit.Old.Start), int32(edit.New.Start)})
+		return
+	}
 	p.oldBare, p.newBare = bareLines(p.oldBare, p.old, edit.Old), bareLines(p.newBare, p.new, edit.New)
 	old, new := edit.Old.Start, edit.New.Start
 	pairEqual := func(oldEnd int) {
@@ -72,6 +77,12 @@ func (p *pairer) pairEdit(edit lines.Edit) {
 		old, new = old+between.Old.Len(), new+between.New.Len()
 	}
 	pairEqual(edit.Old.End)
+}
+
+// sharesHalf settles the commonest case without a look at the words: the lines end alike.
+func sharesHalf(old, new string) bool {
+	half := len(token.Bare(old))/2 + 1
+	return max(len(old), len(new)) <= pairLimit && half < len(old) && strings.HasSuffix(new, old[len(old)-half-1:])
 }
 
 func bareLines(buffer []string, text lines.Text, r lines.Range) []string {

@@ -8,6 +8,7 @@ import (
 
 	"diffpress/diff"
 	"diffpress/diff/lines"
+	"diffpress/diff/parallel"
 )
 
 // Finish reopens the pinned lines, which a reader must see whatever explains them,
@@ -16,29 +17,37 @@ func (d *Draft) Finish(pinned []Place) Result {
 	for _, place := range pinned {
 		d.files[place.File].reopen(place.Side, place.Line)
 	}
-	for _, f := range d.precedence {
-		for i := range f.sides {
-			for _, m := range f.sides[i].marks {
-				d.folds[m].Lines++
-			}
-		}
-	}
 	result := Result{Files: make([]File, len(d.files)), Records: d.records}
-	index := d.listFolds(&result)
-	for _, f := range d.precedence {
-		folded := &result.Files[f.index]
+	parallel.Each(len(d.files), func(i int) {
+		f, folded := d.files[i], &result.Files[i]
 		for _, which := range diff.Sides {
-			folded.Runs[which], folded.ToRead[which] = d.runsOf(&f.sides[which], index)
+			folded.Runs[which], folded.ToRead[which] = d.runsOf(&f.sides[which])
 		}
-		for _, miss := range f.nearMisses {
-			if fold, listed := index[mark(miss.Fold)]; listed && f.new().marks[miss.Line] == open {
-				folded.NearMisses = append(folded.NearMisses, NearMiss{miss.Line, fold})
-			}
-		}
+		folded.NearMisses = slices.DeleteFunc(f.nearMisses, func(miss NearMiss) bool { return f.new().marks[miss.Line] != open })
 		folded.Copy = f.copy
+	})
+	result.eachRun(func(_ int, _ diff.Side, run *Run) { d.folds[run.Fold].Lines += run.Len() })
+
+	// So far runs and near misses name their folds by mark.
+	index := d.listFolds(&result)
+	result.eachRun(func(_ int, _ diff.Side, run *Run) { run.Fold = index[run.Fold] })
+	for _, folded := range result.Files {
+		for i, miss := range folded.NearMisses {
+			folded.NearMisses[i].Fold = index[miss.Fold]
+		}
 	}
 	listEchoes(&result)
 	return result
+}
+
+func (r *Result) eachRun(visit func(file int, side diff.Side, run *Run)) {
+	for i, folded := range r.Files {
+		for _, which := range diff.Sides {
+			for j := range folded.Runs[which] {
+				visit(i, which, &folded.Runs[which][j])
+			}
+		}
+	}
 }
 
 // reopen unfolds a line, and the one that it replaced.
@@ -58,7 +67,7 @@ func (f *file) reopen(which diff.Side, line int) {
 
 // listFolds lists the folds that have lines, the recurring ones first and by size,
 // and returns where each mark's fold stands in the list.
-func (d *Draft) listFolds(result *Result) map[mark]int {
+func (d *Draft) listFolds(result *Result) []int {
 	var used []mark
 	for m := byVersion; int(m) < len(d.folds); m++ {
 		// A rule that always shares its lines with a rarer one has none, but is still needed.
@@ -68,7 +77,7 @@ func (d *Draft) listFolds(result *Result) map[mark]int {
 	}
 	slices.SortStableFunc(used, func(a, b mark) int { return len(d.folds[b].Sites) - len(d.folds[a].Sites) })
 
-	index, numbered := map[mark]int{}, map[Kind]int{}
+	index, numbered := make([]int, len(d.folds)), map[Kind]int{}
 	for i, m := range used {
 		fold := d.folds[m]
 		fold.ID = string(fold.Kind)
@@ -82,7 +91,7 @@ func (d *Draft) listFolds(result *Result) map[mark]int {
 	return index
 }
 
-func (d *Draft) runsOf(s *side, index map[mark]int) (runs []Run, toRead []lines.Range) {
+func (d *Draft) runsOf(s *side) (runs []Run, toRead []lines.Range) {
 	for start, end := 0, 0; start < len(s.marks); start = end {
 		m := s.marks[start]
 		kind := d.folds[m].Kind
@@ -95,7 +104,7 @@ func (d *Draft) runsOf(s *side, index map[mark]int) (runs []Run, toRead []lines.
 		if m == open {
 			toRead = append(toRead, lines.Range{Start: start, End: end})
 		} else if m != unchanged {
-			run := Run{Range: lines.Range{Start: start, End: end}, Fold: index[m]}
+			run := Run{Range: lines.Range{Start: start, End: end}, Fold: int(m)}
 			if twinned {
 				run.Twin = &Place{int(s.twins[start].file), s.which, int(s.twins[start].line)}
 				if kind == Moved {
@@ -111,15 +120,11 @@ func (d *Draft) runsOf(s *side, index map[mark]int) (runs []Run, toRead []lines.
 // listEchoes tells each place where a repeated run is shown of the places where it is folded.
 func listEchoes(result *Result) {
 	repeats := map[Place][]Place{}
-	for i, file := range result.Files {
-		for _, which := range diff.Sides {
-			for _, run := range file.Runs[which] {
-				if result.Folds[run.Fold].Kind == Repeat {
-					repeats[*run.Twin] = append(repeats[*run.Twin], Place{i, which, run.Start})
-				}
-			}
+	result.eachRun(func(file int, side diff.Side, run *Run) {
+		if result.Folds[run.Fold].Kind == Repeat {
+			repeats[*run.Twin] = append(repeats[*run.Twin], Place{file, side, run.Start})
 		}
-	}
+	})
 	for _, shown := range slices.SortedFunc(maps.Keys(repeats), comparePlaces) {
 		file := &result.Files[shown.File]
 		file.Echoes = append(file.Echoes, Echo{shown.Side, shown.Line, repeats[shown]})

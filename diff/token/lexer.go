@@ -135,8 +135,12 @@ func (x *lexer) enclosed(f *form, start int) {
 		x.finish(start, x.lineEnd(at), f.kind)
 		return
 	}
-	if f.multiline && !f.escapes && !f.nests && f.code == "" {
-		x.finish(start, x.after(at, f.close), f.kind)
+	if f.multiline && !f.nests && f.code == "" { // only its closer matters, and these are the long ones
+		end := x.after(at, f.close)
+		for end < len(text) && isEscaped(text, end-len(f.close), f) {
+			end = x.after(end-len(f.close)+1, f.close)
+		}
+		x.finish(start, end, f.kind)
 		return
 	}
 	for open := 1; at < len(text); {

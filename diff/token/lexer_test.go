@@ -51,6 +51,7 @@ var samples = []struct{ path, want string }{
 	{"a.md", "m«# Title»\nUse s«`a`» or `.\ns«```sh\n# b\n```»\nEnd"},
 	{"a.jsx", "<p>src/*.js http://x</p>;\nac«/* b */»; go()\nc«/* c */»"},
 	{"a.py", "x = {s«'k'»:\n  s«\"\"\"v\"\"\"»}"},
+	{"a.py", `d«"""a\"""b\\"""» c«# c»`},
 	{"a.rs", "#![no_std] k«fn»"},
 	{"a.go", "m«//go:build linux»"},
 	{"a.rb", "run(<<~sql, $', ?')s«\n  a\n  sql \n  sql»\nbs«\n__END__\n# c»"},

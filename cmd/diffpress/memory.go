@@ -1,0 +1,25 @@
+package main
+
+import (
+	"os"
+	"runtime/debug"
+)
+
+// The collector runs once the heap has grown by gcPercent of what is live, the ballast included.
+// So a small pair is done before the first collection, and a large one stays close to what it
+// needs. The ballast is never touched, and takes no memory.
+const (
+	gcPercent    = 40
+	ballastBytes = 160 << 20
+)
+
+// tuneMemory trades some memory for speed, unless the user has tuned the collector.
+// The caller keeps the ballast alive.
+func tuneMemory() (ballast []byte) {
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetGCPercent(gcPercent)
+		ballast = make([]byte, ballastBytes)
+		preferHugePages()
+	}
+	return ballast
+}
