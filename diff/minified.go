@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"diffpress/diff/lines"
+	"diffpress/diff/token"
 )
 
 const (
@@ -71,12 +72,16 @@ func NewRows(source *Source, limit int) Rows {
 // an edit both versions of a line soon break at the same places again.
 func appendBreaks(starts []uint32, line string, offset int) []uint32 {
 	var recent uint32 // a hash whose top bits depend on the last eight bytes
+	var marks uint32  // likewise of the last eight marks, which a renaming leaves alone
 	start := 0
 	for at := 1; at < len(line); at++ {
 		before, length := line[at-1], at-start
 		recent = recent<<4 + uint32(before)*0x9e3779b1
+		if !token.IsWordByte(before) {
+			marks = marks<<4 + uint32(before)*0x9e3779b1
+		}
 		cut := endsStatement(before) && !closes(line[at]) ||
-			length >= shortPiece && (before == ',' || before == ' ') && recent>>30 == 0 ||
+			length >= shortPiece && (before == ',' || before == ' ') && marks>>31 == 0 ||
 			length >= longPiece && recent>>26 == 0 ||
 			length >= longestPiece
 		if cut && (startsCharacter(line, at) || length >= LongLine && utf8.RuneStart(line[at])) {

@@ -43,8 +43,8 @@ func maskedStatements(rows Rows) (statements []string, firstRows []int) {
 			case len(spans) > 0 && int(spans[0].Start) <= at:
 				next = min(int(spans[0].End), end)
 				masked = append(masked, text[at:next]...)
-			case isNameByte(text[at]):
-				for next < end && isNameByte(text[next]) {
+			case token.IsWordByte(text[at]):
+				for next < end && token.IsWordByte(text[next]) {
 					next++
 				}
 				if isProperty := at > 0 && text[at-1] == '.' && !strings.HasSuffix(text[:at], "..."); next-at <= shortName && !isProperty {
@@ -80,8 +80,4 @@ func OnlyRenames(old, new string) bool {
 		previous = a
 		return a == b || !isProperty && isShort(a) && isShort(b)
 	})
-}
-
-func isNameByte(b byte) bool {
-	return b|0x20 >= 'a' && b|0x20 <= 'z' || b >= '0' && b <= '9' || b == '_' || b == '$' || b >= 0x80
 }

@@ -93,7 +93,7 @@ func bareLines(buffer []string, text lines.Text, r lines.Range) []string {
 	return buffer
 }
 
-// align chooses the pairs with the greatest total likeness.
+// align chooses the pairs with the greatest total worth.
 func (p *pairer) align(old, new lines.Range) {
 	m, n := old.Len(), new.Len()
 	if m == 0 || n == 0 {
@@ -121,14 +121,14 @@ func (p *pairer) align(old, new lines.Range) {
 		for j := n - 1; j >= 0; j-- {
 			row[j] = max(row[j+1], below[j])
 			if likeness := p.oldPrint[i].likeness(&p.newPrint[j]); likeness >= least {
-				row[j] = max(row[j], below[j+1]+likeness)
+				row[j] = max(row[j], below[j+1]+worth(likeness))
 			}
 		}
 	}
 	for i, j := 0, 0; i < m && j < n; {
 		likeness := p.oldPrint[i].likeness(&p.newPrint[j])
 		switch here := best[i*width+j]; {
-		case likeness >= least && here == best[(i+1)*width+j+1]+likeness:
+		case likeness >= least && here == best[(i+1)*width+j+1]+worth(likeness):
 			p.pairs = append(p.pairs, Pair{int32(old.Start + i), int32(new.Start + j)})
 			i, j = i+1, j+1
 		case here == best[(i+1)*width+j]:
@@ -138,6 +138,9 @@ func (p *pairer) align(old, new lines.Range) {
 		}
 	}
 }
+
+// worth makes one close pair count for more than a few that merely look alike, such as two imports.
+func worth(likeness int32) int32 { return likeness * likeness * likeness * likeness >> 14 }
 
 // A fingerprint is the set of a line's words and marks, as bits. A word sets two, a mark one.
 type fingerprint struct {

@@ -19,7 +19,7 @@ func (w *WordDiffer) Diff(old, new string) []lines.Edit {
 	if token.Bare(old) == token.Bare(new) && token.Bare(old) != "" {
 		return w.diffBlanks(old, new)
 	}
-	edits := w.DiffWords(old, new)
+	edits := w.diffWords(old, new)
 	oldBytes, newBytes := byteCounter{words: w.old}, byteCounter{words: w.new}
 	for i, edit := range edits {
 		edits[i] = lines.Edit{Old: oldBytes.of(edit.Old), New: newBytes.of(edit.New)}
@@ -27,10 +27,12 @@ func (w *WordDiffer) Diff(old, new string) []lines.Edit {
 	return edits
 }
 
-// DiffWords is Diff with ranges of Words in place of bytes.
-func (w *WordDiffer) DiffWords(old, new string) []lines.Edit {
+// diffWords is Diff with ranges of words in place of bytes.
+func (w *WordDiffer) diffWords(old, new string) []lines.Edit {
 	w.old, w.new = token.AppendWords(w.old[:0], old), token.AppendWords(w.new[:0], new)
-	w.edits = w.differ.AppendItems(w.edits[:0], w.old, w.new)
+	if !w.findSubstitutions() {
+		w.edits = w.differ.AppendItems(w.edits[:0], w.old, w.new)
+	}
 	joined := w.edits[:0]
 	for _, edit := range w.edits {
 		if last := len(joined) - 1; last >= 0 && edit.Old.Start == joined[last].Old.End+1 && !token.IsWord(w.old[edit.Old.Start-1]) {
@@ -42,8 +44,24 @@ func (w *WordDiffer) DiffWords(old, new string) []lines.Edit {
 	return joined
 }
 
-// Words returns the two lines of the last DiffWords as it cut them.
-func (w *WordDiffer) Words() (old, new []string) { return w.old, w.new }
+// findSubstitutions is the short way for lines in which only words took the place of words,
+// as after a renaming. It reports whether the lines are such.
+func (w *WordDiffer) findSubstitutions() bool {
+	if len(w.old) != len(w.new) {
+		return false
+	}
+	w.edits = w.edits[:0]
+	for i, old := range w.old {
+		if new := w.new[i]; old != new {
+			if !token.IsWord(old) || !token.IsWord(new) {
+				return false
+			}
+			place := lines.Range{Start: i, End: i + 1}
+			w.edits = append(w.edits, lines.Edit{Old: place, New: place})
+		}
+	}
+	return true
+}
 
 // diffBlanks is the short way for lines that differ only at their ends.
 func (w *WordDiffer) diffBlanks(old, new string) []lines.Edit {
