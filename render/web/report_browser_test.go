@@ -292,6 +292,11 @@ func readsAlone(r reader) {
 }
 
 func readsALargeReport(r reader) {
+	r.open("large.html#" + fileAnchor("long2.txt"))
+	r.Wait(`![...document.querySelectorAll("#diffs [aria-busy]")].some(box => Math.abs(box.getBoundingClientRect().bottom) < 900)`)
+	if top := browser.Eval[float64](r.Tab, `new Promise(settled => setTimeout(() => settled(document.querySelector(".current").getBoundingClientRect().top), 200))`); top < 0 || top > 100 {
+		r.t.Errorf("the linked file moved to %.0f px as the rows around it were drawn", top)
+	}
 	r.open("large.html#" + fileAnchor("big.txt") + "-R120001")
 	r.isAt("row 120000 of")
 	r.types("#search", "now2999")

@@ -139,6 +139,9 @@ func largeReport(t testing.TB) *report.Report {
 	old, new := map[string]string{"big.txt": "first\n"}, map[string]string{"big.txt": "first\n" + repeated("row # of the big file\n", 120_000)}
 	old["rules.js"] = repeated("first(before#a);\nsecond(1, before#a);\nthird(x, y, before#a);\nkeep#();\n", plainRules+20)
 	new["rules.js"] = strings.ReplaceAll(old["rules.js"], "before", "after")
+	for _, name := range []string{"long1.txt", "long2.txt"} { // taller than their estimates, once wrapped
+		new[name] = repeated(name+" line # "+strings.Repeat("word ", 150)+"\n", 200)
+	}
 	for i := range 3000 {
 		name := fmt.Sprintf("many/file%04d.txt", i)
 		old[name], new[name] = fmt.Sprintf("was%d\n", i), fmt.Sprintf("now%d\n", i)

@@ -77,6 +77,19 @@ function trim() {
   for (const { box, height } of spare) box.empty(height);
 }
 
+/**
+ * Makes a change without moving the place that the reader went to, while that is on the screen.
+ * Heights are only estimates until drawn, and the browser anchors to the top of the screen instead.
+ * @param {() => void} change
+ */
+function holdingPlace(change) {
+  const place = document.querySelector("#diffs .current");
+  const before = place?.getBoundingClientRect().top ?? -1;
+  change();
+  if (place?.isConnected && before >= 0 && before < innerHeight)
+    scrollBy(0, place.getBoundingClientRect().top - before);
+}
+
 export class Box {
   element = element("div", "lazy");
   far = false;
@@ -108,8 +121,10 @@ export class Box {
 
   fill() {
     this.filled ??= this.#draw().then((children) => {
-      this.element.replaceChildren(...children);
-      this.element.style.height = "";
+      holdingPlace(() => {
+        this.element.replaceChildren(...children);
+        this.element.style.height = "";
+      });
       this.element.ariaBusy = null;
       fillSoon();
       document.dispatchEvent(new Event("drawn"));
