@@ -160,3 +160,14 @@ func TestWhatGetsAnEscape(t *testing.T) {
 		}
 	}
 }
+
+func TestBlankLineBesideAChangeNeedsNoMarker(t *testing.T) {
+	trees := func(text string) *tree.Tree { return tree.FromMap(tree.Release{}, map[string]string{"a.js": text}) }
+	r, err := report.Build(trees("a();\nb();\nc();\n"), trees("a();\nadded();\n\nb();\n\nc();\n"), report.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if s := new(Builder).Build(r.Files[0], r.Folds); s.ChangedRows(ToRead) != 2 || s.ChangedRows(Folded) != 1 {
+		t.Errorf("the steps are %v; want only the lone blank line folded", s.Steps)
+	}
+}

@@ -1,6 +1,8 @@
 package sheet
 
 import (
+	"slices"
+
 	"diffpress/diff"
 	"diffpress/diff/fold"
 	"diffpress/diff/lines"
@@ -25,7 +27,7 @@ type Builder struct {
 
 // Build lays out a file that has lines, in time linear in its rows.
 func (b *Builder) Build(file *report.File, folds []fold.Fold) *Sheet {
-	b.sheet, b.folds, b.runs = &Sheet{Rows: file.Rows()}, folds, file.Runs
+	b.sheet, b.folds, b.runs = &Sheet{Rows: file.Rows()}, folds, worthMarking(file, folds)
 	b.pairs, b.toRead, b.next = file.Pairs(), b.toRead[:0], [2]int{}
 	for _, edit := range file.Edits {
 		b.addEdit(edit)
@@ -34,11 +36,6 @@ func (b *Builder) Build(file *report.File, folds []fold.Fold) *Sheet {
 	b.sheet.findHeadings(file.Change, b.toRead)
 	if file.Copy != nil && file.Old == nil {
 		b.sheet.insertGaps(file.Copy)
-	}
-	for _, rows := range b.sheet.Rows {
-		if rows.Source != nil {
-			rows.Spans() // now, file by file, or the blocks of one large file would wait for each other
-		}
 	}
 	return b.sheet
 }
@@ -68,6 +65,22 @@ func (s *Sheet) ChangedRows(state State) (rows int) {
 		}
 	}
 	return rows
+}
+
+// worthMarking drops the runs that are one blank line beside a line to read. A marker
+// for that would take more room than the line, and would cut the change in two.
+func worthMarking(file *report.File, folds []fold.Fold) (runs [2][]fold.Run) {
+	for _, side := range diff.Sides {
+		toRead := file.ToRead[side]
+		runs[side] = slices.DeleteFunc(slices.Clone(file.Runs[side]), func(run fold.Run) bool {
+			for len(toRead) > 0 && toRead[0].End < run.Start {
+				toRead = toRead[1:]
+			}
+			return len(toRead) > 0 && toRead[0].Start <= run.End && run.Len() == 1 &&
+				folds[run.Fold].Kind == fold.Whitespace && token.Bare(file.Source(side).Lines.Line(run.Start)) == ""
+		})
+	}
+	return runs
 }
 
 // addEdit cuts an edit where the state of its lines changes, keeping together the two
