@@ -1,4 +1,4 @@
-// The report page. The plain rows stay until the script has drawn its own, and for good if it cannot.
+// The report page. The script draws rows in place of the plain ones, which come back if it cannot.
 
 import { startCopy } from "./copy.js";
 import { Diffs } from "./diffs.js";
