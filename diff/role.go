@@ -1,84 +1,19 @@
 package diff
 
 import (
-	"path"
-	"slices"
-	"strings"
+	"cmp"
+
+	"diffpress/diff/role"
 )
 
-// A Role is what a file is for, as far as its path tells. A path proves nothing,
-// so a role labels and orders files, and is never a reason to fold one.
-type Role uint8
+// Role returns what the file is for in the new version or, if it was deleted, in the old.
+func (c *Change) Role() role.Role { return cmp.Or(c.New, c.Old).Role }
 
-// The roles, in the order in which they are read.
-const (
-	Code Role = iota
-	Test
-	Doc
-)
+// Role is role.Role, under its former name.
+type Role = role.Role
 
-// RoleOf guesses a file's role. In doubt it is Code, as is a program in a folder of docs.
-func RoleOf(filePath string) Role {
-	folder, name := path.Split(filePath)
-	lower := strings.ToLower(name)
-	extension := path.Ext(lower)
-	stem := strings.TrimSuffix(lower, extension)
-	folders := strings.Split(strings.ToLower(folder), "/")
+// The former names of what is now in package role.
+const Code, Test, Doc = role.Code, role.Test, role.Doc
 
-	if isOneOf(extension, ".md", ".markdown", ".mdx", ".rst", ".adoc", ".rdoc") || isNotice(name) ||
-		isOneOf(extension, ".txt", ".html") && anyIsOneOf(folders, "doc", "docs") {
-		return Doc
-	}
-	if anyIsOneOf(folders, "test", "tests", "__tests__", "testdata", "benches") || folders[0] == "spec" ||
-		strings.HasPrefix(stem, "test_") || isOneOf(stem, "conftest", "tests") || folder == "" && stem == "test" ||
-		hasAnySuffix(stem, "_test", ".test", ".spec", ".test-d") ||
-		hasAnySuffix(name, "Test.java", "Tests.java", "Test.kt", "_spec.rb") {
-		return Test
-	}
-	return Code
-}
-
-// isNotice knows names such as LICENSE-MIT, COPYING.LESSER and Changes.txt from a script called "changes".
-func isNotice(name string) bool {
-	stem, isText := strings.CutSuffix(name, ".txt")
-	title := strings.ToLower(stem[:strings.IndexAny(stem+".", "-_.")])
-	if isOneOf(strings.ToLower(stem), "readme", "license", "licence") {
-		return true
-	}
-	return (isText || stem == strings.ToUpper(stem)) && isOneOf(title, "readme", "license", "licence", "copying", "notice",
-		"authors", "contributors", "changelog", "changes", "history", "news")
-}
-
-// BuildOf names the build that a file's path suggests it came out of, such as "dist/esm/"
-// or ".min", and is empty for a source. Like a role, it orders files; it also keeps the
-// copies of one edit in several builds from passing for an edit that recurs.
-func BuildOf(filePath string) (build string) {
-	folder, name := path.Split(strings.ToLower(filePath))
-	for part := range strings.SplitSeq(folder, "/") {
-		if isBuildWord(part) {
-			build += part + "/"
-		}
-	}
-	parts := strings.FieldsFunc(strings.TrimSuffix(name, path.Ext(name)), func(r rune) bool { return r == '.' || r == '-' })
-	for i, part := range parts {
-		if part == "bundle" || i > 0 && isBuildWord(part) {
-			build += "." + part
-		}
-	}
-	return build
-}
-
-func isBuildWord(word string) bool {
-	return isOneOf(word, "dist", "build", "bundle", "bundles", "min", "umd", "amd", "iife", "cjs", "commonjs",
-		"esm", "es", "es5", "es6", "es2015", "fesm", "slim", "development", "production", "profiling")
-}
-
-func isOneOf(word string, choices ...string) bool { return slices.Contains(choices, word) }
-
-func anyIsOneOf(words []string, choices ...string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return isOneOf(word, choices...) })
-}
-
-func hasAnySuffix(text string, suffixes ...string) bool {
-	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(text, suffix) })
-}
+// The former names of role.Of and role.BuildOf.
+var RoleOf, BuildOf = role.Of, role.BuildOf

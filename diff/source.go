@@ -5,6 +5,7 @@ import (
 
 	"diffpress/content/tree"
 	"diffpress/diff/lines"
+	"diffpress/diff/role"
 	"diffpress/diff/token"
 )
 
@@ -13,6 +14,7 @@ type Source struct {
 	*tree.File
 	Lines    lines.Text
 	Language *token.Language
+	Role     role.Role
 
 	lexOnce sync.Once
 	spans   []token.Span
@@ -23,9 +25,9 @@ type Source struct {
 func NewSource(file *tree.File) *Source {
 	language := token.PlainText
 	if file.Mode != tree.Symlink {
-		language = token.Detect(file.Path, file.Text)
+		language = role.Language(file.Path, file.Text)
 	}
-	return &Source{File: file, Lines: lines.Split(file.Text), Language: language}
+	return &Source{File: file, Lines: lines.Split(file.Text), Language: language, Role: role.Of(file.Path)}
 }
 
 // Spans lexes the file, once for all who ask.

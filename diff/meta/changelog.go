@@ -7,6 +7,7 @@ import (
 
 	"diffpress/diff"
 	"diffpress/diff/lines"
+	"diffpress/diff/role"
 )
 
 // The most of a changelog that a report's head shows. The file's diff has the rest.
@@ -46,8 +47,7 @@ func isChangelog(file string) bool {
 		return false
 	}
 	stem := strings.ReplaceAll(strings.ReplaceAll(strings.TrimSuffix(name, extension), "-", ""), "_", "")
-	bundled := strings.Contains(file, "node_modules/") || strings.Contains(file, "vendor/")
-	return slices.Contains(changelogNames, stem) && !bundled && diff.RoleOf(file) != diff.Test
+	return slices.Contains(changelogNames, stem) && !role.IsVendored(file) && role.Of(file) != role.Test
 }
 
 // gainedRanges leaves out the edits that only correct or reformat earlier entries.

@@ -1,9 +1,6 @@
 package report
 
 import (
-	"slices"
-	"strings"
-
 	"diffpress/content/tree"
 	"diffpress/diff"
 	"diffpress/diff/fold"
@@ -46,16 +43,9 @@ func Build(old, new *tree.Tree, options Options) (*Report, error) {
 // evidence returns the lines that signals point at, which are never folded.
 func evidence(c *diff.Comparison, signals []signal.Signal) (places []fold.Place) {
 	for _, s := range signals {
-		for _, place := range append([]signal.Place{s.Place}, s.Others...) {
-			file, changed := slices.BinarySearchFunc(c.Changes, place.Path, func(change *diff.Change, path string) int {
-				return strings.Compare(change.Path(), path)
-			})
-			side := diff.New
-			if place.Side == diff.Old.String() {
-				side = diff.Old
-			}
-			if changed && place.Line > 0 {
-				places = append(places, fold.Place{File: file, Side: side, Line: place.Line - 1})
+		for _, place := range append([]diff.Place{s.Place}, s.Others...) {
+			if file, changed := c.Index(place.Path); changed && place.Line > 0 {
+				places = append(places, fold.Place{File: file, Side: place.On(), Line: place.Line - 1})
 			}
 		}
 	}

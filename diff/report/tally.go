@@ -6,11 +6,12 @@ import (
 
 	"diffpress/diff"
 	"diffpress/diff/fold"
+	"diffpress/diff/role"
 )
 
 func newFile(change *diff.Change, folded fold.File) *File {
-	f := &File{Change: change, File: folded, Role: diff.RoleOf(change.Path())}
-	f.Bundle = change.Minified || diff.BuildOf(change.Path()) != ""
+	f := &File{Change: change, File: folded, Role: change.Role()}
+	f.Bundle = change.Minified || role.BuildOf(change.Path()) != ""
 	for _, side := range diff.Sides {
 		for _, r := range f.ToRead[side] {
 			for line := r.Start; line < r.End; line++ {
@@ -23,9 +24,9 @@ func newFile(change *diff.Change, folded fold.File) *File {
 
 func (f *File) counterFor(source *diff.Source, line int) *int {
 	switch {
-	case f.Role == diff.Test:
+	case f.Role == role.Test:
 		return &f.ToReadByKind.Tests
-	case f.Role == diff.Doc:
+	case f.Role == role.Doc:
 		return &f.ToReadByKind.Docs
 	case source.IsProse(line):
 		return &f.ToReadByKind.Comments

@@ -10,6 +10,7 @@ import (
 	"diffpress/content/tree"
 	"diffpress/diff"
 	"diffpress/diff/lines"
+	"diffpress/diff/role"
 	"diffpress/diff/token"
 )
 
@@ -29,7 +30,7 @@ func isUnkeptProgram(file *tree.File, loaded loadedFiles) bool {
 }
 
 func languageOfHead(file *tree.File, loaded loadedFiles) *token.Language {
-	return loaded.languageOf(&diff.Source{File: file, Language: token.Detect(file.Path, file.Data)})
+	return loaded.languageOf(&diff.Source{File: file, Language: role.Language(file.Path, file.Data)})
 }
 
 // eachChunk calls visit with successive parts of the files, and the range to scan in each.

@@ -8,6 +8,7 @@ import (
 	"diffpress/diff"
 	"diffpress/diff/lines"
 	"diffpress/diff/parallel"
+	"diffpress/diff/role"
 	"diffpress/diff/token"
 )
 
@@ -62,7 +63,7 @@ func (r *release) codeFindings() ([]finding, error) {
 	}
 	// A group links to its first finding, which should be in a source and not in its bundle.
 	slices.SortStableFunc(findings, func(a, b finding) int {
-		return min(len(diff.BuildOf(a.Path)), 1) - min(len(diff.BuildOf(b.Path)), 1)
+		return min(len(role.BuildOf(a.Path)), 1) - min(len(role.BuildOf(b.Path)), 1)
 	})
 	return findings, nil
 }
@@ -106,7 +107,7 @@ func sightings(change *diff.Change, loaded loadedFiles) []sighting {
 			count[c.topic]++
 			place := Place{Path: p.Path}
 			if hasLines && lineOf(c) >= 0 {
-				place = Place{p.Path, diff.New.String(), lineOf(c) + 1}
+				place = change.Place(diff.New, lineOf(c))
 			}
 			found = append(found, sighting{c, place})
 		}

@@ -63,7 +63,7 @@ func newRelease(c *diff.Comparison, declared meta.Comparison) *release {
 // show that line as changed, it points at the file.
 func (r *release) place(path string, line int) Place {
 	if change := r.changed[path]; change != nil && isAdded(change, line-1) {
-		return Place{path, diff.New.String(), line}
+		return change.Place(diff.New, line-1)
 	}
 	return Place{Path: path}
 }
@@ -72,11 +72,11 @@ func (r *release) place(path string, line int) Place {
 func firstEdit(change *diff.Change) Place {
 	for _, edit := range change.Edits {
 		if edit.New.Len() > 0 {
-			return Place{change.Path(), diff.New.String(), edit.New.Start + 1}
+			return change.Place(diff.New, edit.New.Start)
 		}
 	}
 	if len(change.Edits) > 0 {
-		return Place{change.Path(), diff.Old.String(), change.Edits[0].Old.Start + 1}
+		return change.Place(diff.Old, change.Edits[0].Old.Start)
 	}
 	return Place{Path: change.Path()}
 }

@@ -10,6 +10,7 @@ import (
 	"diffpress/diff"
 	"diffpress/diff/meta"
 	"diffpress/diff/parallel"
+	"diffpress/diff/role"
 	"diffpress/diff/token"
 )
 
@@ -31,7 +32,7 @@ func isDormant(file string, loaded loadedFiles) bool {
 	if strings.HasSuffix(file, ".java") || strings.HasSuffix(file, ".kt") {
 		return strings.HasPrefix(file, "src/test/")
 	}
-	return loaded[file] == nil && (aside || diff.RoleOf(file) != diff.Code)
+	return loaded[file] == nil && (aside || role.Of(file) != role.Code)
 }
 
 // loadedFiles follows imports from the package's ordinary code, its entry points and its hooks.
@@ -100,7 +101,7 @@ func (r *release) unindexed(file string) *diff.Source {
 		return change.New
 	}
 	found := r.New.File(file)
-	return &diff.Source{File: found, Language: token.Detect(file, found.Text)}
+	return &diff.Source{File: found, Language: role.Language(file, found.Text)}
 }
 
 // runnerOf returns the language of a file that a declaration names, whatever it is called.

@@ -3,6 +3,8 @@
 // gives no verdict. docs/signals.md lists the signals and what they cannot see.
 package signal
 
+import "diffpress/diff"
+
 // A Level says how rarely ordinary releases raise a signal.
 type Level string
 
@@ -40,13 +42,8 @@ var IDs = []string{
 	License, SizeJump, Publisher, Withdrawn,
 }
 
-// A Place is a piece of evidence. A fact from the registry has no Path, and a Path can name
-// something that is not a changed file, such as a gem's metadata. A Line is always in one.
-type Place struct {
-	Path string `json:"path,omitempty"`
-	Side string `json:"side,omitempty"` // "old" or "new", as diff.Side prints
-	Line int    `json:"line,omitempty"` // from 1; 0 for the file as a whole
-}
+// A Place is a piece of evidence.
+type Place = diff.Place
 
 // A Signal is one finding, or several like ones.
 type Signal struct {

@@ -1,9 +1,6 @@
 package token
 
-import (
-	"path"
-	"strings"
-)
+import "strings"
 
 // A Language is the table that drives the lexer, and what folding may assume of its layout.
 type Language struct {
@@ -49,95 +46,6 @@ func define(l Language, keywords string, forms ...form) *Language {
 
 // IsKeyword reports whether the language reserves word.
 func (l *Language) IsKeyword(word string) bool { return word != "" && l.keywords.has(word) }
-
-// Detect chooses a language by the file's name, else by its "#!" line.
-func Detect(filePath, text string) *Language {
-	name := strings.ToLower(path.Base(filePath))
-	if language := byName(name); language != nil {
-		return language
-	}
-	if language := byExtension(path.Ext(name)); language != nil {
-		return language
-	}
-	if strings.HasPrefix(text, "#!") {
-		first, _, _ := strings.Cut(text[:min(len(text), 200)], "\n")
-		for _, word := range strings.Fields(first) {
-			switch strings.TrimRight(path.Base(word), "0123456789.") {
-			case "python":
-				return Python
-			case "node", "deno", "bun":
-				return JavaScript
-			case "ruby":
-				return Ruby
-			case "sh", "bash", "zsh", "dash":
-				return Shell
-			}
-		}
-	}
-	return PlainText
-}
-
-func byName(name string) *Language {
-	switch name {
-	case "gemfile", "rakefile":
-		return Ruby
-	case "cargo.lock", "cargo.toml.orig", "poetry.lock", "uv.lock", "pipfile":
-		return TOML
-	case "dockerfile", "makefile", "cmakelists.txt", ".gitignore", ".npmignore":
-		return Hashed
-	case "readme", "license", "licence", "copying", "notice", "authors", "changelog", "changes", "news":
-		return Prose
-	}
-	return nil
-}
-
-func byExtension(extension string) *Language {
-	switch strings.TrimPrefix(extension, ".") {
-	case "py", "pyi", "pyw", "pyx", "pxd", "gyp", "gypi":
-		return Python
-	case "js", "mjs", "cjs", "jsx":
-		return JavaScript
-	case "ts", "mts", "cts", "tsx":
-		return TypeScript
-	case "json", "jsonc", "map", "ipynb":
-		return JSON
-	case "go":
-		return Go
-	case "rs":
-		return Rust
-	case "rb", "gemspec", "rake", "ru":
-		return Ruby
-	case "java":
-		return Java
-	case "kt", "kts":
-		return Kotlin
-	case "c", "h":
-		return C
-	case "cc", "cpp", "cxx", "hh", "hpp", "hxx", "cu":
-		return CPP
-	case "sh", "bash", "zsh":
-		return Shell
-	case "yaml", "yml":
-		return YAML
-	case "toml":
-		return TOML
-	case "html", "htm", "vue", "svelte":
-		return HTML
-	case "xml", "svg", "pom", "xsd", "xsl", "plist":
-		return XML
-	case "css":
-		return CSS
-	case "md", "markdown":
-		return Markdown
-	case "rst", "adoc", "rdoc":
-		return Prose
-	case "cs", "php", "swift", "scala", "dart", "groovy", "gradle", "proto", "scss", "less", "sol", "m", "mm":
-		return Slashed
-	case "cfg", "ini", "conf", "properties", "cmake", "mk", "pl", "pm", "r", "nix":
-		return Hashed
-	}
-	return nil
-}
 
 // A wordSet is a small hash set. Every identifier is looked up, and most miss
 // on an empty slot, several times sooner than in a map.

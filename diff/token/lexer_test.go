@@ -1,16 +1,19 @@
-package token
+package token_test
 
 import (
 	"slices"
 	"strings"
 	"testing"
+
+	"diffpress/diff/role"
+	"diffpress/diff/token"
 )
 
 // marked writes each span as a letter for its kind, and its text in «».
 func marked(path, text string) string {
 	var out strings.Builder
 	at := 0
-	for _, span := range Detect(path, text).Lex(text) {
+	for _, span := range role.Language(path, text).Lex(text) {
 		out.WriteString(text[at:span.Start] + string(" csdrnkm"[span.Kind]) + "«" + text[span.Start:span.End] + "»")
 		at = int(span.End)
 	}
@@ -79,13 +82,13 @@ func FuzzLex(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, path, text string) {
 		at := uint32(0)
-		for _, span := range Detect(path, text).Lex(text) {
+		for _, span := range role.Language(path, text).Lex(text) {
 			if span.Start < at || span.End <= span.Start || int(span.End) > len(text) {
 				t.Fatalf("span %v after %d in %q", span, at, text)
 			}
 			at = span.End
 		}
-		if got := strings.Join(AppendWords(nil, text), ""); got != text {
+		if got := strings.Join(token.AppendWords(nil, text), ""); got != text {
 			t.Fatalf("the words of %q are %q", text, got)
 		}
 	})
@@ -93,7 +96,7 @@ func FuzzLex(f *testing.F) {
 
 func TestWordsKeepCharactersWhole(t *testing.T) {
 	want := []string{"cafe\u0301s", "  ", "👩\u200d💻", "(", "x_1", ")", "=\u0338", "日", "本", "\xff", "\n"}
-	if got := AppendWords(nil, strings.Join(want, "")); !slices.Equal(got, want) {
+	if got := token.AppendWords(nil, strings.Join(want, "")); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

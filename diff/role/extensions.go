@@ -1,0 +1,118 @@
+package role
+
+import (
+	"cmp"
+	"path"
+	"strings"
+	"sync"
+
+	"diffpress/content/tree"
+	"diffpress/diff/token"
+)
+
+// A fileType is what a file's name says of it.
+type fileType struct {
+	lexed *token.Language // the language of its colours and folds
+	runs  *token.Language // the one whose rules apply when it runs; nil for data and prose
+	role  Role
+}
+
+func program(language *token.Language) fileType { return fileType{lexed: language, runs: language} }
+
+// fileTypes is the one table of extensions. A key is a whole name in lower case,
+// or an ending with its dot; of these, the longest that fits a file decides.
+var fileTypes = sync.OnceValue(func() map[string]fileType {
+	types := map[string]fileType{}
+	for keys, t := range map[string]fileType{
+		".py .pyw .pyx .pxd .gyp .gypi": program(token.Python),
+		".js .mjs .cjs .jsx":            program(token.JavaScript),
+		".ts .mts .cts .tsx":            program(token.TypeScript),
+		".go":                           program(token.Go),
+		".rs":                           program(token.Rust),
+		".rb .gemspec .rake .ru gemfile rakefile": program(token.Ruby),
+		".java":                           program(token.Java),
+		".kt .kts":                        program(token.Kotlin),
+		".c .h":                           program(token.C),
+		".cc .cpp .cxx .hh .hpp .hxx .cu": program(token.CPP),
+		".sh .bash .zsh":                  program(token.Shell),
+
+		// These run, in a language of which we know only a near relative.
+		".ps1 .bat .cmd":         {runs: token.Shell},
+		".pth":                   {runs: token.Python},
+		".groovy .scala .gradle": {lexed: token.Slashed, runs: token.Java},
+		".vue .svelte":           program(token.HTML),
+
+		".pyi":                {lexed: token.Python},
+		".d.ts .d.mts .d.cts": {lexed: token.TypeScript},
+
+		".json .jsonc .map .ipynb": {lexed: token.JSON},
+		".yaml .yml":               {lexed: token.YAML},
+		".toml cargo.lock cargo.toml.orig poetry.lock uv.lock pipfile": {lexed: token.TOML},
+		".xml .svg .pom .xsd .xsl .plist":                              {lexed: token.XML},
+
+		".html .htm": {lexed: token.HTML},
+		".css":       {lexed: token.CSS},
+		".cs .php .swift .dart .proto .scss .less .sol .m .mm":     {lexed: token.Slashed},
+		".cfg .ini .conf .properties .cmake .mk .pl .pm .r .nix":   {lexed: token.Hashed},
+		"dockerfile makefile cmakelists.txt .gitignore .npmignore": {lexed: token.Hashed},
+
+		".md .markdown":    {lexed: token.Markdown, role: Doc},
+		".mdx":             {role: Doc},
+		".rst .adoc .rdoc": {lexed: token.Prose, role: Doc},
+		"readme license licence copying notice authors changelog changes news": {lexed: token.Prose},
+	} {
+		for key := range strings.FieldsSeq(keys) {
+			types[key] = t
+		}
+	}
+	return types
+})
+
+func typeOf(filePath string) fileType {
+	name := strings.ToLower(path.Base(filePath))
+	last := path.Ext(name)
+	double := name[len(name)-len(last)-len(path.Ext(name[:len(name)-len(last)])):]
+	for _, key := range [...]string{name, double, last} {
+		if t, known := fileTypes()[key]; known {
+			return t
+		}
+	}
+	return fileType{}
+}
+
+// Language chooses the language in which to lex a file by its name, else by its "#!" line.
+func Language(filePath, text string) *token.Language {
+	if language := typeOf(filePath).lexed; language != nil {
+		return language
+	}
+	return cmp.Or(interpreter(text), token.PlainText)
+}
+
+// Runs returns the language in which a file would run, or nil for data, types and prose.
+func Runs(file *tree.File) *token.Language {
+	if t := typeOf(file.Path); t.runs != nil || t.lexed != nil {
+		return t.runs
+	}
+	return interpreter(cmp.Or(file.Text, file.Data))
+}
+
+// interpreter returns the language that a "#!" line names, or nil.
+func interpreter(text string) *token.Language {
+	if !strings.HasPrefix(text, "#!") {
+		return nil
+	}
+	first, _, _ := strings.Cut(text[:min(len(text), 200)], "\n")
+	for word := range strings.FieldsSeq(first) {
+		switch strings.TrimRight(path.Base(word), "0123456789.") {
+		case "python":
+			return token.Python
+		case "node", "deno", "bun":
+			return token.JavaScript
+		case "ruby":
+			return token.Ruby
+		case "sh", "bash", "zsh", "dash":
+			return token.Shell
+		}
+	}
+	return nil
+}
