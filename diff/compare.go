@@ -9,12 +9,13 @@ import (
 	"diffpress/diff/lines"
 	"diffpress/diff/parallel"
 	"diffpress/diff/token"
+	"diffpress/diff/view"
 )
 
 // A Comparison is two trees and every file that differs between them.
 type Comparison struct {
-	Old, New *tree.Tree
-	Changes  []*Change // sorted bytewise by path
+	Old, New *tree.Tree // with every file's text in place
+	Changes  []*Change  // sorted bytewise by path
 }
 
 // A match is a file of the old tree and what became of it. One of the two may be nil.
@@ -25,6 +26,7 @@ type match struct {
 
 // Compare finds the changed files and their changed lines.
 func Compare(old, new *tree.Tree) *Comparison {
+	old, new = view.Decoded(old), view.Decoded(new)
 	var matches []match
 	var deleted, added []*tree.File
 	for _, file := range old.Files {

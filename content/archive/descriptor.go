@@ -9,6 +9,8 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/mod/modfile"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"diffpress/content/tree"
 )
@@ -70,12 +72,20 @@ func (s *source) describe(t *tree.Tree) (tree.Package, string) {
 	}
 	for _, d := range candidates {
 		if file := t.File(d.path); file != nil {
-			if name, version := d.read(strings.TrimPrefix(file.Text, "\ufeff")); name != "" {
+			if name, version := d.read(descriptorText(file)); name != "" {
 				return tree.Package{Ecosystem: d.ecosystem, Name: name}, version
 			}
 		}
 	}
 	return tree.Package{}, ""
+}
+
+// descriptorText decodes a file by its byte order mark, if it has one.
+func descriptorText(file *tree.File) (text string) {
+	if file.IsText() {
+		text, _, _ = transform.String(unicode.BOMOverride(transform.Nop), file.Data)
+	}
+	return text
 }
 
 // ownNested finds a wheel's or jar's descriptor, which stands in a folder named

@@ -48,7 +48,7 @@ func (s *source) loadMetadata(ctx context.Context) error {
 		if err := loader.load(ctx, e, false); err != nil {
 			return err
 		}
-		if s.format == tarFormat && s.settlesIdentity(name, e.content.Text) {
+		if s.format == tarFormat && s.settlesIdentity(name, descriptorText(&e.content)) {
 			return errEnough
 		}
 		return nil

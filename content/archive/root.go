@@ -65,7 +65,7 @@ func (s *source) npmFolder(names []string) string {
 	for _, e := range s.entries {
 		top, rest, _ := strings.Cut(path.Clean(e.name), "/")
 		if rest == "package.json" {
-			if name, _ := readPackageJSON(e.content.Text); name != "" && strings.HasSuffix(fileName, path.Base(name)) {
+			if name, _ := readPackageJSON(descriptorText(&e.content)); name != "" && strings.HasSuffix(fileName, path.Base(name)) {
 				return top + "/"
 			}
 		}

@@ -66,8 +66,7 @@ func (s *store) intern(data []byte, owned bool) tree.File {
 	if !owned {
 		text = strings.Clone(text)
 	}
-	file = &tree.File{Size: int64(len(data)), SHA256: sha256.Sum256(data)}
-	file.SetContent(text)
+	file = tree.NewFile("", 0, text)
 
 	s.mutex.Lock()
 	defer s.mutex.Unlock()

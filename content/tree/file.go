@@ -3,8 +3,7 @@ package tree
 import (
 	"crypto/sha256"
 	"strings"
-
-	"golang.org/x/text/encoding/unicode"
+	"unsafe"
 )
 
 // A Mode is one of git's three file modes.
@@ -23,7 +22,7 @@ type Kind uint8
 // The kinds of file.
 const (
 	Text      Kind = iota
-	UTF16          // text too, but its Text is decoded and so differs from its Data
+	UTF16          // has a byte order mark, and is text once a view has decoded it
 	Binary         // compared by digest
 	LargeText      // past the size limit for one text file: compared by digest, scanned through Reread
 )
@@ -43,38 +42,19 @@ type File struct {
 	// first HeadSize bytes; Whole tells.
 	Data string
 
-	// Text is what is compared by line, and is empty unless IsText.
+	// Text is what is compared by line. Of plain Text it is the Data; any other
+	// file has it from a view (diff/view), or has none.
 	Text string
 }
 
 // NewFile makes a file from its whole content.
 func NewFile(path string, mode Mode, data string) *File {
-	file := &File{Path: path, Mode: mode, Size: int64(len(data)), SHA256: sha256.Sum256([]byte(data))}
-	file.SetContent(data)
-	return file
-}
-
-// SetContent gives the file its whole content, and with it its Kind and Text.
-func (f *File) SetContent(data string) {
-	f.Data, f.Text, f.Kind = data, "", KindOf(data)
-	switch f.Kind {
-	case Text:
-		f.Text = data
-	case UTF16:
-		// The mark is kept as a character, so that its arrival or loss shows.
-		order := unicode.LittleEndian
-		if data[0] == 0xfe {
-			order = unicode.BigEndian
-		}
-		codec := unicode.UTF16(order, unicode.IgnoreBOM)
-		text, _ := codec.NewDecoder().String(data)
-		// Decoding replaces broken code units, which would make different files look alike.
-		if back, _ := codec.NewEncoder().String(text); back == data {
-			f.Text = text
-		} else {
-			f.Kind = Binary
-		}
+	file := &File{Path: path, Mode: mode, Kind: KindOf(data), Size: int64(len(data)), Data: data}
+	file.SHA256 = sha256.Sum256(unsafe.Slice(unsafe.StringData(data), len(data)))
+	if file.Kind == Text {
+		file.Text = data
 	}
+	return file
 }
 
 // KindOf tells Text, UTF16 and Binary apart by a file's first HeadSize bytes.
