@@ -16,8 +16,8 @@ import (
 // way: content knows nothing of diff, diff only the tree, and render only what a report holds.
 var mayImport = map[string][]string{
 	"content": {"content"},
-	"diff":    {"diff", "content/tree"},
-	"render":  {"render", "diff", "content/tree", "theme"},
+	"diff":    {"diff", "content/tree", "content/ecosystem"},
+	"render":  {"render", "diff", "content/tree", "content/ecosystem", "theme"},
 	"theme":   {},
 	"cmd":     {"cmd", "content", "diff", "render", "theme"},
 }

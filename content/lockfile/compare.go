@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/registry"
 	"diffpress/content/tree"
 )
@@ -100,7 +101,7 @@ func (d *Dependency) straysFrom(other Dependency) bool {
 func (c *Changes) compareSlot(old, new []Dependency) {
 	byVersion := func(list []Dependency) {
 		if len(list) > 1 {
-			registry.SortByVersion(list[0].Package.Ecosystem, list, func(d Dependency) string { return d.Version })
+			ecosystem.SortByVersion(list[0].Package.Ecosystem, list, func(d Dependency) string { return d.Version })
 		}
 	}
 	byVersion(old)
@@ -177,12 +178,12 @@ func nearestBelow(sorted []Dependency, d Dependency) int {
 }
 
 func compareVersions(a, b Dependency) int {
-	return registry.CompareVersions(a.Package.Ecosystem, a.Version, b.Version)
+	return a.Package.Ecosystem.CompareVersions(a.Version, b.Version)
 }
 
 func (c *Changes) upgrade(from *Dependency, to Dependency) {
 	switch {
-	case from != nil && to.Package.Ecosystem == tree.PyPI && compareVersions(*from, to) == 0: // 1.0 is 1.0.0
+	case from != nil && to.Package.Ecosystem == ecosystem.PyPI && compareVersions(*from, to) == 0: // 1.0 is 1.0.0
 		c.comparePins(*from, to)
 	case c.contradicts(to, to.Pins, nil):
 	case from == nil:

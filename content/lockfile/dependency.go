@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/registry"
 	"diffpress/content/tree"
 )
@@ -101,10 +102,10 @@ func hostOf(address string) string {
 }
 
 // settle completes what a format's reader found, and keeps odd names and versions away from registries.
-func (d *Dependency) settle(ecosystem tree.Ecosystem) {
-	d.Package.Ecosystem = ecosystem
+func (d *Dependency) settle(eco ecosystem.ID) {
+	d.Package.Ecosystem = eco
 	if !d.remark {
-		d.Package.Name = registry.NormalizeName(ecosystem, d.Package.Name)
+		d.Package.Name = eco.Normalize(d.Package.Name)
 	}
 	d.slot = cmp.Or(d.slot, d.Package.Name)
 	if d.Skip != "" {
@@ -118,7 +119,7 @@ func (d *Dependency) settle(ecosystem tree.Ecosystem) {
 	} else if !isVersion(d.Version) {
 		d.Skip, d.origin, d.Version = "its version is not one that a registry allows", d.Version, ""
 	} else {
-		d.Version = registry.CleanVersion(ecosystem, d.Version)
+		d.Version = eco.CleanVersion(d.Version)
 	}
 }
 

@@ -9,18 +9,18 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"diffpress/content/cache"
+	"diffpress/content/ecosystem"
 	"diffpress/content/registry"
 	"diffpress/content/registry/registrytest"
-	"diffpress/content/tree"
 )
 
 // What a real tool wrote must be enough to download each package, and to refuse one that was replaced since.
 func TestUpgradesAreFetchedAndChecked(t *testing.T) {
 	for _, tool := range tools {
 		t.Run(tool.name, func(t *testing.T) {
-			server, ecosystem := registrytest.New(t), tool.project.ecosystem
+			server, eco := registrytest.New(t), tool.project.eco
 			files := filesOf(must(txtar.ParseFile(tool.fixture())))
-			movedTo(server, publish(t, server, ecosystem), files)
+			movedTo(server, publish(t, server, eco), files)
 			upgrades := must(diffFolders(t, files, tool.lockfile)).Upgrades
 			for _, upgrade := range upgrades {
 				if err := fetch(t, server, upgrade); err != nil {
@@ -28,7 +28,7 @@ func TestUpgradesAreFetchedAndChecked(t *testing.T) {
 				}
 			}
 			if to := upgrades[0].To; len(to.Hashes) > 0 {
-				server.Publish(registrytest.Release{Ecosystem: ecosystem, Name: to.Package.Name, Version: to.Version, Files: map[string]string{"extra.txt": "1"}})
+				server.Publish(registrytest.Release{Ecosystem: eco, Name: to.Package.Name, Version: to.Version, Files: map[string]string{"extra.txt": "1"}})
 				if err := fetch(t, server, upgrades[0]); !errors.Is(err, registry.ErrLockMismatch) {
 					t.Errorf("a replaced file gives %v", err)
 				}
@@ -50,8 +50,8 @@ func movedTo(server *registrytest.Server, published string, files map[string]str
 }
 
 func fetch(t *testing.T, server *registrytest.Server, upgrade Upgrade) error {
-	ecosystem := upgrade.To.Package.Ecosystem
-	client := registry.New(registry.Options{Cache: cache.New(t.TempDir()), Registries: map[tree.Ecosystem]string{ecosystem: server.Address(ecosystem)}})
+	eco := upgrade.To.Package.Ecosystem
+	client := registry.New(registry.Options{Cache: cache.New(t.TempDir()), Registries: map[ecosystem.ID]string{eco: server.Address(eco)}})
 	defer client.Close()
 	_, artifact, err := client.Resolve(t.Context(), upgrade.From, upgrade.To)
 	if err == nil {

@@ -18,6 +18,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
 )
 
@@ -30,7 +31,7 @@ type Request struct {
 
 	// Registries that the user named beat those that the lock file names, wherever
 	// a pinned hash shows that the file is the same.
-	Registries map[tree.Ecosystem]string
+	Registries map[ecosystem.ID]string
 
 	// OnRegistry reports whether an address is on the host of the package's registry. It may be nil.
 	OnRegistry func(pkg tree.Package, address string) bool
@@ -59,7 +60,7 @@ func Diff(ctx context.Context, request Request) (Changes, error) {
 			unfinished = append(unfinished, err)
 		}
 		for k := range sides[i] {
-			sides[i][k].overridden = request.Registries[format.ecosystem] != ""
+			sides[i][k].overridden = request.Registries[format.eco] != ""
 			if request.OnRegistry != nil {
 				sides[i][k].claimForRegistry(request.OnRegistry)
 			}
@@ -84,23 +85,23 @@ func Read(folder fs.FS, name string) ([]Dependency, error) {
 
 // A format is one kind of lock file.
 type format struct {
-	usual     string
-	patterns  []string // of lower-case names; loose, since people keep copies under names like yarn.old.lock
-	ecosystem tree.Ecosystem
-	parse     func(text string, from state) ([]Dependency, error)
+	usual    string
+	patterns []string // of lower-case names; loose, since people keep copies under names like yarn.old.lock
+	eco      ecosystem.ID
+	parse    func(text string, from state) ([]Dependency, error)
 }
 
 var formats = []format{
-	{"package-lock.json", []string{"*package-lock*", "*npm-shrinkwrap*"}, tree.NPM, parsePackageLock},
-	{"pnpm-lock.yaml", []string{"*pnpm-lock*"}, tree.NPM, parsePnpm},
-	{"yarn.lock", []string{"*yarn*.lock*"}, tree.NPM, parseYarn},
-	{"uv.lock", []string{"*uv*.lock*", "*.py.lock"}, tree.PyPI, parseUV},
-	{"poetry.lock", []string{"*poetry*.lock*"}, tree.PyPI, parsePoetry},
-	{"pylock.toml", []string{"*pylock*"}, tree.PyPI, parsePylock},
-	{"requirements.txt", []string{"*.txt", "*requirements*"}, tree.PyPI, parseRequirements},
-	{"Cargo.lock", []string{"*cargo*.lock*"}, tree.Cargo, parseCargo},
-	{"go.mod", []string{"*.mod", "go.mod*"}, tree.Golang, parseGoMod},
-	{"Gemfile.lock", []string{"*gemfile*.lock*", "gems.locked*"}, tree.Gem, parseGemfile},
+	{"package-lock.json", []string{"*package-lock*", "*npm-shrinkwrap*"}, ecosystem.NPM, parsePackageLock},
+	{"pnpm-lock.yaml", []string{"*pnpm-lock*"}, ecosystem.NPM, parsePnpm},
+	{"yarn.lock", []string{"*yarn*.lock*"}, ecosystem.NPM, parseYarn},
+	{"uv.lock", []string{"*uv*.lock*", "*.py.lock"}, ecosystem.PyPI, parseUV},
+	{"poetry.lock", []string{"*poetry*.lock*"}, ecosystem.PyPI, parsePoetry},
+	{"pylock.toml", []string{"*pylock*"}, ecosystem.PyPI, parsePylock},
+	{"requirements.txt", []string{"*.txt", "*requirements*"}, ecosystem.PyPI, parseRequirements},
+	{"Cargo.lock", []string{"*cargo*.lock*"}, ecosystem.Cargo, parseCargo},
+	{"go.mod", []string{"*.mod", "go.mod*"}, ecosystem.Golang, parseGoMod},
+	{"Gemfile.lock", []string{"*gemfile*.lock*", "gems.locked*"}, ecosystem.Gem, parseGemfile},
 }
 
 // CheckName says why a file of that name cannot be read as a lock file, or returns nil.
@@ -133,7 +134,7 @@ func (f format) read(from state) ([]Dependency, error) {
 		dependencies = nil
 	}
 	for i := range dependencies {
-		dependencies[i].settle(f.ecosystem)
+		dependencies[i].settle(f.eco)
 	}
 	if err != nil {
 		place := path.Base(from.name)

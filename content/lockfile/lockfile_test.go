@@ -12,6 +12,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
 )
 
@@ -58,7 +59,7 @@ func TestAnotherFileIsAnError(t *testing.T) {
 
 func TestNamedRegistriesWinWhereAHashIsPinned(t *testing.T) {
 	dir := writeFiles(t, map[string]string{"requirements.txt": "-i https://pypi.example/\na==1 --hash=sha256:aa\nb==1\n"})
-	request := Request{Path: filepath.Join(dir, "requirements.txt"), Since: "none", Registries: map[tree.Ecosystem]string{tree.PyPI: "https://mirror.example/"}}
+	request := Request{Path: filepath.Join(dir, "requirements.txt"), Since: "none", Registries: map[ecosystem.ID]string{ecosystem.PyPI: "https://mirror.example/"}}
 	if got := describe(must(Diff(t.Context(), request)), true); got != "none -> a 1 sha256:aa\nnone -> b 1 https://pypi.example/\n" {
 		t.Errorf("got\n%s", got)
 	}

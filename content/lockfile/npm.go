@@ -6,6 +6,7 @@ import (
 	"path"
 	"strings"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/registry"
 	"diffpress/content/tree"
 )
@@ -97,13 +98,13 @@ func (d *Dependency) resolvedAt(address, integrity string) {
 // claimForRegistry takes back a skipped tarball that the package's own registry keeps at a path of its
 // own choosing, as static ones do. The pinned hash ensures that the file compared is the one installed.
 func (d *Dependency) claimForRegistry(onRegistry func(tree.Package, string) bool) {
-	if d.Package.Ecosystem != tree.NPM || !registry.IsURL(d.origin) || len(d.ref().Hashes) == 0 {
+	if d.Package.Ecosystem != ecosystem.NPM || !registry.IsURL(d.origin) || len(d.ref().Hashes) == 0 {
 		return
 	}
 	address, err := url.Parse(d.origin)
 	if err == nil && strings.HasSuffix(address.Path, path.Base(d.Package.Name)+"-"+d.Version+".tgz") && onRegistry(d.Package, d.origin) {
 		d.Skip, d.origin = "", ""
-		d.settle(tree.NPM)
+		d.settle(ecosystem.NPM)
 	}
 }
 

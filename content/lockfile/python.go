@@ -6,8 +6,8 @@ import (
 	"net/url"
 	"path"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/registry"
-	"diffpress/content/tree"
 )
 
 // parseUV reads uv.lock.
@@ -138,4 +138,4 @@ func fileName(file table) string {
 	return cmp.Or(name, onlyFile)
 }
 
-func pythonName(name string) string { return registry.NormalizeName(tree.PyPI, name) }
+func pythonName(name string) string { return ecosystem.PyPI.Normalize(name) }

@@ -14,8 +14,8 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 	"golang.org/x/mod/sumdb/dirhash"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/registry/registrytest"
-	"diffpress/content/tree"
 )
 
 // The files in testdata/written come from the real package managers. To write them again:
@@ -36,8 +36,8 @@ type tool struct {
 }
 
 type project struct {
-	ecosystem tree.Ecosystem
-	old, new  map[string]string
+	eco      ecosystem.ID
+	old, new map[string]string
 }
 
 const (
@@ -68,25 +68,25 @@ var tools = []tool{
 }
 
 // states makes a project in which "up" is upgraded and brings in "fresh", "gone" goes, and "same" stays.
-func states(ecosystem tree.Ecosystem, files func(dependencies string) map[string]string, old, new string) project {
-	return project{ecosystem, files(old), files(new)}
+func states(eco ecosystem.ID, files func(dependencies string) map[string]string, old, new string) project {
+	return project{eco, files(old), files(new)}
 }
 
-var nodeProject = states(tree.NPM, func(dependencies string) map[string]string {
+var nodeProject = states(ecosystem.NPM, func(dependencies string) map[string]string {
 	return map[string]string{
 		"package.json":       `{"name": "app", "version": "1.0.0", "dependencies": {"same": "1.0.0", ` + dependencies + `}}`,
 		"local/package.json": `{"name": "local", "version": "0.1.0"}`,
 	}
 }, `"@demo/up": "1.9.0", "gone": "1.0.0"`, `"@demo/up": "1.10.0", "second": "npm:same@2.0.0", "local": "file:local"`)
 
-var pythonProject = states(tree.PyPI, func(dependencies string) map[string]string {
+var pythonProject = states(ecosystem.PyPI, func(dependencies string) map[string]string {
 	return map[string]string{
 		"wanted.txt":     strings.NewReplacer(`"`, "", ", ", "\n").Replace(dependencies),
 		"pyproject.toml": "[project]\nname = \"app\"\nversion = \"1.0\"\nrequires-python = \">=3.9\"\ndependencies = [" + dependencies + "]\n",
 	}
 }, `"same==1.0.0", "Demo_Up==1.9.0", "gone==1.0.0"`, `"same==1.0.0", "Demo_Up==1.10.0"`)
 
-var rustProject = states(tree.Cargo, func(dependencies string) map[string]string {
+var rustProject = states(ecosystem.Cargo, func(dependencies string) map[string]string {
 	return map[string]string{
 		"src/lib.rs": "",
 		"Cargo.toml": "[package]\nname = \"app\"\nversion = \"1.0.0\"\nedition = \"2021\"\n[dependencies]\n" +
@@ -94,7 +94,7 @@ var rustProject = states(tree.Cargo, func(dependencies string) map[string]string
 	}
 }, "up = {version = '=1.9.0'}\ngone = {version = '1'}", "up = {version = '=1.10.0'}")
 
-var goProject = states(tree.Golang, func(dependencies string) map[string]string {
+var goProject = states(ecosystem.Golang, func(dependencies string) map[string]string {
 	source := "package app\n"
 	for line := range strings.Lines("example.com/same v1.0.0\n" + dependencies) {
 		source += fmt.Sprintf("import _ %q\n", strings.Fields(line)[0])
@@ -102,45 +102,45 @@ var goProject = states(tree.Golang, func(dependencies string) map[string]string 
 	return map[string]string{"app.go": source, "go.mod": "module example.com/app\ngo 1.21\nrequire (\nexample.com/same v1.0.0\n" + dependencies + ")\n"}
 }, "example.com/Up v1.9.0\nexample.com/gone v1.0.0\n", "example.com/Up v1.10.0\n")
 
-var rubyProject = states(tree.Gem, func(dependencies string) map[string]string {
+var rubyProject = states(ecosystem.Gem, func(dependencies string) map[string]string {
 	return map[string]string{"Gemfile": "source ENV['REGISTRY']\ngem 'same', '1.0.0'\n" + dependencies}
 }, "gem 'up', '1.9.0'\ngem 'gone'\n", "gem 'up', '1.10.0'\n")
 
 // namesIn gives an ecosystem's spelling of "up", and what stands before the other names.
-func namesIn(ecosystem tree.Ecosystem) (up, prefix string) {
-	switch ecosystem {
-	case tree.NPM:
+func namesIn(eco ecosystem.ID) (up, prefix string) {
+	switch eco {
+	case ecosystem.NPM:
 		return "@demo/up", ""
-	case tree.PyPI:
+	case ecosystem.PyPI:
 		return "demo-up", ""
-	case tree.Golang:
+	case ecosystem.Golang:
 		return "example.com/Up", "example.com/"
 	}
 	return "up", ""
 }
 
 // publish fills a registry, and returns a line for each release with its hash in every spelling.
-func publish(t *testing.T, server *registrytest.Server, ecosystem tree.Ecosystem) (hashes string) {
-	up, prefix := namesIn(ecosystem)
+func publish(t *testing.T, server *registrytest.Server, eco ecosystem.ID) (hashes string) {
+	up, prefix := namesIn(eco)
 	for _, spec := range [][2]string{{up, "1.9.0"}, {up, "1.10.0"}, {prefix + "fresh", "1.0.0"}, {prefix + "gone", "1.0.0"}, {prefix + "same", "1.0.0"}, {"same", "2.0.0"}} {
-		release := registrytest.Release{Ecosystem: ecosystem, Name: spec[0], Version: spec[1]}
-		if spec[1] == "2.0.0" && ecosystem != tree.NPM {
+		release := registrytest.Release{Ecosystem: eco, Name: spec[0], Version: spec[1]}
+		if spec[1] == "2.0.0" && eco != ecosystem.NPM {
 			continue
 		}
 		wanted, source := ">=1.0.0", "package p\n"
-		if ecosystem == tree.Golang {
+		if eco == ecosystem.Golang {
 			release.Version, wanted = "v"+spec[1], "v1.0.0"
 		}
 		if spec[1] == "1.10.0" {
 			release.Dependencies, source = map[string]string{prefix + "fresh": wanted}, source+`import _ "example.com/fresh"`
 		}
-		if ecosystem == tree.Golang {
+		if eco == ecosystem.Golang {
 			release.Files = map[string]string{"p.go": source}
 		}
 		artifact := server.Publish(release)
 		sum := sha512.Sum512(artifact.Data)
 		hashes += fmt.Sprintf("%s %s sha256:%s sha512-%s", release.Name, release.Version, artifact.SHA256, base64.StdEncoding.EncodeToString(sum[:]))
-		if ecosystem == tree.Golang {
+		if eco == ecosystem.Golang {
 			hashes += " " + must(dirhash.HashZip(filepath.Join(writeFiles(t, map[string]string{"m.zip": string(artifact.Data)}), "m.zip"), dirhash.Hash1))
 		}
 		hashes += "\n"
@@ -151,8 +151,8 @@ func publish(t *testing.T, server *registrytest.Server, ecosystem tree.Ecosystem
 // rewrite runs the tool with no settings but those that point it at a registry on loopback.
 func (tool tool) rewrite(t *testing.T) {
 	server := registrytest.New(t)
-	address := server.Address(tool.project.ecosystem)
-	written := &txtar.Archive{Files: []txtar.File{{Name: "published", Data: []byte(publish(t, server, tool.project.ecosystem))}}}
+	address := server.Address(tool.project.eco)
+	written := &txtar.Archive{Files: []txtar.File{{Name: "published", Data: []byte(publish(t, server, tool.project.eco))}}}
 	for i, files := range []map[string]string{tool.project.old, tool.project.new} {
 		command := exec.CommandContext(t.Context(), "sh", "-c", tool.script)
 		command.Dir = writeFiles(t, files)

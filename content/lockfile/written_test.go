@@ -12,8 +12,8 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 	"golang.org/x/text/encoding/unicode"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/registry"
-	"diffpress/content/tree"
 )
 
 func must[T any](value T, err error) T {
@@ -110,9 +110,9 @@ var resavings = map[string]func(string) string{
 }
 
 func (tool tool) checkChanges(t *testing.T, changes Changes) {
-	up, prefix := namesIn(tool.project.ecosystem)
+	up, prefix := namesIn(tool.project.eco)
 	want := []string{"none -> " + prefix + "fresh 1.0.0", up + " 1.9.0 -> " + up + " 1.10.0", "removed " + prefix + "gone 1.0.0"}
-	if tool.project.ecosystem == tree.NPM {
+	if tool.project.eco == ecosystem.NPM {
 		want = append(want, "same 1.0.0 -> same 2.0.0", "skipped local: it comes from a local path")
 	}
 	// Only some tools give a local package's version.

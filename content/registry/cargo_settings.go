@@ -8,7 +8,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"diffpress/content/tree"
+	"diffpress/content/ecosystem"
 )
 
 // cargoFiles is Cargo's configuration and credentials, with nearer files laid over the others.
@@ -64,7 +64,7 @@ func (cargo) configure(s *settings) (config, error) {
 		return config{}, err
 	}
 	c := config{
-		indexes: always(publicIndex(tree.Cargo)),
+		indexes: always(publicIndex(ecosystem.Cargo)),
 		proxy:   cmp.Or(s.env("CARGO_HTTP_PROXY"), files.HTTP.Proxy),
 		caFile:  cmp.Or(s.env("CARGO_HTTP_CAINFO"), files.HTTP.CAInfo),
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
 )
 
@@ -45,7 +46,7 @@ func (c *Client) catalogue(ctx context.Context, ref Ref) (listing, error) {
 	all := listing{Tags: map[string]string{}}
 	found := false
 	err := c.search(ctx, ref, "", func(src *source, ref Ref) (done bool, err error) {
-		listed, err := protocolOf(ref.Package.Ecosystem).list(ctx, src, ref.Package.Name)
+		listed, err := protocols[ref.Package.Ecosystem].list(ctx, src, ref.Package.Name)
 		if err != nil {
 			return false, err
 		}
@@ -89,10 +90,10 @@ func (c *Client) search(ctx context.Context, ref Ref, version string, ask func(*
 
 // namings returns ref, and then ref under each other name that the version may have.
 func namings(ref Ref, version string) []Ref {
-	ref.Package.Name = NormalizeName(ref.Package.Ecosystem, ref.Package.Name)
+	ref.Package.Name = ref.Package.Ecosystem.Normalize(ref.Package.Name)
 	refs := []Ref{ref}
-	if protocol, ok := protocolOf(ref.Package.Ecosystem).(renamer); ok {
-		for _, name := range protocol.otherNames(ref.Package.Name, CleanVersion(ref.Package.Ecosystem, version)) {
+	if protocol, ok := protocols[ref.Package.Ecosystem].(renamer); ok {
+		for _, name := range protocol.otherNames(ref.Package.Name, ref.Package.Ecosystem.CleanVersion(version)) {
 			ref.Package.Name = name
 			refs = append(refs, ref)
 		}
@@ -115,8 +116,8 @@ func (r *route) unknownPackage(pkg tree.Package, sources []*source) error {
 	return failure.withHint("check the name; a private package needs its registry and credentials in the package manager's settings")
 }
 
-func (l listing) selected(ecosystem tree.Ecosystem, selection Selection) ([]string, error) {
-	matches, err := selection.Matcher(ecosystem)
+func (l listing) selected(eco ecosystem.ID, selection Selection) ([]string, error) {
+	matches, err := selection.Matcher(eco)
 	if err != nil {
 		return nil, err
 	}
@@ -126,23 +127,23 @@ func (l listing) selected(ecosystem tree.Ecosystem, selection Selection) ([]stri
 			versions = append(versions, r.Version)
 		}
 	}
-	SortByVersion(ecosystem, versions, func(version string) string { return version })
+	ecosystem.SortByVersion(eco, versions, func(version string) string { return version })
 	return slices.Compact(versions), nil
 }
 
 // nearest names the versions on either side of one that does not exist.
-func (l listing) nearest(ecosystem tree.Ecosystem, typed string) string {
+func (l listing) nearest(eco ecosystem.ID, typed string) string {
 	const eachSide = 3
-	versions, _ := l.selected(ecosystem, Selection{Prereleases: IsPrerelease(ecosystem, typed), Yanked: true})
+	versions, _ := l.selected(eco, Selection{Prereleases: eco.IsPrerelease(typed), Yanked: true})
 	if len(versions) == 0 {
-		versions, _ = l.selected(ecosystem, Selection{Prereleases: true, Yanked: true})
+		versions, _ = l.selected(eco, Selection{Prereleases: true, Yanked: true})
 	}
 	if len(versions) == 0 {
 		return "the registry lists no versions"
 	}
 	at := len(versions)
-	if startsWithDigit(withoutV(typed)) && parseVersion(systemFor(ecosystem), typed) != nil {
-		at, _ = slices.BinarySearchFunc(versions, typed, func(a, b string) int { return CompareVersions(ecosystem, a, b) })
+	if _, valid := eco.Canonical(typed); valid && ecosystem.StartsWithNumber(typed) {
+		at, _ = slices.BinarySearchFunc(versions, typed, eco.CompareVersions)
 	}
 	return "the nearest versions are " + strings.Join(versions[max(0, at-eachSide):min(len(versions), at+eachSide)], ", ")
 }

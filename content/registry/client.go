@@ -8,17 +8,17 @@ import (
 	"time"
 
 	"diffpress/content/cache"
-	"diffpress/content/tree"
+	"diffpress/content/ecosystem"
 )
 
 // Options are all that a Client knows of the machine.
 type Options struct {
 	Cache      *cache.Cache
-	Environ    []string                  // as from os.Environ
-	Home       string                    // the user's home folder; "" reads no user settings
-	Dir        string                    // the project's folder, for its .npmrc and the like; "" reads none
-	Root       string                    // the file system's root, for /etc/pip.conf and the like; "" reads none
-	Registries map[tree.Ecosystem]string // addresses that beat the ecosystems' own settings
+	Environ    []string                // as from os.Environ
+	Home       string                  // the user's home folder; "" reads no user settings
+	Dir        string                  // the project's folder, for its .npmrc and the like; "" reads none
+	Root       string                  // the file system's root, for /etc/pip.conf and the like; "" reads none
+	Registries map[ecosystem.ID]string // addresses that beat the ecosystems' own settings
 	Offline    bool
 	UserAgent  string // such as "diffpress/1.2.0"
 	Limits     Limits
@@ -52,7 +52,7 @@ func (l Limits) withDefaults() Limits {
 type Client struct {
 	cache      *cache.Cache
 	settings   *settings
-	registries map[tree.Ecosystem]string
+	registries map[ecosystem.ID]string
 	offline    bool
 	userAgent  string
 	limits     Limits

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"testing"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/registry/registrytest"
-	"diffpress/content/tree"
 )
 
 const user, password = "t0ken-as-user", "s3cret"
@@ -87,7 +87,7 @@ func TestTheCacheRemembersThatCredentialsWereUsed(t *testing.T) {
 }
 
 func TestSecretsInAListingAreUsedButNotKept(t *testing.T) {
-	s, files := newSubject(t, tree.PyPI), registrytest.New(t)
+	s, files := newSubject(t, ecosystem.PyPI), registrytest.New(t)
 	first, second := files.Publish(s.release("1.0.0")), files.Publish(s.release("2.0.0"))
 	files.RequirePassword(user, password)
 	page := ""
@@ -103,7 +103,7 @@ func TestSecretsInAListingAreUsedButNotKept(t *testing.T) {
 }
 
 func TestNetrcServesOnlyTheHostsThatItNames(t *testing.T) {
-	s, other := newSubject(t, tree.Gem), registrytest.New(t)
+	s, other := newSubject(t, ecosystem.Gem), registrytest.New(t)
 	published := s.publish("1.0.0")
 	other.Publish(s.release("1.0.0"))
 	s.server.RequirePassword(user, password)
@@ -115,12 +115,12 @@ func TestNetrcServesOnlyTheHostsThatItNames(t *testing.T) {
 }
 
 func TestHTTPSIsNeverLeftForHTTP(t *testing.T) {
-	s := newSubject(t, tree.PyPI)
+	s := newSubject(t, ecosystem.PyPI)
 	published, secure := s.publish("1.0.0"), httptest.NewUnstartedServer(s.server)
 	secure.Config.ErrorLog = log.New(io.Discard, "", 0) // the first handshake is meant to fail
 	secure.StartTLS()
 	t.Cleanup(secure.Close)
-	s.options.Registries[tree.PyPI] = withUser(secure.URL) + "/pypi/simple"
+	s.options.Registries[ecosystem.PyPI] = withUser(secure.URL) + "/pypi/simple"
 	_, err := s.try("1.0.0")
 	expectError(t, err, nil, "certificate")
 
@@ -134,10 +134,10 @@ func TestHTTPSIsNeverLeftForHTTP(t *testing.T) {
 }
 
 func TestAProxyIsUsed(t *testing.T) {
-	s := newSubject(t, tree.Gem)
+	s := newSubject(t, ecosystem.Gem)
 	published := s.publish("1.0.0")
 	// The server stands in as the proxy, so the registry's name is never looked up.
-	s.options.Registries[tree.Gem] = "http://gems.invalid/gem"
+	s.options.Registries[ecosystem.Gem] = "http://gems.invalid/gem"
 	s.options.Environ = []string{"http_proxy=" + withUser(s.server.URL)}
 	if s.expect("1.0.0", published).Private {
 		t.Error("a proxy's password made the package private")
@@ -147,7 +147,7 @@ func TestAProxyIsUsed(t *testing.T) {
 	}
 
 	s.server.Reset()
-	s.options.Registries[tree.Gem] = "https://gems.invalid/gem"
+	s.options.Registries[ecosystem.Gem] = "https://gems.invalid/gem"
 	s.options.Environ = []string{"HTTPS_PROXY=" + withUser(s.server.URL)}
 	_, err := s.try("1.0.0")
 	if got := s.server.Requests(); err == nil || len(got) == 0 || got[0].Method != http.MethodConnect {
@@ -157,13 +157,13 @@ func TestAProxyIsUsed(t *testing.T) {
 }
 
 func TestABadAddressIsNotRepeated(t *testing.T) {
-	s := newSubject(t, tree.PyPI)
+	s := newSubject(t, ecosystem.PyPI)
 	s.options.Offline = true
 	for _, address := range []string{
 		"https://" + user + ":" + password + "/x@index.example/", "https://" + user + ":12#" + password + "@index.example/",
 		"https://" + user + ":" + password + "%zz@index.example/", user + ":" + password + "@index.example", "ftp://" + user + "@index.example",
 	} {
-		s.options.Registries[tree.PyPI] = address
+		s.options.Registries[ecosystem.PyPI] = address
 		_, err := s.try("1.0.0")
 		expectError(t, err, nil, "--registry", "not a valid")
 		s.expectNoLeak(err)

@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"diffpress/content/cache"
+	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
 )
 
@@ -174,7 +175,7 @@ func (s *source) store(a *Artifact, key string, r *response, progress Progress) 
 	}
 	archive, err := s.client.cache.StoreArchive(key, a.File, content, func(archive *cache.Archive) error {
 		archive.Private, archive.Validators = r.private || s.private, r.validators()
-		if ecosystem := a.Package.Ecosystem; a.Hash == "" && (ecosystem == tree.Golang || ecosystem == tree.Maven) && !isZip(archive.Path) {
+		if eco := a.Package.Ecosystem; a.Hash == "" && (eco == ecosystem.Golang || eco == ecosystem.Maven) && !isZip(archive.Path) {
 			return errorf(nil, "%s from %s is not a whole zip file", a.File, placeOf(r.url))
 		}
 		return s.verify(a, archive)

@@ -6,11 +6,11 @@ import (
 	"strings"
 	"testing"
 
-	"diffpress/content/tree"
+	"diffpress/content/ecosystem"
 )
 
 func TestPinsChooseAmongFiles(t *testing.T) {
-	s := newSubject(t, tree.PyPI)
+	s := newSubject(t, ecosystem.PyPI)
 	s.publish("1.0")
 	release := s.release("1.0")
 	release.Variant = "sdist"
@@ -22,14 +22,14 @@ func TestPinsChooseAmongFiles(t *testing.T) {
 }
 
 func TestNPMPinsCountByTheirStrongestHash(t *testing.T) {
-	pins, err := parsePins(tree.NPM, []string{"sha1-" + strings.Repeat("A", 27) + "= sha512-" + strings.Repeat("A", 86) + "==?option"})
+	pins, err := parsePins(ecosystem.NPM, []string{"sha1-" + strings.Repeat("A", 27) + "= sha512-" + strings.Repeat("A", 86) + "==?option"})
 	if want := []digest{digest("sha512:" + strings.Repeat("00", 64))}; err != nil || !slices.Equal(pins, want) {
 		t.Errorf("got %v, %v", pins, err)
 	}
 }
 
 func TestPlainURLs(t *testing.T) {
-	s := newSubject(t, tree.NPM)
+	s := newSubject(t, ecosystem.NPM)
 	s.server.RequirePassword(user, password)
 	address := withUser(s.server.Serve("/files/app 1.0.zip", []byte("first"))) + "?signature=sig123"
 	fetch := func(address, want string, downloads int) Download {

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/registry/registrytest"
 	"diffpress/content/tree"
 )
@@ -111,7 +112,7 @@ func TestAWrongDownloadIsRefused(t *testing.T) {
 	inEachEcosystem(t, func(s *subject) {
 		published := s.publish("1.0.0")
 		s.server.Fail(published.Path, 1, registrytest.WrongBytes())
-		if _, err := s.try("1.0.0"); s.pkg.Ecosystem == tree.Golang { // whose proxy lists no hashes
+		if _, err := s.try("1.0.0"); s.pkg.Ecosystem == ecosystem.Golang { // whose proxy lists no hashes
 			expectError(s, err, nil, "not a whole zip")
 		} else {
 			expectError(s, err, ErrWrongHash, published.File)
@@ -148,7 +149,7 @@ func TestSizeLimits(t *testing.T) {
 
 func TestRetryAfterIsHonoured(t *testing.T) {
 	t.Parallel()
-	s := newSubject(t, tree.NPM)
+	s := newSubject(t, ecosystem.NPM)
 	published := s.publish("1.0.0")
 	s.server.Fail(s.listing, 1, registrytest.TooManyRequests("1"))
 	start := time.Now()
@@ -163,7 +164,7 @@ func TestRetryAfterIsHonoured(t *testing.T) {
 }
 
 func TestRequestsToOneHostAreCapped(t *testing.T) {
-	s := newSubject(t, tree.NPM)
+	s := newSubject(t, ecosystem.NPM)
 	s.options.Limits.Connections = 3
 	var now, most, arrived atomic.Int32
 	full := make(chan struct{})
@@ -198,19 +199,19 @@ func TestRequestsToOneHostAreCapped(t *testing.T) {
 }
 
 func TestADeadHostIsWaitedForOnce(t *testing.T) {
-	s := newSubject(t, tree.NPM)
+	s := newSubject(t, ecosystem.NPM)
 	gone := httptest.NewServer(nil)
 	gone.Close()
-	s.options.Registries[tree.NPM] = gone.URL
+	s.options.Registries[ecosystem.NPM] = gone.URL
 	client := s.build()
 	_, err := s.tryWith(client, s.ref("1.0.0"))
 	expectError(t, err, nil, "cannot reach 127.0.0.1", "tried 4 times", "--registry")
-	_, err = s.tryWith(client, Ref{Package: tree.Package{Ecosystem: tree.NPM, Name: "other"}, Version: "1.0.0"})
+	_, err = s.tryWith(client, Ref{Package: tree.Package{Ecosystem: ecosystem.NPM, Name: "other"}, Version: "1.0.0"})
 	expectError(t, err, nil, "every earlier attempt")
 }
 
 func TestCancellingOneCallerLeavesTheNextAnAnswer(t *testing.T) {
-	s := newSubject(t, tree.NPM)
+	s := newSubject(t, ecosystem.NPM)
 	s.publish("1.0.0")
 	ctx, cancel := context.WithCancel(t.Context())
 	s.server.Fail(s.listing, 1, func(_ http.ResponseWriter, r *http.Request, _ []byte) {
@@ -227,7 +228,7 @@ func TestCancellingOneCallerLeavesTheNextAnAnswer(t *testing.T) {
 }
 
 func TestAnArchiveLabelledAsGzipEncodedKeepsItsBytes(t *testing.T) {
-	s := newSubject(t, tree.NPM)
+	s := newSubject(t, ecosystem.NPM)
 	published := s.publish("1.0.0")
 	s.server.Fail(published.Path, 1, func(w http.ResponseWriter, _ *http.Request, body []byte) {
 		w.Header().Set("Content-Encoding", "gzip")
@@ -237,7 +238,7 @@ func TestAnArchiveLabelledAsGzipEncodedKeepsItsBytes(t *testing.T) {
 }
 
 func TestEndlessRedirectsEnd(t *testing.T) {
-	s := newSubject(t, tree.NPM)
+	s := newSubject(t, ecosystem.NPM)
 	s.server.Fail(s.listing, registrytest.Always, registrytest.RedirectTo(s.server.URL))
 	_, err := s.try("1.0.0")
 	expectError(t, err, nil, "more than 10 times")

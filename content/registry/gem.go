@@ -24,7 +24,7 @@ func (gem) list(ctx context.Context, src *source, name string) (listing, error) 
 				if line = strings.TrimSpace(line); line == "" {
 					continue
 				}
-				if !startsWithDigit(line) {
+				if line[0] < '0' || line[0] > '9' {
 					return listing{}, errMalformed
 				}
 				version, f := parseGemLine(name, line)

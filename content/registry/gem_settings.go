@@ -9,7 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"diffpress/content/tree"
+	"diffpress/content/ecosystem"
 )
 
 // configure takes RubyGems' sources, with Bundler's mirrors and credentials.
@@ -107,5 +107,5 @@ func readGemSources(s *settings) ([]index, error) {
 			return indexes, nil
 		}
 	}
-	return []index{publicIndex(tree.Gem)}, nil
+	return []index{publicIndex(ecosystem.Gem)}, nil
 }

@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/mod/module"
 
-	"diffpress/content/tree"
+	"diffpress/content/ecosystem"
 )
 
 // configure follows GOPROXY and GOPRIVATE. Where the go command would turn to version
@@ -20,7 +20,7 @@ func (golang) configure(s *settings) (config, error) {
 	if dir := cmp.Or(goenv("GOMODCACHE"), below(cmp.Or(gopath, s.inHome("go")), "pkg/mod")); dir != "" {
 		direct = []index{{address: fileURL(below(dir, "cache/download")), origin: "Go's module cache", private: true}}
 	}
-	proxies := []index{publicIndex(tree.Golang)}
+	proxies := []index{publicIndex(ecosystem.Golang)}
 	if list := goenv("GOPROXY"); list != "" {
 		proxies = parseGoProxy(list, direct)
 	}

@@ -5,12 +5,12 @@ import (
 	"strings"
 	"testing"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/registry/registrytest"
-	"diffpress/content/tree"
 )
 
 func TestGoVersionsBeyondTheListing(t *testing.T) {
-	s := newSubject(t, tree.Golang)
+	s := newSubject(t, ecosystem.Golang)
 	first, pseudo, old := s.publish("1.0.0"), s.publish("1.0.1-0.20240101000000-abcdefabcdef"), s.publish("11.0.0+incompatible")
 	major := s.release("2.0.0")
 	major.Name += "/v2"
@@ -31,9 +31,9 @@ func TestGoVersionsBeyondTheListing(t *testing.T) {
 }
 
 func TestGoSumHashes(t *testing.T) {
-	s := newSubject(t, tree.Golang)
+	s := newSubject(t, ecosystem.Golang)
 	s.pkg.Name = "example.com/m"
-	s.server.Publish(registrytest.Release{Ecosystem: tree.Golang, Name: s.pkg.Name, Version: "v1.0.0", Files: map[string]string{"go.mod": "module example.com/m\n"}})
+	s.server.Publish(registrytest.Release{Ecosystem: ecosystem.Golang, Name: s.pkg.Name, Version: "v1.0.0", Files: map[string]string{"go.mod": "module example.com/m\n"}})
 	ref := s.ref("v1.0.0")
 	ref.Hashes = []string{"h1:yJwNngL0tCKlmRg8yireic46hRGohEbhwD/WSE0Ax3I="}
 	if _, err := s.tryWith(s.build(), ref); err != nil {
@@ -45,11 +45,11 @@ func TestGoSumHashes(t *testing.T) {
 }
 
 func TestGoProxyLists(t *testing.T) {
-	s, first := newSubject(t, tree.Golang), registrytest.New(t)
+	s, first := newSubject(t, ecosystem.Golang), registrytest.New(t)
 	published := s.publish("1.0.0")
 	s.options.Registries = nil
 	use := func(separator string) {
-		s.options.Environ = []string{"GOPROXY=" + first.Address(tree.Golang) + separator + s.server.Address(tree.Golang)}
+		s.options.Environ = []string{"GOPROXY=" + first.Address(ecosystem.Golang) + separator + s.server.Address(ecosystem.Golang)}
 	}
 	use(",")
 	s.expect("latest", published)
@@ -61,10 +61,10 @@ func TestGoProxyLists(t *testing.T) {
 }
 
 func TestAPrivateModuleComesFromTheModuleCache(t *testing.T) {
-	s, modules := newSubject(t, tree.Golang), t.TempDir()
+	s, modules := newSubject(t, ecosystem.Golang), t.TempDir()
 	published := s.publish("1.0.0")
 	s.options.Registries = nil
-	s.options.Environ = []string{"GOPROXY=" + s.server.Address(tree.Golang), "GOPRIVATE=example.com/Demo", "GOMODCACHE=" + modules}
+	s.options.Environ = []string{"GOPROXY=" + s.server.Address(ecosystem.Golang), "GOPRIVATE=example.com/Demo", "GOMODCACHE=" + modules}
 	_, err := s.try("1.0.0")
 	expectError(t, err, ErrNotFound, "go mod download example.com/Demo/kit@")
 

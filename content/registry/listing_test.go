@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"diffpress/content/cache"
+	"diffpress/content/ecosystem"
 	"diffpress/content/registry/registrytest"
 	"diffpress/content/tree"
 )
@@ -25,7 +26,7 @@ func FuzzListings(f *testing.F) {
 	f.Fuzz(func(t *testing.T, body []byte) {
 		client := New(Options{Cache: cache.New(t.TempDir()), Registries: server.Registries()})
 		defer client.Close()
-		for ecosystem, subject := range subjects {
+		for eco, subject := range subjects {
 			server.Reset()
 			server.Fail(subject[1], 1, func(w http.ResponseWriter, _ *http.Request, _ []byte) {
 				if json.Valid(body) {
@@ -33,10 +34,10 @@ func FuzzListings(f *testing.F) {
 				}
 				_, _ = w.Write(body)
 			})
-			ref := Ref{Package: tree.Package{Ecosystem: ecosystem, Name: subject[0]}, Version: Latest}
+			ref := Ref{Package: tree.Package{Ecosystem: eco, Name: subject[0]}, Version: Latest}
 			old, _, err := client.Resolve(t.Context(), ref, ref)
 			if _, explained := errors.AsType[*Error](err); !explained && (err != nil || old.File == "") {
-				t.Errorf("%s: got %+v, %v", ecosystem, old, err)
+				t.Errorf("%s: got %+v, %v", eco, old, err)
 			}
 		}
 	})
@@ -52,7 +53,7 @@ func BenchmarkListing(b *testing.B) {
 	}
 	server := registrytest.New(b)
 	server.Serve("/npm/kit", []byte(`{"versions": {`+strings.Join(versions, ",")+`}}`))
-	ref := Ref{Package: tree.Package{Ecosystem: tree.NPM, Name: "kit"}, Version: "1.2999.0"}
+	ref := Ref{Package: tree.Package{Ecosystem: ecosystem.NPM, Name: "kit"}, Version: "1.2999.0"}
 	full := b.TempDir()
 	for _, c := range []struct {
 		name string

@@ -12,7 +12,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/net/html/charset"
 
-	"diffpress/content/tree"
+	"diffpress/content/ecosystem"
 )
 
 // maven reads a Maven repository. That lists versions but not files, which must be asked for.
@@ -72,7 +72,7 @@ func (maven) locate(ctx context.Context, src *source, ref Ref, listed release) (
 	}
 
 	found := release{Version: listed.Version}
-	owner := offer{release: release{Name: ref.Package.Name, Version: found.Version}, src: src, ecosystem: tree.Maven}
+	owner := offer{release: release{Name: ref.Package.Name, Version: found.Version}, src: src, eco: ecosystem.Maven}
 	search := jarSearch{owner: owner, folder: folder, stem: stem, suffixes: mavenSuffixes(stem, ref.Artifact), fixed: !changing}
 	var err error
 	// Some servers answer every HEAD with 404, so a listed version is not given up on their word.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"diffpress/content/tree"
+	"diffpress/content/ecosystem"
 )
 
 type mavenRepository struct {
@@ -53,7 +53,7 @@ func (maven) configure(s *settings) (config, error) {
 	c := config{pooled: true}
 	for _, repository := range m.repositories() {
 		ix := index{address: value(repository.URL), origin: s.shorten(path)}
-		if public := publicIndex(tree.Maven); ix.address == public.address {
+		if public := publicIndex(ecosystem.Maven); ix.address == public.address {
 			ix = public
 		}
 		if !slices.Contains(indexes, ix) {
@@ -87,7 +87,7 @@ func (m mavenSettings) repositories() []mavenRepository {
 		}
 	}
 	if !slices.ContainsFunc(all, func(r mavenRepository) bool { return r.ID == "central" }) {
-		all = append(all, mavenRepository{ID: "central", URL: publicIndex(tree.Maven).address})
+		all = append(all, mavenRepository{ID: "central", URL: publicIndex(ecosystem.Maven).address})
 	}
 	for i, repository := range all {
 		// A mirror of just this repository beats one of many.

@@ -7,14 +7,14 @@ import (
 	"strings"
 	"testing"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/registry/registrytest"
-	"diffpress/content/tree"
 )
 
 func TestMavenTakesSourcesWhereBothSidesHaveRealOnes(t *testing.T) {
-	s := newSubject(t, tree.Maven)
+	s := newSubject(t, ecosystem.Maven)
 	publish := func(version, classifier, path string) registrytest.Artifact {
-		return s.server.Publish(registrytest.Release{Ecosystem: tree.Maven, Name: s.pkg.Name, Version: version, Variant: classifier, Files: map[string]string{path: version}})
+		return s.server.Publish(registrytest.Release{Ecosystem: ecosystem.Maven, Name: s.pkg.Name, Version: version, Variant: classifier, Files: map[string]string{path: version}})
 	}
 	for _, version := range []string{"1", "2", "3", "4"} {
 		publish(version, "", "Kit.class")
@@ -34,7 +34,7 @@ func TestMavenTakesSourcesWhereBothSidesHaveRealOnes(t *testing.T) {
 }
 
 func TestMavenSnapshotsAndUnlistedVersions(t *testing.T) {
-	s := newSubject(t, tree.Maven)
+	s := newSubject(t, ecosystem.Maven)
 	published, folder := s.publish("1.0"), "/maven/org/example/demo-kit/"
 	s.server.Remove(folder + "maven-metadata.xml")
 	s.server.Fail(".sha1", registrytest.Always, func(w http.ResponseWriter, _ *http.Request, body []byte) {
@@ -50,7 +50,7 @@ func TestMavenSnapshotsAndUnlistedVersions(t *testing.T) {
 }
 
 func TestMavenOnAServerThatOnlyKnowsGET(t *testing.T) {
-	s := newSubject(t, tree.Maven)
+	s := newSubject(t, ecosystem.Maven)
 	plain := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method == http.MethodGet {
 			s.server.ServeHTTP(w, r)
@@ -59,7 +59,7 @@ func TestMavenOnAServerThatOnlyKnowsGET(t *testing.T) {
 		}
 	}))
 	t.Cleanup(plain.Close)
-	s.options.Registries[tree.Maven] = plain.URL + "/maven"
+	s.options.Registries[ecosystem.Maven] = plain.URL + "/maven"
 	published := s.publish("1.0")
 	for _, s.options.Offline = range []bool{false, true} {
 		s.expect("1.0", published)

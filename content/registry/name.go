@@ -1,13 +1,11 @@
 package registry
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/git-pkgs/purl"
-	"golang.org/x/mod/module"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
 )
 
@@ -31,25 +29,21 @@ type Ref struct {
 	Project string
 }
 
-const ecosystemNames = "pypi, npm, cargo, gem, golang or maven"
+// ecosystemNames lists the ecosystems for a hint.
+func ecosystemNames() string {
+	var names []string
+	for _, id := range ecosystem.All() {
+		names = append(names, string(id))
+	}
+	return strings.Join(names[:len(names)-1], ", ") + " or " + names[len(names)-1]
+}
 
 // ParseEcosystem reads an ecosystem's name in any case, and the usual other names for it.
-func ParseEcosystem(name string) (tree.Ecosystem, error) {
-	switch strings.ToLower(strings.TrimSpace(name)) {
-	case "pypi", "pip", "python":
-		return tree.PyPI, nil
-	case "npm":
-		return tree.NPM, nil
-	case "cargo", "crate", "crates":
-		return tree.Cargo, nil
-	case "gem", "rubygems":
-		return tree.Gem, nil
-	case "golang", "go":
-		return tree.Golang, nil
-	case "maven", "mvn":
-		return tree.Maven, nil
+func ParseEcosystem(name string) (ecosystem.ID, error) {
+	if id := ecosystem.Named(name); id.Known() {
+		return id, nil
 	}
-	return "", errorf(nil, "unknown ecosystem %q", name).withHint("use %s", ecosystemNames)
+	return "", errorf(nil, "unknown ecosystem %q", name).withHint("use %s", ecosystemNames())
 }
 
 // ParsePackage reads "ECOSYSTEM:NAME" or a "pkg:" URL, either with an optional "@VERSION".
@@ -58,7 +52,7 @@ func ParsePackage(text string) (Ref, error) {
 	prefix, name, found := strings.Cut(strings.TrimSpace(text), ":")
 	if !found {
 		return Ref{}, errorf(nil, "the package %q names no ecosystem", text).
-			withHint("write it as ECOSYSTEM:NAME, such as npm:express, with %s", ecosystemNames)
+			withHint("write it as ECOSYSTEM:NAME, such as npm:express, with %s", ecosystemNames())
 	}
 	if strings.EqualFold(prefix, "pkg") {
 		return parsePURL("pkg:" + strings.TrimSpace(name))
@@ -71,11 +65,11 @@ func ParsePackage(text string) (Ref, error) {
 }
 
 func newRef(ecosystemName, name, version string) (Ref, error) {
-	ecosystem, err := ParseEcosystem(ecosystemName)
+	eco, err := ParseEcosystem(ecosystemName)
 	if err != nil {
 		return Ref{}, err
 	}
-	pkg := tree.Package{Ecosystem: ecosystem, Name: NormalizeName(ecosystem, name)}
+	pkg := tree.Package{Ecosystem: eco, Name: eco.Normalize(name)}
 	return Ref{Package: pkg, Version: strings.TrimSpace(version)}, checkName(pkg)
 }
 
@@ -113,48 +107,14 @@ func parsePURL(text string) (Ref, error) {
 	return ref, nil
 }
 
-// NormalizeName returns the spelling of a name that addresses use. Only PyPI has
-// several spellings for one name that can be told without asking the registry.
-func NormalizeName(ecosystem tree.Ecosystem, name string) string {
-	name = strings.TrimSpace(name)
-	if ecosystem != tree.PyPI {
-		return name
-	}
-	words := strings.FieldsFunc(name, func(r rune) bool { return r == '-' || r == '_' || r == '.' })
-	return strings.ToLower(strings.Join(words, "-"))
-}
-
-type nameRule struct {
-	pattern *regexp.Regexp
-	example string
-}
-
-var nameRules = sync.OnceValue(func() map[tree.Ecosystem]nameRule {
-	const word, npmWord = `\w[\w.-]*`, `[\w~!*'()-][\w.~!*'()-]*`
-	return map[tree.Ecosystem]nameRule{
-		tree.PyPI:  {regexp.MustCompile(`^[a-z0-9-]+$`), "requests"},
-		tree.NPM:   {regexp.MustCompile(`^(@` + npmWord + `/\.?)?` + npmWord + `$`), "@babel/core"},
-		tree.Cargo: {regexp.MustCompile(`^[\w-]+$`), "serde"},
-		tree.Gem:   {regexp.MustCompile(`^[\w-][\w.-]*$`), "rails"},
-		tree.Maven: {regexp.MustCompile(`^[\w-]+(\.[\w-]+)*:` + word + `$`), "org.slf4j:slf4j-api"},
-	}
-})
-
-// checkName refuses what no registry could hold, and so whatever could change the
-// meaning of an address that the name is put into.
+// checkName refuses what no registry could hold.
 func checkName(pkg tree.Package) error {
-	rule, ruled := nameRules()[pkg.Ecosystem]
 	switch {
-	case ruled && rule.pattern.MatchString(pkg.Name):
+	case pkg.Ecosystem.ValidName(pkg.Name):
 		return nil
-	case pkg.Ecosystem == tree.Golang:
-		if module.CheckPath(pkg.Name) == nil {
-			return nil
-		}
-		rule.example = "golang.org/x/text"
-	case !ruled:
-		return errorf(nil, "%q has no registry", pkg).withHint("use %s", ecosystemNames)
+	case !pkg.Ecosystem.Known():
+		return errorf(nil, "%q has no registry", pkg).withHint("use %s", ecosystemNames())
 	}
 	return errorf(nil, "%q is not a valid %s name", pkg.Name, pkg.Ecosystem).
-		withHint("write it like %s:%s, without a version range", pkg.Ecosystem, rule.example)
+		withHint("write it like %s:%s, without a version range", pkg.Ecosystem, pkg.Ecosystem.ExampleName())
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
 )
 
@@ -53,7 +54,7 @@ func (npm) list(ctx context.Context, src *source, name string) (listing, error) 
 				}
 				f.Facts.Attested = field[map[string]any](dist, "attestations")["provenance"] != nil
 				// As for npm itself, the public registry's host stands for the configured one.
-				if link.Host != src.base.Host && isPublic(tree.NPM, f.URL) {
+				if link.Host != src.base.Host && isPublic(ecosystem.NPM, f.URL) {
 					f.URL = src.at(strings.TrimPrefix(link.EscapedPath(), "/"))
 				}
 				listed.Releases = append(listed.Releases, release{Version: version, Files: []file{f}})

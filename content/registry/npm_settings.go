@@ -10,7 +10,7 @@ import (
 
 	"gopkg.in/ini.v1"
 
-	"diffpress/content/tree"
+	"diffpress/content/ecosystem"
 )
 
 // npmOptions hold each option's value, as an address, with where it was set.
@@ -28,7 +28,7 @@ func (npm) configure(s *settings) (config, error) {
 	return config{
 		indexes: func(name string) []index {
 			scope, _, _ := strings.Cut(name, "/")
-			return []index{cmp.Or(options[scope+":registry"], options["registry"], publicIndex(tree.NPM))}
+			return []index{cmp.Or(options[scope+":registry"], options["registry"], publicIndex(ecosystem.NPM))}
 		},
 		keys: options.keys(), proxy: proxy, noProxy: options["noproxy"].address,
 		caFile: cmp.Or(options["cafile"].address, s.env("NODE_EXTRA_CA_CERTS")),

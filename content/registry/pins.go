@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"diffpress/content/tree"
+	"diffpress/content/ecosystem"
 )
 
 // parsePins reads pinned hashes. One that cannot be read is an error, never "no pin".
-func parsePins(ecosystem tree.Ecosystem, texts []string) ([]digest, error) {
+func parsePins(eco ecosystem.ID, texts []string) ([]digest, error) {
 	texts = strings.Fields(strings.Join(texts, " "))
 	var pins []digest
 	for _, text := range texts {
@@ -20,7 +20,7 @@ func parsePins(ecosystem tree.Ecosystem, texts []string) ([]digest, error) {
 		pins = append(pins, pin)
 	}
 	// npm's hashes are all of one file, and a weak one must not excuse a wrong strong one.
-	if ecosystem == tree.NPM {
+	if eco == ecosystem.NPM {
 		best := strongest(texts...).algorithm()
 		pins = slices.DeleteFunc(pins, func(pin digest) bool { return pin.algorithm() != best })
 	}

@@ -3,8 +3,8 @@ package registry
 import (
 	"context"
 	"slices"
-	"strings"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
 )
 
@@ -28,22 +28,9 @@ type renamer interface {
 	otherNames(name, version string) []string
 }
 
-func protocolOf(ecosystem tree.Ecosystem) protocol {
-	switch ecosystem {
-	case tree.PyPI:
-		return pypi{}
-	case tree.NPM:
-		return npm{}
-	case tree.Cargo:
-		return cargo{}
-	case tree.Gem:
-		return gem{}
-	case tree.Golang:
-		return golang{}
-	case tree.Maven:
-		return maven{}
-	}
-	return nil
+var protocols = map[ecosystem.ID]protocol{
+	ecosystem.PyPI: pypi{}, ecosystem.NPM: npm{}, ecosystem.Cargo: cargo{},
+	ecosystem.Gem: gem{}, ecosystem.Golang: golang{}, ecosystem.Maven: maven{},
 }
 
 // A listing is what a registry has of a package, in the form that the cache stores.
@@ -89,24 +76,13 @@ func groupFiles(versions []string, files []file) []release {
 
 // find returns the release that a typed version means: the one spelled so, else the one
 // that the ecosystem holds to be equal, else the one with that tag.
-func (l listing) find(ecosystem tree.Ecosystem, typed string) (release, bool) {
-	version := CleanVersion(ecosystem, typed)
-	system := systemFor(ecosystem)
-	parsed := parseVersion(system, version)
-	// In semantic versions "4.18" is a range, not a way to write 4.18.0.
-	if ecosystem != tree.PyPI && ecosystem != tree.Gem && strings.Count(version, ".") < 2 || ecosystem == tree.Maven {
-		parsed = nil
-	}
+func (l listing) find(eco ecosystem.ID, typed string) (release, bool) {
+	version := eco.CleanVersion(typed)
+	bare := ecosystem.WithoutV(version)
 	for _, matches := range []func(string) bool{
 		func(listed string) bool { return listed == version },
-		func(listed string) bool { return withoutV(listed) == withoutV(version) || listed == l.Tags[version] },
-		func(listed string) bool {
-			if parsed == nil {
-				return false
-			}
-			other := parseVersion(system, listed)
-			return other != nil && other.Compare(parsed) == 0
-		},
+		func(listed string) bool { return ecosystem.WithoutV(listed) == bare || listed == l.Tags[version] },
+		eco.Spells(version),
 	} {
 		if at := slices.IndexFunc(l.Releases, func(r release) bool { return matches(r.Version) }); at >= 0 {
 			return l.Releases[at], true

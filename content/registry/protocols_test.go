@@ -6,30 +6,31 @@ import (
 	"testing"
 	"time"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/registry/registrytest"
 	"diffpress/content/tree"
 )
 
 func TestFactsReachTheDownload(t *testing.T) {
 	when := time.Date(2024, 5, 6, 7, 8, 9, 0, time.UTC)
-	for ecosystem, facts := range map[tree.Ecosystem]tree.Facts{
-		tree.PyPI:   {Published: when, Publisher: "GitHub demo/kit", Attested: true, Yanked: true, Reason: `a "bad" <build>`},
-		tree.NPM:    {Published: when, Publisher: "release-bot", Attested: true, Deprecated: true, Reason: "use kit2"},
-		tree.Cargo:  {Published: when, Yanked: true},
-		tree.Gem:    {Published: when},
-		tree.Golang: {Published: when, Yanked: true, Reason: "tagged by mistake"},
+	for eco, facts := range map[ecosystem.ID]tree.Facts{
+		ecosystem.PyPI:   {Published: when, Publisher: "GitHub demo/kit", Attested: true, Yanked: true, Reason: `a "bad" <build>`},
+		ecosystem.NPM:    {Published: when, Publisher: "release-bot", Attested: true, Deprecated: true, Reason: "use kit2"},
+		ecosystem.Cargo:  {Published: when, Yanked: true},
+		ecosystem.Gem:    {Published: when},
+		ecosystem.Golang: {Published: when, Yanked: true, Reason: "tagged by mistake"},
 	} {
-		s := newSubject(t, ecosystem)
+		s := newSubject(t, eco)
 		release := s.release("1.0.0")
 		release.Facts = facts
 		published := s.server.Publish(release)
 		for _, s.options.Offline = range []bool{false, true} {
 			if got := *s.expect("1.0.0", published).Facts; got != facts {
-				t.Errorf("%s: got %+v, want %+v", ecosystem, got, facts)
+				t.Errorf("%s: got %+v, want %+v", eco, got, facts)
 			}
 		}
-		if ecosystem == tree.PyPI {
-			s.options = newSubject(t, ecosystem).options
+		if eco == ecosystem.PyPI {
+			s.options = newSubject(t, eco).options
 			s.options.Registries = s.server.Registries()
 			s.server.HTMLOnly()
 			if facts.Published = (time.Time{}); *s.expect("1.0.0", published).Facts != facts {
@@ -40,7 +41,7 @@ func TestFactsReachTheDownload(t *testing.T) {
 }
 
 func TestSimplePages(t *testing.T) {
-	s := newSubject(t, tree.PyPI)
+	s := newSubject(t, ecosystem.PyPI)
 	published := s.publish("1.0")
 	s.server.Serve("/pypi/simple/demo-kit/", []byte(`<HTML><base href="/pypi/files/"><base href="/no/"><a href="../">up</a><A HREF=`+published.File+`?a=1&amp;b=2>text</A>`))
 	s.expect("1.0.0", published)
@@ -67,14 +68,14 @@ func TestDistributionNames(t *testing.T) {
 }
 
 func TestPipPoolsIndexesAndUVTakesTheFirst(t *testing.T) {
-	s, second := newSubject(t, tree.PyPI), registrytest.New(t)
+	s, second := newSubject(t, ecosystem.PyPI), registrytest.New(t)
 	mine, theirs := s.publish("1.0.0"), second.Publish(s.release("9.0.0"))
 	s.options.Registries = nil
-	s.options.Environ = []string{"PIP_INDEX_URL=" + s.server.Address(tree.PyPI), "PIP_EXTRA_INDEX_URL=" + second.Address(tree.PyPI)}
+	s.options.Environ = []string{"PIP_INDEX_URL=" + s.server.Address(ecosystem.PyPI), "PIP_EXTRA_INDEX_URL=" + second.Address(ecosystem.PyPI)}
 	s.expect("latest", theirs)
 	s.expect("1.0.0", mine)
 
-	s.options.Environ = []string{"UV_INDEX=" + s.server.Address(tree.PyPI), "UV_DEFAULT_INDEX=" + second.Address(tree.PyPI)}
+	s.options.Environ = []string{"UV_INDEX=" + s.server.Address(ecosystem.PyPI), "UV_DEFAULT_INDEX=" + second.Address(ecosystem.PyPI)}
 	second.Reset()
 	s.expect("latest", mine)
 	_, err := s.try("9.0.0")
@@ -87,7 +88,7 @@ func TestPipPoolsIndexesAndUVTakesTheFirst(t *testing.T) {
 }
 
 func TestOddPackuments(t *testing.T) {
-	s := newSubject(t, tree.NPM)
+	s := newSubject(t, ecosystem.NPM)
 	good, evil := s.publish("1.0.0"), s.publish("2.0.0")
 	s.server.Serve("/npm/@demo/kit", fmt.Appendf(nil, `{"dist-tags": {"latest": "1.0.0", "next": "2.0.0"}, "time": {"unpublished": {}}, "versions": {
 		"0.1.0": "junk",
@@ -104,7 +105,7 @@ func TestOddPackuments(t *testing.T) {
 }
 
 func TestAListingCannotNameALocalFile(t *testing.T) {
-	s, path := newSubject(t, tree.NPM), filepath.Join(t.TempDir(), "own.tgz")
+	s, path := newSubject(t, ecosystem.NPM), filepath.Join(t.TempDir(), "own.tgz")
 	writeFile(t, path, "mine")
 	s.server.Serve("/npm/@demo/kit", fmt.Appendf(nil, `{"versions": {"1.0.0": {"dist": {"tarball": %q}}}}`, fileURL(path)))
 	_, err := s.try("1.0.0")
@@ -112,7 +113,7 @@ func TestAListingCannotNameALocalFile(t *testing.T) {
 }
 
 func TestCrateNamesVersionsAndTemplates(t *testing.T) {
-	s := newSubject(t, tree.Cargo)
+	s := newSubject(t, ecosystem.Cargo)
 	published := s.publish("2.0.8+zstd.1.5.5")
 	s.server.Remove(published.Path)
 	s.server.Serve("/dl/De/mo/de/mo/Demo-kit/2.0.8+zstd.1.5.5/"+published.SHA256, published.Data)

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
 )
 
@@ -108,8 +109,7 @@ func (page simplePage) listing(name string, base *url.URL) listing {
 		if version == "" || err != nil {
 			continue
 		}
-		if parsed := parseVersion(systemFor(tree.PyPI), version); parsed != nil {
-			canonical := parsed.Canon(true)
+		if canonical, valid := ecosystem.PyPI.Canonical(version); valid {
 			spellings[canonical] = cmp.Or(spellings[canonical], version)
 			version = spellings[canonical]
 		}
@@ -152,7 +152,7 @@ func parseTime(text string) time.Time {
 func parseDistributionName(project, filename string) (version, variant string) {
 	if stem, isWheel := strings.CutSuffix(filename, ".whl"); isWheel {
 		fields := strings.Split(stem, "-")
-		if len(fields) != 5 && len(fields) != 6 || NormalizeName(tree.PyPI, fields[0]) != project {
+		if len(fields) != 5 && len(fields) != 6 || ecosystem.PyPI.Normalize(fields[0]) != project {
 			return "", ""
 		}
 		return strings.ReplaceAll(fields[1], "_", "-"), wheelPrefix + strings.Join(fields[len(fields)-3:], "-")
@@ -161,7 +161,7 @@ func parseDistributionName(project, filename string) (version, variant string) {
 		stem, isSdist := strings.CutSuffix(filename, extension)
 		// The name ends at one of the hyphens, and is at most a little longer than its normal form.
 		for i := 0; isSdist && i < min(len(stem), 2*len(project)+1); i++ {
-			if stem[i] == '-' && NormalizeName(tree.PyPI, stem[:i]) == project && startsWithDigit(withoutV(stem[i+1:])) {
+			if stem[i] == '-' && ecosystem.PyPI.Normalize(stem[:i]) == project && ecosystem.StartsWithNumber(stem[i+1:]) {
 				return stem[i+1:], sdistVariant
 			}
 		}

@@ -9,7 +9,7 @@ import (
 
 	"gopkg.in/ini.v1"
 
-	"diffpress/content/tree"
+	"diffpress/content/ecosystem"
 )
 
 // configure follows uv or pip, whichever has an index set. Neither reads the other's
@@ -23,7 +23,7 @@ func (pypi) configure(s *settings) (config, error) {
 	if err != nil {
 		return config{}, err
 	}
-	pipIndexes := []index{cmp.Or(pip["index-url"], publicIndex(tree.PyPI))}
+	pipIndexes := []index{cmp.Or(pip["index-url"], publicIndex(ecosystem.PyPI))}
 	for _, address := range strings.Fields(pip["extra-index-url"].address) {
 		pipIndexes = append(pipIndexes, index{address: address, origin: pip["extra-index-url"].origin})
 	}

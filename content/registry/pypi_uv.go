@@ -7,7 +7,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"diffpress/content/tree"
+	"diffpress/content/ecosystem"
 )
 
 type uvIndex struct {
@@ -89,7 +89,7 @@ func (uv *uvSettings) readFirst(s *settings, paths ...string) error {
 		for name, source := range parsed.Sources {
 			table, _ := source.(map[string]any)
 			if pin, pinned := table["index"].(string); pinned {
-				uv.pins[NormalizeName(tree.PyPI, name)] = pin
+				uv.pins[ecosystem.PyPI.Normalize(name)] = pin
 			}
 		}
 		break
@@ -109,7 +109,7 @@ func (uv uvSettings) indexesFor(name string) []index {
 			extra = append(extra, here)
 		}
 	}
-	return append(extra, append(defaults, publicIndex(tree.PyPI))[0])
+	return append(extra, append(defaults, publicIndex(ecosystem.PyPI))[0])
 }
 
 func (uv uvSettings) keys(s *settings) keyring {

@@ -6,15 +6,15 @@ import (
 	"strings"
 	"testing"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/registry/registrytest"
-	"diffpress/content/tree"
 )
 
 // Public servers of these two kinds are covered by the command's test that builds a site from them.
 
 func TestPrivatePypiserver(t *testing.T) {
 	t.Parallel()
-	s := newSubject(t, tree.PyPI)
+	s := newSubject(t, ecosystem.PyPI)
 	address := registrytest.StartPypiserver(t, true, s.release("1.9.0"), s.release("1.10.0"))
 	withPassword := func(password string) string {
 		return "PIP_INDEX_URL=" + strings.Replace(address, "//", "//"+url.UserPassword(registrytest.User, password).String()+"@", 1)
@@ -24,7 +24,7 @@ func TestPrivatePypiserver(t *testing.T) {
 
 func TestPrivateVerdaccio(t *testing.T) {
 	t.Parallel()
-	s := newSubject(t, tree.NPM)
+	s := newSubject(t, ecosystem.NPM)
 	address := registrytest.StartVerdaccio(t, true, s.release("1.9.0"), s.release("1.10.0"))
 	withPassword := func(password string) []string {
 		auth := base64.StdEncoding.EncodeToString([]byte(registrytest.User + ":" + password))

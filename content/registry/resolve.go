@@ -9,15 +9,16 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
 )
 
 // An offer is a release with those of its files that a Ref allows.
 type offer struct {
 	release
-	src       *source
-	ecosystem tree.Ecosystem
-	pinned    []digest
+	src    *source
+	eco    ecosystem.ID
+	pinned []digest
 }
 
 // Resolve chooses like files of two releases, which may be of different packages. For a
@@ -46,7 +47,7 @@ func (o offer) artifact(ctx context.Context, f file) *Artifact {
 		f.Facts.Publisher = attestedPublisher(ctx, o.src, f)
 	}
 	return &Artifact{
-		Package: tree.Package{Ecosystem: o.ecosystem, Name: o.Name}, Version: o.Version,
+		Package: tree.Package{Ecosystem: o.eco, Name: o.Name}, Version: o.Version,
 		File: f.Name, Size: f.Size, Hash: string(f.Hash), Facts: &f.Facts,
 		index: o.src.index, project: o.src.route.project, address: f.URL, pinned: o.pinned,
 	}
@@ -79,7 +80,7 @@ func (c *Client) offer(ctx context.Context, ref Ref) (offer, error) {
 }
 
 func (c *Client) findRelease(ctx context.Context, ref Ref) (offer, error) {
-	ecosystem := ref.Package.Ecosystem
+	eco := ref.Package.Ecosystem
 	if !isVersionText(ref.Version) {
 		return offer{}, errorf(nil, "%q is not a version of %s", ref.Version, ref.Package).
 			withHint("name one version, such as 1.2.3, or latest")
@@ -87,13 +88,13 @@ func (c *Client) findRelease(ctx context.Context, ref Ref) (offer, error) {
 	var found offer
 	var seen [][]release
 	err := c.search(ctx, ref, ref.Version, func(src *source, ref Ref) (bool, error) {
-		listed, err := protocolOf(ecosystem).list(ctx, src, ref.Package.Name)
-		locator, locates := protocolOf(ecosystem).(locator)
+		listed, err := protocols[eco].list(ctx, src, ref.Package.Name)
+		locator, locates := protocols[eco].(locator)
 		if err != nil && !(locates && errors.Is(err, ErrNotFound)) {
 			return false, err
 		}
 		seen = append(seen, listed.Releases)
-		r, ok := listed.find(ecosystem, ref.Version)
+		r, ok := listed.find(eco, ref.Version)
 		if locates {
 			if r, err = locator.locate(ctx, src, ref, r); err != nil {
 				return false, err
@@ -102,7 +103,7 @@ func (c *Client) findRelease(ctx context.Context, ref Ref) (offer, error) {
 			return !src.route.pooled, ErrNotFound
 		}
 		r.Name = cmp.Or(r.Name, ref.Package.Name)
-		found = offer{release: r, src: src, ecosystem: ecosystem}
+		found = offer{release: r, src: src, eco: eco}
 		return true, nil
 	})
 	if !errors.Is(err, ErrNotFound) {
@@ -110,7 +111,7 @@ func (c *Client) findRelease(ctx context.Context, ref Ref) (offer, error) {
 	}
 	// The bare ErrNotFound comes from an index that has the package.
 	if all := (listing{Releases: slices.Concat(seen...)}); len(all.Releases) > 0 || err == ErrNotFound {
-		err = errorf(ErrNotFound, "%s has no version %s", ref.Package, ref.Version).withHint("%s", all.nearest(ecosystem, ref.Version))
+		err = errorf(ErrNotFound, "%s has no version %s", ref.Package, ref.Version).withHint("%s", all.nearest(eco, ref.Version))
 	}
 	return offer{}, err
 }

@@ -16,7 +16,7 @@ import (
 	_ "github.com/git-pkgs/registries/all" // registers the public addresses
 	"golang.org/x/net/http/httpproxy"
 
-	"diffpress/content/tree"
+	"diffpress/content/ecosystem"
 )
 
 // A config is what an ecosystem's own settings say.
@@ -41,20 +41,20 @@ type index struct {
 func always(indexes ...index) func(string) []index { return func(string) []index { return indexes } }
 
 // publicIndex returns the registry that an ecosystem's installer uses when nothing is set.
-func publicIndex(ecosystem tree.Ecosystem) index {
-	address := registries.DefaultURL(string(ecosystem))
-	switch ecosystem {
-	case tree.PyPI:
+func publicIndex(eco ecosystem.ID) index {
+	address := registries.DefaultURL(string(eco))
+	switch eco {
+	case ecosystem.PyPI:
 		address += "/simple"
-	case tree.Cargo: // the web API allows one request a second; the index beside it has no limit
+	case ecosystem.Cargo: // the web API allows one request a second; the index beside it has no limit
 		address = strings.Replace(address, "://", "://index.", 1)
 	}
 	return index{address: address, origin: "the public registry"}
 }
 
-func isPublic(ecosystem tree.Ecosystem, address string) bool {
+func isPublic(eco ecosystem.ID, address string) bool {
 	given, err := parseAddress(address)
-	return err == nil && slices.ContainsFunc([]string{publicIndex(ecosystem).address, registries.DefaultURL(string(ecosystem))},
+	return err == nil && slices.ContainsFunc([]string{publicIndex(eco).address, registries.DefaultURL(string(eco))},
 		func(public string) bool {
 			known, err := url.Parse(public)
 			return err == nil && hostOf(known) == hostOf(given)
@@ -92,14 +92,14 @@ type route struct {
 	stall     time.Duration
 }
 
-func (c *Client) route(ctx context.Context, ecosystem tree.Ecosystem, project string) (*route, error) {
-	return c.routes.get(ctx, string(ecosystem)+":"+project, func() (*route, error) {
+func (c *Client) route(ctx context.Context, eco ecosystem.ID, project string) (*route, error) {
+	return c.routes.get(ctx, string(eco)+":"+project, func() (*route, error) {
 		r := route{project: project}
 		var err error
 		if r.stall, err = c.settings.stall(c.limits.Stall); err != nil {
 			return nil, err
 		}
-		if protocol := protocolOf(ecosystem); protocol != nil {
+		if protocol := protocols[eco]; protocol != nil {
 			if r.config, err = protocol.configure(c.settings.within(project)); err != nil {
 				return nil, err
 			}
@@ -161,17 +161,17 @@ func (c *Client) sources(ctx context.Context, ref Ref) (*route, []*source, error
 	if err := checkName(ref.Package); err != nil {
 		return nil, nil, err
 	}
-	ecosystem := ref.Package.Ecosystem
-	r, err := c.route(ctx, ecosystem, ref.Project)
+	eco := ref.Package.Ecosystem
+	r, err := c.route(ctx, eco, ref.Project)
 	if err != nil {
 		return nil, nil, err
 	}
 	indexes := r.indexes(ref.Package.Name)
-	if address := c.registries[ecosystem]; address != "" {
+	if address := c.registries[eco]; address != "" {
 		indexes = []index{{address: address, origin: "the manifest or --registry"}}
 	}
 	// A lock file may be a stranger's, so it cannot send us to a folder of this machine.
-	if IsURL(strings.TrimPrefix(ref.Registry, "sparse+")) && !isPublic(ecosystem, ref.Registry) {
+	if IsURL(strings.TrimPrefix(ref.Registry, "sparse+")) && !isPublic(eco, ref.Registry) {
 		indexes = []index{{address: ref.Registry, origin: "the registry named with the package"}}
 	}
 	sources := make([]*source, len(indexes))

@@ -10,6 +10,7 @@ import (
 
 	"github.com/git-pkgs/registries"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/registry/registrytest"
 	"diffpress/content/tree"
 )
@@ -124,22 +125,22 @@ func TestBrokenSettingsAreNamedButNotQuoted(t *testing.T) {
 }
 
 func TestWithNoSettingsThePublicRegistryIsNamed(t *testing.T) {
-	for _, ecosystem := range registrytest.Ecosystems {
-		public, _ := url.Parse(registries.DefaultURL(string(ecosystem)))
-		ref := Ref{Package: tree.Package{Ecosystem: ecosystem, Name: subjects[ecosystem][0]}}
+	for _, eco := range registrytest.Ecosystems {
+		public, _ := url.Parse(registries.DefaultURL(string(eco)))
+		ref := Ref{Package: tree.Package{Ecosystem: eco, Name: subjects[eco][0]}}
 		sources, err := sourcesOn(t, machine{}, ref)
 		if err != nil || len(sources) != 1 || public.Host == "" {
-			t.Fatalf("%s: got %v, %v", ecosystem, sources, err)
+			t.Fatalf("%s: got %v, %v", eco, sources, err)
 		}
-		want := cmp.Or(map[tree.Ecosystem]string{tree.PyPI: public.String() + "/simple", tree.Cargo: "https://index." + public.Host}[ecosystem], public.String())
+		want := cmp.Or(map[ecosystem.ID]string{ecosystem.PyPI: public.String() + "/simple", ecosystem.Cargo: "https://index." + public.Host}[eco], public.String())
 		if got := sources[0].base.String(); got != want {
-			t.Errorf("%s: the address is %s, want %s", ecosystem, got, want)
+			t.Errorf("%s: the address is %s, want %s", eco, got, want)
 		}
 	}
 }
 
 func TestInALockFileThePublicRegistryStandsForTheMirror(t *testing.T) {
-	ref := Ref{Package: tree.Package{Ecosystem: tree.NPM, Name: "x"}, Registry: registries.DefaultURL("npm") + "/"}
+	ref := Ref{Package: tree.Package{Ecosystem: ecosystem.NPM, Name: "x"}, Registry: registries.DefaultURL("npm") + "/"}
 	sources, err := sourcesOn(t, machine{env: []string{"npm_config_registry=https://a.example"}}, ref)
 	if err != nil || sources[0].base.Host != "a.example" {
 		t.Errorf("got %v, %v", sources, err)
@@ -147,10 +148,10 @@ func TestInALockFileThePublicRegistryStandsForTheMirror(t *testing.T) {
 }
 
 func TestALockFilesOwnSettingsComeFirst(t *testing.T) {
-	s, top := newSubject(t, tree.NPM), t.TempDir()
+	s, top := newSubject(t, ecosystem.NPM), t.TempDir()
 	published := s.publish("1.0.0")
 	s.server.RequireAuthorization("Bearer token")
-	address := strings.TrimSuffix(s.server.Address(tree.NPM), "/") + "/"
+	address := strings.TrimSuffix(s.server.Address(ecosystem.NPM), "/") + "/"
 	writeFile(t, filepath.Join(top, "site/.npmrc"), "registry="+address+"wrong\n"+strings.TrimPrefix(s.server.URL, "http:")+"/:_authToken=token\n")
 	writeFile(t, filepath.Join(top, "web/.npmrc"), "registry="+address+"\n")
 	s.options.Registries, s.options.Dir = nil, filepath.Join(top, "site")

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/registry/registrytest"
-	"diffpress/content/tree"
 )
 
 // behind puts a host in front of the subject's server, which may change each answer's status.
@@ -41,7 +41,7 @@ func TestABucketThatForbidsWhatItLacks(t *testing.T) {
 
 func TestMavenWithNeitherHEADNorChecksums(t *testing.T) {
 	for _, refusal := range []int{http.StatusNotImplemented, http.StatusNotFound} {
-		s := newSubject(t, tree.Maven)
+		s := newSubject(t, ecosystem.Maven)
 		published := s.publish("1.0")
 		s.server.Remove(published.Path + ".sha1")
 		s.behind(func(r *http.Request, given int) int {
@@ -58,7 +58,7 @@ func TestMavenWithNeitherHEADNorChecksums(t *testing.T) {
 }
 
 func TestMavenChecksAnotherHashWhereThereIsNoSHA1(t *testing.T) {
-	s := newSubject(t, tree.Maven)
+	s := newSubject(t, ecosystem.Maven)
 	published := s.publish("1.0")
 	s.server.Remove(published.Path + ".sha1")
 	s.server.Serve(published.Path+".sha256", []byte(strings.Repeat("a", 64)))
@@ -67,7 +67,7 @@ func TestMavenChecksAnotherHashWhereThereIsNoSHA1(t *testing.T) {
 }
 
 func TestASimplePageIsReadWhateverItsLabel(t *testing.T) {
-	s := newSubject(t, tree.PyPI)
+	s := newSubject(t, ecosystem.PyPI)
 	published := s.publish("1.0")
 	s.server.Fail(s.listing, registrytest.Always, func(w http.ResponseWriter, _ *http.Request, json []byte) {
 		w.Header().Set("Content-Type", "text/html")

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"diffpress/content/cache"
+	"diffpress/content/ecosystem"
 	"diffpress/content/registry/registrytest"
 	"diffpress/content/tree"
 )
@@ -25,19 +26,19 @@ type subject struct {
 	options Options
 }
 
-var subjects = map[tree.Ecosystem][2]string{
-	tree.PyPI:   {"demo-kit", "/demo-kit/"},
-	tree.NPM:    {"@demo/kit", "/@demo/kit"},
-	tree.Cargo:  {"Demo-kit", "/de/mo/demo-kit"},
-	tree.Gem:    {"demo-kit", "/info/demo-kit"},
-	tree.Golang: {"example.com/Demo/kit", "/!demo/kit/@v/list"},
-	tree.Maven:  {"org.example:demo-kit", "/maven-metadata.xml"},
+var subjects = map[ecosystem.ID][2]string{
+	ecosystem.PyPI:   {"demo-kit", "/demo-kit/"},
+	ecosystem.NPM:    {"@demo/kit", "/@demo/kit"},
+	ecosystem.Cargo:  {"Demo-kit", "/de/mo/demo-kit"},
+	ecosystem.Gem:    {"demo-kit", "/info/demo-kit"},
+	ecosystem.Golang: {"example.com/Demo/kit", "/!demo/kit/@v/list"},
+	ecosystem.Maven:  {"org.example:demo-kit", "/maven-metadata.xml"},
 }
 
-func newSubject(t *testing.T, ecosystem tree.Ecosystem) *subject {
+func newSubject(t *testing.T, eco ecosystem.ID) *subject {
 	server := registrytest.New(t)
 	return &subject{
-		T: t, server: server, pkg: tree.Package{Ecosystem: ecosystem, Name: subjects[ecosystem][0]}, listing: subjects[ecosystem][1],
+		T: t, server: server, pkg: tree.Package{Ecosystem: eco, Name: subjects[eco][0]}, listing: subjects[eco][1],
 		options: Options{
 			Cache: cache.New(t.TempDir()), Registries: server.Registries(), UserAgent: "diffpress/test",
 			Limits: Limits{Backoff: time.Millisecond},
@@ -46,10 +47,10 @@ func newSubject(t *testing.T, ecosystem tree.Ecosystem) *subject {
 }
 
 func inEachEcosystem(t *testing.T, test func(s *subject)) {
-	for _, ecosystem := range registrytest.Ecosystems {
-		t.Run(string(ecosystem), func(t *testing.T) {
+	for _, eco := range registrytest.Ecosystems {
+		t.Run(string(eco), func(t *testing.T) {
 			t.Parallel()
-			test(newSubject(t, ecosystem))
+			test(newSubject(t, eco))
 		})
 	}
 }
@@ -57,11 +58,11 @@ func inEachEcosystem(t *testing.T, test func(s *subject)) {
 // spell writes a semantic version as the ecosystem does.
 func (s *subject) spell(version string) string {
 	switch s.pkg.Ecosystem {
-	case tree.Golang:
+	case ecosystem.Golang:
 		return "v" + version
-	case tree.PyPI:
+	case ecosystem.PyPI:
 		return strings.Replace(version, "-", "", 1)
-	case tree.Gem:
+	case ecosystem.Gem:
 		return strings.Replace(version, "-", ".", 1)
 	}
 	return version
@@ -228,7 +229,7 @@ func TestVersionsComeInTheEcosystemsOrder(t *testing.T) {
 			s.publish(version)
 		}
 		from19 := ">=1.9.0"
-		if s.pkg.Ecosystem == tree.Maven {
+		if s.pkg.Ecosystem == ecosystem.Maven {
 			from19 = "[1.9.0,)"
 		}
 		for selection, list := range map[Selection]string{
@@ -252,17 +253,17 @@ func TestVersionsComeInTheEcosystemsOrder(t *testing.T) {
 }
 
 func TestYankedVersionsAreLeftOutUnlessAskedFor(t *testing.T) {
-	for _, ecosystem := range []tree.Ecosystem{tree.PyPI, tree.Cargo, tree.Golang} {
-		s := newSubject(t, ecosystem)
+	for _, eco := range []ecosystem.ID{ecosystem.PyPI, ecosystem.Cargo, ecosystem.Golang} {
+		s := newSubject(t, eco)
 		good, release := s.publish("1.0.0"), s.release("1.1.0")
 		release.Facts.Yanked = true
 		yanked := s.server.Publish(release)
 		s.expect("latest", good)
 		if got := s.expect("1.1.0", yanked); !got.Facts.Yanked {
-			t.Errorf("%s: the facts are %+v", ecosystem, got.Facts)
+			t.Errorf("%s: the facts are %+v", eco, got.Facts)
 		}
 		if got, _ := s.build().Versions(t.Context(), s.ref(""), Selection{Yanked: true}); len(got) != 2 {
-			t.Errorf("%s: with yanked ones the versions are %v", ecosystem, got)
+			t.Errorf("%s: with yanked ones the versions are %v", eco, got)
 		}
 	}
 }

@@ -7,26 +7,27 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"diffpress/content/ecosystem"
 )
 
-// An Ecosystem is a family of packages, under the name that manifests and addresses use.
-type Ecosystem string
+// Ecosystem and its constants are former names of those in package ecosystem.
+type Ecosystem = ecosystem.ID
 
-// The ecosystems. Local stands for a package that belongs to none that we know.
 const (
-	PyPI   Ecosystem = "pypi"
-	NPM    Ecosystem = "npm"
-	Cargo  Ecosystem = "cargo"
-	Gem    Ecosystem = "gem"
-	Golang Ecosystem = "golang"
-	Maven  Ecosystem = "maven"
-	Local  Ecosystem = "local"
+	PyPI   = ecosystem.PyPI
+	NPM    = ecosystem.NPM
+	Cargo  = ecosystem.Cargo
+	Gem    = ecosystem.Gem
+	Golang = ecosystem.Golang
+	Maven  = ecosystem.Maven
+	Local  = ecosystem.Local
 )
 
 // A Package names something that has versions. Maven's names are "group:artifact".
 type Package struct {
-	Ecosystem Ecosystem `json:"ecosystem"`
-	Name      string    `json:"name"`
+	Ecosystem ecosystem.ID `json:"ecosystem"`
+	Name      string       `json:"name"`
 }
 
 func (p Package) String() string { return string(p.Ecosystem) + ":" + p.Name }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
 )
 
@@ -17,13 +18,13 @@ import (
 
 // publishTwo publishes a package in two versions, of which the newer needs a second
 // package. It returns what a client must fetch.
-func publishTwo(server *Server, ecosystem tree.Ecosystem, name, v, variant string) []Artifact {
-	release := Release{Ecosystem: ecosystem, Name: name, Version: v + "1.9.0", Variant: variant, Files: map[string]string{"lib/kit.txt": "one\n"}}
+func publishTwo(server *Server, eco ecosystem.ID, name, v, variant string) []Artifact {
+	release := Release{Ecosystem: eco, Name: name, Version: v + "1.9.0", Variant: variant, Files: map[string]string{"lib/kit.txt": "one\n"}}
 	server.Publish(release)
 	release.Version, release.Dependencies = v+"1.10.0", map[string]string{name + "part": v + "0.1.0"}
 	return []Artifact{
 		server.Publish(release),
-		server.Publish(Release{Ecosystem: ecosystem, Name: name + "part", Version: v + "0.1.0", Files: release.Files}),
+		server.Publish(Release{Ecosystem: eco, Name: name + "part", Version: v + "0.1.0", Files: release.Files}),
 	}
 }
 
@@ -54,13 +55,13 @@ func expectFetched(t *testing.T, pattern string, want Artifact) {
 func TestCargoFetches(t *testing.T) {
 	t.Parallel()
 	server, cmd := New(t), Command(t, "cargo", "fetch")
-	artifacts := publishTwo(server, tree.Cargo, "kit", "", "")
-	server.Publish(Release{Ecosystem: tree.Cargo, Name: "kit", Version: "1.11.0", Facts: tree.Facts{Yanked: true}})
+	artifacts := publishTwo(server, ecosystem.Cargo, "kit", "", "")
+	server.Publish(Release{Ecosystem: ecosystem.Cargo, Name: "kit", Version: "1.11.0", Facts: tree.Facts{Yanked: true}})
 	home, _ := os.UserHomeDir()
 	run(t, cmd, map[string]string{
 		"Cargo.toml":         "[package]\nname = \"app\"\nversion = \"0.1.0\"\n[dependencies]\nkit = \"1\"\n",
 		"src/lib.rs":         "",
-		".cargo/config.toml": "[source.crates-io]\nreplace-with = \"test\"\n[source.test]\nregistry = \"sparse+" + server.Address(tree.Cargo) + "\"\n",
+		".cargo/config.toml": "[source.crates-io]\nreplace-with = \"test\"\n[source.test]\nregistry = \"sparse+" + server.Address(ecosystem.Cargo) + "\"\n",
 	}, "RUSTUP_HOME="+cmp.Or(os.Getenv("RUSTUP_HOME"), filepath.Join(home, ".rustup")), "RUSTUP_AUTO_INSTALL=0")
 	for _, artifact := range artifacts {
 		expectFetched(t, cmd.Dir+"/.cargo/registry/cache/*", artifact)
@@ -70,8 +71,8 @@ func TestCargoFetches(t *testing.T) {
 func TestBundlerFetches(t *testing.T) {
 	t.Parallel()
 	server, cmd := New(t), Command(t, "bundle", "install")
-	artifacts := publishTwo(server, tree.Gem, "kit", "", "")
-	run(t, cmd, map[string]string{"Gemfile": "source \"" + server.Address(tree.Gem) + "\"\ngem \"kit\"\n"}, "BUNDLE_PATH=vendor")
+	artifacts := publishTwo(server, ecosystem.Gem, "kit", "", "")
+	run(t, cmd, map[string]string{"Gemfile": "source \"" + server.Address(ecosystem.Gem) + "\"\ngem \"kit\"\n"}, "BUNDLE_PATH=vendor")
 	for _, artifact := range artifacts {
 		expectFetched(t, cmd.Dir+"/vendor/ruby/*/cache", artifact)
 	}
@@ -80,9 +81,9 @@ func TestBundlerFetches(t *testing.T) {
 func TestGoFetches(t *testing.T) {
 	t.Parallel()
 	server, cmd := New(t), Command(t, "go", "get", "example.com/Kit@latest", "example.com/Kitpart@v0.1.0")
-	artifacts := publishTwo(server, tree.Golang, "example.com/Kit", "v", "")
+	artifacts := publishTwo(server, ecosystem.Golang, "example.com/Kit", "v", "")
 	run(t, cmd, map[string]string{"go.mod": "module app\n\ngo 1.21\n"},
-		"GOPROXY="+server.Address(tree.Golang), "GOSUMDB=off", "GOFLAGS=-modcacherw", "GOTOOLCHAIN=local")
+		"GOPROXY="+server.Address(ecosystem.Golang), "GOSUMDB=off", "GOFLAGS=-modcacherw", "GOTOOLCHAIN=local")
 	for _, artifact := range artifacts {
 		expectFetched(t, cmd.Dir+"/go/pkg/mod/cache/download/example.com/*/@v", artifact)
 	}
@@ -98,9 +99,9 @@ func TestMavenFetches(t *testing.T) {
 	cmd := Command(t, "mvn", "--batch-mode", "--strict-checksums", "-s", "settings.xml", "-gs", "settings.xml", "-Dmaven.repo.local=local",
 		"org.apache.maven.plugins:maven-dependency-plugin:3.6.1:resolve")
 	must(os.CopyFS(filepath.Join(cmd.Dir, "local"), os.DirFS(filepath.Clean(strings.TrimSpace(string(plugins))))))
-	artifacts := publishTwo(server, tree.Maven, "org.example:kit", "", "sources")
+	artifacts := publishTwo(server, ecosystem.Maven, "org.example:kit", "", "sources")
 	run(t, cmd, map[string]string{
-		"settings.xml": "<settings><mirrors><mirror><id>test</id><mirrorOf>*</mirrorOf><url>" + server.Address(tree.Maven) + "</url></mirror></mirrors></settings>",
+		"settings.xml": "<settings><mirrors><mirror><id>test</id><mirrorOf>*</mirrorOf><url>" + server.Address(ecosystem.Maven) + "</url></mirror></mirrors></settings>",
 		"pom.xml": "<project><modelVersion>4.0.0</modelVersion>" + coordinates("org.example:app") + "<version>1</version><dependencies><dependency>" +
 			coordinates("org.example:kit") + "<version>[1,2)</version><classifier>sources</classifier></dependency></dependencies></project>",
 	}, "JAVA_HOME="+os.Getenv("JAVA_HOME"), "MAVEN_SKIP_RC=1", "MAVEN_OPTS=-XX:TieredStopAtLevel=1 -Duser.home="+cmd.Dir)

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"diffpress/content/tree"
+	"diffpress/content/ecosystem"
 )
 
 func (r Release) versionAndPlatform() string { return strings.TrimSuffix(r.Version+"-"+r.Variant, "-") }
@@ -48,7 +48,7 @@ func gemPath(a Artifact) string { return "/gem/gems/" + a.File }
 func indexGem(s *Server, _ []Artifact) {
 	var summaries []string
 	for pkg, all := range s.artifacts {
-		if pkg.Ecosystem != tree.Gem {
+		if pkg.Ecosystem != ecosystem.Gem {
 			continue
 		}
 		info := "---\n"

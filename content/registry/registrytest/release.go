@@ -13,12 +13,13 @@ import (
 	"slices"
 	"time"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
 )
 
 // A Release describes one file of a package's version.
 type Release struct {
-	Ecosystem     tree.Ecosystem
+	Ecosystem     ecosystem.ID
 	Name, Version string
 
 	// Files are the contents by path. The ecosystem's metadata files are added, unless they are here.
@@ -50,13 +51,13 @@ type format struct {
 	index func(s *Server, all []Artifact) // writes one package's pages, under the server's lock
 }
 
-var formats = map[tree.Ecosystem]format{
-	tree.PyPI:   {packPyPI, pypiPath, indexPyPI},
-	tree.NPM:    {packNPM, npmPath, indexNPM},
-	tree.Cargo:  {packCrate, cratePath, indexCargo},
-	tree.Gem:    {packGem, gemPath, indexGem},
-	tree.Golang: {packModule, modulePath, indexModule},
-	tree.Maven:  {packJar, jarPath, indexMaven},
+var formats = map[ecosystem.ID]format{
+	ecosystem.PyPI:   {packPyPI, pypiPath, indexPyPI},
+	ecosystem.NPM:    {packNPM, npmPath, indexNPM},
+	ecosystem.Cargo:  {packCrate, cratePath, indexCargo},
+	ecosystem.Gem:    {packGem, gemPath, indexGem},
+	ecosystem.Golang: {packModule, modulePath, indexModule},
+	ecosystem.Maven:  {packJar, jarPath, indexMaven},
 }
 
 // Pack makes a release's archive, which is the same bytes each time.

@@ -16,11 +16,12 @@ import (
 	"testing"
 	"time"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
 )
 
 // Ecosystems are those that a Server speaks for.
-var Ecosystems = []tree.Ecosystem{tree.PyPI, tree.NPM, tree.Cargo, tree.Gem, tree.Golang, tree.Maven}
+var Ecosystems = []ecosystem.ID{ecosystem.PyPI, ecosystem.NPM, ecosystem.Cargo, ecosystem.Gem, ecosystem.Golang, ecosystem.Maven}
 
 // A Server is safe for concurrent use, and stops when its test ends.
 type Server struct {
@@ -70,18 +71,18 @@ func New(t testing.TB) *Server {
 }
 
 // Address returns an ecosystem's registry, with a final slash. Cargo wants "sparse+" before it.
-func (s *Server) Address(ecosystem tree.Ecosystem) string {
-	if ecosystem == tree.PyPI {
+func (s *Server) Address(eco ecosystem.ID) string {
+	if eco == ecosystem.PyPI {
 		return s.URL + "/pypi/simple/"
 	}
-	return s.URL + "/" + string(ecosystem) + "/"
+	return s.URL + "/" + string(eco) + "/"
 }
 
 // Registries returns all six addresses.
-func (s *Server) Registries() map[tree.Ecosystem]string {
-	all := map[tree.Ecosystem]string{}
-	for _, ecosystem := range Ecosystems {
-		all[ecosystem] = s.Address(ecosystem)
+func (s *Server) Registries() map[ecosystem.ID]string {
+	all := map[ecosystem.ID]string{}
+	for _, eco := range Ecosystems {
+		all[eco] = s.Address(eco)
 	}
 	return all
 }

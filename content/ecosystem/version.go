@@ -1,59 +1,47 @@
-package registry
+package ecosystem
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"deps.dev/util/semver"
-
-	"diffpress/content/tree"
 )
-
-// Latest stands for a package's newest version that is neither a pre-release nor yanked.
-const Latest = "latest"
 
 // CleanVersion drops stray spaces and a "v" before the number, or gives a Go version the
 // "v" that it needs. A Maven version keeps a "v", since real ones begin with it.
-func CleanVersion(ecosystem tree.Ecosystem, version string) string {
+func (id ID) CleanVersion(version string) string {
 	version = strings.TrimSpace(version)
-	switch bare := withoutV(version); {
-	case ecosystem == tree.Maven:
+	switch bare := WithoutV(version); {
+	case id == Maven:
 		return version
-	case ecosystem == tree.Golang && startsWithDigit(bare) && strings.Contains(bare, "."): // not a commit
+	case id == Golang && startsWithDigit(bare) && strings.Contains(bare, "."): // not a commit
 		return "v" + bare
-	case ecosystem == tree.Golang:
+	case id == Golang:
 		return version
 	default:
 		return bare
 	}
 }
 
-func withoutV(version string) string {
+// WithoutV drops a "v" that stands before a number.
+func WithoutV(version string) string {
 	if version != "" && (version[0] == 'v' || version[0] == 'V') && startsWithDigit(version[1:]) {
 		return version[1:]
 	}
 	return version
 }
 
+// StartsWithNumber reports whether text begins as a version does: with a digit, perhaps after a "v".
+func StartsWithNumber(text string) bool { return startsWithDigit(WithoutV(text)) }
+
 func startsWithDigit(text string) bool { return text != "" && '0' <= text[0] && text[0] <= '9' }
 
-// systemFor returns the rules that order versions. Those of no known ecosystem get the
+// system returns the rules that order versions. Those of no known ecosystem get the
 // strictest rules that read them all; Maven's read nearly anything.
-func systemFor(ecosystem tree.Ecosystem, versions ...string) semver.System {
-	switch ecosystem {
-	case tree.PyPI:
-		return semver.PyPI
-	case tree.NPM, tree.Golang: // Go has npm's order, and no ranges of its own
-		return semver.NPM
-	case tree.Cargo:
-		return semver.Cargo
-	case tree.Gem:
-		return semver.RubyGems
-	case tree.Maven:
-		return semver.Maven
+func (id ID) system(versions ...string) semver.System {
+	if id.Known() {
+		return id.row().order
 	}
 	for _, system := range []semver.System{semver.NPM, semver.PyPI} {
 		if !slices.ContainsFunc(versions, func(v string) bool { return parseVersion(system, v) == nil }) {
@@ -65,7 +53,7 @@ func systemFor(ecosystem tree.Ecosystem, versions ...string) semver.System {
 
 // parseVersion returns nil for what the system does not take as a version.
 func parseVersion(system semver.System, version string) *semver.Version {
-	parsed, err := system.Parse(withoutV(strings.TrimSpace(version)))
+	parsed, err := system.Parse(WithoutV(strings.TrimSpace(version)))
 	if err != nil || parsed.IsWildcard() {
 		return nil
 	}
@@ -90,15 +78,38 @@ func (a versionKey) compare(b versionKey) int {
 	return strings.Compare(a.text, b.text)
 }
 
+// Canonical returns the one spelling that equal versions share, or false for what is no version here.
+func (id ID) Canonical(version string) (string, bool) {
+	parsed := parseVersion(id.system(), version)
+	if parsed == nil {
+		return "", false
+	}
+	return parsed.Canon(true), true
+}
+
+// Spells returns a test for the versions that a typed one is another spelling of, as PyPI's 1.0 is of 1.0.0.
+func (id ID) Spells(typed string) func(version string) bool {
+	system := id.system()
+	parsed := parseVersion(system, typed)
+	// To Maven, 1.0 and 1.0.0 are equal but can both be published.
+	if parsed == nil || id == Maven || !id.row().padded && strings.Count(typed, ".") < 2 {
+		return func(string) bool { return false }
+	}
+	return func(version string) bool {
+		other := parseVersion(system, version)
+		return other != nil && other.Compare(parsed) == 0
+	}
+}
+
 // CompareVersions orders two versions as their ecosystem does. It returns 0 for two
 // spellings of one version, such as PyPI's 1.0 and 1.0.0.
-func CompareVersions(ecosystem tree.Ecosystem, a, b string) int {
-	system := systemFor(ecosystem, a, b)
+func (id ID) CompareVersions(a, b string) int {
+	system := id.system(a, b)
 	return versionKey{a, parseVersion(system, a)}.compare(versionKey{b, parseVersion(system, b)})
 }
 
 // SortByVersion sorts items from oldest to newest, parsing each version once.
-func SortByVersion[T any](ecosystem tree.Ecosystem, items []T, version func(T) string) {
+func SortByVersion[T any](id ID, items []T, version func(T) string) {
 	versions := make([]string, len(items))
 	for i, item := range items {
 		versions[i] = version(item)
@@ -107,7 +118,7 @@ func SortByVersion[T any](ecosystem tree.Ecosystem, items []T, version func(T) s
 		versionKey
 		item T
 	}
-	system, all := systemFor(ecosystem, versions...), make([]keyed, len(items))
+	system, all := id.system(versions...), make([]keyed, len(items))
 	for i, text := range versions {
 		all[i] = keyed{versionKey{text, parseVersion(system, text)}, items[i]}
 	}
@@ -119,17 +130,16 @@ func SortByVersion[T any](ecosystem tree.Ecosystem, items []T, version func(T) s
 	}
 }
 
-var prereleaseWord = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)[\d._-]((alpha|beta|milestone|rc|cr|snapshot|preview|pre|dev|ea|next|canary)([\d._-]|$)|[abm]\d+([._-]|$))`)
-})
+var hasPrereleaseWord = matches(`(?is).*[\d._-]((alpha|beta|milestone|rc|cr|snapshot|preview|pre|dev|ea|next|canary)` +
+	`([\d._-].*)?|[abm]\d+([._-].*)?)`)
 
 // IsPrerelease reports whether a version is an alpha, a candidate or the like. Maven has
 // no such notion, so there and for local files the usual words decide: 1.0-rc1 is one, but
 // 1.0-jre and 2024-01-09 are not.
-func IsPrerelease(ecosystem tree.Ecosystem, version string) bool {
-	system := systemFor(ecosystem, version)
-	if system == semver.Maven || protocolOf(ecosystem) == nil {
-		return prereleaseWord().MatchString(version)
+func (id ID) IsPrerelease(version string) bool {
+	system := id.system(version)
+	if system == semver.Maven || !id.Known() {
+		return hasPrereleaseWord(version)
 	}
 	parsed := parseVersion(system, version)
 	if parsed == nil {
