@@ -29,7 +29,14 @@ func (r *Renderer) Report(w io.Writer, rep *report.Report, options PageOptions) 
 	rows := files.plainRows()
 	view.LinesNotShown = rep.Lines.Changed() - rows.Changed
 	view.List, view.FilesNotListed = files.plainList()
-	text, err := r.renderPage(page{Kind: "report", Title: view.Title(), Site: options.Site, Root: options.Root, Standalone: options.Standalone, Data: view})
+	var err error
+	if view.Sections, err = r.renderSections(files.views); err != nil {
+		return err
+	}
+	text, err := r.renderPage(page{
+		Kind: "report", Title: view.Title(), Data: view,
+		Site: options.Site, Root: options.Root, Standalone: options.Standalone,
+	})
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 
 	"diffpress/content/tree"
 	"diffpress/diff"
+	"diffpress/diff/align"
 	"diffpress/diff/report"
 	"diffpress/diff/signal"
 	"diffpress/render"
@@ -39,10 +40,10 @@ type fileCard struct {
 	Sheet        *sheet.Data `json:"sheet,omitempty"`
 	WithoutNames *sheet.Data `json:"withoutNames,omitempty"`
 
-	file               *report.File
-	position           int // in reading order
-	rows, withoutNames *sheet.Sheet
-	isPlain            bool // it stands in the page as plain HTML too
+	file     *report.File
+	position int // in reading order
+	rows     *sheet.Sheet
+	isPlain  bool // it stands in the page as plain HTML too
 }
 
 type fileBadge struct {
@@ -65,7 +66,7 @@ func newFileCard(file *report.File, rows *sheet.Sheet, reasons []sheet.Reason) *
 		c.Title = render.Visible(renameTitle(file.Old.Path, file.New.Path))
 	}
 	c.describe()
-	if rows == nil || c.ToRead > 0 || file.ModeChanged() || rows.ChangedRows(sheet.LeftOut) > 0 {
+	if rows == nil || c.ToRead > 0 || file.ModeChanged() || rows.ChangedRows(align.LeftOut) > 0 {
 		return c
 	}
 	var folds []int

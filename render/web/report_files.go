@@ -22,6 +22,9 @@ type reportFiles struct {
 	byFile []*fileCard // as the report's Files
 	byPath [2]map[string]*fileCard
 	store  sheet.Store
+
+	views   []any // as sections
+	answers []answer
 }
 
 func newReportFiles(rep *report.Report, options PageOptions) *reportFiles {
@@ -29,18 +32,15 @@ func newReportFiles(rep *report.Report, options PageOptions) *reportFiles {
 		Cards: make([]*fileCard, len(rep.Files)), Reasons: foldReasons(rep.Folds),
 		report: rep, byFile: make([]*fileCard, len(rep.Files)), byPath: [2]map[string]*fileCard{{}, {}},
 	}
-	parallel.EachWith(len(rep.Files), func(builder *sheet.Builder, position int) {
+	alignments := rep.Align()
+	parallel.Each(len(rep.Files), func(position int) {
 		index := rep.ReadingOrder[position]
-		file := rep.Files[index]
-		var rows, withoutNames *sheet.Sheet
-		if len(file.Edits) > 0 {
-			rows = builder.Build(file, rep.Folds)
-			rows.Sparse = options.OmitContext
-			withoutNames = builder.IgnoringNames(file, rows)
+		var rows *sheet.Sheet
+		if alignments[index] != nil {
+			rows = &sheet.Sheet{Alignment: alignments[index], Sparse: options.OmitContext}
 		}
-		card := newFileCard(file, rows, f.Reasons)
-		card.position, card.withoutNames = position, withoutNames
-		f.Cards[position], f.byFile[index] = card, card
+		card := newFileCard(rep.Files[index], rows, f.Reasons)
+		card.position, f.Cards[position], f.byFile[index] = position, card, card
 	})
 	images := imagesPerPage
 	for _, card := range f.Cards {
@@ -53,13 +53,17 @@ func newReportFiles(rep *report.Report, options PageOptions) *reportFiles {
 	}
 	f.addNotes()
 	f.addRules()
+	for _, section := range sections {
+		f.views = append(f.views, section.build(f))
+	}
 	for _, card := range f.Cards {
-		if card.rows != nil {
-			card.rows.SortNotes()
-			card.Sheet = f.store.Add(card.rows)
+		if card.rows == nil {
+			continue
 		}
-		if card.withoutNames != nil {
-			card.WithoutNames = f.store.Add(card.withoutNames)
+		card.rows.SortNotes()
+		card.Sheet = f.store.Add(card.rows)
+		if card.rows.WithoutNames != nil {
+			card.WithoutNames = f.store.Add(&sheet.Sheet{Alignment: card.rows.WithoutNames, Sparse: true})
 		}
 	}
 	return f

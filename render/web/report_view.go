@@ -26,9 +26,11 @@ type reportView struct {
 	Sides     []reportSide
 	Published bool // both sides came from a registry
 
-	Ledger  reportLedger
-	Records []reportRecord
-	Signals []reportSignal
+	Ledger   reportLedger
+	Records  []reportRecord
+	Signals  []reportSignal
+	Answers  []answer
+	Sections template.HTML
 
 	Metadata         []reportMetadata
 	MetadataNotes    []string
@@ -108,7 +110,7 @@ func newReportView(rep *report.Report, files *reportFiles, options PageOptions) 
 		PageOptions: options, Ecosystem: rep.Package.Ecosystem, Name: render.Visible(rep.Package.Name), Versions: versionsOf(&entry),
 		Published: rep.To.Facts != nil && (rep.From.Facts != nil || rep.From.File == ""),
 		Ledger:    newReportLedger(rep, &entry), Records: reportRecords(rep, files), Rules: shorten(files.Rules, openRules, plainRules),
-		OldSize: rep.Metadata.OldSize, NewSize: rep.Metadata.NewSize,
+		OldSize: rep.Metadata.OldSize, NewSize: rep.Metadata.NewSize, Answers: files.answers,
 	}
 	if !v.Versions.New {
 		v.Sides = append(v.Sides, newReportSide("From", rep.From, v.Versions.From))

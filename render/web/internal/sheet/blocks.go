@@ -11,6 +11,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 
 	"diffpress/diff"
+	"diffpress/diff/align"
 	"diffpress/diff/lines"
 	"diffpress/diff/parallel"
 )
@@ -67,11 +68,11 @@ func (st *Store) Add(s *Sheet) *Data {
 }
 
 // eachStored visits the rows of a step that the store holds.
-func (s *Sheet) eachStored(step Step, visit func(diff.Side, lines.Range)) {
-	if step.State != Unchanged && step.Old.Len() > 0 {
+func (s *Sheet) eachStored(step align.Step, visit func(diff.Side, lines.Range)) {
+	if step.State != align.Unchanged && step.Old.Len() > 0 {
 		visit(diff.Old, step.Old)
 	}
-	if step.State == Unchanged && s.Sparse && step.New.Len() > 2*lines.Context {
+	if step.State == align.Unchanged && s.Sparse && step.New.Len() > 2*lines.Context {
 		visit(diff.New, lines.Range{Start: step.New.Start, End: step.New.Start + lines.Context})
 		visit(diff.New, lines.Range{Start: step.New.End - lines.Context, End: step.New.End})
 	} else if step.New.Len() > 0 {
@@ -143,11 +144,11 @@ func (p *packer) pack(b block) []byte {
 			p.paint(part.sheet, side, rows)
 		}
 		for _, step := range part.sheet.Steps[part.steps.Start:part.steps.End] {
-			p.markWords(part.sheet, step)
+			p.words.Mark(part.sheet.Alignment, step)
 			part.sheet.eachStored(step, add)
 		}
 		if part.rows.Len() > 0 {
-			p.markWords(part.sheet, Step{})
+			p.words.Mark(part.sheet.Alignment, align.Step{})
 			add(part.side, part.rows)
 		}
 	}

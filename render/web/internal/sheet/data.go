@@ -1,18 +1,26 @@
 package sheet
 
+import (
+	"diffpress/diff/align"
+	"diffpress/render"
+)
+
 // Data is a sheet as the theme's sheet.js reads it. What can come by the ten thousand is flat numbers.
 type Data struct {
-	First    int         `json:"first"` // its first row in the store
-	Steps    []int       `json:"steps"` // state, old rows skipped, old rows, new rows
-	Broken   [2][][3]int `json:"broken"`
-	Sparse   bool        `json:"sparse,omitempty"`
-	Headings []Heading   `json:"headings,omitempty"`
-	Notes    []int       `json:"notes,omitempty"`   // side, row, class, text, number of links; then name, address, line of each
-	Phrases  []string    `json:"phrases,omitempty"` // the strings of Notes
+	First    int             `json:"first"` // its first row in the store
+	Steps    []int           `json:"steps"` // state, old rows skipped, old rows, new rows
+	Broken   [2][][3]int     `json:"broken"`
+	Sparse   bool            `json:"sparse,omitempty"`
+	Headings []align.Heading `json:"headings,omitempty"`
+	Notes    []int           `json:"notes,omitempty"`   // side, row, class, text, number of links; then name, address, line of each
+	Phrases  []string        `json:"phrases,omitempty"` // the strings of Notes
 }
 
 func newData(s *Sheet, first int) *Data {
-	data := &Data{First: first, Steps: make([]int, 0, 4*len(s.Steps)), Sparse: s.Sparse, Headings: s.Headings}
+	data := &Data{First: first, Steps: make([]int, 0, 4*len(s.Steps)), Sparse: s.Sparse}
+	for _, heading := range s.Headings {
+		data.Headings = append(data.Headings, align.Heading{Row: heading.Row, Text: render.Visible(heading.Text)})
+	}
 	for side, rows := range s.Rows {
 		data.Broken[side] = make([][3]int, len(rows.Broken))
 		for i, line := range rows.Broken {

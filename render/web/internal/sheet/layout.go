@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dustin/go-humanize"
-
 	"diffpress/diff"
+	"diffpress/diff/align"
 	"diffpress/diff/lines"
+	"diffpress/render"
 )
 
 // markerTwins is how many links to moved or repeated lines a marker shows. The rest show when it is opened.
@@ -31,11 +31,11 @@ type hidden struct {
 // It is the first view of the theme's layout.js.
 func (p *Plain) Layout(s *Sheet, reasons []Reason) {
 	shows := func(i int) bool {
-		return i >= 0 && i < len(s.Steps) && (s.Steps[i].State == ToRead || s.Steps[i].State == LeftOut)
+		return i >= 0 && i < len(s.Steps) && (s.Steps[i].State == align.ToRead || s.Steps[i].State == align.LeftOut)
 	}
 	// An edit gets its context if any of it shows.
 	editShows := func(i, direction int) bool {
-		for i += direction; i >= 0 && i < len(s.Steps) && s.Steps[i].State >= Folded; {
+		for i += direction; i >= 0 && i < len(s.Steps) && s.Steps[i].State >= align.Folded; {
 			i += direction
 		}
 		return shows(i)
@@ -52,9 +52,9 @@ func (p *Plain) Layout(s *Sheet, reasons []Reason) {
 			for shows(i+1) && s.Steps[i+1].State == step.State {
 				i++
 			}
-			flush(s.headingAt(step.Old.Start))
+			flush(s.HeadingAt(step.Old.Start))
 			p.changes(s, s.Steps[first:i+1])
-		case step.State == Unchanged:
+		case step.State == align.Unchanged:
 			rows, head, tail := step.New.Len(), 0, 0
 			if editShows(i, -1) {
 				head = min(rows, lines.Context)
@@ -63,12 +63,12 @@ func (p *Plain) Layout(s *Sheet, reasons []Reason) {
 				tail = min(rows-head, lines.Context)
 			}
 			if head > 0 {
-				flush(s.headingAt(step.Old.Start))
+				flush(s.HeadingAt(step.Old.Start))
 				p.unchanged(s, step, 0, head)
 			}
 			pending.unchanged += rows - head - tail
 			if tail > 0 {
-				flush(s.headingAt(step.Old.End - tail))
+				flush(s.HeadingAt(step.Old.End - tail))
 				p.unchanged(s, step, rows-tail, rows)
 			}
 		default:
@@ -78,11 +78,11 @@ func (p *Plain) Layout(s *Sheet, reasons []Reason) {
 	flush("")
 }
 
-func (h *hidden) add(s *Sheet, step Step) {
+func (h *hidden) add(s *Sheet, step align.Step) {
 	h.folded += step.Old.Len() + step.New.Len()
-	h.folds = append(h.folds, int(step.State-Folded))
+	h.folds = append(h.folds, int(step.State-align.Folded))
 	for _, side := range diff.Sides {
-		for _, note := range s.notesIn(side, step.side(side)) {
+		for _, note := range s.notesIn(side, side.Of(step.Edit)) {
 			if note.Class == "twin" && len(h.twins) < markerTwins {
 				h.twins = append(h.twins, note)
 			}
@@ -94,21 +94,15 @@ func (p *Plain) marker(s *Sheet, h hidden, reasons []Reason, heading string) {
 	if h.unchanged+h.folded == 0 || p.Full() {
 		return
 	}
-	count := func(n int, adjective string) string {
-		noun := "line"
-		if s.Rows[diff.Old].Broken != nil || s.Rows[diff.New].Broken != nil {
-			noun = "row"
-		}
-		if n != 1 {
-			noun += "s"
-		}
-		return humanize.Comma(int64(n)) + " " + adjective + " " + noun
+	noun := "line"
+	if s.Rows[diff.Old].Broken != nil || s.Rows[diff.New].Broken != nil {
+		noun = "row"
 	}
-	class, label := "marker", count(h.unchanged, "unchanged")
+	class, label := "marker", render.Count(h.unchanged, "unchanged "+noun)
 	if h.folded > 0 {
-		class, label = "marker folded", count(h.folded, "folded")
+		class, label = "marker folded", render.Count(h.folded, "folded "+noun)
 		if h.unchanged > 0 {
-			label += " and " + humanize.Comma(int64(h.unchanged)) + " unchanged"
+			label += " and " + render.Number(h.unchanged) + " unchanged"
 		}
 		label += ": " + Explain(h.folds, reasons)
 	}
@@ -117,7 +111,7 @@ func (p *Plain) marker(s *Sheet, h hidden, reasons []Reason, heading string) {
 		p.note(note)
 	}
 	if heading != "" {
-		p.Printf("<code>%s</code>", html.EscapeString(heading))
+		p.Printf("<code>%s</code>", html.EscapeString(render.Visible(heading)))
 	}
 	p.Printf("</div>")
 }

@@ -5,10 +5,11 @@ import (
 	"fmt"
 	"html"
 	"strconv"
-	"unicode/utf8"
 
 	"diffpress/diff"
+	"diffpress/diff/align"
 	"diffpress/diff/lines"
+	"diffpress/render"
 )
 
 // styleClasses are the CSS classes of the styles below marked.
@@ -31,21 +32,20 @@ func (p *Plain) Printf(format string, args ...any) { p.HTML = fmt.Appendf(p.HTML
 
 // Example writes the changed rows of some old and new lines.
 func (p *Plain) Example(s *Sheet, old, new lines.Range) {
-	bare := &Sheet{Rows: s.Rows}
-	step := Step{State: ToRead, Old: s.Rows[diff.Old].RangeOf(old), New: s.Rows[diff.New].RangeOf(new)}
-	step.Paired = step.Old.Len() == step.New.Len()
-	p.changes(bare, []Step{step})
+	bare := &Sheet{Alignment: s.Alignment}
+	rows := lines.Edit{Old: s.Rows[diff.Old].RangeOf(old), New: s.Rows[diff.New].RangeOf(new)}
+	p.changes(bare, []align.Step{{State: align.ToRead, Edit: rows, Paired: rows.Old.Len() == rows.New.Len()}})
 }
 
 // changes writes adjacent steps as git would: all that was removed, then all that was added.
-func (p *Plain) changes(s *Sheet, steps []Step) {
+func (p *Plain) changes(s *Sheet, steps []align.Step) {
 	for _, side := range diff.Sides {
 		for _, step := range steps {
 			if p.Full() {
 				return
 			}
-			p.painter.markWords(s, step)
-			for row := step.side(side).Start; row < step.side(side).End && !p.Full(); row++ {
+			p.painter.words.Mark(s.Alignment, step)
+			for row := side.Of(step.Edit).Start; row < side.Of(step.Edit).End && !p.Full(); row++ {
 				rows := [2]int{-1, -1}
 				rows[side] = row
 				p.row(s, step.State, rows)
@@ -54,18 +54,18 @@ func (p *Plain) changes(s *Sheet, steps []Step) {
 	}
 }
 
-func (p *Plain) unchanged(s *Sheet, step Step, from, to int) {
-	p.painter.markWords(s, step)
+func (p *Plain) unchanged(s *Sheet, step align.Step, from, to int) {
+	p.painter.words.Mark(s.Alignment, step)
 	for i := from; i < to && !p.Full(); i++ {
-		p.row(s, Unchanged, [2]int{step.Old.Start + i, step.New.Start + i})
+		p.row(s, align.Unchanged, [2]int{step.Old.Start + i, step.New.Start + i})
 	}
 }
 
 // row writes one row, given by its number on each side or -1.
-func (p *Plain) row(s *Sheet, state State, rows [2]int) {
+func (p *Plain) row(s *Sheet, state align.State, rows [2]int) {
 	side, class, tag := diff.New, "row", "code"
 	switch {
-	case state == LeftOut:
+	case state == align.LeftOut:
 		side, class, tag = diff.Old, "row left", "del"
 	case rows[diff.New] < 0:
 		side, class, tag = diff.Old, "row del", "del"
@@ -83,7 +83,7 @@ func (p *Plain) row(s *Sheet, state State, rows [2]int) {
 			continue
 		}
 		p.HTML = strconv.AppendInt(p.HTML, int64(line+1), 10)
-		if state == ToRead {
+		if state == align.ToRead {
 			p.Changed++
 		}
 	}
@@ -119,26 +119,13 @@ func (p *Plain) stretch(text string, style int, isMarked bool) {
 	}
 	switch {
 	case style == escape:
-		p.Printf("<%s class=x>%s</%[1]s>", tag, escapeLabel(text))
+		p.Printf("<%s class=x>%s</%[1]s>", tag, render.InvisibleLabel(text))
 	case style != plain:
 		p.Printf("<%s class=%s>%s</%[1]s>", tag, styleClasses[style], html.EscapeString(text))
 	case isMarked:
 		p.Printf("<mark>%s</mark>", html.EscapeString(text))
 	default:
 		p.HTML = append(p.HTML, html.EscapeString(text)...)
-	}
-}
-
-func escapeLabel(character string) string {
-	switch r, _ := utf8.DecodeRuneInString(character); {
-	case r == '\r':
-		return "CR"
-	case r == '\ufeff':
-		return "BOM"
-	case !utf8.ValidString(character):
-		return fmt.Sprintf(`\x%02X`, character[0])
-	default:
-		return fmt.Sprintf("U+%04X", r)
 	}
 }
 

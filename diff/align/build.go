@@ -1,4 +1,4 @@
-package sheet
+package align
 
 import (
 	"slices"
@@ -6,18 +6,17 @@ import (
 	"diffpress/diff"
 	"diffpress/diff/fold"
 	"diffpress/diff/lines"
-	"diffpress/diff/report"
 	"diffpress/diff/token"
 )
 
-// longestPairing bounds a paired step, which a block never splits.
+// longestPairing bounds a paired step, so that a presenter can store or draw one whole.
 const longestPairing = 64
 
-// A Builder makes sheets. Its zero value is ready, and serves one goroutine.
+// A Builder makes alignments. Its zero value is ready, and serves one goroutine.
 type Builder struct {
 	differ lines.Differ
 
-	sheet  *Sheet
+	result *Alignment
 	folds  []fold.Fold
 	runs   [2][]fold.Run // those not yet passed
 	pairs  []diff.Pair   // likewise
@@ -25,51 +24,45 @@ type Builder struct {
 	next   [2]int // the first row of each side that is in no step yet
 }
 
-// Build lays out a file that has lines, in time linear in its rows.
-func (b *Builder) Build(file *report.File, folds []fold.Fold) *Sheet {
-	b.sheet, b.folds, b.runs = &Sheet{Rows: file.Rows()}, folds, worthMarking(file, folds)
-	b.pairs, b.toRead, b.next = file.Pairs(), b.toRead[:0], [2]int{}
-	for _, edit := range file.Edits {
+// Build aligns a file that has changed lines. It takes time linear in the rows, besides the
+// comparing of long lines piece by piece, which the differ bounds.
+func (b *Builder) Build(change *diff.Change, folded *fold.File, folds []fold.Fold) *Alignment {
+	exact := &Alignment{Rows: change.Rows()}
+	b.result, b.folds, b.runs = exact, folds, worthMarking(change, folded, folds)
+	b.pairs, b.toRead, b.next = change.Pairs(), b.toRead[:0], [2]int{}
+	for _, edit := range change.Edits {
 		b.addEdit(edit)
 	}
-	b.addUnchanged(b.sheet.Rows[diff.Old].Len(), b.sheet.Rows[diff.New].Len())
-	b.sheet.findHeadings(file.Change, b.toRead)
-	if file.Copy != nil && file.Old == nil {
-		b.sheet.insertGaps(file.Copy)
+	b.addUnchanged(exact.Rows[diff.Old].Len(), exact.Rows[diff.New].Len())
+	exact.findHeadings(change, b.toRead)
+	if folded.Copy != nil && change.Old == nil {
+		exact.insertGaps(folded.Copy)
 	}
-	return b.sheet
+	if change.Minified && change.Old != nil && change.New != nil && change.New.Language == token.JavaScript {
+		exact.WithoutNames = b.ignoringNames(exact)
+	}
+	return exact
 }
 
-// IgnoringNames lays out a minified script without the changes that only rename short
-// identifiers. It returns nil where that would spare the reader little.
-func (b *Builder) IgnoringNames(file *report.File, exact *Sheet) *Sheet {
-	if !file.Minified || file.Old == nil || file.New == nil || file.New.Language != token.JavaScript || exact.ChangedRows(ToRead) < 2*lines.Context {
+// ignoringNames returns nil where ignoring short names would spare the reader little.
+func (b *Builder) ignoringNames(exact *Alignment) *Alignment {
+	if exact.ChangedRows(ToRead) < 2*lines.Context {
 		return nil
 	}
-	b.sheet, b.next = &Sheet{Rows: exact.Rows, Sparse: true, ignoresNames: true}, [2]int{}
+	b.result, b.next = &Alignment{Rows: exact.Rows, ignoresNames: true}, [2]int{}
 	for _, edit := range diff.CompareRowsIgnoringNames(&b.differ, exact.Rows) {
 		b.addPieces(ToRead, edit)
 	}
 	b.addUnchanged(exact.Rows[diff.Old].Len(), exact.Rows[diff.New].Len())
-	if 10*b.sheet.ChangedRows(ToRead) > 9*exact.ChangedRows(ToRead) {
+	if 10*b.result.ChangedRows(ToRead) > 9*exact.ChangedRows(ToRead) {
 		return nil
 	}
-	return b.sheet
-}
-
-// ChangedRows counts the rows of a state, on both sides.
-func (s *Sheet) ChangedRows(state State) (rows int) {
-	for _, step := range s.Steps {
-		if step.State == state {
-			rows += step.Old.Len() + step.New.Len()
-		}
-	}
-	return rows
+	return b.result
 }
 
 // worthMarking drops the runs that are one blank line beside a line to read. A marker
 // for that would take more room than the line, and would cut the change in two.
-func worthMarking(file *report.File, folds []fold.Fold) (runs [2][]fold.Run) {
+func worthMarking(change *diff.Change, file *fold.File, folds []fold.Fold) (runs [2][]fold.Run) {
 	for _, side := range diff.Sides {
 		toRead := file.ToRead[side]
 		runs[side] = slices.DeleteFunc(slices.Clone(file.Runs[side]), func(run fold.Run) bool {
@@ -77,7 +70,7 @@ func worthMarking(file *report.File, folds []fold.Fold) (runs [2][]fold.Run) {
 				toRead = toRead[1:]
 			}
 			return len(toRead) > 0 && toRead[0].Start <= run.End && run.Len() == 1 &&
-				folds[run.Fold].Kind == fold.Whitespace && token.Bare(file.Source(side).Lines.Line(run.Start)) == ""
+				folds[run.Fold].Kind == fold.Whitespace && token.Bare(change.Source(side).Lines.Line(run.Start)) == ""
 		})
 	}
 	return runs
@@ -139,7 +132,7 @@ func (b *Builder) addLines(state State, edit lines.Edit) {
 	if state == ToRead {
 		b.toRead = append(b.toRead, edit)
 	}
-	sides := b.sheet.Rows
+	sides := b.result.Rows
 	rows := lines.Edit{Old: sides[diff.Old].RangeOf(edit.Old), New: sides[diff.New].RangeOf(edit.New)}
 	b.addUnchanged(rows.Old.Start, rows.New.Start)
 	switch {
@@ -174,28 +167,28 @@ func (b *Builder) addUnchanged(oldEnd, newEnd int) { b.add(Unchanged, oldEnd, ne
 
 // add takes the walk on to the given rows.
 func (b *Builder) add(state State, oldEnd, newEnd int, paired bool) {
-	step := Step{state, lines.Range{Start: b.next[diff.Old], End: oldEnd}, lines.Range{Start: b.next[diff.New], End: newEnd}, paired}
-	if step.Old.Len() == 0 && step.New.Len() == 0 {
+	old, new := lines.Range{Start: b.next[diff.Old], End: oldEnd}, lines.Range{Start: b.next[diff.New], End: newEnd}
+	if old.Len() == 0 && new.Len() == 0 {
 		return
 	}
 	b.next = [2]int{diff.Old: oldEnd, diff.New: newEnd}
-	if steps := b.sheet.Steps; len(steps) > 0 {
+	if steps := b.result.Steps; len(steps) > 0 {
 		last := &steps[len(steps)-1]
 		if last.State == state && (state == Unchanged || paired && last.Paired && last.Old.Len() < longestPairing) {
 			last.Old.End, last.New.End = oldEnd, newEnd
 			return
 		}
 	}
-	b.sheet.Steps = append(b.sheet.Steps, step)
+	b.result.Steps = append(b.result.Steps, Step{state, lines.Edit{Old: old, New: new}, paired})
 }
 
 // insertGaps makes a copy's source the old side of a new file, and shows what the copy leaves out of it.
-func (s *Sheet) insertGaps(copyOf *fold.CopyOf) {
-	s.Rows[diff.Old] = diff.NewRows(copyOf.Source, diff.LongLine)
+func (a *Alignment) insertGaps(copyOf *fold.CopyOf) {
+	a.Rows[diff.Old] = diff.NewRows(copyOf.Source, diff.LongLine)
 	var steps []Step
-	rest := s.Steps
+	rest := a.Steps
 	for _, gap := range copyOf.Gaps {
-		row := s.Rows[diff.New].RowOf(gap.Before)
+		row := a.Rows[diff.New].RowOf(gap.Before)
 		for len(rest) > 0 && rest[0].New.Start < row {
 			head := rest[0]
 			head.New.End = min(head.New.End, row)
@@ -204,7 +197,8 @@ func (s *Sheet) insertGaps(copyOf *fold.CopyOf) {
 				rest = rest[1:]
 			}
 		}
-		steps = append(steps, Step{State: LeftOut, Old: s.Rows[diff.Old].RangeOf(gap.Left), New: lines.Range{Start: row, End: row}})
+		left := lines.Edit{Old: a.Rows[diff.Old].RangeOf(gap.Left), New: lines.Range{Start: row, End: row}}
+		steps = append(steps, Step{State: LeftOut, Edit: left})
 	}
-	s.Steps = append(steps, rest...)
+	a.Steps = append(steps, rest...)
 }

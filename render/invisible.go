@@ -1,0 +1,59 @@
+package render
+
+import (
+	"encoding/binary"
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// NextInvisible returns the offset of the first character from at on that a page shows in a box, or end.
+// Unlike Visible it lets line ends, tabs and emoji pass, as code and prose need.
+func NextInvisible(text string, at, end int) int {
+	for at < end {
+		if at+8 <= end && allPrintable(text[at:at+8]) {
+			at += 8
+		} else if b := text[at]; b-' ' < 0x7f-' ' || b == '\n' || b == '\t' {
+			at++
+		} else if r, size := utf8.DecodeRuneInString(text[at:end]); size == 1 || isInvisible(r, text[:at]) {
+			return at
+		} else {
+			at += size
+		}
+	}
+	return end
+}
+
+// allPrintable reports whether eight bytes all lie from ' ' to '~'.
+func allPrintable(eight string) bool {
+	const ones = 0x0101010101010101
+	word := binary.LittleEndian.Uint64([]byte(eight))
+	return ((word-' '*ones)|(word+ones)|word)&(0x80*ones) == 0
+}
+
+// isInvisible spares one joiner or variation selector after a visible character beyond ASCII, as in an emoji.
+func isInvisible(r rune, before string) bool {
+	if r == '\u200c' || r == '\u200d' || unicode.Is(unicode.Variation_Selector, r) {
+		if r == '\u200d' {
+			before = strings.TrimSuffix(before, "\ufe0f")
+		}
+		last, size := utf8.DecodeLastRuneInString(before)
+		return size <= 1 || !unicode.IsGraphic(last) || unicode.Is(unicode.Variation_Selector, last)
+	}
+	return unicode.In(r, unicode.Cc, unicode.Cf, unicode.Z, unicode.Other_Default_Ignorable_Code_Point)
+}
+
+// InvisibleLabel is what the box of such a character says.
+func InvisibleLabel(character string) string {
+	switch r, _ := utf8.DecodeRuneInString(character); {
+	case r == '\r':
+		return "CR"
+	case r == '\ufeff':
+		return "BOM"
+	case !utf8.ValidString(character):
+		return fmt.Sprintf(`\x%02X`, character[0])
+	default:
+		return fmt.Sprintf("U+%04X", r)
+	}
+}

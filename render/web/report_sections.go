@@ -1,0 +1,41 @@
+package web
+
+import (
+	"html/template"
+	"strings"
+)
+
+// A section is one part of a report's overview, drawn by templates/report/NAME.html.
+type section struct {
+	name string
+	// build returns what the template is given, or nil for no section. It may also call
+	// answer, and put badges, facts and notes on the cards.
+	build func(*reportFiles) any
+}
+
+// sections stand between the signals and the metadata, in this order.
+var sections = []section{}
+
+// An answer is one line at the top of the overview, which says what a section found.
+type answer struct {
+	Topic string // such as "Origin"
+	Text  string
+	Class string // "high", "notice" or ""
+	Href  string // of the section, if there is one
+}
+
+func (f *reportFiles) answer(a answer) { f.answers = append(f.answers, a) }
+
+// renderSections draws the sections that have something to say.
+func (r *Renderer) renderSections(views []any) (template.HTML, error) {
+	var html strings.Builder
+	for i, view := range views {
+		if view == nil {
+			continue
+		}
+		if err := r.templates.ExecuteTemplate(&html, "templates/report/"+sections[i].name+".html", view); err != nil {
+			return "", templateError(err)
+		}
+	}
+	return template.HTML(html.String()), nil
+}
