@@ -1,7 +1,6 @@
 package render
 
 import (
-	"encoding/json"
 	"io"
 
 	"diffpress/content/tree"
@@ -16,26 +15,13 @@ type Index struct {
 	Skipped []Skipped
 }
 
-// An Entry is one pair in the index. It is small, and encoding/json gives it back
-// unchanged, so an index made of stored entries equals one made of fresh ones.
+// An Entry is one pair of a site: its summary, and where its page is or why it has none. It is small,
+// and encoding/json gives it back unchanged, so an index of stored entries equals one of fresh ones.
 type Entry struct {
+	report.Summary
 	Page     string // from the site's root; of a failed pair, its earlier page if it has one
-	Package  tree.Package
-	From, To tree.Release
-	Lines    report.Lines
-	Counts   report.FileCounts
-	Signals  []EntrySignal
 	Failure  *Failure
-
-	RepeatedEdits int
-}
-
-// An EntrySignal is a signal without its evidence, which the pair's own page has.
-type EntrySignal struct {
-	ID       string       `json:"id"`
-	Level    signal.Level `json:"level"`
-	Message  string       `json:"message"`
-	Accepted string       `json:"accepted,omitempty"`
+	Abstract *Abstract `json:"-"` // set only for Markdown, and stored apart, since no index needs it
 }
 
 // A Failure says why a pair has no report.
@@ -61,74 +47,43 @@ type Skipped struct {
 
 // NewEntry returns the entry of a report that is published at page.
 func NewEntry(summary report.Summary, page string) Entry {
-	entry := Entry{
-		Page:    page,
-		Package: storablePackage(summary.Package),
-		From:    storableRelease(summary.From),
-		To:      storableRelease(summary.To),
-		Lines:   summary.Lines,
-		Counts:  summary.Counts,
-
-		RepeatedEdits: summary.RepeatedEdits,
-	}
-	for _, s := range summary.Signals {
-		entry.Signals = append(entry.Signals, EntrySignal{s.ID, s.Level, validUTF8(s.Message), validUTF8(s.Accepted)})
-	}
-	return entry
+	return storable(Entry{Summary: summary, Page: page})
 }
 
-// FailedEntry returns the entry of a pair that failed, with what is known of it.
+// FailedEntry returns the entry of a pair that failed, with what is known of its sides.
 // earlierPage is the page that an earlier build left for it, or empty.
-func FailedEntry(known report.Summary, failure Failure, earlierPage string) Entry {
-	entry := NewEntry(report.Summary{Package: known.Package, From: known.From, To: known.To}, earlierPage)
-	entry.Failure = &Failure{validUTF8(failure.Cause), validUTF8(failure.Hint), failure.HashConflict}
-	return entry
-}
-
-func storablePackage(p tree.Package) tree.Package {
-	p.Name = validUTF8(p.Name)
-	return p
-}
-
-// storableRelease returns a release as JSON would give it back.
-func storableRelease(r tree.Release) tree.Release {
-	r.Package, r.Version, r.File = storablePackage(r.Package), validUTF8(r.Version), validUTF8(r.File)
-	if r.Facts != nil {
-		facts := *r.Facts
-		facts.Published, facts.Publisher, facts.Reason = facts.Published.UTC(), validUTF8(facts.Publisher), validUTF8(facts.Reason)
-		r.Facts = &facts
-	}
-	return r
+func FailedEntry(from, to tree.Release, failure Failure, earlierPage string) Entry {
+	known := report.Summary{Package: to.Package, From: from, To: to}
+	return storable(Entry{Summary: known, Page: earlierPage, Failure: &failure})
 }
 
 // IndexJSON writes index.json. A pair that failed has an error and no lines, so it cannot read as unchanged.
 func IndexJSON(w io.Writer, index Index) error {
 	type entryJSON struct {
-		Package      tree.Package  `json:"package"`
-		From         SideJSON      `json:"from"`
-		To           SideJSON      `json:"to"`
-		Lines        *report.Lines `json:"lines,omitempty"`
-		Signals      []EntrySignal `json:"signals,omitzero"`
-		Page         string        `json:"page,omitempty"`
-		Error        string        `json:"error,omitempty"`
-		HashConflict bool          `json:"hash_conflict,omitempty"`
+		pairJSON
+		Lines        *report.Lines   `json:"lines,omitempty"`
+		Signals      []signal.Signal `json:"signals,omitzero"` // without their evidence
+		Page         string          `json:"page,omitempty"`
+		Error        string          `json:"error,omitempty"`
+		HashConflict bool            `json:"hash_conflict,omitempty"`
 	}
 	reports := make([]entryJSON, len(index.Entries))
 	for i, entry := range index.Entries {
-		from, to := NewSides(report.Summary{Package: entry.Package, From: entry.From, To: entry.To})
-		reports[i] = entryJSON{Package: entry.Package, From: from, To: to, Page: entry.Page}
+		out := &reports[i]
+		out.pairJSON, out.Page = newPairJSON(entry.Summary), entry.Page
 		if entry.Failure != nil {
-			reports[i].Error, reports[i].HashConflict = entry.Failure.Cause, entry.Failure.HashConflict
-		} else {
-			reports[i].Lines, reports[i].Signals = &entry.Lines, append([]EntrySignal{}, entry.Signals...)
+			out.Error, out.HashConflict = entry.Failure.Cause, entry.Failure.HashConflict
+			continue
+		}
+		out.Lines, out.Signals = &entry.Lines, []signal.Signal{}
+		for _, s := range entry.Signals {
+			out.Signals = append(out.Signals, signal.Signal{ID: s.ID, Level: s.Level, Message: s.Message, Accepted: s.Accepted})
 		}
 	}
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(struct {
+	return writeJSON(w, struct {
 		Schema  int         `json:"schema"`
 		Reports []entryJSON `json:"reports"`
 		Removed []Removed   `json:"removed,omitempty"`
 		Skipped []Skipped   `json:"skipped,omitempty"`
-	}{1, reports, index.Removed, index.Skipped})
+	}{schema, reports, index.Removed, index.Skipped})
 }

@@ -29,7 +29,7 @@ func TestEntriesSurviveBeingStored(t *testing.T) {
 	for _, name := range []string{"demo", "caf\xe9", "<\u202e\x00>"} {
 		index := Index{Entries: []Entry{
 			NewEntry(indexedSummary(name), "a/index.html"),
-			FailedEntry(indexedSummary(name), Failure{Cause: name + " is cut off", Hint: name, HashConflict: true}, ""),
+			FailedEntry(tree.Release{}, indexedSummary(name).To, Failure{Cause: name + " is cut off", Hint: name, HashConflict: true}, ""),
 		}}
 		stored, err := json.Marshal(index)
 		if err != nil {
@@ -46,12 +46,12 @@ func TestEntriesSurviveBeingStored(t *testing.T) {
 }
 
 func TestIndexJSON(t *testing.T) {
-	known := report.Summary{Package: tree.Package{Ecosystem: tree.PyPI, Name: "cut"}, From: tree.Release{Version: "1"}, To: tree.Release{Version: "2"}}
+	known := report.Summary{Package: tree.Package{Ecosystem: tree.PyPI, Name: "cut"}, From: tree.Release{Version: "1"}}
 	var out strings.Builder
 	err := IndexJSON(&out, Index{
 		Entries: []Entry{
 			NewEntry(indexedSummary("demo"), "npm/demo/1.0.0...1.1.0/index.html"),
-			FailedEntry(known, Failure{Cause: "wrong hash", HashConflict: true}, ""),
+			FailedEntry(known.From, tree.Release{Package: known.Package, Version: "2"}, Failure{Cause: "wrong hash", HashConflict: true}, ""),
 		},
 		Removed: []Removed{{Package: known.Package, Version: "3", Lockfile: "uv.lock"}},
 	})

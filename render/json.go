@@ -15,14 +15,12 @@ import (
 	"diffpress/diff/signal"
 )
 
-// Schema numbers the shape of report.json and index.json. Fields are only ever added.
-const Schema = 1
+// schema numbers the shape of report.json and index.json. Fields are only ever added.
+const schema = 1
 
 type reportJSON struct {
-	Schema        int                `json:"schema"`
-	Package       tree.Package       `json:"package"`
-	From          SideJSON           `json:"from"`
-	To            SideJSON           `json:"to"`
+	Schema int `json:"schema"`
+	pairJSON
 	Lines         report.Lines       `json:"lines"`
 	FileCounts    report.FileCounts  `json:"file_counts"`
 	Signals       []signal.Signal    `json:"signals"`
@@ -39,8 +37,14 @@ type sidesOf[T any] struct {
 	New T `json:"new,omitzero"`
 }
 
-// A SideJSON is "from" or "to".
-type SideJSON struct {
+// A pairJSON is what report.json and a pair's entry in index.json have in common.
+type pairJSON struct {
+	Package tree.Package `json:"package"`
+	From    sideJSON     `json:"from"`
+	To      sideJSON     `json:"to"`
+}
+
+type sideJSON struct {
 	Package  *tree.Package `json:"package,omitempty"` // of "from", where the sides are different packages
 	Version  string        `json:"version"`
 	File     string        `json:"file"`
@@ -49,16 +53,15 @@ type SideJSON struct {
 	Registry *tree.Facts   `json:"registry,omitempty"`
 }
 
-// NewSides describes both releases of a pair.
-func NewSides(s report.Summary) (from, to SideJSON) {
-	side := func(r tree.Release) SideJSON {
-		return SideJSON{Version: r.Version, File: r.File, SHA256: r.SHA256, Size: r.Size, Registry: r.Facts}
+func newPairJSON(s report.Summary) pairJSON {
+	side := func(r tree.Release) sideJSON {
+		return sideJSON{Version: r.Version, File: r.File, SHA256: r.SHA256, Size: r.Size, Registry: r.Facts}
 	}
-	from, to = side(s.From), side(s.To)
+	pair := pairJSON{Package: s.Package, From: side(s.From), To: side(s.To)}
 	if s.From.Package != s.Package && s.From.Package != (tree.Package{}) {
-		from.Package = &s.From.Package
+		pair.From.Package = &s.From.Package
 	}
-	return from, to
+	return pair
 }
 
 type foldJSON struct {
@@ -90,21 +93,24 @@ type blobJSON struct {
 // JSON writes report.json.
 func JSON(w io.Writer, r *report.Report) error {
 	out := reportJSON{
-		Schema: Schema, Package: r.Package, Lines: r.Lines, FileCounts: r.Counts,
+		Schema: schema, pairJSON: newPairJSON(r.Summary), Lines: r.Lines, FileCounts: r.Counts,
 		Signals: neverNull(r.Signals), Metadata: neverNull(r.Metadata.Changes), MetadataNotes: neverNull(r.Metadata.Notes),
 		Unpacked: sidesOf[meta.Size]{r.Metadata.OldSize, r.Metadata.NewSize}, Changelog: r.Metadata.Changelog,
 		Folds: []foldJSON{}, Files: []fileJSON{},
 	}
-	out.From, out.To = NewSides(r.Summary)
 	for _, f := range r.Folds {
 		out.Folds = append(out.Folds, foldJSON{f.ID, f.Kind, validUTF8(f.Summary), f.Lines, len(f.Sites)})
 	}
 	for _, f := range r.Files {
 		out.Files = append(out.Files, newFileJSON(f))
 	}
+	return writeJSON(w, out)
+}
+
+func writeJSON(w io.Writer, value any) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
-	return encoder.Encode(out)
+	return encoder.Encode(value)
 }
 
 func newFileJSON(f *report.File) fileJSON {

@@ -32,18 +32,32 @@ const (
 
 // A Digest is what a Markdown summary covers: one pair, or a whole upgrade.
 type Digest struct {
+	Index   // whose entries have their abstracts
 	Title   string
-	Pairs   []Abstract
-	Removed []Removed
-	Skipped []Skipped
+	BaseURL string // of the site, if it has one
+}
+
+// DigestOf returns the digest of one report that has no page.
+func DigestOf(r *report.Report) Digest {
+	entry := NewEntry(r.Summary, "")
+	entry.Abstract = NewAbstract(r)
+	return Digest{Index: Index{Entries: []Entry{entry}}}
+}
+
+// link is the address of a pair's page, or "".
+func (d Digest) link(pair *Entry) string {
+	if d.BaseURL == "" || pair.Failure != nil {
+		return ""
+	}
+	return d.BaseURL + pair.Page
 }
 
 // Markdown writes a summary that fits a pull-request comment, and says what did not fit.
 // Nothing from a package becomes markup, a link or a mention.
 func Markdown(w io.Writer, d Digest) error {
 	document := &part{}
-	if len(d.Pairs) == 1 && len(d.Removed)+len(d.Skipped) == 0 && d.Pairs[0].Failure == nil {
-		describePair(document, &d.Pairs[0], true)
+	if len(d.Entries) == 1 && len(d.Removed)+len(d.Skipped) == 0 && d.Entries[0].Failure == nil {
+		d.describePair(document, &d.Entries[0], true)
 	} else {
 		describeUpgrade(document, d)
 	}
@@ -56,16 +70,16 @@ func Markdown(w io.Writer, d Digest) error {
 }
 
 func describeUpgrade(document *part, d Digest) {
-	var compared, failed []*Abstract
-	for i := range d.Pairs {
-		if pair := &d.Pairs[i]; pair.Failure != nil {
+	var compared, failed []*Entry
+	for i := range d.Entries {
+		if pair := &d.Entries[i]; pair.Failure != nil {
 			failed = append(failed, pair)
 		} else {
 			compared = append(compared, pair)
 		}
 	}
-	slices.SortStableFunc(compared, func(a, b *Abstract) int {
-		return cmp.Or(openSignals(b, signal.High)-openSignals(a, signal.High), min(openSignals(b, signal.Notice), 1)-min(openSignals(a, signal.Notice), 1))
+	slices.SortStableFunc(compared, func(a, b *Entry) int {
+		return cmp.Or(b.Raised(signal.High)-a.Raised(signal.High), min(b.Raised(signal.Notice), 1)-min(a.Raised(signal.Notice), 1))
 	})
 	document.add(forHeadline, 1, "headline", "## "+sentence(cmp.Or(d.Title, "Dependency changes"))+"\n\n"+upgradeHeadline(d, compared, len(failed))+"\n")
 
@@ -75,13 +89,13 @@ func describeUpgrade(document *part, d Digest) {
 		if pair.Failure.HashConflict {
 			rank, warning = forHeadline, "**The content does not match its hash.** "
 		}
-		failures.add(rank, 1, "failure", fmt.Sprintf("- %s: %s%s\n", pairName(pair), warning, codeSpan(clipTo(pair.Failure.Cause, 3*excerptWidth))))
+		failures.add(rank, 1, "failure", fmt.Sprintf("- %s: %s%s\n", d.pairName(pair), warning, codeSpan(clipTo(pair.Failure.Cause, 3*excerptWidth))))
 	}
 
 	table := document.section("\n| Package | From | To | Lines changed | To read | Signals |\n|---|---|---|--:|--:|---|\n", "")
 	for _, pair := range compared {
 		table.add(forOverview, 1, "table row", fmt.Sprintf("| %s | %s | %s | %s | %s | %s |\n",
-			linkTo(codeCell(packageName(pair.Package)), pair.Link), versionName(pair.From, codeCell), versionName(pair.To, codeCell),
+			linkTo(codeCell(packageName(pair.Package)), d.link(pair)), versionName(pair.From, codeCell), versionName(pair.To, codeCell),
 			number(pair.Lines.Changed()), number(pair.Lines.ToRead)+brief(pair), signalTally(pair)))
 	}
 
@@ -95,15 +109,15 @@ func describeUpgrade(document *part, d Digest) {
 		skipped.add(forNotices, 1, "skipped package", "- "+codeSpan(clip(name, 0))+": "+sentence(s.Reason)+"\n")
 	}
 	for _, pair := range compared {
-		describePair(document, pair, false)
+		d.describePair(document, pair, false)
 	}
 }
 
-func upgradeHeadline(d Digest, compared []*Abstract, failed int) string {
-	if len(d.Pairs)+len(d.Removed)+len(d.Skipped) == 0 {
+func upgradeHeadline(d Digest, compared []*Entry, failed int) string {
+	if len(d.Entries)+len(d.Removed)+len(d.Skipped) == 0 {
 		return "No package changed."
 	}
-	all := &Abstract{}
+	all := &Entry{}
 	added := 0
 	for _, pair := range compared {
 		all.Lines.Added += pair.Lines.Added
@@ -146,22 +160,13 @@ func tally(shares ...share) string {
 	return strings.Join(listed, ", ")
 }
 
-func openSignals(pair *Abstract, level signal.Level) (n int) {
-	for _, s := range pair.Signals {
-		if s.Level == level && s.Accepted == "" {
-			n++
-		}
-	}
-	return n
-}
-
-func signalTally(pair *Abstract) string {
-	high, notice := openSignals(pair, signal.High), openSignals(pair, signal.Notice)
+func signalTally(pair *Entry) string {
+	high, notice := pair.Raised(signal.High), pair.Raised(signal.Notice)
 	return cmp.Or(tally(share{high, "**high**"}, share{notice, "notice"}, share{len(pair.Signals) - high - notice, "accepted"}), "none")
 }
 
 // brief qualifies a count of lines to read by what that count does not cover.
-func brief(pair *Abstract) string {
+func brief(pair *Entry) string {
 	var beside []string
 	if n := pair.Lines.SetAside; n > 0 {
 		beside = append(beside, number(n)+" set aside")
@@ -193,8 +198,8 @@ func versionName(r tree.Release, code func(string) string) string {
 	return code(clip(cmp.Or(r.Version, r.File), 0))
 }
 
-func pairName(pair *Abstract) string {
-	name := linkTo(codeSpan(packageName(pair.Package)), pair.Link)
+func (d Digest) pairName(pair *Entry) string {
+	name := linkTo(codeSpan(packageName(pair.Package)), d.link(pair))
 	switch {
 	case isNothing(pair.To):
 		return name

@@ -10,7 +10,6 @@ import (
 	"diffpress/diff/lines"
 	"diffpress/diff/meta"
 	"diffpress/diff/report"
-	"diffpress/diff/signal"
 )
 
 // How much of a report an abstract keeps.
@@ -23,13 +22,9 @@ const (
 	excerptWidth    = 200 // bytes of a line, or of a value in the metadata
 )
 
-// An Abstract is what a Markdown summary says about one pair. It takes a few kilobytes,
+// An Abstract is what Markdown says about a pair beyond its summary. It takes a few kilobytes,
 // keeps none of the packages' text alive, and survives a round trip through JSON.
 type Abstract struct {
-	report.Summary
-	Link    string   // the absolute address of the pair's page, if it has one
-	Failure *Failure // if set, only the package and the versions are known
-
 	Changes          []meta.Change
 	MoreChanges      int
 	MetadataNotes    []string
@@ -53,17 +48,8 @@ type Excerpt struct {
 }
 
 // NewAbstract takes from a report what Markdown needs.
-func NewAbstract(r *report.Report) Abstract {
-	a := Abstract{Summary: r.Summary, OldSize: r.Metadata.OldSize, NewSize: r.Metadata.NewSize}
-	a.Package, a.From, a.To = storablePackage(a.Package), storableRelease(a.From), storableRelease(a.To)
-	a.Signals = nil
-	for _, s := range r.Signals {
-		s.Path, s.Others = Visible(s.Path), slices.Repeat([]signal.Place{{}}, len(s.Others)) // only counted
-		a.Signals = append(a.Signals, s)
-	}
-	for _, note := range r.Metadata.Notes {
-		a.MetadataNotes = append(a.MetadataNotes, Visible(note))
-	}
+func NewAbstract(r *report.Report) *Abstract {
+	a := &Abstract{OldSize: r.Metadata.OldSize, NewSize: r.Metadata.NewSize, MetadataNotes: storable(r.Metadata.Notes)}
 
 	// What a user of the package never installs or runs comes last, and is the first to go.
 	changes := slices.Clone(r.Metadata.Changes)

@@ -11,12 +11,12 @@ import (
 )
 
 // describePair adds all that is said of one pair. Unless it is alone, what follows its signals is collapsed.
-func describePair(document *part, pair *Abstract, alone bool) {
+func (d Digest) describePair(document *part, pair *Entry, alone bool) {
 	heading, ledgerRank := "\n### ", forLedger
 	if alone {
 		heading, ledgerRank = "## ", forHeadline
 	}
-	section := document.section(heading+pairName(pair)+"\n", "")
+	section := document.section(heading+d.pairName(pair)+"\n", "")
 	section.add(ledgerRank, 1, "ledger", "\n"+ledger(pair)+"\n")
 
 	title := func(text string) string {
@@ -43,21 +43,21 @@ func describePair(document *part, pair *Abstract, alone bool) {
 	if !alone {
 		section = section.section("\n<details><summary>Metadata and first lines to read</summary>\n", "\n</details>\n")
 	}
-	describeMetadata(section.section(title("Metadata"), ""), pair)
+	describeMetadata(section.section(title("Metadata"), ""), pair.Abstract, isNothing(pair.From))
 
 	edits := section.section(title("Repeated edits"), "")
-	for _, edit := range pair.Edits {
+	for _, edit := range pair.Abstract.Edits {
 		edits.add(forEdits, 1, "repeated edit", fmt.Sprintf("- %s (%s)\n", codeSpan(edit.Summary), count(edit.Lines, "line")))
 	}
-	if pair.MoreEdits > 0 {
-		edits.add(forEdits, pair.MoreEdits, "repeated edit", fmt.Sprintf("- and %s more, left out here\n", number(pair.MoreEdits)))
+	if pair.Abstract.MoreEdits > 0 {
+		edits.add(forEdits, pair.Abstract.MoreEdits, "repeated edit", fmt.Sprintf("- and %s more, left out here\n", number(pair.Abstract.MoreEdits)))
 	}
 
 	excerpts := section.section(strings.TrimSuffix(title("First lines to read"), "\n"), "")
 	rest := pair.Lines.ToRead
-	for i, e := range pair.Excerpts {
+	for i, e := range pair.Abstract.Excerpts {
 		text := "\n" + codeSpan(clip(e.Path, 0)) + "\n\n" + codeBlock("diff", e.Diff)
-		if rest -= e.Lines; i == len(pair.Excerpts)-1 && rest > 0 {
+		if rest -= e.Lines; i == len(pair.Abstract.Excerpts)-1 && rest > 0 {
 			text += "\nLeft out here: " + count(rest, "more line") + " to read, which the full report has.\n"
 		}
 		excerpts.add(forExcerpts+i, 1, "excerpt", text)
@@ -65,7 +65,7 @@ func describePair(document *part, pair *Abstract, alone bool) {
 }
 
 // ledger accounts for every changed line, and for the files that have none to show.
-func ledger(pair *Abstract) string {
+func ledger(pair *Entry) string {
 	l, c := pair.Lines, pair.Counts
 	if c.Changed == 0 {
 		return "No file differs."
@@ -107,7 +107,7 @@ func signalLine(s signal.Signal) string {
 	return line + "\n"
 }
 
-func describeMetadata(section *part, pair *Abstract) {
+func describeMetadata(section *part, pair *Abstract, isNew bool) {
 	for _, note := range pair.MetadataNotes {
 		section.add(forMetadata, 1, "metadata change", "- "+sentence(note)+"\n")
 	}
@@ -124,7 +124,7 @@ func describeMetadata(section *part, pair *Abstract) {
 		return humanize.Bytes(uint64(size.Bytes)) + " in " + count(size.Files, "file")
 	}
 	size := describe(pair.NewSize)
-	if old := describe(pair.OldSize); old != size && !isNothing(pair.From) {
+	if old := describe(pair.OldSize); old != size && !isNew {
 		size = old + " → " + size
 	}
 	section.add(forMetadata, 0, "metadata change", "- Unpacked: "+size+"\n")

@@ -17,7 +17,7 @@ import (
 	"diffpress/diff/signal"
 )
 
-func abstractOf(t *testing.T, name string, old, new map[string]string, accept ...signal.Acceptance) Abstract {
+func abstractOf(t *testing.T, name string, old, new map[string]string, accept ...signal.Acceptance) Entry {
 	t.Helper()
 	release := func(version string) tree.Release {
 		return tree.Release{Package: tree.Package{Ecosystem: tree.NPM, Name: name}, Version: version}
@@ -30,8 +30,10 @@ func abstractOf(t *testing.T, name string, old, new map[string]string, accept ..
 	if err != nil {
 		t.Fatal(err)
 	}
-	return NewAbstract(r)
+	return DigestOf(r).Entries[0]
 }
+
+func only(pair Entry) Digest { return Digest{Index: Index{Entries: []Entry{pair}}} }
 
 func markdownOf(t *testing.T, d Digest) string {
 	t.Helper()
@@ -81,7 +83,7 @@ func TestMarkdownOfOnePair(t *testing.T) {
  start()
 -old()
 `, "'", "`")
-	if got := markdownOf(t, Digest{Pairs: []Abstract{pair}}); !strings.HasPrefix(got, want) {
+	if got := markdownOf(t, only(pair)); !strings.HasPrefix(got, want) {
 		t.Errorf("got:\n%s", got)
 	}
 }
@@ -89,15 +91,15 @@ func TestMarkdownOfOnePair(t *testing.T) {
 func TestMarkdownOfAnUpgrade(t *testing.T) {
 	quiet := abstractOf(t, "quiet", map[string]string{"a.js": "a\n"}, map[string]string{"a.js": "b\n"})
 	loud := abstractOf(t, "loud", nil, map[string]string{"a.js": "eval(atob(p))\n"})
-	loud.Link = "https://reviews.example/a (1)/index.html"
-	failed := Abstract{Summary: quiet.Summary, Failure: &Failure{Cause: "another hash", HashConflict: true}}
-	got := markdownOf(t, Digest{
-		Pairs:   []Abstract{quiet, loud, failed},
+	loud.Page = "a (1)/index.html"
+	failed := Entry{Summary: quiet.Summary, Failure: &Failure{Cause: "another hash", HashConflict: true}}
+	got := markdownOf(t, Digest{BaseURL: "https://reviews.example/", Index: Index{
+		Entries: []Entry{quiet, loud, failed},
 		Removed: []Removed{{Package: tree.Package{Ecosystem: tree.NPM, Name: "gone"}, Version: "2.0.0"}},
 		Skipped: []Skipped{{Package: tree.Package{Ecosystem: tree.NPM, Name: "linked"}, Reason: "it comes from git"}},
-	})
+	}})
 	wantInOrder(t, got, "1 changed, 1 new, 1 removed, 1 skipped, 1 **not compared**", "1 **high**, 1 notice",
-		"does not match its hash", "`another hash`", "| [`npm:loud`](https://reviews.example/a%20%281%29/index.html) | none | `1.1.0` |", "| `npm:quiet` |",
+		"does not match its hash", "`another hash`", "| [`npm:loud`](https://reviews.example/a%20%281%29/index.html) | none | `1.1.0` |", "[`npm:quiet`]",
 		"`npm:gone 2.0.0`", "`npm:linked`: it comes from git", "`1.1.0` (new)", "`obfuscation`", "<details>", "+eval(atob(p))", "</details>", "No dependency, script")
 	wantInOrder(t, markdownOf(t, Digest{}), "No package changed.")
 }
@@ -108,13 +110,13 @@ func TestMarkdownFitsAComment(t *testing.T) {
 		fmt.Fprintf(&code, "call%d('%s')\n", i, strings.Repeat("é", 300))
 	}
 	ordinary := abstractOf(t, "ordinary", nil, map[string]string{"a.js": code.String()})
-	wantInOrder(t, markdownOf(t, Digest{Pairs: []Abstract{ordinary}}), "é…", "188 lines not shown", "Left out here: 188 more lines to read")
+	wantInOrder(t, markdownOf(t, only(ordinary)), "é…", "188 lines not shown", "Left out here: 188 more lines to read")
 
 	var d Digest
 	for range 3000 {
-		d.Pairs = append(d.Pairs, ordinary)
+		d.Entries = append(d.Entries, ordinary)
 	}
-	d.Pairs = append(d.Pairs, abstractOf(t, "last", nil, map[string]string{"a.js": "eval(atob(p))\n"}))
+	d.Entries = append(d.Entries, abstractOf(t, "last", nil, map[string]string{"a.js": "eval(atob(p))\n"}))
 	got := markdownOf(t, d)
 	if len(got) >= 65536 || len(got) < 60000 {
 		t.Errorf("%d bytes", len(got))
@@ -126,7 +128,7 @@ func TestMarkdownFitsAComment(t *testing.T) {
 func TestMarkdownShowsWhereALongLineDiffers(t *testing.T) {
 	bundle := strings.Repeat("var a=1;", 2000)
 	pair := abstractOf(t, "demo", map[string]string{"a.min.js": bundle + bundle}, map[string]string{"a.min.js": bundle + "added();" + bundle})
-	wantInOrder(t, markdownOf(t, Digest{Pairs: []Abstract{pair}}), "1 minified", "\n+…", "added();", "…\n")
+	wantInOrder(t, markdownOf(t, only(pair)), "1 minified", "\n+…", "added();", "…\n")
 }
 
 // A Markdown parser judges: whatever comes from a package must end up inside code.
@@ -140,12 +142,12 @@ func TestMarkdownKeepsPackageTextInert(t *testing.T) {
 		pair := abstractOf(t, hostile, map[string]string{"package.json": `{"license": "MIT"}`},
 			map[string]string{"package.json": manifest, hostile + ".js": hostile + "\nfetch(u)\n", hostile + ".so": "\x7fELF\x00"})
 		pair.To.Version = hostile
-		failed := Abstract{Summary: pair.Summary, Failure: &Failure{Cause: hostile}}
-		for _, d := range []Digest{
-			{Pairs: []Abstract{pair}},
-			{Pairs: []Abstract{pair, failed}, Removed: []Removed{{Package: pair.Package, Version: hostile}}, Skipped: []Skipped{{Package: pair.Package, Reason: hostile}}},
+		failed := Entry{Summary: pair.Summary, Failure: &Failure{Cause: hostile}}
+		for _, d := range []Index{
+			{Entries: []Entry{pair}},
+			{Entries: []Entry{pair, failed}, Removed: []Removed{{Package: pair.Package, Version: hostile}}, Skipped: []Skipped{{Package: pair.Package, Reason: hostile}}},
 		} {
-			source := []byte(markdownOf(t, d))
+			source := []byte(markdownOf(t, Digest{Index: d}))
 			if !utf8.Valid(source) || strings.ContainsAny(string(source), "\x1b\r\u202e") || !strings.Contains(string(source), "EVIL") {
 				t.Errorf("%q is lost, or has raw controls:\n%s", hostile, source)
 			}
@@ -169,12 +171,12 @@ func TestMarkdownKeepsPackageTextInert(t *testing.T) {
 
 func TestAbstractSurvivesJSON(t *testing.T) {
 	fresh := abstractOf(t, "d\xffmo", map[string]string{"a.js": "a\n"}, map[string]string{"a.js": "\xff\n", "\xfe.js": "fetch(u)\n", "b.js": "fetch(v);\n"})
-	stored, err := json.Marshal(fresh)
-	var reread Abstract
-	if err != nil || json.Unmarshal(stored, &reread) != nil {
+	stored, err := json.Marshal([]any{fresh, fresh.Abstract})
+	var reread Entry
+	if err != nil || json.Unmarshal(stored, &[]any{&reread, &reread.Abstract}) != nil {
 		t.Fatalf("%v in %s", err, stored)
 	}
-	if got, want := markdownOf(t, Digest{Pairs: []Abstract{reread}}), markdownOf(t, Digest{Pairs: []Abstract{fresh}}); got != want {
+	if got, want := markdownOf(t, only(reread)), markdownOf(t, only(fresh)); got != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
 	}
 }

@@ -57,9 +57,7 @@ func (d *destination) presenter() func(io.Writer, *report.Report) error {
 	case patchFormat:
 		return render.Patch
 	case markdownFormat:
-		return func(w io.Writer, r *report.Report) error {
-			return render.Markdown(w, render.Digest{Pairs: []render.Abstract{render.NewAbstract(r)}})
-		}
+		return func(w io.Writer, r *report.Report) error { return render.Markdown(w, render.DigestOf(r)) }
 	}
 	load := sync.OnceValues(func() (*web.Renderer, error) { return web.New(nil) })
 	go load()

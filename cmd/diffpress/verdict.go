@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -43,10 +44,13 @@ func (f failOn) reachedBy(found signal.Signal) bool {
 
 // judge names the pages that reach the level, and returns the run's exit status as an error.
 func (f failOn) judge(result *site.Result, log *progress.Log) (status error) {
-	for _, page := range result.Raised {
-		if f.reachedBy(signal.Signal{Level: page.Level}) {
-			log.Error(fmt.Errorf("%s has a %s signal", page.Address, page.Level))
-			status = exitSignal
+	for _, page := range result.Pages {
+		for _, level := range []signal.Level{signal.High, signal.Notice} {
+			if page.Raised(level) > 0 && f.reachedBy(signal.Signal{Level: level}) {
+				log.Error(fmt.Errorf("%s has a %s signal", path.Dir(page.Page), level))
+				status = exitSignal
+				break
+			}
 		}
 	}
 	if result.Failed > 0 {
@@ -90,7 +94,7 @@ func summaryOf(result *site.Result) func(io.Writer) error {
 
 // tally reads like "12 pages (10 reused), 1 failed, 3.4 MB".
 func tally(result *site.Result) string {
-	text := english.Plural(result.Pages, "page", "")
+	text := english.Plural(len(result.Pages), "page", "")
 	if result.Reused > 0 {
 		text += fmt.Sprintf(" (%d reused)", result.Reused)
 	}

@@ -23,7 +23,8 @@ type Report struct {
 	Notes        string // Markdown, from the manifest
 }
 
-// A Summary is what an index says of a pair. It keeps none of the packages' text alive.
+// A Summary is the one short account of a pair: what an index, a feed, a table row and an exit status
+// go by. It is stored as JSON beside the pair's page, so its fields are only ever added to.
 type Summary struct {
 	Package  tree.Package
 	From, To tree.Release
@@ -32,6 +33,16 @@ type Summary struct {
 	Signals  []signal.Signal
 
 	RepeatedEdits int // the recurring folds, each of which is read once
+}
+
+// Raised counts the signals of one level that are not accepted.
+func (s *Summary) Raised(level signal.Level) (n int) {
+	for _, found := range s.Signals {
+		if found.Level == level && found.Accepted == "" {
+			n++
+		}
+	}
+	return n
 }
 
 // Lines is the ledger. Added + Deleted is ToRead plus the lines of all folds.

@@ -19,23 +19,22 @@ import (
 )
 
 // listed makes an entry for "ecosystem:name". Its page is at NAME/TO/index.html.
-func listed(name, from, to string, changed, toRead int, signals ...render.EntrySignal) render.Entry {
+func listed(name, from, to string, changed, toRead int, signals ...signal.Signal) render.Entry {
 	ecosystem, name, _ := strings.Cut(name, ":")
-	return render.Entry{
-		Page:    name + "/" + to + "/index.html",
+	return render.Entry{Page: name + "/" + to + "/index.html", Summary: report.Summary{
 		Package: tree.Package{Ecosystem: tree.Ecosystem(ecosystem), Name: name},
 		From:    tree.Release{Version: from},
 		To:      tree.Release{Version: to},
 		Lines:   report.Lines{Added: changed - changed/3, Deleted: changed / 3, ToRead: toRead, ToReadByKind: report.Kinds{Code: toRead - toRead/4, Docs: toRead / 4}},
 		Counts:  report.FileCounts{Changed: 1 + changed/100},
 		Signals: signals,
-	}
+	}}
 }
 
 // mixedIndex has one of everything that an index can show.
 func mixedIndex() render.Index {
-	hook := render.EntrySignal{ID: signal.InstallHook, Level: signal.High, Message: "A new postinstall script runs at install."}
-	host := render.EntrySignal{ID: signal.NewHost, Level: signal.Notice, Message: "Code names a new host."}
+	hook := signal.Signal{ID: signal.InstallHook, Level: signal.High, Message: "A new postinstall script runs at install."}
+	host := signal.Signal{ID: signal.NewHost, Level: signal.Notice, Message: "Code names a new host."}
 	accepted := hook
 	accepted.Accepted = "Ours."
 	entries := []render.Entry{
@@ -146,9 +145,9 @@ func TestFailurePageGivesTheCause(t *testing.T) {
 
 func TestFrontKeepsStrangersTextAsText(t *testing.T) {
 	const text = "\"'><marquee>&amp;\u202e\x1b"
-	entry := listed("npm:"+text, text, text, 1, 1, render.EntrySignal{ID: signal.Binary, Level: signal.High, Message: "<marquee>"})
+	entry := listed("npm:"+text, text, text, 1, 1, signal.Signal{ID: signal.Binary, Level: signal.High, Message: "<marquee>"})
 	entry.Page = "a/index.html"
-	failed := render.FailedEntry(report.Summary{Package: entry.Package}, render.Failure{Cause: text, Hint: text, HashConflict: true}, "")
+	failed := render.FailedEntry(tree.Release{}, tree.Release{Package: entry.Package}, render.Failure{Cause: text, Hint: text, HashConflict: true}, "")
 	files := frontOf(t, Site{Title: "<marquee>", BaseURL: "https://example.org", Index: render.Index{
 		Entries: []render.Entry{entry, failed},
 		Skipped: []render.Skipped{{Package: entry.Package, Version: text, Reason: text, Lockfile: text}},
@@ -225,7 +224,7 @@ func manyPairs(pairs, packages int) render.Index {
 	for n := range pairs {
 		name, version := fmt.Sprintf("npm:package-%d", n%packages), n/packages
 		index.Entries = append(index.Entries, listed(name, fmt.Sprint("1.", version), fmt.Sprint("1.", version+1), 9000, n*7919%pairs,
-			render.EntrySignal{ID: signal.NewHost, Level: signal.Notice, Message: "Code names a new host."}))
+			signal.Signal{ID: signal.NewHost, Level: signal.Notice, Message: "Code names a new host."}))
 	}
 	return index
 }

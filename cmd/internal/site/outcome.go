@@ -9,7 +9,6 @@ import (
 	"diffpress/content/lockfile"
 	"diffpress/content/registry"
 	"diffpress/content/tree"
-	"diffpress/diff/report"
 	"diffpress/render"
 )
 
@@ -59,9 +58,5 @@ func (f *failure) entry(earlier string) render.Entry {
 	if earlier != "" {
 		earlier += "/" + pageFile
 	}
-	return render.FailedEntry(f.known(), f.Failure, earlier)
-}
-
-func (f *failure) known() report.Summary {
-	return report.Summary{Package: f.To.Package, From: f.From, To: f.To}
+	return render.FailedEntry(f.From, f.To, f.Failure, earlier)
 }

@@ -9,7 +9,6 @@ import (
 	"diffpress/cmd/internal/outdir"
 	"diffpress/cmd/internal/plan"
 	"diffpress/diff/report"
-	"diffpress/diff/signal"
 	"diffpress/render"
 	"diffpress/render/web"
 )
@@ -24,7 +23,6 @@ const (
 // pageFacts are kept with a page's bundle: all that a later build needs of a page that it does not make again.
 type pageFacts struct {
 	Origin   string          `json:"origin"`
-	Level    signal.Level    `json:"level,omitempty"` // of the highest signal that is not accepted
 	Entry    render.Entry    `json:"entry"`
 	Abstract json.RawMessage `json:"abstract"` // a render.Abstract, which only a summary needs
 }
@@ -92,20 +90,8 @@ func newPage(pair *plan.Pair, compared *report.Report) (*outdir.Bundle, error) {
 		return nil, err
 	}
 	facts, err := json.Marshal(pageFacts{
-		Origin: pair.Origin, Level: highestLevel(compared.Signals),
-		Entry: render.NewEntry(compared.Summary, pair.Address+"/"+pageFile), Abstract: abstract,
+		Origin: pair.Origin,
+		Entry:  render.NewEntry(compared.Summary, pair.Address+"/"+pageFile), Abstract: abstract,
 	})
 	return &outdir.Bundle{Name: pair.Address, Data: facts}, err
-}
-
-// highestLevel is the level of the highest signal that is not accepted, or "".
-func highestLevel(signals []signal.Signal) (level signal.Level) {
-	for _, found := range signals {
-		if found.Reaches(signal.High) {
-			return signal.High
-		} else if found.Reaches(signal.Notice) {
-			level = signal.Notice
-		}
-	}
-	return level
 }

@@ -10,26 +10,18 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"diffpress/cmd/internal/outdir"
-	"diffpress/diff/signal"
 	"diffpress/render"
 )
 
 // A Result sums up a build or a merge.
 type Result struct {
-	Pages  int      // the pairs that have an up-to-date page
-	Reused int      // those of them that had it already
-	Failed int      // the other pairs
-	Size   int64    // of the whole site
-	Raised []Raised // the pages with a signal that is not accepted
+	Pages  []render.Entry // the pairs that have an up-to-date page
+	Reused int            // those of them that had it already
+	Failed int            // the other pairs
+	Size   int64          // of the whole site
 
 	settings Settings
 	contents *contents
-}
-
-// Raised is a page and the level of its highest signal.
-type Raised struct {
-	Address string
-	Level   signal.Level
 }
 
 // newResult also gives each outcome with a page its entry.
@@ -46,12 +38,9 @@ func newResult(settings Settings, c *contents) (*Result, error) {
 			return nil, fmt.Errorf("the record of %s is damaged: %w", o.Page.Name, err)
 		}
 		o.entry = facts.Entry
-		r.Pages++
+		r.Pages = append(r.Pages, o.entry)
 		if o.reused {
 			r.Reused++
-		}
-		if facts.Level != "" {
-			r.Raised = append(r.Raised, Raised{o.Page.Name, facts.Level})
 		}
 	}
 	return r, nil
@@ -59,20 +48,19 @@ func newResult(settings Settings, c *contents) (*Result, error) {
 
 // Digest returns the whole build in short, reused pages included.
 func (r *Result) Digest() (render.Digest, error) {
-	digest := render.Digest{Title: r.settings.Title, Removed: r.contents.Removed, Skipped: r.contents.Skipped}
+	digest := render.Digest{Title: r.settings.Title, BaseURL: r.settings.BaseURL}
+	digest.Removed, digest.Skipped = r.contents.Removed, r.contents.Skipped
 	for _, o := range r.contents.Outcomes {
 		if o.Page == nil {
-			digest.Pairs = append(digest.Pairs, render.Abstract{Summary: o.Failure.known(), Failure: &o.Failure.Failure})
+			digest.Entries = append(digest.Entries, o.Failure.entry(""))
 			continue
 		}
-		var facts struct{ Abstract render.Abstract }
+		var facts struct{ Abstract *render.Abstract }
 		if err := json.Unmarshal(o.Page.Data, &facts); err != nil {
 			return digest, err
 		}
-		if r.settings.BaseURL != "" {
-			facts.Abstract.Link = r.settings.BaseURL + o.Page.Name + "/" + pageFile
-		}
-		digest.Pairs = append(digest.Pairs, facts.Abstract)
+		o.entry.Abstract = facts.Abstract
+		digest.Entries = append(digest.Entries, o.entry)
 	}
 	return digest, nil
 }
