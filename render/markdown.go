@@ -96,7 +96,7 @@ func describeUpgrade(document *part, d Digest) {
 	for _, pair := range compared {
 		table.add(forOverview, 1, "table row", fmt.Sprintf("| %s | %s | %s | %s | %s | %s |\n",
 			linkTo(codeCell(packageName(pair.Package)), d.link(pair)), versionName(pair.From, codeCell), versionName(pair.To, codeCell),
-			number(pair.Lines.Changed()), number(pair.Lines.ToRead)+brief(pair), signalTally(pair)))
+			Number(pair.Lines.Changed()), Number(pair.Lines.ToRead)+brief(pair), signalTally(pair)))
 	}
 
 	removed := document.section("\n### Removed\n\n", "")
@@ -140,7 +140,7 @@ func upgradeHeadline(d Digest, compared []*Entry, failed int) string {
 		return headline
 	}
 	return fmt.Sprintf("%s **Signals:** %s. **Lines:** %s changed, %s to read%s.",
-		headline, signalTally(all), number(all.Lines.Changed()), number(all.Lines.ToRead), brief(all))
+		headline, signalTally(all), Number(all.Lines.Changed()), Number(all.Lines.ToRead), brief(all))
 }
 
 // A share is a number of things of one sort.
@@ -154,7 +154,7 @@ func tally(shares ...share) string {
 	var listed []string
 	for _, s := range shares {
 		if s.amount > 0 {
-			listed = append(listed, number(s.amount)+" "+s.label)
+			listed = append(listed, Number(s.amount)+" "+s.label)
 		}
 	}
 	return strings.Join(listed, ", ")
@@ -169,10 +169,10 @@ func signalTally(pair *Entry) string {
 func brief(pair *Entry) string {
 	var beside []string
 	if n := pair.Lines.SetAside; n > 0 {
-		beside = append(beside, number(n)+" set aside")
+		beside = append(beside, Number(n)+" set aside")
 	}
 	if n := unshownFiles(pair.Counts); n > 0 {
-		beside = append(beside, count(n, "file")+" without readable lines")
+		beside = append(beside, Count(n, "file")+" without readable lines")
 	}
 	if beside == nil {
 		return ""

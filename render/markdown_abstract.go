@@ -121,7 +121,7 @@ func writeExcerptSide(text *strings.Builder, source *diff.Source, sign byte, all
 	next := all.Start
 	skipTo := func(line int) {
 		if line > next {
-			fmt.Fprintf(text, "%c… %s not shown\n", sign, count(line-next, "line"))
+			fmt.Fprintf(text, "%c… %s not shown\n", sign, Count(line-next, "line"))
 		}
 	}
 	for i, line := range shown {

@@ -56,7 +56,7 @@ func (p *part) fit(room int) (text string, leftOut []string) {
 	}
 	for _, noun := range nouns {
 		if missing[noun] > 0 {
-			leftOut = append(leftOut, count(missing[noun], noun))
+			leftOut = append(leftOut, Count(missing[noun], noun))
 		}
 	}
 	var out strings.Builder

@@ -47,10 +47,10 @@ func (d Digest) describePair(document *part, pair *Entry, alone bool) {
 
 	edits := section.section(title("Repeated edits"), "")
 	for _, edit := range pair.Abstract.Edits {
-		edits.add(forEdits, 1, "repeated edit", fmt.Sprintf("- %s (%s)\n", codeSpan(edit.Summary), count(edit.Lines, "line")))
+		edits.add(forEdits, 1, "repeated edit", fmt.Sprintf("- %s (%s)\n", codeSpan(edit.Summary), Count(edit.Lines, "line")))
 	}
 	if pair.Abstract.MoreEdits > 0 {
-		edits.add(forEdits, pair.Abstract.MoreEdits, "repeated edit", fmt.Sprintf("- and %s more, left out here\n", number(pair.Abstract.MoreEdits)))
+		edits.add(forEdits, pair.Abstract.MoreEdits, "repeated edit", fmt.Sprintf("- and %s more, left out here\n", Number(pair.Abstract.MoreEdits)))
 	}
 
 	excerpts := section.section(strings.TrimSuffix(title("First lines to read"), "\n"), "")
@@ -58,7 +58,7 @@ func (d Digest) describePair(document *part, pair *Entry, alone bool) {
 	for i, e := range pair.Abstract.Excerpts {
 		text := "\n" + codeSpan(clip(e.Path, 0)) + "\n\n" + codeBlock("diff", e.Diff)
 		if rest -= e.Lines; i == len(pair.Abstract.Excerpts)-1 && rest > 0 {
-			text += "\nLeft out here: " + count(rest, "more line") + " to read, which the full report has.\n"
+			text += "\nLeft out here: " + Count(rest, "more line") + " to read, which the full report has.\n"
 		}
 		excerpts.add(forExcerpts+i, 1, "excerpt", text)
 	}
@@ -70,8 +70,8 @@ func ledger(pair *Entry) string {
 	if c.Changed == 0 {
 		return "No file differs."
 	}
-	text := fmt.Sprintf("%s changed in %s (+%s −%s): **%s to read**", count(l.Changed(), "line"), count(c.Changed, "file"),
-		number(l.Added), number(l.Deleted), number(l.ToRead))
+	text := fmt.Sprintf("%s changed in %s (+%s −%s): **%s to read**", Count(l.Changed(), "line"), Count(c.Changed, "file"),
+		Number(l.Added), Number(l.Deleted), Number(l.ToRead))
 	kinds := l.ToReadByKind
 	if l.ToRead > 0 {
 		text += " (" + tally(share{kinds.Code, "code"}, share{kinds.Comments, "comments"}, share{kinds.Tests, "tests"}, share{kinds.Docs, "docs"}) + ")"
@@ -97,7 +97,7 @@ func signalLine(s signal.Signal) string {
 			place += fmt.Sprintf(":%d", s.Line)
 		}
 		if line += " See " + codeSpan(place); len(s.Others) > 0 {
-			line += " and " + count(len(s.Others), "more place")
+			line += " and " + Count(len(s.Others), "more place")
 		}
 		line += "."
 	}
@@ -115,13 +115,13 @@ func describeMetadata(section *part, pair *Abstract, isNew bool) {
 		section.add(forMetadata, 1, "metadata change", changeLine(c))
 	}
 	if pair.MoreChanges > 0 {
-		section.add(forMetadata, pair.MoreChanges, "metadata change", fmt.Sprintf("- and %s more, left out here\n", number(pair.MoreChanges)))
+		section.add(forMetadata, pair.MoreChanges, "metadata change", fmt.Sprintf("- and %s more, left out here\n", Number(pair.MoreChanges)))
 	}
 	if len(pair.Changes)+len(pair.MetadataNotes) == 0 {
 		section.add(forMetadata, 0, "metadata change", "- No dependency, script, command, runtime, licence or repository changed.\n")
 	}
 	describe := func(size meta.Size) string {
-		return humanize.Bytes(uint64(size.Bytes)) + " in " + count(size.Files, "file")
+		return humanize.Bytes(uint64(size.Bytes)) + " in " + Count(size.Files, "file")
 	}
 	size := describe(pair.NewSize)
 	if old := describe(pair.OldSize); old != size && !isNew {

@@ -122,7 +122,7 @@ func TestMarkdownFitsAComment(t *testing.T) {
 		t.Errorf("%d bytes", len(got))
 	}
 	rows := strings.Count(got, "\n| `npm:")
-	wantInOrder(t, got, "3,001 new", "**high** `obfuscation`", "Left out to fit a comment:** "+count(3001-rows, "table row"), "3,001 excerpts")
+	wantInOrder(t, got, "3,001 new", "**high** `obfuscation`", "Left out to fit a comment:** "+Count(3001-rows, "table row"), "3,001 excerpts")
 }
 
 func TestMarkdownShowsWhereALongLineDiffers(t *testing.T) {

@@ -3,8 +3,6 @@ package render
 import (
 	"strings"
 	"unicode"
-
-	"github.com/dustin/go-humanize"
 )
 
 // Backslashes are not enough to keep text inert: GitHub finds @mentions, #references and
@@ -80,15 +78,6 @@ func linkTo(label, address string) string {
 	}
 	unsafe := strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "<", "%3C", ">", "%3E", "|", "%7C", "`", "%60", `\`, "%5C", "\n", "%0A", "\r", "%0D")
 	return "[" + label + "](" + unsafe.Replace(address) + ")"
-}
-
-func number(n int) string { return humanize.Comma(int64(n)) }
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return number(n) + " " + noun
 }
 
 func clipTo(text string, size int) string {

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
 	"diffpress/diff/report"
 	"diffpress/diff/signal"
@@ -20,9 +21,9 @@ import (
 
 // listed makes an entry for "ecosystem:name". Its page is at NAME/TO/index.html.
 func listed(name, from, to string, changed, toRead int, signals ...signal.Signal) render.Entry {
-	ecosystem, name, _ := strings.Cut(name, ":")
+	eco, name, _ := strings.Cut(name, ":")
 	return render.Entry{Page: name + "/" + to + "/index.html", Summary: report.Summary{
-		Package: tree.Package{Ecosystem: tree.Ecosystem(ecosystem), Name: name},
+		Package: tree.Package{Ecosystem: ecosystem.ID(eco), Name: name},
 		From:    tree.Release{Version: from},
 		To:      tree.Release{Version: to},
 		Lines:   report.Lines{Added: changed - changed/3, Deleted: changed / 3, ToRead: toRead, ToReadByKind: report.Kinds{Code: toRead - toRead/4, Docs: toRead / 4}},
@@ -54,8 +55,8 @@ func mixedIndex() render.Index {
 	entries[6].Page, entries[6].Failure = "", &render.Failure{Cause: "the lock file has another hash: " + strings.Repeat("f", 128), HashConflict: true}
 	return render.Index{
 		Entries: entries,
-		Removed: []render.Removed{{Package: tree.Package{Ecosystem: tree.NPM, Name: "old-rope"}, Version: "1.2.3", Lockfile: "package-lock.json"}},
-		Skipped: []render.Skipped{{Package: tree.Package{Ecosystem: tree.NPM, Name: "fork"}, Reason: "comes from git", Lockfile: "package-lock.json"}},
+		Removed: []render.Removed{{Package: tree.Package{Ecosystem: ecosystem.NPM, Name: "old-rope"}, Version: "1.2.3", Lockfile: "package-lock.json"}},
+		Skipped: []render.Skipped{{Package: tree.Package{Ecosystem: ecosystem.NPM, Name: "fork"}, Reason: "comes from git", Lockfile: "package-lock.json"}},
 	}
 }
 

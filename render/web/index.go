@@ -1,6 +1,7 @@
 package web
 
 import (
+	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
 	"diffpress/render"
 )
@@ -20,14 +21,14 @@ type indexView struct {
 
 // An indexPackage is a package with its pairs, in manifest order.
 type indexPackage struct {
-	Ecosystem tree.Ecosystem
+	Ecosystem ecosystem.ID
 	Name      string
 	Pairs     []*indexPair
 }
 
 // An indexMention is a package of a lock file that has no report.
 type indexMention struct {
-	Ecosystem                       tree.Ecosystem
+	Ecosystem                       ecosystem.ID
 	Name, Version, Reason, Lockfile string
 }
 

@@ -107,7 +107,7 @@ func publishedAt(entry *render.Entry) time.Time {
 // so that a small number never says less than is so.
 func alsoToRead(entry *render.Entry) (also []string) {
 	if entry.RepeatedEdits > 0 {
-		also = append(also, count(entry.RepeatedEdits, "repeated edit"))
+		also = append(also, render.Count(entry.RepeatedEdits, "repeated edit"))
 	}
 	return append(also, beyondLines(entry)...)
 }
@@ -125,7 +125,7 @@ func beyondLines(entry *render.Entry) (beyond []string) {
 		{entry.Counts.NotCompared, "file", " not compared"},
 	} {
 		if part.n > 0 {
-			beyond = append(beyond, count(part.n, part.noun)+part.after)
+			beyond = append(beyond, render.Count(part.n, part.noun)+part.after)
 		}
 	}
 	return beyond

@@ -12,6 +12,7 @@ import (
 	"diffpress/diff"
 	"diffpress/diff/align"
 	"diffpress/diff/report"
+	"diffpress/diff/role"
 	"diffpress/diff/signal"
 	"diffpress/render"
 	"diffpress/render/web/internal/sheet"
@@ -167,15 +168,15 @@ var sideLabels = [...]string{diff.Old: "Before", diff.New: "After"}
 func (c *fileCard) describeContent() {
 	for _, side := range diff.Sides {
 		if source := c.file.Source(side); source != nil {
-			c.fact("%s: %s, %s, SHA-256 %x", sideLabels[side], contentType(source.File), count(int(source.Size), "byte"), source.SHA256)
+			c.fact("%s: %s, %s, SHA-256 %x", sideLabels[side], contentType(source.File), render.Count(int(source.Size), "byte"), source.SHA256)
 		}
 	}
 }
 
 func (c *fileCard) describeRows() {
 	file := c.file
-	if file.Role != diff.Code {
-		c.badge([...]string{diff.Test: "test", diff.Doc: "docs"}[file.Role], "")
+	if file.Role != role.Code {
+		c.badge([...]string{role.Test: "test", role.Doc: "docs"}[file.Role], "")
 	} else if file.Bundle && !file.Minified {
 		c.badge("built", "")
 	}
@@ -184,7 +185,7 @@ func (c *fileCard) describeRows() {
 		c.fact("Long lines are broken into rows and compared by token. ↳ continues a line; nothing else is altered.")
 	}
 	if c.ToRead > 0 && c.ToRead < c.Added+c.Deleted {
-		c.badge(number(c.ToRead)+" to read", "to-read")
+		c.badge(render.Number(c.ToRead)+" to read", "to-read")
 	}
 	if file.Copy != nil {
 		c.fact("A close copy of %s in the %s version. Only what differs from that file is left to read.", file.Copy.Source.Path, file.Copy.Side)

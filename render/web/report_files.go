@@ -19,8 +19,8 @@ type reportFiles struct {
 	Rules   []reportRule   `json:"rules"`
 
 	report *report.Report
-	byFile []*fileCard // as the report's Files
-	byPath [2]map[string]*fileCard
+	byFile []*fileCard          // as the report's Files
+	byPath map[string]*fileCard // a renamed file by its old path too, unless another has that now
 	store  sheet.Store
 
 	views   []any // as sections
@@ -30,7 +30,7 @@ type reportFiles struct {
 func newReportFiles(rep *report.Report, options PageOptions) *reportFiles {
 	f := &reportFiles{
 		Cards: make([]*fileCard, len(rep.Files)), Reasons: foldReasons(rep.Folds),
-		report: rep, byFile: make([]*fileCard, len(rep.Files)), byPath: [2]map[string]*fileCard{{}, {}},
+		report: rep, byFile: make([]*fileCard, len(rep.Files)), byPath: map[string]*fileCard{},
 	}
 	alignments := rep.Align()
 	parallel.Each(len(rep.Files), func(position int) {
@@ -45,11 +45,10 @@ func newReportFiles(rep *report.Report, options PageOptions) *reportFiles {
 	images := imagesPerPage
 	for _, card := range f.Cards {
 		images -= card.addImages(images)
-		for _, side := range diff.Sides {
-			if source := card.file.Source(side); source != nil {
-				f.byPath[side][source.Path] = card
-			}
+		if old := card.file.Old; old != nil && f.byPath[old.Path] == nil {
+			f.byPath[old.Path] = card
 		}
+		f.byPath[card.file.Path()] = card
 	}
 	f.addNotes()
 	f.addRules()
@@ -89,19 +88,19 @@ func (c *fileCard) linkTo(side diff.Side, line int) sheet.Link {
 	return sheet.Link{Name: c.Path, Address: "#" + c.ID + [...]string{diff.Old: "-L", diff.New: "-R"}[side], Line: line}
 }
 
-// locate finds the card for a place that is given by path, as signals and metadata give them. It may be nil.
-func (f *reportFiles) locate(path, sideName string) (*fileCard, diff.Side) {
-	side := diff.New
-	if sideName == diff.Old.String() || f.byPath[diff.New][path] == nil {
-		side = diff.Old
+// locate finds the card for a place, or nil, and the side of it that the place is on.
+func (f *reportFiles) locate(place diff.Place) (*fileCard, diff.Side) {
+	card, side := f.byPath[place.Path], place.On()
+	if card != nil && card.file.Source(side) == nil {
+		side = diff.New - side
 	}
-	return f.byPath[side][path], side
+	return card, side
 }
 
-// linkToPath leads nowhere if the path names no changed file.
-func (f *reportFiles) linkToPath(path, sideName string, line int) sheet.Link {
-	if card, side := f.locate(path, sideName); card != nil {
-		return card.linkTo(side, line)
+// link leads to a place, or nowhere if that is in no changed file.
+func (f *reportFiles) link(place diff.Place) sheet.Link {
+	if card, side := f.locate(place); card != nil {
+		return card.linkTo(side, place.Line)
 	}
-	return sheet.Link{Name: render.Visible(path)}
+	return sheet.Link{Name: render.Visible(place.Path)}
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
 	"diffpress/diff/report"
 )
@@ -24,7 +25,7 @@ func rendererWith(t testing.TB, overrides map[string]string) *Renderer {
 }
 
 func demoTree(version string, files map[string]string) *tree.Tree {
-	release := tree.Release{Package: tree.Package{Ecosystem: tree.NPM, Name: "demo"}, Version: version,
+	release := tree.Release{Package: tree.Package{Ecosystem: ecosystem.NPM, Name: "demo"}, Version: version,
 		File: "demo-" + version + ".tgz", SHA256: strings.Repeat(version[:1], 64), Size: 2048}
 	return tree.FromMap(release, files)
 }

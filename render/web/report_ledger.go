@@ -78,9 +78,9 @@ func reportRecords(rep *report.Report, files *reportFiles) (records []reportReco
 		var faults []recordFault
 		add := func(found []fold.RecordFault, problem string) {
 			for _, fault := range found {
-				link := files.linkToPath(record.Path, diff.New.String(), fault.Line+1)
+				link := files.link(diff.Place{Path: record.Path, Line: fault.Line + 1})
 				if fault.Line < 0 {
-					link = files.linkToPath(fault.Path, diff.New.String(), 0)
+					link = files.link(diff.Place{Path: fault.Path})
 				}
 				faults = append(faults, recordFault{cmp.Or(render.Visible(fault.Path), "A row"), problem, link.Href()})
 			}

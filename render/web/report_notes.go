@@ -56,8 +56,8 @@ func foldReasons(folds []fold.Fold) []sheet.Reason {
 // addNotes puts under each line what the report knows of it.
 func (f *reportFiles) addNotes() {
 	for _, s := range f.report.Signals {
-		for _, place := range append([]signal.Place{s.Place}, s.Others...) {
-			card, side := f.locate(place.Path, place.Side)
+		for _, place := range append([]diff.Place{s.Place}, s.Others...) {
+			card, side := f.locate(place)
 			if card == nil {
 				continue
 			}
@@ -94,7 +94,7 @@ func (f *reportFiles) addFoldNotes(card *fileCard) {
 			Links: []sheet.Link{{Name: render.Visible(rule.Summary), Address: "#" + ruleAnchor(rule)}}})
 	}
 	for _, echo := range distinctEchoes(card.file) {
-		note := sheet.Note{Class: "echo", Text: "Repeated from here in " + count(len(echo.Repeats), "other place") + ":"}
+		note := sheet.Note{Class: "echo", Text: "Repeated from here in " + render.Count(len(echo.Repeats), "other place") + ":"}
 		if len(echo.Repeats) > echoLinks {
 			note.Text = strings.TrimSuffix(note.Text, ":") + ", among them:"
 		}

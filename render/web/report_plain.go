@@ -6,6 +6,7 @@ import (
 	"html/template"
 	"strings"
 
+	"diffpress/render"
 	"diffpress/render/web/internal/sheet"
 )
 
@@ -62,5 +63,5 @@ func (f *reportFiles) plainList() (template.HTML, int) {
 }
 
 func (c *fileCard) counts() string {
-	return "<span class=counts><span class=plus>+" + number(c.Added) + "</span> <span class=minus>-" + number(c.Deleted) + "</span></span>"
+	return "<span class=counts><span class=plus>+" + render.Number(c.Added) + "</span> <span class=minus>-" + render.Number(c.Deleted) + "</span></span>"
 }

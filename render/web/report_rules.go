@@ -51,7 +51,7 @@ func (f *reportFiles) addRules() {
 				files++
 			}
 		}
-		rule.Spread = count(len(edit.Sites), "site") + " in " + count(files, "file")
+		rule.Spread = render.Count(len(edit.Sites), "site") + " in " + render.Count(files, "file")
 		start := len(examples.HTML)
 		if examples.Example(card.rows, old, new); !examples.Full() {
 			rule.Example = template.HTML(examples.HTML[start:])

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
 	"diffpress/diff/report"
 	"diffpress/diff/signal"
@@ -71,7 +72,7 @@ func TestPackageTextCannotTakeASlot(t *testing.T) {
 func TestWheelHeadingAndRecord(t *testing.T) {
 	wheel := func(version, record string) *tree.Tree {
 		return tree.FromMap(
-			tree.Release{Package: tree.Package{Ecosystem: tree.PyPI, Name: "demo"}, Version: version, File: "demo-" + version + "-py3-none-any.whl"},
+			tree.Release{Package: tree.Package{Ecosystem: ecosystem.PyPI, Name: "demo"}, Version: version, File: "demo-" + version + "-py3-none-any.whl"},
 			map[string]string{"empty.py": "", "demo-" + version + ".dist-info/RECORD": record + "demo-" + version + ".dist-info/RECORD,,\n"})
 	}
 	const right = "empty.py,sha256=47DEQpj8HBSa-_TImW-5JCeuQeRkm5NMpJWZG3hSuFU,0\n"

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
 	"diffpress/diff"
 	"diffpress/diff/meta"
@@ -20,7 +21,7 @@ import (
 // A reportView is what templates/report.html is given. Text from a package has been made visible.
 type reportView struct {
 	PageOptions
-	Ecosystem tree.Ecosystem
+	Ecosystem ecosystem.ID
 	Name      string
 	Versions  pairVersions
 	Sides     []reportSide
@@ -121,8 +122,8 @@ func newReportView(rep *report.Report, files *reportFiles, options PageOptions) 
 	}
 	for _, s := range rep.Signals {
 		var places []sheet.Link
-		for _, place := range append([]signal.Place{s.Place}, s.Others...) {
-			if link := files.linkToPath(place.Path, place.Side, place.Line); place.Path != "" && !slices.Contains(places, link) {
+		for _, place := range append([]diff.Place{s.Place}, s.Others...) {
+			if link := files.link(place); place.Path != "" && !slices.Contains(places, link) {
 				places = append(places, link)
 			}
 		}
@@ -139,7 +140,7 @@ func newReportSide(label string, release tree.Release, shownAs string) reportSid
 		// What follows the version tells a release's files apart: "-py3-none-any.whl", "-sources.jar", ".tar.gz".
 		if tag, tagged := strings.CutPrefix(rest, "-"); tagged {
 			side.Tag = "__" + tag
-		} else if release.Package.Ecosystem == tree.PyPI {
+		} else if release.Package.Ecosystem == ecosystem.PyPI {
 			side.Tag = "__" + strings.TrimPrefix(rest, ".")
 		}
 	}
@@ -158,14 +159,17 @@ func (v *reportView) addMetadata(metadata meta.Comparison, files *reportFiles) {
 		if c.New == "" {
 			side = diff.Old
 		}
-		v.Metadata = append(v.Metadata, reportMetadata{c.Label(), render.Visible(cmp.Or(c.Name, c.Label())), render.Visible(c.Old), render.Visible(c.New),
-			files.linkToPath(c.Path, side.String(), c.Line).Href()})
+		v.Metadata = append(v.Metadata, reportMetadata{
+			Label: c.Label(), Name: render.Visible(cmp.Or(c.Name, c.Label())),
+			Old: render.Visible(c.Old), New: render.Visible(c.New),
+			Href: files.link(diff.Place{Path: c.Path, Side: side.String(), Line: c.Line}).Href(),
+		})
 	}
 	for _, note := range metadata.Notes {
 		v.MetadataNotes = append(v.MetadataNotes, render.Visible(note))
 	}
 	if log := metadata.Changelog; log != nil {
-		v.Changelog = &reportChangelog{Source: files.linkToPath(log.Path, diff.New.String(), log.Line), Omitted: log.Omitted}
+		v.Changelog = &reportChangelog{Source: files.link(diff.Place{Path: log.Path, Line: log.Line}), Omitted: log.Omitted}
 		if log.Markdown {
 			v.Changelog.HTML = template.HTML(prose.Changelog(log.Text))
 		} else {
