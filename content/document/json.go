@@ -1,0 +1,94 @@
+package document
+
+import (
+	"encoding/json"
+	"errors"
+	"strings"
+	"unicode/utf8"
+)
+
+// JSON reads a JSON document. Of a key that is given twice the last value counts, as it does for npm.
+func JSON(text string) (*Node, error) {
+	r := jsonReader{lineCounter: lineCounter{text: withoutMark(text)}}
+	if syntax, is := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(r.text), new(ignored))); is {
+		return missing, &Error{r.lineAt(int(syntax.Offset) - 1), "not valid JSON: " + syntax.Error()}
+	}
+	if root := r.value(); r.values <= mostValues {
+		return root, nil
+	}
+	return missing, errTooLarge
+}
+
+type ignored struct{}
+
+func (*ignored) UnmarshalJSON([]byte) error { return nil }
+
+// A jsonReader walks text that is known to be valid. The library's tokens cost several times as much.
+type jsonReader struct {
+	lineCounter
+	at, values int
+}
+
+// peek passes over blanks and separators, and returns the byte after them.
+func (r *jsonReader) peek() byte {
+	for b := r.text[r.at]; b <= ' ' || b == ',' || b == ':'; b = r.text[r.at] {
+		r.at++
+	}
+	return r.text[r.at]
+}
+
+func (r *jsonReader) value() *Node {
+	r.values++
+	first := r.peek()
+	n := &Node{Line: r.lineAt(r.at)}
+	switch first {
+	case '"':
+		n.Kind, n.Text = Text, r.quoted()
+	case '[':
+		n.Kind = List
+		for r.at++; r.values <= mostValues && r.peek() != ']'; {
+			n.add(r.value())
+		}
+		r.at++
+	case '{':
+		n.Kind = Table
+		for r.at++; r.values <= mostValues && r.peek() != '}'; {
+			line, key := r.lineAt(r.at), r.quoted()
+			child := r.value()
+			child.Key, child.Line = key, line
+			if earlier := n.member(key); earlier != nil {
+				*earlier = *child
+			} else {
+				n.add(child)
+			}
+		}
+		r.at++
+	default:
+		word := r.text[r.at:]
+		if end := strings.IndexAny(word, ",]} \t\r\n"); end >= 0 {
+			word = word[:end]
+		}
+		if r.at += len(word); first == 't' || first == 'f' {
+			n.Kind, n.Text = Bool, word
+		} else if first != 'n' {
+			n.Kind, n.Text = Number, word
+		}
+	}
+	return n
+}
+
+func (r *jsonReader) quoted() string {
+	start, escaped := r.at, false
+	for r.at++; r.text[r.at] != '"'; r.at++ {
+		if r.text[r.at] == '\\' {
+			r.at, escaped = r.at+1, true
+		}
+	}
+	r.at++
+	if text := r.text[start+1 : r.at-1]; !escaped && utf8.ValidString(text) {
+		return text
+	}
+	var text string
+	_ = json.Unmarshal([]byte(r.text[start:r.at]), &text)
+	return text
+}
