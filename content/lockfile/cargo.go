@@ -7,7 +7,7 @@ import (
 )
 
 // parseCargo reads Cargo.lock, formats 1 to 4.
-func parseCargo(text string, _ state) ([]Dependency, error) {
+func parseCargo(text string, _ state) ([]dependency, error) {
 	lock, err := decodeTOML(text)
 	if err != nil {
 		return nil, err
@@ -18,7 +18,7 @@ func parseCargo(text string, _ state) ([]Dependency, error) {
 	if !lock.has("package") && !lock.has("root") { // the project itself is always there
 		lock.fail("it lists no package")
 	}
-	var dependencies []Dependency
+	var dependencies []dependency
 	for _, entry := range lock.list("package") {
 		d, source := tomlPackage(entry), entry.text("source")
 		entry.required("version", d.Package.Name)

@@ -37,13 +37,13 @@ type Skipped struct {
 	Reason  string
 }
 
-// Compare sets two lock files' dependencies against each other, in O(n log n).
-func Compare(old, new []Dependency) Changes {
-	slots := map[string]*[2][]Dependency{}
-	for side, dependencies := range [2][]Dependency{old, new} {
+// compare sets two lock files' dependencies against each other, in O(n log n).
+func compare(old, new []dependency) Changes {
+	slots := map[string]*[2][]dependency{}
+	for side, dependencies := range [2][]dependency{old, new} {
 		for _, d := range merged(dependencies) {
 			if slots[d.slot] == nil {
-				slots[d.slot] = &[2][]Dependency{}
+				slots[d.slot] = &[2][]dependency{}
 			}
 			slots[d.slot][side] = append(slots[d.slot][side], d)
 		}
@@ -59,13 +59,13 @@ func Compare(old, new []Dependency) Changes {
 // An identity is equal for entries that stand for the same thing.
 type identity struct{ slot, name, version, skip, origin string }
 
-func (d *Dependency) identity() identity {
+func (d *dependency) identity() identity {
 	return identity{d.slot, d.Package.Name, d.Version, d.Skip, d.origin}
 }
 
 // merged joins the entries of one version, which recurs by place, platform or peer.
-func merged(dependencies []Dependency) []Dependency {
-	var distinct []Dependency
+func merged(dependencies []dependency) []dependency {
+	var distinct []dependency
 	at := map[identity]int{}
 	for _, d := range dependencies {
 		i, seen := at[d.identity()]
@@ -93,24 +93,24 @@ func merged(dependencies []Dependency) []Dependency {
 }
 
 // straysFrom reports whether a copy may be anything: it comes from elsewhere, and no hash ties it to the other.
-func (d *Dependency) straysFrom(other Dependency) bool {
+func (d *dependency) straysFrom(other dependency) bool {
 	return len(d.Pins) == 0 && d.Registry != "" && d.Registry != other.Registry
 }
 
 // compareSlot handles one package, of which a lock file may hold several versions.
-func (c *Changes) compareSlot(old, new []Dependency) {
-	byVersion := func(list []Dependency) {
+func (c *Changes) compareSlot(old, new []dependency) {
+	byVersion := func(list []dependency) {
 		if len(list) > 1 {
-			ecosystem.SortByVersion(list[0].Package.Ecosystem, list, func(d Dependency) string { return d.Version })
+			ecosystem.SortByVersion(list[0].Package.Ecosystem, list, func(d dependency) string { return d.Version })
 		}
 	}
 	byVersion(old)
 	byVersion(new)
-	left := map[identity]Dependency{}
+	left := map[identity]dependency{}
 	for _, d := range old {
 		left[d.identity()] = d
 	}
-	var came, kept, gone []Dependency
+	var came, kept, gone []dependency
 	replaced := false // by something that is skipped
 	for _, d := range new {
 		before, stays := left[d.identity()]
@@ -144,7 +144,7 @@ func (c *Changes) compareSlot(old, new []Dependency) {
 
 // pairUp gives each version that came the likeliest forerunner: one that went, else
 // one that stays. It returns the versions that went and were nobody's forerunner.
-func (c *Changes) pairUp(gone, kept, came []Dependency) (unpaired []Dependency) {
+func (c *Changes) pairUp(gone, kept, came []dependency) (unpaired []dependency) {
 	paired := make([]bool, len(gone))
 	for i, d := range came {
 		switch {
@@ -169,7 +169,7 @@ func (c *Changes) pairUp(gone, kept, came []Dependency) (unpaired []Dependency) 
 }
 
 // nearestBelow returns the index of the highest version up to d's, else of the lowest.
-func nearestBelow(sorted []Dependency, d Dependency) int {
+func nearestBelow(sorted []dependency, d dependency) int {
 	at, equal := slices.BinarySearchFunc(sorted, d, compareVersions)
 	if equal {
 		return at
@@ -177,11 +177,11 @@ func nearestBelow(sorted []Dependency, d Dependency) int {
 	return max(at-1, 0)
 }
 
-func compareVersions(a, b Dependency) int {
+func compareVersions(a, b dependency) int {
 	return a.Package.Ecosystem.CompareVersions(a.Version, b.Version)
 }
 
-func (c *Changes) upgrade(from *Dependency, to Dependency) {
+func (c *Changes) upgrade(from *dependency, to dependency) {
 	switch {
 	case from != nil && to.Package.Ecosystem == ecosystem.PyPI && compareVersions(*from, to) == 0: // 1.0 is 1.0.0
 		c.comparePins(*from, to)
@@ -193,6 +193,6 @@ func (c *Changes) upgrade(from *Dependency, to Dependency) {
 	}
 }
 
-func (c *Changes) skip(d Dependency, reason string) {
+func (c *Changes) skip(d dependency, reason string) {
 	c.Skipped = append(c.Skipped, Skipped{d.Package, d.Version, reason})
 }

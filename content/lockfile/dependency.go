@@ -11,12 +11,12 @@ import (
 	"diffpress/content/tree"
 )
 
-// A Dependency is one entry of a lock file.
-type Dependency struct {
+// A dependency is one entry of a lock file.
+type dependency struct {
 	Package  tree.Package
 	Version  string
 	Registry string // its address, if the lock file gives one
-	Pins     []Pin
+	Pins     []pin
 
 	// Skip says why no registry can be asked for it, in words fit to publish. It is usually empty.
 	Skip string
@@ -29,8 +29,8 @@ type Dependency struct {
 	overridden bool   // the user named a registry for its ecosystem
 }
 
-// A Pin is the hash that a lock file demands of one of a version's files.
-type Pin struct {
+// A pin is the hash that a lock file demands of one of a version's files.
+type pin struct {
 	File      string // empty if the lock file does not say which
 	Algorithm string
 	Hash      string // as the lock file writes it, algorithm and all
@@ -43,7 +43,7 @@ const onlyFile = "archive"
 var strength = map[string]int{"md5": 1, "sha1": 2, "sha224": 3, "sha256": 4, "h1": 4, "sha384": 5, "sha512": 6}
 
 // pin adds a hash written as "sha256:HEX", "sha256=HEX", "sha512-BASE64" or "h1:BASE64".
-func (d *Dependency) pin(file, hash string) {
+func (d *dependency) pin(file, hash string) {
 	at := strings.IndexAny(hash, ":=-")
 	if at < 0 {
 		return
@@ -52,12 +52,12 @@ func (d *Dependency) pin(file, hash string) {
 	if hash[at] != '-' && algorithm != "h1" {
 		hash = strings.ToLower(hash)
 	}
-	d.Pins = append(d.Pins, Pin{file, algorithm, hash})
+	d.Pins = append(d.Pins, pin{file, algorithm, hash})
 }
 
 // comesFrom marks a dependency that is not from a registry. Of its address only the
 // host is told, since the rest may hold a token or a path of somebody's machine.
-func (d *Dependency) comesFrom(kind, origin string) {
+func (d *dependency) comesFrom(kind, origin string) {
 	d.Skip, d.origin = "it comes from "+kind, origin
 	if host := hostOf(origin); host != "" {
 		d.Skip += " at " + host
@@ -72,7 +72,7 @@ const (
 )
 
 // comesFromAddress is comesFrom where only the address tells the kind.
-func (d *Dependency) comesFromAddress(address string) {
+func (d *dependency) comesFromAddress(address string) {
 	scheme, _, _ := strings.Cut(address, ":")
 	switch {
 	case strings.HasPrefix(scheme, "git"), strings.Contains(scheme, "+"), scheme == "ssh", strings.Contains(address, ".git#"):
@@ -85,7 +85,7 @@ func (d *Dependency) comesFromAddress(address string) {
 }
 
 // comesFromIndex notes the registry, which some tools allow to be a folder.
-func (d *Dependency) comesFromIndex(address string) {
+func (d *dependency) comesFromIndex(address string) {
 	if registry.IsURL(address) {
 		d.Registry = address
 	} else if address != "" {
@@ -102,7 +102,7 @@ func hostOf(address string) string {
 }
 
 // settle completes what a format's reader found, and keeps odd names and versions away from registries.
-func (d *Dependency) settle(eco ecosystem.ID) {
+func (d *dependency) settle(eco ecosystem.ID) {
 	d.Package.Ecosystem = eco
 	if !d.remark {
 		d.Package.Name = eco.Normalize(d.Package.Name)
@@ -129,18 +129,18 @@ func isVersion(text string) bool {
 	return text != "" && strings.Contains(digits, text[:1]) && strings.Trim(text, digits+rest) == ""
 }
 
-func named(name, version string) Dependency {
-	return Dependency{Package: tree.Package{Name: name}, Version: version}
+func named(name, version string) dependency {
+	return dependency{Package: tree.Package{Name: name}, Version: version}
 }
 
 // newRemark notes a line that changes what is installed without being a dependency.
-func newRemark(name, reason, origin string) Dependency {
-	return Dependency{Package: tree.Package{Name: name}, Skip: reason, origin: origin, slot: "remark " + name, remark: true}
+func newRemark(name, reason, origin string) dependency {
+	return dependency{Package: tree.Package{Name: name}, Skip: reason, origin: origin, slot: "remark " + name, remark: true}
 }
 
 // ref names the dependency to a registry, with the strongest hash of each file:
 // a download need match only one, and must not get by on a weak one.
-func (d *Dependency) ref() registry.Ref {
+func (d *dependency) ref() registry.Ref {
 	ref := registry.Ref{Package: d.Package, Version: d.Version, Registry: d.Registry, Artifact: d.artifact}
 	best := map[string]int{}
 	for _, p := range d.Pins {

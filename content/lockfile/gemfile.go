@@ -12,8 +12,8 @@ type gemSource struct {
 }
 
 // parseGemfile reads Bundler's lock file.
-func parseGemfile(text string, _ state) ([]Dependency, error) {
-	var dependencies []Dependency
+func parseGemfile(text string, _ state) ([]dependency, error) {
+	var dependencies []dependency
 	var section gemSource
 	bySpec := map[string]int{}
 	complete := false
@@ -59,7 +59,7 @@ func parseGemfile(text string, _ state) ([]Dependency, error) {
 }
 
 // gem reads "name (version)" or "name (version-platform)".
-func (s gemSource) gem(spec string) (d Dependency, valid bool) {
+func (s gemSource) gem(spec string) (d dependency, valid bool) {
 	name, rest, opened := strings.Cut(spec, " (")
 	rest, closed := strings.CutSuffix(rest, ")")
 	version, platform, _ := strings.Cut(rest, "-")

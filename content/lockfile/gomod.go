@@ -13,7 +13,7 @@ import (
 )
 
 // parseGoMod reads go.mod, with the hashes in the go.sum beside it.
-func parseGoMod(text string, from state) ([]Dependency, error) {
+func parseGoMod(text string, from state) ([]dependency, error) {
 	file, err := modfile.Parse(from.name, []byte(text), nil)
 	if faults, is := errors.AsType[modfile.ErrorList](err); is {
 		return nil, &lineError{"", faults[0].Pos.Line, faults[0].Err}
@@ -32,7 +32,7 @@ func parseGoMod(text string, from state) ([]Dependency, error) {
 		replacements[replace.Old] = replace.New
 	}
 
-	var dependencies []Dependency
+	var dependencies []dependency
 	for _, require := range file.Require {
 		used := require.Mod
 		if exact, found := replacements[used]; found {

@@ -44,7 +44,7 @@ func Diff(ctx context.Context, request Request) (Changes, error) {
 	if err != nil {
 		return Changes{}, err
 	}
-	var sides [2][]Dependency
+	var sides [2][]dependency
 	var unfinished []error
 	for i, when := range []string{request.Since, request.Until} {
 		if i == 0 && strings.EqualFold(when, "none") {
@@ -70,17 +70,7 @@ func Diff(ctx context.Context, request Request) (Changes, error) {
 	if len(unfinished) == 1 {
 		return Changes{}, unfinished[0]
 	}
-	return Compare(sides[0], sides[1]), nil
-}
-
-// Read returns the dependencies in the lock file of that name. Files that it refers
-// to, such as go.sum and included requirements, come from the same folder.
-func Read(folder fs.FS, name string) ([]Dependency, error) {
-	format, err := formatOf(path.Base(name))
-	if err != nil {
-		return nil, err
-	}
-	return format.read(state{name: name, load: func(name string) ([]byte, error) { return fs.ReadFile(folder, name) }})
+	return compare(sides[0], sides[1]), nil
 }
 
 // A format is one kind of lock file.
@@ -88,7 +78,7 @@ type format struct {
 	usual    string
 	patterns []string // of lower-case names; loose, since people keep copies under names like yarn.old.lock
 	eco      ecosystem.ID
-	parse    func(text string, from state) ([]Dependency, error)
+	parse    func(text string, from state) ([]dependency, error)
 }
 
 var formats = []format{
@@ -124,9 +114,9 @@ func formatOf(name string) (format, error) {
 }
 
 // read returns dependencies beside an error only if that is a missingEnd.
-func (f format) read(from state) ([]Dependency, error) {
+func (f format) read(from state) ([]dependency, error) {
 	text, err := from.text(from.name)
-	var dependencies []Dependency
+	var dependencies []dependency
 	if err == nil {
 		dependencies, err = f.parse(text, from)
 	}

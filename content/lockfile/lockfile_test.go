@@ -38,8 +38,8 @@ func TestCases(t *testing.T) {
 	}
 }
 
-func readText(name, text string) ([]Dependency, error) {
-	return Read(fstest.MapFS{name: {Data: []byte(text)}}, name)
+func readText(name, text string) ([]dependency, error) {
+	return must(formatOf(name)).read(state{name: name, load: fstest.MapFS{name: {Data: []byte(text)}}.ReadFile})
 }
 
 func TestAnotherFileIsAnError(t *testing.T) {
@@ -113,10 +113,10 @@ func FuzzRead(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if same := Compare(dependencies, dependencies); len(same.Upgrades)+len(same.Conflicts)+len(same.Removed) > 0 {
+		if same := compare(dependencies, dependencies); len(same.Upgrades)+len(same.Conflicts)+len(same.Removed) > 0 {
 			t.Errorf("it differs from itself:\n%s", describe(same, true))
 		}
-		added, shown := Compare(nil, dependencies), map[tree.Package]bool{}
+		added, shown := compare(nil, dependencies), map[tree.Package]bool{}
 		for _, u := range added.Upgrades {
 			shown[u.To.Package] = true
 		}

@@ -14,7 +14,7 @@ import (
 const bundled = "it ships inside another package, whose report shows it"
 
 // parsePackageLock reads package-lock.json and npm-shrinkwrap.json, formats 1 to 3.
-func parsePackageLock(text string, _ state) ([]Dependency, error) {
+func parsePackageLock(text string, _ state) ([]dependency, error) {
 	lock, err := decodeJSON(text)
 	if err != nil {
 		return nil, err
@@ -25,7 +25,7 @@ func parsePackageLock(text string, _ state) ([]Dependency, error) {
 	if !lock.has("packages") {
 		lock.fail(`it has no "packages"`)
 	}
-	var dependencies []Dependency
+	var dependencies []dependency
 	for place, entry := range lock.table("packages").tables() {
 		const folder = "/node_modules/"
 		at := strings.LastIndex("/"+place, folder)
@@ -50,7 +50,7 @@ func parsePackageLock(text string, _ state) ([]Dependency, error) {
 }
 
 // appendNested reads format 1, in which a version may also be an alias or an address.
-func appendNested(dependencies []Dependency, parent table) []Dependency {
+func appendNested(dependencies []dependency, parent table) []dependency {
 	for name, entry := range parent.table("dependencies").tables() {
 		d := named(name, entry.required("version", name))
 		if alias, is := strings.CutPrefix(d.Version, "npm:"); is {
@@ -82,7 +82,7 @@ func splitSpec(spec string) (name, rest string) {
 // resolvedAt takes an npm package's address and integrity, either of which may be
 // empty. The address is what gets installed, so one that names another package or
 // version than the entry does is not taken for a registry's.
-func (d *Dependency) resolvedAt(address, integrity string) {
+func (d *dependency) resolvedAt(address, integrity string) {
 	for hash := range strings.FieldsSeq(integrity) {
 		hash, _, _ = strings.Cut(hash, "?") // options
 		d.pin(onlyFile, hash)
@@ -97,7 +97,7 @@ func (d *Dependency) resolvedAt(address, integrity string) {
 
 // claimForRegistry takes back a skipped tarball that the package's own registry keeps at a path of its
 // own choosing, as static ones do. The pinned hash ensures that the file compared is the one installed.
-func (d *Dependency) claimForRegistry(onRegistry func(tree.Package, string) bool) {
+func (d *dependency) claimForRegistry(onRegistry func(tree.Package, string) bool) {
 	if d.Package.Ecosystem != ecosystem.NPM || !registry.IsURL(d.origin) || len(d.ref().Hashes) == 0 {
 		return
 	}

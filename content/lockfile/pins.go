@@ -28,19 +28,19 @@ func (c Conflict) Hint() string {
 
 // comparePins looks at a version that is on both sides. Whatever would let another
 // file be installed under it is either a conflict or listed as skipped.
-func (c *Changes) comparePins(old, new Dependency) {
+func (c *Changes) comparePins(old, new dependency) {
 	added, dropped := missingFrom(old.Pins, new.Pins), missingFrom(new.Pins, old.Pins)
 	if c.contradicts(new, slices.Concat(old.Pins, added), old.Pins) {
 		return
 	}
 	// Hashes without file names cannot be matched up, but one that takes another's place is as bad.
 	if len(added) > 0 && added[0].File == "" {
-		if at := slices.IndexFunc(dropped, func(p Pin) bool { return p.Algorithm == added[0].Algorithm }); at >= 0 {
+		if at := slices.IndexFunc(dropped, func(p pin) bool { return p.Algorithm == added[0].Algorithm }); at >= 0 {
 			c.Conflicts = append(c.Conflicts, Conflict{new.Package, new.Version, dropped[at].Hash, added[0].Hash})
 			return
 		}
 	}
-	checked := func(p Pin) bool { return strength[p.Algorithm] > 0 }
+	checked := func(p pin) bool { return strength[p.Algorithm] > 0 }
 	wasPinned := slices.ContainsFunc(old.Pins, checked)
 	switch {
 	case wasPinned && len(new.Pins) == 0:
@@ -53,10 +53,10 @@ func (c *Changes) comparePins(old, new Dependency) {
 }
 
 // contradicts reports a conflict if pins give one file two hashes by one algorithm, unless both were there before.
-func (c *Changes) contradicts(d Dependency, pins, before []Pin) bool {
-	first := map[Pin]string{}
+func (c *Changes) contradicts(d dependency, pins, before []pin) bool {
+	first := map[pin]string{}
 	for i, p := range pins {
-		key := Pin{File: p.File, Algorithm: p.Algorithm}
+		key := pin{File: p.File, Algorithm: p.Algorithm}
 		if earlier := first[key]; earlier == "" {
 			first[key] = p.Hash
 		} else if p.File != "" && earlier != p.Hash && i >= len(before) {
@@ -68,10 +68,10 @@ func (c *Changes) contradicts(d Dependency, pins, before []Pin) bool {
 }
 
 // missingFrom returns those of pins that are not in known.
-func missingFrom(known, pins []Pin) []Pin {
-	has := make(map[Pin]bool, len(known))
+func missingFrom(known, pins []pin) []pin {
+	has := make(map[pin]bool, len(known))
 	for _, p := range known {
 		has[p] = true
 	}
-	return slices.DeleteFunc(slices.Clone(pins), func(p Pin) bool { return has[p] })
+	return slices.DeleteFunc(slices.Clone(pins), func(p pin) bool { return has[p] })
 }

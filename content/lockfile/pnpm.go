@@ -7,12 +7,12 @@ import (
 )
 
 // parsePnpm reads pnpm-lock.yaml, formats 5 to 9. Of several documents the last is the project's.
-func parsePnpm(text string, _ state) ([]Dependency, error) {
+func parsePnpm(text string, _ state) ([]dependency, error) {
 	documents, err := decodeYAML(text)
 	if err != nil {
 		return nil, err
 	}
-	var dependencies []Dependency
+	var dependencies []dependency
 	var unfinished error
 	for i, lock := range documents {
 		format := lock.major("lockfileVersion", 5, 9)
@@ -38,7 +38,7 @@ func parsePnpm(text string, _ state) ([]Dependency, error) {
 	return dependencies, unfinished
 }
 
-func pnpmPackage(key string, entry table, format int) Dependency {
+func pnpmPackage(key string, entry table, format int) dependency {
 	spec, _, _ := strings.Cut(strings.TrimPrefix(key, "/"), "(") // peers
 	name, version := splitSpec(spec)
 	if at := strings.LastIndexByte(spec, '/'); format == 5 && at >= 0 {

@@ -11,7 +11,7 @@ import (
 )
 
 // parseUV reads uv.lock.
-func parseUV(text string, _ state) ([]Dependency, error) {
+func parseUV(text string, _ state) ([]dependency, error) {
 	lock, err := decodeTOML(text)
 	if err != nil {
 		return nil, err
@@ -20,7 +20,7 @@ func parseUV(text string, _ state) ([]Dependency, error) {
 	if lock.has("distribution") {
 		lock.fail("it is from a preview of uv before 0.3")
 	}
-	var dependencies []Dependency
+	var dependencies []dependency
 	for _, entry := range lock.list("package") {
 		d, source := tomlPackage(entry), entry.table("source")
 		switch local := cmp.Or(source.text("editable"), source.text("virtual"), source.text("directory"), source.text("path")); {
@@ -45,7 +45,7 @@ func parseUV(text string, _ state) ([]Dependency, error) {
 }
 
 // parsePoetry reads poetry.lock, formats 1 and 2.
-func parsePoetry(text string, _ state) ([]Dependency, error) {
+func parsePoetry(text string, _ state) ([]dependency, error) {
 	lock, err := decodeTOML(text)
 	if err != nil {
 		return nil, err
@@ -61,7 +61,7 @@ func parsePoetry(text string, _ state) ([]Dependency, error) {
 	for _, name := range metadata.table("files").keys() {
 		olderFiles[pythonName(name)] = metadata.table("files").list(name)
 	}
-	var dependencies []Dependency
+	var dependencies []dependency
 	pins := 0
 	for _, entry := range lock.list("package") {
 		d, source := tomlPackage(entry), entry.table("source")
@@ -88,13 +88,13 @@ func parsePoetry(text string, _ state) ([]Dependency, error) {
 }
 
 // parsePylock reads pylock.toml (PEP 751).
-func parsePylock(text string, _ state) ([]Dependency, error) {
+func parsePylock(text string, _ state) ([]dependency, error) {
 	lock, err := decodeTOML(text)
 	if err != nil {
 		return nil, err
 	}
 	lock.major("lock-version", 1, 1)
-	var dependencies []Dependency
+	var dependencies []dependency
 	for _, entry := range lock.list("packages") {
 		d := tomlPackage(entry)
 		files := append(entry.list("wheels"), entry.table("sdist"), entry.table("archive"))
@@ -123,7 +123,7 @@ func parsePylock(text string, _ state) ([]Dependency, error) {
 	return dependencies, *lock.fault
 }
 
-func tomlPackage(entry table) Dependency {
+func tomlPackage(entry table) dependency {
 	return named(entry.required("name", "a package"), entry.text("version"))
 }
 

@@ -27,12 +27,12 @@ type requirements struct {
 	from         state
 	read         []string // the files so far
 	index        string
-	dependencies []Dependency
+	dependencies []dependency
 }
 
 // parseRequirements reads pip's format. Constraints count as requirements: better
 // a page too many than an upgrade missed.
-func parseRequirements(text string, from state) ([]Dependency, error) {
+func parseRequirements(text string, from state) ([]dependency, error) {
 	r := requirements{from: from}
 	if err := r.file(from.name, text); err != nil {
 		return nil, err
@@ -44,7 +44,7 @@ func parseRequirements(text string, from state) ([]Dependency, error) {
 			pinned[pythonName(d.Package.Name)] = true
 		}
 	}
-	return slices.DeleteFunc(r.dependencies, func(d Dependency) bool { return d.floating && pinned[pythonName(d.Package.Name)] }), nil
+	return slices.DeleteFunc(r.dependencies, func(d dependency) bool { return d.floating && pinned[pythonName(d.Package.Name)] }), nil
 }
 
 func (r *requirements) file(name, text string) error {

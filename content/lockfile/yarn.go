@@ -11,7 +11,7 @@ import (
 
 const patched = "the project applies a patch of its own to it"
 
-func parseYarn(text string, _ state) ([]Dependency, error) {
+func parseYarn(text string, _ state) ([]dependency, error) {
 	if strings.Contains("\n"+text, "\n__metadata:") {
 		return parseBerry(text)
 	}
@@ -25,7 +25,7 @@ type yarnEntry struct {
 	fields map[string]string
 }
 
-func parseClassicYarn(text string) ([]Dependency, error) {
+func parseClassicYarn(text string) ([]dependency, error) {
 	var entries []yarnEntry
 	for i, line := range strings.Split(text, "\n") {
 		content := strings.TrimSpace(line)
@@ -44,7 +44,7 @@ func parseClassicYarn(text string) ([]Dependency, error) {
 	if len(entries) == 0 && !strings.Contains(text, "# yarn lockfile v1") {
 		return nil, errors.New("it is empty")
 	}
-	var dependencies []Dependency
+	var dependencies []dependency
 	for _, entry := range entries {
 		if entry.fields["version"] == "" {
 			return nil, failLine(entry.line, "this entry has no version")
@@ -54,7 +54,7 @@ func parseClassicYarn(text string) ([]Dependency, error) {
 	return dependencies, nil
 }
 
-func (e yarnEntry) dependency() Dependency {
+func (e yarnEntry) dependency() dependency {
 	name, wanted := splitSpec(e.spec)
 	if alias, is := strings.CutPrefix(wanted, "npm:"); is {
 		name, wanted = splitSpec(alias)
@@ -78,7 +78,7 @@ func (e yarnEntry) dependency() Dependency {
 }
 
 // parseBerry reads the YAML of Yarn 2 and later.
-func parseBerry(text string) ([]Dependency, error) {
+func parseBerry(text string) ([]dependency, error) {
 	documents, err := decodeYAML(text)
 	if err != nil {
 		return nil, err
@@ -87,7 +87,7 @@ func parseBerry(text string) ([]Dependency, error) {
 		return nil, errors.New("it holds more than one YAML document")
 	}
 	lock := documents[0]
-	var dependencies []Dependency
+	var dependencies []dependency
 	for key, entry := range lock.tables() {
 		if key == "__metadata" {
 			continue
@@ -111,7 +111,7 @@ func parseBerry(text string) ([]Dependency, error) {
 		// The checksum is of Yarn's repacked zip. It cannot check a download, but within one cache format it must not change.
 		if checksum := entry.text("checksum"); checksum != "" {
 			cache := checksum[:max(strings.IndexByte(checksum, '/'), 0)]
-			d.Pins = append(d.Pins, Pin{onlyFile, "yarn " + cmp.Or(cache, lock.table("__metadata").text("cacheKey")), checksum})
+			d.Pins = append(d.Pins, pin{onlyFile, "yarn " + cmp.Or(cache, lock.table("__metadata").text("cacheKey")), checksum})
 		}
 		dependencies = append(dependencies, d)
 	}
