@@ -32,7 +32,8 @@ func (w *Words) Mark(a *Alignment, step Step) {
 		new := a.Rows[diff.New].Slice(row[diff.New], row[diff.New]+1)
 		for _, e := range w.diff(old, new) {
 			// The byte before the edit tells a property from a variable.
-			if a.ignoresNames && diff.OnlyRenames(old[max(e.Old.Start-1, 0):e.Old.End], new[max(e.New.Start-1, 0):e.New.End]) {
+			if a.ignoresNames &&
+				diff.OnlyRenames(old[max(e.Old.Start-1, 0):e.Old.End], new[max(e.New.Start-1, 0):e.New.End]) {
 				continue
 			}
 			for _, side := range diff.Sides {

@@ -68,7 +68,8 @@ func render(markdown string, relativeLinks bool) string {
 	var open []int // the levels, as written, of the headings that the place is under
 	for _, node := range nodes {
 		if heading, isHeading := node.(*ast.Heading); isHeading {
-			open = append(slices.DeleteFunc(open, func(level int) bool { return level >= heading.Level }), heading.Level)
+			open = slices.DeleteFunc(open, func(level int) bool { return level >= heading.Level })
+			open = append(open, heading.Level)
 			heading.Level = min(topHeading+len(open)-1, 6)
 		}
 		tame(node, source, relativeLinks)

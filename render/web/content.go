@@ -117,7 +117,8 @@ func (p *contentPage) render(markdown goldmark.Markdown, links *contentLinker) e
 		return fmt.Errorf("%s: %w", p.file, err)
 	}
 
-	document := markdown.Parser().Parse(text.NewReader(source), parser.WithContext(parser.NewContext(parser.WithIDs(headingIDs{}))))
+	document := markdown.Parser().Parse(text.NewReader(source),
+		parser.WithContext(parser.NewContext(parser.WithIDs(headingIDs{}))))
 	if heading, ok := document.FirstChild().(*ast.Heading); ok && heading.Level == 1 {
 		p.HasHeading = true
 		p.Title = cmp.Or(p.Title, plainText(heading, source))

@@ -59,7 +59,8 @@ func (l *contentLinker) rewrite(page *contentPage, document ast.Node, source []b
 		case *ast.Image:
 			var local bool
 			if node.Destination, local = l.resolve(page, node.Destination, place(node)); !local {
-				l.warn(place(node), "a page loads nothing from outside, so this image became a link; copy it into the content folder")
+				l.warn(place(node),
+					"a page loads nothing from outside, so this image became a link; copy it into the content folder")
 				remote = append(remote, node)
 			}
 		case *ast.RawHTML, *ast.HTMLBlock:

@@ -83,7 +83,8 @@ func feed(title, base string, all []render.Entry) ([]byte, error) {
 
 func feedSummary(entry *render.Entry) string {
 	var summary strings.Builder
-	fmt.Fprintf(&summary, "%s changed; %s to read", render.Count(entry.Lines.Changed(), "line"), render.Number(entry.Lines.ToRead))
+	fmt.Fprintf(&summary, "%s changed; %s to read",
+		render.Count(entry.Lines.Changed(), "line"), render.Number(entry.Lines.ToRead))
 	for _, caveat := range alsoToRead(entry) {
 		summary.WriteString(", " + caveat)
 	}

@@ -39,7 +39,9 @@ func (s Site) Masthead() Masthead {
 // Each begins with a file of the content folder and a line.
 func (s Site) Warnings() []string {
 	warnings := slices.Clone(s.content().warnings)
-	made := map[string]bool{indexPath: true, indexJSONPath: true, feedPath: s.BaseURL != "", notFoundPath: s.BaseURL != ""}
+	made := map[string]bool{
+		indexPath: true, indexJSONPath: true, feedPath: s.BaseURL != "", notFoundPath: s.BaseURL != "",
+	}
 	for _, entry := range s.Index.Entries {
 		if folder, ok := strings.CutSuffix(entry.Page, indexPath); ok {
 			made[entry.Page], made[folder+"report.json"], made[folder+"changes.patch"] = true, true, true
@@ -47,7 +49,8 @@ func (s Site) Warnings() []string {
 	}
 	for _, link := range s.content().links {
 		if !made[link.address] {
-			warnings = append(warnings, fmt.Sprintf("%s: the site has no %s, so this link leads nowhere", link.place, render.Visible(link.address)))
+			warnings = append(warnings, fmt.Sprintf("%s: the site has no %s, so this link leads nowhere",
+				link.place, render.Visible(link.address)))
 		}
 	}
 	return warnings
@@ -81,12 +84,16 @@ func (r *Renderer) Front(site Site) ([]Asset, error) {
 			index.Introduction = p
 			continue
 		}
-		pages = append(pages, page{Kind: "content", Title: p.Title + " · " + masthead.Title, Root: rootOf(p.address), Path: escapePath(p.address), Data: p})
+		pages = append(pages, page{
+			Kind: "content", Title: p.Title + " · " + masthead.Title, Root: rootOf(p.address), Path: escapePath(p.address), Data: p,
+		})
 		addresses = append(addresses, p.address)
 	}
 	if site.BaseURL != "" {
 		// A server shows this page at whatever address was missing, so it loads nothing and links absolutely.
-		pages = append(pages, page{Kind: "missing", Title: "Page not found · " + masthead.Title, Root: site.base(), Standalone: true})
+		pages = append(pages, page{
+			Kind: "missing", Title: "Page not found · " + masthead.Title, Root: site.base(), Standalone: true,
+		})
 		addresses = append(addresses, notFoundPath)
 	}
 
@@ -119,7 +126,9 @@ func (r *Renderer) Front(site Site) ([]Asset, error) {
 func (r *Renderer) Failure(site Site, entry render.Entry, path string) (Asset, error) {
 	pair := newIndexPair(&entry, newIndexPackage(entry.Package))
 	title := "No report on " + pair.Package.Name + " " + pair.Versions.String()
-	text, err := r.renderPage(page{Kind: "missing", Title: title, Site: site.Masthead(), Root: rootOf(path), Data: pair})
+	text, err := r.renderPage(page{
+		Kind: "missing", Title: title, Site: site.Masthead(), Root: rootOf(path), Data: pair,
+	})
 	return Asset{path, []byte(text)}, err
 }
 
@@ -131,7 +140,8 @@ func checkApart(files []Asset, entries []render.Entry) error {
 	}
 	for _, entry := range entries {
 		if taken[strings.ToLower(entry.Page)] {
-			return fmt.Errorf("%s is both a page of the content and the report on %s; rename the page, or give the pair another slug",
+			return fmt.Errorf(
+				"%s is both a page of the content and the report on %s; rename the page, or give the pair another slug",
 				entry.Page, render.Visible(entry.Package.String()))
 		}
 	}

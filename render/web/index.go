@@ -90,5 +90,7 @@ func (v *indexView) count(pair *indexPair) {
 }
 
 func newIndexMention(p tree.Package, version, reason, lockfile string) indexMention {
-	return indexMention{p.Ecosystem, render.Visible(p.Name), render.Visible(version), render.Visible(reason), render.Visible(lockfile)}
+	return indexMention{
+		p.Ecosystem, render.Visible(p.Name), render.Visible(version), render.Visible(reason), render.Visible(lockfile),
+	}
 }

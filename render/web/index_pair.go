@@ -46,7 +46,9 @@ func newIndexPair(entry *render.Entry, group *indexPackage) *indexPair {
 		Beyond: alsoToRead(entry), Bar: indexBar(entry.Lines),
 	}
 	if f := entry.Failure; f != nil {
-		pair.Failure = &render.Failure{Cause: render.Visible(f.Cause), Hint: render.Visible(f.Hint), HashConflict: f.HashConflict}
+		pair.Failure = &render.Failure{
+			Cause: render.Visible(f.Cause), Hint: render.Visible(f.Hint), HashConflict: f.HashConflict,
+		}
 	}
 	for _, s := range entry.Signals {
 		class, message := string(s.Level), s.Message

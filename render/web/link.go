@@ -40,7 +40,8 @@ func (l *linker) add(name string) error {
 			target := path.Join(path.Dir(name), strings.Trim(from, "\"'; \n"))
 			linked, seen := l.linked[target]
 			if _, exists := l.files[target]; !exists || !strings.HasPrefix(names, "{") || seen && !linked {
-				return fmt.Errorf("theme: %s:%d: an import must take {names} from a file of the theme that does not import this one", name, number)
+				return fmt.Errorf("theme: %s:%d: an import must take {names} from a file of the theme "+
+					"that does not import this one", name, number)
 			}
 			if !seen {
 				if err := l.add(target); err != nil {
@@ -49,7 +50,9 @@ func (l *linker) add(name string) error {
 			}
 			line, statement = fmt.Sprintf("const %s=modules[%q];\n", strings.ReplaceAll(names, " as ", ":"), target), ""
 		} else if declaration, ok := strings.CutPrefix(line, "export "); ok {
-			words := strings.FieldsFunc(strings.TrimPrefix(declaration, "async "), func(r rune) bool { return strings.ContainsRune(" *(={\n", r) })
+			words := strings.FieldsFunc(strings.TrimPrefix(declaration, "async "), func(r rune) bool {
+				return strings.ContainsRune(" *(={\n", r)
+			})
 			if len(words) < 2 || words[0] != "function" && words[0] != "const" && words[0] != "class" {
 				return fmt.Errorf("theme: %s:%d: only a function, const or class can be exported", name, number)
 			}

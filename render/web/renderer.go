@@ -99,7 +99,9 @@ func readTheme(fsys fs.FS) (themeFiles, error) {
 
 // under returns the sorted paths that start with prefix.
 func (f themeFiles) under(prefix string) []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(f)), func(name string) bool { return !strings.HasPrefix(name, prefix) })
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(f)), func(name string) bool {
+		return !strings.HasPrefix(name, prefix)
+	})
 }
 
 func (f themeFiles) digest() string {

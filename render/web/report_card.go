@@ -145,13 +145,16 @@ func (c *fileCard) describe() {
 	}
 }
 
-var modeNames = map[tree.Mode]string{tree.Regular: "a regular file", tree.Executable: "executable", tree.Symlink: "a symbolic link"}
+var modeNames = map[tree.Mode]string{
+	tree.Regular: "a regular file", tree.Executable: "executable", tree.Symlink: "a symbolic link",
+}
 
 func (c *fileCard) describeModes() {
 	file := c.file
 	if file.ModeChanged() {
 		c.badge("mode", "notice")
-		c.fact("It was %s (mode %o) and is now %s (mode %o).", modeNames[file.Old.Mode], file.Old.Mode, modeNames[file.New.Mode], file.New.Mode)
+		c.fact("It was %s (mode %o) and is now %s (mode %o).",
+			modeNames[file.Old.Mode], file.Old.Mode, modeNames[file.New.Mode], file.New.Mode)
 	} else if file.Old == nil && file.New.Mode == tree.Executable {
 		c.badge("executable", "notice")
 	}
@@ -168,7 +171,8 @@ var sideLabels = [...]string{diff.Old: "Before", diff.New: "After"}
 func (c *fileCard) describeContent() {
 	for _, side := range diff.Sides {
 		if source := c.file.Source(side); source != nil {
-			c.fact("%s: %s, %s, SHA-256 %x", sideLabels[side], contentType(source.File), render.Count(int(source.Size), "byte"), source.SHA256)
+			c.fact("%s: %s, %s, SHA-256 %x",
+				sideLabels[side], contentType(source.File), render.Count(int(source.Size), "byte"), source.SHA256)
 		}
 	}
 }
@@ -188,7 +192,8 @@ func (c *fileCard) describeRows() {
 		c.badge(render.Number(c.ToRead)+" to read", "to-read")
 	}
 	if file.Copy != nil {
-		c.fact("A close copy of %s in the %s version. Only what differs from that file is left to read.", file.Copy.Source.Path, file.Copy.Side)
+		c.fact("A close copy of %s in the %s version. Only what differs from that file is left to read.",
+			file.Copy.Source.Path, file.Copy.Side)
 	}
 	for _, side := range diff.Sides {
 		if source := file.Source(side); source != nil && source.Kind == tree.UTF16 {
@@ -218,10 +223,12 @@ func (c *fileCard) addImages(room int) (used int) {
 		switch mediaType := contentType(source.File); {
 		case !strings.HasPrefix(mediaType, "image/"):
 		case source.Size > int64(min(largestImage, room-used)) || !source.Whole():
-			c.fact("%s: the image is not shown. The limits are %d KiB for one and %d KiB for a page.", sideLabels[side], largestImage>>10, imagesPerPage>>10)
+			c.fact("%s: the image is not shown. The limits are %d KiB for one and %d KiB for a page.",
+				sideLabels[side], largestImage>>10, imagesPerPage>>10)
 		default:
 			used += len(source.Data)
-			c.Images = append(c.Images, fileImage{sideLabels[side], "data:" + mediaType + ";base64," + base64.StdEncoding.EncodeToString([]byte(source.Data))})
+			c.Images = append(c.Images, fileImage{sideLabels[side],
+				"data:" + mediaType + ";base64," + base64.StdEncoding.EncodeToString([]byte(source.Data))})
 		}
 	}
 	return used

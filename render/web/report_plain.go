@@ -24,12 +24,14 @@ func (f *reportFiles) plainRows() *sheet.Plain {
 			break
 		}
 		card.isPlain = true
-		out.Printf(`<section class="file %s" id=%s><header><h3>%s</h3><span class=about>`, card.Status, card.ID, html.EscapeString(card.Title))
+		out.Printf(`<section class="file %s" id=%s><header><h3>%s</h3><span class=about>`,
+			card.Status, card.ID, html.EscapeString(card.Title))
 		for _, badge := range card.Badges {
 			out.Printf(`<span class="badge %s">%s</span>`, badge.Class, html.EscapeString(badge.Text))
 		}
 		if card.Folded != "" {
-			out.Printf("<span class=why>%s</span></span>%s</header></section>", html.EscapeString(card.Folded), card.counts())
+			out.Printf("<span class=why>%s</span></span>%s</header></section>",
+				html.EscapeString(card.Folded), card.counts())
 			continue
 		}
 		out.Printf("</span>%s</header>", card.counts())
@@ -57,11 +59,13 @@ func (f *reportFiles) plainList() (template.HTML, int) {
 		if card.isPlain {
 			href = " href=#" + card.ID
 		}
-		fmt.Fprintf(&list, "<a%s class=%s><span class=name>%s</span> %s</a>", href, card.Status, html.EscapeString(card.Title), card.counts())
+		fmt.Fprintf(&list, "<a%s class=%s><span class=name>%s</span> %s</a>",
+			href, card.Status, html.EscapeString(card.Title), card.counts())
 	}
 	return template.HTML(list.String()), 0
 }
 
 func (c *fileCard) counts() string {
-	return "<span class=counts><span class=plus>+" + render.Number(c.Added) + "</span> <span class=minus>-" + render.Number(c.Deleted) + "</span></span>"
+	return "<span class=counts><span class=plus>+" + render.Number(c.Added) +
+		"</span> <span class=minus>-" + render.Number(c.Deleted) + "</span></span>"
 }

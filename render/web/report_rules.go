@@ -42,7 +42,8 @@ func (f *reportFiles) addRules() {
 		card, old, new := f.byFile[edit.Example.File], edit.Example.Old, edit.Example.New
 		rule := reportRule{
 			ID: ruleAnchor(edit), Before: render.Visible(edit.Before), After: render.Visible(edit.After),
-			Lines: [5]int{card.position, old.Start, old.End, new.Start, new.End}, Sites: make([]int, 0, 3*len(edit.Sites)),
+			Lines: [5]int{card.position, old.Start, old.End, new.Start, new.End},
+			Sites: make([]int, 0, 3*len(edit.Sites)),
 		}
 		files := 0
 		for at, site := range edit.Sites {

@@ -108,9 +108,11 @@ func (v *reportView) TaggedVersions() pairVersions {
 func newReportView(rep *report.Report, files *reportFiles, options PageOptions) *reportView {
 	entry := render.NewEntry(rep.Summary, "")
 	v := &reportView{
-		PageOptions: options, Ecosystem: rep.Package.Ecosystem, Name: render.Visible(rep.Package.Name), Versions: versionsOf(&entry),
+		PageOptions: options, Ecosystem: rep.Package.Ecosystem, Name: render.Visible(rep.Package.Name),
+		Versions:  versionsOf(&entry),
 		Published: rep.To.Facts != nil && (rep.From.Facts != nil || rep.From.File == ""),
-		Ledger:    newReportLedger(rep, &entry), Records: reportRecords(rep, files), Rules: shorten(files.Rules, openRules, plainRules),
+		Ledger:    newReportLedger(rep, &entry), Records: reportRecords(rep, files),
+		Rules:   shorten(files.Rules, openRules, plainRules),
 		OldSize: rep.Metadata.OldSize, NewSize: rep.Metadata.NewSize, Answers: files.answers,
 	}
 	if !v.Versions.New {
@@ -136,7 +138,8 @@ func newReportView(rep *report.Report, files *reportFiles, options PageOptions) 
 
 func newReportSide(label string, release tree.Release, shownAs string) reportSide {
 	side := reportSide{Label: label, File: render.Visible(release.File), SHA256: release.SHA256, Size: release.Size}
-	if _, rest, found := strings.Cut(side.File, "-"+release.Version); found && shownAs != side.File && path.Ext(rest) != "" {
+	_, rest, found := strings.Cut(side.File, "-"+release.Version)
+	if found && shownAs != side.File && path.Ext(rest) != "" {
 		// What follows the version tells a release's files apart: "-py3-none-any.whl", "-sources.jar", ".tar.gz".
 		if tag, tagged := strings.CutPrefix(rest, "-"); tagged {
 			side.Tag = "__" + tag
@@ -169,7 +172,8 @@ func (v *reportView) addMetadata(metadata meta.Comparison, files *reportFiles) {
 		v.MetadataNotes = append(v.MetadataNotes, render.Visible(note))
 	}
 	if log := metadata.Changelog; log != nil {
-		v.Changelog = &reportChangelog{Source: files.link(diff.Place{Path: log.Path, Line: log.Line}), Omitted: log.Omitted}
+		v.Changelog = &reportChangelog{Source: files.link(diff.Place{Path: log.Path, Line: log.Line}),
+			Omitted: log.Omitted}
 		if log.Markdown {
 			v.Changelog.HTML = template.HTML(prose.Changelog(log.Text))
 		} else {

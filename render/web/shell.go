@@ -53,7 +53,10 @@ func (r *Renderer) renderPage(p page) (string, error) {
 		return "", templateError(err)
 	}
 	style, base, script := cmp.Or(r.styles[p.Kind], r.styles[baseKind]), r.scripts[baseKind], r.scripts[p.Kind]
-	frame := shell{page: p, Policy: p.policy(style, base, script), Head: headSlot, Body: template.HTML(body.String()), Scripts: scriptsSlot}
+	frame := shell{
+		page: p, Policy: p.policy(style, base, script),
+		Head: headSlot, Body: template.HTML(body.String()), Scripts: scriptsSlot,
+	}
 	if err := r.templates.ExecuteTemplate(&whole, "templates/shell.html", frame); err != nil {
 		return "", templateError(err)
 	}
@@ -82,7 +85,8 @@ func (p page) policy(style, base, script *Asset) string {
 			scripts += " " + script.hashSource()
 		}
 	}
-	return "default-src 'none'; base-uri 'none'; form-action 'none'; img-src " + images + "; style-src " + styles + "; script-src " + scripts
+	return "default-src 'none'; base-uri 'none'; form-action 'none'; img-src " + images +
+		"; style-src " + styles + "; script-src " + scripts
 }
 
 func (p page) styleTag(style *Asset) string {

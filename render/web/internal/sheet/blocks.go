@@ -50,7 +50,9 @@ func (st *Store) Add(s *Sheet) *Data {
 	data := newData(s, st.rows)
 	for i, step := range s.Steps {
 		size := 0
-		s.eachStored(step, func(side diff.Side, rows lines.Range) { size += len(s.Rows[side].Slice(rows.Start, rows.End)) })
+		s.eachStored(step, func(side diff.Side, rows lines.Range) {
+			size += len(s.Rows[side].Slice(rows.Start, rows.End))
+		})
 		if size > blockSize && !step.Paired {
 			s.eachStored(step, func(side diff.Side, rows lines.Range) { st.addRows(s, side, rows) })
 			continue
@@ -84,9 +86,12 @@ func (s *Sheet) eachStored(step align.Step, visit func(diff.Side, lines.Range)) 
 func (st *Store) addRows(s *Sheet, side diff.Side, rest lines.Range) {
 	for rest.Len() > 0 {
 		b, rows := st.open(), s.Rows[side]
-		count := 1 + sort.Search(rest.Len()-1, func(i int) bool { return b.size+len(rows.Slice(rest.Start, rest.Start+i+1)) >= blockSize })
-		b.slices = append(b.slices, slice{sheet: s, side: side, rows: lines.Range{Start: rest.Start, End: rest.Start + count}})
-		b.size += len(rows.Slice(rest.Start, rest.Start+count))
+		count := 1 + sort.Search(rest.Len()-1, func(i int) bool {
+			return b.size+len(rows.Slice(rest.Start, rest.Start+i+1)) >= blockSize
+		})
+		taken := lines.Range{Start: rest.Start, End: rest.Start + count}
+		b.slices = append(b.slices, slice{sheet: s, side: side, rows: taken})
+		b.size += len(rows.Slice(taken.Start, taken.End))
 		st.rows += count
 		rest.Start += count
 	}

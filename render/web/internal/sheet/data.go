@@ -12,7 +12,7 @@ type Data struct {
 	Broken   [2][][3]int     `json:"broken"`
 	Sparse   bool            `json:"sparse,omitempty"`
 	Headings []align.Heading `json:"headings,omitempty"`
-	Notes    []int           `json:"notes,omitempty"`   // side, row, class, text, number of links; then name, address, line of each
+	Notes    []int           `json:"notes,omitempty"`   // as the theme's manifest.js says
 	Phrases  []string        `json:"phrases,omitempty"` // the strings of Notes
 }
 
@@ -42,7 +42,8 @@ func newData(s *Sheet, first int) *Data {
 		return index
 	}
 	for _, note := range s.Notes {
-		data.Notes = append(data.Notes, int(note.Side), note.Row, phrase(note.Class), phrase(note.Text), len(note.Links))
+		data.Notes = append(data.Notes,
+			int(note.Side), note.Row, phrase(note.Class), phrase(note.Text), len(note.Links))
 		for _, link := range note.Links {
 			data.Notes = append(data.Notes, phrase(link.Name), phrase(link.Address), link.Line)
 		}

@@ -15,6 +15,9 @@ import (
 // styleClasses are the CSS classes of the styles below marked.
 var styleClasses = [...]string{comment: "c", literal: "s", numeral: "n", keyword: "k", name: "t", escape: "x"}
 
+// endingClasses end the start tag of a row's code.
+var endingClasses = [...]string{endsLine: ">", continues: " class=continues>", endsFile: " class=unended>"}
+
 // A Plain writes rows as HTML that needs no script and no minifying, until it has reached its limit.
 // The theme's row.js draws the same elements.
 type Plain struct {
@@ -101,7 +104,7 @@ func (p *Plain) row(s *Sheet, state align.State, rows [2]int) {
 func (p *Plain) code(tag, text string, styles []byte) {
 	ending := styles[len(styles)-1]
 	p.HTML = append(append(p.HTML, '<'), tag...)
-	p.HTML = append(p.HTML, [...]string{endsLine: ">", continues: " class=continues>", endsFile: " class=unended>"}[ending]...)
+	p.HTML = append(p.HTML, endingClasses[ending]...)
 	for len(styles) > 1 {
 		value, size := binary.Uvarint(styles)
 		styles = styles[size:]
