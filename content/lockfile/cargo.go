@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+
+	"diffpress/content/document"
 )
 
 // parseCargo reads Cargo.lock, formats 1 to 4.
 func parseCargo(text string, _ state) ([]dependency, error) {
-	lock, err := decodeTOML(text)
+	lock, err := decode(document.TOML, text)
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"path"
 	"strings"
 
+	"diffpress/content/document"
 	"diffpress/content/ecosystem"
 	"diffpress/content/registry"
 	"diffpress/content/tree"
@@ -15,7 +16,7 @@ const bundled = "it ships inside another package, whose report shows it"
 
 // parsePackageLock reads package-lock.json and npm-shrinkwrap.json, formats 1 to 3.
 func parsePackageLock(text string, _ state) ([]dependency, error) {
-	lock, err := decodeJSON(text)
+	lock, err := decode(document.JSON, text)
 	if err != nil {
 		return nil, err
 	}
@@ -62,9 +63,10 @@ func appendNested(dependencies []dependency, parent table) []dependency {
 		case strings.Contains(d.Version, ":"):
 			d.comesFromAddress(d.Version)
 			d.resolvedAt("", entry.text("integrity"))
+		case entry.Get("resolved").Is(false): // npm 5 wrote that for none
+			d.resolvedAt("", entry.text("integrity"))
 		default:
-			resolved, _ := entry.values["resolved"].(string) // npm 5 wrote false for none
-			d.resolvedAt(resolved, entry.text("integrity"))
+			d.resolvedAt(entry.text("resolved"), entry.text("integrity"))
 		}
 		dependencies = appendNested(append(dependencies, d), entry)
 	}

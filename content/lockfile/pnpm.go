@@ -2,7 +2,6 @@ package lockfile
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 )
 
@@ -19,14 +18,14 @@ func parsePnpm(text string, _ state) ([]dependency, error) {
 		for key, entry := range lock.table("packages").tables() {
 			d := pnpmPackage(key, entry, format)
 			if i < len(documents)-1 {
-				d = newRemark(d.Package.Name, "it is part of pnpm's own tooling", fmt.Sprint(key, entry.values))
+				d = newRemark(d.Package.Name, "it is part of pnpm's own tooling", key+entry.String())
 			}
 			dependencies = append(dependencies, d)
 		}
 		patches := lock.table("patchedDependencies")
 		for _, spec := range patches.keys() {
 			name, _ := splitSpec(spec)
-			dependencies = append(dependencies, newRemark(name, patched, fmt.Sprint(spec, patches.values[spec])))
+			dependencies = append(dependencies, newRemark(name, patched, spec+patches.Get(spec).String()))
 		}
 		if format == 9 && lock.has("packages") && !lock.has("snapshots") {
 			unfinished = missingEnd(`"snapshots"`)
@@ -56,7 +55,7 @@ func pnpmPackage(key string, entry table, format int) dependency {
 	case resolution.has("directory"):
 		d.comesFrom(fromFolder, resolution.text("directory"))
 	case resolution.has("type"):
-		d.comesFrom("a source of pnpm's own", fmt.Sprint(resolution.values))
+		d.comesFrom("a source of pnpm's own", resolution.String())
 	case !resolution.has("integrity") && !resolution.has("tarball"):
 		entry.fail("%.80q has no resolution", name)
 	default:

@@ -6,13 +6,14 @@ import (
 	"net/url"
 	"path"
 
+	"diffpress/content/document"
 	"diffpress/content/ecosystem"
 	"diffpress/content/registry"
 )
 
 // parseUV reads uv.lock.
 func parseUV(text string, _ state) ([]dependency, error) {
-	lock, err := decodeTOML(text)
+	lock, err := decode(document.TOML, text)
 	if err != nil {
 		return nil, err
 	}
@@ -46,7 +47,7 @@ func parseUV(text string, _ state) ([]dependency, error) {
 
 // parsePoetry reads poetry.lock, formats 1 and 2.
 func parsePoetry(text string, _ state) ([]dependency, error) {
-	lock, err := decodeTOML(text)
+	lock, err := decode(document.TOML, text)
 	if err != nil {
 		return nil, err
 	}
@@ -89,7 +90,7 @@ func parsePoetry(text string, _ state) ([]dependency, error) {
 
 // parsePylock reads pylock.toml (PEP 751).
 func parsePylock(text string, _ state) ([]dependency, error) {
-	lock, err := decodeTOML(text)
+	lock, err := decode(document.TOML, text)
 	if err != nil {
 		return nil, err
 	}

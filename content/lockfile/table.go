@@ -1,24 +1,54 @@
 package lockfile
 
 import (
+	"errors"
 	"fmt"
 	"iter"
-	"maps"
 	"slices"
+
+	"diffpress/content/document"
 )
 
-// A table is a JSON, TOML or YAML mapping. Decoding into structs would match keys in any
-// case, which installers do not, so an added "Version" could hide the real "version".
-//
+// A table is a mapping in a document, with checks of its values' types.
 // A missing value reads as empty. One of the wrong type does too, and is kept as the document's fault.
 type table struct {
-	values map[string]any
-	fault  *error
+	*document.Node
+	fault *error
 }
 
-func newTable(values map[string]any) table { return table{values, new(error)} }
+// decode reads a document that must be a mapping.
+func decode(read func(string) (*document.Node, error), text string) (table, error) {
+	root, err := read(text)
+	if err == nil && root.Kind != document.Table {
+		err = errors.New("it is not a JSON object")
+	}
+	return table{root, new(error)}, placed(err)
+}
 
-func (t table) has(key string) bool { return t.values[key] != nil }
+// decodeYAML returns each document that is not empty.
+func decodeYAML(text string) (tables []table, err error) {
+	documents, err := document.YAML(text, false)
+	for _, root := range documents.Items() {
+		if root.Kind == document.Table {
+			tables = append(tables, table{root, new(error)})
+		} else if root.Exists() {
+			return nil, failLine(root.Line, "it is not a YAML mapping")
+		}
+	}
+	if err == nil && len(tables) == 0 {
+		err = errors.New("it is empty")
+	}
+	return tables, placed(err)
+}
+
+func placed(err error) error {
+	if at, is := err.(*document.Error); is && at.Line > 0 {
+		return failLine(at.Line, at.Message)
+	}
+	return err
+}
+
+func (t table) has(key string) bool { return t.Get(key).Exists() }
 
 func (t table) fail(format string, args ...any) {
 	if *t.fault == nil {
@@ -26,31 +56,34 @@ func (t table) fail(format string, args ...any) {
 	}
 }
 
-func typed[T any](t table, key string, value any, want string) T {
-	result, ok := value.(T)
-	if !ok && value != nil {
+func (t table) typed(key string, value *document.Node, kind document.Kind, want string) table {
+	if value.Exists() && value.Kind != kind {
 		t.fail("%.80q is not %s", key, want)
+		value = &document.Node{}
 	}
-	return result
+	return table{value, t.fault}
 }
 
-func (t table) text(key string) string { return typed[string](t, key, t.values[key], "text") }
+func (t table) text(key string) string { return t.typed(key, t.Get(key), document.Text, "text").Text }
 
-func (t table) flag(key string) bool { return t.values[key] == true }
+func (t table) flag(key string) bool { return t.Get(key).Is(true) }
 
-func (t table) table(key string) table {
-	return table{typed[map[string]any](t, key, t.values[key], "a table"), t.fault}
-}
+func (t table) table(key string) table { return t.typed(key, t.Get(key), document.Table, "a table") }
 
-func (t table) list(key string) []table {
-	var tables []table
-	for _, item := range typed[[]any](t, key, t.values[key], "a list") {
-		tables = append(tables, table{typed[map[string]any](t, key, item, "a list of tables"), t.fault})
+func (t table) list(key string) (tables []table) {
+	for _, item := range t.typed(key, t.Get(key), document.List, "a list").Children {
+		tables = append(tables, t.typed(key, item, document.Table, "a list of tables"))
 	}
 	return tables
 }
 
-func (t table) keys() []string { return slices.Sorted(maps.Keys(t.values)) }
+func (t table) keys() (keys []string) {
+	for key := range t.Fields() {
+		keys = append(keys, key)
+	}
+	slices.Sort(keys)
+	return keys
+}
 
 // tables yields the table under each key, in order of the keys.
 func (t table) tables() iter.Seq2[string, table] {
@@ -75,10 +108,7 @@ func (t table) required(key, owner string) string {
 // if it is not in the range that the reader knows.
 func (t table) major(key string, lowest, highest int) int {
 	var major int
-	version, _ := t.values[key].(string)
-	if number, is := t.values[key].(float64); is {
-		version = fmt.Sprint(number)
-	}
+	version := t.Get(key).Text
 	if !t.has(key) {
 		t.fail("it has no %q", key)
 	} else if _, err := fmt.Sscanf(version, "%d", &major); err != nil || major < lowest || major > highest {
