@@ -1,16 +1,15 @@
 package lockfile
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"diffpress/content/git"
 )
 
 const maxBytes = 64 << 20
@@ -42,7 +41,7 @@ func locate(ctx context.Context, request Request, when string) (state, error) {
 	if strings.HasPrefix(when, ".") || filepath.IsAbs(when) { // no revision is spelt so
 		return onDisk(copied), nil
 	}
-	commit, gitErr := resolve(ctx, dir, when)
+	commit, gitErr := git.Resolve(ctx, dir, when)
 	switch {
 	case statErr == nil && gitErr == nil:
 		// Were the file to win, a pull request could add one named "origin/main" and hide its changes.
@@ -58,7 +57,13 @@ func locate(ctx context.Context, request Request, when string) (state, error) {
 			`check the spelling; a shallow clone needs the revision fetched ("fetch-depth: 0" in GitHub Actions)`,
 		}
 	}
-	return state{name, " at " + when, func(name string) ([]byte, error) { return readBlob(ctx, dir, commit, name) }}, nil
+	return state{name, " at " + when, func(name string) ([]byte, error) {
+		data, err := git.ReadFile(ctx, dir, commit, name, maxBytes)
+		if errors.Is(err, git.ErrTooLarge) {
+			err = errTooLarge
+		}
+		return data, err
+	}}, nil
 }
 
 func onDisk(path string) state {
@@ -74,62 +79,4 @@ func onDisk(path string) state {
 		}
 		return os.ReadFile(name)
 	}}
-}
-
-// resolve turns a revision into a commit's id.
-func resolve(ctx context.Context, dir, revision string) (string, error) {
-	header, _, err := askGit(ctx, dir, revision+"^{commit}", "--batch-check")
-	if err != nil {
-		return "", err
-	}
-	if len(header) != 3 || header[1] != "commit" {
-		return "", errors.New("git knows no such commit")
-	}
-	return header[0], nil
-}
-
-func readBlob(ctx context.Context, dir, commit, name string) ([]byte, error) {
-	header, content, err := askGit(ctx, dir, commit+":./"+name, "--batch", "--follow-symlinks")
-	if err != nil {
-		return nil, err
-	}
-	if len(header) != 3 || header[1] != "blob" {
-		return nil, fs.ErrNotExist
-	}
-	return bytes.TrimSuffix(content, []byte("\n")), nil
-}
-
-// askGit looks up one object. Its name goes to git's standard input, where no text can be an option.
-func askGit(ctx context.Context, dir, object string, options ...string) (header []string, content []byte, err error) {
-	if strings.ContainsAny(object, "\n\r\x00") {
-		return nil, nil, errors.New("the name has a control character")
-	}
-	command := exec.CommandContext(ctx, "git", append([]string{"-C", dir, "cat-file"}, options...)...)
-	answer, complaint := &capped{}, &bytes.Buffer{}
-	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(object+"\n"), answer, complaint
-	switch err := command.Run(); {
-	case len(answer.data) > maxBytes:
-		return nil, nil, errTooLarge
-	case err != nil && complaint.Len() > 0:
-		first, _, _ := strings.Cut(complaint.String(), "\n")
-		return nil, nil, errors.New(strings.ReplaceAll(strings.TrimPrefix(first, "fatal: "), "'"+dir+"'", "its folder"))
-	case err != nil:
-		return nil, nil, err
-	}
-	first, content, _ := bytes.Cut(answer.data, []byte("\n"))
-	if bytes.HasSuffix(first, []byte(" missing")) {
-		return nil, nil, nil
-	}
-	return strings.Fields(string(first)), content, nil
-}
-
-// capped collects output, and refuses it once past maxBytes.
-type capped struct{ data []byte }
-
-func (c *capped) Write(p []byte) (int, error) {
-	if len(c.data) > maxBytes {
-		return 0, io.ErrShortWrite
-	}
-	c.data = append(c.data, p...)
-	return len(p), nil
 }
