@@ -11,7 +11,7 @@ import (
 	"diffpress/content/registry"
 )
 
-func (r *reader) entry(n *yaml.Node, shared Entry) Entry {
+func (r *reader) entry(n *yaml.Node, shared Options) Entry {
 	values, ok := r.mapping(n)
 	if !ok {
 		r.fail(n, "this entry is not a set of keys", "write it as: "+exampleEntry)
@@ -23,20 +23,16 @@ func (r *reader) entry(n *yaml.Node, shared Entry) Entry {
 		Source:   r.source(f),
 		Name:     r.text(f.get("name")),
 		Slug:     r.slug(f.get("slug")),
-		Notes:    r.prose(f.get("notes")),
-		Exclude:  shared.Exclude,
-		Accept:   r.acceptances(f.get("accept")),
-		Patches:  r.flag(f.get("patches"), shared.Patches),
-		Context:  r.flag(f.get("context"), shared.Context),
+		Options:  r.options(f, shared),
 	}
-	if own := r.globs(f.get("exclude")); own != nil && r.spend(n, nodeCost*len(shared.Exclude)) {
-		e.Exclude = slices.Concat(shared.Exclude, own)
-	}
-	if pair, is := e.Source.(Pair); is && e.Accept != nil && (pair.From.Ref.Version == registry.Latest || pair.To.Ref.Version == registry.Latest) {
-		r.fail(f.get("accept").at, `"accept" does not go with "latest"`, "name the version, so that a release nobody has read is not accepted too")
+	pair, _ := e.Source.(Pair)
+	if e.Accept != nil && (pair.From.Ref.Version == registry.Latest || pair.To.Ref.Version == registry.Latest) {
+		r.fail(f.get("accept").at, `"accept" does not go with "latest"`,
+			"name the version, so that a release nobody has read is not accepted too")
 	}
 	if versions, is := e.Source.(Versions); is && e.Slug != "" && len(versions.Versions) > 2 {
-		r.fail(f.get("slug").at, `"slug" names one page, but this entry has several`, `give each pair an entry of its own, or set "name"`)
+		r.fail(f.get("slug").at, `"slug" names one page, but this entry has several`,
+			`give each pair an entry of its own, or set "name"`)
 	}
 	return e
 }
@@ -97,7 +93,8 @@ func (r *reader) acceptances(list value) []Acceptance {
 				r.fail(item, fmt.Sprintf("an accepted signal needs %q", needed), example)
 			}
 		}
-		accepted = append(accepted, Acceptance{r.signal(f.get("signal")), r.packageGlob(f.get("path")), r.text(f.get("reason"))})
+		accepted = append(accepted,
+			Acceptance{r.signal(f.get("signal")), r.packageGlob(f.get("path")), r.text(f.get("reason"))})
 	}
 	return accepted
 }

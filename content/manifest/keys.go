@@ -15,21 +15,20 @@ type key struct {
 	about string
 }
 
-var manifestKeys = []key{
+var manifestKeys = slices.Concat([]key{
 	{"title", textShape, "The site's title."},
 	{"base_url", textShape, "The address at which the site is published. Only the feed and the 404 page need it."},
 	{"content", textShape, "A folder of Markdown: index.md introduces the index, and the other files become pages."},
 	{"theme", textShape, "A folder of files that replace the built-in templates and styles."},
-	{"registries", registriesShape, "A registry's address for each ecosystem, in place of the ecosystem's own settings."},
+	{"registries", registriesShape,
+		"A registry's address for each ecosystem, in place of the ecosystem's own settings."},
 	{"limits", limitsShape, "How large a package may be."},
-	{"exclude", listShape, "Globs of files to set aside in every pair. They are still counted and scanned."},
-	{"patches", flagShape, "Whether to write changes.patch beside each page. True unless set."},
-	{"context", flagShape, "Whether readers can expand unchanged lines. True unless set."},
+}, siteOptionKeys, []key{
 	{"pairs", entriesShape, "What to compare."},
 	{"$schema", textShape, "This schema's place, for editors."},
-}
+})
 
-var entryKeys = []key{
+var entryKeys = slices.Concat([]key{
 	{"package", textShape, "ECOSYSTEM:NAME with pypi, npm, cargo, gem, golang or maven, or a pkg: URL."},
 	{"from", textShape, "The older side: a version, an archive, a folder, a URL, PACKAGE@VERSION, or none."},
 	{"to", textShape, "The newer side: a version, latest, an archive, a folder, a URL or PACKAGE@VERSION."},
@@ -45,12 +44,7 @@ var entryKeys = []key{
 	{"until", textShape, "The lock file's newer state, if not the file as it is on disk."},
 	{"name", textShape, "The package's name on the page and in its address."},
 	{"slug", textShape, "The page's folder, in place of the usual one."},
-	{"notes", textShape, "Markdown to show on the page."},
-	{"exclude", listShape, "More globs of files to set aside."},
-	{"accept", acceptShape, "Signals that stay on the page but no longer trip --fail-on."},
-	{"patches", flagShape, "Whether to write changes.patch for this entry."},
-	{"context", flagShape, "Whether readers can expand unchanged lines in this entry."},
-}
+}, entryOptionKeys)
 
 var acceptKeys = []key{
 	{"signal", signalShape, "The signal's id."},

@@ -10,8 +10,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/registry"
-	"diffpress/content/tree"
 )
 
 // DefaultFile is the manifest's usual name.
@@ -24,7 +24,7 @@ type Manifest struct {
 	BaseURL    string // empty, or ends with a slash
 	Content    string // a folder, or empty
 	Theme      string // a folder, or empty
-	Registries map[tree.Ecosystem]string
+	Registries map[ecosystem.ID]string
 	Limits     Limits
 	Entries    []Entry
 }
@@ -34,13 +34,9 @@ type Entry struct {
 	Position Position
 	Source   Source
 
-	Name    string       // replaces the package's name
-	Slug    string       // only where there is one pair; slashes between valid folder names
-	Notes   string       // Markdown
-	Exclude []string     // valid globs
-	Accept  []Acceptance // only for a Pair of fixed versions
-	Patches bool         // write changes.patch
-	Context bool         // let readers expand unchanged lines
+	Name string // replaces the package's name
+	Slug string // only where there is one pair; slashes between valid folder names
+	Options
 }
 
 // An Acceptance keeps a signal from failing the build.

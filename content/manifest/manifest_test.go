@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/registry"
 	"diffpress/content/tree"
 )
@@ -26,17 +27,17 @@ func parse(t *testing.T, text string) *Manifest {
 	return m
 }
 
-func ref(ecosystem tree.Ecosystem, name, version string) registry.Ref {
-	return registry.Ref{Package: tree.Package{Ecosystem: ecosystem, Name: name}, Version: version}
+func ref(eco ecosystem.ID, name, version string) registry.Ref {
+	return registry.Ref{Package: tree.Package{Ecosystem: eco, Name: name}, Version: version}
 }
 
-func npm(name, version string) Side { return Side{Ref: ref(tree.NPM, name, version)} }
+func npm(name, version string) Side { return Side{Ref: ref(ecosystem.NPM, name, version)} }
 
 func onDisk(path string) Side { return Side{Path: filepath.FromSlash(path)} }
 
 func TestSources(t *testing.T) {
 	wheel := func(version string) Side {
-		side := Side{Ref: ref(tree.PyPI, "my-app", version)}
+		side := Side{Ref: ref(ecosystem.PyPI, "my-app", version)}
 		side.Ref.Artifact = "*.whl"
 		return side
 	}
@@ -49,9 +50,9 @@ func TestSources(t *testing.T) {
 		`package: "pkg:npm/%40s/a@2.0.0", from: 1.0.0`:                   Pair{From: npm("@s/a", "1.0.0"), To: npm("@s/a", "2.0.0")},
 		`from: pkg:npm/a@1.0.0, to: https://files.example/a.tgz`:         Pair{From: npm("a", "1.0.0"), To: Side{URL: "https://files.example/a.tgz"}},
 		`from: ../old, to: 'dist\new.zip'`:                               Pair{From: onDisk("old"), To: onDisk("site/dist/new.zip")},
-		`package: golang:example.com/m, versions: [1.2.0, v1.10.0]`:      Versions{ref(tree.Golang, "example.com/m", ""), []string{"v1.2.0", "v1.10.0"}},
-		`package: cargo:a, range: ">=1.0", last: 5, yanked: true`:        Series{ref(tree.Cargo, "a", ""), registry.Selection{Range: ">=1.0", Yanked: true}, 5},
-		`package: "maven:org.example:a", last: 1`:                        Series{Package: ref(tree.Maven, "org.example:a", ""), Last: 1},
+		`package: golang:example.com/m, versions: [1.2.0, v1.10.0]`:      Versions{ref(ecosystem.Golang, "example.com/m", ""), []string{"v1.2.0", "v1.10.0"}},
+		`package: cargo:a, range: ">=1.0", last: 5, yanked: true`:        Series{ref(ecosystem.Cargo, "a", ""), registry.Selection{Range: ">=1.0", Yanked: true}, 5},
+		`package: "maven:org.example:a", last: 1`:                        Series{Package: ref(ecosystem.Maven, "org.example:a", ""), Last: 1},
 		`archives: "../dist/*/a-*.whl", last: 2`:                         Archives{Dir: "dist", Glob: "*/a-*.whl", Last: 2},
 		`lockfile: yarn.lock, since: 1234e56, until: HEAD`:               Lockfile{filepath.Join("site", "yarn.lock"), "1234e56", "HEAD"},
 	}
@@ -95,14 +96,16 @@ pairs:
 	side := func(name string) Side { return Side{Path: filepath.Join(dir, name)} }
 	want := &Manifest{
 		Dir: dir, Title: "2.10", BaseURL: "https://example.org/reviews/", Content: filepath.Join(dir, "pages"), Theme: dir,
-		Registries: map[tree.Ecosystem]string{tree.PyPI: "https://pypi.example/simple/"},
+		Registries: map[ecosystem.ID]string{ecosystem.PyPI: "https://pypi.example/simple/"},
 		Entries: []Entry{{
 			Position: Position{path, 12, 5}, Source: Pair{From: side("a"), To: side("b")},
-			Name: "app", Slug: "app/spring", Notes: "Two\nlines", Exclude: []string{"**/*.snap", "dist/**"},
-			Accept: []Acceptance{{"new-host", "a.py", "Ours."}},
+			Name: "app", Slug: "app/spring", Options: Options{
+				Notes: "Two\nlines", Exclude: []string{"**/*.snap", "dist/**"},
+				Accept: []Acceptance{{"new-host", "a.py", "Ours."}},
+			},
 		}, {
 			Position: Position{path, 22, 5}, Source: Pair{From: side("b"), To: side("c")},
-			Exclude: []string{"**/*.snap"}, Patches: true, Context: true,
+			Options: Options{Exclude: []string{"**/*.snap"}, Patches: true, Context: true},
 		}},
 	}
 	archive, registry := &want.Limits.Archive, &want.Limits.Registry

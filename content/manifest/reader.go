@@ -43,7 +43,8 @@ func (r *reader) report(mistake Mistake) {
 		return
 	}
 	if len(r.mistakes) == maxMistakes {
-		mistake.Message, mistake.Advice = fmt.Sprintf("stopped after %d mistakes", maxMistakes), "mend those above, and run again"
+		mistake.Message, mistake.Advice = fmt.Sprintf("stopped after %d mistakes",
+			maxMistakes), "mend those above, and run again"
 		r.budget = -1
 	}
 	if r.reported == nil {
@@ -168,7 +169,8 @@ func (r *reader) prose(v value) string {
 			`put quotes around a value that starts with "[" or "{", or that holds ": "`)
 		return ""
 	case strings.HasPrefix(v.node.Tag, "!") && !strings.HasPrefix(v.node.Tag, "!!"):
-		r.fail(v.node, fmt.Sprintf("YAML reads %s as a tag", quote(v.node.Tag)), `put quotes around a value that starts with "!"`)
+		r.fail(v.node, fmt.Sprintf("YAML reads %s as a tag", quote(v.node.Tag)),
+			`put quotes around a value that starts with "!"`)
 		return ""
 	}
 	return trim(v.node.Value)
@@ -179,7 +181,8 @@ func (r *reader) text(v value) string {
 	before := len(r.mistakes)
 	text := r.prose(v)
 	if v.given() && text == "" && len(r.mistakes) == before {
-		r.fail(v.at, fmt.Sprintf("%q has no value", v.key), `give it one, in quotes if it starts with ">" or "#", or remove the key`)
+		r.fail(v.at, fmt.Sprintf("%q has no value", v.key),
+			`give it one, in quotes if it starts with ">" or "#", or remove the key`)
 	}
 	return text
 }

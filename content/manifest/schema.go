@@ -3,7 +3,7 @@ package manifest
 import (
 	"encoding/json"
 
-	"diffpress/content/tree"
+	"diffpress/content/ecosystem"
 )
 
 // SchemaFile is the usual name for what Schema returns.
@@ -60,15 +60,18 @@ func (s shape) schema(signals []string) object {
 		return object{"enum": signals}
 	case registriesShape:
 		var keys []key
-		for _, ecosystem := range []tree.Ecosystem{tree.PyPI, tree.NPM, tree.Cargo, tree.Gem, tree.Golang, tree.Maven} {
-			keys = append(keys, key{string(ecosystem), textShape, "The address of the " + string(ecosystem) + " registry."})
+		for _, eco := range ecosystem.All() {
+			keys = append(keys, key{string(eco), textShape, "The address of the " + string(eco) + " registry."})
 		}
 		return objectSchema(keys, signals)
 	case limitsShape:
 		return objectSchema(limitKeys, signals)
 	case entriesShape:
 		entry := objectSchema(entryKeys, signals)
-		entry["dependencies"] = object{"lockfile": []string{"since"}, "since": []string{"lockfile"}, "until": []string{"lockfile"}, "versions": []string{"package"}}
+		entry["dependencies"] = object{
+			"lockfile": []string{"since"}, "since": []string{"lockfile"}, "until": []string{"lockfile"},
+			"versions": []string{"package"},
+		}
 		return object{"type": "array", "items": entry}
 	case acceptShape:
 		acceptance := objectSchema(acceptKeys, signals)

@@ -11,15 +11,16 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"go.yaml.in/yaml/v3"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/registry"
-	"diffpress/content/tree"
 )
 
 // manifest reads the top level.
 func (r *reader) manifest(root *yaml.Node) *Manifest {
 	values, ok := r.mapping(root)
 	if !ok {
-		r.fail(root, "the manifest is not a set of keys", `start with the line "pairs:", and list the entries under it, such as: `+exampleEntry)
+		r.fail(root, "the manifest is not a set of keys",
+			`start with the line "pairs:", and list the entries under it, such as: `+exampleEntry)
 		return nil
 	}
 	values = slices.DeleteFunc(values, func(v value) bool { return strings.HasPrefix(v.key, extensionPrefix) })
@@ -33,11 +34,7 @@ func (r *reader) manifest(root *yaml.Node) *Manifest {
 		Registries: r.registries(f.get("registries")),
 		Limits:     r.limits(f.get("limits")),
 	}
-	shared := Entry{
-		Exclude: r.globs(f.get("exclude")),
-		Patches: r.flag(f.get("patches"), true),
-		Context: r.flag(f.get("context"), true),
-	}
+	shared := r.options(f, DefaultOptions())
 	pairs := f.get("pairs")
 	if !f.has("pairs") || pairs.given() && isNull(pairs.node) {
 		at := root
@@ -105,11 +102,11 @@ func (r *reader) section(v value, example string) []value {
 	return values
 }
 
-func (r *reader) registries(section value) map[tree.Ecosystem]string {
-	addresses := map[tree.Ecosystem]string{}
+func (r *reader) registries(section value) map[ecosystem.ID]string {
+	addresses := map[ecosystem.ID]string{}
 	for _, v := range r.section(section, "{pypi: https://pypi.example/simple/}") {
 		name, _, _ := strings.Cut(v.key, ":")
-		ecosystem, err := registry.ParseEcosystem(name)
+		eco, err := registry.ParseEcosystem(name)
 		if err != nil {
 			r.failWith(v.at, err, "each key is an ecosystem, such as pypi or npm")
 			continue
@@ -118,13 +115,13 @@ func (r *reader) registries(section value) map[tree.Ecosystem]string {
 			r.fail(v.at, fmt.Sprintf("%s has no address", quote(name)), `put a space after the key's ":"`)
 			continue
 		}
-		if _, twice := addresses[ecosystem]; twice {
-			r.fail(v.at, fmt.Sprintf("%s has two registries", ecosystem), "remove one")
+		if _, twice := addresses[eco]; twice {
+			r.fail(v.at, fmt.Sprintf("%s has two registries", eco), "remove one")
 		}
-		if addresses[ecosystem] = r.text(v); addresses[ecosystem] == "" {
+		if addresses[eco] = r.text(v); addresses[eco] == "" {
 			continue
 		}
-		if err := registry.CheckAddress(addresses[ecosystem]); err != nil {
+		if err := registry.CheckAddress(addresses[eco]); err != nil {
 			r.failWith(v.node, err, "write the address in full, as in https://registry.example/")
 		}
 	}
@@ -159,7 +156,8 @@ func (r *reader) globs(list value) []string {
 func (r *reader) packageGlob(v value) string {
 	glob := r.glob(v, r.text(v))
 	if strings.HasPrefix(glob, "!") {
-		r.fail(v.node, fmt.Sprintf(`the glob %s starts with "!"`, quote(glob)), `globs cannot be negated; write \! for a name that starts so`)
+		r.fail(v.node, fmt.Sprintf(`the glob %s starts with "!"`, quote(glob)),
+			`globs cannot be negated; write \! for a name that starts so`)
 	}
 	if strings.HasSuffix(glob, "/") {
 		glob += "**"
@@ -169,7 +167,8 @@ func (r *reader) packageGlob(v value) string {
 
 func (r *reader) glob(v value, text string) string {
 	if !doublestar.ValidatePattern(text) {
-		r.fail(v.node, fmt.Sprintf("%s is not a valid glob", quote(text)), `close each "[" and "{", or put a backslash before it`)
+		r.fail(v.node, fmt.Sprintf("%s is not a valid glob", quote(text)),
+			`close each "[" and "{", or put a backslash before it`)
 		return ""
 	}
 	return text

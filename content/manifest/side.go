@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"diffpress/content/archive"
+	"diffpress/content/ecosystem"
 	"diffpress/content/registry"
 )
 
@@ -59,7 +60,8 @@ func namesPackage(text string) bool {
 
 // standsAlone reports whether text is a side by itself, and not a version of the entry's package.
 func standsAlone(text string) bool {
-	return strings.EqualFold(text, None) || text == "." || strings.ContainsAny(text, `/\`) || namesPackage(text) || archive.Suffix(text) != ""
+	return strings.EqualFold(text, None) || text == "." || strings.ContainsAny(text, `/\`) || namesPackage(text) ||
+		archive.Suffix(text) != ""
 }
 
 func (r *reader) pair(f fields) Source {
@@ -72,7 +74,8 @@ func (r *reader) pair(f fields) Source {
 	case pkg.Version != "" && !f.has("to"):
 		pair.To = Side{Ref: pkg}
 	case pkg.Version != "":
-		r.fail(f.get("package").node, `the package has a version, but so have "from" and "to"`, `remove the "@" and what follows it`)
+		r.fail(f.get("package").node, `the package has a version, but so have "from" and "to"`,
+			`remove the "@" and what follows it`)
 	default:
 		r.require(f, "from", `the older version goes under "from"; write from: none for a new dependency`)
 		r.require(f, "to", `the newer version goes under "to"; write to: latest for the newest`)
@@ -80,8 +83,10 @@ func (r *reader) pair(f fields) Source {
 	if to := f.get("to"); to.given() && strings.EqualFold(trim(to.node.Value), None) {
 		r.fail(to.node, `"to" cannot be none`, `only "from" can; write ./none for a folder of that name`)
 	}
-	if artifact := f.get("artifact"); artifact.given() && !f.has("package") && !pair.From.IsRelease() && !pair.To.IsRelease() {
-		r.fail(artifact.at, `"artifact" chooses among a release's files, but neither side is in a registry`, `remove it, or add "package"`)
+	if artifact := f.get("artifact"); artifact.given() && !f.has("package") && !pair.From.IsRelease() &&
+		!pair.To.IsRelease() {
+		r.fail(artifact.at, `"artifact" chooses among a release's files, but neither side is in a registry`,
+			`remove it, or add "package"`)
 	}
 	return pair
 }
@@ -114,8 +119,7 @@ func (r *reader) side(f fields, key string, pkg registry.Ref) Side {
 }
 
 func looksLikeVersion(text string) bool {
-	bare := strings.TrimPrefix(text, "v")
-	return strings.EqualFold(text, registry.Latest) || strings.Contains(bare, ".") && '0' <= bare[0] && bare[0] <= '9'
+	return strings.EqualFold(text, registry.Latest) || strings.Contains(text, ".") && ecosystem.StartsWithNumber(text)
 }
 
 // version tidies one version of pkg.
@@ -124,10 +128,11 @@ func (r *reader) version(v value, pkg registry.Ref, text string) string {
 		return registry.Latest
 	}
 	if strings.ContainsAny(text, "<>=^~*|, \t\n") {
-		r.fail(v.node, fmt.Sprintf("%s is not one version", quote(text)), `write the version alone, such as 1.2.0; a range goes under "range"`)
+		r.fail(v.node, fmt.Sprintf("%s is not one version", quote(text)),
+			`write the version alone, such as 1.2.0; a range goes under "range"`)
 		return ""
 	}
-	return registry.CleanVersion(pkg.Package.Ecosystem, text)
+	return pkg.Package.Ecosystem.CleanVersion(text)
 }
 
 func exists(path string) bool {

@@ -16,17 +16,16 @@ import (
 // A form is one way for an entry to name its pairs.
 type form struct {
 	marks []string // any of these keys selects the form
-	takes []string // the other keys that go with it, beside everyForm
+	takes []string // the other keys that go with it, beside the options
 	read  func(*reader, fields) Source
 }
-
-var everyForm = []string{"notes", "exclude", "patches", "context"}
 
 // forms are tried in order.
 var forms = []form{
 	{[]string{"lockfile", "since", "until"}, nil, (*reader).lockfile},
 	{[]string{"archives"}, []string{"range", "last", "prereleases", "name"}, (*reader).archives},
-	{[]string{"from", "to"}, []string{"package", "artifact", "prereleases", "yanked", "name", "slug", "accept"}, (*reader).pair},
+	{[]string{"from", "to"}, []string{"package", "artifact", "prereleases", "yanked", "name", "slug", "accept"},
+		(*reader).pair},
 	{[]string{"versions"}, []string{"package", "artifact", "name", "slug"}, (*reader).versions},
 	{[]string{"range", "last"}, []string{"package", "artifact", "prereleases", "yanked", "name"}, (*reader).series},
 }
@@ -49,16 +48,19 @@ func (r *reader) source(f fields) Source {
 	}
 	if f.has("package") {
 		r.packageRef(f)
-		r.fail(f.mapping, "this entry does not say which versions to compare", `add "from" and "to", or "versions", "range" or "last"`)
+		r.fail(f.mapping, "this entry does not say which versions to compare",
+			`add "from" and "to", or "versions", "range" or "last"`)
 	} else {
-		r.fail(f.mapping, "this entry does not say what to compare", `give it "from" and "to", or "package", "archives" or "lockfile"`)
+		r.fail(f.mapping, "this entry does not say what to compare",
+			`give it "from" and "to", or "package", "archives" or "lockfile"`)
 	}
 	return nil
 }
 
 func (r *reader) rejectMisfits(f fields, form form, mark string) {
 	for name, v := range f.values {
-		if !slices.Contains(form.marks, name) && !slices.Contains(form.takes, name) && !slices.Contains(everyForm, name) {
+		fitsAll := has(entryOptionKeys, name) && misfitHints[name] == ""
+		if !fitsAll && !slices.Contains(form.marks, name) && !slices.Contains(form.takes, name) {
 			r.fail(v.at, fmt.Sprintf("%q does not go with %q", name, mark),
 				cmp.Or(misfitHints[name], `remove one of them, or start a new entry with "- "`))
 		}
@@ -92,7 +94,8 @@ func (r *reader) wholePackage(f fields) registry.Ref {
 	r.require(f, "package", "name the package, as in package: npm:express")
 	ref := r.packageRef(f)
 	if ref.Version != "" {
-		r.fail(f.get("package").node, "the package has a version, but the entry chooses its own", `remove the "@" and what follows it`)
+		r.fail(f.get("package").node, "the package has a version, but the entry chooses its own",
+			`remove the "@" and what follows it`)
 	}
 	return ref
 }
@@ -109,7 +112,8 @@ func (r *reader) versions(f fields) Source {
 	list, source := f.get("versions"), Versions{Package: r.wholePackage(f)}
 	items := r.items(list)
 	if list.given() && len(items) < 2 {
-		r.fail(list.node, `"versions" needs two versions or more`, "list them as [1.0.0, 1.1.0]; for one version against nothing, write from: none")
+		r.fail(list.node, `"versions" needs two versions or more`,
+			"list them as [1.0.0, 1.1.0]; for one version against nothing, write from: none")
 		return source
 	}
 	for i, item := range items {
@@ -145,7 +149,8 @@ func (r *reader) archives(f fields) Source {
 func (r *reader) lockfile(f fields) Source {
 	r.require(f, "lockfile", `"since" and "until" go with a lock file; versions go under "from" and "to"`)
 	if f.has("lockfile") {
-		r.require(f, "since", "name the state to compare with: a git revision such as origin/main, or the path of an older copy")
+		r.require(f, "since",
+			"name the state to compare with: a git revision such as origin/main, or the path of an older copy")
 	}
 	text := r.text(f.get("lockfile"))
 	path := joinPath(r.dir, text)

@@ -94,10 +94,12 @@ var slips = []struct{ pattern, hint string }{
 	{`^(<{7}|={7}|>{7})`, "resolve the merge conflict"},
 	{"^```", "remove the Markdown fence around the manifest"},
 	{`\x{a0}`, "replace the no-break spaces with ordinary ones"},
-	{`(^\s*-|:|\[|,)\s*(\*+[^\w\s]|[@%!]|>[=\d])`, `put quotes around a value that starts with one of * > @ % !, as in range: ">=1.2" or artifact: "*.whl"`},
+	{`(^\s*-|:|\[|,)\s*(\*+[^\w\s]|[@%!]|>[=\d])`,
+		`put quotes around a value that starts with one of * > @ % !, as in range: ">=1.2" or artifact: "*.whl"`},
 	{`"[^"]*\\[^"]*"`, `a backslash is an escape between double quotes: write paths with "/", or use single quotes`},
 	{`^[ -]*\w+:[^\s/]`, `put a space after the key's ":"`},
-	{`^[ -]*\w+: +[^\s"'{\[#][^#]*:(\s|$)`, `put quotes around a value that holds ": "; a package has no space, as in npm:express`},
+	{`^[ -]*\w+: +[^\s"'{\[#][^#]*:(\s|$)`,
+		`put quotes around a value that holds ": "; a package has no space, as in npm:express`},
 	{`^\s*-\w`, `put a space after the "-"`},
 	{`^\s*(//|/\*)`, `a comment starts with "#"`},
 }
@@ -114,7 +116,8 @@ func (r *reader) explainSyntax(err error, text string) {
 	lines := strings.Split(text, "\n")
 	for i, content := range lines {
 		if at := strings.IndexFunc(content, isUnreadable); at >= 0 {
-			r.failAt(i+1, utf8.RuneCountInString(content[:at])+1, "this is not a character of UTF-8 text", "save the manifest as UTF-8")
+			r.failAt(i+1, utf8.RuneCountInString(content[:at])+1, "this is not a character of UTF-8 text",
+				"save the manifest as UTF-8")
 			return
 		}
 	}

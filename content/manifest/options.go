@@ -1,0 +1,84 @@
+package manifest
+
+import (
+	"slices"
+
+	"github.com/spf13/pflag"
+)
+
+// Options say how a pair is compared and shown. They are part of the key by which a page is known to be
+// up to date. A new one is a field here, and a line in each declaration below that it concerns.
+type Options struct {
+	Notes   string       // Markdown
+	Exclude []string     // valid globs
+	Accept  []Acceptance // only for a Pair of fixed versions
+	Patches bool         // write changes.patch
+	Context bool         // let readers expand unchanged lines
+}
+
+// DefaultOptions apply where neither the manifest nor a flag says otherwise.
+func DefaultOptions() Options { return Options{Patches: true, Context: true} }
+
+// siteOptionKeys stand at the top of a manifest, and apply to every entry.
+var siteOptionKeys = []key{
+	{"exclude", listShape, "Globs of files to set aside in every pair. They are still counted and scanned."},
+	{"patches", flagShape, "Whether to write changes.patch beside each page. True unless set."},
+	{"context", flagShape, "Whether readers can expand unchanged lines. True unless set."},
+}
+
+var entryOptionKeys = []key{
+	{"notes", textShape, "Markdown to show on the page."},
+	{"exclude", listShape, "More globs of files to set aside."},
+	{"accept", acceptShape, "Signals that stay on the page but no longer trip --fail-on."},
+	{"patches", flagShape, "Whether to write changes.patch for this entry."},
+	{"context", flagShape, "Whether readers can expand unchanged lines in this entry."},
+}
+
+// options reads the site's options over the defaults, or an entry's over the site's.
+func (r *reader) options(f fields, outer Options) Options {
+	return Options{
+		Notes:   r.prose(f.get("notes")),
+		Exclude: r.extend(f, outer.Exclude, r.globs(f.get("exclude"))),
+		Accept:  r.acceptances(f.get("accept")),
+		Patches: r.flag(f.get("patches"), outer.Patches),
+		Context: r.flag(f.get("context"), outer.Context),
+	}
+}
+
+// AddFlags lets a command without a manifest set the options.
+func (o *Options) AddFlags(flags *pflag.FlagSet) {
+	flags.StringArrayVar(&o.Exclude, "exclude", nil,
+		"set aside the files that match `GLOB`; they are still counted and scanned")
+}
+
+// With returns all that either asks for, for a pair that two entries list.
+func (o Options) With(other Options) Options {
+	if o.Notes == "" {
+		o.Notes = other.Notes
+	} else if other.Notes != "" && other.Notes != o.Notes {
+		o.Notes += "\n\n" + other.Notes
+	}
+	o.Exclude = union(o.Exclude, other.Exclude)
+	o.Accept = union(o.Accept, other.Accept)
+	o.Patches = o.Patches || other.Patches
+	o.Context = o.Context || other.Context
+	return o
+}
+
+// extend adds an entry's list to the site's. The copy counts against the manifest's size.
+func (r *reader) extend(f fields, outer, own []string) []string {
+	if own == nil || !r.spend(f.mapping, nodeCost*len(outer)) {
+		return outer
+	}
+	return slices.Concat(outer, own)
+}
+
+func union[T comparable](first, second []T) []T {
+	all := slices.Clone(first)
+	for _, item := range second {
+		if !slices.Contains(all, item) {
+			all = append(all, item)
+		}
+	}
+	return all
+}
