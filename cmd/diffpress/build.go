@@ -25,10 +25,12 @@ type buildFlags struct {
 
 func (f *buildFlags) register(cmd *cobra.Command) {
 	f.sourceFlags.register(cmd)
-	cmd.Flags().StringVarP(&f.output, "output", "o", "", "write the site to `DIR` (default: public, beside the manifest)")
+	cmd.Flags().StringVarP(&f.output, "output", "o", "",
+		"write the site to `DIR` (default: public, beside the manifest)")
 	cmd.MarkFlagDirname("output")
 	cmd.Args = cobra.MaximumNArgs(1)
-	cmd.ValidArgsFunction = cobra.FixedCompletions([]string{"yaml", "yml", "json"}, cobra.ShellCompDirectiveFilterFileExt)
+	cmd.ValidArgsFunction = cobra.FixedCompletions([]string{"yaml", "yml", "json"},
+		cobra.ShellCompDirectiveFilterFileExt)
 }
 
 func newBuildCommand(log *progress.Log) *cobra.Command {
@@ -115,7 +117,9 @@ func loadManifest(path, output string) (*manifest.Manifest, error) {
 }
 
 // prepare plans the manifest while it loads the theme and content, and passes the build to use.
-func (f *buildFlags) prepare(ctx context.Context, m *manifest.Manifest, log *progress.Log, use func(*site.Build) error) error {
+func (f *buildFlags) prepare(
+	ctx context.Context, m *manifest.Manifest, log *progress.Log, use func(*site.Build) error,
+) error {
 	planner, err := f.newPlanner(m, true, log)
 	if err != nil {
 		return err
@@ -125,10 +129,11 @@ func (f *buildFlags) prepare(ctx context.Context, m *manifest.Manifest, log *pro
 	build := &site.Build{Workers: site.NewWorkers(planner, f.jobs, log)}
 	planning, abandon := context.WithCancel(ctx)
 	defer abandon()
+	settings := site.Settings{Title: m.Title, BaseURL: m.BaseURL}
 	var frameErr error
 	var loading sync.WaitGroup
 	loading.Go(func() {
-		if build.Frame, frameErr = site.LoadFrame(site.Settings{Title: m.Title, BaseURL: m.BaseURL}, m.Theme, m.Content); frameErr != nil {
+		if build.Frame, frameErr = site.LoadFrame(settings, m.Theme, m.Content); frameErr != nil {
 			abandon()
 		}
 	})

@@ -52,7 +52,8 @@ func newPruneCommand() *cobra.Command {
 		RunE: withCache(func(store *cache.Cache) (string, error) {
 			unused, err := parseAge(age)
 			if err != nil || unused < 0 {
-				return "", usageError{hint.With(fmt.Errorf("--older-than: %q is not an age", age), "write days or hours, such as 30d or 12h")}
+				return "", usageError{hint.With(fmt.Errorf("--older-than: %q is not an age", age),
+					"write days or hours, such as 30d or 12h")}
 			}
 			policy.UnusedSince = time.Now().Add(-unused)
 			if size != "" {

@@ -36,12 +36,14 @@ type destination struct {
 
 func (d *destination) register(cmd *cobra.Command) {
 	cmd.Flags().StringVarP(&d.file, "output", "o", "", "write to `FILE` (default: standard output)")
-	cmd.Flags().StringVarP(&d.format, "format", "f", "", "write `FORMAT`: html, json, patch or markdown (default: by FILE's extension, else html)")
+	cmd.Flags().StringVarP(&d.format, "format", "f", "",
+		"write `FORMAT`: html, json, patch or markdown (default: by FILE's extension, else html)")
 	choose(cmd, "format", formats...)
 }
 
 func (d *destination) settleFormat(usual string) error {
-	byExtension := map[string]string{".html": htmlFormat, ".json": jsonFormat, ".patch": patchFormat, ".diff": patchFormat, ".md": markdownFormat}
+	byExtension := map[string]string{".html": htmlFormat, ".json": jsonFormat, ".patch": patchFormat,
+		".diff": patchFormat, ".md": markdownFormat}
 	d.format = cmp.Or(strings.ToLower(d.format), byExtension[strings.ToLower(filepath.Ext(d.file))], usual)
 	if !slices.Contains(formats, d.format) {
 		return fmt.Errorf("unknown format %q: want %s", d.format, strings.Join(formats, ", "))

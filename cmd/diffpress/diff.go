@@ -31,7 +31,7 @@ type diffFlags struct {
 }
 
 func newDiffCommand(log *progress.Log) *cobra.Command {
-	var f diffFlags
+	f := diffFlags{entry: manifest.Entry{Options: manifest.DefaultOptions()}}
 	cmd := &cobra.Command{
 		Use:   "diff OLD NEW | PACKAGE FROM TO | --lockfile FILE --since REV",
 		Short: "Compare two versions, with no manifest",
@@ -60,12 +60,14 @@ summed up in Markdown.`,
 	f.failOn.register(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&f.artifact, "artifact", "", "choose among a release's files by `GLOB`")
-	flags.StringArrayVar(&f.entry.Exclude, "exclude", nil, "set aside the files that match `GLOB`; they are still counted and scanned")
+	f.entry.AddFlags(flags)
 	flags.StringVar(&f.entry.Name, "name", "", "call the package `NAME`")
 	flags.BoolVar(&f.selection.Prereleases, "prereleases", false, `let "latest" be a pre-release`)
 	flags.StringVar(&f.lockfile.Path, "lockfile", "", "compare every package that changed in the lock `FILE`")
-	flags.StringVar(&f.lockfile.Since, "since", "", "the lock file's older state: a git `REV`ision, or the path of a copy")
-	flags.StringVar(&f.lockfile.Until, "until", "", "its newer state, as a `REV`ision or a path (default: the file as it is)")
+	flags.StringVar(&f.lockfile.Since, "since", "",
+		"the lock file's older state: a git `REV`ision, or the path of a copy")
+	flags.StringVar(&f.lockfile.Until, "until", "",
+		"its newer state, as a `REV`ision or a path (default: the file as it is)")
 	return cmd
 }
 
@@ -107,9 +109,10 @@ func release(name, version string) (registry.Ref, error) {
 		return ref, err
 	}
 	if ref.Version != "" {
-		return ref, hint.With(fmt.Errorf("%s has a version of its own", name), "leave it out, or write both sides as PACKAGE@VERSION")
+		return ref, hint.With(fmt.Errorf("%s has a version of its own", name),
+			"leave it out, or write both sides as PACKAGE@VERSION")
 	}
-	if ref.Version = registry.CleanVersion(ref.Package.Ecosystem, version); ref.Version == "" {
+	if ref.Version = ref.Package.Ecosystem.CleanVersion(version); ref.Version == "" {
 		return ref, errors.New("a version is empty")
 	}
 	return ref, nil
@@ -163,7 +166,9 @@ func (f *diffFlags) run(ctx context.Context, stdout io.Writer, log *progress.Log
 	})
 }
 
-func (f *diffFlags) sumUp(ctx context.Context, workers *site.Workers, planned *plan.Plan, stdout io.Writer, log *progress.Log) error {
+func (f *diffFlags) sumUp(
+	ctx context.Context, workers *site.Workers, planned *plan.Plan, stdout io.Writer, log *progress.Log,
+) error {
 	result, err := workers.Summarize(ctx, planned)
 	if err != nil {
 		return err

@@ -47,8 +47,10 @@ workflow needs no site, and is written alone.`,
 			return start.run(".github/workflows/diffpress-"+workflow+".yml", text)
 		},
 	}
-	cmd.Flags().StringVar(&action, "action", "", "the `OWNER/REPO[@REF]` on GitHub that holds diffpress, for the workflow")
-	cmd.Flags().StringVar(&workflow, "workflow", "pages", "the `name` of the workflow to write: "+strings.Join(example.Workflows, ", "))
+	cmd.Flags().StringVar(&action, "action", "",
+		"the `OWNER/REPO[@REF]` on GitHub that holds diffpress, for the workflow")
+	cmd.Flags().StringVar(&workflow, "workflow", "pages",
+		"the `name` of the workflow to write: "+strings.Join(example.Workflows, ", "))
 	choose(cmd, "workflow", example.Workflows...)
 	return cmd
 }
@@ -74,10 +76,12 @@ func (s starter) run(workflowPath string, workflow []byte) error {
 
 	fmt.Fprintln(s.out, "\nNext:")
 	if wrote && bytes.Contains(workflow, []byte(example.Placeholder)) {
-		fmt.Fprintf(s.out, "- In %s, replace %s with the GitHub repository that holds diffpress.\n", workflowPath, example.Placeholder)
+		fmt.Fprintf(s.out, "- In %s, replace %s with the GitHub repository that holds diffpress.\n", workflowPath,
+			example.Placeholder)
 	}
 	if reviews {
-		fmt.Fprintf(s.out, "- See that %s names your lock file, under \"paths\" and \"lockfile\", and push.\n", workflowPath)
+		fmt.Fprintf(s.out, "- See that %s names your lock file, under \"paths\" and \"lockfile\", and push.\n",
+			workflowPath)
 		return nil
 	}
 	fmt.Fprintf(s.out, "- List your packages in %s, and preview the site with \"diffpress serve\" in its folder.\n",

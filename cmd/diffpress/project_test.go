@@ -11,18 +11,18 @@ import (
 	"testing"
 	"time"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/registry/registrytest"
-	"diffpress/content/tree"
 )
 
 // sampleRelease has a line that differs in every version, among many that do not.
-func sampleRelease(ecosystem tree.Ecosystem, name, version string) registrytest.Release {
+func sampleRelease(eco ecosystem.ID, name, version string) registrytest.Release {
 	var text strings.Builder
 	for n := range 200 {
 		fmt.Fprintf(&text, "call(%d);\n", n*n*7919)
 	}
 	fmt.Fprintf(&text, "built(0x%x);\n", version)
-	return registrytest.Release{Ecosystem: ecosystem, Name: name, Version: version, Files: map[string]string{"main.js": text.String()}}
+	return registrytest.Release{Ecosystem: eco, Name: name, Version: version, Files: map[string]string{"main.js": text.String()}}
 }
 
 // A project is a folder in which diffpress runs as a process, away from the user's settings.
@@ -47,7 +47,7 @@ func (p project) write(name, content string) {
 func (p project) withArchives(pairs int) project {
 	manifest := "pairs:\n"
 	for n := range pairs + 1 {
-		artifact := registrytest.Pack(sampleRelease(tree.NPM, "demo", fmt.Sprintf("1.%d.0", n)))
+		artifact := registrytest.Pack(sampleRelease(ecosystem.NPM, "demo", fmt.Sprintf("1.%d.0", n)))
 		p.write(artifact.File, string(artifact.Data))
 		if n > 0 {
 			manifest += fmt.Sprintf("  - {from: demo-1.%d.0.tgz, to: %s}\n", n-1, artifact.File)

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/registry/registrytest"
-	"diffpress/content/tree"
 )
 
 // TestASiteFromRealServers builds from pypiserver and verdaccio, without and with passwords,
@@ -47,13 +47,13 @@ func TestASiteFromRealServers(t *testing.T) {
 type realServerSite struct{ dir string }
 
 func (s realServerSite) buildOnline(t *testing.T, private bool) map[string]string {
-	releases := func(ecosystem tree.Ecosystem, name, path string) (all []registrytest.Release) {
+	releases := func(eco ecosystem.ID, name, path string) (all []registrytest.Release) {
 		for i, version := range []string{"1.9.0", "1.10.0", "2.0.0"} {
-			all = append(all, registrytest.Release{Ecosystem: ecosystem, Name: name, Version: version, Files: map[string]string{path: fmt.Sprintf("answer = %d\n", 40+i)}})
+			all = append(all, registrytest.Release{Ecosystem: eco, Name: name, Version: version, Files: map[string]string{path: fmt.Sprintf("answer = %d\n", 40+i)}})
 		}
 		return all
 	}
-	wheels, tarballs := releases(tree.PyPI, "Demo.Kit", "kit.py"), releases(tree.NPM, "@demo/kit", "index.js")
+	wheels, tarballs := releases(ecosystem.PyPI, "Demo.Kit", "kit.py"), releases(ecosystem.NPM, "@demo/kit", "index.js")
 	files := map[string]string{"diffpress.yaml": fmt.Sprintf(
 		"registries: {pypi: %q, npm: %q}\npairs:\n- {package: PyPI:Demo_Kit, from: v1.9.0, to: 1.10.0}\n- {package: 'npm:@demo/kit', last: 1}\n",
 		registrytest.StartPypiserver(t, private, wheels...), registrytest.StartVerdaccio(t, private, tarballs...),

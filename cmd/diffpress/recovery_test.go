@@ -12,8 +12,8 @@ import (
 	"syscall"
 	"testing"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/registry/registrytest"
-	"diffpress/content/tree"
 )
 
 func (p project) start(args ...string) *exec.Cmd {
@@ -54,11 +54,11 @@ func (p project) expectWhole(sites ...string) {
 func stalledProject(t *testing.T) (project, *registrytest.Server) {
 	server := registrytest.New(t)
 	for n := range 5 {
-		server.Publish(sampleRelease(tree.NPM, "demo", fmt.Sprintf("1.%d.0", n)))
+		server.Publish(sampleRelease(ecosystem.NPM, "demo", fmt.Sprintf("1.%d.0", n)))
 	}
 	server.Fail("demo-1.4.0.tgz", registrytest.Always, registrytest.Stall())
 	p := newProject(t)
-	p.write("diffpress.yaml", fmt.Sprintf("registries: {npm: %q}\npairs: [{package: npm:demo, last: 4}]\n", server.Address(tree.NPM)))
+	p.write("diffpress.yaml", fmt.Sprintf("registries: {npm: %q}\npairs: [{package: npm:demo, last: 4}]\n", server.Address(ecosystem.NPM)))
 	return p, server
 }
 

@@ -11,8 +11,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/registry/registrytest"
-	"diffpress/content/tree"
 )
 
 // TestMain also puts this test binary on PATH as diffpress.
@@ -30,11 +30,11 @@ func TestScripts(t *testing.T) {
 			env.Setenv("SERVER", server.URL)
 			env.Setenv("HOME", env.WorkDir+"/home")
 			env.Setenv("DIFFPRESS_CACHE", env.WorkDir+"/cache")
-			env.Setenv("npm_config_registry", server.Address(tree.NPM))
-			env.Setenv("PIP_INDEX_URL", server.Address(tree.PyPI))
+			env.Setenv("npm_config_registry", server.Address(ecosystem.NPM))
+			env.Setenv("PIP_INDEX_URL", server.Address(ecosystem.PyPI))
 			env.Setenv("PIP_CONFIG_FILE", os.DevNull)
-			for _, ecosystem := range registrytest.Ecosystems {
-				env.Setenv("REGISTRY_"+string(ecosystem), server.Address(ecosystem))
+			for _, eco := range registrytest.Ecosystems {
+				env.Setenv("REGISTRY_"+string(eco), server.Address(eco))
 			}
 			return nil
 		},
@@ -66,7 +66,7 @@ func same(ts *testscript.TestScript, _ bool, args []string) {
 // pack ECOSYSTEM NAME VERSION... writes each version's archive to the current folder.
 func pack(ts *testscript.TestScript, _ bool, args []string) {
 	for _, version := range args[2:] {
-		artifact := registrytest.Pack(sampleRelease(tree.Ecosystem(args[0]), args[1], version))
+		artifact := registrytest.Pack(sampleRelease(ecosystem.ID(args[0]), args[1], version))
 		ts.Check(os.WriteFile(ts.MkAbs(artifact.File), artifact.Data, 0o666))
 	}
 }
@@ -86,7 +86,7 @@ func scriptRegistry(ts *testscript.TestScript, _ bool, args []string) {
 	switch verb, args := args[0], args[1:]; verb {
 	case "publish", "yank": // ECOSYSTEM NAME VERSION...
 		for _, version := range args[2:] {
-			release := sampleRelease(tree.Ecosystem(args[0]), args[1], version)
+			release := sampleRelease(ecosystem.ID(args[0]), args[1], version)
 			release.Facts.Yanked = verb == "yank"
 			ts.Setenv("SHA256_"+version, server.Publish(release).SHA256)
 		}

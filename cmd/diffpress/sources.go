@@ -16,9 +16,9 @@ import (
 	"diffpress/cmd/internal/plan"
 	"diffpress/cmd/internal/progress"
 	"diffpress/content/cache"
+	"diffpress/content/ecosystem"
 	"diffpress/content/manifest"
 	"diffpress/content/registry"
-	"diffpress/content/tree"
 )
 
 // sourceFlags say where packages come from, and how much of the machine they may take.
@@ -33,7 +33,8 @@ func (f *sourceFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.BoolVar(&f.offline, "offline", false, "use the cache alone, and ask no registry")
 	flags.IntVarP(&f.jobs, "jobs", "j", 0, "compare up to `N` pairs at once (default: one for each core)")
-	flags.StringArrayVar(&f.limits, "limit", nil, "change a size limit, as `NAME=VALUE`: unpacked, entries, text, text_file, download or listing")
+	flags.StringArrayVar(&f.limits, "limit", nil,
+		"change a size limit, as `NAME=VALUE`: unpacked, entries, text, text_file, download or listing")
 	flags.StringArrayVar(&f.registries, "registry", nil, "ask this registry, as `ECOSYSTEM=URL`")
 }
 
@@ -48,25 +49,27 @@ func (f *sourceFlags) apply(m *manifest.Manifest) error {
 	for _, setting := range f.limits {
 		name, value, _ := strings.Cut(setting, "=")
 		if err := m.Limits.Set(name, value); err != nil {
-			mistakes = append(mistakes, hint.With(fmt.Errorf("--limit %s: %w", setting, err), "write NAME=VALUE, such as unpacked=16GiB"))
+			mistakes = append(mistakes,
+				hint.With(fmt.Errorf("--limit %s: %w", setting, err), "write NAME=VALUE, such as unpacked=16GiB"))
 		}
 	}
-	registries := map[tree.Ecosystem]string{}
+	registries := map[ecosystem.ID]string{}
 	maps.Copy(registries, m.Registries)
 	m.Registries = registries
 	for _, setting := range f.registries {
 		// The address may hold a password, so no message repeats the setting.
 		name, address, _ := strings.Cut(setting, "=")
-		ecosystem, err := registry.ParseEcosystem(name)
+		eco, err := registry.ParseEcosystem(name)
 		if err != nil {
 			err = errors.New("it does not begin with an ecosystem")
 		} else {
 			err = registry.CheckAddress(address)
 		}
 		if err != nil {
-			mistakes = append(mistakes, hint.With(fmt.Errorf("--registry: %w", err), "write ECOSYSTEM=URL, such as npm=https://npm.example/"))
+			mistakes = append(mistakes,
+				hint.With(fmt.Errorf("--registry: %w", err), "write ECOSYSTEM=URL, such as npm=https://npm.example/"))
 		}
-		registries[ecosystem] = address
+		registries[eco] = address
 	}
 	if len(mistakes) > 0 {
 		return usageError{errors.Join(mistakes...)}
@@ -91,7 +94,8 @@ func (f *sourceFlags) newPlanner(m *manifest.Manifest, remember bool, log *progr
 	home, _ := os.UserHomeDir() // without one there are no settings to read
 	client := registry.New(registry.Options{
 		Cache: store, Environ: os.Environ(), Home: home, Dir: m.Dir, Root: string(os.PathSeparator),
-		Registries: m.Registries, Offline: f.offline, UserAgent: "diffpress/" + programVersion(), Limits: m.Limits.Registry,
+		Registries: m.Registries, Offline: f.offline, UserAgent: "diffpress/" + programVersion(),
+		Limits: m.Limits.Registry,
 	})
 	return &plan.Planner{Registry: client, Identities: identities, Limits: m.Limits.Archive, Log: log}, nil
 }

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"strings"
 
-	"diffpress/content/registry"
+	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
 )
 
@@ -17,13 +17,13 @@ import (
 func Of(from, to tree.Release) string {
 	name := to.Package.Name
 	switch to.Package.Ecosystem {
-	case tree.PyPI:
-		name = registry.NormalizeName(tree.PyPI, name)
-	case tree.Maven:
+	case ecosystem.PyPI:
+		name = ecosystem.PyPI.Normalize(name)
+	case ecosystem.Maven:
 		name = strings.ReplaceAll(name, ":", "/")
 	}
-	ecosystem := cmp.Or(to.Package.Ecosystem, tree.Local)
-	return string(ecosystem) + "/" + escapePath(name) + "/" + escape(Label(from)) + "..." + escape(Label(to))
+	eco := cmp.Or(to.Package.Ecosystem, ecosystem.Local)
+	return string(eco) + "/" + escapePath(name) + "/" + escape(Label(from)) + "..." + escape(Label(to))
 }
 
 // Label is what a side goes by: its version, else its file's name, else "none".
@@ -45,7 +45,8 @@ func escape(part string) string {
 	var out strings.Builder
 	for i := range len(part) {
 		c := part[i]
-		plain := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' || strings.IndexByte(".+@_-", c) >= 0
+		plain := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' ||
+			strings.IndexByte(".+@_-", c) >= 0
 		if !plain || i == 0 && (c == '.' || c == '_') || i == len(part)-1 && c == '.' {
 			fmt.Fprintf(&out, "~%02x", c)
 		} else {

@@ -32,7 +32,8 @@ func (f *Folder) readRecord() error {
 	var earlier record
 	err = json.Unmarshal(data, &earlier)
 	if earlier.Format > format {
-		return hint.With(fmt.Errorf("%s was written by a newer diffpress, in format %d: %w", f.root, earlier.Format, ErrNotOurs),
+		return hint.With(fmt.Errorf("%s was written by a newer diffpress, in format %d: %w", f.root, earlier.Format,
+			ErrNotOurs),
 			"upgrade diffpress, or name another folder with -o")
 	}
 	// A damaged record costs only time: nothing is reused and nothing is removed.

@@ -11,6 +11,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"diffpress/cmd/internal/hint"
+	"diffpress/content/ecosystem"
 	"diffpress/content/manifest"
 	"diffpress/content/registry"
 	"diffpress/content/tree"
@@ -31,7 +32,7 @@ func (p *Planner) expandArchives(ctx context.Context, e *expansion, source manif
 	failures := make([]error, len(names))
 	parallel.Each(len(names), func(i int) {
 		side := namedSide(manifest.Side{Path: filepath.Join(source.Dir, filepath.FromSlash(names[i]))})
-		side.Release, failures[i] = p.Identities.of(ctx, side.path)
+		side.Release, failures[i] = p.Identities.of(ctx, side.source.Path)
 		if failures[i] == nil && side.Version == "" {
 			failures[i] = hint.With(fmt.Errorf("%s has no version in its metadata or its name", side.File),
 				`narrow the glob, or compare the file with "from" and "to"`)
@@ -68,7 +69,7 @@ func (e *expansion) chainArchives(pkg tree.Package, sides []Side, source manifes
 	case 1:
 		e.skipOnly(pkg, sides[0].Version)
 	}
-	registry.SortByVersion(pkg.Ecosystem, sides, func(side Side) string { return side.Version })
+	ecosystem.SortByVersion(pkg.Ecosystem, sides, func(side Side) string { return side.Version })
 	sources := make([]manifest.Side, len(sides))
 	for i, side := range sides {
 		if i > 0 && side.Version == sides[i-1].Version {

@@ -29,8 +29,9 @@ func (p *Plan) settleAddresses() error {
 		default:
 			mistakes = append(mistakes, &manifest.Mistake{
 				Position: pair.Position(),
-				Message:  fmt.Sprintf("the address %s is taken by another pair, from line %d", pair.Address, owner.Position().Line),
-				Advice:   `give one of the two a "slug", the folder for its page`,
+				Message: fmt.Sprintf("the address %s is taken by another pair, from line %d", pair.Address,
+					owner.Position().Line),
+				Advice: `give one of the two a "slug", the folder for its page`,
 			})
 		}
 		return true
@@ -42,35 +43,19 @@ func (p *Plan) settleAddresses() error {
 }
 
 func (s Side) same(other Side) bool {
-	return s.Package == other.Package && s.Version == other.Version && s.Hash == other.Hash && s.SHA256 == other.SHA256 &&
+	return s.Package == other.Package && s.Version == other.Version && s.Hash == other.Hash &&
+		s.SHA256 == other.SHA256 &&
 		(s.SHA256 != "" || s.File == other.File)
 }
 
 // absorb keeps all that either entry asks for.
 func (p *Pair) absorb(twin *Pair) {
-	p.Options.Exclude = union(p.Options.Exclude, twin.Options.Exclude)
-	p.Options.Accept = union(p.Options.Accept, twin.Options.Accept)
-	if notes := twin.Options.Notes; p.Options.Notes == "" {
-		p.Options.Notes = notes
-	} else if notes != "" && notes != p.Options.Notes {
-		p.Options.Notes += "\n\n" + notes
-	}
-	p.Patch, p.Context = p.Patch || twin.Patch, p.Context || twin.Context
+	p.Options = p.Options.With(twin.Options)
 	for _, side := range twin.sides() {
 		if len(side.source.Ref.Hashes) > 0 {
 			p.twins = append(p.twins, side.artifact)
 		}
 	}
-}
-
-func union[T comparable](first, second []T) []T {
-	all := slices.Clone(first)
-	for _, item := range second {
-		if !slices.Contains(all, item) {
-			all = append(all, item)
-		}
-	}
-	return all
 }
 
 // linkNeighbours links each package's pairs in the manifest's order.

@@ -7,11 +7,10 @@ import (
 
 	"diffpress/cmd/internal/fault"
 	"diffpress/cmd/internal/hint"
+	"diffpress/content/ecosystem"
 	"diffpress/content/manifest"
 	"diffpress/content/registry"
 	"diffpress/content/tree"
-	"diffpress/diff/report"
-	"diffpress/diff/signal"
 	"diffpress/render"
 )
 
@@ -36,10 +35,10 @@ func (p *Planner) expand(ctx context.Context, m *manifest.Manifest, entry *manif
 			subject = source.Package.Package
 			return p.expandSeries(ctx, e, source)
 		case manifest.Archives:
-			subject = tree.Package{Ecosystem: tree.Local, Name: source.Glob}
+			subject = tree.Package{Ecosystem: ecosystem.Local, Name: source.Glob}
 			return p.expandArchives(ctx, e, source)
 		case manifest.Lockfile:
-			subject = tree.Package{Ecosystem: tree.Local, Name: filepath.Base(source.Path)}
+			subject = tree.Package{Ecosystem: ecosystem.Local, Name: filepath.Base(source.Path)}
 			return e.expandLockfile(ctx, p.Registry, m, source)
 		}
 		return nil
@@ -82,7 +81,8 @@ const selectionHint = `check "range"; pre-releases and yanked versions count onl
 
 // skipOnly is no failure, since "range: >=2.0" is a fair way to wait for the release after 2.0.
 func (e *expansion) skipOnly(pkg tree.Package, version string) {
-	e.Skipped = append(e.Skipped, render.Skipped{Package: pkg, Version: version, Reason: "the only selected version, so there is nothing to compare yet"})
+	e.Skipped = append(e.Skipped, render.Skipped{Package: pkg, Version: version,
+		Reason: "the only selected version, so there is nothing to compare yet"})
 }
 
 func releases(ref registry.Ref, versions []string) []manifest.Side {
@@ -105,14 +105,7 @@ func (e *expansion) chain(sides []manifest.Side, last int) {
 }
 
 func (e *expansion) add(from, to manifest.Side) *Pair {
-	pair := &Pair{
-		From: namedSide(from), To: namedSide(to), Origin: e.origin, entry: e.entry,
-		Options: report.Options{Exclude: e.entry.Exclude, Notes: e.entry.Notes},
-		Patch:   e.entry.Patches, Context: e.entry.Context,
-	}
-	for _, accepted := range e.entry.Accept {
-		pair.Options.Accept = append(pair.Options.Accept, signal.Acceptance(accepted))
-	}
+	pair := &Pair{From: namedSide(from), To: namedSide(to), Origin: e.origin, Options: e.entry.Options, entry: e.entry}
 	pair.settle()
 	e.Pairs = append(e.Pairs, pair)
 	return pair
@@ -120,7 +113,7 @@ func (e *expansion) add(from, to manifest.Side) *Pair {
 
 // namedSide knows only what the manifest says, which is what the index shows if the side is not found.
 func namedSide(source manifest.Side) Side {
-	side := Side{source: source, path: source.Path}
+	side := Side{source: source}
 	side.Package, side.Version = source.Ref.Package, source.Ref.Version
 	if source.Path != "" {
 		side.File = filepath.Base(source.Path)

@@ -55,10 +55,6 @@ func (ids *Identities) save() {
 
 func (ids *Identities) of(ctx context.Context, path string) (tree.Release, error) {
 	ids.mu.Lock()
-	if release, known := ids.known[path]; known {
-		ids.mu.Unlock()
-		return release, nil
-	}
 	if ids.pending[path] == nil {
 		ids.pending[path] = sync.OnceValues(func() (tree.Release, error) { return ids.find(ctx, path) })
 	}
@@ -70,26 +66,21 @@ func (ids *Identities) of(ctx context.Context, path string) (tree.Release, error
 func (ids *Identities) find(ctx context.Context, path string) (tree.Release, error) {
 	ids.slots <- struct{}{}
 	defer func() { <-ids.slots }()
-	if ids.recall(path) {
-		return ids.earlier[path], nil
+	release, err := ids.earlier[path], error(nil)
+	if !isUnchanged(path, release) {
+		release, err = archive.Identify(ctx, path, ids.limits)
 	}
-	release, err := archive.Identify(ctx, path, ids.limits)
 	if err == nil {
-		ids.learn(path, release)
+		ids.mu.Lock()
+		defer ids.mu.Unlock()
+		ids.known[path] = release
 	}
 	return release, err
 }
 
-func (ids *Identities) learn(path string, release tree.Release) {
-	ids.mu.Lock()
-	defer ids.mu.Unlock()
-	ids.known[path] = release
-}
-
-// recall learns the file's earlier identity if its bytes are still the same, and reports whether they are.
-func (ids *Identities) recall(path string) bool {
-	release, seen := ids.earlier[path]
-	if !seen {
+// isUnchanged reports whether the file still has the bytes that the release was read from.
+func isUnchanged(path string, release tree.Release) bool {
+	if release.SHA256 == "" {
 		return false
 	}
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() != release.Size {
@@ -102,9 +93,6 @@ func (ids *Identities) recall(path string) bool {
 	defer file.Close()
 	sum := sha256.New()
 	// The limit also keeps the copy's buffer as small as the file.
-	if _, err := io.Copy(sum, io.LimitReader(file, release.Size)); err != nil || hex.EncodeToString(sum.Sum(nil)) != release.SHA256 {
-		return false
-	}
-	ids.learn(path, release)
-	return true
+	_, err = io.Copy(sum, io.LimitReader(file, release.Size))
+	return err == nil && hex.EncodeToString(sum.Sum(nil)) == release.SHA256
 }

@@ -11,8 +11,11 @@ import (
 	"diffpress/render"
 )
 
-// expandLockfile makes a pair of each upgrade and each new dependency. A version whose hash changed fails, and comes first.
-func (e *expansion) expandLockfile(ctx context.Context, client *registry.Client, m *manifest.Manifest, source manifest.Lockfile) error {
+// expandLockfile makes a pair of each upgrade and each new dependency. A version whose hash changed fails, and
+// comes first.
+func (e *expansion) expandLockfile(
+	ctx context.Context, client *registry.Client, m *manifest.Manifest, source manifest.Lockfile,
+) error {
 	project := filepath.Dir(source.Path)
 	changes, err := lockfile.Diff(ctx, lockfile.Request{
 		Path: source.Path, Since: source.Since, Until: source.Until, Dir: m.Dir, Registries: m.Registries,
@@ -38,7 +41,8 @@ func (e *expansion) expandLockfile(ctx context.Context, client *registry.Client,
 		e.Removed = append(e.Removed, render.Removed{Package: p.Package, Version: p.Version, Lockfile: name})
 	}
 	for _, p := range changes.Skipped {
-		e.Skipped = append(e.Skipped, render.Skipped{Package: p.Package, Version: p.Version, Reason: p.Reason, Lockfile: name})
+		e.Skipped = append(e.Skipped,
+			render.Skipped{Package: p.Package, Version: p.Version, Reason: p.Reason, Lockfile: name})
 	}
 	return nil
 }

@@ -11,7 +11,6 @@ import (
 	"diffpress/content/manifest"
 	"diffpress/content/registry"
 	"diffpress/content/tree"
-	"diffpress/diff/report"
 	"diffpress/render"
 )
 
@@ -22,32 +21,28 @@ type Plan struct {
 	Skipped []render.Skipped
 }
 
-// A Pair is one comparison. Its JSON form holds all that its page depends on but
-// the theme and the program, and nothing about this machine.
+// A Pair is one comparison, and never changes once Make has returned it. Its JSON form holds all
+// that its page depends on but the theme and the program, and nothing about this machine.
 type Pair struct {
 	From, To       Side
 	Address        string // the page's folder; empty if planning failed before that was known
 	Origin         string // stands for the manifest's entry, and so finds the earlier pages of one that fails
-	Options        report.Options
-	Patch, Context bool
+	Options        manifest.Options
 	Previous, Next *Neighbour
 
 	Err error `json:"-"` // why planning failed
 
 	entry *manifest.Entry
 	twins []*registry.Artifact // the same files as other entries name them, with hashes of their own to meet
-	ahead *reading             // if planning had to read the pair anyway
 }
 
 // A Side is a release and the way to its content. The zero Side is a new dependency's missing old one.
 type Side struct {
 	tree.Release        // a registry's file has no digest until it is fetched
 	Hash         string // the registry's
-	Private      bool   `json:"-"` // it was fetched with credentials
 
 	source   manifest.Side
 	artifact *registry.Artifact // unless it is on disk
-	path     string             // once it is
 }
 
 // A Neighbour is another pair of the same package.

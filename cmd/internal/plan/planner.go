@@ -38,7 +38,7 @@ func (p *Planner) Make(ctx context.Context, m *manifest.Manifest) (*Plan, error)
 	}
 	p.each(ctx, "Planning", len(plan.Pairs), func(i int) {
 		if pair := plan.Pairs[i]; pair.Err == nil {
-			pair.Err = fault.Contain(func() error { return p.resolve(ctx, pair, len(plan.Pairs) == 1) })
+			pair.Err = fault.Contain(func() error { return p.resolve(ctx, pair) })
 		}
 	})
 	if err := ctx.Err(); err != nil {

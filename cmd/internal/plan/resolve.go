@@ -5,46 +5,44 @@ import (
 	"context"
 
 	"diffpress/cmd/internal/address"
+	"diffpress/content/ecosystem"
 	"diffpress/content/registry"
 	"diffpress/content/tree"
 )
 
 // resolve finds both sides' files, and learns what they are. A registry says so itself; any
-// other archive has to be opened. If the pair is alone in its plan, it is read in full
-// then and kept, so that its archives are inflated only once.
-func (p *Planner) resolve(ctx context.Context, pair *Pair, alone bool) error {
+// other archive has to be opened.
+func (p *Planner) resolve(ctx context.Context, pair *Pair) error {
 	if err := p.chooseFiles(ctx, pair); err != nil {
 		return err
 	}
-	var unnamed []*Side
-	for _, side := range pair.sides() {
-		if !side.source.IsNone() && !side.source.IsRelease() {
-			unnamed = append(unnamed, side)
-		}
-	}
-	if err := p.fetch(ctx, p.Registry.Fetch, unnamed...); err != nil {
-		return err
-	}
-	if alone && !pair.From.source.IsRelease() && !pair.To.source.IsRelease() {
-		p.readAhead(ctx, pair)
-	}
-	var failure error
-	for _, side := range unnamed {
-		release, err := p.Identities.of(ctx, side.path)
-		if err != nil {
-			failure = cmp.Or(failure, err) // the other side still tells which package failed
-			continue
-		}
-		if side.artifact != nil {
-			release.File = side.File // the cache may spell it otherwise
-		}
-		side.Release = release
-	}
-	if pair.To.Package.Name == "" {
+	sides := pair.sides()
+	failure := together(len(sides), func(i int) error { return p.identify(ctx, sides[i]) })
+	if pair.To.Package.Name == "" { // the other side still tells which package failed
 		pair.To.Package = pair.From.Package
 	}
 	pair.settle()
 	return failure
+}
+
+func (p *Planner) identify(ctx context.Context, side *Side) error {
+	if side.source.IsNone() || side.source.IsRelease() {
+		return nil
+	}
+	file, err := p.download(ctx, p.Registry.Fetch, *side)
+	if err != nil {
+		return err
+	}
+	side.learn(file)
+	release, err := p.Identities.of(ctx, file.Path)
+	if err != nil {
+		return err
+	}
+	if side.artifact != nil {
+		release.File = side.File // the cache may spell it otherwise
+	}
+	side.Release = release
+	return nil
 }
 
 // chooseFiles gives an artifact to each side that is not on disk.
@@ -66,7 +64,9 @@ func (p *Planner) chooseFiles(ctx context.Context, pair *Pair) (err error) {
 			return err
 		}
 		if file := side.artifact; file != nil {
-			side.Release = tree.Release{Package: file.Package, Version: file.Version, File: file.File, Size: file.Size, Facts: file.Facts}
+			side.Release = tree.Release{
+				Package: file.Package, Version: file.Version, File: file.File, Size: file.Size, Facts: file.Facts,
+			}
 			side.Hash = file.Hash
 		}
 	}
@@ -77,10 +77,10 @@ func (p *Planner) chooseFiles(ctx context.Context, pair *Pair) (err error) {
 func (p *Pair) settle() {
 	from, to := &p.From.Release, &p.To.Release
 	if name := p.entry.Name; name != "" {
-		to.Package = tree.Package{Ecosystem: cmp.Or(to.Package.Ecosystem, tree.Local), Name: name}
+		to.Package = tree.Package{Ecosystem: cmp.Or(to.Package.Ecosystem, ecosystem.Local), Name: name}
 	}
 	// "old.tgz" and "new.tgz" are hardly two packages called "old" and "new".
-	guessed := from.Package.Ecosystem == tree.Local && from.Version == ""
+	guessed := from.Package.Ecosystem == ecosystem.Local && from.Version == ""
 	if !p.From.source.IsNone() && (p.entry.Name != "" || guessed) {
 		from.Package = to.Package
 	}

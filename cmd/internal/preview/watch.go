@@ -39,7 +39,8 @@ func (w *Watcher) Close() { w.events.Close() }
 func (w *Watcher) Watch(paths, globs []string) (err error) {
 	w.paths, w.globs = absolute(paths), absolute(globs)
 	add := func(folder string) {
-		for _, missing := os.Stat(folder); missing != nil && folder != filepath.Dir(folder); _, missing = os.Stat(folder) {
+		for _, missing := os.Stat(folder); missing != nil &&
+			folder != filepath.Dir(folder); _, missing = os.Stat(folder) {
 			folder = filepath.Dir(folder)
 		}
 		if failure := w.events.Add(folder); failure != nil {
@@ -55,16 +56,17 @@ func (w *Watcher) Watch(paths, globs []string) (err error) {
 	for _, path := range w.paths {
 		add(filepath.Dir(path))
 		// The separator has a link to a folder followed.
-		filepath.WalkDir(path+string(filepath.Separator), func(below string, entry fs.DirEntry, unreadable error) error {
-			if unreadable != nil || !entry.IsDir() {
+		filepath.WalkDir(path+string(filepath.Separator),
+			func(below string, entry fs.DirEntry, unreadable error) error {
+				if unreadable != nil || !entry.IsDir() {
+					return nil
+				}
+				if entry.Name() == ".git" || w.ignores(filepath.Clean(below)) {
+					return fs.SkipDir
+				}
+				add(below)
 				return nil
-			}
-			if entry.Name() == ".git" || w.ignores(filepath.Clean(below)) {
-				return fs.SkipDir
-			}
-			add(below)
-			return nil
-		})
+			})
 	}
 	return err
 }

@@ -55,7 +55,8 @@ func (l *Log) Stage(name string, steps int) (end func()) {
 		style, label, width = mpb.BarStyle(), append(label, decor.CountersNoUnit(" %d/%d")), 30
 	}
 	// With a total of 0 the bar cannot complete by itself, and so cannot stop the screen under a late message.
-	bar := screen.New(0, style, mpb.BarWidth(width), mpb.PrependDecorators(label...), mpb.AppendDecorators(decor.Any(l.downloads)))
+	bar := screen.New(0, style, mpb.BarWidth(width), mpb.PrependDecorators(label...),
+		mpb.AppendDecorators(decor.Any(l.downloads)))
 	bar.SetTotal(int64(steps), false)
 	l.screen, l.bar = screen, bar
 	return func() {
@@ -70,7 +71,8 @@ func (l *Log) Stage(name string, steps int) (end func()) {
 // newScreen hides from mpb a terminal that tells no size, as in some containers: it would draw no rows there.
 func (l *Log) newScreen() *mpb.Progress {
 	if width, height, _ := term.GetSize(int(l.out.(*os.File).Fd())); width == 0 || height == 0 {
-		return mpb.New(mpb.WithOutput(struct{ io.Writer }{l.out}), mpb.WithWidth(80), mpb.WithAutoRefresh(), mpb.ForceTTY())
+		return mpb.New(mpb.WithOutput(struct{ io.Writer }{l.out}), mpb.WithWidth(80), mpb.WithAutoRefresh(),
+			mpb.ForceTTY())
 	}
 	return mpb.New(mpb.WithOutput(l.out))
 }

@@ -8,6 +8,7 @@ import (
 	"diffpress/cmd/internal/plan"
 	"diffpress/cmd/internal/program"
 	"diffpress/cmd/internal/progress"
+	"diffpress/content/tree"
 )
 
 // A Build is one run of a plan.
@@ -27,32 +28,30 @@ func (b *Build) Into(ctx context.Context, dir string, log *progress.Log) (*Resul
 	}
 	defer folder.Close()
 
-	limits := b.Workers.planner.Limits
-	var planDigest string
-	if b.Shard.Count > 0 {
-		// Taken now, since fetching adds to the pairs, and each shard fetches only its own.
-		planDigest = plan.Digest(b.Plan, b.Frame.settings, limits)
-	}
 	assets, files := b.Frame.assets()
 	if err := publishFiles(folder, assets, files); err != nil {
 		return nil, err
 	}
 
-	maker := &pageMaker{workers: b.Workers, renderer: b.Frame.renderer, masthead: b.Frame.site.Masthead(), folder: folder, assets: assets.Name}
+	maker := &pageMaker{
+		workers: b.Workers, renderer: b.Frame.renderer, masthead: b.Frame.site.Masthead(),
+		folder: folder, assets: assets.Name,
+	}
+	limits := b.Workers.planner.Limits
 	maker.context = plan.Digest(program.Fingerprint(), maker.renderer.Fingerprint(), maker.masthead, limits)
 	pairs, _ := b.Shard.Select(b.Plan.Pairs)
 	outcomes, err := b.Workers.run(ctx, pairs, maker.provide)
 	if err != nil {
 		return nil, err
 	}
-	warnOfPrivate(pairs, outcomes, log)
+	warnOfPrivate(outcomes, log)
 
 	result, err := newResult(b.Frame.settings, &contents{outcomes, b.Plan.Removed, b.Plan.Skipped})
 	if err != nil {
 		return nil, err
 	}
 	if b.Shard.Count > 0 {
-		return result, b.finishShard(folder, planDigest, result)
+		return result, b.finishShard(folder, result)
 	}
 	return result, b.Frame.finish(folder, result, log)
 }
@@ -61,13 +60,13 @@ func open(ctx context.Context, dir string, log *progress.Log) (*outdir.Folder, e
 	return outdir.Open(ctx, dir, func() { log.Say("Waiting for another build to finish with %s", dir) })
 }
 
-func warnOfPrivate(pairs []*plan.Pair, outcomes []outcome, log *progress.Log) {
-	told := map[string]bool{}
-	for i, pair := range pairs {
-		for _, side := range []plan.Side{pair.From, pair.To} {
-			if name := side.Package.String(); side.Private && outcomes[i].Page != nil && !told[name] {
-				told[name] = true
-				log.Warn("%s was fetched with credentials; whoever can read the site can read its code", name)
+func warnOfPrivate(outcomes []outcome, log *progress.Log) {
+	told := map[tree.Package]bool{}
+	for _, o := range outcomes {
+		for _, pkg := range o.private {
+			if !told[pkg] {
+				told[pkg] = true
+				log.Warn("%s was fetched with credentials; whoever can read the site can read its code", pkg)
 			}
 		}
 	}

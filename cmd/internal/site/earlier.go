@@ -77,5 +77,5 @@ func mayBe(side, found tree.Release) bool {
 		return side.File == found.File
 	}
 	return side.Package == found.Package &&
-		(side.Version == registry.Latest || registry.CompareVersions(side.Package.Ecosystem, side.Version, found.Version) == 0)
+		(side.Version == registry.Latest || side.Package.Ecosystem.CompareVersions(side.Version, found.Version) == 0)
 }

@@ -28,7 +28,8 @@ func (f *Frame) finish(folder *outdir.Folder, result *Result, log *progress.Log)
 	}
 	files = append(files, web.Asset{Path: ".nojekyll"})
 	assets, _ := f.assets()
-	if err := publishFiles(folder, outdir.Bundle{Name: frontBundle, Key: digestFiles(files), Uses: []string{assets.Name}}, files); err != nil {
+	front := outdir.Bundle{Name: frontBundle, Key: digestFiles(files), Uses: []string{assets.Name}}
+	if err := publishFiles(folder, front, files); err != nil {
 		return err
 	}
 	kept = append(kept, frontBundle)
@@ -44,7 +45,9 @@ func (f *Frame) finish(folder *outdir.Folder, result *Result, log *progress.Log)
 
 // explainFailures writes a notice where a pair that failed has no page and its neighbours link to one;
 // their links are settled before anything is downloaded. It returns the names of the bundles.
-func (f *Frame) explainFailures(folder *outdir.Folder, outcomes []outcome, kept []string, log *progress.Log) (names []string) {
+func (f *Frame) explainFailures(
+	folder *outdir.Folder, outcomes []outcome, kept []string, log *progress.Log,
+) (names []string) {
 	hasPage := map[string]bool{}
 	for _, address := range kept {
 		hasPage[address] = true

@@ -33,7 +33,8 @@ func ReadShards(dirs []string) (*Merge, error) {
 		}
 		switch twin := byNumber[shard.Shard.Number]; {
 		case shard.Shard.Count != first.Shard.Count:
-			return nil, hint.With(fmt.Errorf("%s is shard %s, but %s is shard %s", first.dir, first.Shard, dir, shard.Shard), "give every shard the same N")
+			return nil, hint.With(fmt.Errorf("%s is shard %s, but %s is shard %s", first.dir, first.Shard, dir,
+				shard.Shard), "give every shard the same N")
 		case shard.Plan != first.Plan || shard.Inputs != first.Inputs || shard.Pairs != first.Pairs:
 			return nil, hint.With(fmt.Errorf("%s was built from another plan than %s", dir, first.dir),
 				"build all shards from one commit; if a registry changed or failed between them, build them all again")
@@ -80,16 +81,19 @@ func (m *Merge) interleave(pairs int) error {
 func readShard(dir string) (*shardFolder, error) {
 	data, err := os.ReadFile(filepath.Join(dir, shardFile))
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, hint.With(fmt.Errorf("%s is not a finished shard: it has no %s", dir, shardFile), `"diffpress build --shard I/N -o DIR" writes one`)
+		return nil, hint.With(fmt.Errorf("%s is not a finished shard: it has no %s", dir, shardFile),
+			`"diffpress build --shard I/N -o DIR" writes one`)
 	} else if err != nil {
 		return nil, err
 	}
 	s := &shardFolder{dir: dir}
 	err = json.Unmarshal(data, &s.shardRecord)
 	if s.Program != "" && s.Program != program.Fingerprint() {
-		return nil, hint.With(fmt.Errorf("%s was built by another diffpress than this one", dir), "build and merge the shards with one release")
+		return nil, hint.With(fmt.Errorf("%s was built by another diffpress than this one", dir),
+			"build and merge the shards with one release")
 	}
-	if err != nil || s.Format != shardFormat || s.Shard.Number < 1 || s.Shard.Number > s.Shard.Count || len(s.Outcomes) != len(s.Places) {
+	if err != nil || s.Format != shardFormat || s.Shard.Number < 1 || s.Shard.Number > s.Shard.Count ||
+		len(s.Outcomes) != len(s.Places) {
 		return nil, s.notWhole(shardFile)
 	}
 	bundles := slices.Clone(s.Earlier)
@@ -110,7 +114,8 @@ func readShard(dir string) (*shardFolder, error) {
 }
 
 func (s *shardFolder) notWhole(file string) error {
-	return hint.With(fmt.Errorf("the shard in %s is not whole: %s is missing or was changed", s.dir, file), "copy or build it again")
+	return hint.With(fmt.Errorf("the shard in %s is not whole: %s is missing or was changed", s.dir, file),
+		"copy or build it again")
 }
 
 func (m *Merge) loadFrame(s *shardFolder) (err error) {

@@ -6,6 +6,7 @@ import (
 	"diffpress/cmd/internal/hint"
 	"diffpress/cmd/internal/outdir"
 	"diffpress/cmd/internal/plan"
+	"diffpress/content/ecosystem"
 	"diffpress/content/lockfile"
 	"diffpress/content/registry"
 	"diffpress/content/tree"
@@ -24,8 +25,9 @@ type outcome struct {
 	Page    *outdir.Bundle `json:"page,omitempty"`
 	Failure *failure       `json:"failure,omitempty"`
 
-	reused bool
-	entry  render.Entry // the Page's line in the index
+	reused  bool
+	private []tree.Package // fetched with credentials
+	entry   render.Entry   // the Page's line in the index
 }
 
 type failure struct {
@@ -40,12 +42,13 @@ type failure struct {
 func failed(pair *plan.Pair, err error) outcome {
 	_, conflict := errors.AsType[lockfile.Conflict](err)
 	f := &failure{
-		Failure: render.Failure{Cause: err.Error(), Hint: hint.Of(err), HashConflict: conflict || errors.Is(err, registry.ErrLockMismatch)},
-		From:    pair.From.Release, To: pair.To.Release, Title: pair.Title(), Address: pair.Address,
+		Failure: render.Failure{Cause: err.Error(), Hint: hint.Of(err), HashConflict: conflict ||
+			errors.Is(err, registry.ErrLockMismatch)},
+		From: pair.From.Release, To: pair.To.Release, Title: pair.Title(), Address: pair.Address,
 		Linked: pair.Previous != nil || pair.Next != nil,
 	}
 	if f.To.Package.Name == "" {
-		f.To.Package = tree.Package{Ecosystem: tree.Local, Name: f.To.File}
+		f.To.Package = tree.Package{Ecosystem: ecosystem.Local, Name: f.To.File}
 	}
 	if pair.Err != nil {
 		f.Origin = pair.Origin

@@ -38,7 +38,7 @@ type pageMaker struct {
 }
 
 // provide returns the pair's page: the one in the folder if that was made from the very same things, else a new one.
-func (m *pageMaker) provide(ctx context.Context, pair *plan.Pair) (o outcome, err error) {
+func (m *pageMaker) provide(ctx context.Context, pair *plan.Fetched) (o outcome, err error) {
 	key := plan.Digest(m.context, pair)
 	if page, reusable := m.folder.Reusable(pair.Address, key); reusable {
 		return outcome{Page: &page, reused: true}, nil
@@ -55,20 +55,21 @@ func (m *pageMaker) provide(ctx context.Context, pair *plan.Pair) (o outcome, er
 }
 
 // drafts starts with the slowest file.
-func (m *pageMaker) drafts(pair *plan.Pair, compared *report.Report) []outdir.Draft {
+func (m *pageMaker) drafts(pair *plan.Fetched, compared *report.Report) []outdir.Draft {
 	options := web.PageOptions{
 		Site: m.masthead, Root: strings.Repeat("../", strings.Count(pair.Address, "/")+1),
 		Previous: linkTo(pair.Previous), Next: linkTo(pair.Next),
-		JSON: jsonFile, OmitContext: !pair.Context,
+		JSON: jsonFile, OmitContext: !pair.Options.Context,
 	}
-	if pair.Patch {
+	if pair.Options.Patches {
 		options.Patch = patchFile
 	}
 	drafts := []outdir.Draft{
-		{Path: pair.Address + "/" + pageFile, Write: func(w io.Writer) error { return m.renderer.Report(w, compared, options) }},
+		{Path: pair.Address + "/" + pageFile,
+			Write: func(w io.Writer) error { return m.renderer.Report(w, compared, options) }},
 		{Path: pair.Address + "/" + jsonFile, Write: func(w io.Writer) error { return render.JSON(w, compared) }},
 	}
-	if pair.Patch {
+	if pair.Options.Patches {
 		drafts = append(drafts, outdir.Draft{
 			Path: pair.Address + "/" + patchFile, Write: func(w io.Writer) error { return render.Patch(w, compared) },
 		})
@@ -84,7 +85,7 @@ func linkTo(neighbour *plan.Neighbour) *web.Link {
 }
 
 // newPage returns the pair's bundle with its facts, and no files yet.
-func newPage(pair *plan.Pair, compared *report.Report) (*outdir.Bundle, error) {
+func newPage(pair *plan.Fetched, compared *report.Report) (*outdir.Bundle, error) {
 	abstract, err := json.Marshal(render.NewAbstract(compared))
 	if err != nil {
 		return nil, err

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
 	"diffpress/diff/report"
 	"diffpress/render"
@@ -17,7 +18,8 @@ import (
 // only when it runs, and would otherwise fail each pair in turn, in a folder that is half written.
 func (f *Frame) rehearse() error {
 	side := func(version string) *tree.Tree {
-		release := tree.Release{Package: tree.Package{Ecosystem: tree.Local, Name: "sample"}, Version: version, File: "sample", Facts: &tree.Facts{}}
+		release := tree.Release{Package: tree.Package{Ecosystem: ecosystem.Local, Name: "sample"}, Version: version,
+			File: "sample", Facts: &tree.Facts{}}
 		return tree.FromMap(release, map[string]string{"file": "This is " + version + ".\n"})
 	}
 	sample, err := report.Build(side("old"), side("new"), report.Options{})
@@ -25,7 +27,8 @@ func (f *Frame) rehearse() error {
 		return err
 	}
 	neighbour := &web.Link{Title: "sample", Path: pageFile}
-	options := web.PageOptions{Site: f.site.Masthead(), Root: "../", Previous: neighbour, Next: neighbour, JSON: jsonFile, Patch: patchFile}
+	options := web.PageOptions{Site: f.site.Masthead(), Root: "../", Previous: neighbour, Next: neighbour,
+		JSON: jsonFile, Patch: patchFile}
 	if err := f.renderer.Report(io.Discard, sample, options); err != nil {
 		return err
 	}
@@ -35,7 +38,8 @@ func (f *Frame) rehearse() error {
 	return err
 }
 
-// strayOverrides returns a warning for each template, style or script at the top of a theme folder, where it replaces nothing.
+// strayOverrides returns a warning for each template, style or script at the top of a theme folder, where it
+// replaces nothing.
 func strayOverrides(theme string) (warnings []string) {
 	entries, _ := os.ReadDir(theme) // the renderer tells of a folder that cannot be read
 	for _, entry := range entries {

@@ -83,7 +83,7 @@ type shardRecord struct {
 }
 
 // finishShard writes what a merge needs in place of the index.
-func (b *Build) finishShard(folder *outdir.Folder, planDigest string, result *Result) error {
+func (b *Build) finishShard(folder *outdir.Folder, result *Result) error {
 	files, err := b.Frame.readInputs()
 	if err != nil {
 		return err
@@ -91,7 +91,8 @@ func (b *Build) finishShard(folder *outdir.Folder, planDigest string, result *Re
 	_, places := b.Shard.Select(b.Plan.Pairs)
 	kept, earlier := b.surveyShard(folder, result.contents.Outcomes)
 	record, err := json.Marshal(shardRecord{
-		Format: shardFormat, Program: program.Fingerprint(), Plan: planDigest, Inputs: digestFiles(files),
+		Format: shardFormat, Program: program.Fingerprint(), Inputs: digestFiles(files),
+		Plan:  plan.Digest(b.Plan, b.Frame.settings, b.Workers.planner.Limits),
 		Shard: b.Shard, Pairs: len(b.Plan.Pairs), Settings: b.Frame.settings, contents: *result.contents,
 		Places: places, Earlier: earlier,
 	})

@@ -37,7 +37,7 @@ func runThree(t *testing.T, work func(name string) error) ([]outcome, string, er
 	if err != nil {
 		t.Fatal(err)
 	}
-	outcomes, err := NewWorkers(planner, 2, log).run(t.Context(), planned.Pairs, func(_ context.Context, pair *plan.Pair) (outcome, error) {
+	outcomes, err := NewWorkers(planner, 2, log).run(t.Context(), planned.Pairs, func(_ context.Context, pair *plan.Fetched) (outcome, error) {
 		return outcome{Page: &outdir.Bundle{Name: pair.Address}}, work(pair.To.Package.Name)
 	})
 	return outcomes, logged.String(), err

@@ -15,6 +15,7 @@ import (
 	"diffpress/cmd/internal/progress"
 	"diffpress/content/lockfile"
 	"diffpress/diff/report"
+	"diffpress/diff/signal"
 )
 
 // jobShare is how many bytes of archives one job is good for. A larger pair takes up several
@@ -34,31 +35,36 @@ func NewWorkers(planner *plan.Planner, jobs int, log *progress.Log) *Workers {
 	return &Workers{planner, log, jobs, semaphore.NewWeighted(int64(jobs))}
 }
 
+// A job makes something of a pair once it is fetched.
+type job func(context.Context, *plan.Fetched) (outcome, error)
+
 // run fetches each pair and calls work, and returns the outcomes in the pairs' order. An error or
 // a panic fails its pair alone. Only a full disk and the end of ctx stop them all.
-func (w *Workers) run(ctx context.Context, pairs []*plan.Pair, work func(context.Context, *plan.Pair) (outcome, error)) ([]outcome, error) {
+func (w *Workers) run(ctx context.Context, pairs []*plan.Pair, work job) ([]outcome, error) {
 	defer w.log.Stage("Comparing", len(pairs))()
 	outcomes := make([]outcome, len(pairs))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(w.jobs + plan.Requests)
 	for i, pair := range pairs {
 		group.Go(func() error {
-			err := fault.Contain(func() (err error) {
-				if err = ctx.Err(); err == nil {
-					err = w.planner.Fetch(ctx, pair)
-				}
-				if err == nil {
-					outcomes[i], err = work(ctx, pair)
-				}
+			if err := ctx.Err(); err != nil {
 				return err
-			})
+			}
+			fetched, err := w.planner.Fetch(ctx, pair)
+			if err == nil {
+				err = fault.Contain(func() (err error) {
+					outcomes[i], err = work(ctx, fetched)
+					return err
+				})
+			}
+			outcomes[i].private = fetched.Private()
 			switch {
 			case ctx.Err() != nil:
 				return ctx.Err()
 			case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
 				return hint.With(err, "make room and run diffpress again; it will not repeat what is finished")
 			case err != nil:
-				outcomes[i] = failed(pair, err)
+				outcomes[i] = failed(&fetched.Pair, err)
 				w.log.Error(Blame(pair, err))
 			case !outcomes[i].reused:
 				w.log.Detail("Compared %s", pair.Title())
@@ -71,7 +77,7 @@ func (w *Workers) run(ctx context.Context, pairs []*plan.Pair, work func(context
 }
 
 // compare waits for room, and holds it until use is done with the report.
-func (w *Workers) compare(ctx context.Context, pair *plan.Pair, use func(*report.Report) error) error {
+func (w *Workers) compare(ctx context.Context, pair *plan.Fetched, use func(*report.Report) error) error {
 	weight := min(1+(pair.From.Size+pair.To.Size)/jobShare, int64(w.jobs))
 	if err := w.idle.Acquire(ctx, weight); err != nil {
 		return err
@@ -81,29 +87,38 @@ func (w *Workers) compare(ctx context.Context, pair *plan.Pair, use func(*report
 	if err != nil {
 		return err
 	}
-	compared, err := report.Build(old, new, pair.Options)
+	compared, err := report.Build(old, new, reportOptions(&pair.Pair))
 	if err != nil {
 		return err
 	}
 	return use(compared)
 }
 
+// reportOptions passes on what the manifest and the flags ask of the comparison.
+func reportOptions(pair *plan.Pair) report.Options {
+	options := report.Options{Exclude: pair.Options.Exclude, Notes: pair.Options.Notes}
+	for _, accepted := range pair.Options.Accept {
+		options.Accept = append(options.Accept, signal.Acceptance(accepted))
+	}
+	return options
+}
+
 // One fetches and compares a single pair, and passes its report to use.
 func (w *Workers) One(ctx context.Context, pair *plan.Pair, use func(*report.Report) error) error {
 	return fault.Contain(func() error {
 		end := w.log.Stage("Fetching", 1)
-		err := w.planner.Fetch(ctx, pair)
+		fetched, err := w.planner.Fetch(ctx, pair)
 		end()
 		if err != nil {
 			return err
 		}
-		return w.compare(ctx, pair, use)
+		return w.compare(ctx, fetched, use)
 	})
 }
 
 // Summarize compares all of a plan's pairs and writes nothing.
 func (w *Workers) Summarize(ctx context.Context, p *plan.Plan) (*Result, error) {
-	outcomes, err := w.run(ctx, p.Pairs, func(ctx context.Context, pair *plan.Pair) (o outcome, err error) {
+	outcomes, err := w.run(ctx, p.Pairs, func(ctx context.Context, pair *plan.Fetched) (o outcome, err error) {
 		err = w.compare(ctx, pair, func(compared *report.Report) (err error) {
 			o.Page, err = newPage(pair, compared)
 			return err

@@ -1,0 +1,122 @@
+package plan
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/dustin/go-humanize"
+
+	"diffpress/cmd/internal/fault"
+	"diffpress/cmd/internal/hint"
+	"diffpress/content/archive"
+	"diffpress/content/registry"
+	"diffpress/content/tree"
+)
+
+// Fetched is a copy of a pair whose files are on disk, so that each side has its digest, size and facts.
+type Fetched struct {
+	Pair
+	files [2]registry.Download
+}
+
+// Private returns the packages that were fetched with credentials.
+func (f *Fetched) Private() (packages []tree.Package) {
+	for i, side := range f.sides() {
+		if f.files[i].Private {
+			packages = append(packages, side.Package)
+		}
+	}
+	return packages
+}
+
+type fetcher func(context.Context, *registry.Artifact, registry.Progress) (registry.Download, error)
+
+// Fetch brings both sides to disk, where they stay in the cache. Beside an error, it returns all that is known.
+func (p *Planner) Fetch(ctx context.Context, pair *Pair) (*Fetched, error) {
+	if pair.Err != nil {
+		return &Fetched{Pair: *pair}, pair.Err
+	}
+	return p.fetch(ctx, p.Registry.Fetch, *pair)
+}
+
+func (p *Planner) fetch(ctx context.Context, get fetcher, pair Pair) (*Fetched, error) {
+	fetched := &Fetched{Pair: pair}
+	sides := fetched.sides()
+	for _, twin := range pair.twins {
+		sides = append(sides, &Side{artifact: twin})
+	}
+	files := make([]registry.Download, len(sides))
+	err := together(len(sides), func(i int) (err error) {
+		files[i], err = p.download(ctx, get, *sides[i])
+		sides[i].learn(files[i])
+		return err
+	})
+	copy(fetched.files[:], files)
+	return fetched, err
+}
+
+// download gives only the path of a side that is on disk anyway.
+func (p *Planner) download(ctx context.Context, get fetcher, side Side) (registry.Download, error) {
+	if side.artifact == nil {
+		return registry.Download{Path: side.source.Path}, nil
+	}
+	var counted int64
+	file, err := get(ctx, side.artifact, func(done, _ int64) {
+		p.Log.Downloaded(done - counted)
+		counted = done
+	})
+	if err != nil {
+		return registry.Download{}, err
+	}
+	if counted > 0 { // of the pairs that share a file, one downloads it
+		p.Log.Detail("Downloaded %s (%s)", side.File, humanize.Bytes(uint64(file.Size)))
+	}
+	return file, nil
+}
+
+func (s *Side) learn(file registry.Download) {
+	s.SHA256, s.Size, s.Facts = cmp.Or(file.SHA256, s.SHA256), cmp.Or(file.Size, s.Size), cmp.Or(file.Facts, s.Facts)
+}
+
+// Read returns a fetched pair's trees, under the names and with the facts of the plan.
+func (p *Planner) Read(ctx context.Context, pair *Fetched) (old, new *tree.Tree, err error) {
+	old, new, err = p.read(ctx, pair)
+	_, tooLarge := errors.AsType[*archive.LimitError](err)
+	if err == nil || tooLarge || pair.From.artifact == nil && pair.To.artifact == nil {
+		return old, new, err
+	}
+	// The fault may lie with the cache's copy.
+	if pair, err = p.fetch(ctx, p.Registry.Refetch, pair.Pair); err != nil {
+		return nil, nil, err
+	}
+	return p.read(ctx, pair)
+}
+
+// read makes sure that a page never shows one file's content under another's digest.
+func (p *Planner) read(ctx context.Context, pair *Fetched) (old, new *tree.Tree, err error) {
+	if old, new, err = archive.ReadPair(ctx, pair.files[0].Path, pair.files[1].Path, p.Limits); err != nil {
+		return nil, nil, err
+	}
+	for i, read := range []*tree.Tree{old, new} {
+		side := pair.sides()[i]
+		if read.SHA256 != side.SHA256 {
+			return nil, nil, hint.With(fmt.Errorf("%s changed while diffpress was running", side.File), "run it again")
+		}
+		read.Release = side.Release
+	}
+	return old, new, nil
+}
+
+// together does n pieces of work at once, each to its end, and returns the first one's error.
+func together(n int, work func(i int) error) error {
+	failures := make([]error, n)
+	var running sync.WaitGroup
+	for i := range n {
+		running.Go(func() { failures[i] = fault.Contain(func() error { return work(i) }) })
+	}
+	running.Wait()
+	return cmp.Or(failures...)
+}

@@ -1,0 +1,132 @@
+package plan
+
+import (
+	"errors"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"diffpress/cmd/internal/progress"
+	"diffpress/content/archive"
+	"diffpress/content/cache"
+	"diffpress/content/ecosystem"
+	"diffpress/content/manifest"
+	"diffpress/content/registry"
+	"diffpress/content/registry/registrytest"
+)
+
+// A project is a folder, a registry with npm:app 1.0.0 to 3.0.0, and the same releases on disk.
+type project struct {
+	*testing.T
+	*Planner
+	server *registrytest.Server
+}
+
+func newProject(t *testing.T) project {
+	t.Chdir(t.TempDir())
+	p := project{T: t, server: registrytest.New(t)}
+	for _, version := range []string{"1.0.0", "2.0.0", "3.0.0"} {
+		packed := p.server.Publish(registrytest.Release{Ecosystem: ecosystem.NPM, Name: "app", Version: version})
+		p.write(packed.File, packed.Data)
+	}
+	client := registry.New(registry.Options{Cache: cache.New(t.TempDir()), Registries: p.server.Registries()})
+	t.Cleanup(client.Close)
+	limits := archive.DefaultLimits
+	p.Planner = &Planner{Registry: client, Identities: NewIdentities(limits, 2), Limits: limits, Log: progress.New(io.Discard)}
+	return p
+}
+
+func (p project) check(err error) {
+	p.Helper()
+	if err != nil {
+		p.Fatal(err)
+	}
+}
+
+func (p project) write(name string, data []byte) { p.check(os.WriteFile(name, data, 0o644)) }
+
+func (p project) plan(entries string) (*Plan, error) {
+	m, err := manifest.Parse("diffpress.yaml", []byte("pairs: ["+entries+"]"), nil)
+	p.check(err)
+	return p.Make(p.Context(), m)
+}
+
+func (p project) pairs(entries string) []*Pair {
+	planned, err := p.plan(entries)
+	p.check(err)
+	return planned.Pairs
+}
+
+func TestEntriesBecomePairs(t *testing.T) {
+	const chain = "npm/app/1.0.0...2.0.0 npm/app/2.0.0...3.0.0"
+	for entries, want := range map[string]string{
+		`{package: npm:app, range: ">=1"}`:                     chain,
+		`{package: npm:app, versions: [1.0.0, 2.0.0, 3.0.0]}`:  chain,
+		`{archives: "*.tgz"}`:                                  chain,
+		`{archives: "*.tgz"}, {package: npm:app, range: "3"}`:  chain,
+		`{package: npm:app, last: 1}`:                          "npm/app/2.0.0...3.0.0",
+		`{package: npm:app, from: none, to: latest}`:           "npm/app/none...3.0.0",
+		`{from: app-1.0.0.tgz, to: "npm:app@3.0.0", name: b}`:  "npm/b/1.0.0...3.0.0",
+		`{from: app-1.0.0.tgz, to: app-3.0.0.tgz, slug: own}`:  "own",
+		`{package: npm:gone, last: 1}, {archives: "app-1*.*"}`: "failed",
+	} {
+		var got []string
+		for _, pair := range newProject(t).pairs(entries) {
+			if pair.Err != nil {
+				got = append(got, "failed")
+			} else {
+				got = append(got, pair.Address)
+			}
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("%s: got %q, want %s", entries, got, want)
+		}
+	}
+}
+
+func TestOneAddressHasOnePair(t *testing.T) {
+	p := newProject(t)
+	pairs := p.pairs(`{package: npm:app, range: ">=1", exclude: a, patches: false},
+		{package: npm:app, from: 1.0.0, to: 2.0.0, exclude: [a, b], notes: Read.}`)
+	if o := pairs[0].Options; len(pairs) != 2 || !slices.Equal(o.Exclude, []string{"a", "b"}) || !o.Patches || o.Notes != "Read." {
+		t.Errorf("%d pairs, the first with %+v", len(pairs), o)
+	}
+	if pairs[0].Next.Address != pairs[1].Address || pairs[1].Previous.Address != pairs[0].Address {
+		t.Error("the pairs are not neighbours")
+	}
+	_, err := p.plan(`{from: none, to: app-1.0.0.tgz, slug: a}, {from: none, to: app-2.0.0.tgz, slug: A}`)
+	if _, is := errors.AsType[manifest.Mistakes](err); !is {
+		t.Errorf("two pairs at one address: got %v", err)
+	}
+}
+
+func TestFetchingAndReadingLeaveThePlanAlone(t *testing.T) {
+	p := newProject(t)
+	pair := p.pairs(`{from: app-1.0.0.tgz, to: "npm:app@2.0.0"}`)[0]
+	if p.server.Downloads() != 0 {
+		t.Error("planning downloaded a release")
+	}
+	before := Digest(pair)
+	fetched, err := p.Fetch(t.Context(), pair)
+	p.check(err)
+	old, new, err := p.Read(t.Context(), fetched)
+	p.check(err)
+	if old.Release != fetched.From.Release || new.Release != fetched.To.Release || new.SHA256 == "" {
+		t.Errorf("read %+v and %+v", old.Release, new.Release)
+	}
+	if Digest(pair) != before {
+		t.Errorf("the pair became %+v", pair)
+	}
+}
+
+func TestFileThatChangesAfterPlanningIsRefused(t *testing.T) {
+	p := newProject(t)
+	fetched, err := p.Fetch(t.Context(), p.pairs(`{from: app-1.0.0.tgz, to: app-2.0.0.tgz}`)[0])
+	p.check(err)
+	p.check(os.Rename("app-3.0.0.tgz", "app-2.0.0.tgz"))
+	if _, _, err := p.Read(t.Context(), fetched); err == nil || !strings.Contains(err.Error(), "app-2.0.0.tgz changed") {
+		t.Errorf("got %v", err)
+	}
+}
