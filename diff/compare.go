@@ -8,6 +8,7 @@ import (
 	"diffpress/content/tree"
 	"diffpress/diff/lines"
 	"diffpress/diff/parallel"
+	"diffpress/diff/record"
 	"diffpress/diff/token"
 	"diffpress/diff/view"
 )
@@ -16,6 +17,8 @@ import (
 type Comparison struct {
 	Old, New *tree.Tree // with every file's text in place
 	Changes  []*Change  // sorted bytewise by path
+
+	Records [2][]record.Record // by side: a wheel's RECORD, checked
 }
 
 // A match is a file of the old tree and what became of it. One of the two may be nil.
@@ -57,7 +60,8 @@ func Compare(old, new *tree.Tree) *Comparison {
 		}
 	})
 	slices.SortFunc(changes, func(a, b *Change) int { return strings.Compare(a.Path(), b.Path()) })
-	return &Comparison{Old: old, New: new, Changes: changes}
+	records := [...][]record.Record{record.Check(old), record.Check(new)}
+	return &Comparison{Old: old, New: new, Changes: changes, Records: records}
 }
 
 func (m match) textSize() (size int) {

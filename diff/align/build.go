@@ -102,11 +102,7 @@ func (b *Builder) newGoesFirst(oldState, newState State, moreNew bool) bool {
 
 // standsAlone reports whether lines of a state are folded without a counterpart on the other side.
 func (b *Builder) standsAlone(state State) bool {
-	if state < Folded {
-		return false
-	}
-	kind := b.folds[state-Folded].Kind
-	return kind == fold.Moved || kind == fold.Repeat || kind == fold.Copy
+	return state >= Folded && b.folds[state-Folded].Kind.Traits().OneSided
 }
 
 // leadingRun returns the first lines of span that share a state.

@@ -51,7 +51,7 @@ func (p *present) UnmarshalJSON([]byte) error {
 
 // setAsideDeleted takes what is left of deleted files once their moved lines are known.
 func (d *Draft) setAsideDeleted() {
-	for _, f := range d.precedence {
+	for _, f := range d.ordered {
 		if f.Status == diff.Deleted {
 			f.old().foldOpen(asDeletedFile)
 		}

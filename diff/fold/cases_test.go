@@ -8,6 +8,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
 	"diffpress/diff"
 )
@@ -15,7 +16,7 @@ import (
 type contents = map[string]string
 
 func compare(old, new contents) *diff.Comparison {
-	demo := tree.Package{Ecosystem: tree.NPM, Name: "demo"}
+	demo := tree.Package{Ecosystem: ecosystem.NPM, Name: "demo"}
 	return diff.Compare(
 		tree.FromMap(tree.Release{Package: demo, Version: "1.2.3"}, old),
 		tree.FromMap(tree.Release{Package: demo, Version: "1.2.4"}, new))
@@ -93,25 +94,26 @@ func TestCases(t *testing.T) {
 
 func TestPinnedLinesStayToRead(t *testing.T) {
 	c := compare(contents{"a.js": "a(old);\nb(old);\nc(old);\n"}, contents{"a.js": "a(now);\nb(now);\nc(now);\n"})
-	result := Find(c, nil).Finish([]Place{{0, diff.New, 1}})
+	result := Find(c, nil).Finish([]diff.Place{c.Changes[0].Place(diff.New, 1)})
 	checkLedger(t, c, result)
 	if got := fmt.Sprint(result.Files[0].ToRead); got != "[[{1 2}] [{1 2}]]" {
 		t.Errorf("to read: %s; want the pinned line and the one it replaced", got)
 	}
 }
 
-func TestGuttedFileRepeatsLinesThatWereOnlyReindented(t *testing.T) {
+func TestEmptiedFileRepeatsLinesThatWereOnlyReindented(t *testing.T) {
 	var flat, indented strings.Builder
-	for i := range leastGutted {
+	for i := range leastEmptied {
 		fmt.Fprintf(&flat, "step(%d);\n", i)
 		fmt.Fprintf(&indented, "  step(%d);\n", i)
 	}
 	half := flat.String()[:strings.Index(flat.String(), "step(500)")]
 	c := compare(
-		contents{"all.js": indented.String(), "gutted.js": flat.String(), "halved.js": flat.String()},
-		contents{"all.js": flat.String(), "gutted.js": "", "halved.js": half})
+		contents{"all.js": indented.String(), "emptied.js": flat.String(), "halved.js": flat.String()},
+		contents{"all.js": flat.String(), "emptied.js": "", "halved.js": half})
 	files := Find(c, nil).Finish(nil).Files
-	if gutted, halved := fmt.Sprint(files[1].ToRead[diff.Old]), fmt.Sprint(files[2].ToRead[diff.Old]); gutted != "[{0 1}]" || halved != "[{500 1000}]" {
-		t.Errorf("to read: %s of the gutted file, and %s of the halved one", gutted, halved)
+	emptied, halved := fmt.Sprint(files[1].ToRead[diff.Old]), fmt.Sprint(files[2].ToRead[diff.Old])
+	if emptied != "[{0 1}]" || halved != "[{500 1000}]" {
+		t.Errorf("to read: %s of the emptied file, and %s of the halved one", emptied, halved)
 	}
 }

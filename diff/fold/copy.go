@@ -12,7 +12,7 @@ import (
 // foldCopies shows each new file that is close to another as a diff against that one.
 func (d *Draft) foldCopies() {
 	var added []*file
-	for _, f := range d.precedence {
+	for _, f := range d.ordered {
 		if f.Status == diff.Added && !f.setAside && !f.Minified && f.Added >= leastCopy {
 			added = append(added, f)
 		}
@@ -33,7 +33,8 @@ func (d *Draft) foldCopies() {
 func (f *file) foldCopy(differ *lines.Differ, original *side, which diff.Side) {
 	own := f.new()
 	edits := differ.Items(bareLines(original.Lines), bareLines(own.Lines))
-	end := lines.Edit{Old: lines.Range{Start: original.Lines.Len(), End: original.Lines.Len()}, New: lines.Range{Start: f.Added, End: f.Added}}
+	size := original.Lines.Len()
+	end := lines.Edit{Old: lines.Range{Start: size, End: size}, New: lines.Range{Start: f.Added, End: f.Added}}
 
 	copied := &CopyOf{Source: original.Source, Side: which}
 	var folded []int
@@ -72,7 +73,7 @@ func (f *file) foldCopy(differ *lines.Differ, original *side, which diff.Side) {
 		last := own.nextFilled(f.Added, -1)
 		folded = slices.DeleteFunc(folded, func(line int) bool { return line >= last })
 	}
-	if 2*len(folded) < max(f.Added, original.Lines.Len()) {
+	if 2*len(folded) < max(f.Added, size) {
 		return
 	}
 	for _, line := range folded {

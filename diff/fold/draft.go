@@ -7,6 +7,7 @@ import (
 
 	"diffpress/diff"
 	"diffpress/diff/parallel"
+	"diffpress/diff/role"
 	"diffpress/diff/token"
 )
 
@@ -29,19 +30,23 @@ const (
 	asExcluded
 )
 
+var fixedKinds = [...]Kind{
+	byVersion: Version, byChecksum: Checksum, byWhitespace: Whitespace, byRewrapping: Rewrapped, byMove: Moved,
+	byCopy: Copy, byRepeat: Repeat, asSourceMap: SourceMap, asDeletedFile: DeletedFile, asExcluded: Excluded,
+}
+
 // A Draft is a comparison whose lines are marked, before the ledger is drawn up.
 type Draft struct {
 	comparison *diff.Comparison
 	files      []*file // as the comparison's Changes
-	precedence []*file // those with lines; whatever is repeated is shown in the first that has it
+	ordered    []*file // those with lines; whatever is repeated is shown in the first that has it
 	folds      []Fold  // by mark
-	records    []Record
 }
 
 type file struct {
 	*diff.Change
 	index      int
-	role       diff.Role
+	role       role.Role
 	build      string
 	sides      [2]side
 	setAside   bool
@@ -54,13 +59,12 @@ type file struct {
 // The time grows with the changed text, and with the package only where files were added.
 func Find(c *diff.Comparison, exclude []string) *Draft {
 	d := newDraft(c)
-	d.records = CheckRecords(c.New)
 	versions := newVersionFolder(c)
-	bySize := slices.Clone(d.precedence)
+	bySize := slices.Clone(d.ordered)
 	slices.SortStableFunc(bySize, func(a, b *file) int { return b.Added + b.Deleted - a.Added - a.Deleted })
 	parallel.EachWith(len(bySize), func(wrap *rewrapper, i int) {
 		if f := bySize[i]; !f.setAsideWhole(exclude) {
-			f.foldRecord(c)
+			f.foldChecksums(c)
 			versions.fold(f)
 			if f.hasLayout() {
 				f.foldWhitespace()
@@ -73,14 +77,14 @@ func Find(c *diff.Comparison, exclude []string) *Draft {
 
 	// Each bundle repeats its source's moves, so a file's own removed lines come first.
 	parallel.EachWith(len(bySize), func(m *mover, i int) { m.fold(bySize[i:i+1], d.files) })
-	new(mover).fold(d.precedence, d.files)
+	new(mover).fold(d.ordered, d.files)
 	d.setAsideDeleted()
 
 	var stretches [2][]stretch
 	parallel.Each(len(stretches), func(side int) { stretches[side] = d.foldRepeats(diff.Side(side)) })
 	parallel.Each(len(bySize), func(i int) { bySize[i].reopenHalfRepeats(d.files) })
 	d.listRecurring(slices.Concat(stretches[:]...))
-	for _, f := range d.precedence {
+	for _, f := range d.ordered {
 		f.old().foldBlankLines()
 		f.new().foldBlankLines()
 	}
@@ -89,33 +93,26 @@ func Find(c *diff.Comparison, exclude []string) *Draft {
 
 func newDraft(c *diff.Comparison) *Draft {
 	d := &Draft{comparison: c, files: make([]*file, len(c.Changes))}
-	d.folds = []Fold{
-		byVersion:     {Kind: Version, Summary: "the version: " + c.Old.Version + " → " + c.New.Version},
-		byChecksum:    {Kind: Checksum, Summary: "RECORD rows that agree with their files"},
-		byWhitespace:  {Kind: Whitespace, Summary: "only white space differs"},
-		byRewrapping:  {Kind: Rewrapped, Summary: "the same words, broken into lines differently"},
-		byMove:        {Kind: Moved, Summary: "removed in one place and added in another"},
-		byCopy:        {Kind: Copy, Summary: "new files' lines that another file has too"},
-		byRepeat:      {Kind: Repeat, Summary: "shown elsewhere in this report"},
-		asSourceMap:   {Kind: SourceMap, Summary: "source maps"},
-		asDeletedFile: {Kind: DeletedFile, Summary: "the lines of deleted files"},
-		asExcluded:    {Kind: Excluded, Summary: "files that the manifest excludes"},
+	d.folds = make([]Fold, len(fixedKinds))
+	for m := byVersion; int(m) < len(fixedKinds); m++ {
+		d.folds[m] = Fold{Kind: fixedKinds[m], Summary: fixedKinds[m].Traits().Summary}
 	}
+	d.folds[byVersion].Summary += ": " + c.Old.Version + " → " + c.New.Version
 	for i, change := range c.Changes {
 		f := newFile(i, change)
 		d.files[i] = f
 		if len(change.Edits) > 0 {
-			d.precedence = append(d.precedence, f)
+			d.ordered = append(d.ordered, f)
 		}
 	}
-	slices.SortStableFunc(d.precedence, func(a, b *file) int {
+	slices.SortStableFunc(d.ordered, func(a, b *file) int {
 		return cmp.Or(cmp.Compare(a.role, b.role), cmp.Compare(a.distance(), b.distance()))
 	})
 	return d
 }
 
 func newFile(index int, change *diff.Change) *file {
-	f := &file{Change: change, index: index, role: diff.RoleOf(change.Path()), build: diff.BuildOf(change.Path())}
+	f := &file{Change: change, index: index, role: change.Role(), build: role.BuildOf(change.Path())}
 	f.usesCgo = f.New != nil && f.New.Language == token.Go && strings.Contains(f.New.Text, `import "C"`)
 	for _, which := range diff.Sides {
 		s := &f.sides[which]
@@ -158,11 +155,8 @@ func (f *file) markPair(pair diff.Pair, m mark) {
 	f.old().marks[pair.Old], f.new().marks[pair.New] = m, m
 }
 
-func (f *file) texts(pair diff.Pair) (old, new string) {
-	return f.Old.Lines.Line(int(pair.Old)), f.New.Lines.Line(int(pair.New))
-}
-
 func (d *Draft) addFold(fold Fold) mark {
+	slices.SortFunc(fold.Sites, comparePlaces)
 	d.folds = append(d.folds, fold)
 	return mark(len(d.folds) - 1)
 }

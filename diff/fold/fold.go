@@ -3,7 +3,14 @@
 // fault here, so every pass checks its claim on the very bytes, and in doubt folds nothing.
 //
 // The passes run from the narrowest proof to the widest, and each takes only lines that
-// are still open. docs/folding.md says what each kind proves.
+// are still open. docs/folding.md says what each kind proves, and package rule follows one
+// small diff from its lines to a rule.
+//
+// A few words have a fixed sense here. A changed line is open until a fold takes it, and
+// what stays open is to read. A line is filled unless it is blank and its blankness means
+// nothing. Its twin is the same text at another place: the other end of a move, the first
+// showing of a repeat, or the line of the file that was copied. A line vouches for another
+// when its being shown is the reason that the other may fold.
 package fold
 
 import (
@@ -11,32 +18,15 @@ import (
 	"diffpress/diff/lines"
 )
 
-// A Kind is a reason to fold.
-type Kind string
+// A Passage is where folded text is shown: so many lines from a place on.
+type Passage struct {
+	diff.Place
+	Lines int
+}
 
-// The kinds. The last three prove nothing: their lines are only set aside.
-const (
-	Edit        Kind = "edit"
-	Version     Kind = "version"
-	Checksum    Kind = "checksum"
-	Whitespace  Kind = "whitespace"
-	Rewrapped   Kind = "rewrapped"
-	Moved       Kind = "moved"
-	Copy        Kind = "copy"
-	Repeat      Kind = "repeat"
-	SourceMap   Kind = "source-map"
-	DeletedFile Kind = "deleted-file"
-	Excluded    Kind = "excluded"
-)
-
-// SetAside reports whether lines of this kind are folded without proof.
-func (k Kind) SetAside() bool { return k == SourceMap || k == DeletedFile || k == Excluded }
-
-// A Place is a changed line.
-type Place struct {
-	File int // an index of the comparison's Changes
-	Side diff.Side
-	Line int
+// Range returns the passage's lines, counted from 0.
+func (p Passage) Range() lines.Range {
+	return lines.Range{Start: p.Line - 1, End: p.Line - 1 + p.Lines}
 }
 
 // A Fold is one reason, and the number of lines that it accounts for.
@@ -49,33 +39,26 @@ type Fold struct {
 	// Recurring marks what is shown among the repeated edits: every edit rule, and a
 	// repeat that is made three times or more outside bundles. Only these have the rest.
 	Recurring     bool
-	Before, After string // either may be empty; $1 carries a word over, and $1… a longer piece
-	Example       Example
-	Sites         []Place // in the order of the files
-}
-
-// An Example is the lines of one site. One of the ranges may be empty.
-type Example struct {
-	File     int
-	Old, New lines.Range
+	Before, After string       // either may be empty; $1 carries a word over, and $1… a longer piece
+	Example       [2]Passage   // one site, by side; one side may have no lines
+	Sites         []diff.Place // in the order of the files
 }
 
 // A Run is consecutive lines of one side that one fold accounts for.
 // A line that several rules explain together is counted under the rarest.
 type Run struct {
 	lines.Range
-	Fold int    // an index of Folds
-	Twin *Place // the same line at the other end of a move, or where a repeat is shown
+	Fold int      // an index of Folds
+	Twin *Passage // the other end of a move, or where a repeat is shown
 }
 
 // A NearMiss is a new line to read that a rule fits, but does not explain.
 type NearMiss struct{ Line, Fold int }
 
-// An Echo is a line that starts a run which is shown here and folded elsewhere.
+// An Echo is a passage that is shown here, and folded elsewhere.
 type Echo struct {
-	Side    diff.Side
-	Line    int
-	Repeats []Place
+	Passage
+	Repeats []diff.Place
 }
 
 // A CopyOf says which file a new file is close to, and what it leaves out of it.
@@ -102,7 +85,6 @@ type File struct {
 
 // A Result accounts for every changed line exactly once: it is in one run, or to read.
 type Result struct {
-	Folds   []Fold
-	Files   []File // as the comparison's Changes
-	Records []Record
+	Folds []Fold
+	Files []File // as the comparison's Changes
 }

@@ -14,9 +14,9 @@ type lineIndex struct {
 }
 
 type indexEntry struct {
-	check uint32 // more bits of the key
-	next  int32
-	spot  spot
+	check   uint32 // more bits of the key
+	next    int32
+	lineRef lineRef
 }
 
 // reset empties the index, and makes room for about so many entries.
@@ -26,7 +26,7 @@ func (x *lineIndex) reset(count int) {
 	x.entries, x.shift = x.entries[:0], 64-width
 }
 
-func (x *lineIndex) add(key uint64, at spot) {
+func (x *lineIndex) add(key uint64, at lineRef) {
 	head := &x.heads[key>>x.shift]
 	x.entries = append(x.entries, indexEntry{uint32(key >> 8), *head, at})
 	*head = int32(len(x.entries))
@@ -34,14 +34,14 @@ func (x *lineIndex) add(key uint64, at spot) {
 
 // visit calls try for some places with the key. Where try reports that a place is used up,
 // it is dropped, so that those behind it get their turn.
-func (x *lineIndex) visit(key uint64, try func(spot) (usable bool)) {
+func (x *lineIndex) visit(key uint64, try func(lineRef) (usable bool)) {
 	link := &x.heads[key>>x.shift]
 	for tried, passed := 0, 0; *link != 0 && tried < candidateLimit && passed < 4*candidateLimit; {
 		entry := &x.entries[*link-1]
 		switch {
 		case entry.check != uint32(key>>8):
 			link, passed = &entry.next, passed+1
-		case try(entry.spot):
+		case try(entry.lineRef):
 			link, tried = &entry.next, tried+1
 		default:
 			*link = entry.next

@@ -13,17 +13,21 @@ import (
 
 // Finish reopens the pinned lines, which a reader must see whatever explains them,
 // and draws up the ledger.
-func (d *Draft) Finish(pinned []Place) Result {
+func (d *Draft) Finish(pinned []diff.Place) Result {
 	for _, place := range pinned {
-		d.files[place.File].reopen(place.Side, place.Line)
+		if i, changed := d.comparison.Index(place.Path); changed && place.Line > 0 {
+			d.files[i].reopen(place.On(), place.Line-1)
+		}
 	}
-	result := Result{Files: make([]File, len(d.files)), Records: d.records}
+	result := Result{Files: make([]File, len(d.files))}
 	parallel.Each(len(d.files), func(i int) {
 		f, folded := d.files[i], &result.Files[i]
 		for _, which := range diff.Sides {
 			folded.Runs[which], folded.ToRead[which] = d.runsOf(&f.sides[which])
 		}
-		folded.NearMisses = slices.DeleteFunc(f.nearMisses, func(miss NearMiss) bool { return f.new().marks[miss.Line] != open })
+		isFolded := func(miss NearMiss) bool { return f.new().marks[miss.Line] != open }
+		folded.NearMisses = slices.DeleteFunc(f.nearMisses, isFolded)
+		slices.SortFunc(folded.NearMisses, func(a, b NearMiss) int { return a.Line - b.Line })
 		folded.Copy = f.copy
 	})
 	result.eachRun(func(_ int, _ diff.Side, run *Run) { d.folds[run.Fold].Lines += run.Len() })
@@ -36,7 +40,7 @@ func (d *Draft) Finish(pinned []Place) Result {
 			folded.NearMisses[i].Fold = index[miss.Fold]
 		}
 	}
-	listEchoes(&result)
+	d.listEchoes(&result)
 	return result
 }
 
@@ -97,7 +101,7 @@ func (d *Draft) runsOf(s *side) (runs []Run, toRead []lines.Range) {
 		kind := d.folds[m].Kind
 		twinned := kind == Moved || kind == Repeat
 		for end++; end < len(s.marks) && s.marks[end] == m; end++ {
-			if twinned && s.twins[end] != (spot{s.twins[end-1].file, s.twins[end-1].line + 1}) {
+			if twinned && s.twins[end] != (lineRef{s.twins[end-1].file, s.twins[end-1].line + 1}) {
 				break
 			}
 		}
@@ -106,10 +110,11 @@ func (d *Draft) runsOf(s *side) (runs []Run, toRead []lines.Range) {
 		} else if m != unchanged {
 			run := Run{Range: lines.Range{Start: start, End: end}, Fold: int(m)}
 			if twinned {
-				run.Twin = &Place{int(s.twins[start].file), s.which, int(s.twins[start].line)}
+				twin, which := s.twins[start], s.which
 				if kind == Moved {
-					run.Twin.Side = 1 - s.which
+					which = 1 - which
 				}
+				run.Twin = &Passage{d.files[twin.file].Place(which, int(twin.line)), end - start}
 			}
 			runs = append(runs, run)
 		}
@@ -118,19 +123,22 @@ func (d *Draft) runsOf(s *side) (runs []Run, toRead []lines.Range) {
 }
 
 // listEchoes tells each place where a repeated run is shown of the places where it is folded.
-func listEchoes(result *Result) {
-	repeats := map[Place][]Place{}
+func (d *Draft) listEchoes(result *Result) {
+	echoes := map[diff.Place]Echo{}
 	result.eachRun(func(file int, side diff.Side, run *Run) {
 		if result.Folds[run.Fold].Kind == Repeat {
-			repeats[*run.Twin] = append(repeats[*run.Twin], Place{file, side, run.Start})
+			echo := echoes[run.Twin.Place]
+			echo.Passage = Passage{run.Twin.Place, max(echo.Lines, run.Len())}
+			echo.Repeats = append(echo.Repeats, d.files[file].Place(side, run.Start))
+			echoes[echo.Place] = echo
 		}
 	})
-	for _, shown := range slices.SortedFunc(maps.Keys(repeats), comparePlaces) {
-		file := &result.Files[shown.File]
-		file.Echoes = append(file.Echoes, Echo{shown.Side, shown.Line, repeats[shown]})
+	for _, shown := range slices.SortedFunc(maps.Keys(echoes), comparePlaces) {
+		i, _ := d.comparison.Index(shown.Path)
+		result.Files[i].Echoes = append(result.Files[i].Echoes, echoes[shown])
 	}
 }
 
-func comparePlaces(a, b Place) int {
-	return cmp.Or(a.File-b.File, cmp.Compare(a.Side, b.Side), a.Line-b.Line)
+func comparePlaces(a, b diff.Place) int {
+	return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.On(), b.On()), a.Line-b.Line)
 }

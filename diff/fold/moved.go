@@ -9,7 +9,8 @@ type mover struct {
 	best, next []alignment
 }
 
-// fold finds the moves among the files. all is every file, by index.
+// fold finds the moves among the files; all is every file, by index. Removed lines are indexed by
+// a hash of three in a row, and each added line tries a few of them, so the time is linear.
 func (m *mover) fold(files, all []*file) {
 	removed, added := 0, 0
 	for _, f := range files {
@@ -22,7 +23,7 @@ func (m *mover) fold(files, all []*file) {
 	for _, f := range slices.Backward(files) {
 		for old, line := f.old(), len(f.old().marks)-1; line >= 0; line-- {
 			if old.mayStartRun(line) {
-				m.index.add(old.runKey(line), old.spot(line))
+				m.index.add(old.runKey(line), old.ref(line))
 			}
 		}
 	}
@@ -38,7 +39,7 @@ func (m *mover) fold(files, all []*file) {
 // foldRunAt folds the longest move that starts at the line, and returns its last line.
 func (m *mover) foldRunAt(new *side, line int, all []*file) (last int) {
 	m.best = m.best[:0]
-	m.index.visit(new.runKey(line), func(at spot) bool {
+	m.index.visit(new.runKey(line), func(at lineRef) bool {
 		old := all[at.file].old()
 		if old.marks[at.line] != open {
 			return false
@@ -55,8 +56,8 @@ func (m *mover) foldRunAt(new *side, line int, all []*file) (last int) {
 	}
 	for i, a := range m.best[1:] {
 		withBlanksSince(m.best[i], a, isMovable, func(a alignment) {
-			a.own.markTwin(a.line, byMove, a.twin.spot(a.twinLine))
-			a.twin.markTwin(a.twinLine, byMove, a.own.spot(a.line))
+			a.own.markTwin(a.line, byMove, a.twin.ref(a.twinLine))
+			a.twin.markTwin(a.twinLine, byMove, a.own.ref(a.line))
 		})
 	}
 	return m.best[len(m.best)-1].line

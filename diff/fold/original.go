@@ -10,6 +10,7 @@ import (
 	"diffpress/content/tree"
 	"diffpress/diff"
 	"diffpress/diff/parallel"
+	"diffpress/diff/role"
 	"diffpress/diff/token"
 )
 
@@ -31,7 +32,9 @@ type original struct {
 	source func() *diff.Source
 }
 
-// findOriginals returns the likeliest original of each added file, or nil.
+// findOriginals returns the likeliest original of each added file, or nil. Files are compared by
+// samples of their lines (MinHash), so the time grows with the package and not with its square.
+// A poor guess costs only a fold: the differ then holds the copy against its original.
 func (d *Draft) findOriginals(added []*file) []*original {
 	samples := make([][]uint64, len(added))
 	parallel.Each(len(added), func(i int) { samples[i] = sampleLines(added[i].New.Text) })
@@ -67,7 +70,7 @@ func (d *Draft) findOriginals(added []*file) []*original {
 
 // suits rules out a copy that turns a test or a doc into code.
 func (o *original) suits(f *file) bool {
-	return diff.RoleOf(o.file.Path) <= f.role && o.file.Size <= 3*f.New.Size && f.New.Size <= 3*o.file.Size
+	return role.Of(o.file.Path) <= f.role && o.file.Size <= 3*f.New.Size && f.New.Size <= 3*o.file.Size
 }
 
 // possibleOriginals lists the text files that are near some added file in size.

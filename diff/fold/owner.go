@@ -108,7 +108,7 @@ func (o owner) ownsKey(s *side, line int, isConstant bool) bool {
 // nameBeside returns the value, squashed, of a "name" key on the line above or below.
 func nameBeside(s *side, line int) (name string, found bool) {
 	for _, beside := range []int{line - 1, line + 1} {
-		if s.has(beside) && len(s.Lines.Line(beside)) <= sideLimit {
+		if s.has(beside) && len(s.Lines.Line(beside)) <= shortText {
 			value, isName := strings.CutPrefix(squash(strings.Trim(token.Bare(s.Lines.Line(beside)), `"',`)), "name")
 			if isName && value != "" && strings.ContainsAny(value[:1], `"':=`) {
 				return strings.TrimLeft(value, `"':=`), true
@@ -140,11 +140,4 @@ func isNested(s *side, line int) bool {
 		}
 	}
 	return depth != 1
-}
-
-// isVendored reports whether a path lies where other packages are kept.
-func isVendored(filePath string) bool {
-	return slices.ContainsFunc(strings.Split(path.Dir(filePath), "/"), func(folder string) bool {
-		return slices.Contains([]string{"nodemodules", "vendor", "vendored", "thirdparty", "deps", "extern"}, squash(folder))
-	})
 }

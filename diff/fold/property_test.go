@@ -9,67 +9,9 @@ import (
 	"strings"
 	"testing"
 
+	"diffpress/content/tree"
 	"diffpress/diff"
 )
-
-// A release is a made-up pair of versions, with every sort of change that folds and some that do not.
-type release struct {
-	chance   *rand.Rand
-	old, new contents
-}
-
-func (r *release) name() string { return fmt.Sprint("n", r.chance.IntN(1e6)) }
-
-// statement returns a few lines, before and after.
-func (r *release) statement() (old, new string) {
-	a, b := r.name(), r.name()
-	same := fmt.Sprintf("  if (!%s.ready && %s > 0) {\n    return check(%s, true);\n  }\n", a, b, a)
-	switch r.chance.IntN(12) {
-	case 0:
-		return fmt.Sprintf("  %s = args ? args.%s : undefined;\n", a, b), fmt.Sprintf("  %s = args?.%s;\n", a, b)
-	case 1:
-		return fmt.Sprintf("  %s(!util.isOff(%s), util.max);\n", a, b), fmt.Sprintf("  %s(!tools.isOff(%s), tools.max);\n", a, b)
-	case 2:
-		return same, strings.ReplaceAll(same, "  ", "\t")
-	case 3:
-		return fmt.Sprintf("  // Calls %s\n  // before %s.\n", a, b), fmt.Sprintf("  // Calls %s before\n  // %s.\n", a, b)
-	case 4:
-		return "", same + "\n"
-	case 5:
-		return fmt.Sprintf("  %s(%s);\n", a, b), fmt.Sprintf("  %s(%s, %s);\n", a, b, r.name())
-	}
-	return same, same
-}
-
-func (r *release) function() (old, new string) {
-	old = "function " + r.name() + "() {\n"
-	new = old
-	for range 3 + r.chance.IntN(5) {
-		before, after := r.statement()
-		old, new = old+before, new+after
-	}
-	return old + "}\n\n", new + "}\n\n"
-}
-
-func newRelease(seed uint64, files int) *release {
-	r := &release{rand.New(rand.NewPCG(seed, seed)), contents{}, contents{}}
-	for i := range files {
-		path := fmt.Sprintf("lib/m%d.js", i)
-		for range 4 {
-			old, new := r.function()
-			r.old[path], r.new[path] = r.old[path]+old, r.new[path]+new
-		}
-		switch moved, _ := r.function(); r.chance.IntN(5) {
-		case 0:
-			r.old[path], r.new[path] = moved+r.old[path], r.new[path]+moved
-		case 1:
-			r.old["dist/"+path], r.new["dist/"+path] = r.old[path], r.new[path]
-		case 2:
-			r.new[path+".copy.js"] = r.new[path] + moved
-		}
-	}
-	return r
-}
 
 // checkLedger holds that each changed line is in exactly one run or range, and no other line in any.
 func checkLedger(t testing.TB, c *diff.Comparison, result Result) {
@@ -111,7 +53,8 @@ func checkLedger(t testing.TB, c *diff.Comparison, result Result) {
 func applyShown(fold Fold, line string) string {
 	pattern := regexp.MustCompile(`\\\$\d…`).ReplaceAllLiteralString(regexp.QuoteMeta(fold.Before), `(.+?)`)
 	pattern = regexp.MustCompile(`\\\$\d`).ReplaceAllLiteralString(pattern, `(\w+)`)
-	return regexp.MustCompile(pattern).ReplaceAllString(line, regexp.MustCompile(`\$(\d)…?`).ReplaceAllString(fold.After, `$${$1}`))
+	after := regexp.MustCompile(`\$(\d)…?`).ReplaceAllString(fold.After, `$${$1}`)
+	return regexp.MustCompile(pattern).ReplaceAllString(line, after)
 }
 
 // checkRebuilds rebuilds every folded line from what the report shows, and counts the lines of each kind.
@@ -127,24 +70,41 @@ func checkRebuilds(t testing.TB, c *diff.Comparison, result Result, seen map[Kin
 				seen[kind] += run.Len()
 				for line := run.Start; line < run.End; line++ {
 					text := change.Source(side).Lines.Line(line)
-					switch {
-					case kind == Moved, kind == Repeat:
-						twin := Place{run.Twin.File, run.Twin.Side, run.Twin.Line + line - run.Start}
-						shown := c.Changes[twin.File].Source(twin.Side).Lines.Line(twin.Line)
-						hidden := kind == Repeat && strings.TrimSpace(shown) != "" && result.Files[twin.File].runAt(twin.Side, twin.Line) != nil
-						if strings.TrimSpace(shown) != strings.TrimSpace(text) || hidden {
-							t.Fatalf("%q of %s is no %s of %q, or that is hidden", text, change.Path(), kind, shown)
+					holds := true
+					switch kind {
+					case Moved, Repeat:
+						in, _ := c.Index(run.Twin.Path)
+						side, at := run.Twin.On(), run.Twin.Range().Start+line-run.Start
+						shown := strings.TrimSpace(c.Changes[in].Source(side).Lines.Line(at))
+						hidden := kind == Repeat && shown != "" && result.Files[in].runAt(side, at) != nil
+						holds = shown == strings.TrimSpace(text) && !hidden
+					case Copy:
+						holds = strings.Contains(file.Copy.Source.Text, strings.TrimSpace(text))
+					case Edit, Version:
+						if side == diff.Old && kind == Edit {
+							text = applyShown(result.Folds[run.Fold], text)
+						} else if side == diff.Old {
+							text = strings.ReplaceAll(text, c.Old.Version, c.New.Version)
 						}
-					case kind == Copy && !strings.Contains(file.Copy.Source.Text, strings.TrimSpace(text)):
-						t.Fatalf("%q of %s is not in %s", text, change.Path(), file.Copy.Source.Path)
-					case kind == Edit && side == diff.Old:
-						words[side][applyShown(result.Folds[run.Fold], text)]++
-					case kind == Edit:
 						words[side][text]++
-					case kind == Whitespace, kind == Rewrapped:
-						for word := range strings.FieldsSeq(strings.ReplaceAll(text, "//", "")) {
+					case Whitespace, Rewrapped:
+						for word := range strings.FieldsSeq(strings.NewReplacer("//", "", "#", "").Replace(text)) {
 							words[side][word]++
 						}
+					case Checksum:
+						path, _, _ := strings.Cut(text, ",")
+						holds = text == recordRow(path, [...]*tree.Tree{c.Old, c.New}[side].File(path).Data)
+					case SourceMap:
+						holds = strings.HasSuffix(change.Path(), ".map")
+					case DeletedFile:
+						holds = change.New == nil
+					case Excluded:
+						holds = strings.HasSuffix(change.Path(), ".snap")
+					default:
+						t.Fatalf("this test cannot rebuild a fold of kind %s", kind)
+					}
+					if !holds {
+						t.Fatalf("%q of %s does not rebuild as %s", text, change.Path(), kind)
 					}
 				}
 			}
@@ -156,17 +116,19 @@ func checkRebuilds(t testing.TB, c *diff.Comparison, result Result, seen map[Kin
 }
 
 func TestLedgerAddsUpAndFoldedLinesRebuild(t *testing.T) {
-	seen := map[Kind]int{}
-	for seed := range uint64(40) {
-		r := newRelease(seed, 8)
-		c := compare(r.old, r.new)
-		result := Find(c, nil).Finish(nil)
-		checkLedger(t, c, result)
-		checkRebuilds(t, c, result, seen)
-	}
-	for _, kind := range []Kind{Edit, Whitespace, Rewrapped, Moved, Copy, Repeat} {
-		if seen[kind] == 0 {
-			t.Errorf("nothing was folded as %s, so that kind went untested", kind)
+	for first, d := range dialects {
+		seen := map[Kind]int{}
+		for seed := first; seed < 60; seed += len(dialects) {
+			r := newRelease(uint64(seed), 8).withPackaging()
+			c := compare(r.old, r.new)
+			result := Find(c, []string{"*.snap"}).Finish(nil)
+			checkLedger(t, c, result)
+			checkRebuilds(t, c, result, seen)
+		}
+		for _, kind := range Kinds {
+			if seen[kind.Kind] == 0 {
+				t.Errorf("nothing in %s was folded as %s, so that kind went untested", d.extension, kind.Kind)
+			}
 		}
 	}
 }
@@ -175,6 +137,7 @@ func TestEditMadeOnceStaysToRead(t *testing.T) {
 	tampers := [][2]string{
 		{"!", ""}, {"&&", "||"}, {"true", "false"}, {" > 0", " >= 0"}, {"args?.", "args."}, {"tools.max", "util.min"},
 		{"return ", ""}, {");", "); leak();"}, {"// ", ""}, {"if (", "// if ("}, {"tools.isOff", "util.isOn"},
+		{"not ", ""}, {"True", "False"}, {"# ", ""}, {"args.Find", "args.Drop"},
 	}
 	for seed := range uint64(400) {
 		r := newRelease(seed/10, 6)
@@ -193,8 +156,8 @@ func TestEditMadeOnceStaysToRead(t *testing.T) {
 
 		c := compare(r.old, r.new)
 		result := Find(c, nil).Finish(nil)
-		file := result.Files[slices.IndexFunc(c.Changes, func(change *diff.Change) bool { return change.Path() == path })]
-		if run := file.runAt(diff.New, line); run != nil {
+		file, _ := c.Index(path)
+		if run := result.Files[file].runAt(diff.New, line); run != nil {
 			t.Errorf("seed %d: %q in %s is folded as %s", seed, rows[line], path, result.Folds[run.Fold].Summary)
 		}
 	}
@@ -215,7 +178,7 @@ func FuzzFind(f *testing.F) {
 func BenchmarkFind(b *testing.B) {
 	var small float64
 	for _, files := range []int{400, 4000} {
-		r := newRelease(1, files)
+		r := newRelease(0, files)
 		trees := compare(r.old, r.new)
 		b.Run(fmt.Sprint(files, "-files"), func(b *testing.B) {
 			for b.Loop() {

@@ -5,9 +5,13 @@ import (
 	"slices"
 
 	"diffpress/diff"
+	"diffpress/diff/fold/rule"
 	"diffpress/diff/lines"
 	"diffpress/diff/token"
 )
+
+// shortText is how many bytes a reader takes in at a glance.
+const shortText = 120
 
 // listRecurring gives a fold of its own to each change that is repeated, whole, in enough
 // places outside bundles, so that it is shown with the repeated edits.
@@ -70,7 +74,8 @@ func (s *side) shownOf(r lines.Range) lines.Range {
 
 // recurringFold describes an edit by the sides of it that recur. A repeat of both counts once.
 func recurringFold(f *file, edit lines.Edit, repeats []stretch) (_ Fold, recurs bool) {
-	fold := Fold{Kind: Repeat, Recurring: true, Example: Example{File: f.index}}
+	fold := Fold{Kind: Repeat, Recurring: true}
+	var shown [2]lines.Range
 	type repeatedEdit struct {
 		file *file
 		edit lines.Edit
@@ -78,39 +83,39 @@ func recurringFold(f *file, edit lines.Edit, repeats []stretch) (_ Fold, recurs 
 	seen, outsideBundles := map[repeatedEdit]bool{}, 1
 	for _, s := range slices.Backward(repeats) {
 		own := s.first.own
-		if own.which == diff.Old {
-			fold.Example.Old = f.old().shownOf(edit.Old)
-		} else {
-			fold.Example.New = f.new().shownOf(edit.New)
-		}
+		shown[own.which] = f.sides[own.which].shownOf(own.which.Of(edit))
 		if key := (repeatedEdit{own.file, own.editAt(s.first.line)}); !seen[key] {
 			seen[key] = true
-			fold.Sites = append(fold.Sites, Place{own.file.index, own.which, s.first.line})
+			fold.Sites = append(fold.Sites, own.file.Place(own.which, s.first.line))
 			if own.file.build == "" && !own.file.Minified {
 				outsideBundles++
 			}
 		}
 	}
-	fold.Before, fold.After = f.old().excerpt(fold.Example.Old), f.new().excerpt(fold.Example.New)
+	fold.Example = [...]Passage{f.old().passage(shown[diff.Old]), f.new().passage(shown[diff.New])}
+	fold.Before, fold.After = f.old().excerpt(shown[diff.Old]), f.new().excerpt(shown[diff.New])
 	fold.Summary = summarise(fold.Before, fold.After)
-	first := Place{f.index, diff.New, fold.Example.New.Start}
-	if fold.Example.New.Len() == 0 {
-		first = Place{f.index, diff.Old, fold.Example.Old.Start}
+	first := fold.Example[diff.New]
+	if first.Lines == 0 {
+		first = fold.Example[diff.Old]
 	}
-	fold.Sites = append(fold.Sites, first)
-	slices.SortFunc(fold.Sites, comparePlaces)
-	return fold, outsideBundles >= leastRecurrence
+	fold.Sites = append(fold.Sites, first.Place)
+	return fold, outsideBundles >= rule.LeastPlaces
 }
 
 // excerpt puts as many of the lines on one line as are quick to read.
 func (s *side) excerpt(r lines.Range) (text string) {
 	for line := r.Start; line < r.End; line++ {
 		switch bare := token.Bare(s.Lines.Line(line)); {
-		case line == r.Start && len(bare) > sideLimit:
-			text = bare[:widenRight(bare[:sideLimit], 0, sideLimit/3)] + "…"
+		case line == r.Start && len(bare) > shortText:
+			size := 0
+			for range shortText / 3 {
+				size = min(shortText, size+max(1, token.WordSize(bare[size:])))
+			}
+			text = bare[:size] + "…"
 		case line == r.Start:
 			text = bare
-		case len(text)+len(bare) > sideLimit:
+		case len(text)+len(bare) > shortText:
 			return fmt.Sprintf("%s … (%d lines)", text, r.Len())
 		case bare != "":
 			text += " ⏎ " + bare

@@ -2,11 +2,11 @@ package fold
 
 import "diffpress/diff"
 
-// leastGutted is the fewest lines that a file must lose to count as gutted.
-const leastGutted = 1000
+// leastEmptied is the fewest lines that a file must lose to count as emptied.
+const leastEmptied = 1000
 
 // A repeater folds added lines that the report already shows as added, or removed ones
-// that it shows as removed. Files are taken by precedence, so a source stays to read and its
+// that it shows as removed. Files are taken by ordered, so a source stays to read and its
 // bundles fold. Only lines that are shown can vouch: a twin that did not change is no evidence.
 type repeater struct {
 	files      []*file // by index
@@ -19,26 +19,27 @@ type repeater struct {
 // A stretch is consecutive lines that were folded as a repeat of others, between the same neighbours.
 type stretch struct{ first, last alignment }
 
-// foldRepeats works on one side of all files, and returns the stretches that it folded whole.
+// foldRepeats works on one side of all files, and returns the stretches that it folded whole. It makes
+// one pass: a line is looked up among those that stayed open before it, and joins them if it stays too.
 func (d *Draft) foldRepeats(which diff.Side) []stretch {
 	r := repeater{files: d.files}
 	count := 0
-	for _, f := range d.precedence {
+	for _, f := range d.ordered {
 		count += f.sides[which].countOpen()
 	}
 	r.index.reset(count)
-	var gutted []*side
-	for _, f := range d.precedence {
-		if s := &f.sides[which]; s.isGutted() {
-			gutted = append(gutted, s)
+	var emptied []*side
+	for _, f := range d.ordered {
+		if s := &f.sides[which]; s.isEmptied() {
+			emptied = append(emptied, s)
 		} else {
 			r.foldSide(s)
 		}
 	}
-	if gutted != nil {
-		r.admitFolded(d.precedence)
+	if emptied != nil {
+		r.admitFolded(d.ordered)
 	}
-	for _, s := range gutted {
+	for _, s := range emptied {
 		r.foldSide(s)
 	}
 	return r.stretches
@@ -50,23 +51,23 @@ func (r *repeater) foldSide(s *side) {
 		if !s.mayStartRun(line) {
 			continue
 		}
-		runKey, settingKey := s.runKey(line), s.settingKey(line)
+		runKey, neighbourKey := s.runKey(line), s.neighbourKey(line)
 		if line >= settled {
-			settled = r.foldRunAt(s, line, runKey, settingKey)
+			settled = r.foldRunAt(s, line, runKey, neighbourKey)
 		}
 		if s.marks[line] == open {
-			r.index.add(runKey, s.spot(line))
-			r.index.add(settingKey, s.spot(line))
+			r.index.add(runKey, s.ref(line))
+			r.index.add(neighbourKey, s.ref(line))
 		}
 	}
 }
 
-// isGutted reports whether this is the old side of a large file that lost nearly all its lines.
-func (s *side) isGutted() bool {
-	return s.which == diff.Old && s.file.Deleted >= leastGutted && 10*s.countOpen() >= 9*s.Lines.Len()
+// isEmptied reports whether this is the old side of a large file that lost nearly all its lines.
+func (s *side) isEmptied() bool {
+	return s.which == diff.Old && s.file.Deleted >= leastEmptied && 10*s.countOpen() >= 9*s.Lines.Len()
 }
 
-// admitFolded lets removed lines that were only reindented or moved vouch too. That is for gutted
+// admitFolded lets removed lines that were only reindented or moved vouch too. That is for emptied
 // files alone: their loss is plain to see, and what is left to learn is which code it was.
 // Elsewhere it would hide a removal behind a twin that survives.
 func (r *repeater) admitFolded(files []*file) {
@@ -75,7 +76,7 @@ func (r *repeater) admitFolded(files []*file) {
 		s := f.old()
 		for line, m := range s.marks {
 			if (m == byWhitespace || m == byMove) && s.isFilled(line) {
-				r.index.add(s.runKey(line), s.spot(line))
+				r.index.add(s.runKey(line), s.ref(line))
 			}
 		}
 	}
@@ -93,7 +94,7 @@ func (r *repeater) foldRunAt(s *side, line int, keys ...uint64) (next int) {
 	r.best = r.best[:0]
 	bestGain := 0
 	for _, key := range keys {
-		r.index.visit(key, func(at spot) bool {
+		r.index.visit(key, func(at lineRef) bool {
 			if a, same := align(s, line, &r.files[at.file].sides[s.which], int(at.line)); same {
 				r.next = follow(r.next[:0], a, isShown)
 				if gain := gainOf(r.next); gain > bestGain {
@@ -153,7 +154,7 @@ func gainOf(match []alignment) (gain int) {
 func (r *repeater) foldStretch(run []alignment, kept int, isShown func(alignment) bool) {
 	for i := kept; i < len(run); i++ {
 		withBlanksSince(run[max(i-1, 0)], run[i], isShown, func(a alignment) {
-			shown := a.twin.spot(a.twinLine)
+			shown := a.twin.ref(a.twinLine)
 			if a.twin.marks[a.twinLine] == byRepeat {
 				shown = a.twin.twins[a.twinLine]
 			}

@@ -19,21 +19,23 @@ type rewrapper struct {
 // A stream is the tokens of some lines.
 type stream struct {
 	texts []string
-	// settings says where each token stands: in code, or behind which comment marker.
+	// contexts says where each token stands: in code, or behind which comment marker.
 	// A word that goes from one to the other is not the same word.
-	settings []string
+	contexts []string
 	lines    []int32 // of each token
 }
 
-// A line that cannot be rewrapped is one token with a setting that equals no other.
+// A line that cannot be rewrapped is one token with a context that equals no other.
 var barriers = [...]string{diff.Old: "old", diff.New: "new"}
 
+// fold diffs each edit again by token, and folds the equal tokens that fill whole lines on both sides.
 func (w *rewrapper) fold(f *file) {
 	if f.New.Language.Rough {
 		return
 	}
 	for _, edit := range f.Edits {
-		if edit.Old.Len() == 0 || edit.New.Len() == 0 || !w.old.read(f.old(), edit.Old) || !w.new.read(f.new(), edit.New) {
+		replaces := edit.Old.Len() > 0 && edit.New.Len() > 0
+		if !replaces || !w.old.read(f.old(), edit.Old) || !w.new.read(f.new(), edit.New) {
 			continue
 		}
 		w.edits = w.differ.AppendItems(w.edits[:0], w.old.texts, w.new.texts)
@@ -56,7 +58,7 @@ func (w *rewrapper) foldEqual(f *file, old, new, count int) {
 			}
 			start = i
 		}
-		if i < count && w.old.settings[old+i] != w.new.settings[new+i] {
+		if i < count && w.old.contexts[old+i] != w.new.contexts[new+i] {
 			start = -1
 		}
 	}
@@ -71,18 +73,18 @@ func (s *stream) breaksAt(i int) bool {
 	return i == 0 || i == len(s.lines) || s.lines[i] != s.lines[i-1]
 }
 
-func (s *stream) add(text, setting string, line int) {
-	s.texts, s.settings, s.lines = append(s.texts, text), append(s.settings, setting), append(s.lines, int32(line))
+func (s *stream) add(text, context string, line int) {
+	s.texts, s.contexts, s.lines = append(s.texts, text), append(s.contexts, context), append(s.lines, int32(line))
 }
 
 // read takes the tokens of the lines, and reports whether any line could be rewrapped.
 func (s *stream) read(from *side, r lines.Range) (found bool) {
-	s.texts, s.settings, s.lines = s.texts[:0], s.settings[:0], s.lines[:0]
+	s.texts, s.contexts, s.lines = s.texts[:0], s.contexts[:0], s.lines[:0]
 	for line := r.Start; line < r.End; line++ {
 		if from.canRewrap(line) {
 			s.readLine(from, line)
 			found = true
-		} else if (len(s.texts) == 0 || s.settings[len(s.texts)-1] != barriers[from.which]) && from.isFilled(line) {
+		} else if (len(s.texts) == 0 || s.contexts[len(s.texts)-1] != barriers[from.which]) && from.isFilled(line) {
 			s.add(barriers[from.which], barriers[from.which], line)
 		}
 	}
@@ -142,7 +144,8 @@ func (s *stream) readCode(from *side, code string, line int) {
 	case token.JSON:
 		alone += ":"
 	}
-	if css && len(s.texts) > 0 && code != "" && int(s.lines[len(s.lines)-1]) == line && !strings.ContainsAny(code[:1], alone+" \t\r\n") {
+	followsToken := len(s.texts) > 0 && int(s.lines[len(s.lines)-1]) == line
+	if css && followsToken && code != "" && !strings.ContainsAny(code[:1], alone+" \t\r\n") {
 		s.add("", "glued", line)
 	}
 	joins := func(a, b byte) bool {
@@ -168,22 +171,22 @@ func isBlank(r rune) bool { return r == ' ' || r == '\t' || r == '\r' || r == '\
 func (s *stream) readComment(comment string, continued bool, line int) {
 	comment = token.Bare(comment)
 	marker, words, _ := strings.Cut(comment, " ")
-	setting := "block"
+	context := "block"
 	switch {
 	case continued && marker == "*":
 	case continued || strings.HasPrefix(comment, "/*") || strings.HasPrefix(comment, "<"):
 		words = comment
 	case (marker == "#" || marker == "//" || marker == "///" || marker == "//!") && !looksLikeOrder(words):
-		setting = marker
+		context = marker
 	default:
 		s.add(comment, "order", line)
 		return
 	}
 	if words == "" {
-		s.add("", setting, line) // a break between paragraphs
+		s.add("", context, line) // a break between paragraphs
 	}
 	for word := range strings.FieldsFuncSeq(words, isBlank) {
-		s.add(word, setting, line)
+		s.add(word, context, line)
 	}
 }
 
@@ -191,5 +194,6 @@ func (s *stream) readComment(comment string, continued bool, line int) {
 // that is kept in a comment, with comments of its own.
 func looksLikeOrder(words string) bool {
 	first, _, _ := strings.Cut(token.Bare(words), " ")
-	return first != "" && (strings.ContainsAny(first[:1], "@+<#/") || strings.ContainsAny(first, ":=") || strings.HasPrefix(first, "eslint"))
+	return first != "" &&
+		(strings.ContainsAny(first[:1], "@+<#/") || strings.ContainsAny(first, ":=") || strings.HasPrefix(first, "eslint"))
 }

@@ -16,12 +16,12 @@ type side struct {
 	file  *file
 	which diff.Side
 	marks []mark
-	twins []spot   // by line, once any has one
-	keys  []uint32 // by line, as they are needed
+	twins []lineRef // by line, once any has one
+	keys  []uint32  // by line, as they are needed
 }
 
-// A spot is a Place in less memory.
-type spot struct{ file, line int32 }
+// A lineRef is a line of one side of the file with this index. It holds no pointer.
+type lineRef struct{ file, line int32 }
 
 func (s *side) fill(start, end int, m mark) {
 	for line := start; line < end; line++ {
@@ -100,8 +100,8 @@ func (s *side) runKey(line int) uint64 {
 	return mix(s.key(line), s.key(second), s.key(s.nextFilled(second, 1)))
 }
 
-// settingKey is a hash of the line between its two filled neighbours.
-func (s *side) settingKey(line int) uint64 {
+// neighbourKey is a hash of the line between its two filled neighbours.
+func (s *side) neighbourKey(line int) uint64 {
 	return ^mix(s.key(s.nextFilled(line, -1)), s.key(line), s.key(s.nextFilled(line, 1)))
 }
 
@@ -110,11 +110,15 @@ func mix(a, b, c uint32) uint64 {
 	return ((uint64(a)*spread+uint64(b))*spread + uint64(c)) * spread
 }
 
-func (s *side) spot(line int) spot { return spot{int32(s.file.index), int32(line)} }
+func (s *side) ref(line int) lineRef { return lineRef{int32(s.file.index), int32(line)} }
 
-func (s *side) markTwin(line int, m mark, twin spot) {
+func (s *side) passage(r lines.Range) Passage {
+	return Passage{s.file.Place(s.which, r.Start), r.Len()}
+}
+
+func (s *side) markTwin(line int, m mark, twin lineRef) {
 	if s.twins == nil {
-		s.twins = make([]spot, len(s.marks))
+		s.twins = make([]lineRef, len(s.marks))
 	}
 	s.marks[line], s.twins[line] = m, twin
 }

@@ -96,7 +96,8 @@ func countWorded(run []alignment) (count int) {
 // withBlanksSince calls fold for a, and for the blank lines that both sides have just above it.
 func withBlanksSince(previous, a alignment, foldable func(alignment) bool, fold func(alignment)) {
 	fold(a)
-	for a.line, a.twinLine = a.line-1, a.twinLine-1; a.line > previous.line && a.twinLine > previous.twinLine; a.line, a.twinLine = a.line-1, a.twinLine-1 {
+	for a.line-1 > previous.line && a.twinLine-1 > previous.twinLine {
+		a.line, a.twinLine = a.line-1, a.twinLine-1
 		if a.own.isFilled(a.line) || a.twin.isFilled(a.twinLine) || !foldable(a) {
 			return
 		}

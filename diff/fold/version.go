@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"diffpress/diff"
+	"diffpress/diff/role"
 )
 
 // A versionFolder folds lines on which only the package's own version changed.
@@ -19,11 +20,11 @@ func newVersionFolder(c *diff.Comparison) versionFolder {
 }
 
 func (v versionFolder) fold(f *file) {
-	if len(v.spellings) == 0 || isVendored(f.Path()) {
+	if len(v.spellings) == 0 || role.IsVendored(f.Path()) {
 		return
 	}
 	for _, pair := range f.Pairs() {
-		old, new := f.texts(pair)
+		old, new := f.Old.Lines.Line(int(pair.Old)), f.New.Lines.Line(int(pair.New))
 		if !f.isOpen(pair) {
 			continue
 		}
@@ -45,7 +46,7 @@ func (v versionFolder) replay(s *side, line int, text string, spelling diff.Spel
 		}
 		start, end := at+length, at+length+len(spelling.Old)
 		replayed.WriteString(text[at:start])
-		if isWholeVersion(text[:start], text[end:]) && v.owner.owns(s, line, text[max(0, start-sideLimit):start]) {
+		if isWholeVersion(text[:start], text[end:]) && v.owner.owns(s, line, text[max(0, start-shortText):start]) {
 			replayed.WriteString(spelling.New)
 		} else {
 			replayed.WriteString(spelling.Old)

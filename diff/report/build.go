@@ -30,8 +30,8 @@ func Build(old, new *tree.Tree, options Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	folded := draft.Finish(evidence(comparison, r.Signals))
-	r.Folds, r.Records = folded.Folds, folded.Records
+	folded := draft.Finish(evidence(r.Signals))
+	r.Folds, r.Records = folded.Folds, comparison.Records[diff.New]
 
 	r.Files = make([]*File, len(comparison.Changes))
 	parallel.Each(len(r.Files), func(i int) { r.Files[i] = newFile(comparison.Changes[i], folded.Files[i]) })
@@ -41,13 +41,9 @@ func Build(old, new *tree.Tree, options Options) (*Report, error) {
 }
 
 // evidence returns the lines that signals point at, which are never folded.
-func evidence(c *diff.Comparison, signals []signal.Signal) (places []fold.Place) {
+func evidence(signals []signal.Signal) (places []diff.Place) {
 	for _, s := range signals {
-		for _, place := range append([]diff.Place{s.Place}, s.Others...) {
-			if file, changed := c.Index(place.Path); changed && place.Line > 0 {
-				places = append(places, fold.Place{File: file, Side: place.On(), Line: place.Line - 1})
-			}
-		}
+		places = append(append(places, s.Place), s.Others...)
 	}
 	return places
 }

@@ -7,6 +7,8 @@ import (
 	"diffpress/diff"
 	"diffpress/diff/fold"
 	"diffpress/diff/meta"
+	"diffpress/diff/record"
+	"diffpress/diff/role"
 	"diffpress/diff/signal"
 )
 
@@ -18,7 +20,7 @@ type Report struct {
 	Files        []*File // sorted bytewise by path
 	ReadingOrder []int   // indexes of Files: code to read first, wholly folded files last
 	Folds        []fold.Fold
-	Records      []fold.Record
+	Records      []record.Record
 	Metadata     meta.Comparison
 	Notes        string // Markdown, from the manifest
 }
@@ -85,7 +87,7 @@ type FileCounts struct {
 type File struct {
 	*diff.Change
 	fold.File
-	Role         diff.Role
+	Role         role.Role
 	Bundle       bool // minified, or in a place where builds put their output
 	ToReadByKind Kinds
 }

@@ -8,7 +8,7 @@ import (
 
 	"diffpress/content/tree"
 	"diffpress/diff"
-	"diffpress/diff/fold"
+	"diffpress/diff/record"
 )
 
 var (
@@ -35,7 +35,7 @@ var (
 
 // checksums reports a wheel's faults, but not those that an unchanged file had before.
 func (r *release) checksums() []finding {
-	findings := r.recordFaults(r.New)
+	findings := r.recordFaults(diff.New)
 	for _, change := range r.Changes {
 		folder, isMetadata := strings.CutSuffix(change.Path(), ".dist-info/METADATA")
 		isOwn := isMetadata && change.New != nil && strings.HasSuffix(r.New.Release.File, ".whl") && !strings.Contains(folder, "/")
@@ -47,7 +47,7 @@ func (r *release) checksums() []finding {
 		return nil
 	}
 	old := map[finding]bool{}
-	for _, f := range r.recordFaults(r.Old) {
+	for _, f := range r.recordFaults(diff.Old) {
 		old[finding{topic: f.topic, item: f.item}] = true
 	}
 	return slices.DeleteFunc(findings, func(f finding) bool {
@@ -59,21 +59,21 @@ func lackedRecord(old *tree.Tree, metadata *diff.Source) bool {
 	return metadata != nil && old.File(path.Dir(metadata.Path)+"/RECORD") == nil
 }
 
-func (r *release) recordFaults(t *tree.Tree) []finding {
+func (r *release) recordFaults(side diff.Side) []finding {
 	var findings []finding
-	for _, record := range fold.CheckRecords(t) {
-		add := func(about topic, faults []fold.RecordFault) {
+	for _, checked := range r.Records[side] {
+		add := func(about topic, faults []record.Fault) {
 			for _, fault := range faults {
-				at := r.place(record.Path, fault.Line+1)
+				at := r.place(checked.Path, fault.Line+1)
 				if change := r.changed[fault.Path]; change != nil {
 					at = firstEdit(change)
 				}
 				findings = append(findings, finding{about, fault.Path, at})
 			}
 		}
-		add(wrongDigest, record.Wrong)
-		add(unlistedFile, record.Unlisted)
-		add(missingFile, record.Missing)
+		add(wrongDigest, checked.Wrong)
+		add(unlistedFile, checked.Unlisted)
+		add(missingFile, checked.Missing)
 	}
 	return findings
 }

@@ -18,10 +18,7 @@ func scanHereDocument(x *lexer) bool {
 		rest = strings.TrimLeft(rest, ` \`)
 	}
 	word := strings.TrimLeft(rest, `"'`)
-	length := 0
-	for length < len(word) && IsWordByte(word[length]) {
-		length++
-	}
+	length := WordSize(word)
 	// In Ruby, a << before a small letter appends.
 	appends := length > 0 && x.Name == "ruby" && word[0] >= 'a' && !indented && word == rest
 	if length == 0 || classes[word[0]] == digit || appends || x.at > 0 && x.text[x.at-1] == '<' {

@@ -34,6 +34,14 @@ var classes = func() (table [256]class) {
 // IsWordByte reports whether b can be part of an identifier or a number.
 func IsWordByte(b byte) bool { return classes[b]-letter <= digit-letter }
 
+// WordSize returns how many bytes of an identifier or a number text starts with.
+func WordSize(text string) (size int) {
+	for size < len(text) && IsWordByte(text[size]) {
+		size++
+	}
+	return size
+}
+
 // IsWord reports whether a piece from AppendWords is a word, and not blanks or a mark.
 func IsWord(word string) bool { return word != "" && classOf(word) == letter }
 

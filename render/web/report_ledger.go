@@ -6,6 +6,7 @@ import (
 
 	"diffpress/diff"
 	"diffpress/diff/fold"
+	"diffpress/diff/record"
 	"diffpress/diff/report"
 	"diffpress/render"
 )
@@ -45,11 +46,11 @@ func newReportLedger(rep *report.Report, entry *render.Entry) reportLedger {
 	prose.add("tests", kinds.Tests)
 	prose.add("docs", kinds.Docs)
 	folded, aside := ledgerGroup{Class: "folded", Label: "folded"}, ledgerGroup{Class: "aside", Label: "set aside unproved"}
-	for _, l := range foldLabels {
-		if l.kind.SetAside() {
-			aside.add(l.label, byKind[l.kind])
+	for _, kind := range fold.Kinds {
+		if kind.Unproved {
+			aside.add(kind.Label, byKind[kind.Kind])
 		} else {
-			folded.add(l.label, byKind[l.kind])
+			folded.add(kind.Label, byKind[kind.Kind])
 		}
 	}
 	groups := []ledgerGroup{{Class: "code", Label: "code to read", Lines: kinds.Code}, prose, folded, aside}
@@ -74,21 +75,21 @@ type recordFault struct {
 }
 
 func reportRecords(rep *report.Report, files *reportFiles) (records []reportRecord) {
-	for _, record := range rep.Records {
+	for _, checked := range rep.Records {
 		var faults []recordFault
-		add := func(found []fold.RecordFault, problem string) {
+		add := func(found []record.Fault, problem string) {
 			for _, fault := range found {
-				link := files.link(diff.Place{Path: record.Path, Line: fault.Line + 1})
+				link := files.link(diff.Place{Path: checked.Path, Line: fault.Line + 1})
 				if fault.Line < 0 {
 					link = files.link(diff.Place{Path: fault.Path})
 				}
 				faults = append(faults, recordFault{cmp.Or(render.Visible(fault.Path), "A row"), problem, link.Href()})
 			}
 		}
-		add(record.Wrong, "does not agree with the file")
-		add(record.Unlisted, "is not listed")
-		add(record.Missing, "is listed, but absent")
-		records = append(records, reportRecord{record.Entries, shorten(faults, 10, 10)})
+		add(checked.Wrong, "does not agree with the file")
+		add(checked.Unlisted, "is not listed")
+		add(checked.Missing, "is listed, but absent")
+		records = append(records, reportRecord{checked.Entries, shorten(faults, 10, 10)})
 	}
 	return records
 }

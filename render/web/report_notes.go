@@ -16,38 +16,16 @@ import (
 // echoLinks is how many of a run's repeats its note links to. Each of the others still links back.
 const echoLinks = 4
 
-// foldLabels name the kinds of fold, in the ledger's order.
-var foldLabels = []struct {
-	kind  fold.Kind
-	label string
-}{
-	{fold.Edit, "repeated edit"},
-	{fold.Repeat, "shown elsewhere"},
-	{fold.Moved, "moved"},
-	{fold.Copy, "copied"},
-	{fold.Version, "version number"},
-	{fold.Checksum, "verified checksums"},
-	{fold.Whitespace, "white space"},
-	{fold.Rewrapped, "rewrapped"},
-	{fold.SourceMap, "source map"},
-	{fold.DeletedFile, "deleted file"},
-	{fold.Excluded, "excluded"},
-}
-
 func foldReasons(folds []fold.Fold) []sheet.Reason {
-	labels := map[fold.Kind]string{}
-	for _, l := range foldLabels {
-		labels[l.kind] = l.label
-	}
 	reasons := make([]sheet.Reason, len(folds))
 	for i, f := range folds {
 		switch {
 		case f.Recurring:
-			reasons[i] = sheet.Reason{Label: labels[fold.Edit], Detail: "“" + render.Visible(f.Summary) + "”"}
+			reasons[i] = sheet.Reason{Label: fold.Edit.Traits().Label, Detail: "“" + render.Visible(f.Summary) + "”"}
 		case f.Kind.SetAside():
-			reasons[i].Label = labels[f.Kind] + " (set aside unproved)"
+			reasons[i].Label = f.Kind.Traits().Label + " (set aside unproved)"
 		default:
-			reasons[i].Label = labels[f.Kind]
+			reasons[i].Label = f.Kind.Traits().Label
 		}
 	}
 	return reasons
@@ -82,7 +60,6 @@ func signalClass(s signal.Signal) string {
 }
 
 func (f *reportFiles) addFoldNotes(card *fileCard) {
-	linkTo := func(place fold.Place) sheet.Link { return f.byFile[place.File].linkTo(place.Side, place.Line+1) }
 	for i, miss := range card.file.NearMisses {
 		if previous := card.file.NearMisses[max(i-1, 0)]; i > 0 && previous.Fold == miss.Fold && miss.Line-previous.Line <= 2*lines.Context {
 			card.rows.AddNote(diff.New, miss.Line, sheet.Note{Class: "near"}) // marked, with the words said just above
@@ -99,9 +76,9 @@ func (f *reportFiles) addFoldNotes(card *fileCard) {
 			note.Text = strings.TrimSuffix(note.Text, ":") + ", among them:"
 		}
 		for _, place := range echo.Repeats[:min(len(echo.Repeats), echoLinks)] {
-			note.Links = append(note.Links, linkTo(place))
+			note.Links = append(note.Links, f.link(place))
 		}
-		card.rows.AddNote(echo.Side, echo.Line, note)
+		card.rows.AddNote(echo.On(), echo.Line-1, note)
 	}
 	for _, side := range diff.Sides {
 		for _, run := range card.file.Runs[side] {
@@ -112,23 +89,23 @@ func (f *reportFiles) addFoldNotes(card *fileCard) {
 			if f.report.Folds[run.Fold].Kind == fold.Moved {
 				text = [...]string{diff.Old: "Moved to", diff.New: "Moved from"}[side]
 			}
-			card.rows.AddNote(side, run.Start, sheet.Note{Class: "twin", Text: text, Links: []sheet.Link{linkTo(*run.Twin)}})
+			card.rows.AddNote(side, run.Start, sheet.Note{Class: "twin", Text: text, Links: []sheet.Link{f.link(run.Twin.Place)}})
 		}
 	}
 }
 
 // distinctEchoes leaves out the echo of a removed line when the line that replaced it is repeated in the same files.
 func distinctEchoes(file *report.File) []fold.Echo {
-	added := map[int][]fold.Place{}
+	added := map[int][]diff.Place{}
 	for _, echo := range file.Echoes {
-		if echo.Side == diff.New {
-			added[echo.Line] = echo.Repeats
+		if echo.On() == diff.New {
+			added[echo.Line-1] = echo.Repeats
 		}
 	}
 	pairs := file.Pairs()
 	return slices.DeleteFunc(slices.Clone(file.Echoes), func(echo fold.Echo) bool {
-		at, paired := slices.BinarySearchFunc(pairs, echo.Line, func(pair diff.Pair, line int) int { return int(pair.Old) - line })
-		return echo.Side == diff.Old && paired &&
-			slices.EqualFunc(echo.Repeats, added[int(pairs[at].New)], func(a, b fold.Place) bool { return a.File == b.File })
+		at, paired := slices.BinarySearchFunc(pairs, echo.Line-1, func(pair diff.Pair, line int) int { return int(pair.Old) - line })
+		return echo.On() == diff.Old && paired &&
+			slices.EqualFunc(echo.Repeats, added[int(pairs[at].New)], func(a, b diff.Place) bool { return a.Path == b.Path })
 	})
 }

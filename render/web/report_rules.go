@@ -4,6 +4,7 @@ import (
 	"html/template"
 	"slices"
 
+	"diffpress/diff"
 	"diffpress/diff/fold"
 	"diffpress/render"
 	"diffpress/render/web/internal/sheet"
@@ -39,7 +40,8 @@ func (f *reportFiles) addRules() {
 	examples := &sheet.Plain{Limit: examplesLimit}
 	f.Rules = make([]reportRule, len(folds))
 	for i, edit := range folds {
-		card, old, new := f.byFile[edit.Example.File], edit.Example.Old, edit.Example.New
+		old, new := edit.Example[diff.Old].Range(), edit.Example[diff.New].Range()
+		card := f.byPath[edit.Example[diff.New].Path]
 		rule := reportRule{
 			ID: ruleAnchor(edit), Before: render.Visible(edit.Before), After: render.Visible(edit.After),
 			Lines: [5]int{card.position, old.Start, old.End, new.Start, new.End},
@@ -47,8 +49,8 @@ func (f *reportFiles) addRules() {
 		}
 		files := 0
 		for at, site := range edit.Sites {
-			rule.Sites = append(rule.Sites, f.byFile[site.File].position, int(site.Side), site.Line)
-			if at == 0 || site.File != edit.Sites[at-1].File {
+			rule.Sites = append(rule.Sites, f.byPath[site.Path].position, int(site.On()), site.Line-1)
+			if at == 0 || site.Path != edit.Sites[at-1].Path {
 				files++
 			}
 		}

@@ -1,4 +1,4 @@
-package fold
+package rule
 
 import (
 	"slices"
@@ -20,24 +20,25 @@ const (
 // for lines where a shorter one would also match what did not change.
 var anchorGrowth = [...]int{0, 1, 3}
 
-// A proposal is a rule that would explain some adjacent changes of one rewrite.
-type proposal struct {
-	key         uint64 // of the rule's text
+// A candidate is a pattern that would explain some adjacent changes of one rewrite.
+type candidate struct {
+	key         uint64 // of the pattern's text
 	first, last uint8  // changes
 	left, right uint8  // bytes of the anchors
 	wild        bool
 	loose       bool // anchored by no name, so it must recur far more often
 }
 
-// A proposer lists proposals. It keeps its buffers between rewrites.
+// A proposer lists candidates. It keeps its buffers between rewrites.
 type proposer struct {
 	removed, added, text []byte
-	proposals            []proposal
+	candidates           []candidate
 }
 
-// propose lists the whole edits that the rewrite may be made of.
-func (p *proposer) propose(r *rewrite) []proposal {
-	p.proposals = p.proposals[:0]
+// propose lists the whole edits that the rewrite may be made of: each run of up to groupLimit changes,
+// literal and with wildcards, under each anchor. They are hashed and not written out, since few recur.
+func (p *proposer) propose(r *rewrite) []candidate {
+	p.candidates = p.candidates[:0]
 	for first := range r.changes {
 		depth := 0
 		for last := first; last < min(first+groupLimit, len(r.changes)); last++ {
@@ -45,17 +46,18 @@ func (p *proposer) propose(r *rewrite) []proposal {
 			depth += bracketDepth(slice(r.new, change.New)) - bracketDepth(slice(r.old, change.Old))
 			// Half of an edit that adds or drops brackets is a fragment.
 			if depth == 0 || last-first+1 == len(r.changes) {
-				p.proposeGroup(r, proposal{first: uint8(first), last: uint8(last)})
+				p.proposeGroup(r, candidate{first: uint8(first), last: uint8(last)})
 				if last > first {
-					p.proposeGroup(r, proposal{first: uint8(first), last: uint8(last), wild: true})
+					p.proposeGroup(r, candidate{first: uint8(first), last: uint8(last), wild: true})
 				}
 			}
 		}
 	}
-	return slices.Clone(p.proposals)
+	return slices.Clone(p.candidates)
 }
 
-func (p *proposer) proposeGroup(r *rewrite, group proposal) {
+// proposeGroup offers one run of changes, with as much unchanged text as it needs to say what is edited.
+func (p *proposer) proposeGroup(r *rewrite, group candidate) {
 	anchored, carries := p.spell(r, group)
 	if group.wild && !carries || len(p.removed) > sideLimit || len(p.added) > sideLimit {
 		return
@@ -78,7 +80,7 @@ func (p *proposer) proposeGroup(r *rewrite, group proposal) {
 		p.text = append(append(append(p.text[:0], leftText...), p.removed...), rightText...)
 		p.text = append(append(append(append(p.text, 0), leftText...), p.added...), rightText...)
 		group.key, group.left, group.right = xxhash.Sum64(p.text), uint8(left), uint8(right)
-		p.proposals = append(p.proposals, group)
+		p.candidates = append(p.candidates, group)
 	}
 	add := func(left, right int) {
 		for _, growth := range anchorGrowth {
@@ -91,7 +93,7 @@ func (p *proposer) proposeGroup(r *rewrite, group proposal) {
 	}
 	left, right := nameToTheLeft(r.language, before), nameToTheRight(r.language, after)
 	// An edit that is written as a prefix of a name is about that name, and no other.
-	isPrefix := right > 0 && wordLength(after) > 0 && (endsInMark(p.removed) || endsInMark(p.added))
+	isPrefix := right > 0 && token.WordSize(after) > 0 && (endsInMark(p.removed) || endsInMark(p.added))
 	if left > 0 && !isPrefix {
 		add(left, 0)
 	}
@@ -99,7 +101,8 @@ func (p *proposer) proposeGroup(r *rewrite, group proposal) {
 		add(0, right)
 	}
 	if group.loose = true; isSpelling(string(p.removed)) && isSpelling(string(p.added)) && !isPrefix {
-		left, right := len(before)-len(strings.TrimRightFunc(before, isMark)), len(after)-len(strings.TrimLeftFunc(after, isMark))
+		left = len(before) - len(strings.TrimRightFunc(before, isMark))
+		right = len(after) - len(strings.TrimLeftFunc(after, isMark))
 		for _, marks := range anchorGrowth[1:] {
 			offer(min(left, marks), min(right, marks))
 		}
@@ -114,7 +117,7 @@ func endsInMark(text []byte) bool {
 
 // spell writes a group's removed and added text. It reports whether that says by itself what
 // is edited, as "a → b" does and "drop !" or "true → false" does not, and whether it has a wildcard.
-func (p *proposer) spell(r *rewrite, group proposal) (anchored, carries bool) {
+func (p *proposer) spell(r *rewrite, group candidate) (anchored, carries bool) {
 	p.removed, p.added = p.removed[:0], p.added[:0]
 	changes := r.changes[group.first : group.last+1]
 	var removesWord, addsWord, hasName bool
@@ -144,7 +147,7 @@ func (p *proposer) spell(r *rewrite, group proposal) (anchored, carries bool) {
 func (r *rewrite) generalise(gap string, changes []lines.Edit) (head string, wildcard byte, tail string) {
 	start, end := -1, 0
 	for at, length := 0, 0; at < len(gap); at += max(length, 1) {
-		length = wordLength(gap[at:])
+		length = token.WordSize(gap[at:])
 		if word := gap[at : at+length]; length > 0 && !r.language.IsKeyword(word) && !r.edits(changes, word) {
 			if end = at + length; start < 0 {
 				start = at
@@ -154,7 +157,7 @@ func (r *rewrite) generalise(gap string, changes []lines.Edit) (head string, wil
 	if start < 0 {
 		return "", 0, ""
 	}
-	if wordLength(gap[start:]) == end-start {
+	if token.WordSize(gap[start:]) == end-start {
 		return gap[:start], anyWord, gap[end:]
 	}
 	for end < len(gap) && bracketDepth(gap[start:end]) > 0 {
@@ -176,11 +179,12 @@ func (r *rewrite) edits(changes []lines.Edit, word string) bool {
 	})
 }
 
-// rule writes a proposal out.
-func (p *proposer) rule(r *rewrite, chosen proposal) *rule {
+// pattern writes a candidate out.
+func (p *proposer) pattern(r *rewrite, chosen candidate) *pattern {
 	p.spell(r, chosen)
 	start, end := r.changes[chosen.first].Old.Start, r.changes[chosen.last].Old.End
-	return &rule{r.old[start-int(chosen.left) : start], string(p.removed), string(p.added), r.old[end : end+int(chosen.right)]}
+	left, right := r.old[start-int(chosen.left):start], r.old[end:end+int(chosen.right)]
+	return &pattern{left, string(p.removed), string(p.added), right}
 }
 
 func slice(text string, r lines.Range) string { return text[r.Start:r.End] }

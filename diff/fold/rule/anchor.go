@@ -1,4 +1,4 @@
-package fold
+package rule
 
 import (
 	"slices"
@@ -15,15 +15,15 @@ const (
 // isSpelling reports whether text could be a matter of style, like quotes or a modifier, and
 // holds none of the operators and values by which a program decides something.
 func isSpelling(text string) bool {
+	deciding := []string{"true", "false", "not", "and", "or", "await", "unsafe", "return"}
 	return !strings.ContainsAny(strings.ReplaceAll(text, "->", ""), operators) && !hasWord(text, func(word string) bool {
-		return word[0] <= '9' && word[0] >= '0' ||
-			slices.Contains([]string{"true", "false", "not", "and", "or", "await", "unsafe", "return"}, strings.ToLower(word))
+		return word[0] <= '9' && word[0] >= '0' || slices.Contains(deciding, strings.ToLower(word))
 	})
 }
 
 func hasWord(text string, wanted func(string) bool) bool {
 	for at, length := 0, 0; at < len(text); at += max(length, 1) {
-		if length = wordLength(text[at:]); length > 0 && wanted(text[at:at+length]) {
+		if length = token.WordSize(text[at:]); length > 0 && wanted(text[at:at+length]) {
 			return true
 		}
 	}
@@ -50,7 +50,8 @@ func isName(language *token.Language, word string) bool {
 func nameToTheLeft(language *token.Language, text string) (length int) {
 	for range reachLimit {
 		length = widenLeft(text, length, 1)
-		if rest := text[len(text)-length:]; wordLength(rest) > 0 && isName(language, rest[:wordLength(rest)]) {
+		rest := text[len(text)-length:]
+		if word := rest[:token.WordSize(rest)]; word != "" && isName(language, word) {
 			for joinsNames(text, len(text)-length-1) {
 				length = widenLeft(text, length, 2)
 			}
@@ -63,7 +64,7 @@ func nameToTheLeft(language *token.Language, text string) (length int) {
 // nameToTheRight returns how many bytes of text's start reach its first name, or 0.
 func nameToTheRight(language *token.Language, text string) (length int) {
 	for range reachLimit {
-		word := text[length : length+wordLength(text[length:])]
+		word := text[length : length+token.WordSize(text[length:])]
 		if length = widenRight(text, length, 1); word != "" && isName(language, word) {
 			for joinsNames(text, length) {
 				length = widenRight(text, length, 2)
@@ -75,7 +76,8 @@ func nameToTheRight(language *token.Language, text string) (length int) {
 }
 
 func joinsNames(text string, at int) bool {
-	return at > 0 && at+1 < len(text) && text[at] == '.' && token.IsWordByte(text[at-1]) && token.IsWordByte(text[at+1])
+	return at > 0 && at+1 < len(text) && text[at] == '.' &&
+		token.IsWordByte(text[at-1]) && token.IsWordByte(text[at+1])
 }
 
 // widenLeft returns the length of text's end once that takes in some more words and marks.
@@ -90,7 +92,7 @@ func widenLeft(text string, length, steps int) int {
 
 func widenRight(text string, length, steps int) int {
 	for ; steps > 0 && length < len(text); steps-- {
-		length += max(wordLength(text[length:]), 1)
+		length += max(token.WordSize(text[length:]), 1)
 	}
 	return length
 }

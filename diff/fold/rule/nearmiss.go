@@ -1,4 +1,4 @@
-package fold
+package rule
 
 import (
 	"slices"
@@ -16,38 +16,32 @@ const (
 
 // findNearMisses notes the open lines that changed where a common rule matches, but not as
 // the rule says or not only so. Among mechanical edits, those are the likeliest to matter.
-func (d *Draft) findNearMisses(rewrites []*rewrite, adopted []*adoption) {
-	common := slices.DeleteFunc(adopted, func(a *adoption) bool { return len(a.sites) < leastSitesToMiss })
-	slices.SortStableFunc(common, func(a, b *adoption) int { return len(b.sites) - len(a.sites) })
+func findNearMisses(rewrites []*rewrite, rules []*Rule) {
+	common := slices.DeleteFunc(slices.Clone(rules), func(r *Rule) bool { return len(r.Sites) < leastSitesToMiss })
+	slices.SortStableFunc(common, func(a, b *Rule) int { return len(b.Sites) - len(a.Sites) })
 	common = common[:min(len(common), missRuleLimit)]
 
-	missed := make([]*adoption, len(rewrites))
+	missed := make([]*Rule, len(rewrites))
 	parallel.Each(len(rewrites), func(i int) {
 		r := rewrites[i]
 		if r.chosen != nil {
 			return
 		}
 		// A line can follow a rule exactly and still be open, if only tests or comments vouch for the rule.
-		at := slices.IndexFunc(common, func(a *adoption) bool { return a.rule.touches(r) })
-		if at >= 0 && string(replay(nil, []*rule{common[at].rule}, r.old, nil)) != r.new {
+		at := slices.IndexFunc(common, func(each *Rule) bool { return each.pattern.touches(r) })
+		if at >= 0 && string(replay(nil, []*pattern{common[at].pattern}, r.old, nil)) != r.new {
 			missed[i] = common[at]
 		}
 	})
-	for i, a := range missed {
-		if a == nil {
-			continue
+	for i, rule := range missed {
+		if rule != nil {
+			rule.NearMisses = append(rule.NearMisses, rewrites[i].sites...)
 		}
-		for _, s := range rewrites[i].sites {
-			s.file.nearMisses = append(s.file.nearMisses, NearMiss{int(s.pair.New), int(a.mark)})
-		}
-	}
-	for _, f := range d.precedence {
-		slices.SortFunc(f.nearMisses, func(a, b NearMiss) int { return a.Line - b.Line })
 	}
 }
 
 // touches reports whether the rule matches some part of the old line that changed.
-func (r *rule) touches(w *rewrite) bool {
+func (r *pattern) touches(w *rewrite) bool {
 	var captured capture
 	head, _, _ := cutWildcard(r.left + r.removed + r.right)
 	for at := 0; at < len(w.old); at++ {

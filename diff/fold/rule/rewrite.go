@@ -1,4 +1,4 @@
-package fold
+package rule
 
 import (
 	"path"
@@ -10,18 +10,19 @@ import (
 	"diffpress/diff"
 	"diffpress/diff/lines"
 	"diffpress/diff/parallel"
+	"diffpress/diff/role"
 	"diffpress/diff/token"
 )
 
 // changeLimit is the most changes that one line may have and still be explained by rules.
 const changeLimit = 24
 
-// A standing says how much an edit's place weighs. Edits vouch only for edits of the
-// same or a lighter standing: three changed comments, or three bundles, make no rule for a source.
-type standing uint8
+// A class says how much the text that an edit changes matters. An edit votes only for edits of its
+// own class or a later one: three changed comments, or three bundles, make no rule for a source.
+type class uint8
 
 const (
-	inCode standing = iota
+	inCode class = iota
 	inBuild
 	inTest
 	inProse
@@ -32,16 +33,17 @@ const (
 type rewrite struct {
 	rewriteKey
 	language *token.Language
-	sites    []site
+	first    *File // that of the first site
+	sites    []Site
 	// places counts the sites that are surely not copies of each other, as those in a source and
 	// its bundles are: the sites of one file, or those between different neighbours.
 	places, inLastFile int32
-	settings           []uint64
+	neighbours         []uint64
 
-	changes   []lines.Edit // bytes
-	standings []standing   // by change
-	proposals []proposal
-	chosen    []proposal // that explain the rewrite; none if it stays to read
+	changes    []lines.Edit // bytes
+	classes    []class      // by change
+	candidates []candidate
+	chosen     []candidate // that explain the rewrite; none if it stays to read
 }
 
 type rewriteKey struct {
@@ -49,70 +51,66 @@ type rewriteKey struct {
 	// family numbers the files of one build and one extension. Only within a family are
 	// different lines surely different places, since a compiler rewrites what it copies.
 	family  int32
-	role    diff.Role
+	role    role.Role
 	carried token.Kind
 }
 
-type site struct {
-	file *file
-	pair diff.Pair
-}
-
 // collectRewrites groups the open pairs of lines, in the order of their first sites.
-func (d *Draft) collectRewrites() (rewrites []*rewrite) {
+func collectRewrites(files []File) (rewrites []*rewrite) {
 	known, families := map[rewriteKey]*rewrite{}, map[string]int32{}
-	for _, f := range d.precedence {
-		name := f.build + path.Ext(f.Path())
+	for i := range files {
+		f := &files[i]
+		name, fileRole := role.BuildOf(f.Path())+path.Ext(f.Path()), f.Role()
 		if _, seen := families[name]; !seen {
 			families[name] = int32(len(families))
 		}
 		family := families[name]
-		for _, pair := range f.Pairs() {
+		for _, pair := range f.Open {
 			key, ok := f.rewriteKey(pair)
 			if !ok {
 				continue
 			}
-			key.family = family
+			key.family, key.role = family, fileRole
 			r := known[key]
 			if r == nil {
-				r = &rewrite{rewriteKey: key, language: f.New.Language}
+				r = &rewrite{rewriteKey: key, language: f.New.Language, first: f}
 				known[key], rewrites = r, append(rewrites, r)
 			}
-			r.addSite(site{f, pair})
+			r.addSite(Site{i, pair}, f)
 		}
 	}
 	parallel.EachWith(len(rewrites), func(words *diff.WordDiffer, i int) { rewrites[i].findChanges(words) })
 	return rewrites
 }
 
-func (f *file) rewriteKey(pair diff.Pair) (key rewriteKey, ok bool) {
-	if !f.isOpen(pair) {
-		return key, false
-	}
-	old, new := f.texts(pair)
+// rewriteKey refuses a pair whose indentation or lexical state changed, since no rule would show that.
+func (f *File) rewriteKey(pair diff.Pair) (key rewriteKey, ok bool) {
+	old, new := f.Old.Lines.Line(int(pair.Old)), f.New.Lines.Line(int(pair.New))
 	indent, carried := token.IndentSize(old), f.Old.CarriedInto(int(pair.Old))
-	if old[:indent] != new[:token.IndentSize(new)] || carried != f.New.CarriedInto(int(pair.New)) || token.Bare(old) == token.Bare(new) {
+	ok = old[:indent] == new[:token.IndentSize(new)] && carried == f.New.CarriedInto(int(pair.New))
+	if !ok || token.Bare(old) == token.Bare(new) {
 		return key, false
 	}
-	return rewriteKey{old: old[indent:], new: new[indent:], role: f.role, carried: carried}, true
+	return rewriteKey{old: old[indent:], new: new[indent:], carried: carried}, true
 }
 
-func (r *rewrite) addSite(s site) {
-	if len(r.sites) > 0 && r.sites[len(r.sites)-1].file != s.file {
+func (r *rewrite) addSite(s Site, f *File) {
+	if len(r.sites) > 0 && r.sites[len(r.sites)-1].File != s.File {
 		r.inLastFile = 0
 	}
 	r.inLastFile++
 	r.sites = append(r.sites, s)
-	if len(r.settings) < leastRecurrence {
-		if setting := s.file.old().settingKey(int(s.pair.Old)); !slices.Contains(r.settings, setting) {
-			r.settings = append(r.settings, setting)
+	if len(r.neighbours) < LeastPlaces {
+		if around := f.Neighbours(int(s.Old)); !slices.Contains(r.neighbours, around) {
+			r.neighbours = append(r.neighbours, around)
 		}
 	}
-	r.places = max(r.places, r.inLastFile, int32(len(r.settings)))
+	r.places = max(r.places, r.inLastFile, int32(len(r.neighbours)))
 }
 
 func (r *rewrite) findChanges(words *diff.WordDiffer) {
-	if changes := words.Diff(r.old, r.new); len(changes) <= changeLimit && !strings.ContainsAny(r.old, wildcards) && !strings.ContainsAny(r.new, wildcards) {
+	changes := words.Diff(r.old, r.new)
+	if len(changes) <= changeLimit && !strings.ContainsAny(r.old, wildcards) && !strings.ContainsAny(r.new, wildcards) {
 		r.changes = slices.Clone(changes)
 		r.takeWholeOperators()
 	}
@@ -123,6 +121,9 @@ func (r *rewrite) takeWholeOperators() {
 	isOperator := func(text string, at int) bool {
 		return at >= 0 && at < len(text) && strings.IndexByte(operators, text[at]) >= 0
 	}
+	splits := func(kept, old, new int) bool {
+		return isOperator(r.old, kept) && (isOperator(r.old, old) || isOperator(r.new, new))
+	}
 	for i := range r.changes {
 		c, low, high := &r.changes[i], 0, len(r.old)
 		if i > 0 {
@@ -131,10 +132,10 @@ func (r *rewrite) takeWholeOperators() {
 		if i+1 < len(r.changes) {
 			high = r.changes[i+1].Old.Start
 		}
-		for c.Old.Start > low && isOperator(r.old, c.Old.Start-1) && (isOperator(r.old, c.Old.Start) || isOperator(r.new, c.New.Start)) {
+		for c.Old.Start > low && splits(c.Old.Start-1, c.Old.Start, c.New.Start) {
 			c.Old.Start, c.New.Start = c.Old.Start-1, c.New.Start-1
 		}
-		for c.Old.End < high && isOperator(r.old, c.Old.End) && (isOperator(r.old, c.Old.End-1) || isOperator(r.new, c.New.End-1)) {
+		for c.Old.End < high && splits(c.Old.End, c.Old.End-1, c.New.End-1) {
 			c.Old.End, c.New.End = c.Old.End+1, c.New.End+1
 		}
 	}
@@ -147,23 +148,24 @@ func (r *rewrite) changesWithin(start, end int) bool {
 	})
 }
 
-func (r *rewrite) findStandings() {
-	s := r.sites[0]
+// classify judges each change by the first site, which is in the file that matters most.
+func (r *rewrite) classify() {
+	s, f := r.sites[0], r.first
 	isProse := func(source *diff.Source, line int32, text string, change lines.Range) bool {
 		start := source.Lines.Offset(int(line)+1) - len(text)
 		spans := token.Within(source.Spans(), start+change.Start-1, start+change.End)
 		return len(spans) > 0 && spans[len(spans)-1].Kind.IsProse() &&
 			int(spans[len(spans)-1].Start) <= start+change.Start && int(spans[len(spans)-1].End) >= start+change.End
 	}
-	r.standings = make([]standing, len(r.changes))
+	r.classes = make([]class, len(r.changes))
 	for i, change := range r.changes {
 		switch {
-		case r.role == diff.Doc, isProse(s.file.Old, s.pair.Old, r.old, change.Old) && isProse(s.file.New, s.pair.New, r.new, change.New):
-			r.standings[i] = inProse
-		case r.role == diff.Test:
-			r.standings[i] = inTest
-		case s.file.build != "":
-			r.standings[i] = inBuild
+		case r.role == role.Doc, isProse(f.Old, s.Old, r.old, change.Old) && isProse(f.New, s.New, r.new, change.New):
+			r.classes[i] = inProse
+		case r.role == role.Test:
+			r.classes[i] = inTest
+		case role.BuildOf(f.Path()) != "":
+			r.classes[i] = inBuild
 		}
 	}
 }
@@ -181,7 +183,7 @@ func withCommonChanges(rewrites []*rewrite) (kept []*rewrite) {
 		}
 	}
 	for _, r := range rewrites {
-		isRare := func(change lines.Edit) bool { return made[keyOf(r, change)] < leastRecurrence }
+		isRare := func(change lines.Edit) bool { return made[keyOf(r, change)] < LeastPlaces }
 		if len(r.changes) > 0 && !slices.ContainsFunc(r.changes, isRare) {
 			kept = append(kept, r)
 		}

@@ -1,4 +1,6 @@
-package fold
+// Package record holds a wheel's RECORD against the wheel's files. Signals report the
+// faults that it finds, and the rows that agree are folded.
+package record
 
 import (
 	"crypto/sha256"
@@ -9,7 +11,6 @@ import (
 	"strings"
 
 	"diffpress/content/tree"
-	"diffpress/diff"
 	"diffpress/diff/lines"
 	"diffpress/diff/token"
 )
@@ -18,13 +19,14 @@ import (
 type Record struct {
 	Path     string
 	Entries  int
-	Wrong    []RecordFault // rows that cannot be read, or whose digest or size is not the file's
-	Unlisted []RecordFault // files that have no row
-	Missing  []RecordFault // rows that have no file
+	Agreeing []int   // the lines of the rows that are right, in order
+	Wrong    []Fault // rows that cannot be read, or whose digest or size is not the file's
+	Unlisted []Fault // files that have no row
+	Missing  []Fault // rows that have no file
 }
 
-// A RecordFault is a file and its row, which is -1 if it has none.
-type RecordFault struct {
+// A Fault is a file and its row, which is -1 if it has none.
+type Fault struct {
 	Path string
 	Line int
 }
@@ -32,8 +34,8 @@ type RecordFault struct {
 // Matches reports whether every file has its row, and every row is right.
 func (r Record) Matches() bool { return len(r.Wrong)+len(r.Unlisted)+len(r.Missing) == 0 }
 
-// CheckRecords verifies each RECORD at the top of a wheel.
-func CheckRecords(t *tree.Tree) (records []Record) {
+// Check verifies each RECORD at the top of a wheel.
+func Check(t *tree.Tree) (records []Record) {
 	listed := map[string]bool{}
 	for _, file := range t.Files {
 		if isRecord(file.Path) {
@@ -44,7 +46,7 @@ func CheckRecords(t *tree.Tree) (records []Record) {
 		// A signature cannot be listed in what it signs.
 		unsigned := strings.TrimSuffix(strings.TrimSuffix(file.Path, ".jws"), ".p7s")
 		if records != nil && !listed[file.Path] && !isRecord(unsigned) {
-			records[0].Unlisted = append(records[0].Unlisted, RecordFault{file.Path, -1})
+			records[0].Unlisted = append(records[0].Unlisted, Fault{file.Path, -1})
 		}
 	}
 	return records
@@ -67,9 +69,11 @@ func checkRecord(t *tree.Tree, file *tree.File, listed map[string]bool) Record {
 		record.Entries++
 		listed[row.path] = true
 		if row.path != "" && t.File(row.path) == nil {
-			record.Missing = append(record.Missing, RecordFault{row.path, line})
-		} else if !row.agrees(t) {
-			record.Wrong = append(record.Wrong, RecordFault{row.path, line})
+			record.Missing = append(record.Missing, Fault{row.path, line})
+		} else if row.agrees(t) {
+			record.Agreeing = append(record.Agreeing, line)
+		} else {
+			record.Wrong = append(record.Wrong, Fault{row.path, line})
 		}
 	}
 	return record
@@ -108,19 +112,4 @@ func (r recordRow) agrees(t *tree.Tree) bool {
 		digest = sum[:]
 	}
 	return digest != nil && strings.TrimRight(stated, "=") == base64.RawURLEncoding.EncodeToString(digest)
-}
-
-// foldRecord folds the changed rows that agree with the file that they name, on their own side.
-func (f *file) foldRecord(c *diff.Comparison) {
-	for which, t := range [...]*tree.Tree{diff.Old: c.Old, diff.New: c.New} {
-		s := &f.sides[which]
-		if s.Source == nil || !isRecord(s.Path) {
-			continue
-		}
-		for line, m := range s.marks {
-			if m == open && parseRow(s.Lines.Line(line)).agrees(t) {
-				s.marks[line] = byChecksum
-			}
-		}
-	}
 }
