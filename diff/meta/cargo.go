@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"diffpress/content/document"
 )
 
 var cargoScopes = map[string]Scope{
@@ -13,58 +15,58 @@ var cargoScopes = map[string]Scope{
 }
 
 func readCargo(r *reading) {
-	root := r.toml("Cargo.toml")
+	root := r.parse("Cargo.toml", document.TOML)
 	if r.tree.File("Cargo.toml") == nil {
 		return
 	}
-	byDefault := defaultFeatures(root.get("features"))
-	readCargoDependencies(r, root, "", byDefault)
-	for target, tables := range root.get("target").fields {
-		readCargoDependencies(r, tables, target, byDefault)
+	byDefault := defaultFeatures(root.Get("features"))
+	readCargoDependencies(r, root, root.Node, "", byDefault)
+	for target, tables := range root.Get("target").Fields() {
+		readCargoDependencies(r, root, tables, target, byDefault)
 	}
 
-	about, lib := root.get("package"), root.get("lib")
-	if build := about.get("build"); build.value != nil && build.value != true && build.value != false {
-		for _, script := range build.items() {
-			r.add(Entry{Kind: Build, Name: BuildScript, Value: path.Clean(script.String()), Path: script.path, Line: script.line})
+	about, lib := root.Get("package"), root.Get("lib")
+	if build := about.Get("build"); build.Exists() && !build.Is(true) && !build.Is(false) {
+		for _, script := range build.Items() {
+			r.add(Entry{Kind: Build, Name: BuildScript, Value: path.Clean(script.String()), Path: root.path, Line: script.Line})
 		}
-	} else if build.value != false && r.tree.File("build.rs") != nil {
+	} else if !build.Is(false) && r.tree.File("build.rs") != nil {
 		r.add(Entry{Kind: Build, Name: BuildScript, Value: "build.rs", Path: "build.rs"})
 	}
 	for _, key := range []string{"proc-macro", "proc_macro", "crate-type", "crate_type"} {
-		if n := lib.get(key); n.value == true || strings.Contains(n.String(), "proc-macro") {
-			r.add(Entry{Kind: Build, Name: ProcMacro, Value: cmp.Or(lib.get("path").String(), "src/lib.rs"), Path: n.path, Line: n.line})
+		if n := lib.Get(key); n.Is(true) || strings.Contains(n.String(), "proc-macro") {
+			r.add(Entry{Kind: Build, Name: ProcMacro, Value: cmp.Or(lib.Get("path").String(), "src/lib.rs"), Path: root.path, Line: n.Line})
 			break
 		}
 	}
 
-	for _, bin := range root.get("bin").items() {
-		e := bin.entry(Command, bin.get("name").String())
+	for _, bin := range root.Get("bin").Items() {
+		e := root.entry(bin, Command, bin.Get("name").String())
 		e.Value = "program" // newer Cargo spells out the paths that older Cargo inferred
 		r.add(e)
 	}
-	if about.get("autobins").value != false {
-		r.supplement(func(r *reading) { inferCargoCommands(r, about.get("name").String()) })
+	if !about.Get("autobins").Is(false) {
+		r.supplement(func(r *reading) { inferCargoCommands(r, about.Get("name").String()) })
 	}
-	r.add(about.get("rust-version").entry(Runtime, "rust"))
-	r.add(about.get("edition").entry(Runtime, "edition"))
-	r.add(about.get("license").entry(License, ""))
-	r.add(about.get("repository").entry(Repository, ""))
+	r.add(root.entry(about.Get("rust-version"), Runtime, "rust"))
+	r.add(root.entry(about.Get("edition"), Runtime, "edition"))
+	r.add(root.entry(about.Get("license"), License, ""))
+	r.add(root.entry(about.Get("repository"), Repository, ""))
 }
 
-func readCargoDependencies(r *reading, tables node, target string, byDefault map[string]bool) {
+func readCargoDependencies(r *reading, root source, tables *document.Node, target string, byDefault map[string]bool) {
 	for table, scope := range cargoScopes {
-		for alias, spec := range tables.get(table).fields {
-			e := spec.entry(Dependency, cmp.Or(spec.get("package").String(), alias))
+		for alias, spec := range tables.Get(table).Fields() {
+			e := root.entry(spec, Dependency, cmp.Or(spec.Get("package").String(), alias))
 			e.Scope, e.Automatic = scope, scope != ForDev
-			if _, isTable := spec.value.(map[string]any); isTable {
-				e.Value = spec.get("version").String()
-				e.Source = cmp.Or(spec.get("git").String(), spec.get("registry-index").String())
+			if spec.Kind == document.Table {
+				e.Value = spec.Get("version").String()
+				e.Source = cmp.Or(spec.Get("git").String(), spec.Get("registry-index").String())
 				if e.Value == "" { // beside a version, a path is only for the author's own builds
-					e.Source = cmp.Or(e.Source, spec.get("path").String())
+					e.Source = cmp.Or(e.Source, spec.Get("path").String())
 				}
 			}
-			revision := cmp.Or(spec.get("rev").String(), spec.get("tag").String(), spec.get("branch").String())
+			revision := cmp.Or(spec.Get("rev").String(), spec.Get("tag").String(), spec.Get("branch").String())
 			if e.Source != "" && revision != "" {
 				e.Source += "#" + revision
 			}
@@ -72,7 +74,7 @@ func readCargoDependencies(r *reading, tables node, target string, byDefault map
 			if target != "" {
 				e.Value += "; " + target
 			}
-			if spec.get("optional").value == true {
+			if spec.Get("optional").Is(true) {
 				e.Automatic = byDefault[alias]
 				if scope == ForRuntime {
 					e.Scope = ForOptional
@@ -84,10 +86,10 @@ func readCargoDependencies(r *reading, tables node, target string, byDefault map
 }
 
 // defaultFeatures returns the features and optional dependencies that "default" turns on.
-func defaultFeatures(features node) map[string]bool {
+func defaultFeatures(features *document.Node) map[string]bool {
 	on := map[string]bool{}
 	for queue := []string{"default"}; len(queue) > 0; queue = queue[1:] {
-		for _, item := range features.get(queue[0]).items() {
+		for _, item := range features.Get(queue[0]).Items() {
 			if name, _, _ := strings.Cut(strings.TrimPrefix(item.String(), "dep:"), "/"); !on[name] {
 				on[name] = true
 				queue = append(queue, name)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
 	"diffpress/diff"
 )
@@ -34,11 +35,11 @@ func Compare(c *diff.Comparison) Comparison {
 
 // readers has the reader of each ecosystem. One that does not find its files adds nothing.
 var readers = []struct {
-	ecosystem tree.Ecosystem
-	read      func(*reading)
+	eco  ecosystem.ID
+	read func(*reading)
 }{
-	{tree.NPM, readNPM}, {tree.PyPI, readPython}, {tree.Cargo, readCargo},
-	{tree.Gem, readGem}, {tree.Golang, readGoModule}, {tree.Maven, readJar},
+	{ecosystem.NPM, readNPM}, {ecosystem.PyPI, readPython}, {ecosystem.Cargo, readCargo},
+	{ecosystem.Gem, readGem}, {ecosystem.Golang, readGoModule}, {ecosystem.Maven, readJar},
 }
 
 // A reading collects the declarations of one tree.
@@ -52,9 +53,9 @@ type fault struct{ path, cause string }
 
 func read(t *tree.Tree) *reading {
 	r := &reading{tree: t}
-	ecosystem := cmp.Or(t.Package.Ecosystem, tree.Local)
+	eco := cmp.Or(t.Package.Ecosystem, ecosystem.Local)
 	for _, reader := range readers {
-		if ecosystem == reader.ecosystem || ecosystem == tree.Local {
+		if eco == reader.eco || eco == ecosystem.Local {
 			reader.read(r)
 		}
 	}

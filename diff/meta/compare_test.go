@@ -8,6 +8,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
 	"diffpress/diff"
 )
@@ -42,7 +43,7 @@ func TestCompare(t *testing.T) {
 }
 
 func side(archive *txtar.Archive, prefix, version string, save func(string) string) *tree.Tree {
-	ecosystem, _, _ := strings.Cut(string(archive.Comment), "\n")
+	eco, _, _ := strings.Cut(string(archive.Comment), "\n")
 	contents := map[string]string{}
 	for _, file := range archive.Files {
 		if path, found := strings.CutPrefix(file.Name, prefix); found {
@@ -51,7 +52,7 @@ func side(archive *txtar.Archive, prefix, version string, save func(string) stri
 	}
 	spec := contents["(specification)"]
 	delete(contents, "(specification)")
-	t := tree.FromMap(tree.Release{Package: tree.Package{Ecosystem: tree.Ecosystem(ecosystem), Name: "org.example:demo"}, Version: version}, contents)
+	t := tree.FromMap(tree.Release{Package: tree.Package{Ecosystem: ecosystem.ID(eco), Name: "org.example:demo"}, Version: version}, contents)
 	t.GemSpec = spec
 	return t
 }
@@ -71,9 +72,9 @@ func describe(c Comparison) string {
 }
 
 func TestAbsurdlyLargeManifestsBecomeNotes(t *testing.T) {
-	new := tree.FromMap(tree.Release{}, map[string]string{"Cargo.toml": strings.Repeat("a=1\n", 20_000)})
+	new := tree.FromMap(tree.Release{}, map[string]string{"Cargo.toml": "a=[" + strings.Repeat("1,", 1_000_001) + "]"})
 	new.GemSpec = "files: [" + strings.Repeat("a,", 300_000) + "]"
-	if notes := Compare(diff.Compare(&tree.Tree{}, new)).Notes; len(notes) != 2 || !strings.Contains(notes[0], "15000 keys") || !strings.Contains(notes[1], "too many") {
+	if notes := Compare(diff.Compare(&tree.Tree{}, new)).Notes; len(notes) != 2 || !strings.Contains(notes[0], "a million") || !strings.Contains(notes[1], "too many") {
 		t.Errorf("got %q", notes)
 	}
 }

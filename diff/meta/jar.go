@@ -2,44 +2,11 @@ package meta
 
 import (
 	"cmp"
-	"encoding/xml"
-	"io"
 	"path"
 	"strings"
+
+	"diffpress/content/document"
 )
-
-// A pom is the part of a Maven project that matters here. What it inherits is not in the jar.
-type pom struct {
-	Version       string `xml:"version"`
-	ParentVersion string `xml:"parent>version"`
-	Properties    struct {
-		All []pomText `xml:",any"`
-	} `xml:"properties"`
-	Dependencies []struct {
-		Group      string  `xml:"groupId"`
-		Artifact   pomText `xml:"artifactId"`
-		Version    string  `xml:"version"`
-		Scope      string  `xml:"scope"`
-		Optional   string  `xml:"optional"`
-		SystemPath string  `xml:"systemPath"`
-	} `xml:"dependencies>dependency"`
-	Licenses []pomText `xml:"licenses>license>name"`
-	Source   pomText   `xml:"scm>url"`
-}
-
-// A pomText is an element's text, with its name and line.
-type pomText struct {
-	name, text string
-	line       int
-}
-
-func (t *pomText) UnmarshalXML(d *xml.Decoder, start xml.StartElement) error {
-	t.name = start.Name.Local
-	t.line, _ = d.InputPos()
-	err := d.DecodeElement(&t.text, &start)
-	t.text = strings.TrimSpace(t.text)
-	return err
-}
 
 var mavenScopes = map[string]Scope{"test": ForDev, "provided": ForPeer}
 
@@ -73,60 +40,40 @@ func readService(r *reading, path, service string) {
 	})
 }
 
+// readPom reads a Maven project. What it inherits is not in the jar.
 func readPom(r *reading, path string) {
-	text, found := r.text(path)
-	if !found {
-		return
+	pom := r.parse(path, document.XML)
+	properties := map[string]string{"${project.version}": cmp.Or(pom.Get("version").Text, pom.Get("parent", "version").Text)}
+	for name, property := range pom.Get("properties").Fields() {
+		properties["${"+name+"}"] = property.Text
 	}
-	// All that is read here is ASCII, whatever encoding the file declares.
-	decoder := xml.NewDecoder(strings.NewReader(strings.ToValidUTF8(text, "\ufffd")))
-	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
-	decoder.Entity = xml.HTMLEntity
-	var project pom
-	if err := decoder.Decode(&project); err != nil {
-		r.fail(path, err)
-		return
-	}
-	properties := map[string]string{"${project.version}": cmp.Or(project.Version, project.ParentVersion)}
-	for _, property := range project.Properties.All {
-		properties["${"+property.name+"}"] = property.text
-	}
-	resolve := func(value string) string {
-		return cmp.Or(properties[strings.TrimSpace(value)], strings.TrimSpace(value))
-	}
+	resolve := func(n *document.Node, key string) string { return cmp.Or(properties[n.Get(key).Text], n.Get(key).Text) }
 
-	for _, d := range project.Dependencies {
-		scope := cmp.Or(mavenScopes[resolve(d.Scope)], ForRuntime)
-		if scope == ForRuntime && resolve(d.Optional) == "true" {
-			scope = ForOptional
+	for _, d := range pom.Get("dependencies").Fields() {
+		e := pom.entry(d.Get("artifactId"), Dependency, resolve(d, "groupId")+":"+d.Get("artifactId").Text)
+		if e.Scope = cmp.Or(mavenScopes[resolve(d, "scope")], ForRuntime); e.Scope == ForRuntime && resolve(d, "optional") == "true" {
+			e.Scope = ForOptional
 		}
-		r.add(Entry{
-			Kind: Dependency, Scope: scope, Name: resolve(d.Group) + ":" + d.Artifact.text,
-			Value:  cmp.Or(strings.TrimSpace(resolve(d.Version)+" "+resolve(d.SystemPath)), "managed"),
-			Source: resolve(d.SystemPath), Automatic: scope == ForRuntime, Path: path, Line: d.Artifact.line,
-		})
+		e.Source, e.Automatic = resolve(d, "systemPath"), e.Scope == ForRuntime
+		e.Value = cmp.Or(strings.TrimSpace(resolve(d, "version")+" "+e.Source), "managed")
+		r.add(e)
 	}
-	for _, property := range project.Properties.All {
-		if property.name == "maven.compiler.release" || property.name == "maven.compiler.target" {
-			r.add(Entry{Kind: Runtime, Name: "java", Value: resolve(property.text), Path: path, Line: property.line})
-		}
+	for _, name := range []string{"maven.compiler.release", "maven.compiler.target"} {
+		e := pom.entry(pom.Get("properties", name), Runtime, "java")
+		e.Value = resolve(pom.Get("properties"), name)
+		r.add(e)
 	}
-	for _, license := range project.Licenses {
-		r.add(Entry{Kind: License, Value: license.text, Path: path, Line: license.line})
+	for _, license := range pom.Get("licenses").Fields() {
+		r.add(pom.entry(license.Get("name"), License, ""))
 	}
-	r.add(Entry{Kind: Repository, Value: project.Source.text, Path: path, Line: project.Source.line})
+	r.add(pom.entry(pom.Get("scm", "url"), Repository, ""))
 }
 
 func readJarManifest(r *reading) {
-	const path = "META-INF/MANIFEST.MF"
-	text, _ := r.text(path)
-	fields, err := headers(text)
-	if err != nil {
-		r.fail(path, err)
-	}
-	for _, field := range fields {
-		e := Entry{Name: field.name, Value: strings.ReplaceAll(field.value, "\n ", ""), Path: path, Line: field.line}
-		switch field.name {
+	manifest := r.parse("META-INF/MANIFEST.MF", document.Headers)
+	for name, field := range manifest.Fields() {
+		e := Entry{Name: name, Value: strings.ReplaceAll(field.Text, "\n ", ""), Path: manifest.path, Line: field.Line}
+		switch name {
 		case "main-class":
 			e.Kind = Command
 		case "premain-class", "agent-class", "launcher-agent-class", "automatic-module-name":

@@ -2,7 +2,10 @@ package meta
 
 import (
 	"cmp"
+	"slices"
 	"strings"
+
+	"diffpress/content/document"
 )
 
 var npmScopes = map[string]Scope{
@@ -11,59 +14,59 @@ var npmScopes = map[string]Scope{
 }
 
 func readNPM(r *reading) {
-	root := r.json("package.json")
-	if root.value == nil {
+	root := r.parse("package.json", document.JSON)
+	if !root.Exists() {
 		return
 	}
 	for field, scope := range npmScopes {
-		for name, spec := range root.get(field).fields {
-			e := spec.entry(Dependency, name)
+		for name, spec := range root.Get(field).Fields() {
+			e := root.entry(spec, Dependency, name)
 			e.Scope, e.Value, e.Source = scope, cmp.Or(strings.TrimSpace(e.Value), "*"), npmSource(e.Value)
-			e.Automatic = scope != ForDev && (scope != ForPeer || root.get("peerDependenciesMeta", name, "optional").value != true)
+			e.Automatic = scope != ForDev && (scope != ForPeer || !root.Get("peerDependenciesMeta", name, "optional").Is(true))
 			r.add(e)
 		}
 	}
 	readShrinkwrap(r)
 	readBundledScripts(r)
 
-	scripts := root.get("scripts")
-	for name, script := range scripts.fields {
-		r.add(script.entry(Script, name))
+	scripts := root.Get("scripts")
+	for name, script := range scripts.Fields() {
+		r.add(root.entry(script, Script, name))
 	}
 	// npm builds a binding.gyp of its own accord, and install scripts mostly do the same.
-	scripted := scripts.get("install").value != nil || scripts.get("preinstall").value != nil
-	if r.tree.File("binding.gyp") != nil && (scripted || root.get("gypfile").value != false) {
+	scripted := scripts.Get("install").Exists() || scripts.Get("preinstall").Exists()
+	if r.tree.File("binding.gyp") != nil && (scripted || !root.Get("gypfile").Is(false)) {
 		r.add(Entry{Kind: Build, Name: NativeAddon, Value: "binding.gyp", Path: "binding.gyp"})
 	}
 
-	if _, single := root.get("bin").value.(string); single {
-		r.add(root.get("bin").entry(Command, baseName(root.get("name").String())))
+	if root.Get("bin").Kind == document.Text {
+		r.add(root.entry(root.Get("bin"), Command, baseName(root.Get("name").String())))
 	}
-	for name, target := range root.get("bin").fields {
-		r.add(target.entry(Command, name))
+	for name, target := range root.Get("bin").Fields() {
+		r.add(root.entry(target, Command, name))
 	}
-	r.add(root.get("directories", "bin").entry(Command, "directories.bin"))
+	r.add(root.entry(root.Get("directories", "bin"), Command, "directories.bin"))
 
 	for _, field := range []string{"main", "module", "browser", "type"} {
-		r.add(root.get(field).entry(EntryPoint, field))
+		r.add(root.entry(root.Get(field), EntryPoint, field))
 	}
-	if _, table := root.get("exports").value.(map[string]any); !table {
-		r.add(root.get("exports").entry(EntryPoint, "exports ."))
+	if root.Get("exports").Kind != document.Table {
+		r.add(root.entry(root.Get("exports"), EntryPoint, "exports ."))
 	}
-	for name, target := range root.get("exports").fields {
-		r.add(target.entry(EntryPoint, "exports "+name))
+	for name, target := range root.Get("exports").Fields() {
+		r.add(root.entry(target, EntryPoint, "exports "+name))
 	}
 
-	for name, versions := range root.get("engines").fields {
-		r.add(versions.entry(Runtime, name))
+	for name, versions := range root.Get("engines").Fields() {
+		r.add(root.entry(versions, Runtime, name))
 	}
 	for _, field := range []string{"os", "cpu", "libc"} {
-		r.add(root.get(field).entry(Runtime, field))
+		r.add(root.entry(root.Get(field), Runtime, field))
 	}
-	for _, license := range append(root.get("license").items(), root.get("licenses").items()...) {
-		r.add(license.or("type").entry(License, ""))
+	for _, license := range slices.Concat(root.Get("license").Items(), root.Get("licenses").Items()) {
+		r.add(root.entry(license.Or("type"), License, ""))
 	}
-	repository := root.get("repository").or("url").entry(Repository, "")
+	repository := root.entry(root.Get("repository").Or("url"), Repository, "")
 	repository.Value = strings.TrimSuffix(strings.TrimPrefix(repository.Value, "git+"), ".git") // npm adds these as it publishes
 	r.add(repository)
 }
@@ -84,14 +87,15 @@ func npmSource(spec string) string {
 
 // readShrinkwrap finds what a published lock file, which npm obeys, takes from outside a registry.
 func readShrinkwrap(r *reading) {
-	for folder, locked := range r.json("npm-shrinkwrap.json").get("packages").fields {
-		resolved := locked.get("resolved")
-		if resolved.value == nil || locked.get("dev").value == true || strings.Contains(resolved.String(), "/-/") {
+	root := r.parse("npm-shrinkwrap.json", document.JSON)
+	for folder, locked := range root.Get("packages").Fields() {
+		resolved := locked.Get("resolved")
+		if !resolved.Exists() || locked.Get("dev").Is(true) || strings.Contains(resolved.String(), "/-/") {
 			continue
 		}
 		const parent = "node_modules/"
 		if at := strings.LastIndex(folder, parent); at >= 0 {
-			e := resolved.entry(Dependency, folder[at+len(parent):])
+			e := root.entry(resolved, Dependency, folder[at+len(parent):])
 			e.Scope, e.Source = ForIndirect, e.Value
 			r.add(e)
 		}
@@ -106,9 +110,9 @@ func readBundledScripts(r *reading) {
 			continue
 		}
 		// A fault in a dependency's manifest says nothing of the package's own.
-		scripts := (&reading{tree: r.tree}).json(file.Path).get("scripts")
+		root := (&reading{tree: r.tree}).parse(file.Path, document.JSON)
 		for _, hook := range []string{"preinstall", "install", "postinstall"} {
-			if e := scripts.get(hook).entry(Build, BundledScript); e.Value != "" {
+			if e := root.entry(root.Get("scripts", hook), Build, BundledScript); e.Value != "" {
 				e.Value = folder + ": " + e.Value
 				r.add(e)
 			}

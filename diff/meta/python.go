@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"diffpress/content/document"
+	"diffpress/content/ecosystem"
 )
 
 // readPython reads a wheel or an sdist. An sdist says the same things in several files, and
@@ -59,17 +62,12 @@ func cutLast(text, separator string) (before, after string) {
 }
 
 func readCoreMetadata(r *reading, path string) {
-	text, _ := r.text(path)
-	fields, err := headers(text)
-	if err != nil {
-		r.fail(path, err)
-	}
 	var expression, freeText, classifiers, source, home []Entry
-	for _, field := range fields {
+	for name, field := range r.parse(path, document.Headers).Fields() {
 		entry := func(kind Kind, name, value string) Entry {
-			return Entry{Kind: kind, Name: name, Value: value, Path: path, Line: field.line}
+			return Entry{Kind: kind, Name: name, Value: value, Path: path, Line: field.Line}
 		}
-		switch value := field.value; field.name {
+		switch value := field.Text; name {
 		case "requires-dist":
 			r.addRequirement(entry(Dependency, "", value), ForRuntime)
 		case "requires-python":
@@ -120,7 +118,7 @@ func (r *reading) addRequirement(e Entry, scope Scope) {
 	if end == 0 {
 		return
 	}
-	e.Name = strings.Join(strings.FieldsFunc(strings.ToLower(text[:end]), func(c rune) bool { return strings.ContainsRune("-_.", c) }), "-")
+	e.Name = ecosystem.PyPI.Normalize(text[:end])
 	rest, extras := strings.TrimSpace(text[end:]), ""
 	if closing := strings.IndexByte(rest, ']'); strings.HasPrefix(rest, "[") && closing > 0 {
 		extras, rest = "["+sortedSpecifiers(rest[1:closing])+"] ", strings.TrimSpace(rest[closing+1:])

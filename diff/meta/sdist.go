@@ -4,60 +4,61 @@ import (
 	"path"
 	"strings"
 
+	"diffpress/content/document"
 	"diffpress/diff/lines"
 	"diffpress/diff/token"
 )
 
 func readPyproject(r *reading) {
-	root := r.toml("pyproject.toml")
-	project, system, tool := root.get("project"), root.get("build-system"), root.get("tool")
-	for _, requirement := range project.get("dependencies").items() {
-		r.addRequirement(requirement.entry(Dependency, ""), ForRuntime)
+	root := r.parse("pyproject.toml", document.TOML)
+	project, system, tool := root.Get("project"), root.Get("build-system"), root.Get("tool")
+	for _, requirement := range project.Get("dependencies").Items() {
+		r.addRequirement(root.entry(requirement, Dependency, ""), ForRuntime)
 	}
-	for _, extra := range project.get("optional-dependencies").fields {
-		for _, requirement := range extra.items() {
-			r.addRequirement(requirement.entry(Dependency, ""), ForOptional)
+	for _, extra := range project.Get("optional-dependencies").Fields() {
+		for _, requirement := range extra.Items() {
+			r.addRequirement(root.entry(requirement, Dependency, ""), ForOptional)
 		}
 	}
-	for _, requirement := range system.get("requires").items() {
-		r.addRequirement(requirement.entry(Dependency, ""), ForBuild)
+	for _, requirement := range system.Get("requires").Items() {
+		r.addRequirement(root.entry(requirement, Dependency, ""), ForBuild)
 	}
 	for _, table := range []string{"scripts", "gui-scripts"} {
-		for name, target := range project.get(table).fields {
-			r.add(target.entry(Command, name))
+		for name, target := range project.Get(table).Fields() {
+			r.add(root.entry(target, Command, name))
 		}
 	}
-	for group, table := range project.get("entry-points").fields {
-		for name, target := range table.fields {
-			r.add(target.entry(EntryPoint, group+" "+name))
+	for group, table := range project.Get("entry-points").Fields() {
+		for name, target := range table.Fields() {
+			r.add(root.entry(target, EntryPoint, group+" "+name))
 		}
 	}
-	r.add(project.get("requires-python").entry(Runtime, "python"))
-	if license := project.get("license").or("text"); license.get("file").value == nil {
-		e := license.entry(License, "")
+	r.add(root.entry(project.Get("requires-python"), Runtime, "python"))
+	if license := project.Get("license").Or("text"); !license.Get("file").Exists() {
+		e := root.entry(license, License, "")
 		e.Value = licenseTitle(e.Value)
 		r.add(e)
 	}
 
-	r.add(system.get("build-backend").entry(Build, Backend))
-	for _, folder := range system.get("backend-path").items() {
-		r.add(folder.entry(Build, BackendPath))
+	r.add(root.entry(system.Get("build-backend"), Build, Backend))
+	for _, folder := range system.Get("backend-path").Items() {
+		r.add(root.entry(folder, Build, BackendPath))
 	}
-	hooks := map[string]node{
-		"hatch_build.py": tool.get("hatch", "build", "hooks", "custom"),
-		"build.py":       tool.get("poetry", "build"),
+	hooks := map[string]*document.Node{
+		"hatch_build.py": tool.Get("hatch", "build", "hooks", "custom"),
+		"build.py":       tool.Get("poetry", "build"),
 	}
-	if hook := tool.get("hatch", "build", "targets", "wheel", "hooks", "custom"); hook.value != nil {
+	if hook := tool.Get("hatch", "build", "targets", "wheel", "hooks", "custom"); hook.Exists() {
 		hooks["hatch_build.py"] = hook
 	}
-	if strings.HasPrefix(system.get("build-backend").String(), "pdm.") {
-		hooks["pdm_build.py"] = system.get("build-backend")
+	if strings.HasPrefix(system.Get("build-backend").String(), "pdm.") {
+		hooks["pdm_build.py"] = system.Get("build-backend")
 	}
 	for usual, hook := range hooks {
-		named := path.Clean(hook.or("path").or("script").String())
+		named := path.Clean(hook.Or("path").Or("script").String())
 		for _, file := range []string{named, usual} {
-			if hook.value != nil && r.tree.File(file) != nil {
-				r.add(Entry{Kind: Build, Name: BuildHook, Value: file, Path: hook.path, Line: hook.line})
+			if hook.Exists() && r.tree.File(file) != nil {
+				r.add(Entry{Kind: Build, Name: BuildHook, Value: file, Path: root.path, Line: hook.Line})
 				break
 			}
 		}

@@ -6,6 +6,7 @@ import (
 
 	"diffpress/content/tree"
 	"diffpress/diff/meta"
+	"diffpress/diff/role"
 	"diffpress/diff/view"
 )
 
@@ -75,7 +76,7 @@ func (r *release) executables() []finding {
 			continue
 		}
 		isNewCode := view.FormatOf(file.File).Code != view.NoCode && !change.SameContent()
-		if (strings.HasPrefix(file.Data, "#!") || !blanket) && !isNewCode && !isDormant(file.Path, nil) {
+		if (strings.HasPrefix(file.Data, "#!") || !blanket) && !isNewCode && !role.IsDormant(file.Path) {
 			findings = append(findings, finding{newExecuteBit, file.Path, Place{Path: file.Path}})
 		}
 	}

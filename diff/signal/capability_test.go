@@ -3,7 +3,7 @@ package signal
 import (
 	"testing"
 
-	"diffpress/content/tree"
+	"diffpress/content/ecosystem"
 )
 
 func TestStartingProcesses(t *testing.T) {
@@ -117,7 +117,7 @@ func TestCodeThatThePackageLoads(t *testing.T) {
 		{"a forked test", pair{new: files{"test/a.js": spawn, "index.js": "fork(join(__dirname, 'test', 'a.js'))\n"}}, "notice test/a.js:1"},
 		{"a required picture", pair{new: files{"logo.png": spawn, "index.js": "require('./logo.png')\n"}}, "notice logo.png:1"},
 		{"a text that is only read", pair{new: files{"a.txt": spawn, "index.js": "read('./a.txt')\n"}}, ""},
-		{"the entry point", pair{tree.NPM, nil, files{"README.md": spawn, "package.json": npm(`"main": "README.md"`)}}, "notice README.md:1"},
+		{"the entry point", pair{ecosystem.NPM, nil, files{"README.md": spawn, "package.json": npm(`"main": "README.md"`)}}, "notice README.md:1"},
 		{"a script by its first line", pair{new: files{"tool": "#!/usr/bin/env node\n" + spawn}}, "notice tool:2"},
 		{"a Python test", pair{new: files{"demo/tests/a.py": run}}, ""},
 		{"an imported Python test", pair{new: files{"demo/tests/a.py": run, "demo/__init__.py": "from .tests import a\n"}}, "notice demo/tests/a.py:1"},
@@ -125,6 +125,6 @@ func TestCodeThatThePackageLoads(t *testing.T) {
 		{"a Ruby spec", pair{new: files{"spec/a.rb": "system('true')\n", "lib/b.rb": "require_relative '../spec/a'\n"}}, "notice spec/a.rb:1"},
 		{"a Rust test module", pair{new: files{"src/tests.rs": "use std::process::Command;\n", "src/lib.rs": "#[cfg(test)]\nmod tests;\n"}}, ""},
 		{"a Rust module called tests", pair{new: files{"src/tests.rs": "use std::process::Command;\n", "src/lib.rs": "mod tests;\n"}}, "notice src/tests.rs:1"},
-		{"a Go package called test", pair{tree.Golang, files{"go.mod": plainGoMod}, files{"test/a.go": "import \"os/exec\"\n", "b.go": "import _ \"example.com/demo/test\"\n"}}, "notice test/a.go:1"},
+		{"a Go package called test", pair{ecosystem.Golang, files{"go.mod": plainGoMod}, files{"test/a.go": "import \"os/exec\"\n", "b.go": "import _ \"example.com/demo/test\"\n"}}, "notice test/a.go:1"},
 	})
 }

@@ -20,23 +20,19 @@ const chunkSize, chunkOverlap = 4 << 20, 16 << 10
 
 // isUnkeptProgram reports whether file is code that has no lines in the report:
 // it is too large, or a NUL in a comment makes it count as binary.
-func isUnkeptProgram(file *tree.File, loaded loadedFiles) bool {
+func isUnkeptProgram(file *tree.File, loaded role.Loaded) bool {
 	if file.IsText() {
 		return false
 	}
 	head := file.Data[:min(len(file.Data), tree.HeadSize)]
 	mostlyText := len(strings.ToValidUTF8(head, "")) > len(head)-len(head)/50-utf8.UTFMax
-	return (file.Kind == tree.LargeText || mostlyText && CompiledFormat(file) == "") && languageOfHead(file, loaded) != nil
-}
-
-func languageOfHead(file *tree.File, loaded loadedFiles) *token.Language {
-	return loaded.languageOf(&diff.Source{File: file, Language: role.Language(file.Path, file.Data)})
+	return (file.Kind == tree.LargeText || mostlyText && CompiledFormat(file) == "") && loaded.Runs(file) != nil
 }
 
 // eachChunk calls visit with successive parts of the files, and the range to scan in each.
-func eachChunk(t *tree.Tree, files []*tree.File, loaded loadedFiles, visit func(*program, lines.Range)) error {
+func eachChunk(t *tree.Tree, files []*tree.File, loaded role.Loaded, visit func(*program, lines.Range)) error {
 	read := func(file *tree.File, content io.Reader) error {
-		language := cmp.Or(languageOfHead(file, loaded), token.PlainText)
+		language := cmp.Or(loaded.Runs(file), token.PlainText)
 		for carried := ""; ; {
 			var text strings.Builder
 			text.WriteString(carried)
@@ -71,13 +67,13 @@ func eachChunk(t *tree.Tree, files []*tree.File, loaded loadedFiles, visit func(
 // resumePoint returns a place near offset from which the lexer can start afresh. Inside
 // a string or comment too long to carry over, that takes its opening marks as well.
 func (p *program) resumePoint(offset int) (cut int, opener string) {
-	line := p.before(offset, chunkOverlap)
+	line := p.Before(offset, chunkOverlap)
 	if len(line) < chunkOverlap {
 		offset -= len(line)
 	} else {
 		offset -= len(line) - 1 - strings.LastIndexAny(line, ";,")
 	}
-	span := p.spanAt(offset)
+	span := p.SpanAt(offset)
 	switch start := int(span.Start); {
 	case span.Kind == token.Plain:
 		return offset, ""

@@ -1,12 +1,14 @@
 package signal
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
 	"diffpress/content/tree"
 	"diffpress/diff"
 	"diffpress/diff/lines"
+	"diffpress/diff/meta"
 	"diffpress/diff/parallel"
 	"diffpress/diff/role"
 	"diffpress/diff/token"
@@ -24,7 +26,7 @@ type sighting struct {
 
 // codeFindings runs the detectors over the changed code, and keeps what the old version lacks.
 func (r *release) codeFindings() ([]finding, error) {
-	loaded := r.loadedFiles()
+	loaded := r.layout.Load(slices.Collect(maps.Keys(r.changed)))
 	perChange := make([][]sighting, len(r.Changes))
 	parallel.Each(len(r.Changes), func(i int) { perChange[i] = sightings(r.Changes[i], loaded) })
 	all := append(r.hookSightings(), slices.Concat(perChange...)...)
@@ -37,7 +39,7 @@ func (r *release) codeFindings() ([]finding, error) {
 	}
 	perFile := map[string][]sighting{}
 	err := eachChunk(r.New, unkept, loaded, func(p *program, within lines.Range) {
-		for _, c := range p.clues([]lines.Range{within}, isDormant(p.Path, loaded), nil) {
+		for _, c := range p.clues([]lines.Range{within}, loaded.IsDormant(p.Path), nil) {
 			perFile[p.Path] = append(perFile[p.Path], sighting{c, Place{Path: p.Path}})
 		}
 	})
@@ -69,11 +71,11 @@ func (r *release) codeFindings() ([]finding, error) {
 }
 
 // sightings returns the clues on the lines that a file gained, less those that it had before.
-func sightings(change *diff.Change, loaded loadedFiles) []sighting {
+func sightings(change *diff.Change, loaded role.Loaded) []sighting {
 	if change.New == nil || !change.New.IsText() || change.SameContent() {
 		return nil
 	}
-	language := loaded.languageOf(change.New)
+	language := loaded.Runs(change.New.File)
 	if language == nil {
 		return nil
 	}
@@ -87,7 +89,7 @@ func sightings(change *diff.Change, loaded loadedFiles) []sighting {
 		ranges, wakes = aroundEdits(change)
 		touchesChange = func(c clue) bool { return wakes || lineOf(c) >= 0 }
 	}
-	clues := p.clues(ranges, isDormant(p.Path, loaded), touchesChange)
+	clues := p.clues(ranges, loaded.IsDormant(p.Path), touchesChange)
 
 	if len(clues) == 0 {
 		return nil
@@ -164,7 +166,7 @@ func (p *program) clues(ranges []lines.Range, dormant bool, counts func(clue) bo
 		if seen[c.identity] || counts != nil && !counts(c) {
 			return true
 		}
-		if kind := p.spanAt(c.start).Kind; (dormant || p.inTestModule(c.start)) && (c.topic.level != High || kind.IsQuoted() || kind.IsProse()) {
+		if kind := p.SpanAt(c.start).Kind; (dormant || p.inTestModule(c.start)) && (c.topic.level != High || kind.IsQuoted() || kind.IsProse()) {
 			return true
 		}
 		seen[c.identity] = true
@@ -184,7 +186,7 @@ func (p *program) clues(ranges []lines.Range, dormant bool, counts func(clue) bo
 func (r *release) hookSightings() []sighting {
 	var found []sighting
 	old := installCommands(r.declared.Old)
-	for _, script := range installScripts(r.declared.New) {
+	for _, script := range meta.InstallScripts(r.declared.New) {
 		if old[script.Name] == script.Value {
 			continue
 		}

@@ -3,16 +3,16 @@ package signal
 import (
 	"testing"
 
-	"diffpress/content/tree"
+	"diffpress/content/ecosystem"
 )
 
 // gaining is a pair whose one metadata file gains some text.
-func gaining(ecosystem tree.Ecosystem, path, old, added string) pair {
-	return pair{ecosystem, files{path: old}, files{path: old + added}}
+func gaining(eco ecosystem.ID, path, old, added string) pair {
+	return pair{eco, files{path: old}, files{path: old + added}}
 }
 
 func pomPair(old, new string) pair {
-	return pair{tree.Maven, files{pomPath: "<project>\n" + old + "</project>"}, files{pomPath: "<project>\n" + new + "</project>"}}
+	return pair{ecosystem.Maven, files{pomPath: "<project>\n" + old + "</project>"}, files{pomPath: "<project>\n" + new + "</project>"}}
 }
 
 func pomDependency(more string) string {
@@ -34,12 +34,12 @@ func TestDependencySources(t *testing.T) {
 		{"as before", npmPair(`"dependencies": {"x": "example/x"}`, `"dependencies": {"x": "example/x", "y": "1"}`, nil, nil), ""},
 		{"in a shrinkwrap", npmPair(none, none, nil, files{"npm-shrinkwrap.json": lock + `git+https://git.example/x"}}}`}), "high npm-shrinkwrap.json:1"},
 		{"an ordinary shrinkwrap", npmPair(none, none, nil, files{"npm-shrinkwrap.json": lock + `https://npm.example/x/-/x-1.tgz"}}}`}), ""},
-		{"wheel", gaining(tree.PyPI, metadata, coreHead, "Requires-Dist: x@ git+https://git.example/x ; extra == 'a'\n"), "high " + metadata + ":3"},
-		{"wheel, by version", gaining(tree.PyPI, metadata, coreHead, "Requires-Dist: x>=1\n"), ""},
-		{"crate", gaining(tree.Cargo, "Cargo.toml", plainCrate, "[dependencies.x]\ngit = \"https://git.example/x\"\n"), "high Cargo.toml:3"},
-		{"crate, path beside a version", gaining(tree.Cargo, "Cargo.toml", plainCrate, "[dependencies]\nx = { version = \"1\", path = \"x\" }\n"), ""},
-		{"Go", gaining(tree.Golang, "go.mod", plainGoMod+"require example.com/x v1.0.0\n", "replace example.com/x => ../x\n"), "notice go.mod:3"},
-		{"Go, another version", gaining(tree.Golang, "go.mod", plainGoMod+"require example.com/x v1.0.0\n", "replace example.com/x => example.com/x v1.0.1\n"), ""},
+		{"wheel", gaining(ecosystem.PyPI, metadata, coreHead, "Requires-Dist: x@ git+https://git.example/x ; extra == 'a'\n"), "high " + metadata + ":3"},
+		{"wheel, by version", gaining(ecosystem.PyPI, metadata, coreHead, "Requires-Dist: x>=1\n"), ""},
+		{"crate", gaining(ecosystem.Cargo, "Cargo.toml", plainCrate, "[dependencies.x]\ngit = \"https://git.example/x\"\n"), "high Cargo.toml:3"},
+		{"crate, path beside a version", gaining(ecosystem.Cargo, "Cargo.toml", plainCrate, "[dependencies]\nx = { version = \"1\", path = \"x\" }\n"), ""},
+		{"Go", gaining(ecosystem.Golang, "go.mod", plainGoMod+"require example.com/x v1.0.0\n", "replace example.com/x => ../x\n"), "notice go.mod:3"},
+		{"Go, another version", gaining(ecosystem.Golang, "go.mod", plainGoMod+"require example.com/x v1.0.0\n", "replace example.com/x => example.com/x v1.0.1\n"), ""},
 		{"Maven", pomPair("", pomDependency("<scope>system</scope><systemPath>/a.jar</systemPath>")), "high " + pomPath + ":2"},
 		{"Maven, by version", pomPair("", pomDependency("<version>1</version>")), ""},
 	}...))
@@ -56,16 +56,16 @@ func TestNewDependencies(t *testing.T) {
 		{"for development", npmPair(none, `"devDependencies": {"left": "^1"}`, nil, nil), ""},
 		{"an optional peer", npmPair(none, `"peerDependencies": {"a": "1"}, "peerDependenciesMeta": {"a": {"optional": true}}`, nil, nil), ""},
 		{"the old manifest is broken", npmPair("broken", left, nil, nil), ""},
-		{"wheel", gaining(tree.PyPI, metadata, coreHead, "Requires-Dist: Left_Pad\n"), "notice " + metadata + ":3 left-pad"},
-		{"an extra", gaining(tree.PyPI, metadata, coreHead, "Requires-Dist: x; extra == 'a'\n"), ""},
-		{"an extra or always", gaining(tree.PyPI, metadata, coreHead, "Requires-Dist: x; extra == 'a' or os_name != ''\n"), "notice " + metadata + ":3"},
-		{"crate", gaining(tree.Cargo, "Cargo.toml", plainCrate, "[dependencies]\nx = \"1\"\n"), "notice Cargo.toml:4"},
-		{"a feature", gaining(tree.Cargo, "Cargo.toml", plainCrate, "[dependencies]\nx = { version = \"1\", optional = true }\n"), ""},
-		{"a default feature", gaining(tree.Cargo, "Cargo.toml", plainCrate, "[dependencies]\nx = { version = \"1\", optional = true }\n[features]\ndefault = [\"a\"]\na = [\"dep:x\"]\n"), "notice Cargo.toml:4"},
-		{"gem", gaining(tree.Gem, gemSpec, plainGem, gemDependency+":runtime\n"), "notice :0"},
-		{"gem, for development", gaining(tree.Gem, gemSpec, plainGem, gemDependency+":development\n"), ""},
-		{"Go", gaining(tree.Golang, "go.mod", plainGoMod, "require example.com/x v1.0.0\n"), "notice go.mod:2"},
-		{"Go, indirect", gaining(tree.Golang, "go.mod", plainGoMod, "require example.com/x v1.0.0 // indirect\n"), ""},
+		{"wheel", gaining(ecosystem.PyPI, metadata, coreHead, "Requires-Dist: Left_Pad\n"), "notice " + metadata + ":3 left-pad"},
+		{"an extra", gaining(ecosystem.PyPI, metadata, coreHead, "Requires-Dist: x; extra == 'a'\n"), ""},
+		{"an extra or always", gaining(ecosystem.PyPI, metadata, coreHead, "Requires-Dist: x; extra == 'a' or os_name != ''\n"), "notice " + metadata + ":3"},
+		{"crate", gaining(ecosystem.Cargo, "Cargo.toml", plainCrate, "[dependencies]\nx = \"1\"\n"), "notice Cargo.toml:4"},
+		{"a feature", gaining(ecosystem.Cargo, "Cargo.toml", plainCrate, "[dependencies]\nx = { version = \"1\", optional = true }\n"), ""},
+		{"a default feature", gaining(ecosystem.Cargo, "Cargo.toml", plainCrate, "[dependencies]\nx = { version = \"1\", optional = true }\n[features]\ndefault = [\"a\"]\na = [\"dep:x\"]\n"), "notice Cargo.toml:4"},
+		{"gem", gaining(ecosystem.Gem, gemSpec, plainGem, gemDependency+":runtime\n"), "notice :0"},
+		{"gem, for development", gaining(ecosystem.Gem, gemSpec, plainGem, gemDependency+":development\n"), ""},
+		{"Go", gaining(ecosystem.Golang, "go.mod", plainGoMod, "require example.com/x v1.0.0\n"), "notice go.mod:2"},
+		{"Go, indirect", gaining(ecosystem.Golang, "go.mod", plainGoMod, "require example.com/x v1.0.0 // indirect\n"), ""},
 		{"Maven", pomPair("", pomDependency("")), "notice " + pomPath + ":2 g:a"},
 		{"Maven, for tests", pomPair("", pomDependency("<scope>test</scope>")), ""},
 	})
@@ -73,8 +73,8 @@ func TestNewDependencies(t *testing.T) {
 
 func TestLicenses(t *testing.T) {
 	const mit = "Copyright 2020\n\nPermission is hereby granted, free of charge, to anyone.\n"
-	replacing := func(ecosystem tree.Ecosystem, path, old, new string) pair {
-		return pair{ecosystem, files{path: old}, files{path: new}}
+	replacing := func(eco ecosystem.ID, path, old, new string) pair {
+		return pair{eco, files{path: old}, files{path: new}}
 	}
 	named := func(name string) string { return "<licenses><license><name>" + name + "</name></license></licenses>" }
 	expectPairs(t, License, []pairCase{
@@ -83,14 +83,14 @@ func TestLicenses(t *testing.T) {
 		{"withdrawn", npmPair(`"license": "MIT"`, none, nil, nil), "notice package.json:0 no longer"},
 		{"first stated", npmPair(none, `"license": "MIT"`, nil, nil), ""},
 		{"only the file", npmPair(`"license": "MIT"`, `"license": "MIT"`, files{"LICENSE": mit}, files{"LICENSE": "Business Source License 1.1\n"}), "notice LICENSE:1"},
-		{"wheel", replacing(tree.PyPI, metadata, coreHead+"License: GPL-2.0\n", coreHead+"License-Expression: GPL-3.0\n"), "notice " + metadata + ":3"},
-		{"wheel, respelt", replacing(tree.PyPI, metadata, coreHead+"Classifier: License :: OSI Approved :: BSD License\n", coreHead+"License-Expression: BSD-3-Clause\n"), ""},
-		{"crate", replacing(tree.Cargo, "Cargo.toml", plainCrate+"license = \"MIT\"\n", plainCrate+"license = \"MPL-2.0\"\n"), "notice Cargo.toml:3"},
-		{"crate, respelt", replacing(tree.Cargo, "Cargo.toml", plainCrate+"license = \"MIT/Apache-2.0\"\n", plainCrate+"license = \"Apache-2.0 OR MIT\"\n"), ""},
-		{"gem", replacing(tree.Gem, gemSpec, plainGem+"licenses: [MIT]\n", plainGem+"licenses: [AGPL-3.0]\n"), "notice :0"},
-		{"gem, reordered", replacing(tree.Gem, gemSpec, plainGem+"licenses: [MIT, Ruby]\n", plainGem+"licenses: [Ruby, MIT]\n"), ""},
-		{"Go", replacing(tree.Golang, "LICENSE", mit, "Server Side Public License\n"), "notice LICENSE:1 SSPL"},
-		{"Go, another year", replacing(tree.Golang, "LICENSE", mit, "2021\n"+mit), ""},
+		{"wheel", replacing(ecosystem.PyPI, metadata, coreHead+"License: GPL-2.0\n", coreHead+"License-Expression: GPL-3.0\n"), "notice " + metadata + ":3"},
+		{"wheel, respelt", replacing(ecosystem.PyPI, metadata, coreHead+"Classifier: License :: OSI Approved :: BSD License\n", coreHead+"License-Expression: BSD-3-Clause\n"), ""},
+		{"crate", replacing(ecosystem.Cargo, "Cargo.toml", plainCrate+"license = \"MIT\"\n", plainCrate+"license = \"MPL-2.0\"\n"), "notice Cargo.toml:3"},
+		{"crate, respelt", replacing(ecosystem.Cargo, "Cargo.toml", plainCrate+"license = \"MIT/Apache-2.0\"\n", plainCrate+"license = \"Apache-2.0 OR MIT\"\n"), ""},
+		{"gem", replacing(ecosystem.Gem, gemSpec, plainGem+"licenses: [MIT]\n", plainGem+"licenses: [AGPL-3.0]\n"), "notice :0"},
+		{"gem, reordered", replacing(ecosystem.Gem, gemSpec, plainGem+"licenses: [MIT, Ruby]\n", plainGem+"licenses: [Ruby, MIT]\n"), ""},
+		{"Go", replacing(ecosystem.Golang, "LICENSE", mit, "Server Side Public License\n"), "notice LICENSE:1 SSPL"},
+		{"Go, another year", replacing(ecosystem.Golang, "LICENSE", mit, "2021\n"+mit), ""},
 		{"Maven", pomPair(named("MIT"), named("EPL-2.0")), "notice " + pomPath + ":2"},
 		{"Maven, respelt", pomPair(named("The Apache Software License, Version 2.0"), named("Apache-2.0")), ""},
 	})
@@ -101,15 +101,15 @@ func TestCommands(t *testing.T) {
 	expectPairs(t, Executable, []pairCase{
 		{"npm", npmPair(none, `"bin": {"ls": "a.js"}`, nil, nil), "notice package.json:2 command ls"},
 		{"npm, moved", npmPair(`"bin": "a.js"`, `"bin": {"demo": "b.js"}`, nil, nil), ""},
-		{"wheel", pair{tree.PyPI, files{metadata: coreHead}, files{points: "[console_scripts]\nls = a:b\n"}}, "notice " + points + ":2"},
-		{"a plug-in", pair{tree.PyPI, files{metadata: coreHead}, files{points: "[pytest11]\na = a:b\n"}}, ""},
-		{"crate", pair{tree.Cargo, files{"Cargo.toml": plainCrate}, files{"src/bin/ls.rs": "\n"}}, "notice src/bin/ls.rs:0"},
-		{"crate, newly spelt out", pair{tree.Cargo, files{"Cargo.toml": plainCrate, "src/main.rs": ""}, files{"Cargo.toml": plainCrate + "[[bin]]\nname = \"demo\"\n"}}, ""},
-		{"gem", gaining(tree.Gem, gemSpec, plainGem, "executables: [ls]\n"), "notice bin/ls:0"},
-		{"gem, a script of its author's", pair{tree.Gem, files{gemSpec: plainGem}, files{"bin/console": "a\n"}}, ""},
-		{"Go", pair{tree.Golang, files{"go.mod": plainGoMod}, files{"cmd/ls/a.go": "package main\n"}}, "notice cmd/ls/a.go:0"},
-		{"Go, a generator", pair{tree.Golang, files{"go.mod": plainGoMod}, files{"gen.go": "//go:build ignore\npackage main\n"}}, ""},
-		{"jar", gaining(tree.Maven, "META-INF/MANIFEST.MF", "Manifest-Version: 1.0\n", "Main-Class: a.B\n"), "notice META-INF/MANIFEST.MF:2 a.B"},
-		{"jar, another field", gaining(tree.Maven, "META-INF/MANIFEST.MF", "Manifest-Version: 1.0\n", "Built-By: a\n"), ""},
+		{"wheel", pair{ecosystem.PyPI, files{metadata: coreHead}, files{points: "[console_scripts]\nls = a:b\n"}}, "notice " + points + ":2"},
+		{"a plug-in", pair{ecosystem.PyPI, files{metadata: coreHead}, files{points: "[pytest11]\na = a:b\n"}}, ""},
+		{"crate", pair{ecosystem.Cargo, files{"Cargo.toml": plainCrate}, files{"src/bin/ls.rs": "\n"}}, "notice src/bin/ls.rs:0"},
+		{"crate, newly spelt out", pair{ecosystem.Cargo, files{"Cargo.toml": plainCrate, "src/main.rs": ""}, files{"Cargo.toml": plainCrate + "[[bin]]\nname = \"demo\"\n"}}, ""},
+		{"gem", gaining(ecosystem.Gem, gemSpec, plainGem, "executables: [ls]\n"), "notice bin/ls:0"},
+		{"gem, a script of its author's", pair{ecosystem.Gem, files{gemSpec: plainGem}, files{"bin/console": "a\n"}}, ""},
+		{"Go", pair{ecosystem.Golang, files{"go.mod": plainGoMod}, files{"cmd/ls/a.go": "package main\n"}}, "notice cmd/ls/a.go:0"},
+		{"Go, a generator", pair{ecosystem.Golang, files{"go.mod": plainGoMod}, files{"gen.go": "//go:build ignore\npackage main\n"}}, ""},
+		{"jar", gaining(ecosystem.Maven, "META-INF/MANIFEST.MF", "Manifest-Version: 1.0\n", "Main-Class: a.B\n"), "notice META-INF/MANIFEST.MF:2 a.B"},
+		{"jar, another field", gaining(ecosystem.Maven, "META-INF/MANIFEST.MF", "Manifest-Version: 1.0\n", "Built-By: a\n"), ""},
 	})
 }

@@ -18,50 +18,50 @@ const (
 
 // sink reports a call that runs text, if that text comes from a decoder.
 func (s *scanner) sink(name piece) {
-	if name.start < s.sinksFrom {
+	if name.Start < s.sinksFrom {
 		return
 	}
 	call := name
 	start, end, called := s.arguments(name)
 	if !called {
-		if call = s.firstCallOfAlias(name); !call.exists() {
+		if call = s.firstCallOfAlias(name); !call.Exists() {
 			return
 		}
 		start, end, _ = s.arguments(call)
 	} else {
-		s.sinksFrom, s.lastSink = end, name.text
+		s.sinksFrom, s.lastSink = end, name.Text
 	}
-	first := s.next(piece{end: start})
+	first := s.Next(piece{End: start})
 	// A timer runs text too, but nearly always gets a function.
-	if strings.HasPrefix(name.text, "set") && !first.is("atob", "Buffer", "String", "unescape") {
+	if strings.HasPrefix(name.Text, "set") && !first.Is("atob", "Buffer", "String", "unescape") {
 		s.sinksFrom = start
 		return
 	}
 	end = s.commandEnd(first, end)
-	if first.quoted && leadingEscapes(first.text) >= escapesNeeded {
-		s.note(decodedCode, fingerprint(first.text), name.text+" on escaped text", call.start, end)
+	if first.IsQuoted() && leadingEscapes(first.Text) >= escapesNeeded {
+		s.note(decodedCode, fingerprint(first.Text), name.Text+" on escaped text", call.Start, end)
 	}
 	flow := flow{program: s.program, budget: reach}
 	if decoder, found := flow.decoderOf(start, end, flowSteps); found {
 		// Literals tell one payload from another, and survive a minifier's renaming.
-		key := []string{name.text, decoder.text}
-		from := min(decoder.start, call.start)
+		key := []string{name.Text, decoder.Text}
+		from := min(decoder.Start, call.Start)
 		for _, span := range token.Within(s.Spans(), from, end) {
 			if span.Kind == token.String {
-				key = append(key, unquote(s.Text[span.Start:span.End]))
+				key = append(key, s.PieceAt(int(span.Start)).Text)
 			}
 		}
-		s.note(decodedCode, fingerprint(key...), decoder.text+" into "+name.text, from, end)
+		s.note(decodedCode, fingerprint(key...), decoder.Text+" into "+name.Text, from, end)
 	}
 }
 
 // commandEnd returns where the arguments that say what to run give way to options and input.
 func (p *program) commandEnd(first piece, end int) int {
-	for at, depth := first, 0; at.exists() && at.end < end; at = p.next(at) {
-		if depth += depthChange(at); depth == 0 && at.is(",") {
-			option := p.next(at)
-			if option.is("{", "function") || p.next(option).is("=", ":") && !option.is("args") {
-				return at.start
+	for at, depth := first, 0; at.Exists() && at.End < end; at = p.Next(at) {
+		if depth += at.Nesting(); depth == 0 && at.Is(",") {
+			option := p.Next(at)
+			if option.Is("{", "function") || p.Next(option).Is("=", ":") && !option.Is("args") {
+				return at.Start
 			}
 		}
 	}
@@ -76,12 +76,12 @@ func fingerprint(parts ...string) string {
 // firstCallOfAlias follows `run = eval` or `system as run` to the first run(...).
 func (s *scanner) firstCallOfAlias(name piece) piece {
 	alias, bound := s.boundTo(name)
-	if after := s.next(name); after.is(":") {
-		alias, bound = s.next(after).text, true
+	if after := s.Next(name); after.Is(":") {
+		alias, bound = s.Next(after).Text, true
 	}
 	if bound {
-		for at := range occurrences(s.Text[name.end:min(len(s.Text), name.end+flowReach)], alias+"(") {
-			if call, prose := s.pieceAt(name.end + at); !prose && call.is(alias) {
+		for at := range token.Occurrences(s.Text[name.End:min(len(s.Text), name.End+flowReach)], alias+"(") {
+			if call := s.PieceAt(name.End + at); call.Is(alias) {
 				return call
 			}
 		}
@@ -94,8 +94,8 @@ func (p *program) allDecoders() []piece {
 	if !p.searched {
 		p.searched = true
 		p.dialect.vocabulary().decoders.find(p.Text, 0, len(p.Text), func(at int, name string, _ struct{}) bool {
-			if standsAlone(p.Text, at, at+len(name)) && p.decodes(at, name) {
-				p.decoders = append(p.decoders, piece{text: name, start: at, end: at + len(name)})
+			if token.StandsAlone(p.Text, at, at+len(name)) && p.decodes(at, name) {
+				p.decoders = append(p.decoders, piece{Text: name, Start: at, End: at + len(name)})
 			}
 			return true
 		})
@@ -105,30 +105,30 @@ func (p *program) allDecoders() []piece {
 
 // decodes weeds out the decoders' names where they mean something else.
 func (p *program) decodes(at int, name string) bool {
-	found, prose := p.pieceAt(at)
-	if prose || p.dialect == shell {
-		return !prose && (name == "FromBase64String" || containsAny(p.after(at, 16), decodingOptions...))
+	found := p.PieceAt(at)
+	if prose := found.Kind.IsProse(); prose || p.dialect == shell {
+		return !prose && (name == "FromBase64String" || containsAny(p.After(at, 16), decodingOptions...))
 	}
-	argument := p.next(p.next(found))
+	argument := p.Next(p.Next(found))
 	switch name {
 	case "base64", "base64url", "hex", "rot13", "rot_13", "zlib": // Buffer.from(x, "hex"), but not x.toString("hex")
-		link := p.previous(found)
-		return found.quoted && found.text == name && (link.is(",") && p.next(found).is(")") || link.is("(") && p.previous(link).is("decode"))
+		link := p.Previous(found)
+		return found.IsQuoted() && found.Text == name && (link.Is(",") && p.Next(found).Is(")") || link.Is("(") && p.Previous(link).Is("decode"))
 	case "unescape", "decodeURIComponent":
-		return !found.quoted && argument.quoted
+		return !found.IsQuoted() && argument.IsQuoted()
 	case "[::-1]": // of text, not of a list
-		return !found.quoted && !strings.Contains(p.before(at, 30), "join(")
+		return !found.IsQuoted() && !strings.Contains(p.Before(at, 30), "join(")
 	case "bytes([":
-		return !found.quoted && p.spanAt(at+len(name)).Kind == token.Number
+		return !found.IsQuoted() && p.SpanAt(at+len(name)).Kind == token.Number
 	case "reverse":
-		return hasAnySuffix(p.before(at, 12), `split('').`, `split("").`)
+		return hasAnySuffix(p.Before(at, 12), `split('').`, `split("").`)
 	case "pack", "unpack", "unpack1":
-		return argument.quoted && slices.Contains([]string{"m", "m0", "m*", "H*", "C*", "c*", "U*"}, argument.text)
+		return argument.IsQuoted() && slices.Contains([]string{"m", "m0", "m*", "H*", "C*", "c*", "U*"}, argument.Text)
 	case "chr", "fromCharCode", "fromCodePoint": // of many codes, not one
-		listed := p.next(argument).is(",") && p.spanAt(argument.start).Kind == token.Number
-		return !found.quoted && (listed || containsAny(p.before(at, 30)+p.after(at, 60), "map(", "join(", "apply(", "(...", "^", ")+chr(", ") + chr("))
+		listed := p.Next(argument).Is(",") && p.SpanAt(argument.Start).Kind == token.Number
+		return !found.IsQuoted() && (listed || containsAny(p.Before(at, 30)+p.After(at, 60), "map(", "join(", "apply(", "(...", "^", ")+chr(", ") + chr("))
 	}
-	return !found.quoted || found.text == name && p.owner(found) != unknownOwner
+	return !found.IsQuoted() || found.Text == name && p.owner(found) != unknownOwner
 }
 
 // A flow traces a value back through assignments, for a bounded number of look-ups.
@@ -139,16 +139,16 @@ type flow struct {
 
 func (f *flow) decoderOf(start, end, steps int) (piece, bool) {
 	all := f.allDecoders()
-	first, _ := slices.BinarySearchFunc(all, start, func(decoder piece, start int) int { return decoder.start - start })
-	if first < len(all) && all[first].start < end {
+	first, _ := slices.BinarySearchFunc(all, start, func(decoder piece, start int) int { return decoder.Start - start })
+	if first < len(all) && all[first].Start < end {
 		return all[first], true
 	}
-	if steps == 0 || first == 0 || all[first-1].start < f.rewind(start, flowReach) {
+	if steps == 0 || first == 0 || all[first-1].Start < f.rewind(start, flowReach) {
 		return piece{}, false
 	}
-	for at := f.next(piece{end: start}); at.exists() && at.end <= end && f.budget > 0; at = f.next(at) {
+	for at := f.Next(piece{End: start}); at.Exists() && at.End <= end && f.budget > 0; at = f.Next(at) {
 		f.budget--
-		if !at.isWord() || f.Language.IsKeyword(at.text) || f.previous(at).is(".") {
+		if !at.IsWord() || f.Language.IsKeyword(at.Text) || f.Previous(at).Is(".") {
 			continue
 		}
 		if from, to, found := f.definition(at); found {
@@ -165,7 +165,7 @@ func (f *flow) rewind(offset, size int) int {
 	const literalCost = 20
 	start := offset - size
 	for range 4 {
-		span := f.spanAt(max(start, 0))
+		span := f.SpanAt(max(start, 0))
 		if start <= 0 || span.Kind != token.String || int(span.End-span.Start) <= literalCost {
 			break
 		}
@@ -177,26 +177,26 @@ func (f *flow) rewind(offset, size int) int {
 // definition returns the extent of what name was last given before it is used here.
 func (f *flow) definition(name piece) (start, end int, found bool) {
 	size := flowReach
-	if len(name.text) <= 2 && len(f.before(name.start, shortNameReach)) == shortNameReach && !strings.Contains(f.before(name.start, 40), " = ") {
+	if len(name.Text) <= 2 && len(f.Before(name.Start, shortNameReach)) == shortNameReach && !strings.Contains(f.Before(name.Start, 40), " = ") {
 		size = shortNameReach
 	}
-	from := f.rewind(name.start, size)
-	earlier := slices.Collect(occurrences(f.Text[from:name.start], name.text))
+	from := f.rewind(name.Start, size)
+	earlier := slices.Collect(token.Occurrences(f.Text[from:name.Start], name.Text))
 	for _, at := range slices.Backward(earlier[max(0, len(earlier)-8):]) {
-		mention, prose := f.pieceAt(from + at)
-		link, after := f.previous(mention), f.next(mention)
+		mention := f.PieceAt(from + at)
+		link, after := f.Previous(mention), f.Next(mention)
 		switch {
-		case prose, !mention.is(name.text), link.is("."):
-		case after.is("=", ":="), after.is("+") && f.next(after).is("="):
-			return after.end, min(name.start, f.statementEnd(f.next(after))), true
-		case after.is(",") && f.next(f.next(after)).is(":="): // Go's value, err :=
-			return after.end, min(name.start, f.statementEnd(f.next(f.next(f.next(after))))), true
-		case link.is("as"):
-			return f.previous(link).start, link.start, true
-		case link.is("def", "function", "fn", "func"):
-			body := f.Text[mention.end:min(name.start, mention.end+300)]
+		case !mention.Is(name.Text), link.Is("."):
+		case after.Is("=", ":="), after.Is("+") && f.Next(after).Is("="):
+			return after.End, min(name.Start, f.statementEnd(f.Next(after))), true
+		case after.Is(",") && f.Next(f.Next(after)).Is(":="): // Go's value, err :=
+			return after.End, min(name.Start, f.statementEnd(f.Next(f.Next(f.Next(after))))), true
+		case link.Is("as"):
+			return f.Previous(link).Start, link.Start, true
+		case link.Is("def", "function", "fn", "func"):
+			body := f.Text[mention.End:min(name.Start, mention.End+300)]
 			body, _, _ = strings.Cut(body, "\n\n")
-			return mention.end, mention.end + len(body), true
+			return mention.End, mention.End + len(body), true
 		}
 	}
 	return 0, 0, false
@@ -204,8 +204,8 @@ func (f *flow) definition(name piece) (start, end int, found bool) {
 
 // encodedModule reports import("data:text/javascript;base64,...").
 func (s *scanner) encodedModule(at int, _ string) {
-	if address, _ := s.pieceAt(at); address.quoted && at-address.start < 30 && s.isImported(address) {
-		s.note(decodedCode, fingerprint(address.text), "base64 into import", address.start, address.end)
+	if address := s.PieceAt(at); address.IsQuoted() && at-address.Start < 30 && s.isImported(address) {
+		s.note(decodedCode, fingerprint(address.Text), "base64 into import", address.Start, address.End)
 	}
 }
 
@@ -213,13 +213,13 @@ var decodingOptions = []string{" -d", " -D", " --d", " -r"}
 
 // decodingPipe reports `base64 -d | sh` and its kin.
 func (s *scanner) decodingPipe(at int, decoder string) {
-	options, rest, _ := strings.Cut(s.after(at, 200), "|")
+	options, rest, _ := strings.Cut(s.After(at, 200), "|")
 	for stage := range strings.SplitSeq(rest, "|") {
 		command, _, _ := strings.Cut(strings.TrimSpace(stage), " ")
 		command = strings.Trim(command[strings.LastIndexByte(command, '/')+1:], "\"')")
-		if containsAny(options, decodingOptions...) && !s.spanAt(at).Kind.IsProse() &&
+		if containsAny(options, decodingOptions...) && !s.SpanAt(at).Kind.IsProse() &&
 			slices.Contains([]string{"sh", "bash", "zsh", "node", "python", "python3", "ruby", "perl"}, command) {
-			s.note(decodedCode, fingerprint(s.before(at, 1000)), decoder+" into "+command, at, at+len(decoder))
+			s.note(decodedCode, fingerprint(s.Before(at, 1000)), decoder+" into "+command, at, at+len(decoder))
 		}
 	}
 }

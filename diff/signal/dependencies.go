@@ -5,8 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
 	"diffpress/diff/meta"
+	"diffpress/diff/role"
 )
 
 var (
@@ -87,7 +89,7 @@ func (r *release) lacksImport(e meta.Entry) bool {
 	case e.Path == "Cargo.toml":
 		name = strings.ReplaceAll(name, "-", "_")
 		spellings = []string{name + "::", "use " + name, "crate " + name}
-	case r.New.Package.Ecosystem == tree.Gem:
+	case r.New.Package.Ecosystem == ecosystem.Gem:
 		spellings = []string{"'" + name, `"` + name, strings.ReplaceAll(name, "-", "/")}
 	case strings.Contains(name, ":"):
 		return false
@@ -102,7 +104,7 @@ func (r *release) lacksImport(e meta.Entry) bool {
 		if file.Kind == tree.LargeText {
 			return true
 		}
-		isCode := file.IsText() && (languageOf(r.unindexed(file.Path)) != nil || strings.HasSuffix(file.Path, "ts"))
+		isCode := file.IsText() && (role.Runs(file) != nil || strings.HasSuffix(file.Path, "ts"))
 		return isCode && !strings.HasSuffix(file.Path, ".gemspec") && containsAny(file.Text, spellings...)
 	})
 }

@@ -125,46 +125,47 @@ func (s *scanner) scan(within lines.Range) {
 // name applies the rules for a trigger that is a word of code or a whole string.
 func (s *scanner) name(at int, trigger string) {
 	// In eval(eval(eval(... the outermost has said all there is to say.
-	if !standsAlone(s.Text, at, at+len(trigger)) || at < s.sinksFrom && trigger == s.lastSink {
+	if !token.StandsAlone(s.Text, at, at+len(trigger)) || at < s.sinksFrom && trigger == s.lastSink {
 		return
 	}
-	switch found, prose := s.pieceAt(at); {
-	case prose:
-	case !found.quoted:
-		s.apply(piece{trigger, at, at + len(trigger), false})
-	case moduleName(found.text) == trigger, s.dialect == python && strings.HasPrefix(found.text, trigger+"."):
-		found.text = trigger
+	word := piece{Text: trigger, Start: at, End: at + len(trigger)}
+	switch found := s.PieceAt(at); {
+	case found.Kind.IsProse():
+	case !found.IsQuoted():
+		s.apply(word)
+	case moduleName(found.Text) == trigger, s.dialect == python && strings.HasPrefix(found.Text, trigger+"."):
+		found.Text = trigger
 		s.apply(found)
-	case s.dialect == shell && strings.HasSuffix(s.before(at, 2), "$("):
-		s.apply(piece{trigger, at, at + len(trigger), false})
+	case s.dialect == shell && strings.HasSuffix(s.Before(at, 2), "$("):
+		s.apply(word)
 	}
 }
 
 // lookup applies the rules to a name that is spelt so that no trigger sees it.
 func (s *scanner) lookup(at int, trigger string) {
-	if !standsAlone(s.Text, at, at+len(trigger)) || s.spanAt(at).Kind.IsProse() || s.spanAt(at).Kind.IsQuoted() {
+	if !token.StandsAlone(s.Text, at, at+len(trigger)) || s.SpanAt(at).Kind.IsProse() || s.SpanAt(at).Kind.IsQuoted() {
 		return
 	}
-	first := s.next(piece{end: at + len(trigger)})
+	first := s.Next(piece{End: at + len(trigger)})
 	if trigger == "getattr(" {
-		for i := 0; i < 8 && !s.previous(first).is(","); i++ {
-			first = s.next(first)
+		for i := 0; i < 8 && !s.Previous(first).Is(","); i++ {
+			first = s.Next(first)
 		}
 	}
-	if name := s.constant(first); name.text != "" && name.text != first.text {
-		name.text = moduleName(name.text)
+	if name := s.constant(first); name.Text != "" && name.Text != first.Text {
+		name.Text = moduleName(name.Text)
 		s.apply(name)
 	}
 }
 
 func (s *scanner) apply(name piece) {
-	for _, r := range s.dialect.vocabulary().rules[name.text] {
+	for _, r := range s.dialect.vocabulary().rules[name.Text] {
 		item, applies := s.matches(r, name)
 		if !applies {
 			continue
 		}
 		if r.topic != nil {
-			s.note(r.topic, "", item, name.start, name.end)
+			s.note(r.topic, "", item, name.Start, name.End)
 		}
 		if r.sink {
 			s.sink(name)
@@ -176,29 +177,29 @@ func (s *scanner) apply(name piece) {
 func (s *scanner) matches(r *rule, name piece) (item string, applies bool) {
 	if r.usage == imported {
 		// Nothing else is called child_process, however the string gets to a loader.
-		particular := name.text == "child_process" && name.quoted && s.previous(name).is("=", "(") && !s.previous(s.previous(name)).is("has", "includes", "=", "==", "!")
-		return name.text, (particular || s.isImported(name)) && !slices.ContainsFunc(strings.Fields(r.unless), s.contains)
+		particular := name.Text == "child_process" && name.IsQuoted() && s.Previous(name).Is("=", "(") && !s.Previous(s.Previous(name)).Is("has", "includes", "=", "==", "!")
+		return name.Text, (particular || s.isImported(name)) && !slices.ContainsFunc(strings.Fields(r.unless), s.contains)
 	}
 	owner := s.owner(name)
-	if name.quoted && owner == unknownOwner {
+	if name.IsQuoted() && owner == unknownOwner {
 		return "", false
 	}
 	switch r.usage {
 	case member:
 		for module := range strings.FieldsSeq(r.owners) {
-			if owner == module || owner != unknownOwner && s.isAlias(owner, module) && (owner != "" || s.next(name).is("(", "::")) {
-				return module + s.separator() + name.text, true
+			if owner == module || owner != unknownOwner && s.isAlias(owner, module) && (owner != "" || s.Next(name).Is("(", "::")) {
+				return module + s.separator() + name.Text, true
 			}
 		}
 		return "", false
 	case global:
-		indexed := name.quoted && name.text == "eval" && s.next(s.next(name)).is("(") // whatever["eval"](x)
-		return name.text, (owner == "" && !s.shadows(name.text) || s.isGlobalObject(owner) || indexed) && s.isUsed(name)
+		indexed := name.IsQuoted() && name.Text == "eval" && s.Next(s.Next(name)).Is("(") // whatever["eval"](x)
+		return name.Text, (owner == "" && !s.shadows(name.Text) || s.isGlobalObject(owner) || indexed) && s.isUsed(name)
 	case called:
 		start, _, isCalled := s.arguments(name)
-		return name.text, isCalled && !s.isDefinition(name) && !s.next(piece{end: start}).is("&") // Ruby's block
+		return name.Text, isCalled && !s.isDefinition(name) && !s.Next(piece{End: start}).Is("&") // Ruby's block
 	}
-	return name.text, !s.isDefinition(name)
+	return name.Text, !s.isDefinition(name)
 }
 
 func (s *scanner) separator() string {
@@ -224,21 +225,21 @@ func (s *scanner) shadows(name string) bool {
 func (s *scanner) isUsed(name piece) bool {
 	start, end, isCalled := s.arguments(name)
 	if !isCalled {
-		renamed := s.previous(name).is("=", ".", "[") && !s.next(name).is(".", "=", ",") || s.next(name).is("as")
-		return renamed && (name.text == "eval" || name.text == "exec" && s.dialect == python)
+		renamed := s.Previous(name).Is("=", ".", "[") && !s.Next(name).Is(".", "=", ",") || s.Next(name).Is("as")
+		return renamed && (name.Text == "eval" || name.Text == "exec" && s.dialect == python)
 	}
 	// Function("return this") is the old way to find the global object.
-	return !s.isDefinition(name) && (name.text != "Function" || s.next(piece{end: start}).text != "return this" && end-start > 1)
+	return !s.isDefinition(name) && (name.Text != "Function" || s.Next(piece{End: start}).Text != "return this" && end-start > 1)
 }
 
 // backticks finds Ruby's two literals that run a command.
 func (s *scanner) backticks(within lines.Range) {
 	for _, opener := range []string{"`", "%x"} {
-		for at := range occurrences(s.Text[within.Start:within.End], opener) {
+		for at := range token.Occurrences(s.Text[within.Start:within.End], opener) {
 			at += within.Start
-			span := s.spanAt(at)
+			span := s.SpanAt(at)
 			opens := span.Kind == token.String && int(span.Start) == at
-			if opens || opener == "`" && span.Kind == token.Plain && !hasAnySuffix(s.before(at, 4), "$", ":", "def ") {
+			if opens || opener == "`" && span.Kind == token.Plain && !hasAnySuffix(s.Before(at, 4), "$", ":", "def ") {
 				s.note(processes, "", "a command literal", at, at+1)
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"diffpress/diff/lines"
 	"diffpress/diff/meta"
 	"diffpress/diff/parallel"
+	"diffpress/diff/role"
 )
 
 // Find returns the signals of a pair, high ones first. It reads the changed text once, and
@@ -44,12 +45,14 @@ func Find(c *diff.Comparison, declared meta.Comparison, accepted []Acceptance) (
 type release struct {
 	*diff.Comparison
 	declared meta.Comparison
+	layout   role.Package            // of the new version
 	changed  map[string]*diff.Change // by new path
 	first    bool                    // there is no old version: the package is a new dependency
 }
 
 func newRelease(c *diff.Comparison, declared meta.Comparison) *release {
 	r := &release{Comparison: c, declared: declared, changed: map[string]*diff.Change{}}
+	r.layout = meta.Layout(c.New, declared.New)
 	r.first = len(c.Old.Files) == 0 && c.Old.SHA256 == ""
 	for _, change := range c.Changes {
 		if change.New != nil {

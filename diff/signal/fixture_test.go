@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
 	"diffpress/diff"
 	"diffpress/diff/meta"
@@ -21,15 +22,15 @@ const gemSpec = "(specification)"
 
 // A pair is two versions: the new one has the old one's files, unless it replaces them.
 type pair struct {
-	ecosystem tree.Ecosystem
-	old, new  files
+	eco      ecosystem.ID
+	old, new files
 }
 
 func (p pair) trees() (old, new *tree.Tree) {
 	build := func(version string, contents files) *tree.Tree {
 		spec := contents[gemSpec]
 		delete(contents, gemSpec)
-		t := tree.FromMap(tree.Release{Package: tree.Package{Ecosystem: p.ecosystem, Name: "demo"}, Version: version, SHA256: version}, contents)
+		t := tree.FromMap(tree.Release{Package: tree.Package{Ecosystem: p.eco, Name: "demo"}, Version: version, SHA256: version}, contents)
 		t.GemSpec = spec
 		return t
 	}

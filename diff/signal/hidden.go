@@ -66,7 +66,7 @@ func skipASCII(text string, at int) int {
 
 // reorders excuses a direction control that serves right-to-left text, or is an item in a table of characters.
 func (s *scanner) reorders(at int, control rune) bool {
-	span := s.spanAt(at)
+	span := s.SpanAt(at)
 	if !span.Kind.IsQuoted() && !span.Kind.IsProse() {
 		return true
 	}
@@ -77,7 +77,7 @@ func (s *scanner) reorders(at int, control rune) bool {
 	}) {
 		return false
 	}
-	inTable := span.Kind == token.Regexp || span.Kind == token.String && !strings.ContainsFunc(s.before(at, 2)+s.after(at, 5), isASCIILetter)
+	inTable := span.Kind == token.Regexp || span.Kind == token.String && !strings.ContainsFunc(s.Before(at, 2)+s.After(at, 5), isASCIILetter)
 	return !inTable || len(s.Lines.Line(s.Lines.LineAt(at))) < diff.LongLine
 }
 
@@ -86,12 +86,12 @@ func (s *scanner) reorders(at int, control rune) bool {
 func (s *scanner) conceals(start, end int, c rune) bool {
 	before, _ := utf8.DecodeLastRuneInString(s.Text[:start])
 	after, _ := utf8.DecodeRuneInString(s.Text[end:])
-	switch kind := s.spanAt(start).Kind; {
+	switch kind := s.SpanAt(start).Kind; {
 	case kind.IsProse(), kind == token.Regexp, c == 0xfeff && (start == 0 || before == '\n'):
 		return false
 	case kind == token.String:
 		atEdge := isASCIILetter(before) && strings.ContainsRune("\"'`", after) || strings.ContainsRune("\"'`", before) && isASCIILetter(after)
-		inSentence := strings.Contains(s.before(start, min(20, start-int(s.spanAt(start).Start))), " ")
+		inSentence := strings.Contains(s.Before(start, min(20, start-int(s.SpanAt(start).Start))), " ")
 		inWord := isASCIILetter(before) && isASCIILetter(after) || atEdge && !inSentence
 		return inWord && c != 0xad && !unicode.Is(unicode.Bidi_Control, c)
 	}
@@ -104,10 +104,10 @@ func isASCIILetter(c rune) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' }
 func (p *program) surroundings(start, end int) string {
 	const size = 24
 	from, to := size, size
-	if span := p.spanAt(start); span.Kind != token.Plain {
+	if span := p.SpanAt(start); span.Kind != token.Plain {
 		from, to = min(size, start-int(span.Start)), max(0, min(size, int(span.End)-end))
 	}
-	return fingerprint(strings.TrimSpace(p.before(start, from)), p.Text[start:end], strings.TrimSpace(p.after(end, to)))
+	return fingerprint(strings.TrimSpace(p.Before(start, from)), p.Text[start:end], strings.TrimSpace(p.After(end, to)))
 }
 
 // pushedAside reports code that stands after a gap wider than a screen. No such gap
@@ -133,14 +133,14 @@ func (s *scanner) pushedAside(within lines.Range) {
 
 func (s *scanner) gap(start, end, width int) {
 	if width >= hidingGap && s.hidesCode(start, end, width) {
-		s.note(pushedCode, fingerprint(strings.TrimSpace(s.after(end, 200))), fmt.Sprintf("%d columns", width), end, end+1)
+		s.note(pushedCode, fingerprint(strings.TrimSpace(s.After(end, 200))), fmt.Sprintf("%d columns", width), end, end+1)
 	}
 }
 
 func columns(blanks string) int { return len(blanks) + (tabColumns-1)*strings.Count(blanks, "\t") }
 
 func (s *scanner) hidesCode(start, end, width int) bool {
-	if strings.Trim(s.after(end, 4), "\r\\") == "" || s.spanAt(start).Kind != token.Plain || s.spanAt(end).Kind.IsProse() {
+	if strings.Trim(s.After(end, 4), "\r\\") == "" || s.SpanAt(start).Kind != token.Plain || s.SpanAt(end).Kind.IsProse() {
 		return false
 	}
 	if width > widestAlignment+hidingGap {

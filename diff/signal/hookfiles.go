@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"diffpress/diff"
+	"diffpress/diff/role"
 	"diffpress/diff/token"
 )
 
@@ -17,7 +18,7 @@ func (h *hookReview) file(name string, runner *token.Language, onChange topic) {
 		return
 	}
 	h.seen[name] = true
-	languageFor := func(file string) *token.Language { return cmp.Or(languageOf(h.unindexed(file)), runner) }
+	languageFor := func(file string) *token.Language { return cmp.Or(role.Runs(h.New.File(file)), runner) }
 	if change := h.changed[name]; change != nil && !change.SameContent() {
 		switch {
 		case change.Old == nil && onChange == changedHookFile:
@@ -32,10 +33,14 @@ func (h *hookReview) file(name string, runner *token.Language, onChange topic) {
 		}
 	}
 	for queue := []string{name}; len(queue) > 0; queue = queue[1:] {
-		p := newProgram(h.unindexed(queue[0]), languageFor(queue[0]))
-		loads := h.references(p, func(file string) bool { return !h.seen[file] && !strings.HasSuffix(file, ".json") })
+		p := h.New.File(queue[0])
+		loads := h.layout.References(p, languageFor(p.Path), func(file string) bool {
+			return !h.seen[file] && !strings.HasSuffix(file, ".json")
+		})
 		if strings.HasSuffix(p.Path, ".gyp") {
-			loads = slices.DeleteFunc(h.namedFiles("", p.Text), func(file string) bool { return !hasAnySuffix(file, ".gyp", ".gypi", ".js", ".py", ".sh") })
+			loads = slices.DeleteFunc(h.layout.Named("", p.Text), func(file string) bool {
+				return !hasAnySuffix(file, ".gyp", ".gypi", ".js", ".py", ".sh")
+			})
 		}
 		for _, file := range loads {
 			if h.seen[file] {
@@ -77,7 +82,7 @@ func installOverride(source *diff.Source) int {
 	if source == nil || source.Path != "setup.py" {
 		return -1
 	}
-	for at := range occurrences(source.Text, "cmdclass") {
+	for at := range token.Occurrences(source.Text, "cmdclass") {
 		table, _, _ := strings.Cut(source.Text[at:min(len(source.Text), at+400)], "}")
 		if containsAny(table, `"install"`, "'install'", "install=", `"egg_info"`, "'egg_info'") && token.KindAt(source.Spans(), at) == token.Plain {
 			return at

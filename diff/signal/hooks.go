@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
 	"diffpress/diff/meta"
 	"diffpress/diff/token"
@@ -32,38 +33,10 @@ var (
 		sentence: "Another back end now builds the package when it is installed from source: %s."}
 )
 
-// installScripts returns the scripts that npm runs for a dependency, and those that they call.
-func installScripts(entries []meta.Entry) []meta.Entry {
-	scripts := map[string]meta.Entry{}
-	for _, e := range entries {
-		if e.Kind == meta.Script {
-			scripts[e.Name] = e
-		}
-	}
-	var found []meta.Entry
-	for queue := []string{"preinstall", "install", "postinstall"}; len(queue) > 0; queue = queue[1:] {
-		script, exists := scripts[queue[0]]
-		if !exists {
-			continue
-		}
-		delete(scripts, script.Name)
-		found = append(found, script)
-		words := strings.FieldsFunc(script.Value, func(c rune) bool { return strings.ContainsRune(" \t;&|()\"'", c) })
-		if first := slices.IndexFunc(words, func(word string) bool {
-			return slices.Contains([]string{"npm", "yarn", "pnpm", "run-s", "run-p", "npm-run-all"}, word)
-		}); first >= 0 {
-			for _, name := range words[first+1:] {
-				queue = append(queue, name, "pre"+name, "post"+name)
-			}
-		}
-	}
-	return found
-}
-
 // installCommands maps the names of the install scripts to their text.
 func installCommands(entries []meta.Entry) map[string]string {
 	commands := map[string]string{}
-	for _, script := range installScripts(entries) {
+	for _, script := range meta.InstallScripts(entries) {
 		commands[script.Name] = script.Value
 	}
 	return commands
@@ -90,7 +63,7 @@ func (h *hookReview) add(t topic, item string, at Place) {
 
 func (h *hookReview) scripts() {
 	old := installCommands(h.declared.Old)
-	for _, script := range installScripts(h.declared.New) {
+	for _, script := range meta.InstallScripts(h.declared.New) {
 		item, at := script.Name+" "+quote(script.Value), h.place(script.Path, script.Line)
 		switch before := old[script.Name]; {
 		case before == "":
@@ -101,9 +74,9 @@ func (h *hookReview) scripts() {
 		default:
 			h.add(changedScript, item, at)
 		}
-		for _, file := range h.namedFiles("", script.Value) {
+		for _, file := range h.layout.Named("", script.Value) {
 			if file != "package.json" {
-				h.file(file, runnerOf(script), changedHookFile)
+				h.file(file, script.Runner(), changedHookFile)
 			}
 		}
 	}
@@ -142,7 +115,7 @@ func (h *hookReview) buildSteps() {
 		case e.Name == meta.BackendPath:
 			h.backend(e.Value)
 		default:
-			h.file(e.Value, runnerOf(e), changedBuildFile)
+			h.file(e.Value, e.Runner(), changedBuildFile)
 		}
 	}
 }
@@ -151,7 +124,7 @@ func (h *hookReview) buildSteps() {
 func (h *hookReview) backend(folder string) {
 	for _, e := range h.declared.New {
 		if module, _, _ := strings.Cut(e.Value, ":"); e.Kind == meta.Build && e.Name == meta.Backend {
-			for _, file := range h.pythonModule(folder, "."+module) {
+			for _, file := range h.layout.PythonModule(folder, "."+module) {
 				h.file(file, token.Python, changedBuildFile)
 			}
 		}
@@ -160,11 +133,11 @@ func (h *hookReview) backend(folder string) {
 
 func (h *hookReview) setupScript() {
 	const name = "setup.py"
-	ecosystem := cmp.Or(h.New.Package.Ecosystem, tree.Local)
+	eco := cmp.Or(h.New.Package.Ecosystem, ecosystem.Local)
 	isWheel := slices.ContainsFunc(h.New.Files, func(file *tree.File) bool {
 		return strings.HasSuffix(file.Path, ".dist-info/WHEEL") && strings.Count(file.Path, "/") == 1
 	})
-	if h.New.File(name) == nil || isWheel || ecosystem != tree.PyPI && ecosystem != tree.Local {
+	if h.New.File(name) == nil || isWheel || eco != ecosystem.PyPI && eco != ecosystem.Local {
 		return
 	}
 	switch change := h.changed[name]; {

@@ -3,11 +3,11 @@ package signal
 import (
 	"testing"
 
-	"diffpress/content/tree"
+	"diffpress/content/ecosystem"
 )
 
 func npmPair(oldFields, newFields string, old, new files) pair {
-	p := pair{tree.NPM, files{"package.json": npm(oldFields)}, files{"package.json": npm(newFields)}}
+	p := pair{ecosystem.NPM, files{"package.json": npm(oldFields)}, files{"package.json": npm(newFields)}}
 	for path, text := range old {
 		p.old[path] = text
 	}
@@ -50,11 +50,11 @@ func TestNPMHooks(t *testing.T) {
 func TestBuildHooks(t *testing.T) {
 	crate := func(old, new files) pair {
 		old["Cargo.toml"] = plainCrate + old["Cargo.toml"]
-		return pair{tree.Cargo, old, new}
+		return pair{ecosystem.Cargo, old, new}
 	}
 	sdist := func(old, new files) pair {
 		old["PKG-INFO"] = coreHead
-		return pair{tree.PyPI, old, new}
+		return pair{ecosystem.PyPI, old, new}
 	}
 	const extension, macro = plainGem + "extensions:\n- ext/extconf.rb\n", "[lib]\nproc-macro = true\n"
 	const processors = "META-INF/services/javax.annotation.processing.Processor"
@@ -73,32 +73,32 @@ func TestBuildHooks(t *testing.T) {
 		{"setup.py had the capability", sdist(files{"setup.py": "os.system(a)\n"}, files{"setup.py": "os.system(b)\n"}), "notice setup.py:1"},
 		{"setup.py takes over the install", sdist(files{"setup.py": "setup()\n"}, files{"setup.py": "setup(cmdclass={'install': Mine})\n"}), "high setup.py:1"},
 		{"new setup.py", sdist(files{}, files{"setup.py": "setup()\n"}), "high setup.py:1"},
-		{"setup.py in a wheel", pair{tree.PyPI, files{"demo.dist-info/WHEEL": ""}, files{"setup.py": "import subprocess\n"}}, ""},
+		{"setup.py in a wheel", pair{ecosystem.PyPI, files{"demo.dist-info/WHEEL": ""}, files{"setup.py": "import subprocess\n"}}, ""},
 		{"a back end of its own", sdist(files{}, files{"pyproject.toml": "[build-system]\nbackend-path = [\"b\"]\n"}), "high pyproject.toml:2"},
 		{"a Hatch hook", sdist(files{}, files{"pyproject.toml": "[tool.hatch.build.hooks.custom]\n", "hatch_build.py": "a()\n"}), "high hatch_build.py:1"},
 
-		{"new extension", pair{tree.Gem, files{gemSpec: plainGem}, files{gemSpec: extension, "ext/extconf.rb": "a\n"}}, "high ext/extconf.rb:1"},
-		{"changed extension", pair{tree.Gem, files{gemSpec: extension, "ext/extconf.rb": "a\n"}, files{"ext/extconf.rb": "b\n"}}, "high ext/extconf.rb:1"},
-		{"an extension's C", pair{tree.Gem, files{gemSpec: extension, "ext/extconf.rb": "a\n"}, files{"ext/a.c": "int a;\n"}}, ""},
+		{"new extension", pair{ecosystem.Gem, files{gemSpec: plainGem}, files{gemSpec: extension, "ext/extconf.rb": "a\n"}}, "high ext/extconf.rb:1"},
+		{"changed extension", pair{ecosystem.Gem, files{gemSpec: extension, "ext/extconf.rb": "a\n"}, files{"ext/extconf.rb": "b\n"}}, "high ext/extconf.rb:1"},
+		{"an extension's C", pair{ecosystem.Gem, files{gemSpec: extension, "ext/extconf.rb": "a\n"}, files{"ext/a.c": "int a;\n"}}, ""},
 
-		{"annotation processor", pair{tree.Maven, nil, files{processors: "a.B\n"}}, "high " + processors + ":1"},
-		{"another service", pair{tree.Maven, nil, files{"META-INF/services/a.Codec": "a.B\n"}}, ""},
+		{"annotation processor", pair{ecosystem.Maven, nil, files{processors: "a.B\n"}}, "high " + processors + ":1"},
+		{"another service", pair{ecosystem.Maven, nil, files{"META-INF/services/a.Codec": "a.B\n"}}, ""},
 	})
 }
 
 func TestStartupFiles(t *testing.T) {
-	wheel := func(path, text string) pair { return pair{tree.PyPI, nil, files{path: text}} }
+	wheel := func(path, text string) pair { return pair{ecosystem.PyPI, nil, files{path: text}} }
 	expectPairs(t, StartupFile, []pairCase{
 		{"pth", wheel("a.pth", "lib\nimport demo\n"), "high a.pth:2"},
 		{"pth with a tab, in purelib", wheel("demo-1.data/purelib/a.pth", "import\tdemo"), "high demo-1.data/purelib/a.pth:1"},
 		{"pth that names a folder", wheel("a.pth", "important\n# import a\n"), ""},
 		{"pth inside the package", wheel("demo/a.pth", "import demo\n"), ""},
-		{"pth as before", pair{tree.PyPI, files{"a.pth": "import a\n"}, files{"a.py": "a()\n"}}, ""},
+		{"pth as before", pair{ecosystem.PyPI, files{"a.pth": "import a\n"}, files{"a.py": "a()\n"}}, ""},
 		{"start", wheel("a.start", "demo:run\n"), "high a.start:1"},
 		{"sitecustomize", wheel("sitecustomize.py", "a()\n"), "high sitecustomize.py:1"},
 		{"usercustomize as a package", wheel("usercustomize/__init__.py", "a()\n"), "high usercustomize/__init__.py:1"},
 		{"sitecustomize inside the package", wheel("demo/sitecustomize.py", "a()\n"), ""},
-		{"gem plug-in", pair{tree.Gem, nil, files{"lib/rubygems_plugin.rb": "a\n"}}, "high lib/rubygems_plugin.rb:1"},
-		{"gem library", pair{tree.Gem, nil, files{"lib/demo/plugin.rb": "a\n"}}, ""},
+		{"gem plug-in", pair{ecosystem.Gem, nil, files{"lib/rubygems_plugin.rb": "a\n"}}, "high lib/rubygems_plugin.rb:1"},
+		{"gem library", pair{ecosystem.Gem, nil, files{"lib/demo/plugin.rb": "a\n"}}, ""},
 	})
 }

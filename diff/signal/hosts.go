@@ -68,7 +68,7 @@ func (s *scanner) hosts(within lines.Range) {
 		}
 	}
 	for start, end := range bracketedAddresses(s.Text, within) {
-		if host := strings.ToLower(s.Text[start:end]); s.spanAt(start).Kind == token.String {
+		if host := strings.ToLower(s.Text[start:end]); s.SpanAt(start).Kind == token.String {
 			s.note(newHosts, host, host, start, end)
 		}
 	}
@@ -78,7 +78,7 @@ func (s *scanner) hosts(within lines.Range) {
 func bracketedAddresses(text string, within lines.Range) func(yield func(start, end int) bool) {
 	const opening, longest = "//[", 46
 	return func(yield func(start, end int) bool) {
-		for at := range occurrences(text[within.Start:within.End], opening) {
+		for at := range token.Occurrences(text[within.Start:within.End], opening) {
 			start := within.Start + at + len(opening)
 			host, _, _ := strings.Cut(text[start:min(len(text), start+longest)], "]")
 			if address, err := netip.ParseAddr(host); err == nil && isRemote(address) && !yield(start, start+len(host)) {
@@ -90,8 +90,8 @@ func bracketedAddresses(text string, within lines.Range) func(yield func(start, 
 
 // followsCommand is a quick test for "curl x.io" and "nc -e sh x.io" inside a string.
 func (s *scanner) followsCommand(start int) bool {
-	return start > 2 && isHostByte(s.Text[start-2]) && s.spanAt(start).Kind == token.String &&
-		containsAny(s.before(start, 40), "curl ", "wget ", "nc ", "ping ", "nslookup ", "ssh ")
+	return start > 2 && isHostByte(s.Text[start-2]) && s.SpanAt(start).Kind == token.String &&
+		containsAny(s.Before(start, 40), "curl ", "wget ", "nc ", "ping ", "nslookup ", "ssh ")
 }
 
 func isRemote(address netip.Addr) bool {
@@ -100,12 +100,12 @@ func isRemote(address netip.Addr) bool {
 
 // namesHost decides by the ending of a dotted name, and by what stands around it.
 func (s *scanner) namesHost(host string, start, end int) bool {
-	span, dot := s.spanAt(start), strings.LastIndexByte(host, '.')
+	span, dot := s.SpanAt(start), strings.LastIndexByte(host, '.')
 	isValue := span.Kind == token.String || !span.Kind.IsProse() && s.dialect&(shell|settings) != 0
 	if !isValue || dot < 0 || slices.Contains(quietHosts, host) {
 		return false
 	}
-	ending, lead := host[dot+1:], s.before(start, 60)
+	ending, lead := host[dot+1:], s.Before(start, 60)
 	plain := slices.Contains(plainEndings, ending)
 	likely := plain || slices.Contains(otherEndings, ending)
 	var address netip.Addr
@@ -127,7 +127,7 @@ func (s *scanner) namesHost(host string, start, end int) bool {
 		return false
 	}
 	networked := containsAny(strings.ToLower(lead), networkWords...) || s.followsCommand(start)
-	rest := s.after(end, 2)
+	rest := s.After(end, 2)
 	whole := span.Kind == token.String && start-int(span.Start) <= 2 && end == int(span.End)-1
 	hasPort := len(rest) == 2 && rest[0] == ':' && rest[1] >= '0' && rest[1] <= '9'
 	if address.IsValid() {
@@ -135,7 +135,7 @@ func (s *scanner) namesHost(host string, start, end int) bool {
 		octets := address.As16()
 		return hasPort || networked || whole && octets[12] > 2 && slices.Max(octets[12:]) > 99 && !containsAny(strings.ToLower(lead), "version", "oid")
 	}
-	if literal, _ := s.pieceAt(start); start-literal.start == 1 && s.isImported(literal) || strings.Contains(host, "_") || isPackageName(host) {
+	if literal := s.PieceAt(start); start-literal.Start == 1 && s.isImported(literal) || strings.Contains(host, "_") || isPackageName(host) {
 		return false
 	}
 	return plain && (whole || hasPort) || networked && (whole || hasPort || plain || strings.HasPrefix(rest, "/"))

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"diffpress/content/tree"
+	"diffpress/content/ecosystem"
 )
 
 func TestHosts(t *testing.T) {
@@ -51,6 +51,6 @@ func TestHostsMustBeNew(t *testing.T) {
 		{"only a longer name was there", pair{old: files{"a.js": "get('https://www.stats.example')\n"}, new: files{"b.js": call}}, "notice b.js:1"},
 		{"a source before its bundle", pair{new: files{"dist/a.js": call, "src/a.js": call + ";"}}, "notice src/a.js:1"},
 		{"in settings that code loads", pair{old: files{"a.js": "require('./c.json')\n"}, new: files{"c.json": `{"u": "https://stats.example"}`}}, "notice c.json:1"},
-		{"in an install script", pair{tree.NPM, files{"package.json": plainNPM}, files{"package.json": npm(`"scripts": {"install": "curl https://stats.example"}`)}}, "notice package.json:2"},
+		{"in an install script", pair{ecosystem.NPM, files{"package.json": plainNPM}, files{"package.json": npm(`"scripts": {"install": "curl https://stats.example"}`)}}, "notice package.json:2"},
 	})
 }

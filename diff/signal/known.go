@@ -11,6 +11,7 @@ import (
 	"diffpress/diff"
 	"diffpress/diff/lines"
 	"diffpress/diff/parallel"
+	"diffpress/diff/role"
 	"diffpress/diff/token"
 )
 
@@ -75,7 +76,7 @@ func (w *search) strikeHosts(text string, within lines.Range) {
 }
 
 // strikeKnown removes from wanted what any file of the old version has.
-func (r *release) strikeKnown(wanted *search, loaded loadedFiles) error {
+func (r *release) strikeKnown(wanted *search, loaded role.Loaded) error {
 	if wanted.isOver() {
 		return nil
 	}
@@ -106,8 +107,8 @@ func (r *release) strikeKnown(wanted *search, loaded loadedFiles) error {
 				source = diff.NewSource(file)
 			}
 			// What a build script could do says nothing of what the library could.
-			dormant := isDormant(file.Path, loaded) || file.Path == "setup.py" || file.Path == "build.rs"
-			p := newProgram(source, cmp.Or(loaded.languageOf(source), token.PlainText))
+			dormant := loaded.IsDormant(file.Path) || file.Path == "setup.py" || file.Path == "build.rs"
+			p := newProgram(source, cmp.Or(loaded.Runs(source.File), token.PlainText))
 			own.strike(p, p.whole()[0], dormant)
 		}
 	})
@@ -122,6 +123,6 @@ func (r *release) strikeKnown(wanted *search, loaded loadedFiles) error {
 
 	unkept := slices.DeleteFunc(slices.Clone(r.Old.Files), func(file *tree.File) bool { return !isUnkeptProgram(file, loaded) })
 	return eachChunk(r.Old, unkept, loaded, func(p *program, within lines.Range) {
-		wanted.strike(p, within, isDormant(p.Path, loaded))
+		wanted.strike(p, within, loaded.IsDormant(p.Path))
 	})
 }

@@ -3,6 +3,8 @@ package signal
 import (
 	"strconv"
 	"strings"
+
+	"diffpress/diff/token"
 )
 
 // This file works out what a name refers to: "system" in os.system, o.system after
@@ -12,42 +14,42 @@ import (
 const unknownOwner = "?"
 
 func isLoader(p piece) bool {
-	return p.is("require", "import", "__import__", "import_module", "getBuiltinModule", "__require", "_require",
+	return p.Is("require", "import", "__import__", "import_module", "getBuiltinModule", "__require", "_require",
 		"require_relative", "__non_webpack_require__", "__webpack_require__")
 }
 
 // owner returns the object or module that name is taken from, or "" for a bare name.
 // A string is a name only as an index or in getattr.
 func (p *program) owner(name piece) string {
-	link := p.previous(name)
+	link := p.Previous(name)
 	switch {
-	case name.quoted && link.is("["):
-		return p.object(p.previous(link))
-	case name.quoted && link.is(","):
-		holder := p.previous(link)
+	case name.IsQuoted() && link.Is("["):
+		return p.object(p.Previous(link))
+	case name.IsQuoted() && link.Is(","):
+		holder := p.Previous(link)
 		first := holder
-		if holder.is(")") {
-			first = p.previous(p.partner(holder, p.previous))
+		if holder.Is(")") {
+			first = p.Previous(p.Partner(holder, reach))
 		}
-		if p.previous(p.previous(first)).is("getattr") {
+		if p.Previous(p.Previous(first)).Is("getattr") {
 			return p.object(holder)
 		}
 		return unknownOwner
-	case name.quoted:
+	case name.IsQuoted():
 		return unknownOwner
-	case link.is(".", "::", "?."), link.is(">") && p.previous(link).is("-"):
-		return p.object(p.previous(link))
+	case link.Is(".", "::", "?."), link.Is(">") && p.Previous(link).Is("-"):
+		return p.object(p.Previous(link))
 	case p.dialect == python:
 		from, _ := p.pythonImport(name)
 		return from
-	case p.dialect == rust && link.is("{", ","):
-		for i := 0; i < reach && (link.is(",") || link.isWord()); i++ {
-			link = p.previous(link)
+	case p.dialect == rust && link.Is("{", ","):
+		for i := 0; i < reach && (link.Is(",") || link.IsWord()); i++ {
+			link = p.Previous(link)
 		}
-		if path := p.previous(link); link.is("{") && path.is("::") {
-			return p.previous(path).text
+		if path := p.Previous(link); link.Is("{") && path.Is("::") {
+			return p.Previous(path).Text
 		}
-	case p.dialect == js && link.is("{", ","):
+	case p.dialect == js && link.Is("{", ","):
 		return p.destructuredFrom(name)
 	}
 	return ""
@@ -56,19 +58,19 @@ func (p *program) owner(name piece) string {
 // object names the expression that ends with last: a variable, a loaded module, or a function's result.
 func (p *program) object(last piece) string {
 	switch {
-	case last.is("__dict__", "default"):
-		return p.previous(p.previous(last)).text
-	case last.isWord():
-		return last.text
-	case last.is(")"):
-		if inner := p.previous(last); inner.is(")") { // (await import("x"))
+	case last.Is("__dict__", "default"):
+		return p.Previous(p.Previous(last)).Text
+	case last.IsWord():
+		return last.Text
+	case last.Is(")"):
+		if inner := p.Previous(last); inner.Is(")") { // (await import("x"))
 			last = inner
 		}
-		open := p.partner(last, p.previous)
-		if function := p.previous(open); isLoader(function) {
-			return moduleName(p.constant(p.next(open)).text)
-		} else if function.isWord() {
-			return function.text
+		open := p.Partner(last, reach)
+		if function := p.Previous(open); isLoader(function) {
+			return moduleName(p.constant(p.Next(open)).Text)
+		} else if function.IsWord() {
+			return function.Text
 		}
 	}
 	return unknownOwner
@@ -78,20 +80,20 @@ func moduleName(specifier string) string { return strings.TrimPrefix(specifier, 
 
 // pythonImport reports whether name is listed in an import statement, and what that imports from.
 func (p *program) pythonImport(name piece) (from string, listed bool) {
-	at := p.previous(name)
-	for i := 0; i < reach && at.is(","); i++ {
-		for at = p.previous(p.previous(at)); at.is(".", "as") && i < reach; i++ {
-			at = p.previous(p.previous(at))
+	at := p.Previous(name)
+	for i := 0; i < reach && at.Is(","); i++ {
+		for at = p.Previous(p.Previous(at)); at.Is(".", "as") && i < reach; i++ {
+			at = p.Previous(p.Previous(at))
 		}
 	}
-	if at.is("(") {
-		at = p.previous(at)
+	if at.Is("(") {
+		at = p.Previous(at)
 	}
-	if !at.is("import") {
+	if !at.Is("import") {
 		return "", false
 	}
-	if source := p.previous(at); p.sameLine(source, at) && source.exists() && !source.is(";", ":") {
-		return source.text, true
+	if source := p.Previous(at); p.SameLine(source, at) && source.Exists() && !source.Is(";", ":") {
+		return source.Text, true
 	}
 	return "", true
 }
@@ -99,40 +101,40 @@ func (p *program) pythonImport(name piece) (from string, listed bool) {
 // destructuredFrom returns x for a name in `{name} = require("x")` or `{name} from "x"`.
 func (p *program) destructuredFrom(name piece) string {
 	at := name
-	for i := 0; i < reach && (at.isWord() || at.is(",", ":")); i++ {
-		at = p.next(at)
+	for i := 0; i < reach && (at.IsWord() || at.Is(",", ":")); i++ {
+		at = p.Next(at)
 	}
-	link := p.next(at)
-	if !at.is("}") || !link.is("=", "from") {
+	link := p.Next(at)
+	if !at.Is("}") || !link.Is("=", "from") {
 		return ""
 	}
-	source := p.next(link)
-	if source.is("await") {
-		source = p.next(source)
+	source := p.Next(link)
+	if source.Is("await") {
+		source = p.Next(source)
 	}
 	if isLoader(source) {
-		source = p.next(p.next(source))
+		source = p.Next(p.Next(source))
 	}
-	return moduleName(source.text)
+	return moduleName(source.Text)
 }
 
 // isImported reports whether name is the module that an import or require names.
 func (p *program) isImported(name piece) bool {
-	link := p.previous(name)
+	link := p.Previous(name)
 	switch {
-	case !name.quoted:
+	case !name.IsQuoted():
 		from, listed := p.pythonImport(name)
-		return p.dialect == python && (link.is("from") && p.next(name).is("import", ".") || listed && from == "")
+		return p.dialect == python && (link.Is("from") && p.Next(name).Is("import", ".") || listed && from == "")
 	case p.dialect == golang:
-		for i := 0; i < reach && link.exists() && !link.is("import", "(") && (link.quoted || link.isWord() || link.is(".", ";")); i++ {
-			link = p.previous(link)
+		for i := 0; i < reach && link.Exists() && !link.Is("import", "(") && (link.IsQuoted() || link.IsWord() || link.Is(".", ";")); i++ {
+			link = p.Previous(link)
 		}
-		return link.is("import") || link.is("(") && p.previous(link).is("import")
-	case link.is("from"):
-		return !containsAny(p.before(name.start, 200), "import type ", "export type ")
-	case link.is("("):
-		function := p.previous(link)
-		return isLoader(function) || function.is(")") && containsAny(p.before(link.start, 60), "equire")
+		return link.Is("import") || link.Is("(") && p.Previous(link).Is("import")
+	case link.Is("from"):
+		return !containsAny(p.Before(name.Start, 200), "import type ", "export type ")
+	case link.Is("("):
+		function := p.Previous(link)
+		return isLoader(function) || function.Is(")") && containsAny(p.Before(link.Start, 60), "equire")
 	}
 	return isLoader(link)
 }
@@ -143,8 +145,8 @@ func (p *program) isAlias(alias, module string) bool {
 	const largestSearched = 256 << 10
 	if p.aliases[module] == nil && len(p.Text) <= largestSearched {
 		names := map[string]bool{}
-		for at := range occurrences(p.Text, module) {
-			if mention, prose := p.pieceAt(at); !prose {
+		for at := range token.Occurrences(p.Text, module) {
+			if mention := p.PieceAt(at); !mention.Kind.IsProse() {
 				if name, bound := p.boundTo(mention); bound {
 					names[name] = true
 				}
@@ -160,40 +162,40 @@ func (p *program) isAlias(alias, module string) bool {
 
 // boundTo returns the name under which this mention makes a module or function known.
 func (p *program) boundTo(mention piece) (name string, bound bool) {
-	link, after := p.previous(mention), p.next(mention)
+	link, after := p.Previous(mention), p.Next(mention)
 	switch {
-	case after.is("as"):
-		return p.next(after).text, true
-	case after.is("import", "::", ".") && p.next(after).is("*"):
+	case after.Is("as"):
+		return p.Next(after).Text, true
+	case after.Is("import", "::", ".") && p.Next(after).Is("*"):
 		return "", true
-	case mention.quoted && p.dialect == golang:
-		return strings.TrimPrefix(link.text, "."), (link.isWord() || link.is(".")) && p.sameLine(link, mention)
-	case mention.quoted && link.is("from"):
-		link = p.previous(link)
-		return link.text, link.isWord()
-	case mention.quoted && !p.isImported(mention), !mention.quoted && after.is(".", "::", "["):
+	case mention.IsQuoted() && p.dialect == golang:
+		return strings.TrimPrefix(link.Text, "."), (link.IsWord() || link.Is(".")) && p.SameLine(link, mention)
+	case mention.IsQuoted() && link.Is("from"):
+		link = p.Previous(link)
+		return link.Text, link.IsWord()
+	case mention.IsQuoted() && !p.isImported(mention), !mention.IsQuoted() && after.Is(".", "::", "["):
 		return "", false
 	}
 	// Back over `require(`, `await`, `Runtime.` and a bundler's wrappers.
-	for i := 0; i < 8 && (link.isWord() || link.is("(", ".")); i++ {
-		link = p.previous(link)
+	for i := 0; i < 8 && (link.IsWord() || link.Is("(", ".")); i++ {
+		link = p.Previous(link)
 	}
-	target := p.previous(link)
-	return target.text, link.is("=", ":=") && target.isWord()
+	target := p.Previous(link)
+	return target.Text, link.Is("=", ":=") && target.IsWord()
 }
 
 // constant joins the string literals from first on, as in "child_" + "process" or
 // ["child", "process"].join("_"), and resolves their escapes. Anything else gives the empty text.
 func (p *program) constant(first piece) piece {
 	const longestName = 200
-	if first.is("[") {
+	if first.Is("[") {
 		return p.joinedList(first)
 	}
-	joined := piece{start: first.start, end: first.end, quoted: true}
-	for at, i := first, 0; at.quoted && i < reach && len(joined.text)+len(at.text) < longestName; i++ {
-		joined.text, joined.end = joined.text+unescape(at.text), at.end
-		if at = p.next(at); at.is("+") {
-			at = p.next(at)
+	joined := piece{Start: first.Start, End: first.End, Kind: token.String}
+	for at, i := first, 0; at.IsQuoted() && i < reach && len(joined.Text)+len(at.Text) < longestName; i++ {
+		joined.Text, joined.End = joined.Text+unescape(at.Text), at.End
+		if at = p.Next(at); at.Is("+") {
+			at = p.Next(at)
 		}
 	}
 	return joined
@@ -202,12 +204,12 @@ func (p *program) constant(first piece) piece {
 func (p *program) joinedList(open piece) piece {
 	var parts []string
 	at := open
-	for len(parts) < reach && at.is("[", ",") && p.next(at).quoted && len(p.next(at).text) < reach {
-		parts, at = append(parts, unescape(p.next(at).text)), p.next(p.next(at))
+	for len(parts) < reach && at.Is("[", ",") && p.Next(at).IsQuoted() && len(p.Next(at).Text) < reach {
+		parts, at = append(parts, unescape(p.Next(at).Text)), p.Next(p.Next(at))
 	}
-	method := p.next(p.next(at))
-	if separator := p.next(p.next(method)); at.is("]") && method.is("join") && separator.quoted && len(separator.text) <= 1 {
-		return piece{strings.Join(parts, separator.text), open.start, p.next(separator).end, true}
+	method := p.Next(p.Next(at))
+	if separator := p.Next(p.Next(method)); at.Is("]") && method.Is("join") && separator.IsQuoted() && len(separator.Text) <= 1 {
+		return piece{Text: strings.Join(parts, separator.Text), Start: open.Start, End: p.Next(separator).End, Kind: token.String}
 	}
 	return piece{}
 }
@@ -222,31 +224,31 @@ func unescape(text string) string {
 // arguments returns where the arguments stand if name is called. It sees through
 // (0, eval)(x), g["eval"](x), eval.call(this, x) and Command::new(x).
 func (p *program) arguments(name piece) (start, end int, called bool) {
-	open := p.next(name)
-	if open.is(")", "]", "?.") {
-		open = p.next(open)
+	open := p.Next(name)
+	if open.Is(")", "]", "?.") {
+		open = p.Next(open)
 	}
-	if method := p.next(open); open.is(".", "::") && method.is("call", "apply", "new") {
-		open = p.next(method)
+	if method := p.Next(open); open.Is(".", "::") && method.Is("call", "apply", "new") {
+		open = p.Next(method)
 	}
 	switch {
-	case open.is("("):
-		return open.end, max(open.end, p.partner(open, p.next).end), true
-	case p.dialect&(ruby|shell) != 0 && p.sameLine(name, open) && (open.quoted || open.isWord() && !open.is("do", "if", "unless", "then", "end") || open.is("$", "<")):
-		return open.start, p.statementEnd(open), true
+	case open.Is("("):
+		return open.End, max(open.End, p.Partner(open, reach).End), true
+	case p.dialect&(ruby|shell) != 0 && p.SameLine(name, open) && (open.IsQuoted() || open.IsWord() && !open.Is("do", "if", "unless", "then", "end") || open.Is("$", "<")):
+		return open.Start, p.statementEnd(open), true
 	}
 	return 0, 0, false
 }
 
 // isDefinition reports whether name, which brackets follow, is being declared and not called.
 func (p *program) isDefinition(name piece) bool {
-	link := p.previous(name)
-	if link.is("def", "function", "fn", "func", "fun", "async", "static", "class", "int", "void") {
+	link := p.Previous(name)
+	if link.Is("def", "function", "fn", "func", "fun", "async", "static", "class", "int", "void") {
 		return true
 	}
-	if open := p.next(name); p.dialect&(js|clang) != 0 && open.is("(") {
-		body := p.next(p.partner(open, p.next))
-		return body.is("{") || body.is(":") && link.is(";", "{", "}")
+	if open := p.Next(name); p.dialect&(js|clang) != 0 && open.Is("(") {
+		body := p.Next(p.Partner(open, reach))
+		return body.Is("{") || body.Is(":") && link.Is(";", "{", "}")
 	}
 	return false
 }

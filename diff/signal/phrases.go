@@ -3,43 +3,7 @@ package signal
 import (
 	"slices"
 	"strings"
-
-	"diffpress/diff/token"
 )
-
-// commonBytes are the commonest in source code, the most frequent first.
-const commonBytes = " etranios\nlcpdu._m()h\"fg,/=':yb;v"
-
-// occurrences yields each offset at which phrase stands in text, and not inside a longer word.
-// It searches for the phrase's rarest byte. strings.Index goes by the first, which
-// for a word like "exec" stops every ten bytes and takes several times as long.
-func occurrences(text, phrase string) func(yield func(int) bool) {
-	anchor := 0
-	for i := range len(phrase) {
-		if uint(strings.IndexByte(commonBytes, phrase[i])) > uint(strings.IndexByte(commonBytes, phrase[anchor])) {
-			anchor = i
-		}
-	}
-	return func(yield func(int) bool) {
-		for at := 0; phrase != "" && at+len(phrase) <= len(text); at++ {
-			skipped := strings.IndexByte(text[at+anchor:], phrase[anchor])
-			if skipped < 0 {
-				return
-			}
-			at += skipped
-			if strings.HasPrefix(text[at:], phrase) && standsAlone(text, at, at+len(phrase)) && !yield(at) {
-				return
-			}
-		}
-	}
-}
-
-func standsAlone(text string, start, end int) bool {
-	joined := func(at int) bool {
-		return at > 0 && at < len(text) && token.IsWordByte(text[at-1]) && token.IsWordByte(text[at])
-	}
-	return !joined(start) && !joined(end)
-}
 
 func containsAny(text string, phrases ...string) bool {
 	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })

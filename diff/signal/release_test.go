@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
 	"diffpress/diff"
 	"diffpress/diff/meta"
@@ -57,23 +58,23 @@ func TestRecord(t *testing.T) {
 	}
 	base := row("usage.txt", "") + record + ",,\n"
 	wheel := func(new files) pair {
-		return pair{tree.PyPI, files{"usage.txt": "", "a.py": "a\n", record: base + row("a.py", "a\n")}, new}
+		return pair{ecosystem.PyPI, files{"usage.txt": "", "a.py": "a\n", record: base + row("a.py", "a\n")}, new}
 	}
 	expectPairs(t, ChecksumMismatch, []pairCase{
 		{"agrees", wheel(files{"a.py": "b\n", record: base + row("a.py", "b\n")}), ""},
 		{"disagrees", wheel(files{"a.py": "b\n"}), "high a.py:1 disagree"},
 		{"leaves out", wheel(files{"b.py": "b\n"}), "high b.py:1 leaves out"},
 		{"lists too much", wheel(files{record: base + row("a.py", "a\n") + row("b.py", "")}), "high " + record + ":4 does not hold"},
-		{"as before", pair{tree.PyPI, files{"usage.txt": "", "a.py": "a\n", record: base}, files{record: "\n" + base}}, ""},
+		{"as before", pair{ecosystem.PyPI, files{"usage.txt": "", "a.py": "a\n", record: base}, files{record: "\n" + base}}, ""},
 	})
 }
 
 func TestWheelWithoutRecord(t *testing.T) {
-	old, new := pair{tree.PyPI, nil, files{metadata: coreHead}}.trees()
+	old, new := pair{ecosystem.PyPI, nil, files{metadata: coreHead}}.trees()
 	expect(t, find(t, old, new), ChecksumMismatch, "")
 	new.Release.File = "demo-1.0.1-py3-none-any.whl"
 	expect(t, find(t, old, new), ChecksumMismatch, "high "+metadata+":0 has no")
-	old, new = pair{tree.PyPI, files{metadata: coreHead + "\n"}, files{metadata: coreHead}}.trees()
+	old, new = pair{ecosystem.PyPI, files{metadata: coreHead + "\n"}, files{metadata: coreHead}}.trees()
 	new.Release.File = "demo-1.0.1-py3-none-any.whl"
 	expect(t, find(t, old, new), ChecksumMismatch, "")
 }

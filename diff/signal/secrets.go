@@ -9,13 +9,13 @@ import (
 // secretFile reports a path, and not a sentence, that leads to a file of credentials.
 func (s *scanner) secretFile(at int, file string) {
 	end := at + len(file)
-	before, after := s.before(at, 1), s.after(end, 1)
+	before, after := s.Before(at, 1), s.After(end, 1)
 	if after != "" && token.IsWordByte(after[0]) || before != "" && token.IsWordByte(before[0]) {
 		return
 	}
-	kind := s.spanAt(at).Kind
+	kind := s.SpanAt(at).Kind
 	// ".env" is also part of many names, and an item in lists of files to ignore.
-	if file == ".env" && !containsAny(s.before(at, 80), "readFile", "open(", "read(", "cat ") {
+	if file == ".env" && !containsAny(s.Before(at, 80), "readFile", "open(", "read(", "cat ") {
 		return
 	}
 	inPath := file[0] == '/' || strings.ContainsAny(before, "/\\\"'`")
@@ -27,7 +27,7 @@ func (s *scanner) secretFile(at int, file string) {
 // secretVariable reports a name like NPM_TOKEN that is read from the environment.
 func (s *scanner) secretVariable(at int, ending string) {
 	start, end := at, at+len(ending)
-	if !standsAlone(s.Text, end, end) || s.spanAt(at).Kind.IsProse() {
+	if !token.StandsAlone(s.Text, end, end) || s.SpanAt(at).Kind.IsProse() {
 		return
 	}
 	for start > max(0, at-60) && token.IsWordByte(s.Text[start-1]) && s.Text[start-1] != '$' {
@@ -37,10 +37,10 @@ func (s *scanner) secretVariable(at int, ending string) {
 	read := hasAnySuffix(lead, "env", "environ", "environ.get", "environ.pop", "env.get", "env.fetch", "env::var", "env::var_os", "env!", "getenv().get") ||
 		s.dialect == shell && strings.HasSuffix(lead, "$")
 	if s.dialect == js && !read {
-		name, _ := s.pieceAt(at)
+		name := s.PieceAt(at)
 		read = s.destructuredFrom(name) == "process"
 	}
-	if assigned := strings.TrimLeft(s.after(end, 8), "\"'] "); read && !strings.HasPrefix(assigned, "= ") {
+	if assigned := strings.TrimLeft(s.After(end, 8), "\"'] "); read && !strings.HasPrefix(assigned, "= ") {
 		s.note(credentials, s.Text[start:end], s.Text[start:end], start, end)
 	}
 }
@@ -49,14 +49,14 @@ func (s *scanner) secretVariable(at int, ending string) {
 // a child process is ordinary, and is passed over.
 func (s *scanner) wholeEnvironment(at int, trigger string) {
 	end := at + len(trigger)
-	if kind := s.spanAt(at).Kind; kind.IsProse() || kind.IsQuoted() {
+	if kind := s.SpanAt(at).Kind; kind.IsProse() || kind.IsQuoted() {
 		return
 	}
-	lead := strings.TrimRight(s.before(at, 60), " ({.*")
+	lead := strings.TrimRight(s.Before(at, 60), " ({.*")
 	lead = strings.TrimRight(strings.TrimSuffix(lead, "dict"), " (")
-	whole := strings.HasPrefix(strings.TrimLeft(strings.TrimPrefix(s.after(end, 12), ".copy()"), " (}"), ")") || strings.HasPrefix(s.after(end, 1), ",")
+	whole := strings.HasPrefix(strings.TrimLeft(strings.TrimPrefix(s.After(end, 12), ".copy()"), " (}"), ")") || strings.HasPrefix(s.After(end, 1), ",")
 	if whole && hasAnySuffix(lead, "stringify", "dumps", "urlencode", "(str", " str", "=str", "repr", "Marshal", "Join", "URLSearchParams", "json=", "data=") ||
-		trigger == "ENV.to_" && containsAny(s.after(end, 16), "json", "to_s", "inspect") {
+		trigger == "ENV.to_" && containsAny(s.After(end, 16), "json", "to_s", "inspect") {
 		s.note(credentials, "environment", "the whole environment", at, end)
 	}
 }
@@ -65,16 +65,16 @@ func (s *scanner) wholeEnvironment(at int, trigger string) {
 // people and is not part of a command.
 func (p *program) inSentence(offset int) bool {
 	const size = 200
-	start := int(p.spanAt(offset).Start)
+	start := int(p.SpanAt(offset).Start)
 	lead := p.Text[max(start, offset-size):offset]
 	// A long message is often a literal a line.
 	if offset-start < size {
-		earlier := p.previous(piece{start: start})
-		if earlier.is("+") {
-			earlier = p.previous(earlier)
+		earlier := p.Previous(piece{Start: start})
+		if earlier.Is("+") {
+			earlier = p.Previous(earlier)
 		}
-		if earlier.quoted && hasAnySuffix(earlier.text, " ", `\n`) {
-			lead = earlier.text[max(0, len(earlier.text)-size):] + " " + lead
+		if earlier.IsQuoted() && hasAnySuffix(earlier.Text, " ", `\n`) {
+			lead = earlier.Text[max(0, len(earlier.Text)-size):] + " " + lead
 		}
 	}
 	cut := strings.LastIndexAny(lead, " \n") + 1

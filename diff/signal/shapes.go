@@ -18,16 +18,16 @@ const hexDigits = "0123456789abcdefABCDEF"
 
 // hexName reports names like _0x3fa1, once there are several: the mark of javascript-obfuscator.
 func (s *scanner) hexName(at int, _ string) {
-	name, _ := s.pieceAt(at)
-	prefix, digits, _ := strings.Cut(name.text[:min(len(name.text), 20)], "_0x")
-	if !name.isWord() || len(prefix) > 3 || len(digits) < 3 || len(digits) > 8 || strings.Trim(digits, hexDigits) != "" {
+	name := s.PieceAt(at)
+	prefix, digits, _ := strings.Cut(name.Text[:min(len(name.Text), 20)], "_0x")
+	if !name.IsWord() || len(prefix) > 3 || len(digits) < 3 || len(digits) > 8 || strings.Trim(digits, hexDigits) != "" {
 		return
 	}
 	if s.hexNames == nil {
 		s.hexNames = map[string]bool{}
 	}
-	if s.hexNames[name.text] = true; len(s.hexNames) >= hexNamesNeeded || len(s.hexNames) > 1 && s.next(name).is("(", "[") {
-		s.note(obfuscatorShape, name.text, "names like _0x1a2b", name.start, name.end)
+	if s.hexNames[name.Text] = true; len(s.hexNames) >= hexNamesNeeded || len(s.hexNames) > 1 && s.Next(name).Is("(", "[") {
+		s.note(obfuscatorShape, name.Text, "names like _0x1a2b", name.Start, name.End)
 	}
 }
 
@@ -37,14 +37,14 @@ func (s *scanner) bracketCode(at int, _ string) {
 		return
 	}
 	s.shapesFrom = len(s.Text) - len(strings.TrimLeft(s.Text[at:], "[]()!+\r\n"))
-	if s.shapesFrom-at >= bracketRunNeeded && s.spanAt(at).Kind == token.Plain {
+	if s.shapesFrom-at >= bracketRunNeeded && s.SpanAt(at).Kind == token.Plain {
 		s.note(obfuscatorShape, fingerprint(s.Text[at:s.shapesFrom]), "nothing but brackets", at, s.shapesFrom)
 	}
 }
 
 func (s *scanner) packer(at int, mark string) {
-	if s.spanAt(at).Kind == token.Plain {
-		s.note(obfuscatorShape, fingerprint(s.after(at, 2000)), "a packer's preamble", at, at+len(mark))
+	if s.SpanAt(at).Kind == token.Plain {
+		s.note(obfuscatorShape, fingerprint(s.After(at, 2000)), "a packer's preamble", at, at+len(mark))
 	}
 }
 
@@ -56,17 +56,17 @@ func (s *scanner) escapedText(within lines.Range) {
 		if skipped < 0 {
 			return
 		}
-		if at += skipped; at == 0 || !strings.ContainsAny(s.Text[at-1:at], "\"'`") || leadingEscapes(s.after(at, 20)) < 3 {
+		if at += skipped; at == 0 || !strings.ContainsAny(s.Text[at-1:at], "\"'`") || leadingEscapes(s.After(at, 20)) < 3 {
 			continue
 		}
 		// Tables of bytes are written like this too, but they count upwards or hold more than text.
-		literal, _ := s.pieceAt(at)
-		if literal.quoted && readsAsText(unescape(literal.text)) {
-			if letters += leadingEscapes(literal.text); letters >= escapesNeeded {
-				s.note(obfuscatorShape, fingerprint(literal.text), "letters written as escapes", literal.start, literal.end)
+		literal := s.PieceAt(at)
+		if literal.IsQuoted() && readsAsText(unescape(literal.Text)) {
+			if letters += leadingEscapes(literal.Text); letters >= escapesNeeded {
+				s.note(obfuscatorShape, fingerprint(literal.Text), "letters written as escapes", literal.Start, literal.End)
 			}
 		}
-		at = literal.end - 1
+		at = literal.End - 1
 	}
 }
 
@@ -87,7 +87,7 @@ func leadingEscapes(text string) (count int) {
 func readsAsText(text string) bool {
 	letters := 0
 	for _, c := range []byte(text) {
-		if c > '~' || c < ' ' && !isBlank(c) || c == '\\' {
+		if c > '~' || c < ' ' && !token.IsSpace(c) || c == '\\' {
 			return false
 		} else if c >= 'a' && c <= 'z' {
 			letters++

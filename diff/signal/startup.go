@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
 	"diffpress/diff"
 )
@@ -23,13 +24,13 @@ func (r *release) startupFiles() []finding {
 			continue
 		}
 		file, at := change.New, firstEdit(change)
-		switch ecosystem := r.New.Package.Ecosystem; {
-		case ecosystem == tree.Gem:
+		switch eco := r.New.Package.Ecosystem; {
+		case eco == ecosystem.Gem:
 			if name := strings.TrimPrefix(file.Path, "lib/"); name == "rubygems_plugin.rb" {
 				findings = append(findings, finding{gemPlugin, file.Path, at})
 			}
 			continue
-		case ecosystem != tree.PyPI && ecosystem != tree.Local && ecosystem != "", !startsPython(file.Path):
+		case eco != ecosystem.PyPI && eco != ecosystem.Local && eco != "", !startsPython(file.Path):
 			continue
 		case path.Ext(file.Path) == ".pth":
 			line, runs := importLine(file)
