@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"diffpress/content/tree"
+	"diffpress/diff"
 	"diffpress/diff/meta"
 	"diffpress/diff/role"
 	"diffpress/diff/view"
@@ -43,7 +44,7 @@ func (r *release) binaries() []finding {
 		if !r.first && f.Code > had {
 			about = firstBinary
 		}
-		findings = append(findings, finding{about, change.Path() + " (" + f.Name + ")", Place{Path: change.Path()}})
+		findings = append(findings, finding{about, change.Path() + " (" + f.Name + ")", diff.Place{Path: change.Path()}})
 	}
 	return findings
 }
@@ -77,7 +78,7 @@ func (r *release) executables() []finding {
 		}
 		isNewCode := view.FormatOf(file.File).Code != view.NoCode && !change.SameContent()
 		if (strings.HasPrefix(file.Data, "#!") || !blanket) && !isNewCode && !role.IsDormant(file.Path) {
-			findings = append(findings, finding{newExecuteBit, file.Path, Place{Path: file.Path}})
+			findings = append(findings, finding{newExecuteBit, file.Path, diff.Place{Path: file.Path}})
 		}
 	}
 	return findings

@@ -21,7 +21,7 @@ const cluesKept = 1000
 // A sighting is a clue in the new version, at the line that the report shows.
 type sighting struct {
 	clue
-	Place
+	diff.Place
 }
 
 // codeFindings runs the detectors over the changed code, and keeps what the old version lacks.
@@ -40,7 +40,7 @@ func (r *release) codeFindings() ([]finding, error) {
 	perFile := map[string][]sighting{}
 	err := eachChunk(r.New, unkept, loaded, func(p *program, within lines.Range) {
 		for _, c := range p.clues([]lines.Range{within}, loaded.IsDormant(p.Path), nil) {
-			perFile[p.Path] = append(perFile[p.Path], sighting{c, Place{Path: p.Path}})
+			perFile[p.Path] = append(perFile[p.Path], sighting{c, diff.Place{Path: p.Path}})
 		}
 	})
 	if err != nil {
@@ -107,7 +107,7 @@ func sightings(change *diff.Change, loaded role.Loaded) []sighting {
 	for _, c := range clues {
 		if wanted.has(c.identity) && count[c.topic] < cluesKept {
 			count[c.topic]++
-			place := Place{Path: p.Path}
+			place := diff.Place{Path: p.Path}
 			if hasLines && lineOf(c) >= 0 {
 				place = change.Place(diff.New, lineOf(c))
 			}

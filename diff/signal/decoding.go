@@ -17,7 +17,7 @@ const (
 )
 
 // sink reports a call that runs text, if that text comes from a decoder.
-func (s *scanner) sink(name piece) {
+func (s *scanner) sink(name token.Piece) {
 	if name.Start < s.sinksFrom {
 		return
 	}
@@ -31,7 +31,7 @@ func (s *scanner) sink(name piece) {
 	} else {
 		s.sinksFrom, s.lastSink = end, name.Text
 	}
-	first := s.Next(piece{End: start})
+	first := s.Next(token.Piece{End: start})
 	// A timer runs text too, but nearly always gets a function.
 	if strings.HasPrefix(name.Text, "set") && !first.Is("atob", "Buffer", "String", "unescape") {
 		s.sinksFrom = start
@@ -56,7 +56,7 @@ func (s *scanner) sink(name piece) {
 }
 
 // commandEnd returns where the arguments that say what to run give way to options and input.
-func (p *program) commandEnd(first piece, end int) int {
+func (p *program) commandEnd(first token.Piece, end int) int {
 	for at, depth := first, 0; at.Exists() && at.End < end; at = p.Next(at) {
 		if depth += at.Nesting(); depth == 0 && at.Is(",") {
 			option := p.Next(at)
@@ -74,7 +74,7 @@ func fingerprint(parts ...string) string {
 }
 
 // firstCallOfAlias follows `run = eval` or `system as run` to the first run(...).
-func (s *scanner) firstCallOfAlias(name piece) piece {
+func (s *scanner) firstCallOfAlias(name token.Piece) token.Piece {
 	alias, bound := s.boundTo(name)
 	if after := s.Next(name); after.Is(":") {
 		alias, bound = s.Next(after).Text, true
@@ -86,16 +86,16 @@ func (s *scanner) firstCallOfAlias(name piece) piece {
 			}
 		}
 	}
-	return piece{}
+	return token.Piece{}
 }
 
 // allDecoders finds the decoders of the whole text. Only a file with a sink pays for it.
-func (p *program) allDecoders() []piece {
+func (p *program) allDecoders() []token.Piece {
 	if !p.searched {
 		p.searched = true
 		p.dialect.vocabulary().decoders.find(p.Text, 0, len(p.Text), func(at int, name string, _ struct{}) bool {
 			if token.StandsAlone(p.Text, at, at+len(name)) && p.decodes(at, name) {
-				p.decoders = append(p.decoders, piece{Text: name, Start: at, End: at + len(name)})
+				p.decoders = append(p.decoders, token.Piece{Text: name, Start: at, End: at + len(name)})
 			}
 			return true
 		})
@@ -137,16 +137,16 @@ type flow struct {
 	budget int
 }
 
-func (f *flow) decoderOf(start, end, steps int) (piece, bool) {
+func (f *flow) decoderOf(start, end, steps int) (token.Piece, bool) {
 	all := f.allDecoders()
-	first, _ := slices.BinarySearchFunc(all, start, func(decoder piece, start int) int { return decoder.Start - start })
+	first, _ := slices.BinarySearchFunc(all, start, func(decoder token.Piece, start int) int { return decoder.Start - start })
 	if first < len(all) && all[first].Start < end {
 		return all[first], true
 	}
 	if steps == 0 || first == 0 || all[first-1].Start < f.rewind(start, flowReach) {
-		return piece{}, false
+		return token.Piece{}, false
 	}
-	for at := f.Next(piece{End: start}); at.Exists() && at.End <= end && f.budget > 0; at = f.Next(at) {
+	for at := f.Next(token.Piece{End: start}); at.Exists() && at.End <= end && f.budget > 0; at = f.Next(at) {
 		f.budget--
 		if !at.IsWord() || f.Language.IsKeyword(at.Text) || f.Previous(at).Is(".") {
 			continue
@@ -157,7 +157,7 @@ func (f *flow) decoderOf(start, end, steps int) (piece, bool) {
 			}
 		}
 	}
-	return piece{}, false
+	return token.Piece{}, false
 }
 
 // rewind steps back over size bytes, of which a string literal counts as few.
@@ -175,7 +175,7 @@ func (f *flow) rewind(offset, size int) int {
 }
 
 // definition returns the extent of what name was last given before it is used here.
-func (f *flow) definition(name piece) (start, end int, found bool) {
+func (f *flow) definition(name token.Piece) (start, end int, found bool) {
 	size := flowReach
 	if len(name.Text) <= 2 && len(f.Before(name.Start, shortNameReach)) == shortNameReach && !strings.Contains(f.Before(name.Start, 40), " = ") {
 		size = shortNameReach

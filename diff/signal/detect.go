@@ -128,7 +128,7 @@ func (s *scanner) name(at int, trigger string) {
 	if !token.StandsAlone(s.Text, at, at+len(trigger)) || at < s.sinksFrom && trigger == s.lastSink {
 		return
 	}
-	word := piece{Text: trigger, Start: at, End: at + len(trigger)}
+	word := token.Piece{Text: trigger, Start: at, End: at + len(trigger)}
 	switch found := s.PieceAt(at); {
 	case found.Kind.IsProse():
 	case !found.IsQuoted():
@@ -146,7 +146,7 @@ func (s *scanner) lookup(at int, trigger string) {
 	if !token.StandsAlone(s.Text, at, at+len(trigger)) || s.SpanAt(at).Kind.IsProse() || s.SpanAt(at).Kind.IsQuoted() {
 		return
 	}
-	first := s.Next(piece{End: at + len(trigger)})
+	first := s.Next(token.Piece{End: at + len(trigger)})
 	if trigger == "getattr(" {
 		for i := 0; i < 8 && !s.Previous(first).Is(","); i++ {
 			first = s.Next(first)
@@ -158,7 +158,7 @@ func (s *scanner) lookup(at int, trigger string) {
 	}
 }
 
-func (s *scanner) apply(name piece) {
+func (s *scanner) apply(name token.Piece) {
 	for _, r := range s.dialect.vocabulary().rules[name.Text] {
 		item, applies := s.matches(r, name)
 		if !applies {
@@ -174,7 +174,7 @@ func (s *scanner) apply(name piece) {
 }
 
 // matches reports whether name is used as the rule says, and how to call it in a message.
-func (s *scanner) matches(r *rule, name piece) (item string, applies bool) {
+func (s *scanner) matches(r *rule, name token.Piece) (item string, applies bool) {
 	if r.usage == imported {
 		// Nothing else is called child_process, however the string gets to a loader.
 		particular := name.Text == "child_process" && name.IsQuoted() && s.Previous(name).Is("=", "(") && !s.Previous(s.Previous(name)).Is("has", "includes", "=", "==", "!")
@@ -197,7 +197,7 @@ func (s *scanner) matches(r *rule, name piece) (item string, applies bool) {
 		return name.Text, (owner == "" && !s.shadows(name.Text) || s.isGlobalObject(owner) || indexed) && s.isUsed(name)
 	case called:
 		start, _, isCalled := s.arguments(name)
-		return name.Text, isCalled && !s.isDefinition(name) && !s.Next(piece{End: start}).Is("&") // Ruby's block
+		return name.Text, isCalled && !s.isDefinition(name) && !s.Next(token.Piece{End: start}).Is("&") // Ruby's block
 	}
 	return name.Text, !s.isDefinition(name)
 }
@@ -222,14 +222,14 @@ func (s *scanner) shadows(name string) bool {
 }
 
 // isUsed reports whether a built-in is called, or is given another name to be called by.
-func (s *scanner) isUsed(name piece) bool {
+func (s *scanner) isUsed(name token.Piece) bool {
 	start, end, isCalled := s.arguments(name)
 	if !isCalled {
 		renamed := s.Previous(name).Is("=", ".", "[") && !s.Next(name).Is(".", "=", ",") || s.Next(name).Is("as")
 		return renamed && (name.Text == "eval" || name.Text == "exec" && s.dialect == python)
 	}
 	// Function("return this") is the old way to find the global object.
-	return !s.isDefinition(name) && (name.Text != "Function" || s.Next(piece{End: start}).Text != "return this" && end-start > 1)
+	return !s.isDefinition(name) && (name.Text != "Function" || s.Next(token.Piece{End: start}).Text != "return this" && end-start > 1)
 }
 
 // backticks finds Ruby's two literals that run a command.

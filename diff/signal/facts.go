@@ -6,6 +6,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"diffpress/diff"
 	"diffpress/diff/meta"
 )
 
@@ -44,7 +45,7 @@ func (r *release) licenses() []finding {
 		case c.New != "":
 			return []finding{{otherLicense, fmt.Sprintf("%s %s and is now %s", subject, quote(c.Old), quote(c.New)), at}}
 		case !declaresText:
-			return []finding{{otherLicense, fmt.Sprintf("was %s and is no longer stated", quote(c.Old)), Place{Path: c.Path}}}
+			return []finding{{otherLicense, fmt.Sprintf("was %s and is no longer stated", quote(c.Old)), diff.Place{Path: c.Path}}}
 		}
 	}
 	return nil
@@ -55,7 +56,7 @@ func (r *release) sizeJump() []finding {
 	if r.first || new <= jumpFactor*old || new-old < jumpBytes {
 		return nil
 	}
-	var most Place
+	var most diff.Place
 	var growth int64
 	for _, change := range r.changed {
 		grown := change.New.Size
@@ -63,7 +64,7 @@ func (r *release) sizeJump() []finding {
 			grown -= change.Old.Size
 		}
 		if cmp.Or(cmp.Compare(grown, growth), cmp.Compare(most.Path, change.Path())) > 0 {
-			most, growth = Place{Path: change.Path()}, grown
+			most, growth = diff.Place{Path: change.Path()}, grown
 		}
 	}
 	item := fmt.Sprintf("from %s to %s unpacked, with %s more in %s", size(old), size(new), size(growth), most.Path)

@@ -64,15 +64,15 @@ func newRelease(c *diff.Comparison, declared meta.Comparison) *release {
 
 // place points at a line of the new version, counted from 1. If the report does not
 // show that line as changed, it points at the file.
-func (r *release) place(path string, line int) Place {
+func (r *release) place(path string, line int) diff.Place {
 	if change := r.changed[path]; change != nil && isAdded(change, line-1) {
 		return change.Place(diff.New, line-1)
 	}
-	return Place{Path: path}
+	return diff.Place{Path: path}
 }
 
 // firstEdit points at the first line of a file that changed.
-func firstEdit(change *diff.Change) Place {
+func firstEdit(change *diff.Change) diff.Place {
 	for _, edit := range change.Edits {
 		if edit.New.Len() > 0 {
 			return change.Place(diff.New, edit.New.Start)
@@ -81,7 +81,7 @@ func firstEdit(change *diff.Change) Place {
 	if len(change.Edits) > 0 {
 		return change.Place(diff.Old, change.Edits[0].Old.Start)
 	}
-	return Place{Path: change.Path()}
+	return diff.Place{Path: change.Path()}
 }
 
 func isAdded(change *diff.Change, line int) bool {

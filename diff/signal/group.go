@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"diffpress/diff"
 )
 
 const (
@@ -22,7 +24,7 @@ const (
 type finding struct {
 	topic topic
 	item  string
-	Place
+	diff.Place
 }
 
 // group turns findings into signals. Acceptance is decided for each finding first,
@@ -63,7 +65,7 @@ func reasonFor(f finding, accepted []Acceptance) string {
 
 func merge(findings []finding) Signal {
 	var items []string
-	var places []Place
+	var places []diff.Place
 	count := map[string]int{}
 	for _, f := range findings {
 		if count[f.item]++; count[f.item] == 1 {

@@ -7,6 +7,7 @@ import (
 
 	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
+	"diffpress/diff"
 	"diffpress/diff/meta"
 	"diffpress/diff/token"
 )
@@ -57,7 +58,7 @@ func (r *release) installHooks() []finding {
 	return h.findings
 }
 
-func (h *hookReview) add(t topic, item string, at Place) {
+func (h *hookReview) add(t topic, item string, at diff.Place) {
 	h.findings = append(h.findings, finding{t, item, at})
 }
 

@@ -40,7 +40,7 @@ func (r *release) checksums() []finding {
 		folder, isMetadata := strings.CutSuffix(change.Path(), ".dist-info/METADATA")
 		isOwn := isMetadata && change.New != nil && strings.HasSuffix(r.New.Release.File, ".whl") && !strings.Contains(folder, "/")
 		if record := folder + ".dist-info/RECORD"; isOwn && r.New.File(record) == nil && !lackedRecord(r.Old, change.Old) {
-			findings = append(findings, finding{missingRecord, record, Place{Path: change.Path()}})
+			findings = append(findings, finding{missingRecord, record, diff.Place{Path: change.Path()}})
 		}
 	}
 	if len(findings) == 0 {
@@ -95,7 +95,7 @@ func (r *release) anomalies() []finding {
 			item += " to " + quote(oddity.Detail)
 		}
 		if about, known := oddityTopics[oddity.Kind]; known && !old[oddity] {
-			findings = append(findings, finding{about, item, Place{Path: oddity.Path}})
+			findings = append(findings, finding{about, item, diff.Place{Path: oddity.Path}})
 		}
 	}
 	return findings

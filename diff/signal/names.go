@@ -13,14 +13,14 @@ import (
 // unknownOwner owns a member of something that cannot be named, such as a[i].exec.
 const unknownOwner = "?"
 
-func isLoader(p piece) bool {
+func isLoader(p token.Piece) bool {
 	return p.Is("require", "import", "__import__", "import_module", "getBuiltinModule", "__require", "_require",
 		"require_relative", "__non_webpack_require__", "__webpack_require__")
 }
 
 // owner returns the object or module that name is taken from, or "" for a bare name.
 // A string is a name only as an index or in getattr.
-func (p *program) owner(name piece) string {
+func (p *program) owner(name token.Piece) string {
 	link := p.Previous(name)
 	switch {
 	case name.IsQuoted() && link.Is("["):
@@ -46,8 +46,8 @@ func (p *program) owner(name piece) string {
 		for i := 0; i < reach && (link.Is(",") || link.IsWord()); i++ {
 			link = p.Previous(link)
 		}
-		if path := p.Previous(link); link.Is("{") && path.Is("::") {
-			return p.Previous(path).Text
+		if join := p.Previous(link); link.Is("{") && join.Is("::") {
+			return p.Previous(join).Text
 		}
 	case p.dialect == js && link.Is("{", ","):
 		return p.destructuredFrom(name)
@@ -56,7 +56,7 @@ func (p *program) owner(name piece) string {
 }
 
 // object names the expression that ends with last: a variable, a loaded module, or a function's result.
-func (p *program) object(last piece) string {
+func (p *program) object(last token.Piece) string {
 	switch {
 	case last.Is("__dict__", "default"):
 		return p.Previous(p.Previous(last)).Text
@@ -79,7 +79,7 @@ func (p *program) object(last piece) string {
 func moduleName(specifier string) string { return strings.TrimPrefix(specifier, "node:") }
 
 // pythonImport reports whether name is listed in an import statement, and what that imports from.
-func (p *program) pythonImport(name piece) (from string, listed bool) {
+func (p *program) pythonImport(name token.Piece) (from string, listed bool) {
 	at := p.Previous(name)
 	for i := 0; i < reach && at.Is(","); i++ {
 		for at = p.Previous(p.Previous(at)); at.Is(".", "as") && i < reach; i++ {
@@ -99,7 +99,7 @@ func (p *program) pythonImport(name piece) (from string, listed bool) {
 }
 
 // destructuredFrom returns x for a name in `{name} = require("x")` or `{name} from "x"`.
-func (p *program) destructuredFrom(name piece) string {
+func (p *program) destructuredFrom(name token.Piece) string {
 	at := name
 	for i := 0; i < reach && (at.IsWord() || at.Is(",", ":")); i++ {
 		at = p.Next(at)
@@ -119,7 +119,7 @@ func (p *program) destructuredFrom(name piece) string {
 }
 
 // isImported reports whether name is the module that an import or require names.
-func (p *program) isImported(name piece) bool {
+func (p *program) isImported(name token.Piece) bool {
 	link := p.Previous(name)
 	switch {
 	case !name.IsQuoted():
@@ -161,7 +161,7 @@ func (p *program) isAlias(alias, module string) bool {
 }
 
 // boundTo returns the name under which this mention makes a module or function known.
-func (p *program) boundTo(mention piece) (name string, bound bool) {
+func (p *program) boundTo(mention token.Piece) (name string, bound bool) {
 	link, after := p.Previous(mention), p.Next(mention)
 	switch {
 	case after.Is("as"):
@@ -186,12 +186,12 @@ func (p *program) boundTo(mention piece) (name string, bound bool) {
 
 // constant joins the string literals from first on, as in "child_" + "process" or
 // ["child", "process"].join("_"), and resolves their escapes. Anything else gives the empty text.
-func (p *program) constant(first piece) piece {
+func (p *program) constant(first token.Piece) token.Piece {
 	const longestName = 200
 	if first.Is("[") {
 		return p.joinedList(first)
 	}
-	joined := piece{Start: first.Start, End: first.End, Kind: token.String}
+	joined := token.Piece{Start: first.Start, End: first.End, Kind: token.String}
 	for at, i := first, 0; at.IsQuoted() && i < reach && len(joined.Text)+len(at.Text) < longestName; i++ {
 		joined.Text, joined.End = joined.Text+unescape(at.Text), at.End
 		if at = p.Next(at); at.Is("+") {
@@ -201,7 +201,7 @@ func (p *program) constant(first piece) piece {
 	return joined
 }
 
-func (p *program) joinedList(open piece) piece {
+func (p *program) joinedList(open token.Piece) token.Piece {
 	var parts []string
 	at := open
 	for len(parts) < reach && at.Is("[", ",") && p.Next(at).IsQuoted() && len(p.Next(at).Text) < reach {
@@ -209,9 +209,9 @@ func (p *program) joinedList(open piece) piece {
 	}
 	method := p.Next(p.Next(at))
 	if separator := p.Next(p.Next(method)); at.Is("]") && method.Is("join") && separator.IsQuoted() && len(separator.Text) <= 1 {
-		return piece{Text: strings.Join(parts, separator.Text), Start: open.Start, End: p.Next(separator).End, Kind: token.String}
+		return token.Piece{Text: strings.Join(parts, separator.Text), Start: open.Start, End: p.Next(separator).End, Kind: token.String}
 	}
-	return piece{}
+	return token.Piece{}
 }
 
 func unescape(text string) string {
@@ -223,7 +223,7 @@ func unescape(text string) string {
 
 // arguments returns where the arguments stand if name is called. It sees through
 // (0, eval)(x), g["eval"](x), eval.call(this, x) and Command::new(x).
-func (p *program) arguments(name piece) (start, end int, called bool) {
+func (p *program) arguments(name token.Piece) (start, end int, called bool) {
 	open := p.Next(name)
 	if open.Is(")", "]", "?.") {
 		open = p.Next(open)
@@ -241,7 +241,7 @@ func (p *program) arguments(name piece) (start, end int, called bool) {
 }
 
 // isDefinition reports whether name, which brackets follow, is being declared and not called.
-func (p *program) isDefinition(name piece) bool {
+func (p *program) isDefinition(name token.Piece) bool {
 	link := p.Previous(name)
 	if link.Is("def", "function", "fn", "func", "fun", "async", "static", "class", "int", "void") {
 		return true

@@ -19,7 +19,7 @@ type program struct {
 	// What has been learnt from the whole text, each on first need.
 	mentions map[string]bool
 	aliases  map[string]map[string]bool
-	decoders []piece
+	decoders []token.Piece
 	searched bool // for decoders
 	tests    role.InlineTests
 }
@@ -32,13 +32,11 @@ func newProgram(source *diff.Source, language *token.Language) *program {
 	return &program{Source: source, Cursor: token.NewCursor(source.Text, source.Spans), dialect: dialectOf(language)}
 }
 
-type piece = token.Piece
-
 // reach is how many pieces a detector walks from a trigger, which keeps the scan linear.
 const reach = 120
 
 // statementEnd returns the offset at which the expression that starts at first ends.
-func (p *program) statementEnd(first piece) int {
+func (p *program) statementEnd(first token.Piece) int {
 	last, depth := first, first.Nesting()
 	for range reach {
 		at := p.Next(last)

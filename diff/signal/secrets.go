@@ -69,7 +69,7 @@ func (p *program) inSentence(offset int) bool {
 	lead := p.Text[max(start, offset-size):offset]
 	// A long message is often a literal a line.
 	if offset-start < size {
-		earlier := p.Previous(piece{Start: start})
+		earlier := p.Previous(token.Piece{Start: start})
 		if earlier.Is("+") {
 			earlier = p.Previous(earlier)
 		}

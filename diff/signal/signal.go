@@ -42,19 +42,16 @@ var IDs = []string{
 	License, SizeJump, Publisher, Withdrawn,
 }
 
-// A Place is a piece of evidence.
-type Place = diff.Place
-
 // A Signal is one finding, or several like ones.
 type Signal struct {
 	ID    string `json:"id"`
 	Level Level  `json:"level"`
-	Place
+	diff.Place
 	// Message is one sentence of plain text. What it quotes from the package is cut
 	// short, with control and invisible characters as escapes.
-	Message  string  `json:"message"`
-	Others   []Place `json:"others,omitempty"`   // the rest of the evidence
-	Accepted string  `json:"accepted,omitempty"` // the reason given in the manifest
+	Message  string       `json:"message"`
+	Others   []diff.Place `json:"others,omitempty"`   // the rest of the evidence
+	Accepted string       `json:"accepted,omitempty"` // the reason given in the manifest
 }
 
 // Reaches reports whether the signal should fail a run that fails on level.
