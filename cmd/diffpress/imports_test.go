@@ -1,6 +1,7 @@
 package main
 
 import (
+	"go/ast"
 	"go/parser"
 	"go/token"
 	"io/fs"
@@ -12,51 +13,78 @@ import (
 	"testing"
 )
 
-// mayImport gives, for each layer, the project's packages that it may use. Data flows one
-// way: content knows nothing of diff, diff only the tree, and render only what a report holds.
+var leaves = []string{"content/ecosystem", "content/document", "content/tree"}
+
+// mayImport gives the project's packages that those in a folder may use. The longest folder counts.
 var mayImport = map[string][]string{
-	"content": {"content"},
-	"diff":    {"diff", "content/tree", "content/ecosystem"},
-	"render":  {"render", "diff", "content/tree", "content/ecosystem", "theme"},
-	"theme":   {},
-	"cmd":     {"cmd", "content", "diff", "render", "theme"},
+	"content/ecosystem": {},
+	"content/document":  {},
+	"content/tree":      {"content/ecosystem"},
+	"content":           {"content"},
+	"diff":              append([]string{"diff"}, leaves...),
+	"render":            append([]string{"render", "diff", "theme"}, leaves...),
+	"theme":             {},
+	"cmd":               {"cmd", "content", "diff", "render", "theme"},
 }
 
-// The analyses see only the trees that they are given.
-var outsideWorld = []string{"os", "net/http", "os/exec"}
+// testAids are packages that only tests and the benchmark link.
+var testAids = []string{"cmd/internal/benchmark", "content/registry/registrytest", "render/web/internal/browser"}
+
+// onlyIn names the folders that may import each way to the outside world.
+var onlyIn = map[string][]string{
+	"os":       {"cmd", "content"},
+	"syscall":  {"cmd", "content"},
+	"os/exec":  {"content/git"},
+	"net":      {"cmd/diffpress", "cmd/internal/preview", "content/registry"},
+	"net/http": {"cmd/diffpress", "cmd/internal/preview", "content/registry", "render/web/report_card.go"},
+}
+
+func within(name string, folders ...string) bool {
+	return slices.ContainsFunc(folders, func(folder string) bool { return strings.HasPrefix(name+"/", folder+"/") })
+}
 
 func TestImportDirection(t *testing.T) {
-	root := os.DirFS("../..")
-	err := fs.WalkDir(root, ".", func(name string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(os.DirFS("../.."), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.IsDir() && name != "." && strings.HasPrefix(entry.Name(), ".") {
 			return fs.SkipDir
 		}
 		if err != nil || path.Ext(name) != ".go" {
 			return err
 		}
-		layer, _, _ := strings.Cut(name, "/")
-		allowed, known := mayImport[layer]
-		if !known {
+		layer := path.Dir(name)
+		for mayImport[layer] == nil && layer != "." {
+			layer = path.Dir(layer)
+		}
+		if layer == "." {
 			t.Errorf("%s is outside the five layers", name)
 		}
-		if strings.HasSuffix(name, "_test.go") {
+		if strings.HasSuffix(name, "_test.go") || within(name, testAids...) {
 			return nil
 		}
-		file, err := parser.ParseFile(token.NewFileSet(), "../../"+name, nil, parser.ImportsOnly)
-		if err != nil {
-			return err
+		file, err := parser.ParseFile(token.NewFileSet(), "../../"+name, nil, parser.SkipObjectResolution)
+		if err == nil {
+			checkImports(t, name, file, mayImport[layer])
 		}
-		for _, spec := range file.Imports {
-			imported, _ := strconv.Unquote(spec.Path.Value)
-			own, isOwn := strings.CutPrefix(imported, "diffpress/")
-			isAllowed := slices.ContainsFunc(allowed, func(prefix string) bool { return strings.HasPrefix(own+"/", prefix+"/") })
-			if isOwn && !isAllowed || layer == "diff" && slices.Contains(outsideWorld, imported) {
-				t.Errorf("%s may not import %s", name, imported)
-			}
-		}
-		return nil
+		return err
 	})
 	if err != nil {
 		t.Fatal(err)
+	}
+}
+
+func checkImports(t *testing.T, name string, file *ast.File, allowed []string) {
+	for _, spec := range file.Imports {
+		imported, _ := strconv.Unquote(spec.Path.Value)
+		own, isOwn := strings.CutPrefix(imported, "diffpress/")
+		folders, isWayOut := onlyIn[imported]
+		if isOwn && (!within(own, allowed...) || within(own, testAids...)) || isWayOut && !within(name, folders...) {
+			t.Errorf("%s may not import %s", name, imported)
+		}
+	}
+	// Presenters know the differ's types, but only draw.
+	for node := range ast.Preorder(file) {
+		if use, ok := node.(*ast.SelectorExpr); ok && within(name, "render") && strings.HasSuffix(use.Sel.Name, "Differ") {
+			t.Errorf("%s may not run a %s", name, use.Sel.Name)
+		}
 	}
 }
