@@ -1,4 +1,4 @@
-// Package diff turns two trees into their changed files. It does no I/O.
+// Package diff turns two trees into their changed files. It reads files only through their tree.
 package diff
 
 import (

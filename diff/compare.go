@@ -27,7 +27,8 @@ type match struct {
 	similarity int
 }
 
-// Compare finds the changed files and their changed lines.
+// Compare finds the changed files and their changed lines. Every file that differs in content, mode or
+// path is in exactly one change. Equal files cost a comparison of digests, so the work follows the change.
 func Compare(old, new *tree.Tree) *Comparison {
 	old, new = view.Decoded(old), view.Decoded(new)
 	var matches []match

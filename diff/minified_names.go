@@ -47,7 +47,8 @@ func maskedStatements(rows Rows) (statements []string, firstRows []int) {
 				for next < end && token.IsWordByte(text[next]) {
 					next++
 				}
-				if isProperty := at > 0 && text[at-1] == '.' && !strings.HasSuffix(text[:at], "..."); next-at <= shortName && !isProperty {
+				isProperty := at > 0 && text[at-1] == '.' && !strings.HasSuffix(text[:at], "...")
+				if next-at <= shortName && !isProperty {
 					masked = append(masked, 0)
 				} else {
 					masked = append(masked, text[at:next]...)

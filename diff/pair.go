@@ -57,7 +57,8 @@ func (p *pairer) pairEdit(edit lines.Edit) {
 	if edit.Old.Len() == 0 || edit.New.Len() == 0 {
 		return
 	}
-	if edit.Old.Len() == 1 && edit.New.Len() == 1 && sharesHalf(p.old.Line(edit.Old.Start), p.new.Line(edit.New.Start)) {
+	if edit.Old.Len() == 1 && edit.New.Len() == 1 &&
+		sharesHalf(p.old.Line(edit.Old.Start), p.new.Line(edit.New.Start)) {
 		p.pairs = append(p.pairs, Pair{int32(edit.Old.Start), int32(edit.New.Start)})
 		return
 	}
@@ -73,8 +74,9 @@ func (p *pairer) pairEdit(edit lines.Edit) {
 	var buffer [8]lines.Edit
 	for _, between := range p.differ.AppendItems(buffer[:0], p.oldBare, p.newBare) {
 		pairEqual(edit.Old.Start + between.Old.Start)
-		p.align(lines.Range{Start: old, End: old + between.Old.Len()}, lines.Range{Start: new, End: new + between.New.Len()})
-		old, new = old+between.Old.Len(), new+between.New.Len()
+		oldEnd, newEnd := old+between.Old.Len(), new+between.New.Len()
+		p.align(lines.Range{Start: old, End: oldEnd}, lines.Range{Start: new, End: newEnd})
+		old, new = oldEnd, newEnd
 	}
 	pairEqual(edit.Old.End)
 }

@@ -35,7 +35,8 @@ func (w *WordDiffer) diffWords(old, new string) []lines.Edit {
 	}
 	joined := w.edits[:0]
 	for _, edit := range w.edits {
-		if last := len(joined) - 1; last >= 0 && edit.Old.Start == joined[last].Old.End+1 && !token.IsWord(w.old[edit.Old.Start-1]) {
+		last := len(joined) - 1
+		if last >= 0 && edit.Old.Start == joined[last].Old.End+1 && !token.IsWord(w.old[edit.Old.Start-1]) {
 			joined[last].Old.End, joined[last].New.End = edit.Old.End, edit.New.End
 		} else {
 			joined = append(joined, edit)
@@ -69,7 +70,8 @@ func (w *WordDiffer) diffBlanks(old, new string) []lines.Edit {
 	w.edits = w.edits[:0]
 	for _, edit := range [...]lines.Edit{
 		{Old: lines.Range{End: oldStart}, New: lines.Range{End: newStart}},
-		{Old: lines.Range{Start: oldStart + length, End: len(old)}, New: lines.Range{Start: newStart + length, End: len(new)}},
+		{Old: lines.Range{Start: oldStart + length, End: len(old)},
+			New: lines.Range{Start: newStart + length, End: len(new)}},
 	} {
 		for edit.Old.Len() > 0 && edit.New.Len() > 0 && old[edit.Old.End-1] == new[edit.New.End-1] {
 			edit.Old.End--

@@ -47,12 +47,6 @@ func ReadPair(ctx context.Context, oldPath, newPath string, limits Limits) (old,
 	return old, new, nil
 }
 
-// Read reads one archive or folder, as ReadPair does two.
-func Read(ctx context.Context, path string, limits Limits) (*tree.Tree, error) {
-	_, t, err := ReadPair(ctx, "", path, limits)
-	return t, err
-}
-
 // loadAll gives every source its entries, their content and its digest.
 func loadAll(ctx context.Context, sources []*source, limits Limits) error {
 	ctx, cancel := context.WithCancel(ctx)

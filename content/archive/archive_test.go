@@ -63,13 +63,13 @@ func TestBadArchives(t *testing.T) {
 		{tarOf(append(gem, gem[1])...), `"data.tar.gz" twice`},
 	}
 	for _, test := range tests {
-		_, err := Read(t.Context(), save(t, "bad.tgz", test.data), DefaultLimits)
+		_, err := readOne(t.Context(), save(t, "bad.tgz", test.data), DefaultLimits)
 		if err == nil || !strings.HasPrefix(err.Error(), "bad.tgz: ") || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("want %q, got %v", test.want, err)
 		}
 	}
 	dir := t.TempDir()
-	if _, err := Read(t.Context(), filepath.Join(dir, "gone.whl"), DefaultLimits); !errors.Is(err, os.ErrNotExist) || strings.Contains(err.Error(), dir) {
+	if _, err := readOne(t.Context(), filepath.Join(dir, "gone.whl"), DefaultLimits); !errors.Is(err, os.ErrNotExist) || strings.Contains(err.Error(), dir) {
 		t.Errorf("a missing file gives %v", err)
 	}
 }
@@ -78,10 +78,10 @@ func TestNoCutPassesForWhole(t *testing.T) {
 	items := []item{file("p/a", "1"), file("p/b", "2")}
 	for _, data := range []string{tgzOf(items...), zipOf(items...), tarOf(items...), tarOf(gemMembersOf(items...)...)} {
 		path := save(t, "a", data)
-		want := listing(must(Read(t.Context(), path, DefaultLimits)))
+		want := listing(must(readOne(t.Context(), path, DefaultLimits)))
 		for size := len(data) - 1; size >= 0; size -= 1 + size%8 {
 			must(0, os.Truncate(path, int64(size)))
-			if got, err := Read(t.Context(), path, DefaultLimits); err == nil && listing(got) != want {
+			if got, err := readOne(t.Context(), path, DefaultLimits); err == nil && listing(got) != want {
 				t.Fatalf("%d of %d bytes read as %q", size, len(data), listing(got))
 			}
 		}
@@ -114,7 +114,7 @@ func TestLimitsCannotBeDodged(t *testing.T) {
 		"bytes after the last entry":   gzipped(tarOf(file("a", "")) + strings.Repeat("\x00", 1<<20)),
 		"a size past int64":            rawZip(zip.FileHeader{UncompressedSize64: 1 << 63}, ""),
 	} {
-		if _, err := Read(t.Context(), save(t, "a", data), limits); !isLimit(err) {
+		if _, err := readOne(t.Context(), save(t, "a", data), limits); !isLimit(err) {
 			t.Errorf("%s: %v", about, err)
 		}
 	}
@@ -131,7 +131,7 @@ func allocatedBy(work func()) uint64 {
 func TestAHeaderIsNotTrustedWithMemory(t *testing.T) {
 	path := save(t, "a.tgz", promising(120<<20))
 	var err error
-	if size := allocatedBy(func() { _, err = Read(t.Context(), path, DefaultLimits) }); err == nil || size > 2*trustedSize {
+	if size := allocatedBy(func() { _, err = readOne(t.Context(), path, DefaultLimits) }); err == nil || size > 2*trustedSize {
 		t.Errorf("allocated %d bytes, with error %v", size, err)
 	}
 }
@@ -153,7 +153,7 @@ func TestLargeContent(t *testing.T) {
 		}
 		path := save(t, name, pack(items...))
 		var result *tree.Tree
-		if size := allocatedBy(func() { result = must(Read(t.Context(), path, limits)) }); size > 40<<20 {
+		if size := allocatedBy(func() { result = must(readOne(t.Context(), path, limits)) }); size > 40<<20 {
 			t.Errorf("%s: allocated %d bytes", name, size)
 		}
 		got := ""
@@ -186,7 +186,7 @@ func TestRereadFindsTheEntryThatWon(t *testing.T) {
 	limits.TextFile = 100
 	first, second := strings.Repeat("1", 9000), strings.Repeat("2", 9000)
 	path := save(t, "a.tgz", tgzOf(file("a", first), hardLink("b", "a"), hardLink("c", "a"), file("a", second)))
-	result := must(Read(t.Context(), path, limits))
+	result := must(readOne(t.Context(), path, limits))
 	if got, err := reread(result); err != nil || !maps.Equal(got, map[string]string{"a": second, "b": first, "c": first}) {
 		t.Errorf("wrong content, or %v", err)
 	}
@@ -233,7 +233,7 @@ func TestNothingAndCancellation(t *testing.T) {
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := Read(ctx, path, DefaultLimits); !errors.Is(err, context.Canceled) {
+	if _, err := readOne(ctx, path, DefaultLimits); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -1,36 +1,35 @@
 package archive
 
 import (
-	"encoding/json"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2/unstable"
-	"go.yaml.in/yaml/v3"
 	"golang.org/x/mod/modfile"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"diffpress/content/document"
+	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
 )
 
 // A descriptor is a file at a package's root that gives its name and version.
 // One that cannot be parsed gives neither; its diff still shows.
 type descriptor struct {
-	path      string
-	ecosystem tree.Ecosystem
-	read      func(text string) (name, version string)
+	path string
+	eco  ecosystem.ID
+	read func(text string) (name, version string)
 }
 
 // rootDescriptors go from those that a packing tool writes to those of any source folder.
 var rootDescriptors = []descriptor{
-	{"PKG-INFO", tree.PyPI, readCoreMetadata},
-	{"EGG-INFO/PKG-INFO", tree.PyPI, readCoreMetadata},
-	{"package.json", tree.NPM, readPackageJSON},
-	{"Cargo.toml", tree.Cargo, readCargoTOML},
-	{"pyproject.toml", tree.PyPI, readPyProject},
-	{"go.mod", tree.Golang, readGoMod},
+	{"PKG-INFO", ecosystem.PyPI, readCoreMetadata},
+	{"EGG-INFO/PKG-INFO", ecosystem.PyPI, readCoreMetadata},
+	{"package.json", ecosystem.NPM, readPackageJSON},
+	{"Cargo.toml", ecosystem.Cargo, identity(document.TOML, []string{"package"})},
+	{"pyproject.toml", ecosystem.PyPI, identity(document.TOML, []string{"project"}, []string{"tool", "poetry"})},
+	{"go.mod", ecosystem.Golang, readGoMod},
 }
 
 // descriptors puts first the ecosystem that the archive is packed for, since
@@ -61,10 +60,10 @@ func (s *source) describe(t *tree.Tree) (tree.Package, string) {
 	switch {
 	case s.format == gemFormat:
 		name, version := readGemSpec(t.GemSpec)
-		return tree.Package{Ecosystem: tree.Gem, Name: name}, version
+		return tree.Package{Ecosystem: ecosystem.Gem, Name: name}, version
 	case s.root.goModule:
 		name, version, _ := strings.Cut(strings.TrimSuffix(s.root.prefix, "/"), "@")
-		return tree.Package{Ecosystem: tree.Golang, Name: name}, version
+		return tree.Package{Ecosystem: ecosystem.Golang, Name: name}, version
 	}
 	candidates := s.ownNested(t)
 	if !s.keepsTopFolder() || s.extension() == ".egg" {
@@ -73,7 +72,7 @@ func (s *source) describe(t *tree.Tree) (tree.Package, string) {
 	for _, d := range candidates {
 		if file := t.File(d.path); file != nil {
 			if name, version := d.read(descriptorText(file)); name != "" {
-				return tree.Package{Ecosystem: d.ecosystem, Name: name}, version
+				return tree.Package{Ecosystem: d.eco, Name: name}, version
 			}
 		}
 	}
@@ -99,10 +98,10 @@ func (s *source) ownNested(t *tree.Tree) []descriptor {
 		folder := path.Base(path.Dir(file.Path))
 		switch {
 		case isWheelMetadata(file.Path):
-			d = descriptor{file.Path, tree.PyPI, readCoreMetadata}
+			d = descriptor{file.Path, ecosystem.PyPI, readCoreMetadata}
 			folder, _, _ = strings.Cut(folder, "-")
 		case isPomProperties(file.Path):
-			d = descriptor{file.Path, tree.Maven, readPomProperties}
+			d = descriptor{file.Path, ecosystem.Maven, readPomProperties}
 		default:
 			continue
 		}
@@ -120,69 +119,35 @@ func isPomProperties(name string) bool {
 	return strings.HasPrefix(name, "META-INF/maven/") && strings.HasSuffix(name, "/pom.properties")
 }
 
-// field returns the first value of key among lines of "key<separator>value".
-func field(text, key, separator string) string {
-	for line := range strings.Lines(text) {
-		if found, value, _ := strings.Cut(line, separator); strings.EqualFold(strings.TrimRight(found, " "), key) {
-			return strings.TrimSpace(value)
+// identity reads a document, and gives the name and version in the first of the tables that has a name.
+// A table is a path of keys, and the empty one is the document itself.
+func identity(read func(string) (*document.Node, error), tables ...[]string) func(string) (name, version string) {
+	return func(text string) (name, version string) {
+		root, _ := read(text)
+		for _, keys := range tables {
+			if table := root.Get(keys...); table.Get("name").Kind == document.Text {
+				return table.Get("name").Text, table.Get("version").Text
+			}
 		}
-	}
-	return ""
-}
-
-func readCoreMetadata(text string) (name, version string) {
-	return field(text, "Name", ":"), field(text, "Version", ":")
-}
-
-func readPomProperties(text string) (name, version string) {
-	group, artifact := field(text, "groupId", "="), field(text, "artifactId", "=")
-	if group == "" || artifact == "" {
 		return "", ""
 	}
-	return group + ":" + artifact, field(text, "version", "=")
 }
 
-func readPackageJSON(text string) (name, version string) {
-	var fields map[string]json.RawMessage // a struct would also match "NAME", which npm ignores
-	if json.Unmarshal([]byte(text), &fields) == nil {
-		json.Unmarshal(fields["name"], &name)
-		json.Unmarshal(fields["version"], &version)
-	}
-	return name, version
-}
+var (
+	readCoreMetadata = identity(document.Headers, nil)
+	readPackageJSON  = identity(document.JSON, nil)
+)
 
-// readTOMLIdentity returns the name and version in a table. It walks the
-// expressions, since decoding is quadratic in the keys of one table.
-func readTOMLIdentity(text, table string) (name, version string) {
-	dotted := func(expression *unstable.Node) string {
-		var parts []string
-		for key := expression.Key(); key.Next(); {
-			parts = append(parts, string(key.Node().Data))
-		}
-		return strings.Join(parts, ".")
+func readPomProperties(text string) (name, version string) {
+	fields := map[string]string{}
+	for line := range strings.Lines(text) {
+		key, value, _ := strings.Cut(line, "=")
+		fields[strings.TrimSpace(key)] = strings.TrimSpace(value)
 	}
-	var parser unstable.Parser
-	parser.Reset([]byte(text))
-	for inside := false; parser.NextExpression(); {
-		switch e := parser.Expression(); {
-		case e.Kind != unstable.KeyValue:
-			inside = dotted(e) == table
-		case inside && e.Value().Kind == unstable.String && dotted(e) == "name":
-			name = string(e.Value().Data)
-		case inside && e.Value().Kind == unstable.String && dotted(e) == "version":
-			version = string(e.Value().Data)
-		}
+	if fields["groupId"] == "" || fields["artifactId"] == "" {
+		return "", ""
 	}
-	return name, version
-}
-
-func readCargoTOML(text string) (name, version string) { return readTOMLIdentity(text, "package") }
-
-func readPyProject(text string) (name, version string) {
-	if name, version = readTOMLIdentity(text, "project"); name != "" {
-		return name, version
-	}
-	return readTOMLIdentity(text, "tool.poetry")
+	return fields["groupId"] + ":" + fields["artifactId"], fields["version"]
 }
 
 func readGoMod(text string) (name, version string) { return modfile.ModulePath([]byte(text)), "" }
@@ -192,23 +157,9 @@ func readGemSpec(text string) (name, version string) {
 	if len(text) > bufferSize {
 		text = text[:strings.LastIndex(text[:bufferSize], "\n-")+1]
 	}
-	var document yaml.Node
-	if yaml.Unmarshal([]byte(text), &document) != nil || len(document.Content) == 0 {
-		return "", ""
+	if documents, _ := document.YAML(text, true); len(documents.Children) > 0 {
+		spec := documents.Children[0]
+		return spec.Get("name").Text, spec.Get("version", "version").Text
 	}
-	spec := document.Content[0]
-	return yamlField(spec, "name").Value, yamlField(yamlField(spec, "version"), "version").Value
-}
-
-// yamlField walks nodes, which spares it the Ruby tags. A missing field is an empty node.
-func yamlField(mapping *yaml.Node, key string) *yaml.Node {
-	for i := 0; i+1 < len(mapping.Content); i += 2 {
-		if value := mapping.Content[i+1]; mapping.Content[i].Value == key {
-			if value.Alias != nil {
-				return value.Alias
-			}
-			return value
-		}
-	}
-	return &yaml.Node{}
+	return "", ""
 }

@@ -1,10 +1,6 @@
 package archive
 
-import (
-	"strings"
-
-	"diffpress/content/tree"
-)
+import "strings"
 
 var archiveSuffixes = []string{
 	".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst", ".tar", ".tgz", ".tbz", ".tbz2", ".txz", ".tzst",
@@ -59,17 +55,4 @@ func startsVersion(text string) (number, dotted bool) {
 	}
 	dotted = strings.HasPrefix(rest, ".")
 	return dotted || rest == "" || rest[0] == '-', dotted
-}
-
-// ecosystemOfFile knows only the extensions that belong to one ecosystem and whose files carry the whole name.
-func ecosystemOfFile(extension string) tree.Ecosystem {
-	switch extension {
-	case ".whl", ".egg":
-		return tree.PyPI
-	case ".gem":
-		return tree.Gem
-	case ".crate":
-		return tree.Cargo
-	}
-	return tree.Local
 }

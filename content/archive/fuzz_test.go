@@ -25,7 +25,7 @@ func FuzzRead(f *testing.F) {
 		}
 		must(0, os.WriteFile(onDisk, data, 0o644))
 		_, identifyErr := Identify(t.Context(), onDisk, limits)
-		result, err := Read(t.Context(), onDisk, limits)
+		result, err := readOne(t.Context(), onDisk, limits)
 		if err != nil {
 			return
 		}

@@ -12,12 +12,10 @@ import (
 	"fmt"
 	"hash"
 	"io"
-	"maps"
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
-
+	"diffpress/content/document"
 	"diffpress/content/tree"
 )
 
@@ -136,46 +134,38 @@ func checkGem(members map[string]*io.SectionReader) ([]tree.Oddity, error) {
 	if err != nil {
 		return nil, err
 	}
-	type sums struct {
-		Data      string `yaml:"data.tar.gz"`
-		Spec      string `yaml:"metadata.gz"`
-		PlainSpec string `yaml:"metadata"`
+	documents, err := document.YAML(text[:min(len(text), bufferSize)], true)
+	listed := &document.Node{}
+	if len(documents.Children) > 0 {
+		listed = documents.Children[0]
 	}
-	var listed struct {
-		SHA1   sums `yaml:"SHA1"`
-		SHA256 sums `yaml:"SHA256"`
-		SHA512 sums `yaml:"SHA512"`
+	var oddities []tree.Oddity
+	fault := func(name, detail string) {
+		oddities = append(oddities, tree.Oddity{Kind: tree.WrongChecksum, Path: name, Detail: detail})
 	}
-	if len(text) > bufferSize || yaml.Unmarshal([]byte(text), &listed) != nil {
-		return []tree.Oddity{{Kind: tree.WrongChecksum, Path: gemChecksums, Detail: "it is not a list of checksums"}}, nil
+	if err != nil || len(text) > bufferSize || listed.Exists() && listed.Kind != document.Table {
+		fault(gemChecksums, "it is not a list of checksums")
+		return oddities, nil
 	}
-	faults := map[string]string{}
-	for name, wanted := range map[string][3]string{
-		gemData:      {listed.SHA1.Data, listed.SHA256.Data, listed.SHA512.Data},
-		gemSpec:      {listed.SHA1.Spec, listed.SHA256.Spec, listed.SHA512.Spec},
-		gemPlainSpec: {listed.SHA1.PlainSpec, listed.SHA256.PlainSpec, listed.SHA512.PlainSpec},
-	} {
+	for _, name := range []string{gemData, gemPlainSpec, gemSpec} {
 		if members[name] == nil {
 			continue
 		}
-		if wanted == [3]string{} {
-			faults[name] = "it has no checksum"
-		}
-		for i, sum := range [3]hash.Hash{sha1.New(), sha256.New(), sha512.New()} {
-			if wanted[i] == "" {
-				continue
-			}
-			if _, err := io.Copy(sum, rewound(members[name])); err != nil {
-				return nil, err
-			}
-			if !strings.EqualFold(wanted[i], hex.EncodeToString(sum.Sum(nil))) {
-				faults[name] = "its checksum differs"
+		checked, differs := false, false
+		sums := map[string]hash.Hash{"SHA1": sha1.New(), "SHA256": sha256.New(), "SHA512": sha512.New()}
+		for algorithm, sum := range sums {
+			if wanted := listed.Get(algorithm, name).Text; wanted != "" {
+				if _, err := io.Copy(sum, rewound(members[name])); err != nil {
+					return nil, err
+				}
+				checked, differs = true, differs || !strings.EqualFold(wanted, hex.EncodeToString(sum.Sum(nil)))
 			}
 		}
-	}
-	var oddities []tree.Oddity
-	for _, name := range slices.Sorted(maps.Keys(faults)) {
-		oddities = append(oddities, tree.Oddity{Kind: tree.WrongChecksum, Path: name, Detail: faults[name]})
+		if !checked {
+			fault(name, "it has no checksum")
+		} else if differs {
+			fault(name, "its checksum differs")
+		}
 	}
 	return oddities, nil
 }

@@ -8,11 +8,11 @@ import (
 	"path"
 	"strings"
 
-	"diffpress/content/registry"
+	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
 )
 
-// Identify returns the Release that Read would, at less cost: it loads only the
+// Identify returns the Release that ReadPair would, at less cost: it loads only the
 // package's metadata, and leaves a tarball as soon as that has gone by. So it can
 // succeed on an archive that is damaged further on. A folder is read in full,
 // since its digest is made from its files.
@@ -83,11 +83,11 @@ func (s *source) release(t *tree.Tree) tree.Release {
 	name, version := splitFileName(s.name)
 	release.Package, release.Version = s.describe(t)
 	if release.Package.Name == "" {
-		release.Package = tree.Package{Ecosystem: ecosystemOfFile(s.extension()), Name: name}
+		release.Package = tree.Package{Ecosystem: ecosystem.OfExtension(s.extension()), Name: name}
 	}
 	if release.Version == "" {
 		release.Version = version
 	}
-	release.Package.Name = registry.NormalizeName(release.Package.Ecosystem, release.Package.Name)
+	release.Package.Name = release.Package.Ecosystem.Normalize(release.Package.Name)
 	return release
 }

@@ -113,7 +113,7 @@ func TestFolder(t *testing.T) {
 		must(0, os.WriteFile(filepath.Join(root, name), []byte("1"), mode))
 	}
 	must(0, os.Symlink("..", filepath.Join(root, "p/up")))
-	first := must(Read(t.Context(), root, DefaultLimits))
+	first := must(readOne(t.Context(), root, DefaultLimits))
 	if got, want := listing(first), "p/.git/HEAD=1 p/.hidden=1 p/run*=1 p/up@=.."; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
@@ -121,7 +121,7 @@ func TestFolder(t *testing.T) {
 		t.Errorf("Identify gives %+v, Read %+v", identified, first.Release)
 	}
 	must(0, os.Chmod(filepath.Join(root, "p/run"), 0o644))
-	if must(Read(t.Context(), root, DefaultLimits)).SHA256 == first.SHA256 {
+	if must(readOne(t.Context(), root, DefaultLimits)).SHA256 == first.SHA256 {
 		t.Error("the folder's digest ignores a mode")
 	}
 }

@@ -24,7 +24,9 @@ var LimitNames = []string{"unpacked", "entries", "text", "text_file"}
 
 // Set changes the limit of that name to a value as a user types it: "16GiB", "2,000,000".
 func (l *Limits) Set(name, value string) error {
-	limit := map[string]*int64{"unpacked": &l.Unpacked, "entries": &l.Entries, "text": &l.Text, "text_file": &l.TextFile}[name]
+	limit := map[string]*int64{
+		"unpacked": &l.Unpacked, "entries": &l.Entries, "text": &l.Text, "text_file": &l.TextFile,
+	}[name]
 	if limit == nil {
 		return fmt.Errorf("unknown limit %q; the limits are %s", name, strings.Join(LimitNames, ", "))
 	}

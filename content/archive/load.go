@@ -112,7 +112,7 @@ func planBatches(ctx context.Context, sources []*source) ([][]task, error) {
 		}
 		// Which entries are binaries is not known yet, so all draw on the budget, the smallest first.
 		bySize := slices.Clone(s.entries)
-		slices.SortFunc(bySize, func(a, b *entry) int { return cmp.Or(cmp.Compare(a.size, b.size), a.ordinal-b.ordinal) })
+		slices.SortStableFunc(bySize, func(a, b *entry) int { return cmp.Compare(a.size, b.size) })
 		budget := fullBudget
 		for _, e := range bySize {
 			t := task{e, s, budget.admits(e.size)}

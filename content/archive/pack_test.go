@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"cmp"
 	"compress/gzip"
+	"context"
 	"crypto/sha256"
 	"fmt"
 	"io"
@@ -118,7 +119,7 @@ func save(t testing.TB, name, data string) string {
 
 func read(t *testing.T, name, data string) *tree.Tree {
 	t.Helper()
-	result, err := Read(t.Context(), save(t, name, data), DefaultLimits)
+	result, err := readOne(t.Context(), save(t, name, data), DefaultLimits)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -136,4 +137,10 @@ func listing(t *tree.Tree) string {
 		words = append(words, fmt.Sprintf("!%s:%s", o.Kind, o.Path))
 	}
 	return strings.ReplaceAll(strings.Join(words, " "), outsideFolder, "OUT/")
+}
+
+// readOne reads one archive or folder, as ReadPair does two.
+func readOne(ctx context.Context, path string, limits Limits) (*tree.Tree, error) {
+	_, t, err := ReadPair(ctx, "", path, limits)
+	return t, err
 }

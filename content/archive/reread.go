@@ -13,9 +13,11 @@ import (
 
 var errChanged = errors.New("it changed after it was first read")
 
+type visitor = func(*tree.File, io.Reader) error
+
 // rereader returns a Tree.Reread that holds on to nothing but where files are stored.
-func rereader(path string, limits Limits, origins map[string]int) func([]*tree.File, func(*tree.File, io.Reader) error) error {
-	return func(files []*tree.File, visit func(*tree.File, io.Reader) error) error {
+func rereader(path string, limits Limits, origins map[string]int) func([]*tree.File, visitor) error {
+	return func(files []*tree.File, visit visitor) error {
 		wanted := map[int][]*tree.File{}
 		for _, file := range files {
 			if !file.Whole() {
@@ -35,7 +37,7 @@ func rereader(path string, limits Limits, origins map[string]int) func([]*tree.F
 }
 
 // rereadOnce visits one file for each wanted entry, and takes it off the list.
-func rereadOnce(path string, limits Limits, wanted map[int][]*tree.File, visit func(*tree.File, io.Reader) error) error {
+func rereadOnce(path string, limits Limits, wanted map[int][]*tree.File, visit visitor) error {
 	s, err := open(path, limits)
 	if err != nil {
 		return err

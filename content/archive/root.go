@@ -28,7 +28,8 @@ func (s *source) findRoot() root {
 		return root{}
 	}
 	wrapsAll := func(prefix string) bool {
-		return prefix != "" && !slices.ContainsFunc(names, func(name string) bool { return !strings.HasPrefix(name, prefix) })
+		outside := func(name string) bool { return !strings.HasPrefix(name, prefix) }
+		return prefix != "" && !slices.ContainsFunc(names, outside)
 	}
 	if s.format == zipFormat {
 		if prefix := goModulePrefix(names[0]); wrapsAll(prefix) && !s.keepsTopFolder() {
@@ -65,7 +66,8 @@ func (s *source) npmFolder(names []string) string {
 	for _, e := range s.entries {
 		top, rest, _ := strings.Cut(path.Clean(e.name), "/")
 		if rest == "package.json" {
-			if name, _ := readPackageJSON(descriptorText(&e.content)); name != "" && strings.HasSuffix(fileName, path.Base(name)) {
+			name, _ := readPackageJSON(descriptorText(&e.content))
+			if name != "" && strings.HasSuffix(fileName, path.Base(name)) {
 				return top + "/"
 			}
 		}
@@ -90,7 +92,8 @@ func isWheelMetadata(name string) bool {
 
 // isMacLitter reports whether name is one that macOS puts beside the folder that it packs.
 func isMacLitter(name string) bool {
-	return strings.HasPrefix(name, "__MACOSX/") || name == ".DS_Store" || strings.HasPrefix(name, "._") && !strings.Contains(name, "/")
+	return strings.HasPrefix(name, "__MACOSX/") || name == ".DS_Store" ||
+		strings.HasPrefix(name, "._") && !strings.Contains(name, "/")
 }
 
 // isAbsolute holds for the absolute names of any system.

@@ -96,10 +96,11 @@ func scanEntries(blocks io.Reader, counted *tally, visit func(*entry) error) err
 			return err
 		}
 		if len(e.name) > maxName || len(header.Linkname) > maxName {
-			return fmt.Errorf("the name or link of %.60q is longer than %d bytes, which no system can unpack", e.name, maxName)
+			return fmt.Errorf("the name or link of %.60q is longer than %d bytes, which no system can unpack",
+				e.name, maxName)
 		}
-		switch {
-		case header.Typeflag == tar.TypeDir, header.Typeflag == tar.TypeXGlobalHeader, header.Typeflag == typeVolumeLabel:
+		switch kind := header.Typeflag; {
+		case kind == tar.TypeDir, kind == tar.TypeXGlobalHeader, kind == typeVolumeLabel:
 		case e.size == 0 && strings.HasSuffix(e.name, "/"):
 		default:
 			if err := visit(e); err != nil {

@@ -13,7 +13,7 @@ import (
 	"diffpress/diff/align"
 	"diffpress/diff/report"
 	"diffpress/diff/role"
-	"diffpress/diff/signal"
+	"diffpress/diff/view"
 	"diffpress/render"
 	"diffpress/render/web/internal/sheet"
 )
@@ -203,8 +203,8 @@ func (c *fileCard) describeRows() {
 }
 
 func contentType(file *tree.File) string {
-	if format := signal.CompiledFormat(file); format != "" {
-		return "compiled code (" + format + ")"
+	if format := view.FormatOf(file); format.Code != view.NoCode {
+		return "compiled code (" + format.Name + ")"
 	}
 	mediaType, _, _ := strings.Cut(http.DetectContentType([]byte(file.Data[:min(len(file.Data), 512)])), ";")
 	return mediaType
