@@ -7,13 +7,14 @@ import (
 	"testing"
 	"time"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
 	"diffpress/diff/report"
 	"diffpress/diff/signal"
 )
 
 func indexedSummary(name string) report.Summary {
-	p := tree.Package{Ecosystem: tree.NPM, Name: name}
+	p := tree.Package{Ecosystem: ecosystem.NPM, Name: name}
 	published := time.Date(2025, 3, 1, 12, 0, 0, 0, time.FixedZone("", 3600))
 	return report.Summary{
 		Package: p,
@@ -46,7 +47,7 @@ func TestEntriesSurviveBeingStored(t *testing.T) {
 }
 
 func TestIndexJSON(t *testing.T) {
-	known := report.Summary{Package: tree.Package{Ecosystem: tree.PyPI, Name: "cut"}, From: tree.Release{Version: "1"}}
+	known := report.Summary{Package: tree.Package{Ecosystem: ecosystem.PyPI, Name: "cut"}, From: tree.Release{Version: "1"}}
 	var out strings.Builder
 	err := IndexJSON(&out, Index{
 		Entries: []Entry{

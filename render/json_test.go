@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
 	"diffpress/diff/report"
 )
@@ -11,8 +12,8 @@ import (
 func TestReportJSON(t *testing.T) {
 	old := entries{"a.js": regular("start();\n"), "run": regular("x\n"), "was": regular("same\n"), "bad\xfe": regular("\x00")}.tree()
 	new := entries{"a.js": regular("start();\n// Why.\nstop();\n"), "run": {tree.Executable, "x\n"}, "is": regular("same\n")}.tree()
-	old.Release = tree.Release{Package: tree.Package{Ecosystem: tree.NPM, Name: "left"}, Version: "1.10"}
-	new.Release = tree.Release{Package: tree.Package{Ecosystem: tree.NPM, Name: "fork"}, Version: "2.0"}
+	old.Release = tree.Release{Package: tree.Package{Ecosystem: ecosystem.NPM, Name: "left"}, Version: "1.10"}
+	new.Release = tree.Release{Package: tree.Package{Ecosystem: ecosystem.NPM, Name: "fork"}, Version: "2.0"}
 	r, err := report.Build(old, new, report.Options{})
 	if err != nil {
 		t.Fatal(err)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
 	"diffpress/diff/report"
 	"diffpress/diff/signal"
@@ -185,7 +186,7 @@ func unshownFiles(c report.FileCounts) int { return c.Binary + c.ModeOnly + c.No
 func isNothing(r tree.Release) bool { return r.Version == "" && r.File == "" }
 
 func packageName(p tree.Package) string {
-	if p.Ecosystem == tree.Local || p.Ecosystem == "" {
+	if p.Ecosystem == ecosystem.Local || p.Ecosystem == "" {
 		return clip(cmp.Or(p.Name, "package"), 0)
 	}
 	return clip(p.String(), 0)

@@ -12,6 +12,7 @@ import (
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/text"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
 	"diffpress/diff/report"
 	"diffpress/diff/signal"
@@ -20,7 +21,7 @@ import (
 func abstractOf(t *testing.T, name string, old, new map[string]string, accept ...signal.Acceptance) Entry {
 	t.Helper()
 	release := func(version string) tree.Release {
-		return tree.Release{Package: tree.Package{Ecosystem: tree.NPM, Name: name}, Version: version}
+		return tree.Release{Package: tree.Package{Ecosystem: ecosystem.NPM, Name: name}, Version: version}
 	}
 	before := &tree.Tree{}
 	if old != nil {
@@ -95,8 +96,8 @@ func TestMarkdownOfAnUpgrade(t *testing.T) {
 	failed := Entry{Summary: quiet.Summary, Failure: &Failure{Cause: "another hash", HashConflict: true}}
 	got := markdownOf(t, Digest{BaseURL: "https://reviews.example/", Index: Index{
 		Entries: []Entry{quiet, loud, failed},
-		Removed: []Removed{{Package: tree.Package{Ecosystem: tree.NPM, Name: "gone"}, Version: "2.0.0"}},
-		Skipped: []Skipped{{Package: tree.Package{Ecosystem: tree.NPM, Name: "linked"}, Reason: "it comes from git"}},
+		Removed: []Removed{{Package: tree.Package{Ecosystem: ecosystem.NPM, Name: "gone"}, Version: "2.0.0"}},
+		Skipped: []Skipped{{Package: tree.Package{Ecosystem: ecosystem.NPM, Name: "linked"}, Reason: "it comes from git"}},
 	}})
 	wantInOrder(t, got, "1 changed, 1 new, 1 removed, 1 skipped, 1 **not compared**", "1 **high**, 1 notice",
 		"does not match its hash", "`another hash`", "| [`npm:loud`](https://reviews.example/a%20%281%29/index.html) | none | `1.1.0` |", "[`npm:quiet`]",

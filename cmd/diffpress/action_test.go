@@ -11,8 +11,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/registry/registrytest"
-	"diffpress/content/tree"
 )
 
 // A compositeAction is as much of action.yml as it takes to run its shell steps.
@@ -115,7 +115,7 @@ func TestActionSteps(t *testing.T) {
 	}
 	registry := registrytest.New(t)
 	job := &actionJob{t: t, temp: t.TempDir(), workspace: t.TempDir(), env: []string{
-		"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir(), "npm_config_registry=" + registry.Address(tree.NPM),
+		"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir(), "npm_config_registry=" + registry.Address(ecosystem.NPM),
 	}}
 	if err := yaml.Unmarshal([]byte(fileText(t, "../../action.yml")), &job.action); err != nil {
 		t.Fatal(err)
@@ -168,7 +168,7 @@ func TestActionSteps(t *testing.T) {
 		job.t = t
 		const lockfile = "the app's/package-lock.json"
 		for _, version := range []string{"1.0.0", "1.1.0"} {
-			artifact := registry.Publish(registrytest.Release{Ecosystem: tree.NPM, Name: "rope", Version: version, Files: map[string]string{"index.js": "// " + version + "\n"}})
+			artifact := registry.Publish(registrytest.Release{Ecosystem: ecosystem.NPM, Name: "rope", Version: version, Files: map[string]string{"index.js": "// " + version + "\n"}})
 			putFile(t, filepath.Join(job.workspace, lockfile),
 				fmt.Sprintf(`{"lockfileVersion": 3, "packages": {"": {}, "node_modules/rope": {"version": %q, "resolved": %q}}}`, version, artifact.URL))
 			commit := exec.Command("bash", "-c", `git init -q && git add "$0" && git -c user.name=test -c user.email=test@example.org commit -qm lock`, lockfile)

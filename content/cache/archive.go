@@ -59,16 +59,21 @@ func (c *Cache) Archive(key string) (Archive, bool) {
 	return a, true
 }
 
-// Intact hashes the whole file, which also finds damage that no write caused.
-func (a Archive) Intact() bool {
+// Sum hashes the whole file, and returns the digest in hex.
+func (a Archive) Sum(sum hash.Hash) (string, error) {
 	file, err := os.Open(a.Path)
 	if err != nil {
-		return false
+		return "", err
 	}
 	defer file.Close()
-	sum := sha256.New()
 	_, err = io.Copy(sum, file)
-	return err == nil && hex.EncodeToString(sum.Sum(nil)) == a.SHA256
+	return hex.EncodeToString(sum.Sum(nil)), err
+}
+
+// Intact also finds damage that no write caused.
+func (a Archive) Intact() bool {
+	sum, err := a.Sum(sha256.New())
+	return err == nil && sum == a.SHA256
 }
 
 // Annotate stores changes to the Private, Digests and Validators of the archive under key.
@@ -80,17 +85,13 @@ func (c *Cache) Annotate(key string, a Archive) error {
 // calls accept, which may read the file and annotate it. If content ends in an error or
 // accept returns one, the cache stays as it was.
 func (c *Cache) StoreArchive(key, name string, content io.Reader, accept func(*Archive) error) (Archive, error) {
-	file, err := c.createPartial()
-	if err != nil {
-		return Archive{}, err
-	}
-	defer os.Remove(file.Name())
 	sum := sha256.New()
-	size, err := fill(file, sum, content)
+	partial, size, err := c.spool(io.TeeReader(content, sum))
+	defer os.Remove(partial)
 	if err != nil {
 		return Archive{}, err
 	}
-	a := Archive{Path: file.Name(), Name: plainName(name), SHA256: hex.EncodeToString(sum.Sum(nil)), Size: size}
+	a := Archive{Path: partial, Name: plainName(name), SHA256: hex.EncodeToString(sum.Sum(nil)), Size: size}
 	if err := accept(&a); err != nil {
 		return Archive{}, err
 	}
@@ -99,18 +100,10 @@ func (c *Cache) StoreArchive(key, name string, content io.Reader, accept func(*A
 	}
 	a.Path = contentPath(c.path(archivesDir, key), a)
 	// Windows refuses to replace a file that another build has open, and has just stored.
-	if err := moveInto(file.Name(), a.Path); err != nil && !a.Intact() {
+	if err := moveInto(partial, a.Path); err != nil && !a.Intact() {
 		return Archive{}, err
 	}
 	return a, c.Annotate(key, a)
-}
-
-func fill(file *os.File, sum hash.Hash, content io.Reader) (int64, error) {
-	size, err := io.Copy(io.MultiWriter(file, sum), content)
-	if closeErr := file.Close(); err == nil {
-		err = closeErr
-	}
-	return size, err
 }
 
 // plainName makes a stranger's file name fit any file system, and keeps its extension.

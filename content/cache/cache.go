@@ -6,9 +6,11 @@
 package cache
 
 import (
+	"cmp"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
+	"io"
 	"os"
 	"path/filepath"
 	"time"
@@ -56,31 +58,19 @@ func (c *Cache) path(kind, key string) string {
 	return filepath.Join(c.dir, format, kind, hex.EncodeToString(sum[:16]))
 }
 
-// createPartial makes a file that no reader looks at. Its mode follows the umask, which
-// os.CreateTemp's does not, so that several users can share a cache.
-func (c *Cache) createPartial() (*os.File, error) {
-	dir := filepath.Join(c.dir, format, partialDir)
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return nil, err
+// spool writes content to a file that no reader looks at, which the caller must move or remove. Its
+// mode follows the umask, which os.CreateTemp's does not, so that several users can share a cache.
+func (c *Cache) spool(content io.Reader) (path string, size int64, err error) {
+	path = filepath.Join(c.dir, format, partialDir, rand.Text())
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return path, 0, err
 	}
-	return os.OpenFile(filepath.Join(dir, rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-}
-
-// writeFile replaces the file at path in one step.
-func (c *Cache) writeFile(path string, data []byte) error {
-	file, err := c.createPartial()
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
-		return err
+		return path, 0, err
 	}
-	defer os.Remove(file.Name())
-	_, err = file.Write(data)
-	if closeErr := file.Close(); err == nil {
-		err = closeErr
-	}
-	if err != nil {
-		return err
-	}
-	return moveInto(file.Name(), path)
+	size, err = io.Copy(file, content)
+	return path, size, cmp.Or(err, file.Close())
 }
 
 func moveInto(from, to string) error {

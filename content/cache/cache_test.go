@@ -74,7 +74,8 @@ func TestTheFirstFormatOpens(t *testing.T) {
 		"v1/archives/" + key + "/entry":                  "d04060da\n" + `{"name":"a.zip","sha256":"` + sum + `","size":1,"private":true}`,
 		"v1/archives/" + key + "/" + sum[:16] + "/a.zip": "x",
 	} {
-		check(t, c.writeFile(filepath.Join(c.dir, path), []byte(text)))
+		check(t, os.MkdirAll(filepath.Dir(filepath.Join(c.dir, path)), 0o777))
+		check(t, os.WriteFile(filepath.Join(c.dir, path), []byte(text), 0o666))
 	}
 	var versions []string
 	if a, found := c.Archive("k"); !found || !a.Private || !c.Listing("k", &versions) || versions[0] != "1.0" {

@@ -46,29 +46,21 @@ func (u *Usage) add(it item) {
 
 // Usage measures the cache. One that does not exist is empty.
 func (c *Cache) Usage() (Usage, error) {
-	items, err := c.items()
-	var usage Usage
-	for _, it := range items {
-		usage.add(it)
-	}
+	_, usage, err := c.items()
 	return usage, err
 }
 
 // Prune removes what the policy names and returns how much that was. It touches nothing
 // outside the cache's own layout, whatever else the folder holds.
 func (c *Cache) Prune(policy Policy) (Usage, error) {
-	items, err := c.items()
+	items, total, err := c.items()
 	if err != nil {
 		return Usage{}, err
-	}
-	var total int64
-	for _, it := range items {
-		total += it.bytes
 	}
 	slices.SortFunc(items, func(a, b item) int { return a.used.Compare(b.used) })
 	var removed Usage
 	for _, it := range items {
-		tooBig := policy.MaxBytes > 0 && total-removed.Bytes > policy.MaxBytes
+		tooBig := policy.MaxBytes > 0 && total.Bytes-removed.Bytes > policy.MaxBytes
 		goes := policy.All || tooBig || it.used.Before(policy.UnusedSince)
 		if it.kind == partialDir {
 			goes = time.Since(it.used) > abandonedAfter
@@ -84,19 +76,19 @@ func (c *Cache) Prune(policy Policy) (Usage, error) {
 	return removed, nil
 }
 
-func (c *Cache) items() ([]item, error) {
-	var items []item
+func (c *Cache) items() (items []item, total Usage, err error) {
 	for _, kind := range []string{archivesDir, listingsDir, partialDir} {
 		dir := filepath.Join(c.dir, format, kind)
 		entries, err := os.ReadDir(dir)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
+			return nil, Usage{}, err
 		}
 		for _, entry := range entries {
 			items = append(items, measure(kind, filepath.Join(dir, entry.Name())))
+			total.add(items[len(items)-1])
 		}
 	}
-	return items, nil
+	return items, total, nil
 }
 
 // measure counts what it can reach: other builds add and remove files meanwhile.

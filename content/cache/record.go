@@ -20,7 +20,12 @@ func (c *Cache) writeRecord(path string, value any) error {
 	if err != nil {
 		return err
 	}
-	return c.writeFile(path, append(append(checksumLine(body), '\n'), body...))
+	partial, _, err := c.spool(bytes.NewReader(append(append(checksumLine(body), '\n'), body...)))
+	defer os.Remove(partial)
+	if err != nil {
+		return err
+	}
+	return moveInto(partial, path)
 }
 
 func readRecord(path string, value any) bool {

@@ -60,22 +60,24 @@ func parseVersion(system semver.System, version string) *semver.Version {
 	return parsed
 }
 
-type versionKey struct {
-	text   string
-	parsed *semver.Version
-}
-
-// compare puts invalid versions first, in the order of their text.
-func (a versionKey) compare(b versionKey) int {
-	switch {
-	case a.parsed != nil && b.parsed != nil:
-		return a.parsed.Compare(b.parsed)
-	case a.parsed != nil:
-		return 1
-	case b.parsed != nil:
-		return -1
+// ordering returns a comparison of the given versions, each of which it parses once.
+// Invalid ones go first, in the order of their text.
+func (id ID) ordering(versions ...string) func(a, b string) int {
+	system, parsed := id.system(versions...), make(map[string]*semver.Version, len(versions))
+	for _, version := range versions {
+		parsed[version] = parseVersion(system, version)
 	}
-	return strings.Compare(a.text, b.text)
+	return func(a, b string) int {
+		switch x, y := parsed[a], parsed[b]; {
+		case x != nil && y != nil:
+			return x.Compare(y)
+		case x != nil:
+			return 1
+		case y != nil:
+			return -1
+		}
+		return strings.Compare(a, b)
+	}
 }
 
 // Canonical returns the one spelling that equal versions share, or false for what is no version here.
@@ -103,10 +105,7 @@ func (id ID) Spells(typed string) func(version string) bool {
 
 // CompareVersions orders two versions as their ecosystem does. It returns 0 for two
 // spellings of one version, such as PyPI's 1.0 and 1.0.0.
-func (id ID) CompareVersions(a, b string) int {
-	system := id.system(a, b)
-	return versionKey{a, parseVersion(system, a)}.compare(versionKey{b, parseVersion(system, b)})
-}
+func (id ID) CompareVersions(a, b string) int { return id.ordering(a, b)(a, b) }
 
 // SortByVersion sorts items from oldest to newest, parsing each version once.
 func SortByVersion[T any](id ID, items []T, version func(T) string) {
@@ -114,20 +113,10 @@ func SortByVersion[T any](id ID, items []T, version func(T) string) {
 	for i, item := range items {
 		versions[i] = version(item)
 	}
-	type keyed struct {
-		versionKey
-		item T
-	}
-	system, all := id.system(versions...), make([]keyed, len(items))
-	for i, text := range versions {
-		all[i] = keyed{versionKey{text, parseVersion(system, text)}, items[i]}
-	}
-	slices.SortStableFunc(all, func(a, b keyed) int {
-		return cmp.Or(a.compare(b.versionKey), strings.Compare(a.text, b.text))
+	order := id.ordering(versions...)
+	slices.SortStableFunc(items, func(a, b T) int {
+		return cmp.Or(order(version(a), version(b)), strings.Compare(version(a), version(b)))
 	})
-	for i := range all {
-		items[i] = all[i].item
-	}
 }
 
 var hasPrereleaseWord = matches(`(?is).*[\d._-]((alpha|beta|milestone|rc|cr|snapshot|preview|pre|dev|ea|next|canary)` +

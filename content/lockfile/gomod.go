@@ -16,7 +16,7 @@ import (
 func parseGoMod(text string, from state) ([]dependency, error) {
 	file, err := modfile.Parse(from.name, []byte(text), nil)
 	if faults, is := errors.AsType[modfile.ErrorList](err); is {
-		return nil, &lineError{"", faults[0].Pos.Line, faults[0].Err}
+		return nil, failLine(faults[0].Pos.Line, faults[0].Err.Error())
 	} else if err != nil {
 		return nil, err
 	}
@@ -69,7 +69,7 @@ func readGoSum(from state) (map[module.Version][]string, error) {
 	}
 	name := from.name[:at] + ".sum" + from.name[at+len(".mod"):]
 	text, err := from.text(name)
-	if _, placed := err.(*lineError); placed {
+	if _, placed := err.(*fileError); placed {
 		return nil, err
 	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s: %w", path.Base(name), err)
@@ -82,7 +82,7 @@ func readGoSum(from state) (map[module.Version][]string, error) {
 			key := module.Version{Path: fields[0], Version: fields[1]}
 			sums[key] = append(sums[key], fields[2])
 		default:
-			return nil, &lineError{name, i + 1, errors.New("this is not a module, a version and a hash")}
+			return nil, &fileError{name, failLine(i+1, "this is not a module, a version and a hash")}
 		}
 	}
 	return sums, nil

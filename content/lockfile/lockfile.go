@@ -6,7 +6,6 @@
 package lockfile
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,6 +17,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"diffpress/content/document"
 	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
 )
@@ -128,8 +128,11 @@ func (f format) read(from state) ([]dependency, error) {
 	}
 	if err != nil {
 		place := path.Base(from.name)
-		if at, is := err.(*lineError); is {
-			place, err = fmt.Sprintf("%s:%d", path.Base(cmp.Or(at.file, from.name)), at.line), at.cause
+		if in, is := err.(*fileError); is {
+			place, err = path.Base(in.name), in.cause
+		}
+		if at, is := err.(*document.Error); is && at.Line > 0 {
+			place, err = fmt.Sprintf("%s:%d", place, at.Line), errors.New(at.Message)
 		}
 		hint := fmt.Sprintf("it is read as a %s; let the package manager write it again", f.usual)
 		if errors.Is(err, fs.ErrNotExist) {
@@ -152,7 +155,7 @@ func (s state) text(name string) (string, error) {
 	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
 	if at := strings.Index("\n"+text, "\n<<<<<<< "); at >= 0 {
-		return "", &lineError{name, lineAt(text, at), errors.New("a merge conflict is not resolved")}
+		return "", &fileError{name, failLine(1+strings.Count(text[:at], "\n"), "a merge conflict is not resolved")}
 	}
 	return text, nil
 }
@@ -172,16 +175,12 @@ func (section missingEnd) Error() string {
 	return "it has no " + string(section) + ", so it may be cut off"
 }
 
-type lineError struct {
-	file  string // empty for the lock file itself
-	line  int
+// A fileError is a fault in another file than the lock file itself.
+type fileError struct {
+	name  string
 	cause error
 }
 
-func (e *lineError) Error() string { return fmt.Sprintf("line %d: %v", e.line, e.cause) }
+func (e *fileError) Error() string { return e.cause.Error() }
 
-func failLine(line int, message string) error { return &lineError{"", line, errors.New(message)} }
-
-func lineAt(text string, offset int) int {
-	return 1 + strings.Count(text[:min(offset, len(text))], "\n")
-}
+func failLine(line int, message string) error { return &document.Error{Line: line, Message: message} }

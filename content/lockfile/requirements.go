@@ -56,10 +56,10 @@ func (r *requirements) file(name, text string) error {
 		} else {
 			err = r.requirement(line)
 		}
-		if _, placed := err.(*lineError); placed {
+		if _, placed := err.(*fileError); placed {
 			return err
 		} else if err != nil {
-			return &lineError{name, number, err}
+			return &fileError{name, failLine(number, err.Error())}
 		}
 	}
 	return nil
@@ -148,7 +148,7 @@ func (r *requirements) include(file, target string) error {
 		return fmt.Errorf("more than %d files are included", maxIncludes)
 	}
 	text, err := r.from.text(name)
-	if _, placed := err.(*lineError); placed {
+	if _, placed := err.(*fileError); placed {
 		return err
 	} else if err != nil {
 		return fmt.Errorf("cannot include %q: %v", target, err)

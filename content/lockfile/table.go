@@ -22,7 +22,7 @@ func decode(read func(string) (*document.Node, error), text string) (table, erro
 	if err == nil && root.Kind != document.Table {
 		err = errors.New("it is not a JSON object")
 	}
-	return table{root, new(error)}, placed(err)
+	return table{root, new(error)}, err
 }
 
 // decodeYAML returns each document that is not empty.
@@ -38,14 +38,7 @@ func decodeYAML(text string) (tables []table, err error) {
 	if err == nil && len(tables) == 0 {
 		err = errors.New("it is empty")
 	}
-	return tables, placed(err)
-}
-
-func placed(err error) error {
-	if at, is := err.(*document.Error); is && at.Line > 0 {
-		return failLine(at.Line, at.Message)
-	}
-	return err
+	return tables, err
 }
 
 func (t table) has(key string) bool { return t.Get(key).Exists() }

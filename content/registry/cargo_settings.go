@@ -40,10 +40,9 @@ func readCargoFiles(s *settings) (cargoFiles, error) {
 	}
 	all := cargoFiles{Source: map[string]cargoRegistry{}, Registries: map[string]cargoRegistry{}}
 	for _, path := range append(paths, below(home, "credentials.toml"), below(home, "credentials")) {
-		text, _ := readText(path)
 		var one cargoFiles
-		if toml.Unmarshal([]byte(text), &one) != nil {
-			return all, s.malformed(path, "TOML for Cargo")
+		if err := s.decode(path, "TOML for Cargo", toml.Unmarshal, &one); err != nil {
+			return all, err
 		}
 		overlay(all.Source, one.Source)
 		overlay(all.Registries, one.Registries)

@@ -5,6 +5,8 @@ package registry
 
 import (
 	"cmp"
+	"net/http"
+	"sync"
 	"time"
 
 	"diffpress/content/cache"
@@ -58,10 +60,12 @@ type Client struct {
 	limits     Limits
 
 	routes    memo[*route] // by ecosystem and project
-	hosts     memo[*host]
 	documents memo[any]
 	downloads memo[stored]
-	turns     turns // by cache key
+
+	hosts      sync.Map // of *host, by name
+	turns      sync.Map // of *sync.Mutex, by cache key
+	transports sync.Map // a set of *http.Transport
 }
 
 // New returns a client. It reads an ecosystem's settings when that is first used.
@@ -78,7 +82,7 @@ func New(options Options) *Client {
 
 // Close releases idle connections.
 func (c *Client) Close() {
-	for _, route := range c.routes.values() {
-		route.transport.CloseIdleConnections()
+	for transport := range c.transports.Range {
+		transport.(*http.Transport).CloseIdleConnections()
 	}
 }

@@ -2,17 +2,13 @@ package registry
 
 import (
 	"archive/zip"
-	"crypto/md5"
-	"crypto/sha1"
-	"crypto/sha256"
-	"crypto/sha512"
+	"crypto"
+	_ "crypto/md5"
+	_ "crypto/sha1"
+	_ "crypto/sha512"
 	"encoding/base64"
 	"encoding/hex"
 	"errors"
-	"hash"
-	"io"
-	"os"
-	"slices"
 	"strings"
 
 	"golang.org/x/mod/sumdb/dirhash"
@@ -29,20 +25,10 @@ func (d digest) algorithm() string {
 	return algorithm
 }
 
-type algorithm struct {
-	name string
-	new  func() hash.Hash
-}
-
-// algorithms go from the weakest to the strongest.
-var algorithms = []algorithm{
-	{"md5", md5.New}, {"sha1", sha1.New}, {"sha224", sha256.New224},
-	{"sha256", sha256.New}, {"sha384", sha512.New384}, {"sha512", sha512.New},
-}
-
-// strength is the algorithm's place in algorithms, or -1.
-func strength(name string) int {
-	return slices.IndexFunc(algorithms, func(a algorithm) bool { return a.name == name })
+// algorithms are those that a download can be checked against. Package crypto numbers them from weak to strong.
+var algorithms = map[string]crypto.Hash{
+	"md5": crypto.MD5, "sha1": crypto.SHA1, "sha224": crypto.SHA224,
+	"sha256": crypto.SHA256, "sha384": crypto.SHA384, "sha512": crypto.SHA512,
 }
 
 // parseDigest reads a hash as any registry or lock file writes it, or returns "".
@@ -61,7 +47,7 @@ func parseDigest(text string) digest {
 		value, _, _ = strings.Cut(value, "?") // an integrity string may carry options
 		sum, err = base64.RawStdEncoding.DecodeString(strings.TrimRight(value, "="))
 	}
-	if at := strength(name); err != nil || at < 0 || len(sum) != algorithms[at].new().Size() {
+	if err != nil || algorithms[name] == 0 || len(sum) != algorithms[name].Size() {
 		return ""
 	}
 	return digest(name + ":" + hex.EncodeToString(sum))
@@ -71,7 +57,7 @@ func parseDigest(text string) digest {
 func strongest(texts ...string) digest {
 	var best digest
 	for _, text := range texts {
-		if d := parseDigest(text); d != "" && (best == "" || strength(d.algorithm()) > strength(best.algorithm())) {
+		if d := parseDigest(text); d != "" && (best == "" || algorithms[d.algorithm()] > algorithms[best.algorithm()]) {
 			best = d
 		}
 	}
@@ -86,11 +72,13 @@ func digestOf(archive *cache.Archive, name string) (digest, error) {
 	if known, ok := archive.Digests[name]; ok {
 		return digest(known), nil
 	}
-	compute := fileDigest
+	var sum string
+	var err error
 	if name == "h1" {
-		compute = moduleDigest
+		sum, err = moduleDigest(archive.Path)
+	} else if sum, err = archive.Sum(algorithms[name].New()); err == nil {
+		sum = name + ":" + sum
 	}
-	sum, err := compute(archive.Path, name)
 	if err != nil {
 		return "", err
 	}
@@ -101,20 +89,9 @@ func digestOf(archive *cache.Archive, name string) (digest, error) {
 	return digest(sum), nil
 }
 
-func fileDigest(path, name string) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	sum := algorithms[strength(name)].new()
-	_, err = io.Copy(sum, file)
-	return name + ":" + hex.EncodeToString(sum.Sum(nil)), err
-}
-
 // moduleDigest returns go.sum's hash. That is of the unpacked files, so Go's own limit on
 // their size applies first.
-func moduleDigest(path, _ string) (string, error) {
+func moduleDigest(path string) (string, error) {
 	reader, err := zip.OpenReader(path)
 	if err != nil {
 		return "", err

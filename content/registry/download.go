@@ -14,6 +14,7 @@ import (
 	"os"
 	"path"
 	"strings"
+	"sync"
 
 	"diffpress/content/cache"
 	"diffpress/content/ecosystem"
@@ -61,7 +62,7 @@ func FromURL(address string) (*Artifact, error) {
 		return nil, errorf(nil, "the URL is not a valid http or https address").withHint("%s", hintOf(err))
 	}
 	a := &Artifact{File: cmp.Or(strings.Trim(path.Base(u.Path), "/."), u.Hostname()), index: index{address: u.String(), origin: "the URL"}}
-	if name, _, _ := strings.Cut(u.Fragment, "="); strength(strings.ToLower(name)) >= 0 {
+	if name, _, _ := strings.Cut(u.Fragment, "="); algorithms[strings.ToLower(name)] != 0 {
 		if a.pinned, err = parsePins("", []string{u.Fragment}); err != nil {
 			return nil, err
 		}
@@ -106,7 +107,9 @@ func (c *Client) fetch(ctx context.Context, a *Artifact, progress Progress, susp
 	key := a.key(src.base)
 	// Callers with other pins take turns, so that the second finds the file in the cache.
 	got, err := c.downloads.get(ctx, fmt.Sprint(key, a.pinned, suspect), func() (stored, error) {
-		defer c.turns.take(key)()
+		turn, _ := c.turns.LoadOrStore(key, new(sync.Mutex))
+		turn.(*sync.Mutex).Lock()
+		defer turn.(*sync.Mutex).Unlock()
 		return src.obtain(ctx, a, key, progress, suspect)
 	})
 	if err != nil {

@@ -47,12 +47,7 @@ func bundlerKey(name string) string {
 // readBundlerOptions lays the project's file over the variables, and those over the user's file.
 func readBundlerOptions(s *settings) (map[string]string, error) {
 	options := map[string]string{}
-	read := func(path string) error {
-		if text, _ := readText(path); yaml.Unmarshal([]byte(text), options) != nil {
-			return s.malformed(path, "YAML for Bundler")
-		}
-		return nil
-	}
+	read := func(path string) error { return s.decode(path, "YAML for Bundler", yaml.Unmarshal, options) }
 	if err := read(cmp.Or(s.env("BUNDLE_USER_CONFIG"), below(cmp.Or(s.env("BUNDLE_USER_HOME"), s.inHome(".bundle")), "config"))); err != nil {
 		return nil, err
 	}
@@ -92,12 +87,11 @@ func bundlerKeys(options map[string]string) keyring {
 
 func readGemSources(s *settings) ([]index, error) {
 	for _, path := range []string{s.env("GEMRC"), s.inHome(".gemrc"), s.inXDG("gem/gemrc"), below(s.root, "etc/gemrc")} {
-		text, _ := readText(path)
 		var gemrc struct {
 			Sources []string `yaml:":sources"`
 		}
-		if yaml.Unmarshal([]byte(text), &gemrc) != nil {
-			return nil, s.malformed(path, "YAML for RubyGems")
+		if err := s.decode(path, "YAML for RubyGems", yaml.Unmarshal, &gemrc); err != nil {
+			return nil, err
 		}
 		var indexes []index
 		for _, address := range gemrc.Sources {

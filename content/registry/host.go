@@ -6,36 +6,34 @@ import (
 	"net/url"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
 // A host paces all of a build's requests to one server.
 type host struct {
 	seats chan struct{}
+	down  atomic.Bool // spares the other pairs of a large build from each waiting out a dead host
 
 	mu        sync.Mutex
 	notBefore time.Time
-	down      bool
 }
 
 // enter waits for a free seat at u's host, and for the end of any pause that it asked for.
 // The caller must leave.
 func (c *Client) enter(ctx context.Context, u *url.URL) (*host, error) {
-	h, err := c.hosts.get(ctx, hostOf(u), func() (*host, error) {
-		return &host{seats: make(chan struct{}, c.limits.Connections)}, nil
-	})
-	if err != nil {
-		return nil, err
-	}
+	found, _ := c.hosts.LoadOrStore(hostOf(u), &host{seats: make(chan struct{}, c.limits.Connections)})
+	h := found.(*host)
 	select {
 	case h.seats <- struct{}{}:
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
 	h.mu.Lock()
-	wait, down := time.Until(h.notBefore), h.down
+	wait := time.Until(h.notBefore)
 	h.mu.Unlock()
-	if down {
+	var err error
+	if h.down.Load() {
 		err = errorf(nil, "cannot reach %s, which failed every earlier attempt", placeOf(u)).
 			withHint("check the network and the registry's address; --offline builds from what is cached")
 	} else {
@@ -57,13 +55,6 @@ func (h *host) pause(wait time.Duration) {
 	if until := time.Now().Add(wait); until.After(h.notBefore) {
 		h.notBefore = until
 	}
-}
-
-// giveUp spares the other pairs of a large build from each waiting out a dead host.
-func (h *host) giveUp() {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	h.down = true
 }
 
 // retryAfter reads seconds or a date. A date counts from the server's clock, not ours.

@@ -44,8 +44,8 @@ type mavenSettings struct {
 func (maven) configure(s *settings) (config, error) {
 	var m mavenSettings
 	path := s.inHome(".m2/settings.xml")
-	if text, found := readText(path); found && decodeXML([]byte(text), &m) != nil {
-		return config{}, s.malformed(path, "XML")
+	if err := s.decode(path, "XML", decodeXML, &m); err != nil {
+		return config{}, err
 	}
 	value := func(text string) string { return s.expand(strings.TrimSpace(text), "${env.") }
 

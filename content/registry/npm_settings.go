@@ -76,13 +76,11 @@ func (o npmOptions) add(name, value, origin string) {
 
 func (o npmOptions) read(s *settings, paths ...string) error {
 	for _, path := range paths {
-		text, found := readText(path)
-		if !found {
-			continue
-		}
-		parsed, err := ini.LoadSources(ini.LoadOptions{KeyValueDelimiters: "=", SkipUnrecognizableLines: true, SpaceBeforeInlineComment: true, IgnoreContinuation: true}, []byte(text))
+		parsed, err := s.readINI(path, ini.LoadOptions{
+			KeyValueDelimiters: "=", SkipUnrecognizableLines: true, SpaceBeforeInlineComment: true,
+		})
 		if err != nil {
-			return s.malformed(path, "INI")
+			return err
 		}
 		for _, k := range parsed.Section("").Keys() {
 			o.add(s.expand(k.Name(), "${"), s.expand(k.Value(), "${"), s.shorten(path))

@@ -72,13 +72,11 @@ func pipFiles(s *settings) []string {
 func readPipOptions(s *settings) (map[string]index, error) {
 	sections := map[string]map[string]index{"global": {}, "install": {}}
 	for _, path := range pipFiles(s) {
-		text, found := readText(path)
-		if !found {
-			continue
-		}
-		parsed, err := ini.LoadSources(ini.LoadOptions{AllowPythonMultilineValues: true, IgnoreInlineComment: true, IgnoreContinuation: true, InsensitiveKeys: true}, []byte(text))
+		parsed, err := s.readINI(path, ini.LoadOptions{
+			AllowPythonMultilineValues: true, IgnoreInlineComment: true, InsensitiveKeys: true,
+		})
 		if err != nil {
-			return nil, s.malformed(path, "INI")
+			return nil, err
 		}
 		for section, options := range sections {
 			for _, k := range parsed.Section(section).Keys() {

@@ -71,8 +71,8 @@ func (uv *uvSettings) readFirst(s *settings, paths ...string) error {
 			continue
 		}
 		parsed := new(uvFile)
-		if toml.Unmarshal([]byte(text), parsed) != nil {
-			return s.malformed(path, "TOML for uv")
+		if err := s.decode(path, "TOML for uv", toml.Unmarshal, parsed); err != nil {
+			return err
 		}
 		if isProject {
 			parsed = cmp.Or(parsed.Tool.UV, new(uvFile))

@@ -78,7 +78,7 @@ func (s *source) send(ctx context.Context, req request, consume func(*response) 
 			return errorf(nil, "%v, and asks for a wait of %v", failed, failed.wait.Round(time.Second)).withHint("try again after that")
 		case attempt >= limits.Attempts:
 			if failed.unreachable {
-				failed.host.giveUp()
+				failed.host.down.Store(true)
 			}
 			return errorf(nil, "%v (tried %d times)", failed, attempt).
 				withHint("the address comes from %s; --offline builds from what is cached", s.origin)

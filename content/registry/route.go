@@ -105,7 +105,9 @@ func (c *Client) route(ctx context.Context, eco ecosystem.ID, project string) (*
 			}
 		}
 		r.keys = append(r.keys, c.settings.netrc()...)
-		r.transport, err = newTransport(c.settings, r, c.limits.Connections)
+		if r.transport, err = newTransport(c.settings, r, c.limits.Connections); err == nil {
+			c.transports.Store(r.transport, nil)
+		}
 		return &r, err
 	})
 }

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+	"gopkg.in/ini.v1"
 )
 
 // settings give the package managers' variables and the places of their files.
@@ -123,10 +124,21 @@ func (s *settings) shorten(path string) string {
 	return filepath.Base(path)
 }
 
-// malformed leaves out the parser's own words, which may quote a line with a password.
-func (s *settings) malformed(path, format string) error {
+// decode fills value from a settings file, if there is one. It leaves out the parser's
+// own words, which may quote a line with a password.
+func (s *settings) decode(path, format string, unmarshal func([]byte, any) error, value any) error {
+	if text, found := readText(path); !found || unmarshal([]byte(text), value) == nil {
+		return nil
+	}
 	return errorf(nil, "%s is not valid %s", s.shorten(path), format).
 		withHint("mend the file; its package manager will name the line")
+}
+
+// readINI returns an empty file for one that is absent.
+func (s *settings) readINI(path string, dialect ini.LoadOptions) (*ini.File, error) {
+	dialect.IgnoreContinuation = true
+	file := ini.Empty(dialect)
+	return file, s.decode(path, "INI", func(data []byte, _ any) error { return file.Append(data) }, nil)
 }
 
 // readText reads a settings file as editors save it. One that cannot be read is absent.

@@ -11,19 +11,6 @@ import (
 	"diffpress/content/ecosystem"
 )
 
-// Ecosystem and its constants are former names of those in package ecosystem.
-type Ecosystem = ecosystem.ID
-
-const (
-	PyPI   = ecosystem.PyPI
-	NPM    = ecosystem.NPM
-	Cargo  = ecosystem.Cargo
-	Gem    = ecosystem.Gem
-	Golang = ecosystem.Golang
-	Maven  = ecosystem.Maven
-	Local  = ecosystem.Local
-)
-
 // A Package names something that has versions. Maven's names are "group:artifact".
 type Package struct {
 	Ecosystem ecosystem.ID `json:"ecosystem"`

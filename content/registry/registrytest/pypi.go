@@ -11,13 +11,8 @@ import (
 	"strings"
 )
 
-func normalPyPI(name, separator string) string {
-	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune("-_.", r) })
-	return strings.Join(words, separator)
-}
-
 func packPyPI(r Release) (string, []byte) {
-	stem := normalPyPI(r.Name, "_") + "-" + r.Version
+	stem := strings.ReplaceAll(r.Ecosystem.Normalize(r.Name), "-", "_") + "-" + r.Version
 	metadata := fmt.Sprintf("Metadata-Version: 2.2\nName: %s\nVersion: %s\n", r.Name, r.Version) + r.eachDependency("Requires-Dist: %s%s\n")
 	if r.Variant == "sdist" {
 		return stem + ".tar.gz", gzipOf(tarOf(stem+"/", r.filesWith(map[string]string{"PKG-INFO": metadata})))
@@ -39,7 +34,7 @@ func packPyPI(r Release) (string, []byte) {
 func pypiPath(a Artifact) string { return "/pypi/files/" + a.File }
 
 func indexPyPI(s *Server, all []Artifact) {
-	name := normalPyPI(all[0].Name, "-")
+	name := all[0].Ecosystem.Normalize(all[0].Name)
 	links := ""
 	var files []object
 	var versions []string

@@ -21,7 +21,7 @@ import (
 )
 
 // Ecosystems are those that a Server speaks for.
-var Ecosystems = []ecosystem.ID{ecosystem.PyPI, ecosystem.NPM, ecosystem.Cargo, ecosystem.Gem, ecosystem.Golang, ecosystem.Maven}
+var Ecosystems = ecosystem.All()
 
 // A Server is safe for concurrent use, and stops when its test ends.
 type Server struct {
