@@ -135,7 +135,7 @@ func (f *diffFlags) check() error {
 }
 
 func (f *diffFlags) run(ctx context.Context, stdout io.Writer, log *progress.Log) error {
-	m := &manifest.Manifest{Dir: ".", Limits: manifest.DefaultLimits(), Entries: []manifest.Entry{f.entry}}
+	m := manifest.Of(f.entry)
 	planner, err := f.newPlanner(m, false, log)
 	if err != nil {
 		return err

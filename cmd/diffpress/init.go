@@ -103,26 +103,21 @@ func (s starter) writeSite() error {
 // writeExample writes the manifest last, so that a run that fails midway can be repeated.
 func (s starter) writeExample() error {
 	wroteSamples := false
-	for _, folder := range []string{"content", "samples"} {
-		err := fs.WalkDir(example.Site, folder, func(name string, entry fs.DirEntry, err error) error {
-			if err != nil || entry.IsDir() {
-				return err
-			}
-			data, err := example.Site.ReadFile(name)
-			if err != nil {
-				return err
-			}
-			if folder == "content" {
-				_, err = s.write(name, data)
-				return err
-			}
-			wrote, err := s.create(name, data)
-			wroteSamples = wroteSamples || wrote
-			return err
-		})
-		if err != nil {
+	err := fs.WalkDir(example.Site, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || name == manifest.DefaultFile {
 			return err
 		}
+		data, _ := example.Site.ReadFile(name) // it is embedded
+		if !strings.HasPrefix(name, "samples/") {
+			_, err = s.write(name, data)
+			return err
+		}
+		wrote, err := s.create(name, data)
+		wroteSamples = wroteSamples || wrote
+		return err
+	})
+	if err != nil {
+		return err
 	}
 	s.tell("samples/", wroteSamples)
 
@@ -133,10 +128,8 @@ func (s starter) writeExample() error {
 	if !wrote {
 		fmt.Fprintln(s.out, "       see that it lists /public/, where the site is built")
 	}
-	data, err := example.Site.ReadFile(manifest.DefaultFile)
-	if err == nil {
-		_, err = s.write(manifest.DefaultFile, data)
-	}
+	data, _ := example.Site.ReadFile(manifest.DefaultFile)
+	_, err = s.write(manifest.DefaultFile, data)
 	return err
 }
 

@@ -33,7 +33,7 @@ or a local package changes, the site is rebuilt and open pages reload.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			path, dir := flags.locate(args)
 			// Only what an edit can mend is left for the loop to report.
-			if err := errors.Join(outdir.Check(dir), flags.apply(&manifest.Manifest{})); err != nil {
+			if err := errors.Join(outdir.Check(dir), flags.apply(manifest.Of())); err != nil {
 				return err
 			}
 			listener, err := listen(port, !cmd.Flags().Changed("port"))
@@ -107,36 +107,29 @@ func (f *buildFlags) serve(ctx context.Context, listener net.Listener, path, dir
 	}
 }
 
-// inputsOf lists what a site is built from on this machine.
+// inputsOf lists what a site is built from on this machine, with an empty path for what it does not have.
 // If the manifest failed to load, it lists what could mend that.
 func inputsOf(path string, m *manifest.Manifest, failure error) (paths, globs []string) {
-	add := func(more ...string) {
-		for _, path := range more {
-			if path != "" {
-				paths = append(paths, path)
-			}
-		}
-	}
-	add(path)
+	paths = []string{path}
 	if failure != nil {
 		mistakes, _ := errors.AsType[manifest.Mistakes](failure)
 		for _, mistake := range mistakes {
-			add(mistake.Missing)
+			paths = append(paths, mistake.Missing)
 		}
 		return paths, nil
 	}
-	add(m.Content, m.Theme)
+	paths = append(paths, m.Content, m.Theme)
 	for _, entry := range m.Entries {
 		switch source := entry.Source.(type) {
 		case manifest.Pair:
-			add(source.From.Path, source.To.Path)
+			paths = append(paths, source.From.Path, source.To.Path)
 		case manifest.Archives:
 			globs = append(globs, filepath.Join(source.Dir, source.Glob))
 		case manifest.Lockfile:
-			add(source.Path)
+			paths = append(paths, source.Path)
 			for _, state := range []string{source.Since, source.Until} {
 				if state != "" {
-					add(filepath.Join(m.Dir, state)) // if it is a revision, no such file will come
+					paths = append(paths, filepath.Join(m.Dir, state)) // if it is a revision, no such file will come
 				}
 			}
 		}

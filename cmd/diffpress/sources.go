@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -16,7 +15,6 @@ import (
 	"diffpress/cmd/internal/plan"
 	"diffpress/cmd/internal/progress"
 	"diffpress/content/cache"
-	"diffpress/content/ecosystem"
 	"diffpress/content/manifest"
 	"diffpress/content/registry"
 )
@@ -53,9 +51,6 @@ func (f *sourceFlags) apply(m *manifest.Manifest) error {
 				hint.With(fmt.Errorf("--limit %s: %w", setting, err), "write NAME=VALUE, such as unpacked=16GiB"))
 		}
 	}
-	registries := map[ecosystem.ID]string{}
-	maps.Copy(registries, m.Registries)
-	m.Registries = registries
 	for _, setting := range f.registries {
 		// The address may hold a password, so no message repeats the setting.
 		name, address, _ := strings.Cut(setting, "=")
@@ -69,7 +64,7 @@ func (f *sourceFlags) apply(m *manifest.Manifest) error {
 			mistakes = append(mistakes,
 				hint.With(fmt.Errorf("--registry: %w", err), "write ECOSYSTEM=URL, such as npm=https://npm.example/"))
 		}
-		registries[eco] = address
+		m.Registries[eco] = address
 	}
 	if len(mistakes) > 0 {
 		return usageError{errors.Join(mistakes...)}

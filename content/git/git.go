@@ -2,7 +2,7 @@
 package git
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -17,29 +17,20 @@ var ErrTooLarge = errors.New("git's answer is too large")
 // The error is the first line of git's complaint, without the folder's path, since errors are published.
 func run(ctx context.Context, dir, input string, limit int, args ...string) ([]byte, error) {
 	command := exec.CommandContext(ctx, "git", append([]string{"-C", dir}, args...)...)
-	answer, complaint := &capped{limit: limit}, &bytes.Buffer{}
-	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(input), answer, complaint
-	err := command.Run()
-	switch {
-	case len(answer.data) > limit:
+	var complaint strings.Builder
+	command.Stdin, command.Stderr = strings.NewReader(input), &complaint
+	output, err := command.StdoutPipe()
+	if err = cmp.Or(err, command.Start()); err != nil {
+		return nil, err
+	}
+	answer, err := io.ReadAll(io.LimitReader(output, int64(limit)+1))
+	output.Close() // ends a git that has more to say
+	switch err = cmp.Or(err, command.Wait()); {
+	case len(answer) > limit:
 		return nil, ErrTooLarge
 	case err != nil && complaint.Len() > 0:
 		first, _, _ := strings.Cut(strings.TrimPrefix(complaint.String(), "fatal: "), "\n")
 		return nil, errors.New(strings.ReplaceAll(first, "'"+dir+"'", "its folder"))
 	}
-	return answer.data, err
-}
-
-// capped collects output, and refuses it once past the limit.
-type capped struct {
-	data  []byte
-	limit int
-}
-
-func (c *capped) Write(p []byte) (int, error) {
-	if len(c.data) > c.limit {
-		return 0, io.ErrShortWrite
-	}
-	c.data = append(c.data, p...)
-	return len(p), nil
+	return answer, err
 }

@@ -67,7 +67,8 @@ func (r *reader) slug(v value) string {
 		case part == "" || len(part) > 255 || strings.ContainsFunc(part, isOdd) ||
 			part[0] == '.' || part[0] == '_' || strings.HasSuffix(part, "."):
 			r.fail(v.node, fmt.Sprintf("the slug %s is not a folder that every host can serve", quote(text)),
-				`use letters, digits and .+@_- with "/" between folders; start none with "." or "_", and end none with "."`)
+				`use letters, digits and .+@_- with "/" between folders; `+
+					`start none with "." or "_", and end none with "."`)
 			return ""
 		case slices.Contains(siteFiles, strings.ToLower(part)) || i == 0 && strings.EqualFold(part, "assets"):
 			r.fail(v.node, fmt.Sprintf("the slug %s uses %q, which the site needs for itself", quote(text), part),

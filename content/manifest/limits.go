@@ -14,8 +14,7 @@ type Limits struct {
 	Registry registry.Limits
 }
 
-// DefaultLimits apply where there is no manifest, or it sets none.
-func DefaultLimits() Limits { return Limits{Archive: archive.DefaultLimits} }
+func defaultLimits() Limits { return Limits{Archive: archive.DefaultLimits} }
 
 // Set changes one limit, by its key under "limits" and a value such as "16GiB".
 func (l *Limits) Set(name, value string) (err error) {

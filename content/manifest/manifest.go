@@ -29,6 +29,11 @@ type Manifest struct {
 	Entries    []Entry
 }
 
+// Of returns the manifest of a command that has none: the entries, with the usual settings, in the current folder.
+func Of(entries ...Entry) *Manifest {
+	return &Manifest{Dir: ".", Registries: map[ecosystem.ID]string{}, Limits: defaultLimits(), Entries: entries}
+}
+
 // An Entry stands for one pair or for several. The manifest's own settings are merged into it.
 type Entry struct {
 	Position Position

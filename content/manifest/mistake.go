@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -39,12 +40,14 @@ func (m *Mistake) Hint() string { return m.Advice }
 // Mistakes are all that is wrong in a manifest, in the order of its lines.
 type Mistakes []*Mistake
 
-func (ms Mistakes) Error() string {
-	lines := make([]string, len(ms))
-	for i, m := range ms {
-		lines[i] = m.Error()
+func (ms Mistakes) Error() string { return errors.Join(ms.Unwrap()...).Error() }
+
+// Err returns the mistakes as an error, which is nil if there are none.
+func (ms Mistakes) Err() error {
+	if len(ms) == 0 {
+		return nil
 	}
-	return strings.Join(lines, "\n")
+	return ms
 }
 
 func (ms Mistakes) Unwrap() []error {

@@ -82,8 +82,8 @@ func (r *reader) reach(n *yaml.Node) *yaml.Node {
 
 func (r *reader) spend(n *yaml.Node, cost int) bool {
 	if cost > r.budget {
-		r.fail(n, fmt.Sprintf("with its aliases and shared settings written out, the manifest passes the limit of %d MiB", maxExpanded>>20),
-			"use fewer or shorter aliases, or split the site")
+		r.fail(n, fmt.Sprintf("with its aliases and shared settings written out, "+
+			"the manifest passes the limit of %d MiB", maxExpanded>>20), "use fewer or shorter aliases, or split the site")
 		r.budget = -1
 		return false
 	}

@@ -33,7 +33,8 @@ func Schema(signals []string) []byte {
 	schema["$schema"] = "http://json-schema.org/draft-07/schema#"
 	schema["title"] = "diffpress manifest"
 	schema["required"] = []string{"pairs"}
-	schema["patternProperties"] = object{"^" + extensionPrefix: object{"description": "Ignored: a place for YAML anchors."}}
+	extension := object{"description": "Ignored: a place for YAML anchors."}
+	schema["patternProperties"] = object{"^" + extensionPrefix: extension}
 	text, _ := json.MarshalIndent(schema, "", "  ") // maps, lists and strings cannot fail
 	return append(text, '\n')
 }

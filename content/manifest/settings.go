@@ -129,7 +129,7 @@ func (r *reader) registries(section value) map[ecosystem.ID]string {
 }
 
 func (r *reader) limits(section value) Limits {
-	limits := DefaultLimits()
+	limits := defaultLimits()
 	f := r.fields(section.node, r.section(section, "{unpacked: 16GiB}"), limitKeys, `"limits"`)
 	for _, name := range names(limitKeys) {
 		if text := r.text(f.get(name)); text != "" {

@@ -1,6 +1,7 @@
 package outdir
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -56,11 +57,7 @@ func (b Bundle) Size() (size int64) {
 func (f *Folder) Bundles() []Bundle {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	bundles := make([]Bundle, 0, len(f.bundles))
-	for _, name := range slices.Sorted(maps.Keys(f.bundles)) {
-		bundles = append(bundles, f.bundles[name])
-	}
-	return bundles
+	return slices.SortedFunc(maps.Values(f.bundles), func(a, b Bundle) int { return cmp.Compare(a.Name, b.Name) })
 }
 
 // Holds reports whether there is a file at path.
@@ -69,21 +66,21 @@ func (f *Folder) Holds(path string) bool {
 	return err == nil
 }
 
-// Reusable returns the bundle of that name if it was made from key and its files still have
-// their sizes. The sizes tell of a deleted file, and of one that a power cut left short.
+// Reusable returns the bundle of that name, and whether it was made from key and is whole.
 func (f *Folder) Reusable(name, key string) (Bundle, bool) {
 	f.mu.Lock()
 	bundle := f.bundles[name]
 	f.mu.Unlock()
-	if key == "" || bundle.Key != key {
-		return Bundle{}, false
-	}
-	for _, file := range bundle.Files {
-		if info, err := os.Stat(f.path(file.Path)); err != nil || info.Size() != file.Size {
-			return Bundle{}, false
-		}
-	}
-	return bundle, true
+	return bundle, bundle.Key == key && f.IsWhole(bundle)
+}
+
+// IsWhole reports whether a bundle was finished and its files still have their sizes.
+// The sizes tell of a deleted file, and of one that a power cut left short.
+func (f *Folder) IsWhole(bundle Bundle) bool {
+	return bundle.Key != "" && !slices.ContainsFunc(bundle.Files, func(file File) bool {
+		info, err := os.Stat(f.path(file.Path))
+		return err != nil || info.Size() != file.Size
+	})
 }
 
 // Publish writes the drafts side by side under temporary names and, once all are whole,
@@ -99,10 +96,8 @@ func (f *Folder) Publish(bundle Bundle, drafts ...Draft) (Bundle, error) {
 		bundle.Files[i] = File{drafts[i].Path, size}
 		failures[i] = describe(drafts[i].Path, err)
 	})
-	var err error
-	if failed := slices.IndexFunc(failures, func(err error) bool { return err != nil }); failed >= 0 {
-		err = failures[failed]
-	} else {
+	err := cmp.Or(failures...)
+	if err == nil {
 		err = f.install(bundle, temporary)
 	}
 	if err != nil {
@@ -124,16 +119,9 @@ func (f *Folder) install(bundle Bundle, temporary []string) error {
 	if err := f.note(unfinished); err != nil {
 		return err
 	}
-	made := ""
 	for i, file := range bundle.Files {
 		target := f.path(file.Path)
-		if dir := filepath.Dir(target); dir != made {
-			if err := os.MkdirAll(dir, 0o777); err != nil {
-				return describe(file.Path, err)
-			}
-			made = dir
-		}
-		if err := os.Rename(temporary[i], target); err != nil {
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(target), 0o777), os.Rename(temporary[i], target)); err != nil {
 			return describe(file.Path, err)
 		}
 	}

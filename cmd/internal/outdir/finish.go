@@ -10,13 +10,7 @@ import (
 // Finish ends a build. It keeps the named bundles and those that they use, removes every
 // other file that a build wrote, and writes the record. It returns the size of what stays.
 func (f *Folder) Finish(names []string) (size int64, err error) {
-	kept := map[string]bool{}
-	for _, name := range names {
-		kept[name] = true
-		for _, used := range f.bundles[name].Uses {
-			kept[used] = true
-		}
-	}
+	kept := f.WithUsed(names)
 	maps.DeleteFunc(f.bundles, func(name string, _ Bundle) bool { return !kept[name] })
 
 	live := map[string]string{} // by lower-cased path
@@ -37,6 +31,17 @@ func (f *Folder) Finish(names []string) (size int64, err error) {
 	}
 	f.journal.Close()
 	return size, os.Remove(f.path(journalFile))
+}
+
+// WithUsed returns the named bundles and those that they use, as a set.
+func (f *Folder) WithUsed(names []string) map[string]bool {
+	all := map[string]bool{}
+	for _, name := range names {
+		for _, needed := range append([]string{name}, f.bundles[name].Uses...) {
+			all[needed] = true
+		}
+	}
+	return all
 }
 
 // removeStale removes the files that are left in f.owned, and the folders that they leave empty.

@@ -4,6 +4,7 @@
 package outdir
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -34,7 +35,7 @@ const lockRetry = 50 * time.Millisecond
 // ErrNotOurs marks a folder that this program must not write to.
 var ErrNotOurs = errors.New("refusing to write there")
 
-// A Folder is an output folder, locked for one build. Its methods may be called side by side, but for Finish and Close.
+// A Folder is an output folder, locked for one build. Its methods may be called side by side, but for WithUsed, Finish and Close.
 type Folder struct {
 	root    string
 	lock    *flock.Flock
@@ -97,10 +98,7 @@ func Open(ctx context.Context, root string, waiting func()) (*Folder, error) {
 }
 
 func (f *Folder) prepare() (err error) {
-	if err := f.readRecord(); err != nil {
-		return err
-	}
-	if err := f.replayJournal(); err != nil {
+	if err := cmp.Or(f.readRecord(), f.replayJournal()); err != nil {
 		return err
 	}
 	if err := os.RemoveAll(f.path(scratchDir)); err != nil {

@@ -36,10 +36,7 @@ func (p *Plan) settleAddresses() error {
 		}
 		return true
 	})
-	if len(mistakes) > 0 {
-		return mistakes
-	}
-	return nil
+	return mistakes.Err()
 }
 
 func (s Side) same(other Side) bool {

@@ -77,7 +77,8 @@ func (p *Planner) expandSeries(ctx context.Context, e *expansion, source manifes
 	return nil
 }
 
-const selectionHint = `check "range"; pre-releases and yanked versions count only with "prereleases: true" and "yanked: true"`
+const selectionHint = `check "range"; pre-releases and yanked versions count only with ` +
+	`"prereleases: true" and "yanked: true"`
 
 // skipOnly is no failure, since "range: >=2.0" is a fair way to wait for the release after 2.0.
 func (e *expansion) skipOnly(pkg tree.Package, version string) {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"sync"
 
+	"diffpress/cmd/internal/fault"
 	"diffpress/cmd/internal/program"
 	"diffpress/content/archive"
 	"diffpress/content/cache"
@@ -27,16 +28,15 @@ type Identities struct {
 	earlier map[string]tree.Release // by path
 
 	mu      sync.Mutex
-	known   map[string]tree.Release
-	pending map[string]func() (tree.Release, error)
+	finders map[string]finder // by path
 }
+
+// A finder looks into its file at the first call.
+type finder func() (tree.Release, error)
 
 // NewIdentities returns identities that look into at most jobs files at once.
 func NewIdentities(limits archive.Limits, jobs int) *Identities {
-	return &Identities{
-		limits: limits, slots: make(chan struct{}, jobs),
-		known: map[string]tree.Release{}, pending: map[string]func() (tree.Release, error){},
-	}
+	return &Identities{limits: limits, slots: make(chan struct{}, jobs), finders: map[string]finder{}}
 }
 
 // Remember loads what the last plan of that project learned, and has the next plan saved in its place.
@@ -48,41 +48,43 @@ func (ids *Identities) Remember(store *cache.Cache, project string) {
 }
 
 func (ids *Identities) save() {
-	if ids.cache != nil && !maps.Equal(ids.known, ids.earlier) {
-		ids.cache.StoreListing(ids.key, ids.known) // a cache that cannot be written costs only time
+	known := map[string]tree.Release{}
+	for path, find := range ids.finders {
+		if release, err := find(); err == nil {
+			known[path] = release
+		}
+	}
+	if ids.cache != nil && !maps.Equal(known, ids.earlier) {
+		ids.cache.StoreListing(ids.key, known) // a cache that cannot be written costs only time
 	}
 }
 
 func (ids *Identities) of(ctx context.Context, path string) (tree.Release, error) {
 	ids.mu.Lock()
-	if ids.pending[path] == nil {
-		ids.pending[path] = sync.OnceValues(func() (tree.Release, error) { return ids.find(ctx, path) })
+	if ids.finders[path] == nil {
+		ids.finders[path] = sync.OnceValues(func() (tree.Release, error) { return ids.find(ctx, path) })
 	}
-	find := ids.pending[path]
+	find := ids.finders[path]
 	ids.mu.Unlock()
 	return find()
 }
 
-func (ids *Identities) find(ctx context.Context, path string) (tree.Release, error) {
+// find turns a panic into an error, which can be asked for again.
+func (ids *Identities) find(ctx context.Context, path string) (release tree.Release, err error) {
 	ids.slots <- struct{}{}
 	defer func() { <-ids.slots }()
-	release, err := ids.earlier[path], error(nil)
-	if !isUnchanged(path, release) {
+	if release, seen := ids.earlier[path]; seen && isUnchanged(path, release) {
+		return release, nil
+	}
+	err = fault.Contain(func() error {
 		release, err = archive.Identify(ctx, path, ids.limits)
-	}
-	if err == nil {
-		ids.mu.Lock()
-		defer ids.mu.Unlock()
-		ids.known[path] = release
-	}
+		return err
+	})
 	return release, err
 }
 
 // isUnchanged reports whether the file still has the bytes that the release was read from.
 func isUnchanged(path string, release tree.Release) bool {
-	if release.SHA256 == "" {
-		return false
-	}
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() != release.Size {
 		return false
 	}

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"strings"
 
 	"diffpress/cmd/internal/address"
 	"diffpress/content/manifest"
@@ -50,18 +51,10 @@ type Neighbour struct{ Address, Label string }
 
 // Title names the pair in a message.
 func (p *Pair) Title() string {
-	name := p.To.Package.String()
 	if p.To.Package.Name == "" {
-		name = ""
+		return p.Versions()
 	}
-	switch versions := p.Versions(); {
-	case name == "":
-		return versions
-	case versions == "":
-		return name
-	default:
-		return name + " " + versions
-	}
+	return strings.TrimSuffix(p.To.Package.String()+" "+p.Versions(), " ")
 }
 
 // Versions is "FROM → TO", or less where less is known.

@@ -26,8 +26,9 @@ const buildPath = "/.diffpress/build"
 const reloadScript = `<script>setInterval(async()=>{try{` +
 	`if(await(await fetch(%q)).text()!=%q)location.reload()}catch{}},400)</script>`
 
-const mistakesPage = `<!doctype html><html lang=en><meta name=color-scheme content="light dark"><title>Not built</title>` +
-	`<body style="font:16px/1.5 system-ui;margin:3em auto;max-width:60em;padding:0 1em"><h1>The site was not built</h1>` +
+const mistakesPage = `<!doctype html><html lang=en><meta name=color-scheme content="light dark">` +
+	`<title>Not built</title><body style="font:16px/1.5 system-ui;margin:3em auto;max-width:60em;padding:0 1em">` +
+	`<h1>The site was not built</h1>` +
 	`<pre style="white-space:pre-wrap">%s</pre><p>Save a correction, and this page reloads.`
 
 // A Server serves an output folder as GitHub Pages would, and has open pages reload

@@ -107,7 +107,7 @@ func within(path, folder string) bool {
 func absolute(paths []string) []string {
 	var all []string
 	for _, path := range paths {
-		if whole, err := filepath.Abs(path); err == nil {
+		if whole, err := filepath.Abs(path); err == nil && path != "" {
 			all = append(all, whole)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"sync"
 )
 
@@ -43,16 +44,11 @@ func cleanCommit() string {
 	if !ok {
 		return ""
 	}
-	commit := ""
-	for _, setting := range info.Settings {
-		switch {
-		case setting.Key == "vcs.revision":
-			commit = setting.Value
-		case setting.Key == "vcs.modified" && setting.Value == "true":
-			return ""
-		}
+	at := slices.IndexFunc(info.Settings, func(s debug.BuildSetting) bool { return s.Key == "vcs.revision" })
+	if at < 0 || slices.Contains(info.Settings, debug.BuildSetting{Key: "vcs.modified", Value: "true"}) {
+		return ""
 	}
-	return commit
+	return info.Settings[at].Value
 }
 
 func executableHead() ([]byte, error) {

@@ -4,7 +4,6 @@ package site
 import (
 	"context"
 
-	"diffpress/cmd/internal/outdir"
 	"diffpress/cmd/internal/plan"
 	"diffpress/cmd/internal/program"
 	"diffpress/cmd/internal/progress"
@@ -22,23 +21,15 @@ type Build struct {
 // Into writes the site to dir. A pair that fails is logged and counted, and is no error. After
 // an error, or when ctx ends, every published file is whole and the next build takes up the work.
 func (b *Build) Into(ctx context.Context, dir string, log *progress.Log) (*Result, error) {
-	folder, err := open(ctx, dir, log)
+	folder, err := b.Frame.openFolder(ctx, dir, log)
 	if err != nil {
 		return nil, err
 	}
 	defer folder.Close()
 
-	assets, files := b.Frame.assets()
-	if err := publishFiles(folder, assets, files); err != nil {
-		return nil, err
-	}
-
-	maker := &pageMaker{
-		workers: b.Workers, renderer: b.Frame.renderer, masthead: b.Frame.site.Masthead(),
-		folder: folder, assets: assets.Name,
-	}
+	maker := &pageMaker{Frame: b.Frame, workers: b.Workers, folder: folder}
 	limits := b.Workers.planner.Limits
-	maker.context = plan.Digest(program.Fingerprint(), maker.renderer.Fingerprint(), maker.masthead, limits)
+	maker.context = plan.Digest(program.Fingerprint(), b.Frame.renderer.Fingerprint(), b.Frame.site.Masthead(), limits)
 	pairs, _ := b.Shard.Select(b.Plan.Pairs)
 	outcomes, err := b.Workers.run(ctx, pairs, maker.provide)
 	if err != nil {
@@ -54,10 +45,6 @@ func (b *Build) Into(ctx context.Context, dir string, log *progress.Log) (*Resul
 		return result, b.finishShard(folder, result)
 	}
 	return result, b.Frame.finish(folder, result, log)
-}
-
-func open(ctx context.Context, dir string, log *progress.Log) (*outdir.Folder, error) {
-	return outdir.Open(ctx, dir, func() { log.Say("Waiting for another build to finish with %s", dir) })
 }
 
 func warnOfPrivate(outcomes []outcome, log *progress.Log) {

@@ -1,11 +1,10 @@
 package site
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"slices"
 
 	"diffpress/cmd/internal/outdir"
+	"diffpress/cmd/internal/plan"
 	"diffpress/cmd/internal/progress"
 	"diffpress/render"
 	"diffpress/render/web"
@@ -27,9 +26,7 @@ func (f *Frame) finish(folder *outdir.Folder, result *Result, log *progress.Log)
 		log.Warn("%s", warning)
 	}
 	files = append(files, web.Asset{Path: ".nojekyll"})
-	assets, _ := f.assets()
-	front := outdir.Bundle{Name: frontBundle, Key: digestFiles(files), Uses: []string{assets.Name}}
-	if err := publishFiles(folder, front, files); err != nil {
+	if err := publishFiles(folder, frontBundle, files, f.assets); err != nil {
 		return err
 	}
 	kept = append(kept, frontBundle)
@@ -48,19 +45,14 @@ func (f *Frame) finish(folder *outdir.Folder, result *Result, log *progress.Log)
 func (f *Frame) explainFailures(
 	folder *outdir.Folder, outcomes []outcome, kept []string, log *progress.Log,
 ) (names []string) {
-	hasPage := map[string]bool{}
-	for _, address := range kept {
-		hasPage[address] = true
-	}
 	for _, o := range outcomes {
-		if o.Page != nil || !o.Failure.Linked || hasPage[o.Failure.Address] {
+		if o.Page != nil || !o.Failure.Linked || slices.Contains(kept, o.Failure.Address) {
 			continue
 		}
 		name := ".failure-" + o.Failure.Address
 		notice, err := f.renderer.Failure(f.site, o.Failure.entry(""), o.Failure.Address+"/"+pageFile)
 		if err == nil {
-			files := []web.Asset{notice}
-			err = publishFiles(folder, outdir.Bundle{Name: name, Key: digestFiles(files)}, files)
+			err = publishFiles(folder, name, []web.Asset{notice})
 		}
 		if err != nil {
 			log.Warn("%v", err) // the address may be the very cause, and the index tells of that
@@ -93,7 +85,8 @@ func survey(folder *outdir.Folder, c *contents) (index render.Index, kept []stri
 }
 
 // publishFiles leaves the files alone if the folder has the bundle already.
-func publishFiles(folder *outdir.Folder, bundle outdir.Bundle, files []web.Asset) error {
+func publishFiles(folder *outdir.Folder, name string, files []web.Asset, uses ...string) error {
+	bundle := outdir.Bundle{Name: name, Key: plan.Digest(files), Uses: uses}
 	if _, reusable := folder.Reusable(bundle.Name, bundle.Key); reusable {
 		return nil
 	}
@@ -103,13 +96,4 @@ func publishFiles(folder *outdir.Folder, bundle outdir.Bundle, files []web.Asset
 	}
 	_, err := folder.Publish(bundle, drafts...)
 	return err
-}
-
-func digestFiles(files []web.Asset) string {
-	sum := sha256.New()
-	for _, file := range files {
-		fmt.Fprintf(sum, "%q %d\n", file.Path, len(file.Data))
-		sum.Write(file.Data)
-	}
-	return fmt.Sprintf("%x", sum.Sum(nil)[:16])
 }

@@ -2,15 +2,16 @@ package site
 
 import (
 	"cmp"
+	"context"
 	"io/fs"
 	"maps"
 	"os"
 	"slices"
 	"strings"
-	"sync"
 
 	"diffpress/cmd/internal/outdir"
 	"diffpress/cmd/internal/plan"
+	"diffpress/cmd/internal/progress"
 	"diffpress/content/manifest"
 	"diffpress/render/web"
 )
@@ -26,6 +27,7 @@ type Frame struct {
 	site     web.Site // without its index
 	settings Settings
 	renderer *web.Renderer
+	assets   string // the name of their bundle
 	warnings []string
 	inputs   map[string]*recordingFS // the theme and content folders, where there are such
 }
@@ -70,22 +72,23 @@ func (f *Frame) CheckRoom(pairs []*plan.Pair) error {
 			}
 		}
 	}
-	if len(mistakes) > 0 {
-		return mistakes
-	}
-	return nil
+	return mistakes.Err()
 }
 
-// assets names the bundle of the theme's shared files. Its name changes with theirs,
-// so the earlier page of a pair that fails can hold on to the earlier bundle.
-func (f *Frame) assets() (outdir.Bundle, []web.Asset) {
-	assets := f.renderer.Assets()
-	paths := make([]string, len(assets))
-	for i, asset := range assets {
-		paths[i] = asset.Path
+// openFolder locks the output folder, and puts the theme's shared files there. Their bundle's name changes
+// with them, so the earlier page of a pair that fails can hold on to the earlier bundle.
+func (f *Frame) openFolder(ctx context.Context, dir string, log *progress.Log) (*outdir.Folder, error) {
+	folder, err := outdir.Open(ctx, dir, func() { log.Say("Waiting for another build to finish with %s", dir) })
+	if err != nil {
+		return nil, err
 	}
-	digest := plan.Digest(paths)
-	return outdir.Bundle{Name: ".assets-" + digest, Key: digest}, assets
+	assets := f.renderer.Assets()
+	f.assets = ".assets-" + plan.Digest(assets)
+	if err := publishFiles(folder, f.assets, assets); err != nil {
+		folder.Close()
+		return nil, err
+	}
+	return folder, nil
 }
 
 // readInputs returns the files that the frame was made from, under "theme/" and "content/".
@@ -104,17 +107,15 @@ func (f *Frame) readInputs() (files []web.Asset, err error) {
 }
 
 // A recordingFS notes which files are opened, so that a shard can take along those and no strays.
+// The theme and the content are each read by one goroutine.
 type recordingFS struct {
 	folder fs.FS
-	mu     sync.Mutex
 	opened map[string]bool
 }
 
 func (r *recordingFS) Open(name string) (fs.File, error) {
 	if info, err := fs.Stat(r.folder, name); err == nil && info.Mode().IsRegular() {
-		r.mu.Lock()
 		r.opened[name] = true
-		r.mu.Unlock()
 	}
 	return r.folder.Open(name)
 }

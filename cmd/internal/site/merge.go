@@ -20,15 +20,11 @@ type Merge struct {
 
 // Into writes to dir what one build of the whole plan would.
 func (m *Merge) Into(ctx context.Context, dir string, log *progress.Log) (*Result, error) {
-	folder, err := open(ctx, dir, log)
+	folder, err := m.frame.openFolder(ctx, dir, log)
 	if err != nil {
 		return nil, err
 	}
 	defer folder.Close()
-	assets, files := m.frame.assets()
-	if err := publishFiles(folder, assets, files); err != nil {
-		return nil, err
-	}
 	if err := m.copyPages(ctx, folder, log); err != nil {
 		return nil, err
 	}

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"diffpress/cmd/internal/hint"
+	"diffpress/cmd/internal/plan"
 	"diffpress/cmd/internal/program"
 )
 
@@ -92,7 +93,7 @@ func readShard(dir string) (*shardFolder, error) {
 		return nil, hint.With(fmt.Errorf("%s was built by another diffpress than this one", dir),
 			"build and merge the shards with one release")
 	}
-	if err != nil || s.Format != shardFormat || s.Shard.Number < 1 || s.Shard.Number > s.Shard.Count ||
+	if err != nil || s.Program == "" || s.Shard.Number < 1 || s.Shard.Number > s.Shard.Count ||
 		len(s.Outcomes) != len(s.Places) {
 		return nil, s.notWhole(shardFile)
 	}
@@ -130,7 +131,7 @@ func (m *Merge) loadFrame(s *shardFolder) (err error) {
 		return err
 	}
 	files, err := m.frame.readInputs()
-	if err == nil && digestFiles(files) != s.Inputs {
+	if err == nil && plan.Digest(files) != s.Inputs {
 		return s.notWhole("a file in " + shardInputs)
 	}
 	return err

@@ -29,12 +29,10 @@ type pageFacts struct {
 
 // A pageMaker turns pairs into published pages.
 type pageMaker struct {
-	workers  *Workers
-	renderer *web.Renderer
-	masthead web.Masthead
-	folder   *outdir.Folder
-	assets   string // the name of their bundle
-	context  string // a digest of all that pages depend on beside their pairs
+	*Frame
+	workers *Workers
+	folder  *outdir.Folder
+	context string // a digest of all that pages depend on beside their pairs
 }
 
 // provide returns the pair's page: the one in the folder if that was made from the very same things, else a new one.
@@ -57,22 +55,17 @@ func (m *pageMaker) provide(ctx context.Context, pair *plan.Fetched) (o outcome,
 // drafts starts with the slowest file.
 func (m *pageMaker) drafts(pair *plan.Fetched, compared *report.Report) []outdir.Draft {
 	options := web.PageOptions{
-		Site: m.masthead, Root: strings.Repeat("../", strings.Count(pair.Address, "/")+1),
+		Site: m.site.Masthead(), Root: strings.Repeat("../", strings.Count(pair.Address, "/")+1),
 		Previous: linkTo(pair.Previous), Next: linkTo(pair.Next),
 		JSON: jsonFile, OmitContext: !pair.Options.Context,
 	}
-	if pair.Options.Patches {
-		options.Patch = patchFile
+	draft := func(file string, write func(io.Writer, *report.Report) error) outdir.Draft {
+		return outdir.Draft{Path: pair.Address + "/" + file, Write: func(w io.Writer) error { return write(w, compared) }}
 	}
-	drafts := []outdir.Draft{
-		{Path: pair.Address + "/" + pageFile,
-			Write: func(w io.Writer) error { return m.renderer.Report(w, compared, options) }},
-		{Path: pair.Address + "/" + jsonFile, Write: func(w io.Writer) error { return render.JSON(w, compared) }},
-	}
+	page := func(w io.Writer, r *report.Report) error { return m.renderer.Report(w, r, options) }
+	drafts := []outdir.Draft{draft(pageFile, page), draft(jsonFile, render.JSON)}
 	if pair.Options.Patches {
-		drafts = append(drafts, outdir.Draft{
-			Path: pair.Address + "/" + patchFile, Write: func(w io.Writer) error { return render.Patch(w, compared) },
-		})
+		options.Patch, drafts = patchFile, append(drafts, draft(patchFile, render.Patch))
 	}
 	return drafts
 }

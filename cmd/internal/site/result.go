@@ -94,6 +94,7 @@ func sizeWarning(size int64, outcomes []outcome) string {
 		largest = append(largest, fmt.Sprintf("%s (%s)", page.Name, humanize.Bytes(uint64(page.Size()))))
 	}
 	return fmt.Sprintf(`the site takes %s, and GitHub Pages publishes at most 1 GB. The largest reports are %s. `+
-		`In the manifest, for one entry or for all, "patches: false" leaves out patches (%s in all) and "context: false" the expandable context`,
+		`In the manifest, for one entry or for all, "patches: false" leaves out patches (%s in all) `+
+		`and "context: false" the expandable context`,
 		humanize.Bytes(uint64(size)), strings.Join(largest, ", "), humanize.Bytes(uint64(patches)))
 }

@@ -22,7 +22,6 @@ const (
 	shardFile   = "shard.json"
 	shardInputs = "shard-inputs" // the theme and content files, so that a merge needs no manifest
 	shardBundle = ".shard"
-	shardFormat = 1
 )
 
 // A Shard is one of several builds that share a plan. It serves as a flag's value.
@@ -67,7 +66,6 @@ func (s Shard) Select(pairs []*plan.Pair) (own []*plan.Pair, places []int) {
 
 // A shardRecord is the content of shardFile.
 type shardRecord struct {
-	Format   int      `json:"format"`
 	Program  string   `json:"program"`
 	Plan     string   `json:"plan"`   // a digest of the whole plan
 	Inputs   string   `json:"inputs"` // a digest of the theme and content files
@@ -91,7 +89,7 @@ func (b *Build) finishShard(folder *outdir.Folder, result *Result) error {
 	_, places := b.Shard.Select(b.Plan.Pairs)
 	kept, earlier := b.surveyShard(folder, result.contents.Outcomes)
 	record, err := json.Marshal(shardRecord{
-		Format: shardFormat, Program: program.Fingerprint(), Inputs: digestFiles(files),
+		Program: program.Fingerprint(), Inputs: plan.Digest(files),
 		Plan:  plan.Digest(b.Plan, b.Frame.settings, b.Workers.planner.Limits),
 		Shard: b.Shard, Pairs: len(b.Plan.Pairs), Settings: b.Frame.settings, contents: *result.contents,
 		Places: places, Earlier: earlier,
@@ -103,7 +101,7 @@ func (b *Build) finishShard(folder *outdir.Folder, result *Result) error {
 		files[i].Path = shardInputs + "/" + files[i].Path
 	}
 	files = append(files, web.Asset{Path: shardFile, Data: record})
-	if err := publishFiles(folder, outdir.Bundle{Name: shardBundle, Key: digestFiles(files)}, files); err != nil {
+	if err := publishFiles(folder, shardBundle, files); err != nil {
 		return err
 	}
 	result.Size, err = folder.Finish(append(kept, shardBundle))
@@ -120,26 +118,14 @@ func (b *Build) surveyShard(folder *outdir.Folder, own []outcome) (kept []string
 		}
 	}
 	_, kept = survey(folder, &contents{Outcomes: outcomes})
-	wanted := map[string]bool{}
-	for _, address := range kept {
-		wanted[address] = true
-	}
+	made := map[string]bool{}
 	for _, o := range own {
 		if o.Page != nil {
-			delete(wanted, o.Page.Name)
+			made[o.Page.Name] = true
 		}
 	}
-	bundles := folder.Bundles()
-	for _, bundle := range bundles {
-		for _, used := range bundle.Uses {
-			wanted[used] = wanted[used] || wanted[bundle.Name]
-		}
-	}
-	return kept, slices.DeleteFunc(bundles, func(bundle outdir.Bundle) bool {
-		if !wanted[bundle.Name] {
-			return true
-		}
-		_, whole := folder.Reusable(bundle.Name, bundle.Key)
-		return !whole
+	wanted := folder.WithUsed(slices.DeleteFunc(slices.Clone(kept), func(name string) bool { return made[name] }))
+	return kept, slices.DeleteFunc(folder.Bundles(), func(bundle outdir.Bundle) bool {
+		return !wanted[bundle.Name] || !folder.IsWhole(bundle)
 	})
 }

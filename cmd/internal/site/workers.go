@@ -105,15 +105,12 @@ func reportOptions(pair *plan.Pair) report.Options {
 
 // One fetches and compares a single pair, and passes its report to use.
 func (w *Workers) One(ctx context.Context, pair *plan.Pair, use func(*report.Report) error) error {
-	return fault.Contain(func() error {
-		end := w.log.Stage("Fetching", 1)
-		fetched, err := w.planner.Fetch(ctx, pair)
-		end()
-		if err != nil {
-			return err
-		}
-		return w.compare(ctx, fetched, use)
-	})
+	end := w.log.Stage("Fetching", 1)
+	fetched, err := w.planner.Fetch(ctx, pair)
+	if end(); err != nil {
+		return err
+	}
+	return fault.Contain(func() error { return w.compare(ctx, fetched, use) })
 }
 
 // Summarize compares all of a plan's pairs and writes nothing.
