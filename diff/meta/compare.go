@@ -2,6 +2,7 @@ package meta
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -15,21 +16,11 @@ import (
 // Compare reads both versions and lists what differs. It never fails: a file that cannot
 // be parsed becomes a note, and nothing that it would declare is compared.
 func Compare(c *diff.Comparison) Comparison {
-	old, new := read(c.Old), read(c.New)
 	result := Comparison{
-		OldSize: sizeOf(c.Old), NewSize: sizeOf(c.New),
-		Old: old.entries, New: new.entries,
-		Changelog:  gainedChangelog(c),
-		Unreadable: map[string]bool{},
+		OldSize: sizeOf(c.Old), NewSize: sizeOf(c.New), Changelog: gainedChangelog(c), Unreadable: map[string]bool{},
 	}
-	for side, r := range []*reading{diff.Old: old, diff.New: new} {
-		for _, f := range r.faults {
-			result.Unreadable[baseName(f.path)] = true
-			result.Notes = append(result.Notes, fmt.Sprintf("The %s %s could not be read (%s), so what it declares is not compared.",
-				diff.Side(side), cmp.Or(f.path, "gem specification"), f.cause))
-		}
-	}
-	result.Changes = changes(merged(old.entries, result.Unreadable), merged(new.entries, result.Unreadable))
+	result.Old, result.New = result.read(c.Old, diff.Old), result.read(c.New, diff.New)
+	result.Changes = changes(merged(result.Old, result.Unreadable), merged(result.New, result.Unreadable))
 	return result
 }
 
@@ -46,13 +37,16 @@ var readers = []struct {
 type reading struct {
 	tree    *tree.Tree
 	entries []Entry
-	faults  []fault
+	fail    func(path string, err error)
 }
 
-type fault struct{ path, cause string }
-
-func read(t *tree.Tree) *reading {
-	r := &reading{tree: t}
+func (c *Comparison) read(t *tree.Tree, side diff.Side) []Entry {
+	r := &reading{tree: t, fail: func(path string, err error) {
+		cause, _, _ := strings.Cut(err.Error(), "\n")
+		c.Unreadable[baseName(path)] = true
+		c.Notes = append(c.Notes, fmt.Sprintf("The %s %s could not be read (%s), so what it declares is not compared.",
+			side, cmp.Or(path, "gem specification"), cause))
+	}}
 	eco := cmp.Or(t.Package.Ecosystem, ecosystem.Local)
 	for _, reader := range readers {
 		if eco == reader.eco || eco == ecosystem.Local {
@@ -60,23 +54,20 @@ func read(t *tree.Tree) *reading {
 		}
 	}
 	readLicenseFiles(r)
-	// Readers walk maps, and the result must not depend on that.
+	// Some readers walk maps, and the result must not depend on that.
 	slices.SortFunc(r.entries, func(a, b Entry) int {
 		return cmp.Or(a.key().compare(b.key()), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Value, b.Value))
 	})
-	return r
+	return r.entries
 }
 
-// add records a declaration, unless it has no value.
-func (r *reading) add(e Entry) {
-	if e.Value = strings.TrimSpace(e.Value); e.Value != "" {
-		r.entries = append(r.entries, e)
+// add records the declarations that have a value.
+func (r *reading) add(entries ...Entry) {
+	for _, e := range entries {
+		if e.Value = strings.TrimSpace(e.Value); e.Value != "" {
+			r.entries = append(r.entries, e)
+		}
 	}
-}
-
-func (r *reading) fail(path string, err error) {
-	cause, _, _ := strings.Cut(err.Error(), "\n")
-	r.faults = append(r.faults, fault{path, cause})
 }
 
 // text returns a file's content without a byte order mark, and whether there is any to parse.
@@ -86,7 +77,7 @@ func (r *reading) text(path string) (string, bool) {
 		return "", false
 	}
 	if !file.IsText() {
-		r.faults = append(r.faults, fault{path, "it is binary or too large"})
+		r.fail(path, errors.New("it is binary or too large"))
 	}
 	return strings.TrimPrefix(file.Text, "\ufeff"), file.IsText()
 }

@@ -2,7 +2,6 @@ package meta
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -29,9 +28,8 @@ func Layout(t *tree.Tree, entries []Entry) role.Package {
 		default:
 			start(e, slices.DeleteFunc(p.Named("", e.Value), func(file string) bool {
 				// Exports also list type declarations, styles and data.
-				isData := strings.HasSuffix(file, "ts") || path.Ext(file) == ".json" || path.Ext(file) == ".css"
 				return strings.HasPrefix(e.Name, "exports") && role.Runs(t.File(file)) == nil &&
-					(e.Name != "exports ." || isData)
+					(e.Name != "exports ." || token.HasAnySuffix(file, "ts", ".json", ".css"))
 			}))
 		}
 	}

@@ -110,11 +110,10 @@ func readBundledScripts(r *reading) {
 			continue
 		}
 		// A fault in a dependency's manifest says nothing of the package's own.
-		root := (&reading{tree: r.tree}).parse(file.Path, document.JSON)
+		root, _ := document.JSON(file.Text)
 		for _, hook := range []string{"preinstall", "install", "postinstall"} {
-			if e := root.entry(root.Get("scripts", hook), Build, BundledScript); e.Value != "" {
-				e.Value = folder + ": " + e.Value
-				r.add(e)
+			if n := root.Get("scripts", hook); n.String() != "" {
+				r.add(Entry{Kind: Build, Name: BundledScript, Value: folder + ": " + n.String(), Path: file.Path, Line: n.Line})
 			}
 		}
 	}

@@ -62,51 +62,41 @@ func cutLast(text, separator string) (before, after string) {
 }
 
 func readCoreMetadata(r *reading, path string) {
-	var expression, freeText, classifiers, source, home []Entry
+	// Of the ways to state a licence or a repository, the best that the file uses counts.
+	const best, second, last = 0, 1, 2
+	var ranked [last + 1][]Entry
 	for name, field := range r.parse(path, document.Headers).Fields() {
-		entry := func(kind Kind, name, value string) Entry {
-			return Entry{Kind: kind, Name: name, Value: value, Path: path, Line: field.Line}
+		offer := func(rank int, kind Kind, name, value string) {
+			ranked[rank] = append(ranked[rank], Entry{Kind: kind, Name: name, Value: value, Path: path, Line: field.Line})
 		}
 		switch value := field.Text; name {
 		case "requires-dist":
-			r.addRequirement(entry(Dependency, "", value), ForRuntime)
+			r.addRequirement(Entry{Value: value, Path: path, Line: field.Line}, ForRuntime)
 		case "requires-python":
-			r.add(entry(Runtime, "python", sortedSpecifiers(value)))
+			offer(best, Runtime, "python", sortedSpecifiers(value))
 		case "license-expression":
-			expression = append(expression, entry(License, "", value))
+			offer(best, License, "", value)
 		case "license":
-			if value != "" && value != "UNKNOWN" {
-				freeText = append(freeText, entry(License, "", licenseTitle(value)))
+			if value != "UNKNOWN" {
+				offer(second, License, "", licenseTitle(value))
 			}
 		case "classifier":
 			if _, name := cutLast(value, " :: "); strings.HasPrefix(value, "License ::") && name != "OSI Approved" {
-				classifiers = append(classifiers, entry(License, "", name))
+				offer(last, License, "", name)
 			}
 		case "home-page":
-			home = append(home, entry(Repository, "", value))
+			offer(last, Repository, "", value)
 		case "project-url":
 			switch label, address, _ := strings.Cut(value, ","); strings.ToLower(strings.TrimSpace(label)) {
 			case "source", "source code", "sources", "repository", "code", "github":
-				source = append(source, entry(Repository, "", address))
+				offer(best, Repository, "", address)
 			case "homepage", "home":
-				home = append(home, entry(Repository, "", address))
+				offer(last, Repository, "", address)
 			}
 		}
 	}
-	r.addFirstOf(expression, freeText, classifiers)
-	r.addFirstOf(source, home)
-}
-
-// addFirstOf adds the first of the alternatives that has any entries.
-func (r *reading) addFirstOf(alternatives ...[]Entry) {
-	count := len(r.entries)
-	for _, entries := range alternatives {
-		for _, e := range entries {
-			r.add(e)
-		}
-		if len(r.entries) > count {
-			return
-		}
+	for _, entries := range ranked {
+		r.supplement(func(r *reading) { r.add(entries...) })
 	}
 }
 
@@ -135,7 +125,7 @@ func (r *reading) addRequirement(e Entry, scope Scope) {
 	if strings.Contains(marker, `extra == "`) && !orOutsideBrackets(marker) {
 		scope = ForOptional
 	}
-	e.Scope, e.Automatic = scope, scope != ForOptional
+	e.Kind, e.Scope, e.Automatic = Dependency, scope, scope != ForOptional
 	r.add(e)
 }
 

@@ -76,7 +76,7 @@ func (r *reading) sections(path string, visit func(section string, line Entry)) 
 		case trimmed[0] == '[':
 			section = strings.Trim(trimmed, "[] ")
 		default:
-			visit(section, Entry{Kind: Dependency, Value: strings.TrimRight(line, "\r\n"), Path: path, Line: number})
+			visit(section, Entry{Value: strings.TrimRight(line, "\r\n"), Path: path, Line: number})
 		}
 	}
 }
@@ -126,18 +126,9 @@ func readSetupFiles(r *reading) {
 	if !found || !strings.HasPrefix(list, "[") {
 		return
 	}
-	spans, index, at := token.Python.Lex(text), lines.Split(text), len(text)-len(list)+1
-	if token.KindAt(spans, at-1) != token.Plain {
-		return
-	}
-	for _, span := range token.Within(spans, at, len(text)) {
-		if strings.Trim(text[at:max(at, int(span.Start))], ", \t\r\n") != "" {
-			return
-		}
-		if at = int(span.End); span.Kind != token.Comment {
-			quoted := text[span.Start:span.End]
-			value := strings.TrimSuffix(quoted[1:], quoted[:1])
-			r.addRequirement(Entry{Kind: Dependency, Value: value, Path: "setup.py", Line: index.LineAt(int(span.Start)) + 1}, ForRuntime)
-		}
+	c, index := token.NewCursor(text, func() []token.Span { return token.Python.Lex(text) }), lines.Split(text)
+	for at := c.PieceAt(len(text) - len(list)); at.Is("[", ",") && c.Next(at).IsQuoted(); at = c.Next(at) {
+		at = c.Next(at)
+		r.addRequirement(Entry{Value: at.Text, Path: "setup.py", Line: index.LineAt(at.Start) + 1}, ForRuntime)
 	}
 }

@@ -20,21 +20,22 @@ type fileType struct {
 func program(language *token.Language) fileType { return fileType{lexed: language, runs: language} }
 
 // fileTypes is the one table of extensions. A key is a whole name in lower case,
-// or an ending with its dot; of these, the longest that fits a file decides.
+// or an ending with its dot; of these, the longest that fits a file decides. A key
+// with a slash is an interpreter.
 var fileTypes = sync.OnceValue(func() map[string]fileType {
 	types := map[string]fileType{}
 	for keys, t := range map[string]fileType{
-		".py .pyw .pyx .pxd .gyp .gypi": program(token.Python),
-		".js .mjs .cjs .jsx":            program(token.JavaScript),
-		".ts .mts .cts .tsx":            program(token.TypeScript),
-		".go":                           program(token.Go),
-		".rs":                           program(token.Rust),
-		".rb .gemspec .rake .ru gemfile rakefile": program(token.Ruby),
-		".java":                           program(token.Java),
-		".kt .kts":                        program(token.Kotlin),
-		".c .h":                           program(token.C),
-		".cc .cpp .cxx .hh .hpp .hxx .cu": program(token.CPP),
-		".sh .bash .zsh":                  program(token.Shell),
+		".py .pyw .pyx .pxd .gyp .gypi /python": program(token.Python),
+		".js .mjs .cjs .jsx /node /deno /bun":   program(token.JavaScript),
+		".ts .mts .cts .tsx":                    program(token.TypeScript),
+		".go":                                   program(token.Go),
+		".rs":                                   program(token.Rust),
+		".rb .gemspec .rake .ru gemfile rakefile /ruby": program(token.Ruby),
+		".java":                               program(token.Java),
+		".kt .kts":                            program(token.Kotlin),
+		".c .h":                               program(token.C),
+		".cc .cpp .cxx .hh .hpp .hxx .cu":     program(token.CPP),
+		".sh .bash .zsh /sh /bash /zsh /dash": program(token.Shell),
 
 		// These run, in a language of which we know only a near relative.
 		".ps1 .bat .cmd":         {runs: token.Shell},
@@ -98,20 +99,12 @@ func Runs(file *tree.File) *token.Language {
 
 // interpreter returns the language that a "#!" line names, or nil.
 func interpreter(text string) *token.Language {
-	if !strings.HasPrefix(text, "#!") {
-		return nil
-	}
-	first, _, _ := strings.Cut(text[:min(len(text), 200)], "\n")
-	for word := range strings.FieldsSeq(first) {
-		switch strings.TrimRight(path.Base(word), "0123456789.") {
-		case "python":
-			return token.Python
-		case "node", "deno", "bun":
-			return token.JavaScript
-		case "ruby":
-			return token.Ruby
-		case "sh", "bash", "zsh", "dash":
-			return token.Shell
+	if strings.HasPrefix(text, "#!") {
+		first, _, _ := strings.Cut(text[:min(len(text), 200)], "\n")
+		for word := range strings.FieldsSeq(first) {
+			if t, known := fileTypes()["/"+strings.TrimRight(path.Base(word), "0123456789.")]; known {
+				return t.runs
+			}
 		}
 	}
 	return nil

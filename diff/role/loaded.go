@@ -38,7 +38,7 @@ func (l Loaded) IsDormant(file string) bool { return l[file] == nil && IsDormant
 // IsDormant reports whether a path says that the file comes with the package and is no part of it.
 func IsDormant(file string) bool {
 	// Java loads any class of a jar by name; its own tests are not shipped, or lie where Maven keeps them.
-	if hasAnySuffix(file, ".java", ".kt") {
+	if token.HasAnySuffix(file, ".java", ".kt") {
 		return strings.HasPrefix(file, "src/test/")
 	}
 	top, _, inFolder := strings.Cut(file, "/")

@@ -11,11 +11,6 @@ import (
 	"diffpress/diff/token"
 )
 
-// scriptRunners are what can stand before a path in JavaScript that runs the file.
-var scriptRunners = []string{
-	"require(", "import(", "fork(", "spawn", "execFile", "execSync(", "Worker(", "eval(", "runIn", "Function(",
-}
-
 // References returns the package's own files that a file imports or runs, of those that are
 // wanted. Paths are resolved from the bare text first, so most files are never lexed for this.
 func (r Package) References(p *tree.File, language *token.Language, wanted func(file string) bool) []string {
@@ -46,9 +41,8 @@ func (r Package) References(p *tree.File, language *token.Language, wanted func(
 			if link.Is("(") {
 				link = c.Previous(link)
 			}
-			lead := c.Before(at, 60)
-			return link.Is("from", "import", "require") ||
-				slices.ContainsFunc(scriptRunners, func(runner string) bool { return strings.Contains(lead, runner) })
+			return link.Is("from", "import", "require") || token.ContainsAny(c.Before(at, 60), "require(", "import(",
+				"fork(", "spawn", "execFile", "execSync(", "Worker(", "eval(", "runIn", "Function(")
 		}
 		for _, quote := range []string{"'", `"`, "`"} {
 			follow(quote+".", func(at int) []string {

@@ -6,6 +6,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"diffpress/diff/token"
 )
 
 // A Role is what a file is for, as far as its path tells. A path proves nothing,
@@ -26,15 +28,18 @@ func Of(filePath string) Role {
 	extension := path.Ext(lower)
 	stem := strings.TrimSuffix(lower, extension)
 	folders := strings.Split(strings.ToLower(folder), "/")
+	isUnder := func(names ...string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(folders, name) })
+	}
 
 	if typeOf(name).role == Doc || isNotice(name) ||
-		isOneOf(extension, ".txt", ".html") && anyIsOneOf(folders, "doc", "docs") {
+		isOneOf(extension, ".txt", ".html") && isUnder("doc", "docs") {
 		return Doc
 	}
-	if anyIsOneOf(folders, "test", "tests", "__tests__", "testdata", "benches") || folders[0] == "spec" ||
+	if isUnder("test", "tests", "__tests__", "testdata", "benches") || folders[0] == "spec" ||
 		strings.HasPrefix(stem, "test_") || isOneOf(stem, "conftest", "tests") || folder == "" && stem == "test" ||
-		hasAnySuffix(stem, "_test", ".test", ".spec", ".test-d") ||
-		hasAnySuffix(name, "Test.java", "Tests.java", "Test.kt", "_spec.rb") {
+		token.HasAnySuffix(stem, "_test", ".test", ".spec", ".test-d") ||
+		token.HasAnySuffix(name, "Test.java", "Tests.java", "Test.kt", "_spec.rb") {
 		return Test
 	}
 	return Code
@@ -87,11 +92,3 @@ func IsVendored(filePath string) bool {
 }
 
 func isOneOf(word string, choices ...string) bool { return slices.Contains(choices, word) }
-
-func anyIsOneOf(words []string, choices ...string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return isOneOf(word, choices...) })
-}
-
-func hasAnySuffix(text string, suffixes ...string) bool {
-	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(text, suffix) })
-}

@@ -23,9 +23,6 @@ var (
 		"%s is now marked as a program that can be run.", "%s are now marked as programs that can be run."}
 )
 
-// CompiledFormat names the kind of compiled code that a file is, such as "ELF", or returns "".
-func CompiledFormat(file *tree.File) string { return view.FormatOf(file).Name }
-
 func (r *release) binaries() []finding {
 	had := view.NoCode // native code counts for bytecode too
 	for _, file := range r.Old.Files {

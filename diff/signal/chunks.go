@@ -12,6 +12,7 @@ import (
 	"diffpress/diff/lines"
 	"diffpress/diff/role"
 	"diffpress/diff/token"
+	"diffpress/diff/view"
 )
 
 // Text that was not kept is scanned a chunk at a time. The last chunkOverlap
@@ -26,7 +27,8 @@ func isUnkeptProgram(file *tree.File, loaded role.Loaded) bool {
 	}
 	head := file.Data[:min(len(file.Data), tree.HeadSize)]
 	mostlyText := len(strings.ToValidUTF8(head, "")) > len(head)-len(head)/50-utf8.UTFMax
-	return (file.Kind == tree.LargeText || mostlyText && CompiledFormat(file) == "") && loaded.Runs(file) != nil
+	isScript := file.Kind == tree.LargeText || mostlyText && view.FormatOf(file).Code == view.NoCode
+	return isScript && loaded.Runs(file) != nil
 }
 
 // eachChunk calls visit with successive parts of the files, and the range to scan in each.

@@ -18,18 +18,12 @@ import (
 // and only after the file's old version has had its say, so that no flood can crowd out another clue.
 const cluesKept = 1000
 
-// A sighting is a clue in the new version, at the line that the report shows.
-type sighting struct {
-	clue
-	diff.Place
-}
-
 // codeFindings runs the detectors over the changed code, and keeps what the old version lacks.
 func (r *release) codeFindings() ([]finding, error) {
 	loaded := r.layout.Load(slices.Collect(maps.Keys(r.changed)))
-	perChange := make([][]sighting, len(r.Changes))
-	parallel.Each(len(r.Changes), func(i int) { perChange[i] = sightings(r.Changes[i], loaded) })
-	all := append(r.hookSightings(), slices.Concat(perChange...)...)
+	perChange := make([][]clue, len(r.Changes))
+	parallel.Each(len(r.Changes), func(i int) { perChange[i] = gainedClues(r.Changes[i], loaded) })
+	all := append(r.scriptClues(), slices.Concat(perChange...)...)
 
 	var unkept []*tree.File
 	for _, change := range r.Changes {
@@ -37,30 +31,23 @@ func (r *release) codeFindings() ([]finding, error) {
 			unkept = append(unkept, change.New.File)
 		}
 	}
-	perFile := map[string][]sighting{}
+	count := len(all)
 	err := eachChunk(r.New, unkept, loaded, func(p *program, within lines.Range) {
-		for _, c := range p.clues([]lines.Range{within}, loaded.IsDormant(p.Path), nil) {
-			perFile[p.Path] = append(perFile[p.Path], sighting{c, diff.Place{Path: p.Path}})
-		}
+		all = append(all, p.clues([]lines.Range{within}, loaded.IsDormant(p.Path), nil)...)
 	})
 	if err != nil {
 		return nil, err
 	}
-	for _, file := range unkept {
-		all = append(all, perFile[file.Path]...)
-	}
+	slices.SortStableFunc(all[count:], func(a, b clue) int { return strings.Compare(a.place.Path, b.place.Path) })
 
-	wanted := newSearch()
-	for _, s := range all {
-		wanted.add(s.identity)
-	}
+	wanted := newSearch(all)
 	if err := r.strikeKnown(wanted, loaded); err != nil {
 		return nil, err
 	}
 	var findings []finding
 	for _, s := range all {
 		if wanted.has(s.identity) {
-			findings = append(findings, finding{*s.topic, s.item, s.Place})
+			findings = append(findings, finding{*s.topic, s.item, s.place})
 		}
 	}
 	// A group links to its first finding, which should be in a source and not in its bundle.
@@ -70,8 +57,8 @@ func (r *release) codeFindings() ([]finding, error) {
 	return findings, nil
 }
 
-// sightings returns the clues on the lines that a file gained, less those that it had before.
-func sightings(change *diff.Change, loaded role.Loaded) []sighting {
+// gainedClues returns the clues on the lines that a file gained, less those that it had before.
+func gainedClues(change *diff.Change, loaded role.Loaded) []clue {
 	if change.New == nil || !change.New.IsText() || change.SameContent() {
 		return nil
 	}
@@ -94,24 +81,20 @@ func sightings(change *diff.Change, loaded role.Loaded) []sighting {
 	if len(clues) == 0 {
 		return nil
 	}
-	wanted := newSearch()
-	for _, c := range clues {
-		wanted.add(c.identity)
-	}
+	wanted := newSearch(clues)
 	if change.Old != nil {
 		old := newProgram(change.Old, language)
 		wanted.strike(old, old.whole()[0], false)
 	}
-	var found []sighting
+	var found []clue
 	count := map[*topic]int{}
 	for _, c := range clues {
 		if wanted.has(c.identity) && count[c.topic] < cluesKept {
 			count[c.topic]++
-			place := diff.Place{Path: p.Path}
 			if hasLines && lineOf(c) >= 0 {
-				place = change.Place(diff.New, lineOf(c))
+				c.place = change.Place(diff.New, lineOf(c))
 			}
-			found = append(found, sighting{c, place})
+			found = append(found, c)
 		}
 	}
 	return found
@@ -169,7 +152,7 @@ func (p *program) clues(ranges []lines.Range, dormant bool, counts func(clue) bo
 		if kind := p.SpanAt(c.start).Kind; (dormant || p.inTestModule(c.start)) && (c.topic.level != High || kind.IsQuoted() || kind.IsProse()) {
 			return true
 		}
-		seen[c.identity] = true
+		seen[c.identity], c.place.Path = true, p.Path
 		found = append(found, c)
 		return true
 	}}
@@ -182,9 +165,9 @@ func (p *program) clues(ranges []lines.Range, dormant bool, counts func(clue) bo
 	return found
 }
 
-// hookSightings reads npm's install scripts, which are shell code inside JSON.
-func (r *release) hookSightings() []sighting {
-	var found []sighting
+// scriptClues reads npm's install scripts, which are shell code inside JSON.
+func (r *release) scriptClues() []clue {
+	var found []clue
 	old := installCommands(r.declared.Old)
 	for _, script := range meta.InstallScripts(r.declared.New) {
 		if old[script.Name] == script.Value {
@@ -192,7 +175,8 @@ func (r *release) hookSightings() []sighting {
 		}
 		p := newProgram(diff.NewSource(tree.NewFile(script.Path, tree.Regular, script.Value)), token.Shell)
 		for _, c := range p.clues(p.whole(), false, func(c clue) bool { return c.topic != network && c.topic != evaluation }) {
-			found = append(found, sighting{c, r.place(script.Path, script.Line)})
+			c.place = r.place(script.Path, script.Line)
+			found = append(found, c)
 		}
 	}
 	return found

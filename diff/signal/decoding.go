@@ -107,7 +107,7 @@ func (p *program) allDecoders() []token.Piece {
 func (p *program) decodes(at int, name string) bool {
 	found := p.PieceAt(at)
 	if prose := found.Kind.IsProse(); prose || p.dialect == shell {
-		return !prose && (name == "FromBase64String" || containsAny(p.After(at, 16), decodingOptions...))
+		return !prose && (name == "FromBase64String" || token.ContainsAny(p.After(at, 16), decodingOptions...))
 	}
 	argument := p.Next(p.Next(found))
 	switch name {
@@ -121,12 +121,12 @@ func (p *program) decodes(at int, name string) bool {
 	case "bytes([":
 		return !found.IsQuoted() && p.SpanAt(at+len(name)).Kind == token.Number
 	case "reverse":
-		return hasAnySuffix(p.Before(at, 12), `split('').`, `split("").`)
+		return token.HasAnySuffix(p.Before(at, 12), `split('').`, `split("").`)
 	case "pack", "unpack", "unpack1":
 		return argument.IsQuoted() && slices.Contains([]string{"m", "m0", "m*", "H*", "C*", "c*", "U*"}, argument.Text)
 	case "chr", "fromCharCode", "fromCodePoint": // of many codes, not one
 		listed := p.Next(argument).Is(",") && p.SpanAt(argument.Start).Kind == token.Number
-		return !found.IsQuoted() && (listed || containsAny(p.Before(at, 30)+p.After(at, 60), "map(", "join(", "apply(", "(...", "^", ")+chr(", ") + chr("))
+		return !found.IsQuoted() && (listed || token.ContainsAny(p.Before(at, 30)+p.After(at, 60), "map(", "join(", "apply(", "(...", "^", ")+chr(", ") + chr("))
 	}
 	return !found.IsQuoted() || found.Text == name && p.owner(found) != unknownOwner
 }
@@ -217,7 +217,7 @@ func (s *scanner) decodingPipe(at int, decoder string) {
 	for stage := range strings.SplitSeq(rest, "|") {
 		command, _, _ := strings.Cut(strings.TrimSpace(stage), " ")
 		command = strings.Trim(command[strings.LastIndexByte(command, '/')+1:], "\"')")
-		if containsAny(options, decodingOptions...) && !s.SpanAt(at).Kind.IsProse() &&
+		if token.ContainsAny(options, decodingOptions...) && !s.SpanAt(at).Kind.IsProse() &&
 			slices.Contains([]string{"sh", "bash", "zsh", "node", "python", "python3", "ruby", "perl"}, command) {
 			s.note(decodedCode, fingerprint(s.Before(at, 1000)), decoder+" into "+command, at, at+len(decoder))
 		}

@@ -9,6 +9,7 @@ import (
 	"diffpress/content/tree"
 	"diffpress/diff/meta"
 	"diffpress/diff/role"
+	"diffpress/diff/token"
 )
 
 var (
@@ -105,6 +106,6 @@ func (r *release) lacksImport(e meta.Entry) bool {
 			return true
 		}
 		isCode := file.IsText() && (role.Runs(file) != nil || strings.HasSuffix(file.Path, "ts"))
-		return isCode && !strings.HasSuffix(file.Path, ".gemspec") && containsAny(file.Text, spellings...)
+		return isCode && !strings.HasSuffix(file.Path, ".gemspec") && token.ContainsAny(file.Text, spellings...)
 	})
 }

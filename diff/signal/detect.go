@@ -1,11 +1,13 @@
 package signal
 
 import (
+	"cmp"
 	"math/bits"
 	"slices"
 	"strings"
 	"sync"
 
+	"diffpress/diff"
 	"diffpress/diff/lines"
 	"diffpress/diff/token"
 )
@@ -16,6 +18,7 @@ type clue struct {
 	identity
 	item       string // how the message names it
 	start, end int
+	place      diff.Place // where the report shows it, once that is known
 }
 
 // An identity says which clues are the same thing. All ways to start a process are one;
@@ -40,7 +43,7 @@ type scanner struct {
 }
 
 func (s *scanner) note(t *topic, key, item string, start, end int) {
-	s.done = s.done || !s.report(clue{identity{t, key}, item, start, end})
+	s.done = s.done || !s.report(clue{identity: identity{t, key}, item: item, start: start, end: end})
 }
 
 // A vocabulary is the tables of one dialect, ready for use.
@@ -188,7 +191,7 @@ func (s *scanner) matches(r *rule, name token.Piece) (item string, applies bool)
 	case member:
 		for module := range strings.FieldsSeq(r.owners) {
 			if owner == module || owner != unknownOwner && s.isAlias(owner, module) && (owner != "" || s.Next(name).Is("(", "::")) {
-				return module + s.separator() + name.Text, true
+				return module + cmp.Or(separators[s.dialect], ".") + name.Text, true
 			}
 		}
 		return "", false
@@ -202,12 +205,7 @@ func (s *scanner) matches(r *rule, name token.Piece) (item string, applies bool)
 	return name.Text, !s.isDefinition(name)
 }
 
-func (s *scanner) separator() string {
-	if s.dialect == rust {
-		return "::"
-	}
-	return "."
-}
+var separators = map[dialect]string{rust: "::"}
 
 func (s *scanner) isGlobalObject(owner string) bool {
 	if owner == "self" {
@@ -239,7 +237,7 @@ func (s *scanner) backticks(within lines.Range) {
 			at += within.Start
 			span := s.SpanAt(at)
 			opens := span.Kind == token.String && int(span.Start) == at
-			if opens || opener == "`" && span.Kind == token.Plain && !hasAnySuffix(s.Before(at, 4), "$", ":", "def ") {
+			if opens || opener == "`" && span.Kind == token.Plain && !token.HasAnySuffix(s.Before(at, 4), "$", ":", "def ") {
 				s.note(processes, "", "a command literal", at, at+1)
 			}
 		}

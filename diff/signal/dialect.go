@@ -19,26 +19,10 @@ const (
 	dialectCount = iota
 )
 
-func dialectOf(language *token.Language) dialect {
-	switch language {
-	case token.JavaScript, token.TypeScript, token.HTML:
-		return js
-	case token.Python:
-		return python
-	case token.Ruby:
-		return ruby
-	case token.Go:
-		return golang
-	case token.Rust:
-		return rust
-	case token.Java, token.Kotlin:
-		return jvm
-	case token.C, token.CPP:
-		return clang
-	case token.Shell:
-		return shell
-	}
-	return settings
+// dialects has every language that the rules know. Any other is read as settings.
+var dialects = map[*token.Language]dialect{
+	token.JavaScript: js, token.TypeScript: js, token.HTML: js, token.Python: python, token.Ruby: ruby, token.Go: golang,
+	token.Rust: rust, token.Java: jvm, token.Kotlin: jvm, token.C: clang, token.CPP: clang, token.Shell: shell,
 }
 
 // inTestModule reports whether offset is in one of Rust's inline tests, which no dependent compiles.

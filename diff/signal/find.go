@@ -3,11 +3,11 @@ package signal
 import (
 	"fmt"
 	"slices"
+	"sort"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"diffpress/diff"
-	"diffpress/diff/lines"
 	"diffpress/diff/meta"
 	"diffpress/diff/parallel"
 	"diffpress/diff/role"
@@ -90,7 +90,7 @@ func isAdded(change *diff.Change, line int) bool {
 
 // firstAdded returns the first added line from first to last, or -1.
 func firstAdded(change *diff.Change, first, last int) int {
-	at, _ := slices.BinarySearchFunc(change.Edits, first, func(edit lines.Edit, line int) int { return edit.New.End - 1 - line })
+	at := sort.Search(len(change.Edits), func(i int) bool { return change.Edits[i].New.End > first })
 	for _, edit := range change.Edits[at:] {
 		if edit.New.Start > last {
 			break

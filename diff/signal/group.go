@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"github.com/dustin/go-humanize/english"
 
 	"diffpress/diff"
 )
@@ -96,10 +97,7 @@ func list(items []string) string {
 	if more := len(items) - len(named); more > 0 {
 		named = append(named, fmt.Sprintf("%d more", more))
 	}
-	if last := len(named) - 1; last > 0 {
-		return strings.Join(named[:last], ", ") + " and " + named[last]
-	}
-	return named[0]
+	return english.WordSeries(named, "and")
 }
 
 // quote sets a package's own words off from ours.

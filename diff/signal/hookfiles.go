@@ -39,7 +39,7 @@ func (h *hookReview) file(name string, runner *token.Language, onChange topic) {
 		})
 		if strings.HasSuffix(p.Path, ".gyp") {
 			loads = slices.DeleteFunc(h.layout.Named("", p.Text), func(file string) bool {
-				return !hasAnySuffix(file, ".gyp", ".gypi", ".js", ".py", ".sh")
+				return !token.HasAnySuffix(file, ".gyp", ".gypi", ".js", ".py", ".sh")
 			})
 		}
 		for _, file := range loads {
@@ -84,7 +84,7 @@ func installOverride(source *diff.Source) int {
 	}
 	for at := range token.Occurrences(source.Text, "cmdclass") {
 		table, _, _ := strings.Cut(source.Text[at:min(len(source.Text), at+400)], "}")
-		if containsAny(table, `"install"`, "'install'", "install=", `"egg_info"`, "'egg_info'") && token.KindAt(source.Spans(), at) == token.Plain {
+		if token.ContainsAny(table, `"install"`, "'install'", "install=", `"egg_info"`, "'egg_info'") && token.KindAt(source.Spans(), at) == token.Plain {
 			return at
 		}
 	}

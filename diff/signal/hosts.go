@@ -91,7 +91,7 @@ func bracketedAddresses(text string, within lines.Range) func(yield func(start, 
 // followsCommand is a quick test for "curl x.io" and "nc -e sh x.io" inside a string.
 func (s *scanner) followsCommand(start int) bool {
 	return start > 2 && isHostByte(s.Text[start-2]) && s.SpanAt(start).Kind == token.String &&
-		containsAny(s.Before(start, 40), "curl ", "wget ", "nc ", "ping ", "nslookup ", "ssh ")
+		token.ContainsAny(s.Before(start, 40), "curl ", "wget ", "nc ", "ping ", "nslookup ", "ssh ")
 }
 
 func isRemote(address netip.Addr) bool {
@@ -116,24 +116,24 @@ func (s *scanner) namesHost(host string, start, end int) bool {
 		likely = true
 	}
 	if endsInScheme(lead) {
-		isWeb := len(ending) > 1 && containsAny(lead, "http", "ws", "ftp")
-		return (likely || isWeb) && !containsAny(lead, namingWords...) && (span.Kind != token.String || !s.inSentence(start))
+		isWeb := len(ending) > 1 && token.ContainsAny(lead, "http", "ws", "ftp")
+		return (likely || isWeb) && !token.ContainsAny(lead, namingWords...) && (span.Kind != token.String || !s.inSentence(start))
 	}
 	if !likely {
 		return false
 	}
 
-	if hasAnySuffix(lead, "/", "@") || s.Text[start] == '.' && !plain && !strings.HasSuffix(lead, "}") {
+	if token.HasAnySuffix(lead, "/", "@") || s.Text[start] == '.' && !plain && !strings.HasSuffix(lead, "}") {
 		return false
 	}
-	networked := containsAny(strings.ToLower(lead), networkWords...) || s.followsCommand(start)
+	networked := token.ContainsAny(strings.ToLower(lead), networkWords...) || s.followsCommand(start)
 	rest := s.After(end, 2)
 	whole := span.Kind == token.String && start-int(span.Start) <= 2 && end == int(span.End)-1
 	hasPort := len(rest) == 2 && rest[0] == ':' && rest[1] >= '0' && rest[1] <= '9'
 	if address.IsValid() {
 		// Version numbers and object identifiers have four small parts too.
 		octets := address.As16()
-		return hasPort || networked || whole && octets[12] > 2 && slices.Max(octets[12:]) > 99 && !containsAny(strings.ToLower(lead), "version", "oid")
+		return hasPort || networked || whole && octets[12] > 2 && slices.Max(octets[12:]) > 99 && !token.ContainsAny(strings.ToLower(lead), "version", "oid")
 	}
 	if literal := s.PieceAt(start); start-literal.Start == 1 && s.isImported(literal) || strings.Contains(host, "_") || isPackageName(host) {
 		return false
@@ -146,7 +146,7 @@ func endsInScheme(lead string) bool {
 	if strings.HasSuffix(lead, "@") { // past "user:password@"
 		lead = lead[:strings.LastIndexByte(lead, '/')+1]
 	}
-	return hasAnySuffix(lead, "://", `:\/\/`, `"//`, `'//`, "/dev/tcp/", "/dev/udp/") && !hasAnySuffix(lead, "file://", "webpack://")
+	return token.HasAnySuffix(lead, "://", `:\/\/`, `"//`, `'//`, "/dev/tcp/", "/dev/udp/") && !token.HasAnySuffix(lead, "file://", "webpack://")
 }
 
 // isPackageName tells "java.io" and "System.Net" from hosts.

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"diffpress/content/tree"
 	"diffpress/diff"
@@ -23,15 +22,17 @@ type search struct {
 	lengths uint64 // a bit for each host's length, to spare most names a look-up
 }
 
-func newSearch() *search { return &search{hosts: map[string]bool{}, others: map[identity]bool{}} }
-
-func (w *search) add(id identity) {
-	if id.topic == newHosts {
-		w.hosts[id.key] = true
-		w.lengths |= 1 << (len(id.key) % 64)
-	} else {
-		w.others[id] = true
+func newSearch(sought []clue) *search {
+	w := &search{hosts: map[string]bool{}, others: map[identity]bool{}}
+	for _, s := range sought {
+		if s.topic == newHosts {
+			w.hosts[s.key] = true
+			w.lengths |= 1 << (len(s.key) % 64)
+		} else {
+			w.others[s.identity] = true
+		}
 	}
+	return w
 }
 
 func (w *search) has(id identity) bool {
@@ -88,14 +89,11 @@ func (r *release) strikeKnown(wanted *search, loaded role.Loaded) error {
 	}
 
 	// Each worker strikes from a copy of its own. What is new is what all of them have left.
-	var copies []*search
-	var joining sync.Mutex
+	copies := make([]*search, len(r.Old.Files))
 	parallel.EachWith(len(r.Old.Files), func(own *search, i int) {
 		if own.hosts == nil {
 			*own = search{maps.Clone(wanted.hosts), maps.Clone(wanted.others), wanted.lengths}
-			joining.Lock()
-			copies = append(copies, own)
-			joining.Unlock()
+			copies[i] = own
 		}
 		switch file := r.Old.Files[i]; {
 		case !file.IsText():
@@ -112,7 +110,7 @@ func (r *release) strikeKnown(wanted *search, loaded role.Loaded) error {
 			own.strike(p, p.whole()[0], dormant)
 		}
 	})
-	for _, own := range copies {
+	for _, own := range slices.DeleteFunc(copies, func(own *search) bool { return own == nil }) {
 		maps.DeleteFunc(wanted.hosts, func(host string, _ bool) bool { return !own.hosts[host] })
 		maps.DeleteFunc(wanted.others, func(id identity, _ bool) bool { return !own.others[id] })
 	}

@@ -131,10 +131,10 @@ func (p *program) isImported(name token.Piece) bool {
 		}
 		return link.Is("import") || link.Is("(") && p.Previous(link).Is("import")
 	case link.Is("from"):
-		return !containsAny(p.Before(name.Start, 200), "import type ", "export type ")
+		return !token.ContainsAny(p.Before(name.Start, 200), "import type ", "export type ")
 	case link.Is("("):
 		function := p.Previous(link)
-		return isLoader(function) || function.Is(")") && containsAny(p.Before(link.Start, 60), "equire")
+		return isLoader(function) || function.Is(")") && token.ContainsAny(p.Before(link.Start, 60), "equire")
 	}
 	return isLoader(link)
 }
@@ -151,9 +151,6 @@ func (p *program) isAlias(alias, module string) bool {
 					names[name] = true
 				}
 			}
-		}
-		if p.aliases == nil {
-			p.aliases = map[string]map[string]bool{}
 		}
 		p.aliases[module] = names
 	}

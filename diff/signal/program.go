@@ -1,6 +1,7 @@
 package signal
 
 import (
+	"cmp"
 	"strings"
 
 	"diffpress/diff"
@@ -29,7 +30,11 @@ func newProgram(source *diff.Source, language *token.Language) *program {
 	if language != source.Language {
 		source = &diff.Source{File: source.File, Lines: source.Lines, Language: language}
 	}
-	return &program{Source: source, Cursor: token.NewCursor(source.Text, source.Spans), dialect: dialectOf(language)}
+	cursor := token.NewCursor(source.Text, source.Spans)
+	return &program{
+		Source: source, Cursor: cursor, dialect: cmp.Or(dialects[language], settings),
+		mentions: map[string]bool{}, aliases: map[string]map[string]bool{},
+	}
 }
 
 // reach is how many pieces a detector walks from a trigger, which keeps the scan linear.
@@ -52,13 +57,8 @@ func (p *program) statementEnd(first token.Piece) int {
 
 // contains reports whether the text has phrase anywhere, and remembers the answer.
 func (p *program) contains(phrase string) bool {
-	found, known := p.mentions[phrase]
-	if !known {
-		if p.mentions == nil {
-			p.mentions = map[string]bool{}
-		}
-		found = strings.Contains(p.Text, phrase)
-		p.mentions[phrase] = found
+	if _, known := p.mentions[phrase]; !known {
+		p.mentions[phrase] = strings.Contains(p.Text, phrase)
 	}
-	return found
+	return p.mentions[phrase]
 }

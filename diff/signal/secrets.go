@@ -15,7 +15,7 @@ func (s *scanner) secretFile(at int, file string) {
 	}
 	kind := s.SpanAt(at).Kind
 	// ".env" is also part of many names, and an item in lists of files to ignore.
-	if file == ".env" && !containsAny(s.Before(at, 80), "readFile", "open(", "read(", "cat ") {
+	if file == ".env" && !token.ContainsAny(s.Before(at, 80), "readFile", "open(", "read(", "cat ") {
 		return
 	}
 	inPath := file[0] == '/' || strings.ContainsAny(before, "/\\\"'`")
@@ -34,7 +34,7 @@ func (s *scanner) secretVariable(at int, ending string) {
 		start--
 	}
 	lead := strings.ToLower(strings.TrimRight(s.Text[max(0, start-60):start], " \t\r\n\"'`([.?{:"))
-	read := hasAnySuffix(lead, "env", "environ", "environ.get", "environ.pop", "env.get", "env.fetch", "env::var", "env::var_os", "env!", "getenv().get") ||
+	read := token.HasAnySuffix(lead, "env", "environ", "environ.get", "environ.pop", "env.get", "env.fetch", "env::var", "env::var_os", "env!", "getenv().get") ||
 		s.dialect == shell && strings.HasSuffix(lead, "$")
 	if s.dialect == js && !read {
 		name := s.PieceAt(at)
@@ -55,8 +55,8 @@ func (s *scanner) wholeEnvironment(at int, trigger string) {
 	lead := strings.TrimRight(s.Before(at, 60), " ({.*")
 	lead = strings.TrimRight(strings.TrimSuffix(lead, "dict"), " (")
 	whole := strings.HasPrefix(strings.TrimLeft(strings.TrimPrefix(s.After(end, 12), ".copy()"), " (}"), ")") || strings.HasPrefix(s.After(end, 1), ",")
-	if whole && hasAnySuffix(lead, "stringify", "dumps", "urlencode", "(str", " str", "=str", "repr", "Marshal", "Join", "URLSearchParams", "json=", "data=") ||
-		trigger == "ENV.to_" && containsAny(s.After(end, 16), "json", "to_s", "inspect") {
+	if whole && token.HasAnySuffix(lead, "stringify", "dumps", "urlencode", "(str", " str", "=str", "repr", "Marshal", "Join", "URLSearchParams", "json=", "data=") ||
+		trigger == "ENV.to_" && token.ContainsAny(s.After(end, 16), "json", "to_s", "inspect") {
 		s.note(credentials, "environment", "the whole environment", at, end)
 	}
 }
@@ -73,7 +73,7 @@ func (p *program) inSentence(offset int) bool {
 		if earlier.Is("+") {
 			earlier = p.Previous(earlier)
 		}
-		if earlier.IsQuoted() && hasAnySuffix(earlier.Text, " ", `\n`) {
+		if earlier.IsQuoted() && token.HasAnySuffix(earlier.Text, " ", `\n`) {
 			lead = earlier.Text[max(0, len(earlier.Text)-size):] + " " + lead
 		}
 	}
@@ -81,5 +81,5 @@ func (p *program) inSentence(offset int) bool {
 	commands := []string{"curl ", "wget ", "cat ", "cp ", "tar ", "scp ", "nc ", "git ", "pip install ", "iwr ", "Invoke-", "powershell", "nslookup ", "ping ", " -", "|"}
 	words := strings.Fields(strings.TrimLeft(lead[:cut], "\"'`"))
 	isList := len(words) > 0 && strings.Contains(words[len(words)-1], "://")
-	return len(words) > 0 && !isList && !containsAny(lead[:cut], commands...) && !containsAny(lead[cut:], "('", `("`, "=") && !strings.HasSuffix(lead[:cut], "= ")
+	return len(words) > 0 && !isList && !token.ContainsAny(lead[:cut], commands...) && !token.ContainsAny(lead[cut:], "('", `("`, "=") && !strings.HasSuffix(lead[:cut], "= ")
 }

@@ -7,6 +7,7 @@ import (
 	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
 	"diffpress/diff"
+	"diffpress/diff/token"
 )
 
 var (
@@ -59,9 +60,9 @@ func startsPython(file string) bool {
 	file = strings.TrimPrefix(file, "src/")
 	module, _, _ := strings.Cut(strings.Replace(file, "/__init__", "", 1), ".")
 	if module == "sitecustomize" || module == "usercustomize" {
-		return hasAnySuffix(file, ".py", ".pyc", ".so", ".pyd")
+		return token.HasAnySuffix(file, ".py", ".pyc", ".so", ".pyd")
 	}
-	return !strings.Contains(file, "/") && hasAnySuffix(file, ".pth", ".start")
+	return !strings.Contains(file, "/") && token.HasAnySuffix(file, ".pth", ".start")
 }
 
 // importLine finds the first line of a .pth file that Python executes. The others only name folders.

@@ -2,6 +2,7 @@ package token
 
 import (
 	"iter"
+	"slices"
 	"strings"
 )
 
@@ -38,4 +39,14 @@ func StandsAlone(text string, start, end int) bool {
 		return at > 0 && at < len(text) && IsWordByte(text[at-1]) && IsWordByte(text[at])
 	}
 	return !joined(start) && !joined(end)
+}
+
+// ContainsAny reports whether text has any of the phrases.
+func ContainsAny(text string, phrases ...string) bool {
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
+}
+
+// HasAnySuffix reports whether text ends in any of the suffixes.
+func HasAnySuffix(text string, suffixes ...string) bool {
+	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(text, suffix) })
 }
