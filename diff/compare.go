@@ -65,14 +65,7 @@ func Compare(old, new *tree.Tree) *Comparison {
 	return &Comparison{Old: old, New: new, Changes: changes, Records: records}
 }
 
-func (m match) textSize() (size int) {
-	for _, file := range [...]*tree.File{m.old, m.new} {
-		if file != nil {
-			size += len(file.Text)
-		}
-	}
-	return size
-}
+func (m match) textSize() int { return len(cmp.Or(m.new, m.old).Text) }
 
 func (m match) status() Status {
 	switch {

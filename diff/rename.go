@@ -3,6 +3,7 @@ package diff
 import (
 	"crypto/sha256"
 	"path"
+	"slices"
 	"strings"
 
 	"diffpress/content/tree"
@@ -40,13 +41,8 @@ func (r *renamer) pair(old, new *tree.File, similarity int) {
 	r.matches = append(r.matches, match{old, new, similarity})
 }
 
-func (r *renamer) unpaired(files []*tree.File) (rest []*tree.File) {
-	for _, file := range files {
-		if !r.paired[file] {
-			rest = append(rest, file)
-		}
-	}
-	return rest
+func (r *renamer) unpaired(files []*tree.File) []*tree.File {
+	return slices.DeleteFunc(slices.Clone(files), func(file *tree.File) bool { return r.paired[file] })
 }
 
 func (r *renamer) pairByVersion(versions []Spelling) {

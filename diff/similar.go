@@ -2,6 +2,7 @@ package diff
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -87,7 +88,8 @@ func (s sketch) probes() (sample []uint64) {
 }
 
 // pairAlike pairs files that are at least half alike, best first. Each added file is
-// scored only against the few deleted ones that share its rare pieces or its name.
+// scored only against the few deleted ones that share its rare pieces or its name, so the
+// cost is near linear in their bytes, where scoring all against all makes git give up.
 func (r *renamer) pairAlike() {
 	deleted, added := r.unpaired(r.deleted), r.unpaired(r.added)
 	olds, news := sketchesOf(ofLikeSize(deleted, added)), sketchesOf(ofLikeSize(added, deleted))
@@ -141,11 +143,7 @@ func likelySources(new sketch, holders map[uint64][]int32, sameName []int32) []i
 			}
 		}
 	}
-	likely := make([]int32, 0, len(votes))
-	for old := range votes {
-		likely = append(likely, old)
-	}
-	slices.SortFunc(likely, func(a, b int32) int { return cmp.Or(votes[b]-votes[a], int(a-b)) })
+	likely := slices.SortedFunc(maps.Keys(votes), func(a, b int32) int { return cmp.Or(votes[b]-votes[a], int(a-b)) })
 	likely = likely[:min(len(likely), candidateLimit)]
 	if len(sameName) == 1 && !slices.Contains(likely, sameName[0]) {
 		likely = append(likely, sameName[0])

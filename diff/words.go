@@ -19,16 +19,6 @@ func (w *WordDiffer) Diff(old, new string) []lines.Edit {
 	if token.Bare(old) == token.Bare(new) && token.Bare(old) != "" {
 		return w.diffBlanks(old, new)
 	}
-	edits := w.diffWords(old, new)
-	oldBytes, newBytes := byteCounter{words: w.old}, byteCounter{words: w.new}
-	for i, edit := range edits {
-		edits[i] = lines.Edit{Old: oldBytes.of(edit.Old), New: newBytes.of(edit.New)}
-	}
-	return edits
-}
-
-// diffWords is Diff with ranges of words in place of bytes.
-func (w *WordDiffer) diffWords(old, new string) []lines.Edit {
 	w.old, w.new = token.AppendWords(w.old[:0], old), token.AppendWords(w.new[:0], new)
 	if !w.findSubstitutions() {
 		w.edits = w.differ.AppendItems(w.edits[:0], w.old, w.new)
@@ -41,6 +31,10 @@ func (w *WordDiffer) diffWords(old, new string) []lines.Edit {
 		} else {
 			joined = append(joined, edit)
 		}
+	}
+	oldBytes, newBytes := byteCounter{words: w.old}, byteCounter{words: w.new}
+	for i, edit := range joined {
+		joined[i] = lines.Edit{Old: oldBytes.of(edit.Old), New: newBytes.of(edit.New)}
 	}
 	return joined
 }

@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"sync"
 
 	"diffpress/content/tree"
@@ -79,10 +80,8 @@ func loadAll(ctx context.Context, sources []*source, limits Limits) error {
 		})
 	}
 	running.Wait()
-	for _, err := range failures {
-		if isLimit(err) {
-			return err
-		}
+	if at := slices.IndexFunc(failures, isLimit); at >= 0 {
+		return failures[at]
 	}
 	return cmp.Or(failures...)
 }

@@ -19,10 +19,8 @@ const (
 	maxWindow = 128 << 20
 )
 
-type decompressor func(*bufio.Reader) (io.Reader, error)
-
 // compressionOf tells the compression from a stream's first bytes, or returns nil.
-func compressionOf(head []byte) decompressor {
+func compressionOf(head []byte) func(*bufio.Reader) (io.Reader, error) {
 	starts := func(magic string) bool { return bytes.HasPrefix(head, []byte(magic)) }
 	switch {
 	case starts(gzipMagic):

@@ -6,7 +6,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 
 	"diffpress/content/tree"
@@ -15,36 +14,26 @@ import (
 // scanFolder visits everything under root but its own .git. It follows no link,
 // and opens no pipe or device: those are empty files.
 func scanFolder(root string, counted *tally, visit func(*entry) error) error {
-	var walk func(folder string) error
-	walk = func(folder string) error {
-		children, err := os.ReadDir(filepath.Join(root, folder))
+	root = filepath.Clean(root) + string(filepath.Separator) // so that the root itself may be a link
+	return filepath.WalkDir(root, func(onDisk string, child fs.DirEntry, err error) error {
+		name, _ := filepath.Rel(root, onDisk)
+		switch name = filepath.ToSlash(name); {
+		case err != nil:
+			return failedAt(name, err)
+		case name == ".git" && child.IsDir():
+			return fs.SkipDir
+		case name == ".git", name == ".":
+			return nil
+		}
+		e, err := folderEntry(onDisk, name, child)
 		if err != nil {
-			return failedAt(folder, err)
+			return failedAt(name, err)
 		}
-		for _, child := range children {
-			name := path.Join(folder, child.Name())
-			if name == ".git" {
-				continue
-			}
-			e, err := folderEntry(filepath.Join(root, name), name, child)
-			if err != nil {
-				return failedAt(name, err)
-			}
-			if err := counted.count(e.size); err != nil {
-				return err
-			}
-			if child.IsDir() {
-				err = walk(name)
-			} else {
-				err = visit(e)
-			}
-			if err != nil {
-				return err
-			}
+		if err := counted.count(e.size); err != nil || child.IsDir() {
+			return err
 		}
-		return nil
-	}
-	return walk(".")
+		return visit(e)
+	})
 }
 
 func folderEntry(onDisk, name string, child fs.DirEntry) (*entry, error) {

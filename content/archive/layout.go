@@ -14,8 +14,8 @@ func (s *source) layOut() (t *tree.Tree, origins map[string]int) {
 	s.root = s.findRoot()
 	t, origins = &tree.Tree{}, map[string]int{}
 	seen := map[tree.Oddity]bool{}
-	note := func(oddity tree.Oddity) {
-		if !seen[oddity] {
+	note := func(kind tree.OddityKind, path, detail string) {
+		if oddity := (tree.Oddity{Kind: kind, Path: path, Detail: detail}); !seen[oddity] {
 			seen[oddity] = true
 			t.Oddities = append(t.Oddities, oddity)
 		}
@@ -29,11 +29,11 @@ func (s *source) layOut() (t *tree.Tree, origins map[string]int) {
 		file.Mode = s.root.mode(e.mode)
 		var escapes bool
 		if file.Path, escapes = s.root.place(e); escapes {
-			note(tree.Oddity{Kind: tree.EscapingName, Path: file.Path, Detail: e.name})
+			note(tree.EscapingName, file.Path, e.name)
 		}
 		// A hard link that is still one names no file in the archive.
 		if e.hardLink && (isAbsolute(file.Data) || climbs(file.Data)) {
-			note(tree.Oddity{Kind: tree.EscapingLink, Path: file.Path, Detail: file.Data})
+			note(tree.EscapingLink, file.Path, file.Data)
 		}
 		if !file.Whole() {
 			origins[file.Path] = e.ordinal
@@ -45,14 +45,14 @@ func (s *source) layOut() (t *tree.Tree, origins map[string]int) {
 			continue
 		}
 		if earlier.SHA256 != file.SHA256 || (earlier.Mode == tree.Symlink) != (file.Mode == tree.Symlink) {
-			note(tree.Oddity{Kind: tree.DuplicateEntry, Path: file.Path, Detail: e.name})
+			note(tree.DuplicateEntry, file.Path, e.name)
 		}
 		*earlier = *file
 	}
 	t.Sort()
 	for _, file := range t.Files {
 		if file.Mode == tree.Symlink && leavesRoot(file, byPath) {
-			note(tree.Oddity{Kind: tree.EscapingLink, Path: file.Path, Detail: file.Data})
+			note(tree.EscapingLink, file.Path, file.Data)
 		}
 	}
 	return t, origins

@@ -107,8 +107,7 @@ func (s *source) recognise() error {
 	// A file can be a tarball from its start and a zip from its end. Installers
 	// then go by its name, and so must we.
 	if !isTar || s.extension() == ".zip" || s.keepsTopFolder() {
-		err = s.openZip()
-		if _, tooMany := errors.AsType[*LimitError](err); err == nil || tooMany {
+		if err = s.openZip(); err == nil || isLimit(err) {
 			return err
 		}
 	}

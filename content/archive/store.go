@@ -139,12 +139,8 @@ func (l *loader) stream(r io.Reader, e *entry, kind tree.Kind, start []byte) err
 	e.content = tree.File{Kind: kind, Size: e.size, Data: string(start[:min(len(start), tree.HeadSize)])}
 	sum := sha256.New()
 	sum.Write(start)
-	rest := &io.LimitedReader{R: r, N: e.size - int64(len(start))}
-	if _, err := io.CopyBuffer(sum, rest, l.scratch); err != nil {
+	if _, err := io.CopyN(sum, r, e.size-int64(len(start))); err != nil {
 		return err
-	}
-	if rest.N > 0 {
-		return io.ErrUnexpectedEOF
 	}
 	sum.Sum(e.content.SHA256[:0])
 	return expectEnd(r)

@@ -78,7 +78,6 @@ func scanZip(index *zip.Reader, counted *tally, visit func(*entry) error) error 
 type inflater struct {
 	stored  *bufio.Reader
 	deflate io.ReadCloser
-	compare [2][]byte
 }
 
 func (z *inflater) open(member *zip.File) (io.ReadCloser, error) {
@@ -166,28 +165,15 @@ func fingerprintOf(member *zip.File) fingerprint {
 
 // storedAlike reports whether two members with one fingerprint have the same
 // compressed bytes, and so the same content.
-func (z *inflater) storedAlike(a, b *zip.File) bool {
-	var raw [2]io.Reader
-	for i, member := range [2]*zip.File{a, b} {
-		var err error
-		if raw[i], err = member.OpenRaw(); err != nil {
-			return false
-		}
-		if z.compare[i] == nil {
-			z.compare[i] = make([]byte, bufferSize)
-		}
+func (l *loader) storedAlike(a, b *zip.File) bool {
+	rawA, errA := a.OpenRaw()
+	rawB, errB := b.OpenRaw()
+	alike := errA == nil && errB == nil
+	for left := a.CompressedSize64; alike && left > 0; left -= min(left, bufferSize) {
+		partA, partB := l.scratch[:min(left, bufferSize)], l.scratch[bufferSize:][:min(left, bufferSize)]
+		_, errA = io.ReadFull(rawA, partA)
+		_, errB = io.ReadFull(rawB, partB)
+		alike = errA == nil && errB == nil && bytes.Equal(partA, partB)
 	}
-	for left := a.CompressedSize64; left > 0; {
-		n := min(left, bufferSize)
-		for i := range raw {
-			if _, err := io.ReadFull(raw[i], z.compare[i][:n]); err != nil {
-				return false
-			}
-		}
-		if !bytes.Equal(z.compare[0][:n], z.compare[1][:n]) {
-			return false
-		}
-		left -= n
-	}
-	return true
+	return alike
 }
