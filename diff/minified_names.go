@@ -30,23 +30,18 @@ func CompareRowsIgnoringNames(differ *lines.Differ, rows [2]Rows) []lines.Edit {
 // It also returns the first row of each, and then the number of rows.
 func maskedStatements(rows Rows) (statements []string, firstRows []int) {
 	masked, ends := make([]byte, 0, len(rows.Text)), []int{}
-	text, spans := rows.Text, rows.Spans()
+	text, cursor := rows.Text, token.NewCursor(rows.Text, rows.Spans)
 	firstRows = []int{0}
 	for row, count := 0, rows.Len(); row < count; row++ {
 		end := rows.Offset(row + 1)
 		for at := rows.Offset(row); at < end; {
-			for len(spans) > 0 && int(spans[0].End) <= at {
-				spans = spans[1:]
-			}
 			next := at + 1
-			switch {
-			case len(spans) > 0 && int(spans[0].Start) <= at:
-				next = min(int(spans[0].End), end)
+			switch span := cursor.SpanAt(at); {
+			case span.Kind != token.Plain:
+				next = min(int(span.End), end)
 				masked = append(masked, text[at:next]...)
 			case token.IsWordByte(text[at]):
-				for next < end && token.IsWordByte(text[next]) {
-					next++
-				}
+				next = at + token.WordSize(text[at:end])
 				isProperty := at > 0 && text[at-1] == '.' && !strings.HasSuffix(text[:at], "...")
 				if next-at <= shortName && !isProperty {
 					masked = append(masked, 0)
@@ -54,7 +49,7 @@ func maskedStatements(rows Rows) (statements []string, firstRows []int) {
 					masked = append(masked, text[at:next]...)
 				}
 			case strings.HasPrefix(text[at:], ";\n}"): // a minifier that wraps here writes the optional semicolon
-			case text[at] != '\n' || token.KindAt(rows.Spans(), at-1) == token.Comment: // that line end ends a comment
+			case text[at] != '\n' || cursor.SpanAt(at-1).Kind == token.Comment: // that line end ends a comment
 				masked = append(masked, text[at])
 			}
 			at = next

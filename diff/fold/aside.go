@@ -35,18 +35,10 @@ func isSourceMap(source *diff.Source) bool {
 	}
 	var parsed struct {
 		Version            int
-		Mappings, Sections present
+		Mappings, Sections json.RawMessage
 	}
 	err := json.Unmarshal([]byte(source.Text), &parsed)
-	return err == nil && parsed.Version == 3 && bool(parsed.Mappings || parsed.Sections)
-}
-
-// present notes that a key is there, without copying its value.
-type present bool
-
-func (p *present) UnmarshalJSON([]byte) error {
-	*p = true
-	return nil
+	return err == nil && parsed.Version == 3 && (parsed.Mappings != nil || parsed.Sections != nil)
 }
 
 // setAsideDeleted takes what is left of deleted files once their moved lines are known.

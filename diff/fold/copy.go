@@ -77,9 +77,7 @@ func (f *file) foldCopy(differ *lines.Differ, original *side, which diff.Side) {
 		return
 	}
 	for _, line := range folded {
-		if own.marks[line] == open {
-			own.marks[line] = byCopy
-		}
+		own.foldOpenIn(line, line+1, byCopy)
 	}
 	f.copy = copied
 }

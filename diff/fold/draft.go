@@ -120,8 +120,9 @@ func newFile(index int, change *diff.Change) *file {
 		if s.Source != nil && len(change.Edits) > 0 {
 			s.marks = make([]mark, s.Lines.Len())
 			for _, edit := range change.Edits {
-				r := which.Of(edit)
-				s.fill(r.Start, r.End, open)
+				for line := which.Of(edit).Start; line < which.Of(edit).End; line++ {
+					s.marks[line] = open
+				}
 			}
 		}
 	}

@@ -19,39 +19,23 @@ func (d *Draft) Finish(pinned []diff.Place) Result {
 			d.files[i].reopen(place.On(), place.Line-1)
 		}
 	}
-	result := Result{Files: make([]File, len(d.files))}
+	folds, index := d.listFolds()
+	result := Result{folds, make([]File, len(d.files))}
 	parallel.Each(len(d.files), func(i int) {
 		f, folded := d.files[i], &result.Files[i]
 		for _, which := range diff.Sides {
-			folded.Runs[which], folded.ToRead[which] = d.runsOf(&f.sides[which])
+			folded.Runs[which], folded.ToRead[which] = d.runsOf(&f.sides[which], index)
 		}
-		isFolded := func(miss NearMiss) bool { return f.new().marks[miss.Line] != open }
-		folded.NearMisses = slices.DeleteFunc(f.nearMisses, isFolded)
+		for _, miss := range f.nearMisses {
+			if f.new().marks[miss.Line] == open {
+				folded.NearMisses = append(folded.NearMisses, NearMiss{miss.Line, index[miss.Fold]})
+			}
+		}
 		slices.SortFunc(folded.NearMisses, func(a, b NearMiss) int { return a.Line - b.Line })
 		folded.Copy = f.copy
 	})
-	result.eachRun(func(_ int, _ diff.Side, run *Run) { d.folds[run.Fold].Lines += run.Len() })
-
-	// So far runs and near misses name their folds by mark.
-	index := d.listFolds(&result)
-	result.eachRun(func(_ int, _ diff.Side, run *Run) { run.Fold = index[run.Fold] })
-	for _, folded := range result.Files {
-		for i, miss := range folded.NearMisses {
-			folded.NearMisses[i].Fold = index[miss.Fold]
-		}
-	}
 	d.listEchoes(&result)
 	return result
-}
-
-func (r *Result) eachRun(visit func(file int, side diff.Side, run *Run)) {
-	for i, folded := range r.Files {
-		for _, which := range diff.Sides {
-			for j := range folded.Runs[which] {
-				visit(i, which, &folded.Runs[which][j])
-			}
-		}
-	}
 }
 
 // reopen unfolds a line, and the one that it replaced.
@@ -71,7 +55,12 @@ func (f *file) reopen(which diff.Side, line int) {
 
 // listFolds lists the folds that have lines, the recurring ones first and by size,
 // and returns where each mark's fold stands in the list.
-func (d *Draft) listFolds(result *Result) []int {
+func (d *Draft) listFolds() (folds []Fold, index []int) {
+	for _, f := range d.ordered {
+		for _, m := range slices.Concat(f.old().marks, f.new().marks) {
+			d.folds[m].Lines++
+		}
+	}
 	var used []mark
 	for m := byVersion; int(m) < len(d.folds); m++ {
 		// A rule that always shares its lines with a rarer one has none, but is still needed.
@@ -90,12 +79,12 @@ func (d *Draft) listFolds(result *Result) []int {
 			fold.ID = fold.ID[:1] + strconv.Itoa(numbered[fold.Kind])
 		}
 		index[m] = i
-		result.Folds = append(result.Folds, fold)
+		folds = append(folds, fold)
 	}
-	return index
+	return folds, index
 }
 
-func (d *Draft) runsOf(s *side) (runs []Run, toRead []lines.Range) {
+func (d *Draft) runsOf(s *side, index []int) (runs []Run, toRead []lines.Range) {
 	for start, end := 0, 0; start < len(s.marks); start = end {
 		m := s.marks[start]
 		kind := d.folds[m].Kind
@@ -108,7 +97,7 @@ func (d *Draft) runsOf(s *side) (runs []Run, toRead []lines.Range) {
 		if m == open {
 			toRead = append(toRead, lines.Range{Start: start, End: end})
 		} else if m != unchanged {
-			run := Run{Range: lines.Range{Start: start, End: end}, Fold: int(m)}
+			run := Run{Range: lines.Range{Start: start, End: end}, Fold: index[m]}
 			if twinned {
 				twin, which := s.twins[start], s.which
 				if kind == Moved {
@@ -125,14 +114,18 @@ func (d *Draft) runsOf(s *side) (runs []Run, toRead []lines.Range) {
 // listEchoes tells each place where a repeated run is shown of the places where it is folded.
 func (d *Draft) listEchoes(result *Result) {
 	echoes := map[diff.Place]Echo{}
-	result.eachRun(func(file int, side diff.Side, run *Run) {
-		if result.Folds[run.Fold].Kind == Repeat {
-			echo := echoes[run.Twin.Place]
-			echo.Passage = Passage{run.Twin.Place, max(echo.Lines, run.Len())}
-			echo.Repeats = append(echo.Repeats, d.files[file].Place(side, run.Start))
-			echoes[echo.Place] = echo
+	for i, folded := range result.Files {
+		for side, runs := range folded.Runs {
+			for _, run := range runs {
+				if result.Folds[run.Fold].Kind == Repeat {
+					echo := echoes[run.Twin.Place]
+					echo.Passage = Passage{run.Twin.Place, max(echo.Lines, run.Len())}
+					echo.Repeats = append(echo.Repeats, d.files[i].Place(diff.Side(side), run.Start))
+					echoes[echo.Place] = echo
+				}
+			}
 		}
-	})
+	}
 	for _, shown := range slices.SortedFunc(maps.Keys(echoes), comparePlaces) {
 		i, _ := d.comparison.Index(shown.Path)
 		result.Files[i].Echoes = append(result.Files[i].Echoes, echoes[shown])

@@ -60,7 +60,8 @@ func (d *Draft) findOriginals(added []*file) []*original {
 	originals, most := make([]*original, len(added)), make([]int, len(added))
 	for i, candidate := range candidates {
 		for sharer, count := range votes[i] {
-			if count > most[sharer] && 3*count >= len(samples[sharer]) && candidate.rank < int(sharer) && candidate.suits(added[sharer]) {
+			isBest := count > most[sharer] && 3*count >= len(samples[sharer])
+			if isBest && candidate.rank < int(sharer) && candidate.suits(added[sharer]) {
 				originals[sharer], most[sharer] = candidate, count
 			}
 		}

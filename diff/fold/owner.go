@@ -31,7 +31,7 @@ func (o owner) is(name string) bool { return squash(name) == string(o) }
 // namesIn lists the names in text, without the words that only declare one.
 func namesIn(text string) (names []string, declares bool) {
 	for name := range strings.FieldsFuncSeq(text, func(r rune) bool {
-		return r < 0x80 && !token.IsWordByte(byte(r)) && !strings.ContainsRune("@/-", r)
+		return !token.IsWordRune(r) && !strings.ContainsRune("@/-", r)
 	}) {
 		switch strings.ToLower(name) {
 		case "var", "let", "const", "val", "final", "static", "define", "export", "pub", "public", "private", "str", "string":
@@ -134,10 +134,8 @@ func isNested(s *side, line int) bool {
 		return true
 	}
 	depth := 0
-	for at := range s.Lines.Offset(line) {
-		if step := token.BracketStep(s.Text[at]); step != 0 && token.KindAt(s.Spans(), at) == token.Plain {
-			depth += step
-		}
+	for piece := range token.NewCursor(s.Text, s.Spans).Pieces(0, s.Lines.Offset(line)) {
+		depth += piece.Nesting()
 	}
 	return depth != 1
 }

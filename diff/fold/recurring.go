@@ -13,22 +13,23 @@ import (
 // shortText is how many bytes a reader takes in at a glance.
 const shortText = 120
 
+type fileEdit struct {
+	file *file
+	edit lines.Edit
+}
+
 // listRecurring gives a fold of its own to each change that is repeated, whole, in enough
 // places outside bundles, so that it is shown with the repeated edits.
 func (d *Draft) listRecurring(stretches []stretch) {
-	type origin struct {
-		file *file
-		edit lines.Edit
-	}
-	var origins []origin
-	repeats := map[origin][]stretch{}
+	var origins []fileEdit
+	repeats := map[fileEdit][]stretch{}
 	for _, s := range stretches {
 		if s.first.own.marks[s.first.line] != byRepeat {
 			continue
 		}
 		shown := s.first.own.twins[s.first.line]
 		side := &d.files[shown.file].sides[s.first.own.which]
-		o := origin{side.file, side.editAt(int(shown.line))}
+		o := fileEdit{side.file, side.editAt(int(shown.line))}
 		if s.first.own.file.Old == nil || !side.spans(o.edit, int(shown.line), s.last.line-s.first.line) {
 			continue
 		}
@@ -54,11 +55,7 @@ func (d *Draft) listRecurring(stretches []stretch) {
 // spans reports whether the lines from first to first+reach are all that the edit has to read on this side.
 func (s *side) spans(edit lines.Edit, first, reach int) bool {
 	r := s.which.Of(edit)
-	if r.Len() > reach+strayLimit {
-		return false
-	}
-	shown := s.shownOf(r)
-	return shown.Start == first && shown.End == first+reach+1
+	return r.Len() <= reach+strayLimit && s.shownOf(r) == lines.Range{Start: first, End: first + reach + 1}
 }
 
 // shownOf returns the part of a range from its first to its last filled line to read.
@@ -76,15 +73,11 @@ func (s *side) shownOf(r lines.Range) lines.Range {
 func recurringFold(f *file, edit lines.Edit, repeats []stretch) (_ Fold, recurs bool) {
 	fold := Fold{Kind: Repeat, Recurring: true}
 	var shown [2]lines.Range
-	type repeatedEdit struct {
-		file *file
-		edit lines.Edit
-	}
-	seen, outsideBundles := map[repeatedEdit]bool{}, 1
+	seen, outsideBundles := map[fileEdit]bool{}, 1
 	for _, s := range slices.Backward(repeats) {
 		own := s.first.own
 		shown[own.which] = f.sides[own.which].shownOf(own.which.Of(edit))
-		if key := (repeatedEdit{own.file, own.editAt(s.first.line)}); !seen[key] {
+		if key := (fileEdit{own.file, own.editAt(s.first.line)}); !seen[key] {
 			seen[key] = true
 			fold.Sites = append(fold.Sites, own.file.Place(own.which, s.first.line))
 			if own.file.build == "" && !own.file.Minified {

@@ -54,7 +54,8 @@ func (w *rewrapper) foldEqual(f *file, old, new, count int) {
 	for i := 0; i <= count; i++ {
 		if w.old.breaksAt(old+i) && w.new.breaksAt(new+i) {
 			if start >= 0 {
-				w.foldStretch(f, lines.Range{Start: old + start, End: old + i}, lines.Range{Start: new + start, End: new + i})
+				f.old().foldOpenIn(int(w.old.lines[old+start]), int(w.old.lines[old+i-1])+1, byRewrapping)
+				f.new().foldOpenIn(int(w.new.lines[new+start]), int(w.new.lines[new+i-1])+1, byRewrapping)
 			}
 			start = i
 		}
@@ -62,11 +63,6 @@ func (w *rewrapper) foldEqual(f *file, old, new, count int) {
 			start = -1
 		}
 	}
-}
-
-func (w *rewrapper) foldStretch(f *file, old, new lines.Range) {
-	f.old().foldOpenIn(int(w.old.lines[old.Start]), int(w.old.lines[old.End-1])+1, byRewrapping)
-	f.new().foldOpenIn(int(w.new.lines[new.Start]), int(w.new.lines[new.End-1])+1, byRewrapping)
 }
 
 func (s *stream) breaksAt(i int) bool {

@@ -1,7 +1,8 @@
 package fold
 
 import (
-	"slices"
+	"sort"
+	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -23,12 +24,6 @@ type side struct {
 // A lineRef is a line of one side of the file with this index. It holds no pointer.
 type lineRef struct{ file, line int32 }
 
-func (s *side) fill(start, end int, m mark) {
-	for line := start; line < end; line++ {
-		s.marks[line] = m
-	}
-}
-
 func (s *side) foldOpen(m mark) { s.foldOpenIn(0, len(s.marks), m) }
 
 func (s *side) foldOpenIn(start, end int, m mark) {
@@ -42,13 +37,7 @@ func (s *side) foldOpenIn(start, end int, m mark) {
 func (s *side) has(line int) bool { return line >= 0 && line < s.Lines.Len() }
 
 func (s *side) hasWord(line int) bool {
-	text := s.Lines.Line(line)
-	for at := len(text) - 1; at >= 0; at-- {
-		if token.IsWordByte(text[at]) {
-			return true
-		}
-	}
-	return false
+	return strings.LastIndexFunc(s.Lines.Line(line), token.IsWordRune) >= 0
 }
 
 // isFilled reports whether a line says anything. Blank lines do, inside a string.
@@ -134,11 +123,6 @@ func (s *side) countOpen() (count int) {
 
 // editAt returns the edit that a changed line belongs to.
 func (s *side) editAt(line int) lines.Edit {
-	at, _ := slices.BinarySearchFunc(s.file.Edits, line, func(edit lines.Edit, line int) int {
-		if s.which.Of(edit).End <= line {
-			return -1
-		}
-		return 1
-	})
-	return s.file.Edits[at]
+	edits := s.file.Edits
+	return edits[sort.Search(len(edits), func(i int) bool { return s.which.Of(edits[i]).End > line })]
 }

@@ -85,9 +85,7 @@ func follow(found []alignment, a alignment, foldable func(alignment) bool) []ali
 func countWorded(run []alignment) (count int) {
 	for _, a := range run {
 		if a.own.hasWord(a.line) {
-			if count++; count == leastRun {
-				break
-			}
+			count++
 		}
 	}
 	return count

@@ -57,9 +57,6 @@ func (v versionFolder) replay(s *side, line int, text string, spelling diff.Spel
 
 func isWholeVersion(before, after string) bool {
 	const digits = "0123456789"
-	if before != "" && strings.ContainsRune(digits+".", rune(before[len(before)-1])) {
-		return false
-	}
 	after = strings.TrimPrefix(after, ".")
-	return after == "" || !strings.ContainsRune(digits, rune(after[0]))
+	return strings.TrimRight(before, digits+".") == before && strings.TrimLeft(after, digits) == after
 }

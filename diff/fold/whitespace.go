@@ -116,11 +116,7 @@ func (s *side) indentIsIdle(line int) bool {
 
 // isContinuation reports whether the line above ends in a backslash.
 func (s *side) isContinuation(line int) bool {
-	end := s.Lines.Offset(line) - 1
-	for end > 0 && isBlank(rune(s.Text[end-1])) && s.Text[end-1] != '\n' {
-		end--
-	}
-	return end > 0 && s.Text[end-1] == '\\'
+	return line > 0 && strings.HasSuffix(token.Bare(s.Lines.Line(line-1)), `\`)
 }
 
 // isIdleBlank reports whether the line is blank, and would mean nothing by being there or not.
@@ -147,7 +143,7 @@ func (s *side) foldBlankLines() {
 			end++
 		}
 		if amid := start > 0 && s.marks[start-1] == open && end < len(s.marks) && s.marks[end] == open; !amid {
-			s.fill(start, end, byWhitespace)
+			s.foldOpenIn(start, end, byWhitespace)
 		}
 	}
 }

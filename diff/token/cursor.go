@@ -78,12 +78,8 @@ func (c *Cursor) PieceAt(offset int) Piece {
 		return Piece{unquote(text[start:end]), start, end, span.Kind}
 	case span.Kind == Number:
 	case IsWordByte(text[offset]):
-		for start = offset; start > max(0, offset-wordReach) && IsWordByte(text[start-1]); {
-			start--
-		}
-		for end = offset; end < min(len(text), offset+wordReach) && IsWordByte(text[end]); {
-			end++
-		}
+		start = offset - wordSizeAtEnd(text[max(0, offset-wordReach):offset])
+		end = offset + WordSize(text[offset:min(len(text), offset+wordReach)])
 	default:
 		start, end = markAt(text, offset)
 	}

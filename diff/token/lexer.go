@@ -49,14 +49,10 @@ func (x *lexer) code(inString bool) {
 		b := text[at]
 		switch classes[b] {
 		case blank:
-			for at++; at < len(text) && text[at] == ' '; {
-				at++
-			}
+			at += IndentSize(text[at:])
 		case letter:
 			start := at
-			for at++; at < len(text) && IsWordByte(text[at]); {
-				at++
-			}
+			at += WordSize(text[at:])
 			if x.keywords.has(text[start:at]) && !isMember(text, start) {
 				x.emit(start, at, Keyword)
 			}
@@ -228,9 +224,5 @@ func (x *lexer) lexed() int {
 
 // wordBefore returns the word that ends at end, unless it is part of a span.
 func (x *lexer) wordBefore(end int) string {
-	start := end
-	for lexed := x.lexed(); start > lexed && IsWordByte(x.text[start-1]); {
-		start--
-	}
-	return x.text[start:end]
+	return x.text[end-wordSizeAtEnd(x.text[min(x.lexed(), end):end]) : end]
 }

@@ -42,9 +42,8 @@ func Within(spans []Span, start, end int) []Span {
 
 // KindAt returns the kind of the byte at offset.
 func KindAt(spans []Span, offset int) Kind {
-	at := sort.Search(len(spans), func(i int) bool { return int(spans[i].End) > offset })
-	if at < len(spans) && int(spans[at].Start) <= offset {
-		return spans[at].Kind
+	if found := Within(spans, offset, offset+1); len(found) > 0 {
+		return found[0].Kind
 	}
 	return Plain
 }

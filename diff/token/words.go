@@ -1,6 +1,7 @@
 package token
 
 import (
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -34,6 +35,9 @@ var classes = func() (table [256]class) {
 // IsWordByte reports whether b can be part of an identifier or a number.
 func IsWordByte(b byte) bool { return classes[b]-letter <= digit-letter }
 
+// IsWordRune is IsWordByte for the functions of package strings.
+func IsWordRune(r rune) bool { return r >= utf8.RuneSelf || IsWordByte(byte(r)) }
+
 // WordSize returns how many bytes of an identifier or a number text starts with.
 func WordSize(text string) (size int) {
 	for size < len(text) && IsWordByte(text[size]) {
@@ -41,6 +45,8 @@ func WordSize(text string) (size int) {
 	}
 	return size
 }
+
+func wordSizeAtEnd(text string) int { return len(text) - len(strings.TrimRightFunc(text, IsWordRune)) }
 
 // IsWord reports whether a piece from AppendWords is a word, and not blanks or a mark.
 func IsWord(word string) bool { return word != "" && classOf(word) == letter }

@@ -17,13 +17,13 @@ const (
 func isSpelling(text string) bool {
 	deciding := []string{"true", "false", "not", "and", "or", "await", "unsafe", "return"}
 	return !strings.ContainsAny(strings.ReplaceAll(text, "->", ""), operators) && !hasWord(text, func(word string) bool {
-		return word[0] <= '9' && word[0] >= '0' || slices.Contains(deciding, strings.ToLower(word))
+		return isNumber(word) || slices.Contains(deciding, strings.ToLower(word))
 	})
 }
 
 func hasWord(text string, wanted func(string) bool) bool {
-	for at, length := 0, 0; at < len(text); at += max(length, 1) {
-		if length = token.WordSize(text[at:]); length > 0 && wanted(text[at:at+length]) {
+	for word := range strings.FieldsFuncSeq(text, isMark) {
+		if wanted(word) {
 			return true
 		}
 	}
@@ -33,25 +33,21 @@ func hasWord(text string, wanted func(string) bool) bool {
 // isTerm reports whether a word is more than a value. The same change of a value in
 // three places is three decisions, unless the same name stands beside it.
 func isTerm(word string) bool {
-	if word[0] >= '0' && word[0] <= '9' {
-		return false
-	}
-	return !slices.ContainsFunc([]string{"true", "false", "null", "nil", "none", "undefined"}, func(value string) bool {
-		return len(value) == len(word) && strings.EqualFold(value, word)
-	})
+	values := []string{"true", "false", "null", "nil", "none", "undefined"}
+	return !isNumber(word) && !slices.Contains(values, strings.ToLower(word))
 }
 
-func isName(language *token.Language, word string) bool {
-	return isTerm(word) && !language.IsKeyword(word)
-}
+func isNumber(word string) bool { return word[0] >= '0' && word[0] <= '9' }
+
+func (r *rewrite) isName(word string) bool { return isTerm(word) && !r.language.IsKeyword(word) }
 
 // nameToTheLeft returns how many bytes of text's end reach its last name, or 0.
 // A name is taken with its dots: "user.admin" is not "user".
-func nameToTheLeft(language *token.Language, text string) (length int) {
+func (r *rewrite) nameToTheLeft(text string) (length int) {
 	for range reachLimit {
 		length = widenLeft(text, length, 1)
 		rest := text[len(text)-length:]
-		if word := rest[:token.WordSize(rest)]; word != "" && isName(language, word) {
+		if word := rest[:token.WordSize(rest)]; word != "" && r.isName(word) {
 			for joinsNames(text, len(text)-length-1) {
 				length = widenLeft(text, length, 2)
 			}
@@ -62,10 +58,10 @@ func nameToTheLeft(language *token.Language, text string) (length int) {
 }
 
 // nameToTheRight returns how many bytes of text's start reach its first name, or 0.
-func nameToTheRight(language *token.Language, text string) (length int) {
+func (r *rewrite) nameToTheRight(text string) (length int) {
 	for range reachLimit {
 		word := text[length : length+token.WordSize(text[length:])]
-		if length = widenRight(text, length, 1); word != "" && isName(language, word) {
+		if length = widenRight(text, length, 1); word != "" && r.isName(word) {
 			for joinsNames(text, length) {
 				length = widenRight(text, length, 2)
 			}

@@ -3,7 +3,6 @@ package rule
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -91,7 +90,7 @@ func (p *proposer) proposeGroup(r *rewrite, group candidate) {
 		add(0, 0)
 		return
 	}
-	left, right := nameToTheLeft(r.language, before), nameToTheRight(r.language, after)
+	left, right := r.nameToTheLeft(before), r.nameToTheRight(after)
 	// An edit that is written as a prefix of a name is about that name, and no other.
 	isPrefix := right > 0 && token.WordSize(after) > 0 && (endsInMark(p.removed) || endsInMark(p.added))
 	if left > 0 && !isPrefix {
@@ -109,7 +108,7 @@ func (p *proposer) proposeGroup(r *rewrite, group candidate) {
 	}
 }
 
-func isMark(r rune) bool { return r < utf8.RuneSelf && !token.IsWordByte(byte(r)) }
+func isMark(r rune) bool { return !token.IsWordRune(r) }
 
 func endsInMark(text []byte) bool {
 	return len(text) > 0 && text[len(text)-1] != ' ' && !token.IsWordByte(text[len(text)-1])
@@ -168,8 +167,6 @@ func (r *rewrite) generalise(gap string, changes []lines.Edit) (head string, wil
 	}
 	return gap[:start], anyPiece, gap[end:]
 }
-
-func (r *rewrite) isName(word string) bool { return isName(r.language, word) }
 
 // edits reports whether one of the changes removes or adds the word.
 func (r *rewrite) edits(changes []lines.Edit, word string) bool {

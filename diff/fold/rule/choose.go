@@ -35,13 +35,11 @@ func (book patternBook) settle(rewrites []*rewrite, files []File) []*rewrite {
 		used.dropSameNames(rewrites, files)
 		undecided = nil
 		for _, r := range rewrites {
+			failed := func(p candidate) bool { return slices.Contains(r.chosen, p) && !used.recurs(r, p) }
 			if r.isReworded(used) {
 				r.candidates, undecided = nil, append(undecided, r)
-			} else if !used.covers(r) {
-				r.candidates = slices.DeleteFunc(r.candidates, func(p candidate) bool {
-					return slices.Contains(r.chosen, p) && !used.recurs(r, p)
-				})
-				undecided = append(undecided, r)
+			} else if slices.ContainsFunc(r.chosen, failed) {
+				r.candidates, undecided = slices.DeleteFunc(r.candidates, failed), append(undecided, r)
 			}
 		}
 		if round == settleRounds && len(undecided) > 0 {
@@ -69,10 +67,7 @@ func (book patternBook) write(rewrites []*rewrite, proposed votes) {
 		r := rewrites[i]
 		r.candidates = slices.DeleteFunc(r.candidates, func(p candidate) bool { return !proposed.recurs(r, p) })
 		slices.SortStableFunc(r.candidates, func(p, q candidate) int {
-			if p.last != q.last {
-				return cmp.Compare(p.last, q.last)
-			}
-			return cmp.Compare(proposed.of(r, q), proposed.of(r, p))
+			return cmp.Or(cmp.Compare(p.last, q.last), cmp.Compare(proposed.of(r, q), proposed.of(r, p)))
 		})
 	})
 	var p proposer

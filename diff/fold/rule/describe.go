@@ -10,43 +10,35 @@ import (
 // contextLimit is how many bytes that all of a rule's sites share are shown beside it.
 const contextLimit = 20
 
-// A draft is a rule whose sites are being gathered.
-type draft struct {
-	*Rule
-	example       *rewrite
-	before, after string // what every site has around the anchors
-	matched       bool
-}
-
 // describe makes a rule of each pattern that the rewrites chose, in the order of their first sites.
 func describe(rewrites []*rewrite, book patternBook) (rules []*Rule) {
-	drafts := map[*pattern]*draft{}
+	byPattern := map[*pattern]*Rule{}
 	var chosen []*pattern
 	var replayed []byte
 	for _, r := range rewrites {
 		chosen = book.appendRules(chosen[:0], r.chosen)
 		for _, each := range chosen {
-			d := drafts[each]
-			if d == nil {
-				d = &draft{Rule: &Rule{pattern: each}, example: r}
-				drafts[each], rules = d, append(rules, d.Rule)
+			rule := byPattern[each]
+			if rule == nil {
+				rule = &Rule{pattern: each, example: r}
+				byPattern[each], rules = rule, append(rules, rule)
 			}
-			d.Sites = append(d.Sites, r.sites...)
+			rule.Sites = append(rule.Sites, r.sites...)
 			// The best example shows this rule alone, where it matters most.
-			if len(r.chosen) < len(d.example.chosen) && r.classes[0] <= d.example.classes[0] {
-				d.example = r
+			if len(r.chosen) < len(rule.example.chosen) && r.classes[0] <= rule.example.classes[0] {
+				rule.example = r
 			}
 		}
 		replayed = replay(replayed[:0], chosen, r.old, func(each *pattern, start, end int) {
-			drafts[each].narrowContext(r.old[:start-len(each.left)], r.old[end+len(each.right):])
+			byPattern[each].narrowContext(r.old[:start-len(each.left)], r.old[end+len(each.right):])
 		})
 	}
-	for _, d := range drafts {
-		d.finish()
+	for _, rule := range rules {
+		rule.finish()
 	}
 	for _, r := range rewrites {
-		rarest := drafts[book[slices.MinFunc(r.chosen, func(p, q candidate) int {
-			return len(drafts[book[p.key]].Sites) - len(drafts[book[q.key]].Sites)
+		rarest := byPattern[book[slices.MinFunc(r.chosen, func(p, q candidate) int {
+			return len(byPattern[book[p.key]].Sites) - len(byPattern[book[q.key]].Sites)
 		}).key]]
 		rarest.Counted = append(rarest.Counted, r.sites...)
 	}
@@ -54,27 +46,27 @@ func describe(rewrites []*rewrite, book patternBook) (rules []*Rule) {
 }
 
 // narrowContext keeps what this match has around it in common with all earlier ones.
-func (d *draft) narrowContext(before, after string) {
-	if !d.matched {
-		d.before, d.after = before[max(0, len(before)-contextLimit):], after[:min(len(after), contextLimit)]
-		d.matched = true
+func (rule *Rule) narrowContext(before, after string) {
+	if !rule.matched {
+		rule.lead, rule.tail = before[max(0, len(before)-contextLimit):], after[:min(len(after), contextLimit)]
+		rule.matched = true
 	}
-	for !strings.HasSuffix(before, d.before) || splitsWord(before, len(before)-len(d.before)) {
-		d.before = d.before[1:]
+	for !strings.HasSuffix(before, rule.lead) || splitsWord(before, len(before)-len(rule.lead)) {
+		rule.lead = rule.lead[1:]
 	}
-	for !strings.HasPrefix(after, d.after) || splitsWord(after, len(d.after)) {
-		d.after = d.after[:len(d.after)-1]
+	for !strings.HasPrefix(after, rule.tail) || splitsWord(after, len(rule.tail)) {
+		rule.tail = rule.tail[:len(rule.tail)-1]
 	}
 }
 
 // finish words the rule with the context that its sites share. That is a narrower
 // rule, which still matches each of them, and says more about what was edited.
-func (d *draft) finish() {
-	shown := *d.pattern
-	shown.left = tidyLead(d.before) + shown.left
-	shown.right += tidyTail(d.after, bracketDepth(shown.left+shown.removed+shown.right))
-	d.Before, d.After = shown.sides()
-	d.Example = d.example.sites[0]
+func (rule *Rule) finish() {
+	shown := *rule.pattern
+	shown.left = tidyLead(rule.lead) + shown.left
+	shown.right += tidyTail(rule.tail, bracketDepth(shown.left+shown.removed+shown.right))
+	rule.Before, rule.After = shown.sides()
+	rule.Example = rule.example.sites[0]
 }
 
 // tidyLead drops the context that belongs to whatever stands before the edit.

@@ -54,10 +54,8 @@ func (r *pattern) matchAt(line string, at int, captured *capture) (end int, ok b
 }
 
 func cutWildcard(spelled string) (literal string, wildcard byte, rest string) {
-	for at := range len(spelled) {
-		if spelled[at] == anyWord || spelled[at] == anyPiece {
-			return spelled[:at], spelled[at], spelled[at+1:]
-		}
+	if at := strings.IndexAny(spelled, wildcards); at >= 0 {
+		return spelled[:at], spelled[at], spelled[at+1:]
 	}
 	return spelled, 0, ""
 }

@@ -54,7 +54,10 @@ type Rule struct {
 	Counted       []Site // those of Sites that no rarer rule shares
 	NearMisses    []Site
 
-	pattern *pattern
+	pattern    *pattern
+	example    *rewrite
+	lead, tail string // what every site has around the anchors
+	matched    bool
 }
 
 // Find returns the rules that explain open lines. Earlier files give the examples.

@@ -96,8 +96,3 @@ func (v votes) dropSameNames(rewrites []*rewrite, files []File) {
 		}
 	}
 }
-
-// covers reports whether every rule that the rewrite chose recurs.
-func (v votes) covers(r *rewrite) bool {
-	return !slices.ContainsFunc(r.chosen, func(p candidate) bool { return !v.recurs(r, p) })
-}
