@@ -82,19 +82,10 @@ func feed(title, base string, all []render.Entry) ([]byte, error) {
 }
 
 func feedSummary(entry *render.Entry) string {
-	var summary strings.Builder
-	fmt.Fprintf(&summary, "%s changed; %s to read",
-		render.Count(entry.Lines.Changed(), "line"), render.Number(entry.Lines.ToRead))
-	for _, caveat := range alsoToRead(entry) {
-		summary.WriteString(", " + caveat)
-	}
-	summary.WriteString(".")
+	load := render.Count(entry.Lines.Changed(), "line") + " changed; " + render.Number(entry.Lines.ToRead) + " to read"
+	summary := strings.Join(append([]string{load}, alsoToRead(entry)...), ", ") + "."
 	for _, signal := range entry.Signals {
-		level := string(signal.Level)
-		if signal.Accepted != "" {
-			level = "accepted"
-		}
-		fmt.Fprintf(&summary, "\n%s (%s): %s", signal.ID, level, signal.Message)
+		summary += fmt.Sprintf("\n%s (%s): %s", signal.ID, signalClass(signal), signal.Message)
 	}
-	return summary.String()
+	return summary
 }

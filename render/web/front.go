@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -77,34 +78,29 @@ func (s Site) base() string { return strings.TrimRight(s.BaseURL, "/") + "/" }
 func (r *Renderer) Front(site Site) ([]Asset, error) {
 	masthead := site.Masthead()
 	index := newIndexView(site.Index)
-	pages := []page{{Kind: "index", Title: masthead.Title, Path: indexPath, Data: index}}
-	addresses := []string{indexPath}
+	pages := map[string]page{indexPath: {Kind: "index", Title: masthead.Title, Data: index}}
 	for _, p := range site.content().pages {
 		if p.address == indexPath {
 			index.Introduction = p
-			continue
+		} else {
+			pages[p.address] = page{Kind: "content", Title: p.Title + " · " + masthead.Title, Data: p}
 		}
-		pages = append(pages, page{
-			Kind: "content", Title: p.Title + " · " + masthead.Title, Root: rootOf(p.address), Path: escapePath(p.address), Data: p,
-		})
-		addresses = append(addresses, p.address)
 	}
 	if site.BaseURL != "" {
 		// A server shows this page at whatever address was missing, so it loads nothing and links absolutely.
-		pages = append(pages, page{
-			Kind: "missing", Title: "Page not found · " + masthead.Title, Root: site.base(), Standalone: true,
-		})
-		addresses = append(addresses, notFoundPath)
+		title := "Page not found · " + masthead.Title
+		pages[notFoundPath] = page{Kind: "missing", Title: title, Root: site.base(), Standalone: true}
 	}
 
 	files := slices.Clone(site.content().files)
-	for i, p := range pages {
-		p.Site = masthead
+	for _, address := range slices.Sorted(maps.Keys(pages)) {
+		p := pages[address]
+		p.Site, p.Path, p.Root = masthead, escapePath(address), cmp.Or(p.Root, rootOf(address))
 		text, err := r.renderPage(p)
 		if err != nil {
 			return nil, err
 		}
-		files = append(files, Asset{addresses[i], []byte(text)})
+		files = append(files, Asset{address, []byte(text)})
 	}
 	var json bytes.Buffer
 	if err := render.IndexJSON(&json, site.Index); err != nil {

@@ -51,10 +51,10 @@ func newIndexPair(entry *render.Entry, group *indexPackage) *indexPair {
 		}
 	}
 	for _, s := range entry.Signals {
-		class, message := string(s.Level), s.Message
+		class, message := signalClass(s), s.Message
 		switch {
 		case s.Accepted != "":
-			class, message = "accepted", message+" Accepted: "+s.Accepted
+			message += " Accepted: " + s.Accepted
 		case s.Level == signal.High:
 			pair.High++
 		default:

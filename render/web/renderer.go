@@ -16,7 +16,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize"
+
 	"diffpress/diff/parallel"
+	"diffpress/render"
 	"diffpress/theme"
 )
 
@@ -49,7 +52,10 @@ func New(overrides fs.FS) (*Renderer, error) {
 }
 
 func parseTemplates(files themeFiles) (*template.Template, error) {
-	templates := template.New("").Funcs(templateFunctions())
+	templates := template.New("").Funcs(template.FuncMap{
+		"number": render.Number, "count": render.Count,
+		"size": func(n int64) string { return humanize.Bytes(uint64(n)) },
+	})
 	for _, name := range files.under("templates/") {
 		if _, err := templates.New(name).Parse(files[name]); err != nil {
 			return nil, templateError(err)

@@ -45,7 +45,8 @@ func newReportLedger(rep *report.Report, entry *render.Entry) reportLedger {
 	prose.add("comments", kinds.Comments)
 	prose.add("tests", kinds.Tests)
 	prose.add("docs", kinds.Docs)
-	folded, aside := ledgerGroup{Class: "folded", Label: "folded"}, ledgerGroup{Class: "aside", Label: "set aside unproved"}
+	folded := ledgerGroup{Class: "folded", Label: "folded"}
+	aside := ledgerGroup{Class: "aside", Label: "set aside unproved"}
 	for _, kind := range fold.Kinds {
 		if kind.Unproved {
 			aside.add(kind.Label, byKind[kind.Kind])

@@ -2,7 +2,6 @@ package web
 
 import (
 	"slices"
-	"strings"
 
 	"diffpress/diff"
 	"diffpress/diff/fold"
@@ -34,6 +33,7 @@ func foldReasons(folds []fold.Fold) []sheet.Reason {
 // addNotes puts under each line what the report knows of it.
 func (f *reportFiles) addNotes() {
 	for _, s := range f.report.Signals {
+		class, text := "signal "+signalClass(s), s.ID+": "+s.Message
 		for _, place := range append([]diff.Place{s.Place}, s.Others...) {
 			card, side := f.locate(place)
 			if card == nil {
@@ -41,7 +41,7 @@ func (f *reportFiles) addNotes() {
 			}
 			card.badge(s.ID, signalClass(s))
 			if card.rows != nil && place.Line > 0 {
-				card.rows.AddNote(side, place.Line-1, sheet.Note{Class: "signal " + signalClass(s), Text: s.ID + ": " + s.Message})
+				card.rows.AddNote(side, place.Line-1, sheet.Note{Class: class, Text: text})
 			}
 		}
 	}
@@ -61,20 +61,22 @@ func signalClass(s signal.Signal) string {
 
 func (f *reportFiles) addFoldNotes(card *fileCard) {
 	for i, miss := range card.file.NearMisses {
-		if previous := card.file.NearMisses[max(i-1, 0)]; i > 0 && previous.Fold == miss.Fold && miss.Line-previous.Line <= 2*lines.Context {
-			card.rows.AddNote(diff.New, miss.Line, sheet.Note{Class: "near"}) // marked, with the words said just above
-			continue
+		note, previous := sheet.Note{Class: "near"}, card.file.NearMisses[max(i-1, 0)]
+		// The words are said once for neighbours.
+		if i == 0 || previous.Fold != miss.Fold || miss.Line-previous.Line > 2*lines.Context {
+			rule := f.report.Folds[miss.Fold]
+			note.Text = "Near miss: close to a repeated edit, but not the same:"
+			note.Links = []sheet.Link{{Name: render.Visible(rule.Summary), Address: "#" + ruleAnchor(rule)}}
 		}
-		rule := f.report.Folds[miss.Fold]
 		card.badge("near miss", "notice")
-		card.rows.AddNote(diff.New, miss.Line, sheet.Note{Class: "near", Text: "Near miss: close to a repeated edit, but not the same:",
-			Links: []sheet.Link{{Name: render.Visible(rule.Summary), Address: "#" + ruleAnchor(rule)}}})
+		card.rows.AddNote(diff.New, miss.Line, note)
 	}
 	for _, echo := range distinctEchoes(card.file) {
-		note := sheet.Note{Class: "echo", Text: "Repeated from here in " + render.Count(len(echo.Repeats), "other place") + ":"}
+		note := sheet.Note{Class: "echo", Text: "Repeated from here in " + render.Count(len(echo.Repeats), "other place")}
 		if len(echo.Repeats) > echoLinks {
-			note.Text = strings.TrimSuffix(note.Text, ":") + ", among them:"
+			note.Text += ", among them"
 		}
+		note.Text += ":"
 		for _, place := range echo.Repeats[:min(len(echo.Repeats), echoLinks)] {
 			note.Links = append(note.Links, f.link(place))
 		}
@@ -89,7 +91,8 @@ func (f *reportFiles) addFoldNotes(card *fileCard) {
 			if f.report.Folds[run.Fold].Kind == fold.Moved {
 				text = [...]string{diff.Old: "Moved to", diff.New: "Moved from"}[side]
 			}
-			card.rows.AddNote(side, run.Start, sheet.Note{Class: "twin", Text: text, Links: []sheet.Link{f.link(run.Twin.Place)}})
+			card.rows.AddNote(side, run.Start,
+				sheet.Note{Class: "twin", Text: text, Links: []sheet.Link{f.link(run.Twin.Place)}})
 		}
 	}
 }
@@ -104,7 +107,8 @@ func distinctEchoes(file *report.File) []fold.Echo {
 	}
 	pairs := file.Pairs()
 	return slices.DeleteFunc(slices.Clone(file.Echoes), func(echo fold.Echo) bool {
-		at, paired := slices.BinarySearchFunc(pairs, echo.Line-1, func(pair diff.Pair, line int) int { return int(pair.Old) - line })
+		at, paired := slices.BinarySearchFunc(pairs, echo.Line-1,
+			func(pair diff.Pair, line int) int { return int(pair.Old) - line })
 		return echo.On() == diff.Old && paired &&
 			slices.EqualFunc(echo.Repeats, added[int(pairs[at].New)], func(a, b diff.Place) bool { return a.Path == b.Path })
 	})

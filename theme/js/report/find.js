@@ -71,14 +71,8 @@ export async function find(sheets, query, unchangedToo, signal) {
     for (let ahead = index; ahead < Math.min(index + readAhead, blockElements.length); ahead++) loadBlock(ahead);
     const { first, text, starts } = await loadBlock(index);
     const [haystack, end] = [bytewise.decode(text), first + starts.length - 1];
-    for (
-      let at = Math.max(
-        0,
-        lastUpTo(ranges, (range) => range[0], first),
-      );
-      ranges[at]?.[0] < end;
-      at++
-    ) {
+    const firstRange = lastUpTo(ranges, (range) => range[0], first);
+    for (let at = Math.max(0, firstRange); ranges[at]?.[0] < end; at++) {
       let row = Math.max(ranges[at][0] - first, 0);
       const [from, to] = [starts[row], starts[Math.max(row, Math.min(ranges[at][1], end) - first)]];
       for (const match of haystack.slice(from, to).matchAll(pattern)) {

@@ -40,11 +40,8 @@ export function linkTo(diffs, drawn) {
   const { side = NEW, row = undefined } = (rowElement && places.get(rowElement)) ?? {};
   const sheet = card.body?.sheet;
   const isLine = sheet && row !== undefined && sheet.stepOf(side, row)?.state !== LEFT_OUT;
-  history.replaceState(
-    null,
-    "",
-    isLine ? lineAddress(card.data.id, side, sheet.lineOf(side, row).line) : `#${card.data.id}`,
-  );
+  const address = isLine ? lineAddress(card.data.id, side, sheet.lineOf(side, row).line) : `#${card.data.id}`;
+  history.replaceState(null, "", address);
   for (const old of document.querySelectorAll("#diffs .current")) old.classList.remove("current");
   drawn.classList.add("current");
 }

@@ -49,17 +49,16 @@ type slice struct {
 func (st *Store) Add(s *Sheet) *Data {
 	data := newData(s, st.rows)
 	for i, step := range s.Steps {
-		size := 0
+		size, count := 0, 0
 		s.eachStored(step, func(side diff.Side, rows lines.Range) {
-			size += len(s.Rows[side].Slice(rows.Start, rows.End))
+			size, count = size+len(s.Rows[side].Slice(rows.Start, rows.End)), count+rows.Len()
 		})
 		if size > blockSize && !step.Paired {
 			s.eachStored(step, func(side diff.Side, rows lines.Range) { st.addRows(s, side, rows) })
 			continue
 		}
 		b := st.open()
-		b.size += size
-		s.eachStored(step, func(_ diff.Side, rows lines.Range) { st.rows += rows.Len() })
+		b.size, st.rows = b.size+size, st.rows+count
 		if n := len(b.slices); n > 0 && b.slices[n-1].sheet == s && b.slices[n-1].steps.Len() > 0 {
 			b.slices[n-1].steps.End++
 		} else {
@@ -106,23 +105,13 @@ func (st *Store) open() *block {
 
 // Write writes the manifest, which says what the rows are, and then the blocks, as script elements that never run.
 func (st *Store) Write(w io.Writer, manifest func() []byte) error {
-	packers := make(chan *packer, blockBatch)
 	jobs := []func(*packer) []byte{func(p *packer) []byte { return p.element("id=manifest", manifest()) }}
 	for _, b := range st.blocks {
 		jobs = append(jobs, func(p *packer) []byte { return p.pack(b) })
 	}
 	for batch := range slices.Chunk(jobs, blockBatch) {
 		elements := make([][]byte, len(batch))
-		parallel.Each(len(batch), func(i int) {
-			var p *packer
-			select {
-			case p = <-packers:
-			default:
-				p = new(packer)
-			}
-			elements[i] = batch[i](p)
-			packers <- p
-		})
+		parallel.EachWith(len(batch), func(p *packer, i int) { elements[i] = batch[i](p) })
 		for _, element := range elements {
 			if _, err := w.Write(element); err != nil {
 				return err

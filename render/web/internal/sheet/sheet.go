@@ -23,19 +23,16 @@ type Link struct {
 }
 
 // Text is what the link shows.
-func (l Link) Text() string {
-	if l.Line == 0 {
-		return l.Name
-	}
-	return l.Name + ":" + strconv.Itoa(l.Line)
-}
+func (l Link) Text() string { return l.withLine(l.Name, ":") }
 
 // Href is the link's whole address.
-func (l Link) Href() string {
+func (l Link) Href() string { return l.withLine(l.Address, "") }
+
+func (l Link) withLine(text, separator string) string {
 	if l.Line == 0 {
-		return l.Address
+		return text
 	}
-	return l.Address + strconv.Itoa(l.Line)
+	return text + separator + strconv.Itoa(l.Line)
 }
 
 // A Note is a remark that stands under a row.
