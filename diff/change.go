@@ -76,10 +76,18 @@ func (c *Change) Source(side Side) *Source {
 	return c.New
 }
 
+// Lines returns one side's lines, of which a missing side has none.
+func (c *Change) Lines(side Side) lines.Text {
+	if source := c.Source(side); source != nil {
+		return source.Lines
+	}
+	return lines.Text{}
+}
+
 // SameContent reports whether only the path or the mode differs.
 func (c *Change) SameContent() bool {
 	return c.Old != nil && c.New != nil && c.Old.SHA256 == c.New.SHA256
 }
 
 // Hunks groups the edits with their context.
-func (c *Change) Hunks() []lines.Hunk { return lines.Hunks(c.Old.lines(), c.Edits) }
+func (c *Change) Hunks() []lines.Hunk { return lines.Hunks(c.Lines(Old), c.Edits) }

@@ -109,7 +109,7 @@ func (c *Change) findEdits(differ *lines.Differ) {
 	if c.Binary || c.SameContent() || c.NotCompared != "" {
 		return
 	}
-	c.Edits = differ.Lines(c.Old.lines(), c.New.lines())
+	c.Edits = differ.Lines(c.Lines(Old), c.Lines(New))
 	for _, edit := range c.Edits {
 		c.Deleted += edit.Old.Len()
 		c.Added += edit.New.Len()

@@ -31,7 +31,7 @@ func (c *Change) Pairs() []Pair {
 		if c.Minified {
 			return
 		}
-		p := pairer{old: c.Old.lines(), new: c.New.lines()}
+		p := pairer{old: c.Lines(Old), new: c.Lines(New)}
 		p.pairs = make([]Pair, 0, min(c.Added, c.Deleted))
 		for _, edit := range c.Edits {
 			p.pairEdit(edit)

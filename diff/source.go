@@ -72,11 +72,3 @@ func (s *Source) IsProse(line int) bool {
 	}
 	return at >= end
 }
-
-// lines returns no lines for a side that is missing.
-func (s *Source) lines() lines.Text {
-	if s == nil {
-		return lines.Text{}
-	}
-	return s.Lines
-}

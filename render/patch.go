@@ -16,7 +16,7 @@ import (
 // the new one. Folding has no part in it. What a patch cannot carry is named at its top.
 func Patch(w io.Writer, r *report.Report) error {
 	out := bufio.NewWriterSize(w, 64<<10)
-	var sections []section
+	var sections []*diff.Change
 	for _, f := range r.Files {
 		if reason := whyNotCarried(f.Change); reason != "" {
 			fmt.Fprintf(out, "# Not in this patch: %s (%s)\n", quotePath("", f.Path()), reason)
@@ -29,50 +29,36 @@ func Patch(w io.Writer, r *report.Report) error {
 		return err
 	}
 	for _, s := range sections {
-		s.writeHeader(out)
+		writeHeader(out, s)
 		switch {
-		case s.isBinary():
+		case isBinary(s):
 			writeBinary(out, s, blobs)
-		case len(s.edits) > 0:
-			s.writeHunks(out)
+		case s.Added+s.Deleted > 0:
+			writeHunks(out, s)
 		}
 	}
 	return out.Flush()
 }
 
-// A section is the part of a patch under one "diff --git" line.
-type section struct {
-	old, new   *diff.Source
-	edits      []lines.Edit
-	similarity int
-}
-
-// sectionsOf returns one section, or two for a file that became a link or the reverse:
-// git can only delete the one and add the other.
-func sectionsOf(c *diff.Change) []section {
+// sectionsOf returns what stands under each "diff --git" line for a change. That is the change itself,
+// but for a file that became a link or the reverse: git can only delete the one and add the other.
+func sectionsOf(c *diff.Change) []*diff.Change {
 	if c.Old == nil || c.New == nil || (c.Old.Mode == tree.Symlink) == (c.New.Mode == tree.Symlink) {
-		return []section{{c.Old, c.New, c.Edits, c.Similarity}}
+		return []*diff.Change{c}
 	}
-	deleted, added := section{old: c.Old}, section{new: c.New}
-	if count := c.Old.Lines.Len(); count > 0 {
-		deleted.edits = []lines.Edit{{Old: lines.Range{End: count}}}
+	return []*diff.Change{
+		{Old: c.Old, Deleted: c.Old.Lines.Len(), Edits: []lines.Edit{{Old: lines.Range{End: c.Old.Lines.Len()}}}},
+		{New: c.New, Added: c.New.Lines.Len(), Edits: []lines.Edit{{New: lines.Range{End: c.New.Lines.Len()}}}},
 	}
-	if count := c.New.Lines.Len(); count > 0 {
-		added.edits = []lines.Edit{{New: lines.Range{End: count}}}
-	}
-	return []section{deleted, added}
 }
 
 // isBinary reports whether the content changed in a way that hunks cannot carry.
-func (s section) isBinary() bool {
-	if s.old != nil && s.new != nil && s.old.SHA256 == s.new.SHA256 {
-		return false
-	}
-	return s.old != nil && s.old.Kind != tree.Text || s.new != nil && s.new.Kind != tree.Text
+func isBinary(s *diff.Change) bool {
+	return !s.SameContent() && (s.Old != nil && s.Old.Kind != tree.Text || s.New != nil && s.New.Kind != tree.Text)
 }
 
-func (s section) writeHeader(out *bufio.Writer) {
-	old, new := s.old, s.new
+func writeHeader(out *bufio.Writer, s *diff.Change) {
+	old, new := s.Old, s.New
 	switch {
 	case old == nil:
 		fmt.Fprintf(out, "diff --git %s %s\nnew file mode %o\n", quotePath("a/", new.Path), quotePath("b/", new.Path), new.Mode)
@@ -85,23 +71,17 @@ func (s section) writeHeader(out *bufio.Writer) {
 		}
 		if old.Path != new.Path {
 			fmt.Fprintf(out, "similarity index %d%%\nrename from %s\nrename to %s\n",
-				s.similarity, quotePath("", old.Path), quotePath("", new.Path))
+				s.Similarity, quotePath("", old.Path), quotePath("", new.Path))
 		}
 	}
 }
 
 // writeHunks leaves out git's "index" line, which text needs no more than it needs
 // a second digest of every file.
-func (s section) writeHunks(out *bufio.Writer) {
-	var old, new lines.Text
-	if s.old != nil {
-		old = s.old.Lines
-	}
-	if s.new != nil {
-		new = s.new.Lines
-	}
-	fmt.Fprintf(out, "--- %s\n+++ %s\n", label("a/", s.old), label("b/", s.new))
-	for _, hunk := range lines.Hunks(old, s.edits) {
+func writeHunks(out *bufio.Writer, s *diff.Change) {
+	old, new := s.Lines(diff.Old), s.Lines(diff.New)
+	fmt.Fprintf(out, "--- %s\n+++ %s\n", label("a/", s.Old), label("b/", s.New))
+	for _, hunk := range s.Hunks() {
 		out.WriteString(hunk.Header())
 		out.WriteByte('\n')
 		at := hunk.Old.Start

@@ -32,13 +32,13 @@ type blobEncoder struct{ deflater *zlib.Writer }
 
 // encodeBlobs prepares both sides of the binary sections. Files that were too large
 // to keep are read from their archive again, all in one pass.
-func encodeBlobs(r *report.Report, sections []section) (map[*tree.File]*blob, error) {
+func encodeBlobs(r *report.Report, sections []*diff.Change) (map[*tree.File]*blob, error) {
 	blobs := map[*tree.File]*blob{}
 	var kept []*blob
 	var dropped [2][]*tree.File
 	for _, s := range sections {
-		for side, source := range [...]*diff.Source{diff.Old: s.old, diff.New: s.new} {
-			if source == nil || !s.isBinary() {
+		for side, source := range [...]*diff.Source{diff.Old: s.Old, diff.New: s.New} {
+			if source == nil || !isBinary(s) {
 				continue
 			}
 			blobs[source.File] = &blob{file: source.File, isNew: diff.Side(side) == diff.New}
@@ -87,15 +87,15 @@ const emptyStream = "\x78\x01\x03\x00\x00\x00\x00\x01"
 
 // writeBinary writes the new content whole. The optional block for the way back is left out,
 // as it would double the patch.
-func writeBinary(out *bufio.Writer, s section, blobs map[*tree.File]*blob) {
+func writeBinary(out *bufio.Writer, s *diff.Change, blobs map[*tree.File]*blob) {
 	var oldID, newID [sha1.Size]byte
 	size, stream := int64(0), []byte(emptyStream)
-	if s.old != nil {
-		oldID = blobs[s.old.File].id
+	if s.Old != nil {
+		oldID = blobs[s.Old.File].id
 	}
-	if s.new != nil {
-		b := blobs[s.new.File]
-		newID, size, stream = b.id, s.new.Size, b.deflated.Bytes()
+	if s.New != nil {
+		b := blobs[s.New.File]
+		newID, size, stream = b.id, s.New.Size, b.deflated.Bytes()
 	}
 	fmt.Fprintf(out, "index %x..%x\nGIT binary patch\nliteral %d\n", oldID, newID, size)
 	for len(stream) > 0 {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -45,12 +46,10 @@ func (f failOn) reachedBy(found signal.Signal) bool {
 // judge names the pages that reach the level, and returns the run's exit status as an error.
 func (f failOn) judge(result *site.Result, log *progress.Log) (status error) {
 	for _, page := range result.Pages {
-		for _, level := range []signal.Level{signal.High, signal.Notice} {
-			if page.Raised(level) > 0 && f.reachedBy(signal.Signal{Level: level}) {
-				log.Error(fmt.Errorf("%s has a %s signal", path.Dir(page.Page), level))
-				status = exitSignal
-				break
-			}
+		// High signals stand first.
+		if at := slices.IndexFunc(page.Signals, f.reachedBy); at >= 0 {
+			log.Error(fmt.Errorf("%s has a %s signal", path.Dir(page.Page), page.Signals[at].Level))
+			status = exitSignal
 		}
 	}
 	if result.Failed > 0 {

@@ -44,6 +44,7 @@ func newIndexPair(entry *render.Entry, group *indexPackage) *indexPair {
 		Package: group, Versions: versionsOf(entry), Page: escapePath(entry.Page), Published: publishedAt(entry),
 		Lines: entry.Lines, Changed: entry.Lines.Changed(), Files: entry.Counts.Changed,
 		Beyond: alsoToRead(entry), Bar: indexBar(entry.Lines),
+		High: entry.Raised(signal.High), Notices: entry.Raised(signal.Notice),
 	}
 	if f := entry.Failure; f != nil {
 		pair.Failure = &render.Failure{
@@ -52,13 +53,8 @@ func newIndexPair(entry *render.Entry, group *indexPackage) *indexPair {
 	}
 	for _, s := range entry.Signals {
 		class, message := signalClass(s), s.Message
-		switch {
-		case s.Accepted != "":
+		if s.Accepted != "" {
 			message += " Accepted: " + s.Accepted
-		case s.Level == signal.High:
-			pair.High++
-		default:
-			pair.Notices++
 		}
 		at := slices.IndexFunc(pair.Badges, func(b indexBadge) bool { return b.ID == s.ID && b.Class == class })
 		if at < 0 {
