@@ -10,7 +10,6 @@ import (
 	"diffpress/cmd/internal/plan"
 	"diffpress/cmd/internal/progress"
 	"diffpress/cmd/internal/site"
-	"diffpress/render"
 )
 
 // printPlan lists each page's address and the two files behind it.
@@ -18,7 +17,7 @@ func printPlan(stdout io.Writer, build *site.Build, log *progress.Log) error {
 	var status error
 	err := outdir.Stream(stdout, func(w io.Writer) error {
 		line := func(words ...string) {
-			fmt.Fprintln(w, render.Visible(strings.TrimRight(strings.Join(words, " "), " ")))
+			fmt.Fprintln(w, progress.Inert(strings.TrimRight(strings.Join(words, " "), " ")))
 		}
 		pairs, _ := build.Shard.Select(build.Plan.Pairs)
 		for _, pair := range pairs {

@@ -12,12 +12,10 @@ import (
 	"github.com/vbauerster/mpb/v8"
 	"github.com/vbauerster/mpb/v8/decor"
 	"golang.org/x/term"
-
-	"diffpress/render"
 )
 
 // A Log is where a command reports. It may be used from any goroutine.
-// It escapes all that it prints, so that no package's text can steer the terminal.
+// It escapes all that it prints, so that no package's text can steer the terminal or a CI runner.
 type Log struct {
 	Quiet bool // leave out all but warnings and errors; set it before the first line
 
@@ -133,5 +131,5 @@ func (l *Log) print(line string) {
 	if l.screen != nil {
 		out = l.screen
 	}
-	fmt.Fprintln(out, render.Visible(line))
+	fmt.Fprintln(out, Inert(line))
 }

@@ -28,3 +28,18 @@ func TestTheBarShowsOnATerminalThatTellsNoSize(t *testing.T) {
 		t.Errorf("got %q, then %q, %v", first, second, err)
 	}
 }
+
+func TestNoLineIsAWorkflowCommand(t *testing.T) {
+	for line, want := range map[string]string{
+		"2.0 ##[error]a ###[group]":  `2.0 ##\x5berror]a ###\x5bgroup]`,
+		"##vso[task.x] ##teamcity[y": `##vso\x5btask.x] ##teamcity\x5by`,
+		" \u00a0::add-mask::a":       " \u00a0" + `\x3a:add-mask::a`,
+		"a\n::error::b\r::error::c":  `a\x0a::error::b\x0d::error::c`,
+		"a[0] #[derive] std::vec":    "a[0] #[derive] std::vec",
+	} {
+		var out strings.Builder
+		if New(&out).Say("%s", line); out.String() != want+"\n" {
+			t.Errorf("%q is logged as %q", line, out.String())
+		}
+	}
+}
