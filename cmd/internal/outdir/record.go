@@ -2,6 +2,7 @@ package outdir
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -19,7 +20,30 @@ const format = 1
 // machine, so a folder's bytes do not depend on the builds that led to it.
 type record struct {
 	Format  int      `json:"format"`
-	Bundles []Bundle `json:"bundles"`
+	Bundles []sealed `json:"bundles"`
+}
+
+// A sealed bundle has a checksum, since one wrong letter in its Data could let a signal pass.
+type sealed struct {
+	Bundle
+	Sum string `json:"sum"`
+}
+
+func seal(bundle Bundle) sealed {
+	text, _ := json.Marshal(bundle) // its Data is JSON that was read or written before
+	return sealed{bundle, fmt.Sprintf("%.8x", sha256.Sum256(text))}
+}
+
+// recall takes up a stored bundle, unless it is damaged. One from a release
+// that wrote no checksums tells which files are ours, and is never reused.
+func (f *Folder) recall(stored sealed) {
+	switch stored.Sum {
+	case "":
+		stored.Key = ""
+		f.remember(stored.Bundle)
+	case seal(stored.Bundle).Sum:
+		f.remember(stored.Bundle)
+	}
 }
 
 func (f *Folder) readRecord() error {
@@ -39,7 +63,7 @@ func (f *Folder) readRecord() error {
 	// A damaged record costs only time: nothing is reused and nothing is removed.
 	if err == nil {
 		for _, bundle := range earlier.Bundles {
-			f.remember(bundle)
+			f.recall(bundle)
 		}
 	}
 	return nil
@@ -53,9 +77,9 @@ func (f *Folder) replayJournal() error {
 	}
 	for line := range bytes.Lines(data) {
 		// A line that a kill or a full disk cut short was never acted on.
-		var bundle Bundle
+		var bundle sealed
 		if json.Unmarshal(line, &bundle) == nil {
-			f.remember(bundle)
+			f.recall(bundle)
 		}
 	}
 	return nil
@@ -63,7 +87,7 @@ func (f *Folder) replayJournal() error {
 
 // note adds the bundle to the journal.
 func (f *Folder) note(bundle Bundle) error {
-	line, err := json.Marshal(bundle)
+	line, err := json.Marshal(seal(bundle))
 	if err != nil {
 		return err
 	}
@@ -93,7 +117,7 @@ func (f *Folder) writeRecord() error {
 			if i > 0 {
 				io.WriteString(w, ",")
 			}
-			if err := encoder.Encode(bundle); err != nil {
+			if err := encoder.Encode(seal(bundle)); err != nil {
 				return err
 			}
 		}

@@ -88,13 +88,14 @@ func readShard(dir string) (*shardFolder, error) {
 		return nil, err
 	}
 	s := &shardFolder{dir: dir}
-	err = json.Unmarshal(data, &s.shardRecord)
-	if s.Program != "" && s.Program != program.Fingerprint() {
+	var envelope shardEnvelope
+	err = json.Unmarshal(data, &envelope)
+	if envelope.Program != "" && envelope.Program != program.Fingerprint() {
 		return nil, hint.With(fmt.Errorf("%s was built by another diffpress than this one", dir),
 			"build and merge the shards with one release")
 	}
-	if err != nil || s.Program == "" || s.Shard.Number < 1 || s.Shard.Number > s.Shard.Count ||
-		len(s.Outcomes) != len(s.Places) {
+	if err != nil || envelope.Program == "" || envelope.Sum != plan.Digest(envelope.Record) ||
+		json.Unmarshal(envelope.Record, &s.shardRecord) != nil || len(s.Outcomes) != len(s.Places) {
 		return nil, s.notWhole(shardFile)
 	}
 	bundles := slices.Clone(s.Earlier)

@@ -64,9 +64,15 @@ func (s Shard) Select(pairs []*plan.Pair) (own []*plan.Pair, places []int) {
 	return own, places
 }
 
-// A shardRecord is the content of shardFile.
+// A shardEnvelope is the content of shardFile.
+type shardEnvelope struct {
+	Program string          `json:"program"`
+	Sum     string          `json:"sum"` // a digest of the record
+	Record  json.RawMessage `json:"record"`
+}
+
+// A shardRecord tells a merge what a shard holds.
 type shardRecord struct {
-	Program  string   `json:"program"`
 	Plan     string   `json:"plan"`   // a digest of the whole plan
 	Inputs   string   `json:"inputs"` // a digest of the theme and content files
 	Shard    Shard    `json:"shard"`
@@ -89,14 +95,16 @@ func (b *Build) finishShard(folder *outdir.Folder, result *Result) error {
 	_, places := b.Shard.Select(b.Plan.Pairs)
 	kept, earlier := b.surveyShard(folder, result.contents.Outcomes)
 	record, err := json.Marshal(shardRecord{
-		Program: program.Fingerprint(), Inputs: plan.Digest(files),
-		Plan:  plan.Digest(b.Plan, b.Frame.settings, b.Workers.planner.Limits),
-		Shard: b.Shard, Pairs: len(b.Plan.Pairs), Settings: b.Frame.settings, contents: *result.contents,
+		Inputs: plan.Digest(files),
+		Plan:   plan.Digest(b.Plan, b.Frame.settings, b.Workers.planner.Limits),
+		Shard:  b.Shard, Pairs: len(b.Plan.Pairs), Settings: b.Frame.settings, contents: *result.contents,
 		Places: places, Earlier: earlier,
 	})
 	if err != nil {
 		return err
 	}
+	envelope := shardEnvelope{program.Fingerprint(), plan.Digest(json.RawMessage(record)), record}
+	record, _ = json.Marshal(envelope) // it holds nothing that has not just been encoded
 	for i := range files {
 		files[i].Path = shardInputs + "/" + files[i].Path
 	}
