@@ -2,9 +2,12 @@ package git
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
+	"os/exec"
+	"slices"
 	"strings"
 )
 
@@ -12,12 +15,56 @@ import (
 const maxLine = 1 << 16
 
 // Resolve returns the id of the commit that a revision names in dir's repository.
+// As for "git diff", "A...B" is where the two branched, and an end that is left out is HEAD.
 func Resolve(ctx context.Context, dir, revision string) (string, error) {
+	if a, b, branched := strings.Cut(revision, "..."); branched && !strings.Contains(revision, "{/") {
+		return mergeBase(ctx, dir, cmp.Or(a, "HEAD"), cmp.Or(b, "HEAD"))
+	}
 	id, _, err := lookUp(ctx, dir, revision+"^{commit}", "commit", maxLine, "--batch-check")
 	if errors.Is(err, fs.ErrNotExist) {
 		err = errors.New("git knows no such commit")
 	}
 	return id, err
+}
+
+func mergeBase(ctx context.Context, dir string, ends ...string) (id string, err error) {
+	for i, end := range ends {
+		if ends[i], err = Resolve(ctx, dir, end); err != nil {
+			return "", err
+		}
+	}
+	answer, err := run(ctx, dir, "", maxLine, append([]string{"merge-base"}, ends...)...)
+	if _, silent := errors.AsType[*exec.ExitError](err); silent {
+		err = errors.New("git knows no commit that both have")
+	}
+	return strings.TrimSpace(string(answer)), err
+}
+
+// Changed returns the files below dir that were changed or added between two commits, by their paths from dir, in
+// order. An empty to stands for the files as they are, with those that git neither tracks nor ignores.
+func Changed(ctx context.Context, dir, from, to string) ([]string, error) {
+	const maxList = 256 << 20
+	diff := []string{"diff", "--name-only", "-z", "--relative", "--no-renames", "--diff-filter=d", from}
+	commands := [][]string{append(diff, to, "--")}
+	if to == "" {
+		commands = [][]string{append(diff, "--"), {"ls-files", "-z", "--others", "--exclude-standard"}}
+	}
+	var names []string
+	for _, args := range commands {
+		answer, err := run(ctx, dir, "", maxList, args...)
+		if err != nil {
+			return nil, err
+		}
+		names = append(names, strings.FieldsFunc(string(answer), func(c rune) bool { return c == 0 })...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names), nil
+}
+
+// UserName returns the name under which the user commits in dir, or "".
+func UserName(ctx context.Context, dir string) string {
+	name, _ := run(ctx, dir, "", maxLine, "config", "user.name")
+	return strings.TrimSpace(string(name))
 }
 
 // ReadFile returns a file as of a commit, through symbolic links. Its name has slashes, and starts from dir.

@@ -14,12 +14,15 @@ import (
 
 const maxBytes = 64 << 20
 
+const revisionHint = `check the spelling; a shallow clone needs the revision fetched ("fetch-depth: 0" in GitHub Actions)`
+
 var errTooLarge = fmt.Errorf("it is larger than the limit of %d MiB", maxBytes>>20)
 
 // A state is a lock file at one time, with the files around it.
 type state struct {
 	name   string                            // the lock file's, with slashes
 	suffix string                            // follows the name in messages
+	commit string                            // if the state is a revision
 	load   func(name string) ([]byte, error) // names start from the lock file's folder
 }
 
@@ -41,7 +44,7 @@ func locate(ctx context.Context, request Request, when string) (state, error) {
 	if strings.HasPrefix(when, ".") || filepath.IsAbs(when) { // no revision is spelt so
 		return onDisk(copied), nil
 	}
-	commit, gitErr := git.Resolve(ctx, dir, when)
+	commit, gitErr := git.Resolve(ctx, dir, withOtherEnd(ctx, dir, when, request.Until))
 	switch {
 	case statErr == nil && gitErr == nil:
 		// Were the file to win, a pull request could add one named "origin/main" and hide its changes.
@@ -54,16 +57,25 @@ func locate(ctx context.Context, request Request, when string) (state, error) {
 		}
 		return state{}, &Error{
 			fmt.Sprintf("%s: %q is neither a file nor a git revision: %v", name, when, gitErr),
-			`check the spelling; a shallow clone needs the revision fetched ("fetch-depth: 0" in GitHub Actions)`,
+			revisionHint,
 		}
 	}
-	return state{name, " at " + when, func(name string) ([]byte, error) {
+	return state{name, " at " + when, commit, func(name string) ([]byte, error) {
 		data, err := git.ReadFile(ctx, dir, commit, name, maxBytes)
 		if errors.Is(err, git.ErrTooLarge) {
 			err = errTooLarge
 		}
 		return data, err
 	}}, nil
+}
+
+// isUnborn reports whether the state is a revision that has no lock file yet.
+func (s state) isUnborn() bool {
+	if s.commit == "" {
+		return false
+	}
+	_, err := s.load(s.name)
+	return errors.Is(err, fs.ErrNotExist)
 }
 
 func onDisk(path string) state {
