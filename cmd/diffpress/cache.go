@@ -96,6 +96,9 @@ func parseAge(text string) (time.Duration, error) {
 }
 
 func amount(usage cache.Usage) string {
-	return fmt.Sprintf("%s and %s, %s", english.Plural(usage.Archives, "archive", ""),
-		english.Plural(usage.Listings, "listing", ""), humanize.Bytes(uint64(usage.Bytes)))
+	parts := []string{english.Plural(usage.Archives, "archive", ""), english.Plural(usage.Listings, "listing", "")}
+	if usage.Commits > 0 {
+		parts = append(parts, english.Plural(usage.Commits, "commit", ""))
+	}
+	return english.WordSeries(parts, "and") + ", " + humanize.Bytes(uint64(usage.Bytes))
 }

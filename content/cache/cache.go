@@ -23,6 +23,7 @@ const format = "v1"
 const (
 	archivesDir = "archives"
 	listingsDir = "listings"
+	commitsDir  = "commits"
 	partialDir  = "partial"
 )
 

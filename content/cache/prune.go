@@ -13,6 +13,7 @@ import (
 type Usage struct {
 	Archives int
 	Listings int
+	Commits  int
 	Bytes    int64
 }
 
@@ -27,7 +28,7 @@ type Policy struct {
 // abandonedAfter is how long a partial file must lie unwritten before no build can own it.
 const abandonedAfter = time.Hour
 
-// An item is one listing, one key's archives, or one partial file.
+// An item is one listing, one key's archives, one commit, or one partial file.
 type item struct {
 	kind, path string
 	bytes      int64
@@ -41,6 +42,8 @@ func (u *Usage) add(it item) {
 		u.Archives++
 	case listingsDir:
 		u.Listings++
+	case commitsDir:
+		u.Commits++
 	}
 }
 
@@ -77,7 +80,7 @@ func (c *Cache) Prune(policy Policy) (Usage, error) {
 }
 
 func (c *Cache) items() (items []item, total Usage, err error) {
-	for _, kind := range []string{archivesDir, listingsDir, partialDir} {
+	for _, kind := range []string{archivesDir, listingsDir, commitsDir, partialDir} {
 		dir := filepath.Join(c.dir, format, kind)
 		entries, err := os.ReadDir(dir)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {

@@ -20,7 +20,7 @@ func Resolve(ctx context.Context, dir, revision string) (string, error) {
 	if a, b, branched := strings.Cut(revision, "..."); branched && !strings.Contains(revision, "{/") {
 		return mergeBase(ctx, dir, cmp.Or(a, "HEAD"), cmp.Or(b, "HEAD"))
 	}
-	id, _, err := lookUp(ctx, dir, revision+"^{commit}", "commit", maxLine, "--batch-check")
+	id, _, err := command{dir: dir}.lookUp(ctx, revision+"^{commit}", "commit", maxLine, "--batch-check")
 	if errors.Is(err, fs.ErrNotExist) {
 		err = errors.New("git knows no such commit")
 	}
@@ -33,7 +33,7 @@ func mergeBase(ctx context.Context, dir string, ends ...string) (id string, err 
 			return "", err
 		}
 	}
-	answer, err := run(ctx, dir, "", maxLine, append([]string{"merge-base"}, ends...)...)
+	answer, err := command{dir: dir}.run(ctx, "", maxLine, append([]string{"merge-base"}, ends...)...)
 	if _, silent := errors.AsType[*exec.ExitError](err); silent {
 		err = errors.New("git knows no commit that both have")
 	}
@@ -51,7 +51,7 @@ func Changed(ctx context.Context, dir, from, to string) ([]string, error) {
 	}
 	var names []string
 	for _, args := range commands {
-		answer, err := run(ctx, dir, "", maxList, args...)
+		answer, err := command{dir: dir}.run(ctx, "", maxList, args...)
 		if err != nil {
 			return nil, err
 		}
@@ -63,23 +63,23 @@ func Changed(ctx context.Context, dir, from, to string) ([]string, error) {
 
 // UserName returns the name under which the user commits in dir, or "".
 func UserName(ctx context.Context, dir string) string {
-	name, _ := run(ctx, dir, "", maxLine, "config", "user.name")
+	name, _ := command{dir: dir}.run(ctx, "", maxLine, "config", "user.name")
 	return strings.TrimSpace(string(name))
 }
 
 // ReadFile returns a file as of a commit, through symbolic links. Its name has slashes, and starts from dir.
 // The error is fs.ErrNotExist if the commit has no such file, and ErrTooLarge past limit bytes.
 func ReadFile(ctx context.Context, dir, commit, name string, limit int) ([]byte, error) {
-	_, content, err := lookUp(ctx, dir, commit+":./"+name, "blob", limit, "--batch", "--follow-symlinks")
+	_, content, err := command{dir: dir}.lookUp(ctx, commit+":./"+name, "blob", limit, "--batch", "--follow-symlinks")
 	return bytes.TrimSuffix(content, []byte("\n")), err
 }
 
 // lookUp finds one object of a kind. Its name goes to git's standard input, where no text can be an option.
-func lookUp(ctx context.Context, dir, object, kind string, limit int, options ...string) (string, []byte, error) {
+func (c command) lookUp(ctx context.Context, object, kind string, limit int, options ...string) (string, []byte, error) {
 	if strings.ContainsAny(object, "\n\r\x00") {
 		return "", nil, errors.New("the name has a control character")
 	}
-	answer, err := run(ctx, dir, object+"\n", limit, append([]string{"cat-file"}, options...)...)
+	answer, err := c.run(ctx, object+"\n", limit, append([]string{"cat-file"}, options...)...)
 	if err != nil {
 		return "", nil, err
 	}
