@@ -48,12 +48,14 @@ func chooseInMenu(tab *browser.Tab, menu, value string) {
 		(document.querySelector("[name=%s]"))`, value, menu))
 }
 
-func TestFrontInBrowser(t *testing.T) {
-	chromium, folder := browser.Start(t), publishFront(t, mixedSite(t))
+func TestFrontInBrowser(t *testing.T) { browser.Each(t, useFront) }
+
+func useFront(t *testing.T, b *browser.Browser) {
+	folder := publishFront(t, mixedSite(t))
 	listedOrder := []string{"1.1.0", "2.0.0", "1.0", "0.3.1", "2", "2.1", "3.0.0"}
 
 	browser.EachOrigin(t, folder, func(t *testing.T, site string) {
-		tab := chromium.Tab(t, site)
+		tab := b.Tab(t, site)
 		tab.Open(indexPath)
 		expectPairs(t, tab, listedOrder...)
 
@@ -98,7 +100,7 @@ func TestFrontInBrowser(t *testing.T) {
 	})
 
 	t.Run("accessible", func(t *testing.T) {
-		tab := chromium.Tab(t, browser.FromDisk(folder))
+		tab := b.Tab(t, browser.FromDisk(folder))
 		for _, page := range []string{indexPath, "team/index.html"} {
 			tab.Open(page)
 			for scheme, width := range map[string]int64{"light": 1280, "dark": 390} {
@@ -111,7 +113,7 @@ func TestFrontInBrowser(t *testing.T) {
 	})
 
 	t.Run("without scripts", func(t *testing.T) {
-		tab := chromium.Tab(t, browser.FromDisk(folder))
+		tab := b.Tab(t, browser.FromDisk(folder))
 		tab.DisableScripts()
 		tab.Open(indexPath)
 		expectPairs(t, tab, listedOrder...)
@@ -129,7 +131,7 @@ func TestFrontInBrowser(t *testing.T) {
 		server.Start()
 		defer server.Close()
 
-		tab := chromium.Tab(t, site.BaseURL)
+		tab := b.Tab(t, site.BaseURL)
 		tab.Open("npm/gone/1...2/index.html")
 		got := browser.Eval[[]string](tab, `[getComputedStyle(document.querySelector("main")).textAlign,
 			...[...document.querySelectorAll("nav a, main a")].map(a => a.href)]`)
@@ -143,7 +145,7 @@ func TestFrontInBrowser(t *testing.T) {
 // BenchmarkIndexInBrowser opens an index of 5,000 pairs from disk and uses it. Each step ends with a painted frame.
 func BenchmarkIndexInBrowser(b *testing.B) {
 	const painted = `new Promise(done => requestAnimationFrame(() => setTimeout(() => done(true))))`
-	chromium := browser.Start(b)
+	chromium := browser.Chromium(b)
 	for _, packages := range []int{1, 1000, 5000} {
 		folder := publishFront(b, Site{Index: manyPairs(5000, packages)})
 		b.Run(fmt.Sprint(packages, " packages"), func(b *testing.B) {

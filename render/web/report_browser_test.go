@@ -6,8 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-
 	"diffpress/render/web/internal/browser"
 )
 
@@ -33,7 +31,7 @@ func (r reader) open(path string) {
 
 func (r reader) reload() {
 	r.t.Helper()
-	r.Do(chromedp.Reload())
+	r.Reload()
 	r.Wait(ready)
 }
 
@@ -63,38 +61,69 @@ func (r reader) types(field, text string) {
 // copies selects the rows of a card, and returns what copying them gives.
 func (r reader) copies(path string) string {
 	r.t.Helper()
-	return browser.Eval[string](r.Tab, fmt.Sprintf(`{
-		getSelection().selectAllChildren(document.querySelector(%q));
-		const clipboardData = new DataTransfer();
-		document.dispatchEvent(new ClipboardEvent("copy", {clipboardData}));
-		clipboardData.getData("text/plain") }`, card(path, ".rows")))
+	selectRows := fmt.Sprintf("getSelection().selectAllChildren(document.querySelector(%q))", card(path, ".rows"))
+	browser.Eval[any](r.Tab, selectRows)
+	return r.copiesSelection()
+}
+
+func (r reader) copiesSelection() string {
+	r.t.Helper()
+	return browser.Eval[string](r.Tab, `{
+		const event = new ClipboardEvent("copy", {clipboardData: new DataTransfer()});
+		document.dispatchEvent(event);
+		event.clipboardData.getData("text/plain") }`)
 }
 
 func TestReportInBrowser(t *testing.T) {
-	chromium, r, sample := browser.Start(t), rendererWith(t, nil), sampleReport(t)
+	r, sample := rendererWith(t, nil), sampleReport(t)
 	folder := publishFiles(t, r, map[string]string{
 		samplePage: pageText(t, r, sample, PageOptions{Root: "../../", Patch: "changes.patch", JSON: "report.json",
 			Previous: &Link{Title: "Earlier", Path: "alone.html"}, Next: &Link{Title: "Later", Path: "large.html"}}),
 		"alone.html": pageText(t, r, sample, PageOptions{Standalone: true, OmitContext: true}),
 		"large.html": pageText(t, r, largeReport(t), PageOptions{}),
 	})
-	browser.EachOrigin(t, folder, func(t *testing.T, site string) {
-		for _, feature := range []struct {
-			name string
-			use  func(reader)
-		}{
-			{"plain rows", plainRowsEqualDrawnOnes}, {"folds", usesFolds}, {"context", expandsContext}, {"views", switchesViews},
-			{"tree", filtersTheTree}, {"search", searches}, {"links", followsLinks}, {"keys", usesKeys}, {"copy", copiesExactly},
-			{"tokens and images", comparesTokensAndImages}, {"standalone", readsAlone}, {"large", readsALargeReport},
-		} {
-			t.Run(feature.name, func(t *testing.T) {
-				user := reader{chromium.Tab(t, site), t}
-				user.open(samplePage)
-				feature.use(user)
-			})
-		}
-	})
-	t.Run("accessibility", func(t *testing.T) { suitsEveryReader(reader{chromium.Tab(t, browser.FromDisk(folder)), t}) })
+	browser.Each(t, func(t *testing.T, b *browser.Browser) { useReport(t, b, folder) })
+}
+
+// A feature is one thing that a reader does with a page.
+type feature struct {
+	name, page string
+	use        func(reader)
+}
+
+func useFeatures(t *testing.T, b *browser.Browser, site string, features ...feature) {
+	for _, feature := range features {
+		t.Run(feature.name, func(t *testing.T) {
+			user := reader{b.Tab(t, site), t}
+			user.open(feature.page)
+			feature.use(user)
+		})
+	}
+}
+
+func useReport(t *testing.T, b *browser.Browser, folder string) {
+	useFeatures(t, b, browser.FromDisk(folder), []feature{
+		{"plain rows", samplePage, plainRowsEqualDrawnOnes},
+		{"folds", samplePage, usesFolds},
+		{"context", samplePage, expandsContext},
+		{"views", samplePage, switchesViews},
+		{"tree", samplePage, filtersTheTree},
+		{"search", samplePage, searches},
+		{"links", samplePage, followsLinks},
+		{"keys", samplePage, usesKeys},
+		{"copy", samplePage, copiesExactly},
+		{"tokens and images", samplePage, comparesTokensAndImages},
+		{"standalone", "alone.html", readsAlone},
+		{"large", "large.html#" + fileAnchor("long2.txt"), readsALargeReport},
+		{"accessibility", samplePage, suitsEveryReader},
+	}...)
+	// A server matters only to addresses, storage and the content security policy.
+	useFeatures(t, b, browser.Serve(t, folder), []feature{
+		{"served links", samplePage, followsLinks},
+		{"served keys", samplePage, usesKeys},
+		{"served images", samplePage, comparesTokensAndImages},
+		{"served standalone", "alone.html", readsAlone},
+	}...)
 }
 
 func plainRowsEqualDrawnOnes(r reader) {
@@ -103,7 +132,7 @@ func plainRowsEqualDrawnOnes(r reader) {
 	r.counts("#diffs [aria-busy]", 0)
 	drawn := browser.Eval[[]string](r.Tab, rows)
 	r.DisableScripts()
-	r.Do(chromedp.Reload())
+	r.Reload()
 	r.sees(".without-script", "more changed lines")
 	plain := browser.Eval[[]string](r.Tab, rows)
 	for i, row := range plain {
@@ -221,7 +250,7 @@ func followsLinks(r reader) {
 	r.Wait(fmt.Sprintf("document.querySelector(%q).getBoundingClientRect().top === document.getElementById('toolbar').offsetHeight", card("lib/core.js", "header")))
 	r.sees("#tree [aria-current]", "core.js")
 	at := browser.Eval[[2]float64](r.Tab, `(box => [box.x + 10, box.bottom + 10])(document.querySelector(".current").getBoundingClientRect())`)
-	r.Do(chromedp.MouseClickXY(at[0], at[1]))
+	r.Drag(at, at)
 	r.Wait(`location.hash.endsWith("-R102")`)
 	r.Click("#signals a")
 	r.Wait(`document.querySelector(".current")?.textContent.includes("install-hook")`)
@@ -284,7 +313,6 @@ func comparesTokensAndImages(r reader) {
 }
 
 func readsAlone(r reader) {
-	r.open("alone.html")
 	r.counts("link[rel=stylesheet], script[src], .steps button, .whole-file", 0)
 	r.counts(card("lib/core.js", ".row"), 16)
 	r.types("#search", "step149(")
@@ -292,7 +320,6 @@ func readsAlone(r reader) {
 }
 
 func readsALargeReport(r reader) {
-	r.open("large.html#" + fileAnchor("long2.txt"))
 	r.Wait(`![...document.querySelectorAll("#diffs [aria-busy]")].some(box => Math.abs(box.getBoundingClientRect().bottom) < 900)`)
 	if top := browser.Eval[float64](r.Tab, `new Promise(settled => setTimeout(() => settled(document.querySelector(".current").getBoundingClientRect().top), 200))`); top < 0 || top > 100 {
 		r.t.Errorf("the linked file moved to %.0f px as the rows around it were drawn", top)
@@ -315,7 +342,6 @@ func readsALargeReport(r reader) {
 }
 
 func suitsEveryReader(r reader) {
-	r.open(samplePage)
 	r.Click(".ignore-names input")
 	r.Click(".rule summary")
 	r.sees(".sites", "lib/rules.js")

@@ -8,8 +8,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chromedp/chromedp"
-
 	"diffpress/render/web/internal/browser"
 )
 
@@ -28,14 +26,14 @@ func BenchmarkPageLoad(b *testing.B) {
 	if err != nil || len(pages) == 0 {
 		b.Fatalf("no pages in %s (%v)", folder, err)
 	}
-	chromium := browser.Start(b)
+	chromium := browser.Chromium(b)
 	for _, page := range pages {
 		b.Run(strings.TrimSuffix(filepath.Base(page), ".html"), func(b *testing.B) {
 			totals := map[string]float64{}
 			for b.Loop() {
 				tab := chromium.Tab(b, browser.FromDisk(folder))
 				measurePage(tab, filepath.Base(page), totals)
-				tab.Do(chromedp.Navigate("about:blank")) // lets go of the page before the next round
+				tab.Leave()
 			}
 			b.ReportMetric(0, "ns/op")
 			for unit, total := range totals {

@@ -1,50 +1,46 @@
-// Package browser drives Chromium for the tests of the pages. A tab fails its test
+// Package browser drives Chromium and Firefox for the tests of the pages. A tab fails its test
 // when a page logs an error or asks for anything outside the site under test.
 package browser
 
 import (
-	"context"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
 	"time"
-
-	"github.com/chromedp/cdproto/network"
-	"github.com/chromedp/chromedp"
 )
 
 // testTimeout ends a test whose browser has stopped answering.
 const testTimeout = 3 * time.Minute
 
-// A Browser is one Chromium, with an empty profile.
-type Browser struct{ ctx context.Context }
+// A Browser is one running browser, with an empty profile.
+type Browser struct {
+	// open makes a tab that tells of its requests and errors until it is closed.
+	open func(watcher) (driver, error)
+}
 
-// Start runs Chromium until the test ends, or skips the test if there is none.
-// Starting takes far longer than opening a tab, so subtests should share one.
-func Start(t testing.TB) *Browser {
-	path, err := exec.LookPath("chromium")
-	if err != nil {
-		t.Skip("needs chromium on PATH")
-	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU,
-		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true), chromedp.Flag("no-proxy-server", true),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
-	if os.Geteuid() == 0 {
-		options = append(options, chromedp.NoSandbox) // Chromium refuses to start as root otherwise
-	}
-	allocator, release := chromedp.NewExecAllocator(context.Background(), options...)
-	ctx, cancel := chromedp.NewContext(allocator)
-	t.Cleanup(func() { cancel(); release() })
-	if err := chromedp.Do(ctx); err != nil {
-		t.Fatal(err)
-	}
-	return &Browser{ctx}
+// A driver is one tab, in its browser's protocol.
+type driver interface {
+	navigate(address string) error
+	reload() error
+	evaluate(expression string) (json []byte, err error) // awaits a promise
+	drag(from, to Point) error                           // a click, if they are the same
+	press(key rune) error
+	resize(width, height int64) error
+	emulate(medium, scheme string) error
+	disableScripts() error
+	close()
+}
+
+type watcher struct{ requested, logged func(string) }
+
+// Each runs test in Chromium and in Firefox. Starting takes far longer than opening a tab,
+// so subtests should share the browser.
+func Each(t *testing.T, test func(*testing.T, *Browser)) {
+	t.Run("chromium", func(t *testing.T) { test(t, Chromium(t)) })
+	t.Run("firefox", func(t *testing.T) { test(t, Firefox(t)) })
 }
 
 // FromDisk returns the address of a folder, with a final slash.
@@ -69,31 +65,20 @@ func EachOrigin(t *testing.T, folder string, test func(t *testing.T, site string
 // Tab opens an empty tab of 1280 by 800 pixels for the site at the given address.
 // The site's storage is emptied when the test ends.
 func (b *Browser) Tab(t testing.TB, site string) *Tab {
-	ctx, closeTab := chromedp.NewContext(b.ctx)
-	ctx, cancel := context.WithTimeout(ctx, testTimeout)
-	tab := &Tab{t: t, ctx: ctx, site: site}
-	tab.Resize(1280, 800)
-	messages, requests := chromedp.Console(ctx), chromedp.Events(ctx, network.RequestWillBeSent)
-	var watchers sync.WaitGroup
-	watchers.Go(func() {
-		for message, err := range messages {
-			if err == nil && message.Type != chromedp.ConsoleLog {
-				t.Errorf("console: %v", message)
+	driver, err := b.open(watcher{
+		logged: func(message string) { t.Errorf("console: %s", message) },
+		requested: func(address string) {
+			if !strings.HasPrefix(address, site) && !strings.HasPrefix(address, "data:") {
+				t.Errorf("request outside the site: %s", address)
 			}
-		}
+		},
 	})
-	watchers.Go(func() {
-		for event, err := range requests {
-			if err == nil && !strings.HasPrefix(event.Request.URL, site) && !strings.HasPrefix(event.Request.URL, "data:") {
-				t.Errorf("request outside the site: %s", event.Request.URL)
-			}
-		}
-	})
+	tab := &Tab{t: t, driver: driver, site: site}
+	tab.check(err)
 	t.Cleanup(func() {
-		_, _ = chromedp.Run(ctx, chromedp.Evaluate[any]("localStorage.clear()")) // a tab without a page has none
-		closeTab()
-		cancel()
-		watchers.Wait()
+		_, _ = driver.evaluate("localStorage.clear()") // a tab without a page has none
+		driver.close()
 	})
+	tab.Resize(1280, 800)
 	return tab
 }

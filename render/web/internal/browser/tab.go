@@ -1,17 +1,12 @@
 package browser
 
 import (
-	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
 	"testing"
 	"time"
-
-	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/cdproto/input"
-	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
 )
 
 // patience is how long Wait gives a page, on a machine that may be busy.
@@ -19,9 +14,9 @@ const patience = 20 * time.Second
 
 // A Tab shows the pages of one site. Its methods end the test when they fail.
 type Tab struct {
-	t    testing.TB
-	ctx  context.Context
-	site string
+	t      testing.TB
+	driver driver
+	site   string
 }
 
 func (tab *Tab) check(err error) {
@@ -31,23 +26,32 @@ func (tab *Tab) check(err error) {
 	}
 }
 
-// Do runs chromedp actions.
-func (tab *Tab) Do(actions ...chromedp.Action[chromedp.Void]) {
-	tab.t.Helper()
-	tab.check(chromedp.Do(tab.ctx, actions...))
-}
-
 // Open loads the page at path, from the site's root.
 func (tab *Tab) Open(path string) {
 	tab.t.Helper()
-	tab.Do(chromedp.Navigate(tab.site + path))
+	tab.check(tab.driver.navigate(tab.site + path))
+}
+
+// Reload loads the page again.
+func (tab *Tab) Reload() {
+	tab.t.Helper()
+	tab.check(tab.driver.reload())
+}
+
+// Leave lets go of the page.
+func (tab *Tab) Leave() {
+	tab.t.Helper()
+	tab.check(tab.driver.navigate("about:blank"))
 }
 
 // Eval returns the value of a JavaScript expression, awaited if it is a promise.
+// It may be a string, a number, a boolean or an array of those.
 func Eval[T any](tab *Tab, expression string) T {
 	tab.t.Helper()
-	value, err := chromedp.Run(tab.ctx, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise))
+	data, err := tab.driver.evaluate(expression)
 	tab.check(err)
+	var value T
+	tab.check(json.Unmarshal(data, &value))
 	return value
 }
 
@@ -66,48 +70,47 @@ func (tab *Tab) Click(selector string) {
 	tab.t.Helper()
 	tab.Wait(fmt.Sprintf(`(e => {
 		if (!e) return false;
-		const middle = () => { const box = e.getClientRects()[0]; return box ? [box.x + box.width / 2, box.y + box.height / 2] : [-1, -1] };
-		const reachable = () => e.contains(document.elementFromPoint(...(window.clickAt = middle())));
-		return reachable() || (e.scrollIntoView({block: "center"}), false);
+		const box = e.getClientRects()[0];
+		window.clickAt = box ? [box.x + box.width / 2, box.y + box.height / 2] : [-1, -1];
+		return e.contains(document.elementFromPoint(...clickAt)) || (e.scrollIntoView({block: "center"}), false);
 	})(document.querySelector(%q))`, selector))
-	at := Eval[[2]float64](tab, "clickAt")
-	tab.Do(chromedp.MouseClickXY(at[0], at[1]))
+	at := Eval[Point](tab, "clickAt")
+	tab.Drag(at, at)
+}
+
+// A Point is x and y in the viewport.
+type Point = [2]float64
+
+// Drag moves the mouse with its button held. Between equal points that is a click.
+func (tab *Tab) Drag(from, to Point) {
+	tab.t.Helper()
+	tab.check(tab.driver.drag(from, to))
 }
 
 // Press types keys into whatever has the focus.
 func (tab *Tab) Press(keys string) {
 	tab.t.Helper()
 	for _, key := range keys {
-		// As from a real keyboard, the text comes with the key going down, so that a page can prevent it.
-		events := kb.Encode(key)
-		down, up := *events[0], *events[len(events)-1]
-		down.Text = events[1].Text
-		for _, event := range []input.DispatchKeyEventParams{down, up} {
-			_, err := chromedp.Call(tab.ctx, input.DispatchKeyEvent, event)
-			tab.check(err)
-		}
+		tab.check(tab.driver.press(key))
 	}
 }
 
 // Resize sets the size of the viewport.
 func (tab *Tab) Resize(width, height int64) {
 	tab.t.Helper()
-	tab.Do(chromedp.EmulateViewport(width, height))
+	tab.check(tab.driver.resize(width, height))
 }
 
 // Emulate sets the medium ("screen" or "print") and the system's colour scheme ("light" or "dark").
 func (tab *Tab) Emulate(medium, scheme string) {
 	tab.t.Helper()
-	features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}
-	_, err := chromedp.Call(tab.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: medium, Features: features})
-	tab.check(err)
+	tab.check(tab.driver.emulate(medium, scheme))
 }
 
 // DisableScripts turns off the scripts of the pages opened from now on. Eval still works, without promises.
 func (tab *Tab) DisableScripts() {
 	tab.t.Helper()
-	_, err := chromedp.Call(tab.ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
-	tab.check(err)
+	tab.check(tab.driver.disableScripts())
 }
 
 // CheckAccessibility fails the test for each violation that axe-core finds on the page as it is now.
@@ -123,8 +126,9 @@ func (tab *Tab) CheckAccessibility() {
 		Eval[bool](tab, string(source)+";true")
 	}
 	// Without preload: false, axe fetches the style sheets, which the page's policy forbids.
-	for _, violation := range Eval[[]string](tab, `axe.run({preload: false, resultTypes: ["violations"]}).then(({violations}) =>
-		violations.map(v => v.id + ": " + v.nodes[0].html.slice(0, 200) + "\n" + v.nodes[0].failureSummary))`) {
+	const run = `axe.run({preload: false, resultTypes: ["violations"]}).then(({violations}) =>
+		violations.map(v => v.id + ": " + v.nodes[0].html.slice(0, 200) + "\n" + v.nodes[0].failureSummary))`
+	for _, violation := range Eval[[]string](tab, run) {
 		tab.t.Error(violation)
 	}
 }
@@ -132,7 +136,8 @@ func (tab *Tab) CheckAccessibility() {
 // CheckNoSidewaysScroll fails the test if the page is wider than the viewport.
 func (tab *Tab) CheckNoSidewaysScroll() {
 	tab.t.Helper()
-	if extra := Eval[int](tab, "document.documentElement.scrollWidth - document.documentElement.clientWidth"); extra > 0 {
+	extra := Eval[int](tab, "document.documentElement.scrollWidth - document.documentElement.clientWidth")
+	if extra > 0 {
 		tab.t.Errorf("the page scrolls sideways by %d px", extra)
 	}
 }
