@@ -7,6 +7,7 @@ package align
 import (
 	"slices"
 	"sort"
+	"unicode/utf8"
 
 	"diffpress/diff"
 	"diffpress/diff/lines"
@@ -72,10 +73,15 @@ func (a *Alignment) isBroken(side diff.Side, rows lines.Range) bool {
 	return rows.Len() > 0 && at < len(broken) && broken[at].Row < rows.End
 }
 
-// RowOf returns the row that stands for a line: its first changed one, or else its first.
-func (a *Alignment) RowOf(side diff.Side, line int) int {
+// RowOf returns the row that holds a column of a line; lines count from 0, and columns in characters
+// from 1. For column 0 it is the line's first changed row, or else its first.
+func (a *Alignment) RowOf(side diff.Side, line, column int) int {
 	rows := a.Rows[side].RangeOf(lines.Range{Start: line, End: line + 1})
-	if rows.Len() > 1 {
+	if column > 0 {
+		for ; rows.Len() > 1 && column > a.Width(side, rows.Start); rows.Start++ {
+			column -= a.Width(side, rows.Start)
+		}
+	} else if rows.Len() > 1 {
 		first := sort.Search(len(a.Steps), func(i int) bool { return side.Of(a.Steps[i].Edit).End > rows.Start })
 		for _, step := range a.Steps[first:] {
 			if changed := side.Of(step.Edit); changed.Start >= rows.End {
@@ -86,6 +92,11 @@ func (a *Alignment) RowOf(side diff.Side, line int) int {
 		}
 	}
 	return rows.Start
+}
+
+// Width counts the characters of a row.
+func (a *Alignment) Width(side diff.Side, row int) int {
+	return utf8.RuneCountInString(a.Rows[side].Slice(row, row+1))
 }
 
 // findHeadings gives git's heading to each hunk of the whole diff and of what is left to read.

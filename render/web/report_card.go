@@ -188,6 +188,9 @@ func (c *fileCard) describeRows() {
 		c.badge("token view", "")
 		c.fact("Long lines are broken into rows and compared by token. ↳ continues a line; nothing else is altered.")
 	}
+	if c.rows.CRLF {
+		c.fact("Lines end in CRLF, unless they are marked LF.")
+	}
 	if c.ToRead > 0 && c.ToRead < c.Added+c.Deleted {
 		c.badge(render.Number(c.ToRead)+" to read", "to-read")
 	}

@@ -25,6 +25,7 @@ type reportFiles struct {
 
 	views   []any // as sections
 	answers []answer
+	linked  []sheet.Link // from the overview
 }
 
 func newReportFiles(rep *report.Report, options PageOptions) *reportFiles {
@@ -37,7 +38,7 @@ func newReportFiles(rep *report.Report, options PageOptions) *reportFiles {
 		index := rep.ReadingOrder[position]
 		var rows *sheet.Sheet
 		if alignments[index] != nil {
-			rows = &sheet.Sheet{Alignment: alignments[index], Sparse: options.OmitContext}
+			rows = sheet.New(alignments[index], fileAnchor(rep.Files[index].Path()), options.OmitContext)
 		}
 		card := newFileCard(rep.Files[index], rows, f.Reasons)
 		card.position, f.Cards[position], f.byFile[index] = position, card, card
@@ -62,7 +63,7 @@ func newReportFiles(rep *report.Report, options PageOptions) *reportFiles {
 		card.rows.SortNotes()
 		card.Sheet = f.store.Add(card.rows)
 		if card.rows.WithoutNames != nil {
-			card.WithoutNames = f.store.Add(&sheet.Sheet{Alignment: card.rows.WithoutNames, Sparse: true})
+			card.WithoutNames = f.store.Add(sheet.New(card.rows.WithoutNames, card.ID, true))
 		}
 	}
 	return f
@@ -80,14 +81,6 @@ func fileAnchor(path string) string {
 	return fmt.Sprintf("f-%x", sum[:6])
 }
 
-// linkTo leads to a line, counted from 1, or to the file for line 0.
-func (c *fileCard) linkTo(side diff.Side, line int) sheet.Link {
-	if line == 0 {
-		return sheet.Link{Name: c.Path, Address: "#" + c.ID}
-	}
-	return sheet.Link{Name: c.Path, Address: "#" + c.ID + [...]string{diff.Old: "-L", diff.New: "-R"}[side], Line: line}
-}
-
 // locate finds the card for a place, or nil, and the side of it that the place is on.
 func (f *reportFiles) locate(place diff.Place) (*fileCard, diff.Side) {
 	card, side := f.byPath[place.Path], place.On()
@@ -97,10 +90,27 @@ func (f *reportFiles) locate(place diff.Place) (*fileCard, diff.Side) {
 	return card, side
 }
 
-// link leads to a place, or nowhere if that is in no changed file.
+// link leads from the overview to a place, or nowhere if that is in no changed file.
 func (f *reportFiles) link(place diff.Place) sheet.Link {
-	if card, side := f.locate(place); card != nil {
-		return card.linkTo(side, place.Line)
+	f.linked = append(f.linked, f.noteLink(place))
+	return f.linked[len(f.linked)-1]
+}
+
+// noteLink is link for a note, which is seldom among the plain rows and then brings its own target.
+func (f *reportFiles) noteLink(place diff.Place) sheet.Link {
+	switch card, side := f.locate(place); {
+	case card == nil:
+		return sheet.Link{Name: render.Visible(place.Path)}
+	case card.rows == nil || place.Line == 0:
+		return sheet.Link{Name: card.Path, Address: "#" + card.ID}
+	default:
+		return card.rows.Link(card.Path, side, place.Line, place.Column)
 	}
-	return sheet.Link{Name: render.Visible(place.Path)}
+}
+
+// note puts a note under the row of a place, if the page has one.
+func (f *reportFiles) note(place diff.Place, note sheet.Note) {
+	if card, side := f.locate(place); card != nil && card.rows != nil && place.Line > 0 {
+		card.rows.AddNote(side, place.Line-1, place.Column, note)
+	}
 }

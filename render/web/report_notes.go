@@ -35,13 +35,9 @@ func (f *reportFiles) addNotes() {
 	for _, s := range f.report.Signals {
 		class, text := "signal "+signalClass(s), s.ID+": "+s.Message
 		for _, place := range append([]diff.Place{s.Place}, s.Others...) {
-			card, side := f.locate(place)
-			if card == nil {
-				continue
-			}
-			card.badge(s.ID, signalClass(s))
-			if card.rows != nil && place.Line > 0 {
-				card.rows.AddNote(side, place.Line-1, sheet.Note{Class: class, Text: text})
+			if card, _ := f.locate(place); card != nil {
+				card.badge(s.ID, signalClass(s))
+				f.note(place, sheet.Note{Class: class, Text: text})
 			}
 		}
 	}
@@ -69,7 +65,7 @@ func (f *reportFiles) addFoldNotes(card *fileCard) {
 			note.Links = []sheet.Link{{Name: render.Visible(rule.Summary), Address: "#" + ruleAnchor(rule)}}
 		}
 		card.badge("near miss", "notice")
-		card.rows.AddNote(diff.New, miss.Line, note)
+		card.rows.AddNote(diff.New, miss.Line, 0, note)
 	}
 	for _, echo := range distinctEchoes(card.file) {
 		note := sheet.Note{Class: "echo", Text: "Repeated from here in " + render.Count(len(echo.Repeats), "other place")}
@@ -78,9 +74,9 @@ func (f *reportFiles) addFoldNotes(card *fileCard) {
 		}
 		note.Text += ":"
 		for _, place := range echo.Repeats[:min(len(echo.Repeats), echoLinks)] {
-			note.Links = append(note.Links, f.link(place))
+			note.Links = append(note.Links, f.noteLink(place))
 		}
-		card.rows.AddNote(echo.On(), echo.Line-1, note)
+		f.note(echo.Place, note)
 	}
 	for _, side := range diff.Sides {
 		for _, run := range card.file.Runs[side] {
@@ -91,8 +87,8 @@ func (f *reportFiles) addFoldNotes(card *fileCard) {
 			if f.report.Folds[run.Fold].Kind == fold.Moved {
 				text = [...]string{diff.Old: "Moved to", diff.New: "Moved from"}[side]
 			}
-			card.rows.AddNote(side, run.Start,
-				sheet.Note{Class: "twin", Text: text, Links: []sheet.Link{f.link(run.Twin.Place)}})
+			card.rows.AddNote(side, run.Start, 0,
+				sheet.Note{Class: "twin", Text: text, Links: []sheet.Link{f.noteLink(run.Twin.Place)}})
 		}
 	}
 }

@@ -24,6 +24,7 @@ func (f *reportFiles) plainRows() *sheet.Plain {
 			break
 		}
 		card.isPlain = true
+		out.StartFile(card.ID)
 		out.Printf(`<section class="file %s" id=%s><header><h3>%s</h3><span class=about>`,
 			card.Status, card.ID, html.EscapeString(card.Title))
 		for _, badge := range card.Badges {
@@ -39,12 +40,11 @@ func (f *reportFiles) plainRows() *sheet.Plain {
 			out.Printf("<div class=fact>%s</div>", html.EscapeString(fact))
 		}
 		if card.rows != nil {
-			out.Printf("<div class=rows>")
 			out.Layout(card.rows, f.Reasons)
-			out.Printf("</div>")
 		}
 		out.Printf("</section>")
 	}
+	out.AddAnchors(f.linked)
 	return out
 }
 

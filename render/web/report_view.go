@@ -186,8 +186,10 @@ func (f *reportFiles) withStatus(status diff.Status) shortList[sheet.Link] {
 	var links []sheet.Link
 	for _, card := range f.Cards {
 		if card.Status == status {
-			links = append(links, card.linkTo(diff.New, 0))
+			links = append(links, f.noteLink(diff.Place{Path: card.file.Path()}))
 		}
 	}
-	return shorten(links, 6, 200)
+	list := shorten(links, 6, 200)
+	f.linked = slices.Concat(f.linked, list.First, list.Rest)
+	return list
 }

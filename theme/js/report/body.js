@@ -71,6 +71,7 @@ export class Body {
     const last = this.sheet.steps[this.sheet.steps.length - 1];
     const lines = [OLD, NEW].map((side) => this.sheet.lineOf(side, last.start[side] + last.size[side]).line);
     this.#box.element.classList.add("rows");
+    this.#box.element.classList.toggle("crlf", Boolean(this.sheet.data.crlf));
     this.#box.element.style.setProperty("--digits", String(Math.max(3, String(Math.max(...lines)).length)));
     return this.#box.element;
   }

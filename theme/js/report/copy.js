@@ -1,6 +1,6 @@
 // Copying rows gives the package's exact text: no numbers, signs, markers or notes, and no inserted breaks.
 
-import { byId, closest } from "./dom.js";
+import { byId, closest, selectedRows } from "./dom.js";
 import { escaped } from "./row.js";
 
 /**
@@ -19,6 +19,16 @@ function selectedText(code, range) {
   return text;
 }
 
+/**
+ * The line ending between two selected rows.
+ * @param {Element} code
+ * @param {Element} [next]
+ */
+function between(code, next) {
+  if (!next || (code.matches(".continues") && code.closest(".rows")?.contains(next))) return "";
+  return code.querySelector(".cr") ? "\r\n" : "\n";
+}
+
 export function startCopy() {
   const diffs = byId("diffs");
   // In a split view, a selection keeps to the side where it began.
@@ -27,18 +37,16 @@ export function startCopy() {
     diffs.dataset.side = !row ? "" : row.previousElementSibling ? "new" : "old";
   });
   document.addEventListener("copy", (event) => {
-    const selection = getSelection();
-    if (!selection || selection.isCollapsed) return;
-    const range = selection.getRangeAt(0);
-    const rows = closest(range.commonAncestorContainer, ".rows");
+    const range = selectedRows();
+    if (!range) return;
     const otherSide = `.pair > :${diffs.dataset.side === "old" ? "last" : "first"}-child > *`;
     const inOneRow = closest(range.commonAncestorContainer, ".row");
-    const codes = [...(rows?.querySelectorAll(".row > :first-child") ?? [])].filter(
+    const codes = [...document.querySelectorAll(".row > :first-child")].filter(
       (code) => range.intersectsNode(code) && (inOneRow || !code.matches(otherSide)),
     );
     if (codes.length === 0) return;
-    const ending = (/** @type {Element} */ code) => (code === codes.at(-1) || code.matches(".continues") ? "" : "\n");
-    event.clipboardData?.setData("text/plain", codes.map((code) => selectedText(code, range) + ending(code)).join(""));
+    const text = codes.map((code, at) => selectedText(code, range) + between(code, codes[at + 1]));
+    event.clipboardData?.setData("text/plain", text.join(""));
     event.preventDefault();
   });
 }

@@ -1,12 +1,14 @@
 // The list of file cards, and moving about in it.
 
 import { recall, remember } from "../base/storage.js";
-import { places } from "./body.js";
-import { byId, closest, element, focus, inputById } from "./dom.js";
+import { byId, element, focus } from "./dom.js";
 import { FileCard } from "./file.js";
+import { matcher } from "./glob.js";
 import { Box } from "./lazy.js";
+import { here, markCurrent, spotToKeep } from "./screen.js";
 
 /** @import { Manifest } from "./manifest.js" */
+/** @import { Spot } from "./screen.js" */
 
 /** Up to this height in pixels, and this many files, a report is drawn whole. */
 const [eagerHeight, eagerFiles] = [40_000, 300];
@@ -23,6 +25,7 @@ export class Diffs {
     this.byId = new Map(this.cards.map((card) => [card.data.id, card]));
     /** The cards that the filter lets through. */
     this.shown = this.cards;
+    this.query = "";
   }
 
   /** Draws the list anew, and puts it on the page once the card at index is ready. */
@@ -47,38 +50,45 @@ export class Diffs {
    * @param {boolean} value
    */
   async set(setting, value) {
-    const { card, drawn, focused } = this.here();
-    const place = drawn && places.get(drawn.querySelector(".row") ?? drawn);
-    const top = (drawn ?? card?.element)?.getBoundingClientRect().top ?? 0;
+    const [{ chosen }, spot] = [here(), spotToKeep()];
     const scrolled = this.#container.getBoundingClientRect().top < 0;
     this.settings[setting] = value;
     if (setting === "split") remember("split", value ? "1" : null);
     for (const { exact, withoutNames } of this.cards) for (const body of [exact, withoutNames]) body?.invalidate();
-    await this.draw(card ? this.shown.indexOf(card) : 0);
-    if (!card || !(scrolled || focused)) return;
-    const item = card.isOpen && place?.row !== undefined ? card.body?.itemOf(place.side, place.row) : undefined;
-    const anchor = await this.#reveal(card, item);
-    if (item === undefined) anchor.scrollIntoView();
-    else scrollBy(0, anchor.getBoundingClientRect().top - top);
-    if (focused) focus(anchor);
+    await this.draw(this.shown.findLastIndex((card, index) => index === 0 || card.data.id === spot?.id));
+    const kept = spot && (scrolled || chosen) ? await this.returnTo(spot) : undefined;
+    if (!kept || !chosen) return;
+    markCurrent(kept);
+    focus(kept);
   }
 
   /**
-   * Where the reader is: at the focus if that is on the screen, else at the top of the screen.
-   * @returns {{card?: FileCard, drawn?: HTMLElement, focused: boolean}}
+   * Shows only the files that the filter's text lets through.
+   * @param {string} query
    */
+  filter(query) {
+    const matches = matcher(query.trim());
+    this.query = query;
+    this.shown = this.cards.filter(({ data }) => matches(data.path));
+    document.dispatchEvent(new Event("filtered"));
+    return this.draw();
+  }
+
+  /** The card that the reader is at, and what here says. */
   here() {
-    const top = byId("toolbar").getBoundingClientRect().bottom;
-    const onScreen = (/** @type {Element} */ target) => {
-      const box = target.getBoundingClientRect();
-      return box.bottom > top + 1 && box.top < innerHeight;
-    };
-    const active = document.activeElement;
-    const focused = Boolean(active && this.#container.contains(active) && onScreen(active));
-    const section = focused ? closest(active, ".file") : [...this.#container.querySelectorAll(".file")].find(onScreen);
-    const rows = /** @type {HTMLElement[]} */ ([...(section?.querySelectorAll(".row") ?? [])]);
-    const drawn = focused ? closest(active, ".row, .pair, .marker") : rows.find(onScreen);
-    return { card: this.byId.get(section?.id ?? ""), drawn: drawn ?? undefined, focused };
+    const { file, ...rest } = here();
+    return { card: this.byId.get(file?.id ?? ""), ...rest };
+  }
+
+  /**
+   * Scrolls until a spot stands where it stood, and returns its element.
+   * @param {Spot} spot
+   */
+  async returnTo(spot) {
+    const card = this.byId.get(spot.id);
+    if (!card || !this.shown.includes(card)) return undefined;
+    await this.#reveal(card);
+    return card.returnTo(spot);
   }
 
   /**
@@ -97,8 +107,7 @@ export class Diffs {
    */
   async scrollTo(card, item, takeFocus = true) {
     const target = await this.#reveal(card, item);
-    for (const old of this.#container.querySelectorAll(".current")) old.classList.remove("current");
-    target.classList.add("current");
+    markCurrent(target);
     target.scrollIntoView({ block: item === undefined ? "start" : "center" });
     if (takeFocus) focus(item === undefined ? (target.querySelector("button") ?? target) : target);
     return target;
@@ -110,12 +119,7 @@ export class Diffs {
    * @param {{side: number, row: number}} [place]
    */
   async goTo(card, place, takeFocus = true) {
-    if (!this.shown.includes(card)) {
-      inputById("filter").value = "";
-      this.shown = this.cards;
-      document.dispatchEvent(new Event("filtered"));
-      await this.draw();
-    }
+    if (!this.shown.includes(card)) await this.filter("");
     await this.#reveal(card);
     card.uncover(place);
     return this.scrollTo(card, place && card.exact?.itemOf(place.side, place.row), takeFocus);

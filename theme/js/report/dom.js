@@ -67,3 +67,15 @@ export function focus(target) {
   if (target.tabIndex < 0) target.tabIndex = -1;
   target.focus({ preventScroll: true });
 }
+
+/** The selection, if it starts or ends in rows or lies among the files' cards. */
+export function selectedRows() {
+  const selection = getSelection();
+  if (!selection || selection.isCollapsed) return undefined;
+  // Firefox splits a selection around what cannot be selected.
+  const range = selection.getRangeAt(0).cloneRange();
+  const last = selection.getRangeAt(selection.rangeCount - 1);
+  range.setEnd(last.endContainer, last.endOffset);
+  const touchesRows = [range.startContainer, range.endContainer].some((node) => closest(node, ".rows"));
+  return touchesRows || closest(range.commonAncestorContainer, "#diffs") ? range : undefined;
+}

@@ -5,10 +5,12 @@ import { Body } from "./body.js";
 import { button, element, link } from "./dom.js";
 import { nothingOpened } from "./layout.js";
 import { number } from "./numbers.js";
+import { spotToKeep, startShows } from "./screen.js";
 import { Sheet, TO_READ } from "./sheet.js";
 
 /** @import { Settings } from "./body.js" */
 /** @import { FileData } from "./manifest.js" */
+/** @import { Spot } from "./screen.js" */
 
 const [headerHeight, factHeight] = [48, 32];
 
@@ -147,10 +149,23 @@ export class FileCard {
   }
 
   /** @param {Body} body */
-  #toggleWholeFile(body) {
+  async #toggleWholeFile(body) {
+    const spot = this.element && !startShows(this.element) && spotToKeep(this.element);
     body.opened = { ...nothingOpened(), everything: !body.opened.everything };
     body.invalidate();
     this.redraw(".whole-file");
+    if (spot) await this.returnTo(spot);
+  }
+
+  /**
+   * Scrolls until a spot of this card, which must be drawn, stands where it stood. Returns its element.
+   * @param {Spot} spot
+   */
+  async returnTo({ side = 0, row, top }) {
+    const item = this.isOpen && row !== undefined ? this.body?.itemOf(side, row) : undefined;
+    const target = item === undefined ? this.element : await this.body?.reveal(item);
+    if (target) scrollBy(0, target.getBoundingClientRect().top - top);
+    return target;
   }
 
   /**

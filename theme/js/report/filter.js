@@ -1,51 +1,28 @@
-// The file filter: a piece of a path, or a glob.
+// The file filter's field. Its text stands in the address, so that a view can be linked and survives a reload.
 
+import { replaceAddress } from "../base/history.js";
 import { byId, inputById } from "./dom.js";
 
 /** @import { Diffs } from "./diffs.js" */
 
-/** @type {Record<string, string>} */
-const wildcards = { "**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]" };
-
-/**
- * Text matches anywhere in a path. A glob matches all of it, or, without a slash, the file's name.
- * A leading ! turns either around. Case is ignored.
- * @param {string} query
- * @returns {(path: string) => boolean}
- */
-function matcher(query) {
-  if (query.length > 1 && query.startsWith("!")) {
-    const matches = matcher(query.slice(1));
-    return (path) => !matches(path);
-  }
-  const literally = (/** @type {string} */ path) => path.toLowerCase().includes(query.toLowerCase());
-  if (!/[*?]|\{.*\}|\[.+\]/.test(query)) return literally;
-  const glob = new RegExp(`${query.includes("/") ? "^" : "(?:^|/)"}${translate(query)}$`, "i");
-  return (path) => glob.test(path) || literally(path);
-}
-
-/**
- * @param {string} glob
- * @returns {string}
- */
-function translate(glob) {
-  return glob.replace(/\*\*\/|\*+|\{[^{}]*\}|\[!?(?:\w-\w|[\w.])+\]|\W/g, (part) => {
-    if (part.startsWith("*") || part === "?") return wildcards[part] ?? ".*";
-    if (part.length === 1) return `\\${part}`;
-    if (part.startsWith("{")) return `(?:${part.slice(1, -1).split(",").map(translate).join("|")})`;
-    // A range that runs backward would be a syntax error.
-    return part.replace("!", "^").replace(/(\w)-(\w)/g, (range, low, high) => (low <= high ? range : low + high));
-  });
+/** The filter that the address asks for. */
+export function linkedFilter() {
+  return new URLSearchParams(location.search).get("filter") ?? "";
 }
 
 /** @param {Diffs} diffs */
 export function startFilter(diffs) {
   const input = inputById("filter");
+  document.addEventListener("filtered", () => {
+    input.value = diffs.query;
+    if (diffs.query === linkedFilter()) return;
+    // A reload would clear the filter again to reach a file that it hides.
+    const hidesLinked = !diffs.shown.some(({ data }) => location.hash.startsWith(`#${data.id}`));
+    const search = diffs.query && String(new URLSearchParams({ filter: diffs.query }));
+    replaceAddress(diffs.query && hidesLinked ? { search, hash: "" } : { search });
+  });
   input.addEventListener("input", async () => {
-    const matches = matcher(input.value.trim());
-    diffs.shown = diffs.cards.filter(({ data }) => matches(data.path));
-    document.dispatchEvent(new Event("filtered"));
-    await diffs.draw();
+    await diffs.filter(input.value);
     if (byId("changes").getBoundingClientRect().top < 0) byId("changes").scrollIntoView();
   });
 }

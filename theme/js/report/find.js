@@ -2,7 +2,7 @@
 
 import { blockElements, loadBlock } from "./blocks.js";
 import { lastUpTo } from "./numbers.js";
-import { CONTEXT, UNCHANGED } from "./sheet.js";
+import { CONTEXT, NEW, UNCHANGED } from "./sheet.js";
 
 /** @import { Sheet } from "./sheet.js" */
 
@@ -28,7 +28,7 @@ function bytePattern(query) {
 }
 
 /**
- * The stored rows that the whole diff shows, as ascending [first, end] pairs.
+ * The stored rows of the changed lines and their context, as ascending [first, end] pairs.
  * @param {Sheet[]} sheets
  * @param {boolean} unchangedToo
  */
@@ -48,8 +48,13 @@ function searchedRows(sheets, unchangedToo) {
         add(first, end);
         continue;
       }
-      if (step.index > 0) add(first, Math.min(first + CONTEXT, end));
-      if (step.index < sheet.steps.length - 1) add(Math.max(first, end - CONTEXT), end);
+      // The step may start or end in the middle of a changed line.
+      const [from, to] = [step.start[NEW], step.start[NEW] + step.size[NEW]];
+      const [after, before] = [sheet.lineOf(NEW, from), sheet.lineOf(NEW, to)];
+      const head = sheet.rowOf(NEW, after.line + (after.starts ? 0 : 1) + CONTEXT) - from;
+      const tail = to - sheet.rowOf(NEW, Math.max(0, before.line - CONTEXT));
+      if (step.index > 0) add(first, Math.min(first + head, end));
+      if (step.index < sheet.steps.length - 1) add(Math.max(first, end - tail), end);
     }
   }
   return ranges;

@@ -12,10 +12,10 @@ import { linkTo } from "./links.js";
  * @param {1 | -1} direction
  */
 async function stepChange(diffs, direction) {
-  const { card, drawn, focused } = diffs.here();
+  const { card, drawn, chosen } = diffs.here();
   const item = (drawn && places.get(drawn)?.item) ?? -1;
-  // Without the focus, a change at the top of the screen is still to come.
-  const from = focused ? item : item - 0.5;
+  // Unless the reader chose a place, a change at the top of the screen is still to come.
+  const from = chosen ? item : item - 0.5;
   for (let at = card ? diffs.shown.indexOf(card) : 0; diffs.shown[at]; at += direction) {
     const next = diffs.shown[at];
     const starts = (next.isOpen ? (next.body?.layout.parts ?? []) : []).filter(
@@ -31,8 +31,8 @@ async function stepChange(diffs, direction) {
  * @param {1 | -1} direction
  */
 async function stepFile(diffs, direction) {
-  const { card, focused } = diffs.here();
-  const notReached = !card || (!focused && byId("diffs").getBoundingClientRect().top > innerHeight / 4);
+  const { card, chosen } = diffs.here();
+  const notReached = !card || (!chosen && byId("diffs").getBoundingClientRect().top > innerHeight / 4);
   const next = diffs.shown[notReached ? 0 : diffs.shown.indexOf(card) + direction];
   if (next) await diffs.scrollTo(next);
 }

@@ -1,7 +1,7 @@
 // A list that draws only what comes near the screen, and forgets what is far away once the page has grown large.
 // It is a tree of boxes, so that a million items start as sixteen elements.
 
-import { closest, element } from "./dom.js";
+import { element, selectedRows } from "./dom.js";
 
 const branches = 16;
 
@@ -47,12 +47,11 @@ function fillSoon() {
 /** Fills eager boxes, and those within a selection of rows, a few at a time so that the page stays usable. */
 async function fillWanted() {
   const start = performance.now();
-  const selection = getSelection();
-  const selectsRows = selection?.type === "Range" && closest(selection.getRangeAt(0).commonAncestorContainer, ".rows");
+  const selected = selectedRows();
   timer = 0;
   for (const [target, box] of boxes) {
     if (box.filled || !target.isConnected) continue;
-    if (box.items.eager || (selectsRows && selection.containsNode(target, true))) await box.fill();
+    if (box.items.eager || selected?.intersectsNode(target)) await box.fill();
     if (performance.now() - start > eagerPause) return fillSoon();
   }
 }

@@ -1,7 +1,13 @@
-// Addresses of files and lines: #f-DIGEST, with -L12 for an old line or -R12 for a new one.
+// Addresses of files and lines: #f-DIGEST, with -L12 for an old line or -R12 for a new one,
+// and then C345 for a column of a line that takes several rows.
 
+import { keepPlaceInHistory, replaceAddress } from "../base/history.js";
 import { places } from "./body.js";
-import { byId, closest } from "./dom.js";
+import { byId, closest, focus } from "./dom.js";
+import { linkedFilter } from "./filter.js";
+import { notify } from "./notice.js";
+import { number } from "./numbers.js";
+import { markCurrent, spotToKeep } from "./screen.js";
 import { LEFT_OUT, NEW, OLD } from "./sheet.js";
 
 /** @import { Diffs } from "./diffs.js" */
@@ -11,21 +17,41 @@ import { LEFT_OUT, NEW, OLD } from "./sheet.js";
  * @param {number} side
  * @param {number} line from 0
  */
-export function lineAddress(id, side, line) {
-  return `#${id}-${side === OLD ? "L" : "R"}${line + 1}`;
+export function lineAddress(id, side, line, column = 0) {
+  return `#${id}-${side === OLD ? "L" : "R"}${line + 1}${column ? `C${column}` : ""}`;
 }
 
 /**
- * Goes to what the page's address names.
+ * Goes to the file or line that the page's address names, or says why not.
  * @param {Diffs} diffs
  */
-export async function followAddress(diffs) {
-  const [, id, letter, line] = location.hash.match(/^#(f-[0-9a-f]{12})(?:-([LR])(\d+))?$/) ?? [];
+async function followAddress(diffs) {
+  const [, id, letter, line, column = 0] = location.hash.match(/^#(f-\w+)(?:-([LR])(\d+)(?:C(\d+))?)?$/) ?? [];
   const card = diffs.byId.get(id);
+  if (!location.hash.startsWith("#f-")) return;
+  notify(card ? "" : "The linked file is not in this report.");
   if (!card) return;
-  const side = letter === "L" ? OLD : NEW;
-  const sheet = letter ? card.exact?.sheet : undefined;
-  await diffs.goTo(card, sheet && { side, row: sheet.rowToShow(side, Number(line) - 1) });
+  const [side, sheet] = [letter === "L" ? OLD : NEW, card.exact?.sheet];
+  const row = letter && sheet ? sheet.rowToShow(side, Number(line) - 1, Number(column)) : -1;
+  const exists = Number(line) > 0 && sheet?.stepOf(side, row);
+  const target = await diffs.goTo(card, exists ? { side, row } : undefined);
+  if (!letter || (exists && !target.matches(".marker"))) return;
+  const what = `Line ${number(Number(line))} of the ${side === OLD ? "old" : "new"} ${card.data.path}`;
+  notify(exists ? `${what} is unchanged, and this page leaves it out.` : `${what} is not in this report.`);
+}
+
+/**
+ * Shows what an entry of the history stands for: the place where the reader left it, or else its address.
+ * @param {Diffs} diffs
+ * @param {boolean} [linkFirst] a link to a file or line counts for more than that place
+ */
+export async function showEntry(diffs, linkFirst) {
+  const { state } = history;
+  if (diffs.query !== linkedFilter()) await diffs.filter(linkedFilter());
+  if (!state || (linkFirst && location.hash.startsWith("#f-"))) return followAddress(diffs);
+  notify("");
+  markCurrent();
+  if (!state.spot || !(await diffs.returnTo(state.spot))) scrollTo(0, state.scrollY);
 }
 
 /**
@@ -38,23 +64,34 @@ export function linkTo(diffs, drawn) {
   if (!card) return;
   const rowElement = drawn.matches(".pair") ? [...drawn.querySelectorAll(".row")].at(-1) : drawn;
   const { side = NEW, row = undefined } = (rowElement && places.get(rowElement)) ?? {};
-  const sheet = card.body?.sheet;
+  const [{ id }, sheet] = [card.data, card.body?.sheet];
   const isLine = sheet && row !== undefined && sheet.stepOf(side, row)?.state !== LEFT_OUT;
-  const address = isLine ? lineAddress(card.data.id, side, sheet.lineOf(side, row).line) : `#${card.data.id}`;
-  history.replaceState(null, "", address);
-  for (const old of document.querySelectorAll("#diffs .current")) old.classList.remove("current");
-  drawn.classList.add("current");
+  replaceAddress({
+    hash: isLine ? lineAddress(id, side, sheet.lineOf(side, row).line, sheet.columnOf(side, row)) : id,
+  });
+  markCurrent(drawn);
+  focus(drawn);
 }
 
 /** @param {Diffs} diffs */
 export function startLinks(diffs) {
-  addEventListener("hashchange", () => followAddress(diffs));
-  document.addEventListener("click", ({ target }) => {
-    // Following a link to the present address fires no hashchange.
-    if (closest(target, "a")?.getAttribute("href") === location.hash) followAddress(diffs);
+  const container = byId("diffs");
+  keepPlaceInHistory(() => ({ scrollY, spot: container.getBoundingClientRect().top < 0 && spotToKeep() }));
+  let arrival = 0;
+  // Following a link fires this too, with no state yet. The browser then scrolls by itself, so we wait.
+  addEventListener("popstate", () => {
+    clearTimeout(arrival);
+    arrival = setTimeout(() => showEntry(diffs));
   });
-  byId("diffs").addEventListener("click", ({ target }) => {
+  document.addEventListener("click", (event) => {
+    // A link to the present address would keep the entry, and with it the place.
+    if (!location.hash.startsWith("#f-") || closest(event.target, "a")?.getAttribute("href") !== location.hash) return;
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    followAddress(diffs);
+  });
+  container.addEventListener("click", ({ target }) => {
     // Only a row's numbers are the row itself; its code is a child.
-    if (target instanceof HTMLElement && target.matches(".row")) linkTo(diffs, target);
+    if (target instanceof HTMLElement && target.matches(".row") && getSelection()?.isCollapsed) linkTo(diffs, target);
   });
 }

@@ -2,10 +2,11 @@
 
 import { startCopy } from "./copy.js";
 import { Diffs } from "./diffs.js";
-import { startFilter } from "./filter.js";
+import { linkedFilter, startFilter } from "./filter.js";
 import { startKeys } from "./keys.js";
-import { followAddress, startLinks } from "./links.js";
+import { showEntry, startLinks } from "./links.js";
 import { loadManifest } from "./manifest.js";
+import { startProgress } from "./progress.js";
 import { startRules } from "./rules.js";
 import { Search } from "./search.js";
 import { startToolbar } from "./toolbar.js";
@@ -21,8 +22,11 @@ async function start() {
   startCopy();
   startRules(diffs, manifest.rules);
   new Search(diffs);
-  await Promise.all([diffs.draw(), new Tree(diffs).draw()]);
-  await followAddress(diffs);
+  startProgress(diffs);
+  new Tree(diffs);
+  await diffs.filter(linkedFilter());
+  const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  await showEntry(diffs, arrival?.type !== "back_forward");
   document.documentElement.classList.add("ready");
 }
 

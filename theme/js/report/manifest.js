@@ -28,8 +28,9 @@ import { byId } from "./dom.js";
  * @typedef {object} SheetData
  * @property {number} first its first stored row
  * @property {number[]} steps four numbers each: state, old rows skipped, old rows, new rows
- * @property {[line: number, row: number, count: number][][]} broken long lines, by side
+ * @property {number[][][]} broken long lines, by side: the line, its first row, its rows, then the width of each
  * @property {boolean} [sparse] only the ends of each unchanged step are stored
+ * @property {boolean} [crlf] most lines end so
  * @property {{row: number, text: string}[]} [headings]
  * @property {number[]} [notes] side, row, class, text, number of links; then name, address and line of each link
  * @property {string[]} [phrases] the strings of the notes

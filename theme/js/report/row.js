@@ -6,8 +6,8 @@ import { LEFT_OUT, NEW, OLD, UNCHANGED } from "./sheet.js";
 
 /** @import { Note, Sheet, Step } from "./sheet.js" */
 
-const styleClasses = ["", "c", "s", "n", "k", "t", "x"];
-const [escapeStyle, marked] = [6, 8];
+const styleClasses = ["", "c", "s", "n", "k", "t", "x", "cr"];
+const [escapeStyle, usualCR, marked] = [6, 7, 8];
 const endingClasses = ["", "continues", "unended"];
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
@@ -64,6 +64,7 @@ function drawStretch(bytes, style, isMarked) {
   if (style === 0 && !isMarked) return text;
   const stretch = element(isMarked ? "mark" : "span", styleClasses[style]);
   const isByte = bytes.length === 1 && bytes[0] > 127;
+  if (style === usualCR) return stretch;
   if (style !== escapeStyle) stretch.append(text);
   else if (isByte) stretch.append(`\\x${bytes[0].toString(16).toUpperCase()}`);
   else escaped.set(stretch.appendChild(new Text(escapeLabel(text))), text);

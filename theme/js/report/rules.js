@@ -3,6 +3,7 @@
 import { closest, element, link } from "./dom.js";
 import { Box } from "./lazy.js";
 import { lineAddress } from "./links.js";
+import { notify } from "./notice.js";
 import { number } from "./numbers.js";
 import { drawRow } from "./row.js";
 import { NEW, OLD } from "./sheet.js";
@@ -12,6 +13,9 @@ import { NEW, OLD } from "./sheet.js";
 
 /** How many line numbers stand in one entry of the list of sites. */
 const sitesPerEntry = 60;
+
+/** A list of up to this many sites is drawn whole, and so prints whole. */
+const eagerSites = 5000;
 
 /**
  * @param {Diffs} diffs
@@ -32,7 +36,8 @@ function drawSites(diffs, { sites }) {
     );
     return element("p", "", element("b", "", path), ...links);
   };
-  const box = new Box({ count: entries.length, perBox: 30, height: (from, to) => (to - from) * 48, draw });
+  const height = (/** @type {number} */ from, /** @type {number} */ to) => (to - from) * 48;
+  const box = new Box({ count: entries.length, perBox: 30, height, draw, eager: sites.length <= 3 * eagerSites });
   return element("div", "sites", box.element);
 }
 
@@ -93,11 +98,14 @@ export function startRules(diffs, rules) {
   document.querySelectorAll(".rule details[open]").forEach(addSites);
 
   const followAddress = async () => {
-    const index = rest.findIndex(({ id }) => location.hash === `#${id}`);
+    const id = location.hash.slice(1);
+    if (id.startsWith("rule-") && !byId.has(id)) notify("The linked repeated edit is not in this report.");
+    const index = rest.findIndex((rule) => rule.id === id);
     if (index < 0 || !more) return;
     more.open = true;
     (await box.reveal(index)).scrollIntoView();
   };
-  addEventListener("hashchange", followAddress);
+  // An entry with a state is one that the reader comes back to.
+  addEventListener("hashchange", () => history.state || followAddress());
   followAddress();
 }

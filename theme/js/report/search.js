@@ -1,33 +1,17 @@
-// The search box: counts the matches in the whole diff, steps through them, and highlights those on the page.
+// The search box: counts the matches in the files that the filter lets through,
+// steps through them, and highlights those on the page.
 
 import { byId, inputById } from "./dom.js";
 import { escapeRegExp, find } from "./find.js";
+import { markCurrentMatch, markMatches } from "./highlight.js";
 import { lastUpTo, number } from "./numbers.js";
 
 /** @import { Diffs } from "./diffs.js" */
+/** @import { FileCard } from "./file.js" */
+/** @import { Sheet } from "./sheet.js" */
 
 /** Milliseconds after a key before the search starts. */
 const typingPause = 150;
-
-const codeSelector = ".row > :first-child";
-
-/**
- * @param {Element} code
- * @param {RegExp} pattern
- */
-function rangesIn(code, pattern) {
-  return [...code.textContent.matchAll(pattern)].map((match) => {
-    const range = new Range();
-    const [start, end] = [match.index, match.index + match[0].length];
-    const walker = document.createTreeWalker(code, NodeFilter.SHOW_TEXT);
-    for (let at = 0, node = walker.nextNode(); node instanceof Text && at < end; node = walker.nextNode()) {
-      if (at <= start) range.setStart(node, Math.min(start - at, node.length));
-      range.setEnd(node, Math.min(end - at, node.length));
-      at += node.length;
-    }
-    return range;
-  });
-}
 
 export class Search {
   #input = inputById("search");
@@ -39,11 +23,12 @@ export class Search {
   #current = 0;
   #timer = 0;
   #frame = 0;
+  /** @type {{card: FileCard, sheet: Sheet}[]} */
+  #files = [];
 
   /** @param {Diffs} diffs */
   constructor(diffs) {
     this.diffs = diffs;
-    this.files = diffs.cards.flatMap((card) => (card.exact ? [{ card, sheet: card.exact.sheet }] : []));
     this.#input.addEventListener("input", () => {
       clearTimeout(this.#timer);
       this.#timer = setTimeout(() => this.#run(), typingPause);
@@ -56,14 +41,17 @@ export class Search {
     this.#unchanged.addEventListener("change", () => this.#run());
     byId("search-next").addEventListener("click", () => this.#step(1));
     byId("search-previous").addEventListener("click", () => this.#step(-1));
-    document.addEventListener("drawn", () => this.#input.value && this.#highlightSoon());
+    document.addEventListener("drawn", () => this.#highlightSoon());
+    addEventListener("resize", () => this.#highlightSoon());
+    document.addEventListener("filtered", () => this.#input.value && this.#run(false));
   }
 
   get #pattern() {
     return new RegExp(escapeRegExp(this.#input.value), "giu");
   }
 
-  async #run() {
+  /** @param {boolean} [jump] to the first match */
+  async #run(jump = true) {
     clearTimeout(this.#timer);
     this.#timer = 0;
     this.#running.abort();
@@ -72,42 +60,42 @@ export class Search {
     const query = this.#input.value;
     this.#matches = [];
     this.#status.textContent = query ? "Searching…" : "";
-    CSS.highlights?.clear();
+    markMatches();
     if (!query) return;
-    const sheets = this.files.map(({ sheet }) => sheet);
+    this.#files = this.diffs.shown.flatMap((card) => (card.exact ? [{ card, sheet: card.exact.sheet }] : []));
+    const sheets = this.#files.map(({ sheet }) => sheet);
     const matches = await find(sheets, query, this.#unchanged.checked, signal);
     if (signal.aborted) return;
-    [this.#matches, this.#current] = [matches, 0];
-    if (matches.length === 0) this.#status.textContent = "No match";
-    await this.#step(0);
+    [this.#matches, this.#current] = [matches, -1];
+    if (matches.length === 0) this.#say("No match");
+    else if (jump) await this.#step(1);
+    else this.#say(`${number(matches.length)} found`);
+    this.#highlightSoon();
+  }
+
+  /** @param {string} result */
+  #say(result) {
+    const { shown, cards } = this.diffs;
+    this.#status.textContent = shown.length < cards.length ? `${result} in the filtered files` : result;
   }
 
   /** @param {number} by */
   async #step(by) {
     const matches = this.#matches;
     if (matches.length === 0) return;
-    const current = (this.#current + by + matches.length) % matches.length;
+    const current = (Math.max(this.#current + by, -1) + matches.length) % matches.length;
     this.#current = current;
     const stored = matches[current];
-    const { card, sheet } = this.files[lastUpTo(this.files, ({ sheet }) => sheet.data.first, stored)];
+    const { card, sheet } = this.#files[lastUpTo(this.#files, ({ sheet }) => sheet.data.first, stored)];
     const place = sheet.placeOfStored(stored);
-    const codes = (await this.diffs.goTo(card, place, false)).querySelectorAll(codeSelector);
-    const code = codes[Math.min(place.side, codes.length - 1)];
-    const range = code && rangesIn(code, this.#pattern)[current - matches.indexOf(stored)];
-    this.#status.textContent = `${number(current + 1)} of ${number(matches.length)}`;
-    CSS.highlights?.set("current", Object.assign(new Highlight(...(range ? [range] : [])), { priority: 1 }));
+    const drawn = await this.diffs.goTo(card, place, false);
+    this.#say(`${number(current + 1)} of ${number(matches.length)}`);
+    markCurrentMatch(drawn, place.side, this.#pattern, current - matches.indexOf(stored));
     this.#highlightSoon();
   }
 
   #highlightSoon() {
     cancelAnimationFrame(this.#frame);
-    this.#frame = requestAnimationFrame(() => {
-      if (!CSS.highlights || !this.#input.value) return;
-      const [found, pattern] = [new Highlight(), this.#pattern];
-      for (const code of byId("diffs").querySelectorAll(codeSelector)) {
-        for (const range of rangesIn(code, pattern)) found.add(range);
-      }
-      CSS.highlights.set("found", found);
-    });
+    this.#frame = requestAnimationFrame(() => this.#input.value && markMatches(this.#pattern));
   }
 }

@@ -132,12 +132,29 @@ export class Sheet {
   }
 
   /**
-   * The row that a link to a line leads to: of a broken line, the first that changed.
+   * The column at which a row starts, from 1, or 0 if the row is all of its line.
+   * @param {number} side
+   * @param {number} row
+   */
+  columnOf(side, row) {
+    const broken = this.data.broken[side];
+    const entry = broken[lastUpTo(broken, (entry) => entry[1], row)];
+    if (!entry || entry[2] === 1 || row >= entry[1] + entry[2]) return 0;
+    return entry.slice(3, 3 + row - entry[1]).reduce((sum, width) => sum + width, 1);
+  }
+
+  /**
+   * The row that a link to a line leads to: the one with the column, or without one the first that changed.
    * @param {number} side
    * @param {number} line
+   * @param {number} column from 1, or 0
    */
-  rowToShow(side, line) {
+  rowToShow(side, line, column) {
     const [first, end] = [this.rowOf(side, line), this.rowOf(side, line + 1)];
+    if (column > 0) {
+      const rows = Array.from({ length: end - first }, (_, i) => first + i);
+      return first + lastUpTo(rows, (row) => this.columnOf(side, row), column);
+    }
     const changed = this.steps.find(
       ({ state, start, size }) =>
         state !== UNCHANGED && size[side] > 0 && start[side] < end && start[side] + size[side] > first,

@@ -3,7 +3,7 @@
 import { button, byId, closest, element, link } from "./dom.js";
 import { drawCounts } from "./file.js";
 import { Box } from "./lazy.js";
-import { count, number } from "./numbers.js";
+import { count } from "./numbers.js";
 
 /** @import { Diffs } from "./diffs.js" */
 /** @import { FileCard } from "./file.js" */
@@ -160,8 +160,7 @@ export class Tree {
 
   /** @param {string} [focusPath] of the folder that keeps the focus */
   async draw(focusPath) {
-    const { shown, cards } = this.diffs;
-    const entries = this.#entries(buildTree(shown), 0);
+    const entries = this.#entries(buildTree(this.diffs.shown), 0);
     const box = new Box({
       count: entries.length,
       perBox: 250,
@@ -175,9 +174,5 @@ export class Tree {
     this.#container.replaceChildren(box.element);
     this.#container.scrollTop = scrollTop;
     if (at >= 0) focused.focus();
-    const viewed = cards.filter((card) => card.viewed).length;
-    const share = shown.length < cards.length ? `${number(shown.length)} of ` : "";
-    byId("file-count").textContent =
-      `${share}${count(cards.length, "file")}${viewed ? `, ${number(viewed)} viewed` : ""}`;
   }
 }

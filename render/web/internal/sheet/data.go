@@ -1,30 +1,36 @@
 package sheet
 
 import (
+	"diffpress/diff"
 	"diffpress/diff/align"
 	"diffpress/render"
 )
 
 // Data is a sheet as the theme's sheet.js reads it. What can come by the ten thousand is flat numbers.
 type Data struct {
-	First    int             `json:"first"` // its first row in the store
-	Steps    []int           `json:"steps"` // state, old rows skipped, old rows, new rows
-	Broken   [2][][3]int     `json:"broken"`
+	First    int             `json:"first"`  // its first row in the store
+	Steps    []int           `json:"steps"`  // state, old rows skipped, old rows, new rows
+	Broken   [2][][]int      `json:"broken"` // line, first row, rows, then the width of each
 	Sparse   bool            `json:"sparse,omitempty"`
+	CRLF     bool            `json:"crlf,omitempty"`
 	Headings []align.Heading `json:"headings,omitempty"`
 	Notes    []int           `json:"notes,omitempty"`   // as the theme's manifest.js says
 	Phrases  []string        `json:"phrases,omitempty"` // the strings of Notes
 }
 
 func newData(s *Sheet, first int) *Data {
-	data := &Data{First: first, Steps: make([]int, 0, 4*len(s.Steps)), Sparse: s.Sparse}
+	data := &Data{First: first, Steps: make([]int, 0, 4*len(s.Steps)), Sparse: s.Sparse, CRLF: s.CRLF}
 	for _, heading := range s.Headings {
 		data.Headings = append(data.Headings, align.Heading{Row: heading.Row, Text: render.Visible(heading.Text)})
 	}
 	for side, rows := range s.Rows {
-		data.Broken[side] = make([][3]int, len(rows.Broken))
+		data.Broken[side] = make([][]int, len(rows.Broken))
 		for i, line := range rows.Broken {
-			data.Broken[side][i] = [3]int{line.Line, line.Row, line.Count}
+			numbers := append(make([]int, 0, 3+line.Count), line.Line, line.Row, line.Count)
+			for row := line.Row; row < line.Row+line.Count; row++ {
+				numbers = append(numbers, s.Width(diff.Side(side), row))
+			}
+			data.Broken[side][i] = numbers
 		}
 	}
 	oldEnd := 0
@@ -45,6 +51,9 @@ func newData(s *Sheet, first int) *Data {
 		data.Notes = append(data.Notes,
 			int(note.Side), note.Row, phrase(note.Class), phrase(note.Text), len(note.Links))
 		for _, link := range note.Links {
+			if link.Column > 0 { // too rare for a number of its own
+				link = Link{Name: link.Text(), Address: link.Href()}
+			}
 			data.Notes = append(data.Notes, phrase(link.Name), phrase(link.Address), link.Line)
 		}
 	}

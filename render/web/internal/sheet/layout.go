@@ -40,6 +40,11 @@ func (p *Plain) Layout(s *Sheet, reasons []Reason) {
 		}
 		return shows(i)
 	}
+	if s.CRLF {
+		p.Printf(`<div class="rows crlf">`)
+	} else {
+		p.Printf("<div class=rows>")
+	}
 	var pending hidden
 	flush := func(heading string) {
 		p.marker(s, pending, reasons, heading)
@@ -76,6 +81,7 @@ func (p *Plain) Layout(s *Sheet, reasons []Reason) {
 		}
 	}
 	flush("")
+	p.Printf("</div>")
 }
 
 func (h *hidden) add(s *Sheet, step align.Step) {

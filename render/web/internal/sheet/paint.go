@@ -3,6 +3,7 @@ package sheet
 import (
 	"encoding/binary"
 	"sort"
+	"strings"
 	"unicode/utf8"
 
 	"diffpress/diff"
@@ -22,6 +23,7 @@ const (
 	keyword
 	name
 	escape     // one character that cannot be seen, or one byte that is not UTF-8
+	usualCR    // ends a line of a CRLF file, and is not shown
 	marked     = 8
 	styleBits  = 4
 	styleLimit = 1 << styleBits
@@ -87,6 +89,9 @@ func (p *painter) paint(s *Sheet, side diff.Side, span lines.Range) {
 			if odd == at {
 				_, size := utf8.DecodeRuneInString(text[at:end])
 				stop, style = at+size, style&marked|escape
+				if s.CRLF && strings.HasPrefix(text[at:], "\r\n") {
+					style = usualCR
+				}
 			} else {
 				stop = min(stop, odd)
 			}

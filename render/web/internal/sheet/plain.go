@@ -25,6 +25,7 @@ type Plain struct {
 	Limit   int // bytes; what would start past it is left out
 	Changed int // how many changed lines were written
 	painter painter
+	anchors anchors
 }
 
 // Full reports whether the limit is reached.
@@ -35,7 +36,7 @@ func (p *Plain) Printf(format string, args ...any) { p.HTML = fmt.Appendf(p.HTML
 
 // Example writes the changed rows of some old and new lines.
 func (p *Plain) Example(s *Sheet, old, new lines.Range) {
-	bare := &Sheet{Alignment: s.Alignment}
+	bare := &Sheet{Alignment: s.Alignment, CRLF: s.CRLF}
 	rows := lines.Edit{Old: s.Rows[diff.Old].RangeOf(old), New: s.Rows[diff.New].RangeOf(new)}
 	p.changes(bare, []align.Step{{State: align.ToRead, Edit: rows, Paired: rows.Old.Len() == rows.New.Len()}})
 }
@@ -75,11 +76,13 @@ func (p *Plain) row(s *Sheet, state align.State, rows [2]int) {
 	case rows[diff.Old] < 0:
 		class, tag = "row ins", "ins"
 	}
+	start := len(p.HTML)
 	p.HTML = append(append(append(p.HTML, `<span class="`...), class...), '"')
 	for side, attribute := range [...]string{diff.Old: " data-old=", diff.New: " data-new="} {
 		if rows[side] < 0 {
 			continue
 		}
+		p.anchors.rowAt(start, s, diff.Side(side), rows[side])
 		line, starts := s.Rows[side].LineOf(rows[side])
 		if p.HTML = append(p.HTML, attribute...); !starts {
 			p.HTML = append(p.HTML, "↳"...)
@@ -121,6 +124,8 @@ func (p *Plain) stretch(text string, style int, isMarked bool) {
 		tag = "mark"
 	}
 	switch {
+	case style == usualCR:
+		p.Printf("<span class=cr></span>")
 	case style == escape:
 		p.Printf("<%s class=x>%s</%[1]s>", tag, render.InvisibleLabel(text))
 	case style != plain:
@@ -134,6 +139,7 @@ func (p *Plain) stretch(text string, style int, isMarked bool) {
 
 func (p *Plain) note(note Note) {
 	p.Printf(`<span class="note %s">%s`, note.Class, html.EscapeString(note.Text))
+	p.anchors.wanted = append(p.anchors.wanted, note.Links...)
 	for _, link := range note.Links {
 		p.Printf(` <a href="%s">%s</a>`, html.EscapeString(link.Href()), html.EscapeString(link.Text()))
 	}

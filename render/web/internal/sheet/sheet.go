@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sort"
 	"strconv"
+	"strings"
 
 	"diffpress/diff"
 	"diffpress/diff/align"
@@ -17,22 +18,22 @@ import (
 
 // A Link leads to another place on the page.
 type Link struct {
-	Name    string
-	Address string // up to the line's number; "" for a link that leads nowhere
-	Line    int    // from 1; 0 for none
+	Name         string
+	Address      string // up to the line's number; "" for a link that leads nowhere
+	Line, Column int    // from 1; 0 for none
 }
 
 // Text is what the link shows.
-func (l Link) Text() string { return l.withLine(l.Name, ":") }
+func (l Link) Text() string { return l.Name + numbered(":", l.Line) + numbered(":", l.Column) }
 
 // Href is the link's whole address.
-func (l Link) Href() string { return l.withLine(l.Address, "") }
+func (l Link) Href() string { return l.Address + numbered("", l.Line) + numbered("C", l.Column) }
 
-func (l Link) withLine(text, separator string) string {
-	if l.Line == 0 {
-		return text
+func numbered(prefix string, n int) string {
+	if n == 0 {
+		return ""
 	}
-	return text + separator + strconv.Itoa(l.Line)
+	return prefix + strconv.Itoa(n)
 }
 
 // A Note is a remark that stands under a row.
@@ -47,14 +48,45 @@ type Note struct {
 // A Sheet is one file's rows, with their notes.
 type Sheet struct {
 	*align.Alignment
+	Anchor string // the file's, without the #
 	Notes  []Note // by side and row, after SortNotes
 	Sparse bool   // only the ends of each unchanged step are stored, so the context cannot grow
+	CRLF   bool   // most lines of both sides end so, and it is the others that are marked
 }
 
-// AddNote puts a note under a line.
-func (s *Sheet) AddNote(side diff.Side, line int, note Note) {
+// New returns the sheet of an alignment.
+func New(a *align.Alignment, anchor string, sparse bool) *Sheet {
+	return &Sheet{Alignment: a, Anchor: anchor, Sparse: sparse, CRLF: mostlyCRLF(a.Rows)}
+}
+
+func mostlyCRLF(sides [2]diff.Rows) (mostly bool) {
+	for _, rows := range sides {
+		if rows.Source == nil || !strings.Contains(rows.Text, "\n") {
+			continue
+		}
+		if mostly = 2*strings.Count(rows.Text, "\r\n") > strings.Count(rows.Text, "\n"); !mostly {
+			break
+		}
+	}
+	return mostly
+}
+
+// Link leads to a line, counted from 1. It keeps the column only if the line takes several rows.
+func (s *Sheet) Link(name string, side diff.Side, line, column int) Link {
+	if s.Rows[side].RangeOf(lines.Range{Start: line - 1, End: line}).Len() == 1 {
+		column = 0
+	}
+	return Link{Name: name, Address: s.address(side), Line: line, Column: column}
+}
+
+func (s *Sheet) address(side diff.Side) string {
+	return "#" + s.Anchor + [...]string{diff.Old: "-L", diff.New: "-R"}[side]
+}
+
+// AddNote puts a note under the row that holds a column of a line, as RowOf counts them.
+func (s *Sheet) AddNote(side diff.Side, line, column int, note Note) {
 	if s.Rows[side].Source != nil {
-		note.Side, note.Row = side, s.RowOf(side, line)
+		note.Side, note.Row = side, s.RowOf(side, line, column)
 		s.Notes = append(s.Notes, note)
 	}
 }
