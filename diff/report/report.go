@@ -70,13 +70,14 @@ type Kinds struct {
 // Total returns the lines of all kinds.
 func (k Kinds) Total() int { return k.Code + k.Comments + k.Tests + k.Docs }
 
-// FileCounts counts the changed files. The last four are those whose change no count of
+// FileCounts counts the changed files. The last five are those whose change no count of
 // lines does justice to, which a headline must therefore name.
 type FileCounts struct {
 	Changed     int `json:"changed"`
 	Added       int `json:"added"`
 	Deleted     int `json:"deleted"`
 	Renamed     int `json:"renamed"`
+	Moved       int `json:"moved"`     // renamed, other than with a wheel's version
 	Binary      int `json:"binary"`    // whose content differs
 	ModeOnly    int `json:"mode_only"` // whose mode differs, with no lines to read
 	NotCompared int `json:"not_compared"`

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"diffpress/diff"
 	"diffpress/diff/fold"
@@ -65,6 +66,9 @@ func (c *FileCounts) add(f *File) {
 		c.Deleted++
 	case diff.Renamed:
 		c.Renamed++
+		if versionless(f.Old.Path) != versionless(f.New.Path) {
+			c.Moved++
+		}
 	}
 	switch toRead := f.ToReadByKind.Total() > 0; {
 	case f.Binary && !f.SameContent():
@@ -127,4 +131,12 @@ func (f *File) rank() rank {
 		return addedOrDeleted
 	}
 	return settled
+}
+
+// versionless drops the version from the path of a wheel's metadata, which every release renames.
+func versionless(path string) string {
+	if _, rest, found := strings.Cut(path, ".dist-info/"); found {
+		return ".dist-info/" + rest
+	}
+	return path
 }

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
@@ -17,6 +19,8 @@ import (
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"diffpress/render"
 )
 
 // topHeading is the level of the outermost headings, below those of the page itself.
@@ -25,10 +29,39 @@ const topHeading = 3
 
 // Changelog renders a package's own text. Its relative links would lead nowhere
 // on a report's page, so only their text is kept.
-func Changelog(markdown string) string { return render(markdown, false) }
+func Changelog(markdown string) string { return toHTML(markdown, nil) }
 
 // Notes renders a manifest's notes, which may link to other pages of the site.
-func Notes(markdown string) string { return render(markdown, true) }
+// It calls relative with each such link, which that may change.
+func Notes(markdown string, relative func(*url.URL)) string { return toHTML(markdown, relative) }
+
+// Text renders a package's plain text, for a <pre>.
+func Text(text string) string {
+	return boxInvisible(string(util.EscapeHTML([]byte(strings.ToValidUTF8(text, "\ufffd")))))
+}
+
+// boxInvisible shows the characters that could hide or reorder text as the rows of a diff do. It works on
+// the HTML, since Markdown can also spell them as entities. Spaces and the CR of a CRLF are prose's own.
+func boxInvisible(html string) string {
+	var boxed strings.Builder
+	inTag := false
+	for done := 0; done < len(html); {
+		at := render.NextInvisible(html, done, len(html))
+		if bracket := strings.LastIndexAny(html[done:at], "<>"); bracket >= 0 {
+			inTag = html[done+bracket] == '<'
+		}
+		r, size := utf8.DecodeRuneInString(html[at:])
+		character := html[at : at+size]
+		if size > 0 && !unicode.Is(unicode.Zs, r) && !strings.HasPrefix(html[at:], "\r\n") {
+			if character = render.InvisibleLabel(character); !inTag {
+				character = `<span class="x">` + character + "</span>"
+			}
+		}
+		boxed.WriteString(html[done:at] + character)
+		done = at + size
+	}
+	return boxed.String()
+}
 
 // converter lacks the two parsers for raw HTML, so that "<div>" is text and not dropped.
 var converter = sync.OnceValue(func() goldmark.Markdown {
@@ -55,7 +88,7 @@ func without(parsers []util.PrioritizedValue, unwanted any) (kept []util.Priorit
 	return kept
 }
 
-func render(markdown string, relativeLinks bool) string {
+func toHTML(markdown string, relative func(*url.URL)) string {
 	source := []byte(strings.ToValidUTF8(strings.TrimPrefix(markdown, "\ufeff"), "\ufffd"))
 	document := converter().Parser().Parse(text.NewReader(source))
 	var nodes []ast.Node
@@ -72,15 +105,15 @@ func render(markdown string, relativeLinks bool) string {
 			open = append(open, heading.Level)
 			heading.Level = min(topHeading+len(open)-1, 6)
 		}
-		tame(node, source, relativeLinks)
+		tame(node, source, relative)
 	}
 	var html bytes.Buffer
 	_ = converter().Renderer().Render(&html, source, document) // a buffer takes every write
-	return html.String()
+	return boxInvisible(html.String())
 }
 
 // tame rewrites one node. Its ancestors have been tamed before it.
-func tame(node ast.Node, source []byte, relativeLinks bool) {
+func tame(node ast.Node, source []byte, relative func(*url.URL)) {
 	switch node := node.(type) {
 	case *ast.Image:
 		link := ast.NewLink()
@@ -92,12 +125,16 @@ func tame(node ast.Node, source []byte, relativeLinks bool) {
 			link.AppendChild(link, node.FirstChild())
 		}
 		node.Parent().ReplaceChild(node.Parent(), node, link)
-		tame(link, source, relativeLinks)
+		tame(link, source, relative)
 	case *ast.Link:
 		target := util.URLEscape(node.Destination, true)
-		if node.Parent().Kind() == ast.KindLink || !permitted(string(target), relativeLinks) {
+		if node.Parent().Kind() == ast.KindLink || !permitted(string(target), relative != nil) {
 			unwrap(node)
 			return
+		}
+		if address, _ := url.Parse(string(target)); address.Scheme == "" { // it has parsed before
+			relative(address)
+			node.Destination = []byte(address.String())
 		}
 		node.SetAttributeString("rel", []byte("nofollow noreferrer"))
 	case *ast.AutoLink:

@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"net/url"
 	"strings"
 	"testing"
 )
@@ -22,6 +23,9 @@ func TestChangelog(t *testing.T) {
 		"[a](JaVa&#x53;cript:run())":      "<p>a</p>",
 		"[a](java&#9;script:run())":       "<p>a</p>",
 		"<javascript:run()>":              "<p>javascript:run()</p>",
+		"a \u202egnp.exe&#x202c;":         `<p>a <span class="x">U+202E</span>gnp.exe<span class="x">U+202C</span></p>`,
+		"[a](mailto:b '\u202e')":          `<p><a href="mailto:b" title="U+202E"` + rel + `>a</a></p>`,
+		"a\u00a0b 👩‍🔬":                    "<p>a\u00a0b 👩‍🔬</p>",
 		"[a](docs/a.md)":                  "<p>a</p>",
 
 		"[![badge](https://example.com/b.svg)](https://example.com/)": `<p><a href="https://example.com/"` + rel + `>badge</a></p>`,
@@ -33,7 +37,7 @@ func TestChangelog(t *testing.T) {
 }
 
 func TestNotesKeepRelativeLinks(t *testing.T) {
-	got := Notes("[a](../policy.html) [b](//example.com/) [c](file:///etc)")
+	got := Notes("[a](../policy.html) [b](//example.com/) [c](file:///etc)", func(*url.URL) {})
 	if strings.Count(got, "<a ") != 1 || !strings.Contains(got, `href="../policy.html"`) {
 		t.Errorf("got %s", got)
 	}
@@ -42,5 +46,11 @@ func TestNotesKeepRelativeLinks(t *testing.T) {
 func TestTablesNeedNoInlineStyle(t *testing.T) {
 	if got := Changelog("| a |\n|--:|\n| 1 |\n"); !strings.Contains(got, `<td align="right">1</td>`) {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestTextShowsWhatIsInvisible(t *testing.T) {
+	if got := Text("<b>\u202e\r\n"); got != `&lt;b&gt;<span class="x">U+202E</span>`+"\r\n" {
+		t.Errorf("got %q", got)
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
-	"io"
 	"path"
 	"strings"
 
@@ -15,7 +14,6 @@ import (
 	"github.com/tdewolff/minify/v2/js"
 	"github.com/tdewolff/minify/v2/svg"
 	"github.com/tdewolff/parse/v2"
-	cssparse "github.com/tdewolff/parse/v2/css"
 )
 
 // baseKind names the styles and the script that every page has.
@@ -53,9 +51,6 @@ func newMinifier() *minify.M {
 func bundleStyles(files themeFiles) (map[string]*Asset, error) {
 	sources := map[string]string{}
 	for _, name := range files.under("css/") {
-		if err := checkStyles(files[name]); err != nil {
-			return nil, sourceError(name, err)
-		}
 		if parts := strings.Split(name, "/"); len(parts) > 2 {
 			sources[parts[1]] += files[name] + "\n"
 		}
@@ -71,42 +66,6 @@ func bundleStyles(files themeFiles) (map[string]*Asset, error) {
 		}
 	}
 	return styles, nil
-}
-
-// checkStyles finds the faults that would spoil the files bundled after this one, which the minifier lets pass.
-func checkStyles(source string) error {
-	input := parse.NewInputString(source)
-	lexer := cssparse.NewLexer(input)
-	var open []int
-	for {
-		kind, text := lexer.Next()
-		fault := func(offset int, message string) error {
-			return parse.NewError(strings.NewReader(source), offset, "%s", message)
-		}
-		start := input.Offset() - len(text)
-		switch kind {
-		case cssparse.LeftBraceToken:
-			open = append(open, start)
-		case cssparse.RightBraceToken:
-			if len(open) == 0 {
-				return fault(start, "this } closes nothing")
-			}
-			open = open[:len(open)-1]
-		case cssparse.BadStringToken, cssparse.BadURLToken:
-			return fault(start, "this string or URL does not end")
-		case cssparse.CommentToken:
-			if !strings.HasSuffix(string(text), "*/") {
-				return fault(start, "this comment does not end")
-			}
-		case cssparse.ErrorToken:
-			if lexer.Err() != io.EOF {
-				return lexer.Err()
-			} else if len(open) > 0 {
-				return fault(open[0], "this { is never closed")
-			}
-			return nil
-		}
-	}
 }
 
 // bundleScripts makes one script for each js/KIND/main.js.

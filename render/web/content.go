@@ -30,6 +30,8 @@ type Content struct {
 	files    []Asset        // only those that a page shows or links, so that strays stay private
 	links    []siteLink     // those that lead to nothing in the folder, perhaps to a report
 	warnings []string
+
+	addresses map[string]string // a path as a link may spell it -> its address in the site
 }
 
 // A contentPage is one Markdown file. Its exported fields are for the templates.
@@ -79,17 +81,14 @@ func ReadContent(folder fs.FS) (*Content, error) {
 func (c *Content) findPages(folder fs.FS) error {
 	// Addresses are compared without case, as the disks of macOS and Windows do.
 	owners := map[string]string{notFoundPath: "the site's own 404 page"}
-	return fs.WalkDir(folder, ".", func(file string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return err
-		}
-		hidden := file != "." && strings.HasPrefix(entry.Name(), ".")
-		if hidden && entry.IsDir() {
-			return fs.SkipDir
-		}
+	files, badLinks, err := listFiles(folder, ".")
+	for _, link := range badLinks {
+		c.warnings = append(c.warnings, link+badLinkWarning)
+	}
+	for _, file := range files {
 		extension := path.Ext(file)
-		if hidden || entry.IsDir() || !strings.EqualFold(extension, ".md") && !strings.EqualFold(extension, ".markdown") {
-			return nil
+		if !strings.EqualFold(extension, ".md") && !strings.EqualFold(extension, ".markdown") {
+			continue
 		}
 		address := strings.TrimSuffix(file, extension) + ".html"
 		if strings.EqualFold(path.Base(address), indexPath) {
@@ -100,8 +99,8 @@ func (c *Content) findPages(folder fs.FS) error {
 		}
 		owners[strings.ToLower(address)] = file
 		c.pages = append(c.pages, &contentPage{file: file, address: address})
-		return nil
-	})
+	}
+	return err
 }
 
 func (p *contentPage) render(markdown goldmark.Markdown, links *contentLinker) error {

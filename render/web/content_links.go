@@ -21,20 +21,19 @@ type siteLink struct{ place, address string }
 // A contentLinker turns links that work among the Markdown files into links that work on the
 // site, and gathers the files that they need.
 type contentLinker struct {
-	folder    fs.FS
-	content   *Content
-	addresses map[string]string // a path as a link may spell it -> its address in the site
+	folder  fs.FS
+	content *Content
 }
 
 func newContentLinker(folder fs.FS, content *Content) *contentLinker {
-	l := &contentLinker{folder: folder, content: content, addresses: map[string]string{".": indexPath}}
+	content.addresses = map[string]string{".": indexPath}
 	for _, page := range content.pages {
 		short := strings.TrimSuffix(strings.TrimSuffix(page.address, "/"+indexPath), ".html")
 		for _, spelling := range []string{page.file, page.address, short} {
-			l.addresses[spelling] = page.address
+			content.addresses[spelling] = page.address
 		}
 	}
-	return l
+	return &contentLinker{folder, content}
 }
 
 // rewrite mends a page's links and images, and warns of what the site cannot show.
@@ -105,7 +104,7 @@ func (l *contentLinker) resolve(page *contentPage, destination []byte, place str
 	if path.IsAbs(link.Path) {
 		target = path.Join(".", link.Path)
 	}
-	address, known := l.addresses[target]
+	address, known := l.content.addresses[target]
 	if !known {
 		address = target
 		if strings.HasSuffix(link.Path, "/") {
@@ -122,7 +121,7 @@ func (l *contentLinker) resolve(page *contentPage, destination []byte, place str
 // publish copies a file of the folder to the same path in the site, if there is one
 // and the site does not make that path itself.
 func (l *contentLinker) publish(file string) bool {
-	if l.addresses[file] != "" {
+	if l.content.addresses[file] != "" {
 		return true
 	}
 	if slices.Contains([]string{indexPath, indexJSONPath, feedPath, notFoundPath}, strings.ToLower(file)) ||
@@ -133,7 +132,7 @@ func (l *contentLinker) publish(file string) bool {
 	if err != nil {
 		return false
 	}
-	l.addresses[file] = file
+	l.content.addresses[file] = file
 	l.content.files = append(l.content.files, Asset{Path: file, Data: data})
 	return true
 }

@@ -30,6 +30,7 @@ type Site struct {
 // Masthead returns what every page shows of the site. It does not depend on the Index.
 func (s Site) Masthead() Masthead {
 	masthead := Masthead{Title: cmp.Or(s.Title, "Package diffs"), Navigation: s.content().Navigation}
+	masthead.Addresses = s.content().addresses
 	if s.BaseURL != "" {
 		masthead.Feed = feedPath
 	}
@@ -40,14 +41,11 @@ func (s Site) Masthead() Masthead {
 // Each begins with a file of the content folder and a line.
 func (s Site) Warnings() []string {
 	warnings := slices.Clone(s.content().warnings)
-	made := map[string]bool{
-		indexPath: true, indexJSONPath: true, feedPath: s.BaseURL != "", notFoundPath: s.BaseURL != "",
-	}
+	var pages []string
 	for _, entry := range s.Index.Entries {
-		if folder, ok := strings.CutSuffix(entry.Page, indexPath); ok {
-			made[entry.Page], made[folder+"report.json"], made[folder+"changes.patch"] = true, true, true
-		}
+		pages = append(pages, entry.Page)
 	}
+	made := s.made(pages)
 	for _, link := range s.content().links {
 		if !made[link.address] {
 			warnings = append(warnings, fmt.Sprintf("%s: the site has no %s, so this link leads nowhere",
@@ -55,6 +53,22 @@ func (s Site) Warnings() []string {
 		}
 	}
 	return warnings
+}
+
+// made says which addresses the site has, given those of its reports.
+func (s Site) made(reports []string) map[string]bool {
+	made := map[string]bool{
+		indexPath: true, indexJSONPath: true, feedPath: s.BaseURL != "", notFoundPath: s.BaseURL != "",
+	}
+	for _, address := range s.ContentPaths() {
+		made[address] = true
+	}
+	for _, page := range reports {
+		if folder, ok := strings.CutSuffix(page, indexPath); ok {
+			made[page], made[folder+"report.json"], made[folder+"changes.patch"] = true, true, true
+		}
+	}
+	return made
 }
 
 // ContentPaths lists where the content's pages and files will stand.
@@ -74,7 +88,8 @@ func (s Site) content() *Content { return cmp.Or(s.Content, &Content{}) }
 func (s Site) base() string { return strings.TrimRight(s.BaseURL, "/") + "/" }
 
 // Front returns every file of a site but the reports and the theme's assets: the index and
-// index.json, the content's pages and images, and with a BaseURL the feed and the 404 page.
+// index.json, the content's pages and images, the theme's images,
+// and with a BaseURL the feed and the 404 page.
 func (r *Renderer) Front(site Site) ([]Asset, error) {
 	masthead := site.Masthead()
 	index := newIndexView(site.Index)
@@ -93,6 +108,11 @@ func (r *Renderer) Front(site Site) ([]Asset, error) {
 	}
 
 	files := slices.Clone(site.content().files)
+	for _, image := range r.images {
+		if site.content().addresses[image.Path] == "" {
+			files = append(files, image)
+		}
+	}
 	for _, address := range slices.Sorted(maps.Keys(pages)) {
 		p := pages[address]
 		p.Site, p.Path, p.Root = masthead, escapePath(address), cmp.Or(p.Root, rootOf(address))

@@ -112,6 +112,38 @@ func useFront(t *testing.T, b *browser.Browser) {
 		}
 	})
 
+	t.Run("spellings", func(t *testing.T) {
+		index := manyPairs(4, 4)
+		for i, name := range []string{"requests-oauthlib", "requests", "typing-extensions", "zope-interface"} {
+			index.Entries[i].Package.Name, index.Entries[i].To.Version = name, fmt.Sprintf("%d.0", i+7)
+		}
+		tab := b.Tab(t, browser.FromDisk(publishFront(t, Site{Index: index})))
+		for query, want := range map[string][]string{
+			"typing_extensions": {"9.0"}, "Zope.Interface": {"10.0"}, "requests@8.0": {"8.0"},
+			"requests==7.0": {"7.0"}, "requests": {"8.0", "7.0"},
+		} {
+			tab.Open(indexPath + "?q=" + query)
+			expectPairs(t, tab, want...)
+		}
+	})
+
+	t.Run("back", func(t *testing.T) {
+		site := Site{Index: manyPairs(200, 200)}
+		site.Index.Entries[171].Page = "quay/1.1.0/index.html"
+		tab := b.Tab(t, browser.FromDisk(publishFront(t, site)))
+		tab.Open(indexPath)
+		const top = `document.querySelectorAll(".package")[171].getBoundingClientRect().top`
+		// Unlike a jump, scrolling lays out every package on the way.
+		browser.Eval[any](tab, `new Promise(function step(done) {
+			scrollBy(0, Math.min(700, `+top+`));
+			requestAnimationFrame(() => Math.abs(`+top+`) < 1 ? done() : step(done)) })`)
+		browser.Eval[any](tab, `addEventListener("unload", () => {})`) // keeps the page out of the browser's memory
+		tab.Click(`[href^="quay/"]`)
+		tab.Wait(`document.title === "report"`)
+		tab.Back()
+		tab.Wait(`document.querySelector(".package") && Math.abs(` + top + `) < 2`)
+	})
+
 	t.Run("without scripts", func(t *testing.T) {
 		tab := b.Tab(t, browser.FromDisk(folder))
 		tab.DisableScripts()

@@ -121,6 +121,7 @@ func beyondLines(entry *render.Entry) (beyond []string) {
 		{entry.Counts.Binary, "binary file", ""},
 		{entry.Counts.ModeOnly, "mode change", ""},
 		{entry.Counts.NotCompared, "file", " not compared"},
+		{entry.Counts.Moved, "file", " renamed"},
 	} {
 		if part.n > 0 {
 			beyond = append(beyond, render.Count(part.n, part.noun)+part.after)

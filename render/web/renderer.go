@@ -12,7 +12,6 @@ import (
 	"html/template"
 	"io/fs"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -20,7 +19,6 @@ import (
 
 	"diffpress/diff/parallel"
 	"diffpress/render"
-	"diffpress/theme"
 )
 
 // A Renderer writes pages with one theme. It can be used from several goroutines.
@@ -28,17 +26,20 @@ type Renderer struct {
 	templates   *template.Template
 	styles      map[string]*Asset // by kind of page
 	scripts     map[string]*Asset
+	images      []Asset // the theme's, which templates may show
 	fingerprint string
+	warnings    []string
 }
 
 // New loads the built-in theme under overrides, which may be nil.
 // The error for a broken file names it and the line.
 func New(overrides fs.FS) (*Renderer, error) {
-	files, err := readTheme(theme.With(overrides))
+	r := &Renderer{}
+	files, err := r.readTheme(overrides)
 	if err != nil {
-		return nil, fmt.Errorf("theme: %w", err)
+		return nil, err
 	}
-	r := &Renderer{fingerprint: files.digest()}
+	r.fingerprint = files.digest()
 	var scriptErr, styleErr, templateErr error
 	parallel.Do(
 		func() { r.scripts, scriptErr = bundleScripts(files) },
@@ -48,7 +49,17 @@ func New(overrides fs.FS) (*Renderer, error) {
 	if err := errors.Join(templateErr, styleErr, scriptErr); err != nil {
 		return nil, err
 	}
-	return r, nil
+	if overrides != nil {
+		err = r.checkShell()
+	}
+	return r, err
+}
+
+// Warnings lists what is amiss in the theme, though it can be used. Each names a file.
+func (r *Renderer) Warnings() []string { return r.warnings }
+
+func (r *Renderer) warn(format string, args ...any) {
+	r.warnings = append(r.warnings, "theme: "+render.Visible(fmt.Sprintf(format, args...)))
 }
 
 func parseTemplates(files themeFiles) (*template.Template, error) {
@@ -81,27 +92,6 @@ func (r *Renderer) Fingerprint() string { return r.fingerprint }
 
 // themeFiles is the text of a theme's files, by path.
 type themeFiles map[string]string
-
-// themeFolders gives the one kind of file that each folder holds. Others, such as an editor's backups, are ignored.
-var themeFolders = map[string]string{"templates": ".html", "css": ".css", "js": ".js"}
-
-func readTheme(fsys fs.FS) (themeFiles, error) {
-	files := themeFiles{}
-	for folder, extension := range themeFolders {
-		err := fs.WalkDir(fsys, folder, func(name string, entry fs.DirEntry, err error) error {
-			if err != nil || entry.IsDir() || path.Ext(name) != extension || entry.Name()[0] == '.' {
-				return err
-			}
-			data, err := fs.ReadFile(fsys, name)
-			files[name] = strings.ReplaceAll(strings.TrimPrefix(string(data), "\ufeff"), "\r\n", "\n")
-			return err
-		})
-		if err != nil {
-			return nil, err
-		}
-	}
-	return files, nil
-}
 
 // under returns the sorted paths that start with prefix.
 func (f themeFiles) under(prefix string) []string {

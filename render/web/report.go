@@ -41,7 +41,7 @@ func (r *Renderer) Report(w io.Writer, rep *report.Report, options PageOptions) 
 		return err
 	}
 	if at := strings.LastIndex(text, diffsSlot); at < 0 || !strings.Contains(text[at:], "</main>") {
-		return fmt.Errorf("theme: templates/report.html must hold %s, inside the shell's <main>", diffsSlot)
+		return fmt.Errorf("theme: templates/report/changes.html must hold %s, and templates/report.html include it", diffsSlot)
 	}
 	// The script reads the blocks, so they stand before it.
 	top, rest := cutLast(text, diffsSlot)

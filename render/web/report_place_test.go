@@ -219,13 +219,14 @@ func goesBack(r reader) {
 	r.Click(`#tree a[title^="from.txt"]`)
 	r.isAt("from.txt")
 	r.Click(card("from.txt", ".twin a"))
-	r.isAt("the moved sentence number 1")
+	r.isAt("Moved from")
 	r.does("history.back()")
 	r.hasOnScreen(".twin", "Moved to")
 
-	for _, name := range []string{"dep1", "dep10"} {
-		r.Click(fmt.Sprintf(`#metadata a[href$="-R%d"]`, map[string]int{"dep1": 2, "dep10": 11}[name]))
-		r.isAt(`"` + name + `"`)
+	r.sees("#metadata summary", "32 more")
+	for _, n := range []int{1, 10} {
+		r.Click(fmt.Sprintf(`#metadata a[href$="-R%d"]`, n+1))
+		r.isAt(fmt.Sprintf(`"dep%d"`, n))
 	}
 	r.does("history.back()")
 	r.hasOnScreen("#metadata a", "dep10")

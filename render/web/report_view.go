@@ -86,8 +86,13 @@ type reportMetadata struct {
 type reportChangelog struct {
 	Source  sheet.Link
 	HTML    template.HTML // if it is Markdown
-	Text    string        // if it is not
+	Text    template.HTML // if it is not
 	Omitted int
+}
+
+// MetadataRows divides Metadata into the rows that show at first and the others.
+func (v *reportView) MetadataRows() shortList[reportMetadata] {
+	return shorten(v.Metadata, 8, len(v.Metadata))
 }
 
 // Title names the pair as the heading does.
@@ -120,7 +125,7 @@ func newReportView(rep *report.Report, files *reportFiles, options PageOptions) 
 	}
 	v.Sides = append(v.Sides, newReportSide("To", rep.To, v.Versions.To))
 	if rep.Notes != "" {
-		v.Notes = template.HTML(prose.Notes(rep.Notes))
+		v.Notes = template.HTML(options.notesHTML(rep.Notes))
 	}
 	for _, s := range rep.Signals {
 		var places []sheet.Link
@@ -157,7 +162,20 @@ func newReportSide(label string, release tree.Release, shownAs string) reportSid
 }
 
 func (v *reportView) addMetadata(metadata meta.Comparison, files *reportFiles) {
-	for _, c := range metadata.Changes {
+	// First what can rule an upgrade out, last what only the package's developers use.
+	rank := func(c meta.Change) int {
+		switch {
+		case c.Kind == meta.Runtime || c.Kind == meta.License || c.Kind == meta.Build:
+			return 0
+		case c.Kind == meta.Dependency && c.Scope != meta.ForDev:
+			return 1
+		case c.Kind != meta.Dependency:
+			return 2
+		}
+		return 3
+	}
+	byRank := func(a, b meta.Change) int { return rank(a) - rank(b) }
+	for _, c := range slices.SortedStableFunc(slices.Values(metadata.Changes), byRank) {
 		side := diff.New
 		if c.New == "" {
 			side = diff.Old
@@ -177,7 +195,7 @@ func (v *reportView) addMetadata(metadata meta.Comparison, files *reportFiles) {
 		if log.Markdown {
 			v.Changelog.HTML = template.HTML(prose.Changelog(log.Text))
 		} else {
-			v.Changelog.Text = strings.ToValidUTF8(log.Text, "\ufffd")
+			v.Changelog.Text = template.HTML(prose.Text(log.Text))
 		}
 	}
 }

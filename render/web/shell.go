@@ -3,6 +3,7 @@ package web
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"html/template"
 	"strings"
 )
@@ -18,6 +19,9 @@ type Masthead struct {
 	Title      string
 	Navigation []Link
 	Feed       string // the feed's path from the site's root, if there is one
+
+	// Addresses of the content's pages and files, by each way to name one, for the links in notes.
+	Addresses map[string]string
 }
 
 // A page is what the shell, and the template of its kind, are given.
@@ -66,6 +70,23 @@ func (r *Renderer) renderPage(p page) (string, error) {
 	}
 	before, after := cutLast(string(minified), scriptsSlot)
 	return strings.Replace(before, headSlot, p.styleTag(style)+p.scriptTag(base), 1) + p.scriptTag(script) + after, nil
+}
+
+// checkShell tries the shell on a bare page, so that a part that it lacks is not blamed on another template.
+func (r *Renderer) checkShell() error {
+	const body = "<slot-body></slot-body>"
+	var text strings.Builder
+	frame := shell{page: page{Kind: "content"}, Head: headSlot, Body: body}
+	if err := r.templates.ExecuteTemplate(&text, "templates/shell.html", frame); err != nil {
+		return templateError(err)
+	}
+	if !strings.Contains(text.String(), headSlot) {
+		r.warn("templates/shell.html lacks {{.Head}}, so pages have neither their styles nor their controls")
+	}
+	if _, after, _ := strings.Cut(text.String(), body); !strings.Contains(after, "</main>") {
+		return errors.New("theme: templates/shell.html must hold {{.Body}}, between <main> and </main>")
+	}
+	return nil
 }
 
 // cutLast cuts text around the last slot. Attributes that hold a package's text stand before the real one.

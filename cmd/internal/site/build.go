@@ -36,6 +36,7 @@ func (b *Build) Into(ctx context.Context, dir string, log *progress.Log) (*Resul
 		return nil, err
 	}
 	warnOfPrivate(outcomes, log)
+	b.warnOfDeadLinks(pairs, log)
 
 	result, err := newResult(b.Frame.settings, &contents{outcomes, b.Plan.Removed, b.Plan.Skipped})
 	if err != nil {
@@ -45,6 +46,20 @@ func (b *Build) Into(ctx context.Context, dir string, log *progress.Log) (*Resul
 		return result, b.finishShard(folder, result)
 	}
 	return result, b.Frame.finish(folder, result, log)
+}
+
+// warnOfDeadLinks checks the notes of some pairs against the whole site.
+func (b *Build) warnOfDeadLinks(pairs []*plan.Pair, log *progress.Log) {
+	notes := map[string]string{}
+	for _, pair := range b.Plan.Pairs {
+		notes[pair.Address+"/"+pageFile] = pair.Options.Notes
+	}
+	dead := b.Frame.site.DeadLinks(notes)
+	for _, pair := range pairs {
+		for _, link := range dead[pair.Address+"/"+pageFile] {
+			log.Warn("%s: the notes on %s link to %q, which the site lacks", pair.Position(), pair.Title(), link)
+		}
+	}
 }
 
 func warnOfPrivate(outcomes []outcome, log *progress.Log) {

@@ -42,7 +42,7 @@ func LoadFrame(settings Settings, theme, content string) (*Frame, error) {
 	if err := cmp.Or(themeErr, contentErr); err != nil || theme == "" {
 		return f, err
 	}
-	f.warnings = strayOverrides(theme)
+	f.warnings = f.renderer.Warnings()
 	return f, f.rehearse()
 }
 

@@ -1,11 +1,7 @@
 package site
 
 import (
-	"fmt"
 	"io"
-	"os"
-	"path/filepath"
-	"slices"
 
 	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
@@ -36,16 +32,4 @@ func (f *Frame) rehearse() error {
 	site.Index.Entries = []render.Entry{render.NewEntry(sample.Summary, ".sample/"+pageFile)}
 	_, err = f.renderer.Front(site)
 	return err
-}
-
-// strayOverrides returns a warning for each template, style or script at the top of a theme folder, where it
-// replaces nothing.
-func strayOverrides(theme string) (warnings []string) {
-	entries, _ := os.ReadDir(theme) // the renderer tells of a folder that cannot be read
-	for _, entry := range entries {
-		if slices.Contains([]string{".html", ".css", ".js"}, filepath.Ext(entry.Name())) {
-			warnings = append(warnings, fmt.Sprintf("theme: %s is not used; overrides stand under templates/, css/ or js/, such as css/custom.css", entry.Name()))
-		}
-	}
-	return warnings
 }

@@ -11,6 +11,7 @@
  * @typedef {object} Group
  * @property {HTMLElement} element
  * @property {string} name
+ * @property {string} key the name, plainly spelled
  * @property {Row[]} rows as listed
  */
 
@@ -55,6 +56,21 @@ function arrange(items) {
   parent.append(ordered);
 }
 
+/**
+ * Spells text so that the ways to write one package agree: "Zope.Interface" and "zope-interface".
+ * @param {string} text
+ */
+const plainly = (text) => text.toLowerCase().replace(/[-_.]+/g, "-");
+
+/**
+ * The words of a query. A package may come with its version, as in "requests@2.0", "requests==2.0" or a purl.
+ * @param {string} query
+ */
+function wordsOf(query) {
+  const named = query.replace(/pkg:(\w+)\//gi, "$1:").replaceAll("%40", "@");
+  return plainly(named.replace(/([^\s:])(@|==)/g, "$1 ")).split(/\s+/);
+}
+
 /** @returns {Group[]} */
 function readGroups() {
   return all(document, ".package").map((element) => {
@@ -64,9 +80,9 @@ function readGroups() {
     const rows = all(element, ".pair").map((row) => ({
       element: row,
       facts: row.dataset,
-      text: [heading, ...all(row, ".versions > :first-child, time, .badge, .cause").map(lowerText)].join(" "),
+      text: plainly([heading, ...all(row, ".versions > :first-child, time, .badge, .cause").map(lowerText)].join(" ")),
     }));
-    return { element, name, rows };
+    return { element, name, key: plainly(name), rows };
   });
 }
 
@@ -87,7 +103,7 @@ export class Listing {
    * @param {string} show
    */
   filter(query, show) {
-    const words = query.toLowerCase().split(/\s+/);
+    const words = wordsOf(query);
     const matches = (/** @type {string} */ text) => words.every((word) => text.includes(word));
     const passes = tests.get(show) ?? (() => true);
     let shown = 0;
@@ -102,17 +118,23 @@ export class Listing {
     }
     for (const section of all(document, ".mentions")) {
       const left = all(section, "li").filter(
-        (item) => !item.toggleAttribute("hidden", show !== "" || !matches(lowerText(item))),
+        (item) => !item.toggleAttribute("hidden", show !== "" || !matches(plainly(lowerText(item)))),
       );
       section.toggleAttribute("hidden", left.length === 0);
     }
     return { shown, total };
   }
 
-  /** @param {string} order "name", a key of weights, or "" for the order as listed */
-  sort(order) {
-    if (order === this.#order) return;
-    this.#order = order;
+  /**
+   * A package that the query names in full comes first.
+   * @param {string} order "name", a key of weights, or "" for the order as listed
+   * @param {string} query
+   */
+  sort(order, query) {
+    const names = wordsOf(query).flatMap((word) => [word, word.slice(word.indexOf(":") + 1)]);
+    const named = new Set(this.#groups.filter(({ key }) => names.includes(key)).map(({ name }) => name));
+    if ([order, ...named].join() === this.#order) return;
+    this.#order = [order, ...named].join();
     const weigh = weights.get(order) ?? (() => 0);
     const groups = this.#groups.map(({ element, name, rows }) => {
       const weighed = rows.map(({ element, facts }) => ({ element, weight: weigh(facts) }));
@@ -120,6 +142,7 @@ export class Listing {
       return { element, name, weight: weighed[0]?.weight ?? 0 };
     });
     const { compare } = new Intl.Collator("en", { numeric: true });
-    arrange(groups.sort(order === "name" ? (a, b) => compare(a.name, b.name) : (a, b) => b.weight - a.weight));
+    groups.sort(order === "name" ? (a, b) => compare(a.name, b.name) : (a, b) => b.weight - a.weight);
+    arrange(groups.sort((a, b) => Number(named.has(b.name)) - Number(named.has(a.name))));
   }
 }

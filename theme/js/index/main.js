@@ -1,6 +1,8 @@
 // The index's controls. Their values stand in the address, so that a view can be linked and survives a reload.
 
+import { replaceAddress } from "../base/history.js";
 import { Listing } from "./listing.js";
+import { keepPlace } from "./place.js";
 
 /** @param {HTMLElement} controls */
 function start(controls) {
@@ -11,14 +13,12 @@ function start(controls) {
 
   function apply() {
     const chosen = new URLSearchParams(fields.filter(({ value }) => value).map(({ name, value }) => [name, value]));
-    listing.sort(chosen.get("sort") ?? "");
+    listing.sort(chosen.get("sort") ?? "", chosen.get("q") ?? "");
     const { shown, total } = listing.filter(chosen.get("q") ?? "", chosen.get("show") ?? "");
     noMatch?.toggleAttribute("hidden", shown > 0);
     if (status)
       status.textContent = shown < total ? `${shown.toLocaleString("en")} of ${total.toLocaleString("en")} pairs` : "";
-    const address = new URL(location.href);
-    address.search = chosen.toString();
-    history.replaceState(null, "", address);
+    replaceAddress({ search: chosen.toString() });
   }
 
   controls.addEventListener("input", apply);
@@ -43,3 +43,4 @@ function start(controls) {
 
 const controls = document.querySelector(".controls");
 if (controls instanceof HTMLElement) start(controls);
+keepPlace();

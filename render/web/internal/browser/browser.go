@@ -25,6 +25,7 @@ type Browser struct {
 type driver interface {
 	navigate(address string) error
 	reload() error
+	back() error
 	evaluate(expression string) (json []byte, err error) // awaits a promise
 	drag(from, to Point) error                           // a click, if they are the same
 	press(key rune) error

@@ -74,6 +74,8 @@ func (c chromiumTab) navigate(address string) error {
 
 func (c chromiumTab) reload() error { return chromedp.Do(c.ctx, chromedp.Reload()) }
 
+func (c chromiumTab) back() error { return chromedp.Do(c.ctx, chromedp.NavigateBack()) }
+
 func (c chromiumTab) evaluate(expression string) ([]byte, error) {
 	value, err := chromedp.Run(c.ctx, chromedp.Evaluate[any](expression, chromedp.EvalAwaitPromise))
 	if err != nil {

@@ -97,6 +97,10 @@ func (f firefoxTab) reload() error {
 	return f.call("browsingContext.reload", object{"wait": "complete"})
 }
 
+func (f firefoxTab) back() error {
+	return f.call("browsingContext.traverseHistory", object{"delta": -1})
+}
+
 func (f firefoxTab) evaluate(expression string) ([]byte, error) {
 	return f.session.evaluate(f.context, expression)
 }

@@ -38,6 +38,12 @@ func (tab *Tab) Reload() {
 	tab.check(tab.driver.reload())
 }
 
+// Back goes to the page before.
+func (tab *Tab) Back() {
+	tab.t.Helper()
+	tab.check(tab.driver.back())
+}
+
 // Leave lets go of the page.
 func (tab *Tab) Leave() {
 	tab.t.Helper()
