@@ -52,6 +52,7 @@ type Change struct {
 	NotCompared string  // why there are no lines, although the file is text
 	Similarity  int     // of a renamed file, in percent
 	Minified    bool    // most of its bytes stand in long lines
+	Loaded      bool    // the package loads it or, if it is deleted, still names it, whatever its path suggests
 
 	Edits          []lines.Edit
 	Added, Deleted int

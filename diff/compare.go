@@ -9,6 +9,7 @@ import (
 	"diffpress/diff/lines"
 	"diffpress/diff/parallel"
 	"diffpress/diff/record"
+	"diffpress/diff/role"
 	"diffpress/diff/token"
 	"diffpress/diff/view"
 )
@@ -19,6 +20,7 @@ type Comparison struct {
 	Changes  []*Change  // sorted bytewise by path
 
 	Records [2][]record.Record // by side: a wheel's RECORD, checked
+	Loaded  role.Loaded        // of the new version, once Follow has run
 }
 
 // A match is a file of the old tree and what became of it. One of the two may be nil.

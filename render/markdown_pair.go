@@ -97,7 +97,7 @@ func signalLine(s signal.Signal) string {
 			place += fmt.Sprintf(":%d", s.Line)
 		}
 		if line += " See " + codeSpan(place); len(s.Others) > 0 {
-			line += " and " + Count(len(s.Others), "more place")
+			line += " and " + Count(len(s.Others)+s.Omitted, "more place")
 		}
 		line += "."
 	}

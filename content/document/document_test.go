@@ -43,6 +43,7 @@ var samples = []struct{ format, text, want string }{
 	{"xml", "<?xml version='1.0' encoding='latin1'?>\n<p>\n<a> x&nbsp;y<!-- c --> </a>\n<a/></p>", "p=@2(a=x\u00a0y@3 a=@4)"},
 	{"xml", "<p>\n</q>", "line 2: not valid XML: element <p> closed by </q>"},
 	{"headers", "Name: a\nLicense: b\n c\nName: d\n\nName: e\n", "=@1(name=a@1 license=b\n c@2 name=d@4)"},
+	{"headers", "A: 1\rB: 2\r 3\r\rC: 4", "=@1(a=1@1 b=2\n 3@1)"},
 	{"headers", "no field\n", "line 1 is not a field"},
 }
 

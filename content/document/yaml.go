@@ -41,7 +41,7 @@ func (r *yamlReader) value(from *yaml.Node, isCopy bool) *Node {
 	const mostCopied = 50_000
 	n := &Node{Line: from.Line}
 	if isCopy {
-		r.copied++
+		r.copied += 1 + len(from.Value)/100
 	}
 	switch {
 	case r.fault != nil:

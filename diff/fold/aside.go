@@ -16,7 +16,7 @@ func (f *file) setAsideWhole(exclude []string) bool {
 	switch {
 	case slices.ContainsFunc(exclude, func(glob string) bool { return doublestar.MatchUnvalidated(glob, f.Path()) }):
 		m = asExcluded
-	case f.New != nil && isSourceMap(f.New):
+	case f.New != nil && !f.Loaded && isSourceMap(f.New):
 		m = asSourceMap
 	default:
 		return false
@@ -42,9 +42,10 @@ func isSourceMap(source *diff.Source) bool {
 }
 
 // setAsideDeleted takes what is left of deleted files once their moved lines are known.
+// Where code still names one, something else runs in its place or nothing does, and it stays to read.
 func (d *Draft) setAsideDeleted() {
 	for _, f := range d.ordered {
-		if f.Status == diff.Deleted {
+		if f.Status == diff.Deleted && !f.Loaded {
 			f.old().foldOpen(asDeletedFile)
 		}
 	}

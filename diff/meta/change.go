@@ -6,10 +6,12 @@
 // so that comparing, and the signals, need no knowledge of the formats.
 package meta
 
+import "diffpress/diff/role"
+
 // A Kind is a sort of declaration.
 type Kind string
 
-// The kinds, in the order in which changes are listed.
+// The kinds.
 const (
 	Dependency Kind = "dependency"
 	Script     Kind = "script"      // an npm script
@@ -30,6 +32,7 @@ const (
 	Backend             = "back end"               // a Python module
 	BackendPath         = "back-end path"          // a folder in which the back end is looked up first
 	BuildHook           = "build hook"             // run by Hatch, Poetry or PDM
+	BuildProgram        = "build command"          // a call with which Meson or CMake starts a program
 	BundledScript       = "bundled install script" // a folder and a command
 	AnnotationProcessor = "annotation processor"   // a Java class
 )
@@ -37,7 +40,7 @@ const (
 // A Scope says when a dependency is needed.
 type Scope string
 
-// The scopes, in the order in which changes are listed.
+// The scopes.
 const (
 	ForRuntime  Scope = "runtime"
 	ForOptional Scope = "optional" // npm's optional dependencies, Python's extras, Cargo's features
@@ -57,8 +60,12 @@ type Entry struct {
 	Source string
 	// Automatic marks a dependency that installing the package brings in without being asked.
 	Automatic bool
+	File      string // what a command runs, where Value does not say
 	Path      string // the file that declares it
 	Line      int    // from 1; 0 if unknown
+
+	condition string // when a dependency is installed, where neither Scope nor Value says
+	text      string // the wording of a licence
 }
 
 // A Change is a declaration that was added (Old is empty), removed (New is empty) or altered.
@@ -104,7 +111,7 @@ type Changelog struct {
 
 // A Comparison is how the declarations of two versions differ.
 type Comparison struct {
-	Changes []Change // by kind, scope and name
+	Changes []Change // those that bear most on a dependent first
 	Notes   []string // a sentence for each file that could not be read
 
 	// Nearly every release changes in size, so this stands apart from Changes.
@@ -112,6 +119,7 @@ type Comparison struct {
 
 	Changelog *Changelog // nil if none gained anything
 
+	Layout     role.Package    // the new version, with the files at which it starts to run
 	Old, New   []Entry         // all that each version declares
 	Unreadable map[string]bool // the base names of the files that Notes tell of
 }

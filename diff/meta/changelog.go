@@ -1,10 +1,12 @@
 package meta
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
 
+	"diffpress/content/ecosystem"
 	"diffpress/diff"
 	"diffpress/diff/lines"
 	"diffpress/diff/role"
@@ -33,7 +35,7 @@ func gainedChangelog(c *diff.Comparison) *Changelog {
 		return strings.Count(a.Path(), "/") - strings.Count(b.Path(), "/")
 	})
 	for _, change := range candidates {
-		if log := excerpt(change, gainedRanges(change, c.Old.Version)); log != nil {
+		if log := excerpt(change, gainedRanges(change, c.Old.Version, c.New.Version)); log != nil {
 			return log
 		}
 	}
@@ -50,33 +52,75 @@ func isChangelog(file string) bool {
 	return slices.Contains(changelogNames, stem) && !role.IsVendored(file) && role.Of(file) != role.Test
 }
 
-// gainedRanges leaves out the edits that only correct or reformat earlier entries.
-func gainedRanges(change *diff.Change, oldVersion string) []lines.Range {
+// gainedRanges returns the whole sections of the releases that the old text did not head, and that
+// of the new version, though their entries may have stood under "Unreleased" before. Elsewhere
+// it takes the edits that add lines, and leaves out those that only correct or reformat.
+func gainedRanges(change *diff.Change, oldVersion, newVersion string) (ranges []lines.Range) {
 	new := trimmedLines(change.New)
 	if change.Old == nil {
 		// A changelog that is shipped for the first time also tells of earlier releases.
-		end := slices.IndexFunc(new, func(line string) bool { return headsRelease(line, oldVersion) })
-		if end < 0 {
-			end = len(new)
+		for i := range new {
+			if version := releaseAt(new, i); version != "" && version == ecosystem.WithoutV(oldVersion) {
+				return []lines.Range{{End: i}}
+			}
 		}
-		return []lines.Range{{End: end}}
+		return []lines.Range{{End: len(new)}}
 	}
+	old, told := trimmedLines(change.Old), map[string]bool{}
+	for i := range old {
+		told[releaseAt(old, i)] = true
+	}
+	gained, pending := make([]bool, len(new)), make([]bool, len(new))
+	release := ""
+	for i := range new {
+		release = cmp.Or(releaseAt(new, i), release)
+		gained[i] = release != "" && release != unreleased && (!told[release] || release == ecosystem.WithoutV(newVersion))
+		pending[i] = release == unreleased
+	}
+	hasSection := slices.Contains(gained, true)
 	var differ lines.Differ
-	var ranges []lines.Range
-	for i, edit := range differ.Items(trimmedLines(change.Old), new) {
-		if edit.New.Len() > edit.Old.Len() || i == 0 && edit.New.Len() > 1 {
-			ranges = append(ranges, edit.New)
+	for n, edit := range differ.Items(old, new) {
+		adds := edit.New.Len() > edit.Old.Len() || n == 0 && !hasSection && edit.New.Len() > 1
+		for i := edit.New.Start; i < edit.New.End; i++ {
+			gained[i] = gained[i] || adds || pending[i]
+		}
+	}
+	for i := range new {
+		if last := len(ranges) - 1; gained[i] && last >= 0 && ranges[last].End == i {
+			ranges[last].End++
+		} else if gained[i] {
+			ranges = append(ranges, lines.Range{Start: i, End: i + 1})
 		}
 	}
 	return ranges
 }
 
-func headsRelease(line, version string) bool {
-	words := strings.Fields(strings.NewReplacer("#", "", "[", " ", "]", " ", ":", " ").Replace(line))
+const unreleased = "unreleased"
+
+// releaseAt returns the version that a line heads, or unreleased, or "" if it heads no release.
+func releaseAt(text []string, at int) string {
+	const longestHeading = 200
+	line := text[at]
 	isEntry := strings.HasPrefix(line, "- ") || strings.HasPrefix(line, "* ")
-	return version != "" && !isEntry && slices.ContainsFunc(words[:min(len(words), 2)], func(word string) bool {
-		return strings.TrimPrefix(word, "v") == strings.TrimPrefix(version, "v")
-	})
+	if line == "" || len(line) > longestHeading || isEntry || strings.Contains(line, "]: ") {
+		return ""
+	}
+	isUnderlined := at+1 < len(text) && len(text[at+1]) > 2 && strings.Trim(text[at+1], "=-~^+*") == ""
+	isMarked := line[0] == '#' || line[0] == '=' || isUnderlined
+	words := strings.FieldsFunc(strings.ToLower(line), func(c rune) bool { return strings.ContainsRune(" #=*[]():,@`\ufeff", c) })
+	for i, word := range words[:min(len(words), 4)] {
+		// A line that no markup makes a heading must stand apart, and begin with the version.
+		if !isMarked && (at > 0 && text[at-1] != "" || i > 1 || i == 1 && words[0] != "version" && words[0] != "release") {
+			break
+		}
+		version := strings.TrimPrefix(word, "v")
+		if major, rest, _ := strings.Cut(version, "."); isNumber(major) && rest != "" && isNumber(rest[:1]) {
+			return version
+		} else if word == unreleased || i == 0 && len(words) == 1 && slices.Contains([]string{"next", "main", "master"}, word) {
+			return unreleased
+		}
+	}
+	return ""
 }
 
 func trimmedLines(source *diff.Source) []string {

@@ -2,6 +2,7 @@ package meta
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"maps"
@@ -20,7 +21,8 @@ func Compare(c *diff.Comparison) Comparison {
 		OldSize: sizeOf(c.Old), NewSize: sizeOf(c.New), Changelog: gainedChangelog(c), Unreadable: map[string]bool{},
 	}
 	result.Old, result.New = result.read(c.Old, diff.Old), result.read(c.New, diff.New)
-	result.Changes = changes(merged(result.Old, result.Unreadable), merged(result.New, result.Unreadable))
+	result.Changes = result.changes()
+	result.Layout = layout(c, result.New)
 	return result
 }
 
@@ -56,7 +58,8 @@ func (c *Comparison) read(t *tree.Tree, side diff.Side) []Entry {
 	readLicenseFiles(r)
 	// Some readers walk maps, and the result must not depend on that.
 	slices.SortFunc(r.entries, func(a, b Entry) int {
-		return cmp.Or(a.key().compare(b.key()), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Value, b.Value))
+		return cmp.Or(a.key().compare(b.key()),
+			cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Value, b.Value))
 	})
 	return r.entries
 }
@@ -64,10 +67,24 @@ func (c *Comparison) read(t *tree.Tree, side diff.Side) []Entry {
 // add records the declarations that have a value.
 func (r *reading) add(entries ...Entry) {
 	for _, e := range entries {
-		if e.Value = strings.TrimSpace(e.Value); e.Value != "" {
+		if e.Value = strings.TrimSpace(e.Value); e.Kind == Dependency {
+			e.Value = abridged(e.Value)
+		}
+		if e.Value != "" {
 			r.entries = append(r.entries, e)
 		}
 	}
+}
+
+// abridged cuts a very long text short, and ends it in a digest, so that two still differ.
+// Text that stands once in a file and applies to many declarations must be abridged before it is copied to each.
+func abridged(text string) string {
+	const longest, kept = 400, 300
+	if len(text) <= longest {
+		return text
+	}
+	sum := sha256.Sum256([]byte(text))
+	return fmt.Sprintf("%s… (%d bytes, SHA-256 %x)", strings.ToValidUTF8(text[:kept], ""), len(text), sum[:16])
 }
 
 // text returns a file's content without a byte order mark, and whether there is any to parse.
@@ -101,16 +118,24 @@ type key struct {
 
 func (e Entry) key() key { return key{e.Kind, e.Scope, e.Name} }
 
-var (
-	kindOrder  = []Kind{Dependency, Script, Build, Command, EntryPoint, Runtime, License, Repository}
-	scopeOrder = []Scope{ForRuntime, ForOptional, ForPeer, ForIndirect, ForBuild, ForDev}
-)
+// keyOrder puts first what can stop an upgrade, and last what only the package's own developers meet.
+var keyOrder = []key{
+	{kind: Runtime}, {kind: License}, {kind: Build}, {kind: Script, scope: ForBuild},
+	{kind: Dependency, scope: ForRuntime}, {kind: Dependency, scope: ForPeer}, {kind: Dependency, scope: ForOptional},
+	{kind: Command}, {kind: EntryPoint}, {kind: Repository},
+	{kind: Dependency, scope: ForBuild}, {kind: Dependency, scope: ForIndirect},
+	{kind: Script}, {kind: Dependency, scope: ForDev},
+}
+
+func (k key) rank() int {
+	if k.kind == Script && slices.Contains(InstallEvents, k.name) {
+		k.scope = ForBuild
+	}
+	return slices.Index(keyOrder, key{kind: k.kind, scope: k.scope})
+}
 
 func (k key) compare(other key) int {
-	return cmp.Or(
-		slices.Index(kindOrder, k.kind)-slices.Index(kindOrder, other.kind),
-		slices.Index(scopeOrder, k.scope)-slices.Index(scopeOrder, other.scope),
-		cmp.Compare(k.name, other.name))
+	return cmp.Or(k.rank()-other.rank(), cmp.Compare(k.name, other.name))
 }
 
 // merged joins the entries that share a key, such as one dependency under two markers.
@@ -123,25 +148,31 @@ func merged(entries []Entry, unreadable map[string]bool) map[key]Entry {
 		if values[e.key()] == nil {
 			first[e.key()] = e
 		}
-		values[e.key()] = append(values[e.key()], e.Value)
+		values[e.key()] = append(values[e.key()], e.Value+e.condition)
 	}
 	for k, e := range first {
 		slices.Sort(values[k])
-		e.Value = strings.Join(slices.Compact(values[k]), " | ")
+		e.Value = strings.Join(slices.Compact(values[k]), listed)
 		first[k] = e
 	}
 	return first
 }
 
-func changes(old, new map[key]Entry) []Change {
+func (c Comparison) changes() (found []Change) {
+	old, new := merged(c.Old, c.Unreadable), merged(c.New, c.Unreadable)
 	all := maps.Clone(old)
 	maps.Copy(all, new)
-	var found []Change
 	for _, k := range slices.SortedFunc(maps.Keys(all), key.compare) {
-		// Where the metadata names a licence, a file of its text that comes or goes changes nothing.
-		restated := k == key{kind: License, name: LicenseText} && (old[k].Value == "" || new[k].Value == "") && new[key{kind: License}].Value != ""
-		if old[k].Value != new[k].Value && !restated {
-			found = append(found, Change{k.kind, k.scope, k.name, old[k].Value, new[k].Value, all[k].Path, all[k].Line})
+		change := Change{k.kind, k.scope, k.name, old[k].Value, new[k].Value, all[k].Path, all[k].Line}
+		differs := change.Old != change.New
+		switch k {
+		case key{kind: License, name: LicenseText}:
+			change, differs = compareLicenseTexts(change, c.Old, c.New)
+		case key{kind: License, name: licenseClassifier}: // one that comes or goes only restates the field
+			differs = differs && change.Old != "" && change.New != ""
+		}
+		if differs {
+			found = append(found, change)
 		}
 	}
 	return found

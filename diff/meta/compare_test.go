@@ -1,7 +1,9 @@
 package meta
 
 import (
+	"flag"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -12,6 +14,8 @@ import (
 	"diffpress/content/tree"
 	"diffpress/diff"
 )
+
+var update = flag.Bool("update", false, "write what is found into the cases")
 
 // Each file of testdata names an ecosystem on its first line, and holds old/..., new/... and want.
 func TestCompare(t *testing.T) {
@@ -31,7 +35,12 @@ func TestCompare(t *testing.T) {
 			t.Run(filepath.Base(name)+"/"+style, func(t *testing.T) {
 				old, new := side(archive, "old/", "1.0.0", save), side(archive, "new/", "1.1.0", save)
 				want := string(archive.Files[len(archive.Files)-1].Data)
-				if got := describe(Compare(diff.Compare(old, new))); got != want {
+				if got := describe(Compare(diff.Compare(old, new))); got != want && *update {
+					archive.Files[len(archive.Files)-1].Data = []byte(got)
+					if err := os.WriteFile(name, txtar.Format(archive), 0o644); err != nil {
+						t.Fatal(err)
+					}
+				} else if got != want {
 					t.Errorf("got:\n%swant:\n%s", got, want)
 				}
 				if same := Compare(diff.Compare(new, new)); len(same.Changes) > 0 || same.Changelog != nil {

@@ -9,6 +9,9 @@ import (
 	"diffpress/content/document"
 )
 
+// requirePath names a folder, other than the usual one, from which a gem's files are required.
+const requirePath = "require path"
+
 // readGem reads a Gem::Specification, which is stored beside the gem's files and so has no path.
 func readGem(r *reading) {
 	// Parsing takes hundreds of bytes for each item.
@@ -33,12 +36,18 @@ func readGem(r *reading) {
 		}
 		r.add(e)
 	}
+	folder := abridged(cmp.Or(spec.Get("bindir").Text, "bin"))
 	for _, name := range spec.Get("executables").Items() {
-		file := path.Join(cmp.Or(spec.Get("bindir").Text, "bin"), name.Text)
+		file := path.Join(folder, name.Text)
 		r.add(Entry{Kind: Command, Name: name.Text, Value: file, Path: file})
 	}
 	for _, file := range spec.Get("extensions").Items() {
 		r.add(Entry{Kind: Build, Name: Extension, Value: path.Clean(file.Text), Path: path.Clean(file.Text)})
+	}
+	for _, folder := range spec.Get("require_paths").Items() {
+		if path.Clean(folder.Text) != "lib" {
+			r.add(Entry{Kind: EntryPoint, Name: requirePath, Value: folder.Text})
+		}
 	}
 	for _, license := range spec.Get("licenses").Items() {
 		r.add(Entry{Kind: License, Value: license.Text})
@@ -46,7 +55,8 @@ func readGem(r *reading) {
 	r.add(Entry{Kind: Runtime, Name: "ruby", Value: gemRequirement(spec.Get("required_ruby_version"))})
 	r.add(Entry{Kind: Runtime, Name: "rubygems", Value: gemRequirement(spec.Get("required_rubygems_version"))})
 	r.add(Entry{Kind: Runtime, Name: "platform", Value: spec.Get("platform").Text})
-	r.add(Entry{Kind: Repository, Value: cmp.Or(spec.Get("metadata", "source_code_uri").Text, spec.Get("homepage").Text)})
+	source := cmp.Or(spec.Get("metadata", "source_code_uri").Text, spec.Get("homepage").Text)
+	r.add(Entry{Kind: Repository, Value: source})
 }
 
 // gemRequirement writes out a list of pairs, each an operator and a Gem::Version.

@@ -27,6 +27,7 @@ func readGoModule(r *reading) {
 	}
 	replaced := map[string]*modfile.Replace{}
 	for _, replace := range file.Replace {
+		replace.New.Path, replace.New.Version = abridged(replace.New.Path), abridged(replace.New.Version)
 		replaced[replace.Old.Path] = replace
 	}
 	for _, require := range file.Require {
@@ -58,7 +59,8 @@ func readGoModule(r *reading) {
 func readGoCommands(r *reading) {
 	for _, file := range r.tree.Files {
 		folder := path.Dir(file.Path)
-		if folder != "." && path.Dir(folder) != "cmd" || !strings.HasSuffix(file.Path, ".go") || strings.HasSuffix(file.Path, "_test.go") {
+		isCompiled := strings.HasSuffix(file.Path, ".go") && !strings.HasSuffix(file.Path, "_test.go")
+		if folder != "." && path.Dir(folder) != "cmd" || !isCompiled {
 			continue
 		}
 		for line := range strings.Lines(file.Text) {

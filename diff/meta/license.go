@@ -5,102 +5,124 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
+
+	"diffpress/diff/token"
 )
 
-// LicenseText is the name of the License entry that comes from a licence file's wording,
-// as opposed to the unnamed one that the metadata declares.
-const LicenseText = "text"
-
-// unknownLicense is the value of a licence file that has none of the licensePhrases.
-const unknownLicense = "not a well-known licence"
-
-// licensePhrases tell the well-known texts apart. The phrase that comes first in a file
-// wins, since the licences of bundled code follow the package's own.
-var licensePhrases = [][2]string{
-	{"business source license", "BUSL"}, {"server side public license", "SSPL"}, {"elastic license", "Elastic"},
-	{"functional source license", "FSL"}, {"polyform", "PolyForm"},
-	{"gnu affero general public license", "AGPL"}, {"gnu lesser general public license", "LGPL"},
-	{"gnu library general public license", "LGPL"}, {"gnu general public license", "GPL"},
-	{"mozilla public license", "MPL"}, {"eclipse public license", "EPL"}, {"apache license", "Apache"},
-	{"permission is hereby granted free of charge", "MIT"}, {"redistribution and use in source and binary forms", "BSD"},
-	{"distribute this software for any purpose with or without fee", "ISC"},
-	{"free and unencumbered software", "Unlicense"}, {"creative commons", "Creative Commons"}, {"blue oak model license", "Blue Oak"},
-}
-
-// licenseHead is how much of a licence file is read.
-const licenseHead = 4000
+// The names of License entries, beside the unnamed one that the metadata declares.
+const (
+	LicenseText       = "text"       // a licence file, by what its wording is known as
+	licenseClassifier = "classifier" // Python's, where a field states the licence too
+)
 
 func readLicenseFiles(r *reading) {
+	pointedTo := map[string]bool{}
+	for _, e := range r.entries {
+		if e.Kind == License && isPlaceholder(e.Value) {
+			for word := range strings.FieldsSeq(e.Value) {
+				pointedTo[path.Clean(word)] = true
+			}
+		}
+	}
+	count := len(r.entries)
 	for _, file := range r.tree.Files {
-		folder, name := cutLast(file.Path, "/")
-		top, _, _ := strings.Cut(folder, "/")
-		if folder != "" && folder != "META-INF" && !strings.HasSuffix(top, ".dist-info") || strings.Count(folder, "/") > 1 {
-			continue
+		if file.IsText() && (pointedTo[file.Path] || isLicenseFile(file.Path)) {
+			r.add(Entry{Path: file.Path}.withLicenseText(file.Text))
 		}
-		name = strings.ToLower(name)
-		named := strings.HasPrefix(name, "license") || strings.HasPrefix(name, "licence") || strings.HasPrefix(name, "copying") || strings.HasPrefix(name, "mit-license")
-		if named && file.IsText() && !strings.Contains(name, "party") && !slices.Contains([]string{".go", ".js", ".py", ".rb", ".json"}, path.Ext(name)) {
-			r.add(Entry{Kind: License, Name: LicenseText, Value: cmp.Or(recognise(file.Text), unknownLicense), Path: file.Path})
+	}
+	for _, e := range r.entries[:count] {
+		if len(r.entries) == count && e.text != "" { // the whole text stands in a field, and nowhere else
+			r.add(e.withLicenseText(e.text))
 		}
 	}
 }
 
-func licenseWords(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) })
+func (e Entry) withLicenseText(text string) Entry {
+	e.Kind, e.Name, e.Value, e.text = License, LicenseText, cmp.Or(recognise(text), unknownLicense), text
+	return e
 }
 
-func recognise(text string) string {
-	words := strings.Join(licenseWords(text[:min(len(text), licenseHead)]), " ")
-	name, first := "", len(words)
-	for _, known := range licensePhrases {
-		if at := strings.Index(words, known[0]); at >= 0 && at < first {
-			name, first = known[1], at
+// isLicenseFile knows the package's own licence from those of the code that it bundles.
+func isLicenseFile(file string) bool {
+	folder, name := cutLast(strings.ToLower(file), "/")
+	if top, rest, _ := strings.Cut(folder, "/"); strings.HasSuffix(top, ".dist-info") || top == "meta-inf" {
+		folder = rest
+	}
+	name = strings.TrimPrefix(name, "mit-")
+	isNamed := slices.ContainsFunc([]string{"license", "licence", "unlicense", "copying", "eula"}, func(title string) bool {
+		return strings.HasPrefix(name, title)
+	})
+	return (folder == "" || folder == "licenses") && isNamed && !strings.Contains(name, "party") &&
+		!token.HasAnySuffix(name, ".go", ".js", ".py", ".rb", ".json")
+}
+
+// compareLicenseTexts corrects the change that the names of the licence files give, and reports whether there is any.
+// Texts of one name can differ in their terms, and a file that only restates the metadata changes nothing.
+func compareLicenseTexts(c Change, old, new []Entry) (Change, bool) {
+	switch {
+	case c.Old == "" || c.New == "":
+		declared := new
+		if c.New != "" && statedLicense(old) != "" {
+			declared = old
+		}
+		stated := statedLicense(declared)
+		return c, stated == "" || c.New != "" && !isAmong(c.New, stated) && !isAmong(c.New, statedLicense(new))
+	case c.Old != c.New:
+		if gained := unmatchedText(new, old); gained != nil {
+			c.Path = gained.Path
+		}
+		return c, true
+	}
+	gained, lost := unmatchedText(new, old), unmatchedText(old, new)
+	switch {
+	case gained != nil && lost != nil:
+		c.Path, c.Line, c.New = gained.Path, gained.Line, c.New+", reworded: "+firstDifference(lost.text, gained.text)
+	case gained != nil:
+		c.Path, c.Line, c.New = gained.Path, gained.Line, c.New+", with more terms in "+gained.Path
+	case lost != nil:
+		c.New += ", without the terms of " + lost.Path
+	}
+	return c, c.Old != c.New
+}
+
+// statedLicense returns what the metadata declares, if that is more than a pointer to a file.
+func statedLicense(entries []Entry) string {
+	var names []string
+	for _, e := range entries {
+		if e.Kind == License && e.Name == "" && !isPlaceholder(e.Value) {
+			names = append(names, e.Value)
 		}
 	}
-	if strings.Contains(words, "commons clause") {
-		name = strings.TrimSpace(name + " with Commons Clause")
+	return strings.Join(names, listed)
+}
+
+// Relicensed returns the first change of licence that is more than another spelling. Its New is
+// empty if no licence is stated any more. A placeholder stands for the text that it points to.
+func (c Comparison) Relicensed() (Change, bool) {
+	textOf := func(entries []Entry) string {
+		return merged(entries, nil)[key{kind: License, name: LicenseText}].Value
 	}
-	return name
-}
-
-// licenseTitle shortens a field that holds a licence's whole text.
-func licenseTitle(value string) string {
-	first, _, long := strings.Cut(strings.TrimSpace(value), "\n")
-	if long {
-		return cmp.Or(recognise(value), first)
-	}
-	return first
-}
-
-// licenseFiller are the words that differ between spellings of one licence's name.
-var licenseFiller = strings.Fields("the license licence licenses licensed software version v gnu clause or and only later " +
-	"osi approved new revised modified simplified 0 http https www org txt html php opensource expat dual")
-
-// SameLicense reports whether two declarations are spellings of one licence, such as
-// "Apache 2.0" and "Apache-2.0". A name without a version matches that name with any.
-func SameLicense(a, b string) bool {
-	namesA, versionsA := licenseTerms(a)
-	namesB, versionsB := licenseTerms(b)
-	return slices.Equal(namesA, namesB) && (len(versionsA) == 0 || len(versionsB) == 0 || slices.Equal(versionsA, versionsB))
-}
-
-func licenseTerms(declared string) (names, versions []string) {
-	abbreviated := strings.NewReplacer(
-		"affero general public", "agpl", "lesser general public", "lgpl", "general public", "gpl",
-		"mozilla public", "mpl", "eclipse public", "epl", "python software foundation", "psf", "iscl", "isc",
-		"historical permission notice and disclaimer", "hpnd", "gplv", "gpl ", "apache2", "apache 2", "v2", "2", "v3", "3",
-	).Replace(strings.Join(licenseWords(declared), " "))
-	for word := range strings.FieldsSeq(abbreviated) {
+	for _, change := range c.Changes {
 		switch {
-		case slices.Contains(licenseFiller, word):
-		case strings.Trim(word, "0123456789") == "":
-			versions = append(versions, word)
-		default:
-			names = append(names, word)
+		case change.Kind != License:
+		case change.Name == LicenseText:
+			change.Old = cmp.Or(change.Old, statedLicense(c.Old))
+			if change.Old != "" && (change.New != "" || statedLicense(c.New) == "") {
+				return change, true
+			}
+		case change.Name == licenseClassifier:
+			if change.Old != "" && change.New != "" && !sameLicense(change.Old, change.New) {
+				return change, true
+			}
+		case statedLicense(c.Old) == "": // the texts are compared, if there are any
+		case statedLicense(c.New) == "":
+			if text := textOf(c.New); text == "" || text != textOf(c.Old) && !isAmong(text, change.Old) {
+				change.New = cmp.Or(change.New, text)
+				return change, true
+			}
+		case !sameLicense(change.Old, change.New):
+			return change, true
 		}
 	}
-	slices.Sort(names)
-	slices.Sort(versions)
-	return slices.Compact(names), slices.Compact(versions)
+	return Change{}, false
 }

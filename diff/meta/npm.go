@@ -22,7 +22,10 @@ func readNPM(r *reading) {
 		for name, spec := range root.Get(field).Fields() {
 			e := root.entry(spec, Dependency, name)
 			e.Scope, e.Value, e.Source = scope, cmp.Or(strings.TrimSpace(e.Value), "*"), npmSource(e.Value)
-			e.Automatic = scope != ForDev && (scope != ForPeer || !root.Get("peerDependenciesMeta", name, "optional").Is(true))
+			e.Automatic = scope != ForDev
+			if scope == ForPeer && root.Get("peerDependenciesMeta", name, "optional").Is(true) {
+				e.Automatic, e.condition = false, " (optional)"
+			}
 			r.add(e)
 		}
 	}
@@ -56,6 +59,9 @@ func readNPM(r *reading) {
 	for name, target := range root.Get("exports").Fields() {
 		r.add(root.entry(target, EntryPoint, "exports "+name))
 	}
+	for name, target := range root.Get("imports").Fields() {
+		r.add(root.entry(target, EntryPoint, "imports "+name))
+	}
 
 	for name, versions := range root.Get("engines").Fields() {
 		r.add(root.entry(versions, Runtime, name))
@@ -67,7 +73,8 @@ func readNPM(r *reading) {
 		r.add(root.entry(license.Or("type"), License, ""))
 	}
 	repository := root.entry(root.Get("repository").Or("url"), Repository, "")
-	repository.Value = strings.TrimSuffix(strings.TrimPrefix(repository.Value, "git+"), ".git") // npm adds these as it publishes
+	// npm adds these as it publishes.
+	repository.Value = strings.TrimSuffix(strings.TrimPrefix(repository.Value, "git+"), ".git")
 	r.add(repository)
 }
 
@@ -106,12 +113,12 @@ func readShrinkwrap(r *reading) {
 func readBundledScripts(r *reading) {
 	for _, file := range r.tree.Files {
 		folder, name := cutLast(file.Path, "/")
-		if name != "package.json" || !strings.HasPrefix(folder, "node_modules/") || !strings.Contains(file.Text, `install"`) {
+		if name != "package.json" || !strings.HasPrefix(folder, "node_modules/") {
 			continue
 		}
 		// A fault in a dependency's manifest says nothing of the package's own.
 		root, _ := document.JSON(file.Text)
-		for _, hook := range []string{"preinstall", "install", "postinstall"} {
+		for _, hook := range InstallEvents {
 			if n := root.Get("scripts", hook); n.String() != "" {
 				r.add(Entry{Kind: Build, Name: BundledScript, Value: folder + ": " + n.String(), Path: file.Path, Line: n.Line})
 			}

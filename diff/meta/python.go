@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"diffpress/content/document"
-	"diffpress/content/ecosystem"
 )
 
 // readPython reads a wheel or an sdist. An sdist says the same things in several files, and
@@ -28,7 +27,7 @@ func readPython(r *reading) {
 		scripts := strings.TrimSuffix(distInfo, "dist-info") + "data/scripts/"
 		for _, file := range r.tree.Files {
 			if name, found := strings.CutPrefix(file.Path, scripts); found {
-				r.add(Entry{Kind: Command, Name: name, Value: "scripts/" + name, Path: file.Path})
+				r.add(Entry{Kind: Command, Name: name, Value: "scripts/" + name, File: file.Path, Path: file.Path})
 			}
 		}
 		return
@@ -67,7 +66,15 @@ func readCoreMetadata(r *reading, path string) {
 	var ranked [last + 1][]Entry
 	for name, field := range r.parse(path, document.Headers).Fields() {
 		offer := func(rank int, kind Kind, name, value string) {
-			ranked[rank] = append(ranked[rank], Entry{Kind: kind, Name: name, Value: value, Path: path, Line: field.Line})
+			e := Entry{Kind: kind, Name: name, Value: value, Path: path, Line: field.Line}
+			if kind == License {
+				e = licenseField(e)
+			}
+			if kind != License || !isPlaceholder(e.Value) {
+				ranked[rank] = append(ranked[rank], e)
+			} else if e.text != "" {
+				r.add(e.withLicenseText(e.text))
+			}
 		}
 		switch value := field.Text; name {
 		case "requires-dist":
@@ -77,9 +84,7 @@ func readCoreMetadata(r *reading, path string) {
 		case "license-expression":
 			offer(best, License, "", value)
 		case "license":
-			if value != "UNKNOWN" {
-				offer(second, License, "", licenseTitle(value))
-			}
+			offer(second, License, "", value)
 		case "classifier":
 			if _, name := cutLast(value, " :: "); strings.HasPrefix(value, "License ::") && name != "OSI Approved" {
 				offer(last, License, "", name)
@@ -95,73 +100,14 @@ func readCoreMetadata(r *reading, path string) {
 			}
 		}
 	}
+	isLicense := func(e Entry) bool { return e.Kind == License }
+	isStated := slices.ContainsFunc(slices.Concat(ranked[best], ranked[second]), isLicense)
+	for i, e := range ranked[last] {
+		if isStated && isLicense(e) {
+			ranked[last][i].Name = licenseClassifier
+		}
+	}
 	for _, entries := range ranked {
 		r.supplement(func(r *reading) { r.add(entries...) })
 	}
-}
-
-// addRequirement splits e.Value, "name[extras] specifiers ; marker", and spells it in one way,
-// so that another version of the packaging tool changes nothing.
-func (r *reading) addRequirement(e Entry, scope Scope) {
-	text := strings.TrimSpace(e.Value)
-	end := strings.IndexAny(text+" ", " \t\n[(<>=!~;@")
-	if end == 0 {
-		return
-	}
-	e.Name = ecosystem.PyPI.Normalize(text[:end])
-	rest, extras := strings.TrimSpace(text[end:]), ""
-	if closing := strings.IndexByte(rest, ']'); strings.HasPrefix(rest, "[") && closing > 0 {
-		extras, rest = "["+sortedSpecifiers(rest[1:closing])+"] ", strings.TrimSpace(rest[closing+1:])
-	}
-	versions, marker, _ := strings.Cut(rest, ";")
-	if address, direct := strings.CutPrefix(versions, "@"); direct {
-		e.Source = strings.TrimSpace(address)
-	}
-	e.Value = extras + cmp.Or(e.Source, sortedSpecifiers(versions), "*")
-	if marker = plainMarker(marker); marker != "" {
-		e.Value += "; " + marker
-	}
-	// Under "or", a marker can hold without the extra.
-	if strings.Contains(marker, `extra == "`) && !orOutsideBrackets(marker) {
-		scope = ForOptional
-	}
-	e.Kind, e.Scope, e.Automatic = Dependency, scope, scope != ForOptional
-	r.add(e)
-}
-
-func sortedSpecifiers(text string) string {
-	parts := strings.Split(strings.Trim(strings.Join(strings.Fields(text), ""), "()"), ",")
-	// Lower bounds first, as people write them.
-	slices.SortFunc(parts, func(a, b string) int {
-		return cmp.Or(strings.Count(b, ">")-strings.Count(a, ">"), cmp.Compare(a, b))
-	})
-	return strings.Join(parts, ",")
-}
-
-func plainMarker(marker string) string {
-	spaced := strings.NewReplacer("'", `"`, "==", " == ", "!=", " != ", "<=", " <= ", ">=", " >= ", "<", " < ", ">", " > ").Replace(marker)
-	marker = strings.Join(strings.Fields(spaced), " ")
-	if !strings.Contains(marker, " or ") {
-		marker = strings.NewReplacer("(", "", ")", "").Replace(marker)
-	}
-	return marker
-}
-
-// orOutsideBrackets reports whether some alternative of a marker names no extra.
-func orOutsideBrackets(marker string) bool {
-	depth, start := 0, 0
-	for at, c := range marker {
-		switch {
-		case c == '(':
-			depth++
-		case c == ')':
-			depth--
-		case depth == 0 && strings.HasPrefix(marker[at:], " or "):
-			if !strings.Contains(marker[start:at], "extra") {
-				return true
-			}
-			start = at
-		}
-	}
-	return !strings.Contains(marker[start:], "extra")
 }

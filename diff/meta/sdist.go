@@ -1,7 +1,6 @@
 package meta
 
 import (
-	"path"
 	"strings"
 
 	"diffpress/content/document"
@@ -11,7 +10,7 @@ import (
 
 func readPyproject(r *reading) {
 	root := r.parse("pyproject.toml", document.TOML)
-	project, system, tool := root.Get("project"), root.Get("build-system"), root.Get("tool")
+	project, system := root.Get("project"), root.Get("build-system")
 	for _, requirement := range project.Get("dependencies").Items() {
 		r.addRequirement(root.entry(requirement, Dependency, ""), ForRuntime)
 	}
@@ -29,60 +28,43 @@ func readPyproject(r *reading) {
 		}
 	}
 	for group, table := range project.Get("entry-points").Fields() {
+		group = abridged(group)
 		for name, target := range table.Fields() {
 			r.add(root.entry(target, EntryPoint, group+" "+name))
 		}
 	}
 	r.add(root.entry(project.Get("requires-python"), Runtime, "python"))
 	if license := project.Get("license").Or("text"); !license.Get("file").Exists() {
-		e := root.entry(license, License, "")
-		e.Value = licenseTitle(e.Value)
-		r.add(e)
+		r.add(licenseField(root.entry(license, License, "")))
 	}
 
-	r.add(root.entry(system.Get("build-backend"), Build, Backend))
-	for _, folder := range system.Get("backend-path").Items() {
-		r.add(root.entry(folder, Build, BackendPath))
-	}
-	hooks := map[string]*document.Node{
-		"hatch_build.py": tool.Get("hatch", "build", "hooks", "custom"),
-		"build.py":       tool.Get("poetry", "build"),
-	}
-	if hook := tool.Get("hatch", "build", "targets", "wheel", "hooks", "custom"); hook.Exists() {
-		hooks["hatch_build.py"] = hook
-	}
-	if strings.HasPrefix(system.Get("build-backend").String(), "pdm.") {
-		hooks["pdm_build.py"] = system.Get("build-backend")
-	}
-	for usual, hook := range hooks {
-		named := path.Clean(hook.Or("path").Or("script").String())
-		for _, file := range []string{named, usual} {
-			if hook.Exists() && r.tree.File(file) != nil {
-				r.add(Entry{Kind: Build, Name: BuildHook, Value: file, Path: root.path, Line: hook.Line})
-				break
-			}
-		}
-	}
+	readBuildSteps(r, root)
 }
 
 // sections calls visit for each line of a file that has "[section]" headings.
 func (r *reading) sections(path string, visit func(section string, line Entry)) {
 	text, _ := r.text(path)
 	section, number := "", 0
-	for line := range strings.Lines(text) {
+	for whole := range strings.Lines(text) {
 		number++
-		switch trimmed := strings.TrimSpace(line); {
-		case trimmed == "", trimmed[0] == '#', trimmed[0] == ';':
-		case trimmed[0] == '[':
-			section = strings.Trim(trimmed, "[] ")
-		default:
-			visit(section, Entry{Value: strings.TrimRight(line, "\r\n"), Path: path, Line: number})
+		for line := range strings.SplitSeq(strings.TrimRight(whole, "\r\n"), "\r") { // as Python and Java do
+			switch trimmed := strings.TrimSpace(line); {
+			case trimmed == "", trimmed[0] == '#', trimmed[0] == ';':
+			case trimmed[0] == '[':
+				section = strings.Trim(trimmed, "[] ")
+			default:
+				visit(section, Entry{Value: line, Path: path, Line: number})
+			}
 		}
 	}
 }
 
 func readEntryPoints(r *reading, path string) {
-	r.sections(path, func(group string, e Entry) {
+	heading, group := "", ""
+	r.sections(path, func(section string, e Entry) {
+		if section != heading {
+			heading, group = section, abridged(section)
+		}
 		name, target, _ := strings.Cut(e.Value, "=")
 		e.Kind, e.Name, e.Value = Command, strings.TrimSpace(name), target
 		if group != "console_scripts" && group != "gui_scripts" {
@@ -94,28 +76,42 @@ func readEntryPoints(r *reading, path string) {
 
 // readRequiresFile reads setuptools' requires.txt, whose headings are "[extra:marker]".
 func readRequiresFile(r *reading, path string) {
+	heading, condition := "", marker{}
 	r.sections(path, func(section string, e Entry) {
-		var conditions []string
-		extra, marker, _ := strings.Cut(section, ":")
-		if marker != "" {
-			conditions = append(conditions, "("+marker+")")
+		if section != heading {
+			var conditions []string
+			extra, marker, _ := strings.Cut(section, ":")
+			if marker != "" {
+				conditions = append(conditions, "("+marker+")")
+			}
+			if extra != "" {
+				conditions = append(conditions, `extra == "`+extra+`"`)
+			}
+			heading, condition = section, parseMarker(strings.Join(conditions, " and "))
 		}
-		if extra != "" {
-			conditions = append(conditions, `extra == "`+extra+`"`)
+		if e.Value = withoutComment(e.Value); strings.Contains(e.Value, ";") && section == "" {
+			r.addRequirement(e, ForRuntime)
+		} else {
+			r.addRequirementIf(condition, e, ForRuntime)
 		}
-		e.Value += ";" + strings.Join(conditions, " and ")
-		r.addRequirement(e, ForRuntime)
 	})
+}
+
+// withoutComment ends a requirement where setuptools does.
+func withoutComment(line string) string {
+	line, _, _ = strings.Cut(strings.ReplaceAll(line, "\t", " "), " #")
+	return line
 }
 
 // readSetupFiles reads install_requires from setup.cfg, and from setup.py where it is a literal list.
 func readSetupFiles(r *reading) {
 	option := ""
 	r.sections("setup.cfg", func(section string, e Entry) {
-		if e.Value[0] != ' ' && e.Value[0] != '\t' {
-			option, e.Value, _ = strings.Cut(e.Value, "=")
+		if at := strings.IndexAny(e.Value, "=:"); at >= 0 && e.Value[0] != ' ' && e.Value[0] != '\t' {
+			option, e.Value = strings.ReplaceAll(strings.TrimSpace(e.Value[:at]), "-", "_"), e.Value[at+1:]
 		}
-		if section == "options" && strings.TrimSpace(option) == "install_requires" && !strings.Contains(e.Value, "file:") {
+		if e.Value = withoutComment(e.Value); section == "options" && option == "install_requires" &&
+			!strings.HasPrefix(strings.TrimSpace(e.Value), "file:") {
 			r.addRequirement(e, ForRuntime)
 		}
 	})
@@ -129,6 +125,7 @@ func readSetupFiles(r *reading) {
 	c, index := token.NewCursor(text, func() []token.Span { return token.Python.Lex(text) }), lines.Split(text)
 	for at := c.PieceAt(len(text) - len(list)); at.Is("[", ",") && c.Next(at).IsQuoted(); at = c.Next(at) {
 		at = c.Next(at)
-		r.addRequirement(Entry{Value: at.Text, Path: "setup.py", Line: index.LineAt(at.Start) + 1}, ForRuntime)
+		e := Entry{Value: withoutComment(at.Text), Path: "setup.py", Line: index.LineAt(at.Start) + 1}
+		r.addRequirement(e, ForRuntime)
 	}
 }

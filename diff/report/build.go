@@ -4,6 +4,7 @@ import (
 	"diffpress/content/tree"
 	"diffpress/diff"
 	"diffpress/diff/fold"
+	"diffpress/diff/meta"
 	"diffpress/diff/parallel"
 	"diffpress/diff/signal"
 )
@@ -21,11 +22,13 @@ func Build(old, new *tree.Tree, options Options) (*Report, error) {
 	r.Package, r.From, r.To = new.Package, old.Release, new.Release
 
 	comparison := diff.Compare(old, new)
+	r.Metadata = meta.Compare(comparison)
+	comparison.Follow(r.Metadata.Layout)
 	var draft *fold.Draft
 	var err error
 	parallel.Do(
 		func() { draft = fold.Find(comparison, options.Exclude) },
-		func() { err = r.analyse(comparison, options) },
+		func() { r.Signals, err = signal.Find(comparison, r.Metadata, options.Accept) },
 	)
 	if err != nil {
 		return nil, err

@@ -86,7 +86,7 @@ func Language(filePath, text string) *token.Language {
 	if language := typeOf(filePath).lexed; language != nil {
 		return language
 	}
-	return cmp.Or(interpreter(text), token.PlainText)
+	return cmp.Or(interpreter(&tree.File{Text: text}), token.PlainText)
 }
 
 // Runs returns the language in which a file would run, or nil for data, types and prose.
@@ -94,18 +94,22 @@ func Runs(file *tree.File) *token.Language {
 	if t := typeOf(file.Path); t.runs != nil || t.lexed != nil {
 		return t.runs
 	}
-	return interpreter(cmp.Or(file.Text, file.Data))
+	return interpreter(file)
 }
 
-// interpreter returns the language that a "#!" line names, or nil.
-func interpreter(text string) *token.Language {
-	if strings.HasPrefix(text, "#!") {
+// interpreter returns the language that a file's "#!" line names, or nil.
+func interpreter(file *tree.File) *token.Language {
+	if text := cmp.Or(file.Text, file.Data); strings.HasPrefix(text, "#!") {
 		first, _, _ := strings.Cut(text[:min(len(text), 200)], "\n")
 		for word := range strings.FieldsSeq(first) {
-			if t, known := fileTypes()["/"+strings.TrimRight(path.Base(word), "0123456789.")]; known {
-				return t.runs
+			if language := interpreterCalled(word); language != nil {
+				return language
 			}
 		}
 	}
 	return nil
+}
+
+func interpreterCalled(command string) *token.Language {
+	return fileTypes()["/"+strings.TrimRight(path.Base(command), "0123456789.")].runs
 }

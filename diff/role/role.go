@@ -36,10 +36,13 @@ func Of(filePath string) Role {
 		isOneOf(extension, ".txt", ".html") && isUnder("doc", "docs") {
 		return Doc
 	}
-	if isUnder("test", "tests", "__tests__", "testdata", "benches") || folders[0] == "spec" ||
-		strings.HasPrefix(stem, "test_") || isOneOf(stem, "conftest", "tests") || folder == "" && stem == "test" ||
+	if isUnder("test", "tests", "__tests__", "testdata", "benches") || folders[0] == "spec" {
+		return Test
+	}
+	if !isCompiledGo(name) && ( // Go builds every file of a package but those with one ending
+	strings.HasPrefix(stem, "test_") || isOneOf(stem, "conftest", "tests") || folder == "" && stem == "test" ||
 		token.HasAnySuffix(stem, "_test", ".test", ".spec", ".test-d") ||
-		token.HasAnySuffix(name, "Test.java", "Tests.java", "Test.kt", "_spec.rb") {
+		token.HasAnySuffix(name, "Test.java", "Tests.java", "Test.kt", "_spec.rb")) {
 		return Test
 	}
 	return Code

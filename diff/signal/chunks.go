@@ -5,14 +5,12 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"unicode/utf8"
 
 	"diffpress/content/tree"
 	"diffpress/diff"
 	"diffpress/diff/lines"
 	"diffpress/diff/role"
 	"diffpress/diff/token"
-	"diffpress/diff/view"
 )
 
 // Text that was not kept is scanned a chunk at a time. The last chunkOverlap
@@ -22,13 +20,7 @@ const chunkSize, chunkOverlap = 4 << 20, 16 << 10
 // isUnkeptProgram reports whether file is code that has no lines in the report:
 // it is too large, or a NUL in a comment makes it count as binary.
 func isUnkeptProgram(file *tree.File, loaded role.Loaded) bool {
-	if file.IsText() {
-		return false
-	}
-	head := file.Data[:min(len(file.Data), tree.HeadSize)]
-	mostlyText := len(strings.ToValidUTF8(head, "")) > len(head)-len(head)/50-utf8.UTFMax
-	isScript := file.Kind == tree.LargeText || mostlyText && view.FormatOf(file).Code == view.NoCode
-	return isScript && loaded.Runs(file) != nil
+	return !file.IsText() && loaded.Runs(file) != nil && mayBeScript(file)
 }
 
 // eachChunk calls visit with successive parts of the files, and the range to scan in each.

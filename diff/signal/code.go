@@ -1,7 +1,6 @@
 package signal
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -14,13 +13,13 @@ import (
 	"diffpress/diff/token"
 )
 
-// cluesKept bounds what one file can add to a report. It applies to each topic on its own,
-// and only after the file's old version has had its say, so that no flood can crowd out another clue.
-const cluesKept = 1000
+// mostClues bounds the memory for one identity in one file. Its clues are all
+// linked or counted up to there, and a flood of it cannot crowd out another.
+const mostClues = 10_000
 
 // codeFindings runs the detectors over the changed code, and keeps what the old version lacks.
 func (r *release) codeFindings() ([]finding, error) {
-	loaded := r.layout.Load(slices.Collect(maps.Keys(r.changed)))
+	loaded := r.Loaded
 	perChange := make([][]clue, len(r.Changes))
 	parallel.Each(len(r.Changes), func(i int) { perChange[i] = gainedClues(r.Changes[i], loaded) })
 	all := append(r.scriptClues(), slices.Concat(perChange...)...)
@@ -67,37 +66,31 @@ func gainedClues(change *diff.Change, loaded role.Loaded) []clue {
 		return nil
 	}
 	p, hasLines := newProgram(change.New, language), !change.Binary && change.NotCompared == ""
-	lineOf := func(c clue) int {
-		return firstAdded(change, p.Lines.LineAt(c.start), p.Lines.LineAt(c.end-1))
-	}
 	ranges, touchesChange := p.whole(), func(clue) bool { return true }
 	if hasLines {
 		var wakes bool
 		ranges, wakes = aroundEdits(change)
-		touchesChange = func(c clue) bool { return wakes || lineOf(c) >= 0 }
-	}
-	clues := p.clues(ranges, loaded.IsDormant(p.Path), touchesChange)
-
-	if len(clues) == 0 {
-		return nil
-	}
-	wanted := newSearch(clues)
-	if change.Old != nil {
-		old := newProgram(change.Old, language)
-		wanted.strike(old, old.whole()[0], false)
-	}
-	var found []clue
-	count := map[*topic]int{}
-	for _, c := range clues {
-		if wanted.has(c.identity) && count[c.topic] < cluesKept {
-			count[c.topic]++
-			if hasLines && lineOf(c) >= 0 {
-				c.place = change.Place(diff.New, lineOf(c))
-			}
-			found = append(found, c)
+		touchesChange = func(c clue) bool {
+			return wakes || firstAdded(change, p.Lines.LineAt(c.start), p.Lines.LineAt(c.end-1)) >= 0
 		}
 	}
-	return found
+	clues := p.clues(ranges, loaded.IsDormant(p.Path), touchesChange)
+	if change.Old != nil && len(clues) > 0 {
+		old, wanted := newProgram(change.Old, language), newSearch(clues)
+		wanted.strike(old, old.whole()[0], false)
+		clues = slices.DeleteFunc(clues, func(c clue) bool { return !wanted.has(c.identity) })
+	}
+	return locate(clues, change)
+}
+
+// locate puts the clues of a file's new text in order, and gives each its place.
+func locate(clues []clue, change *diff.Change) []clue {
+	slices.SortStableFunc(clues, func(a, b clue) int { return a.start - b.start })
+	locator := locator{change: change}
+	for i, c := range clues {
+		clues[i].place = locator.place(c.start, c.end)
+	}
+	return clues
 }
 
 // aroundEdits returns the bytes of the added lines and of a few before and after, since a
@@ -127,7 +120,8 @@ func wokenBytes(change *diff.Change, edit lines.Edit) int {
 		return 0
 	}
 	removed := change.Old.Lines.Slice(edit.Old.Start, edit.Old.End)
-	opens := strings.Count(removed, "/*") > strings.Count(removed, "*/") || strings.Count(removed, `"""`)%2 == 1 || strings.Count(removed, "'''")%2 == 1
+	opens := strings.Count(removed, "/*") > strings.Count(removed, "*/") ||
+		strings.Count(removed, `"""`)%2 == 1 || strings.Count(removed, "'''")%2 == 1
 	if !opens || edit.New.End == change.New.Lines.Len() || change.New.CarriedInto(edit.New.End) != token.Plain {
 		return 0
 	}
@@ -140,19 +134,21 @@ func wokenBytes(change *diff.Change, edit lines.Edit) int {
 
 func (p *program) whole() []lines.Range { return []lines.Range{{End: len(p.Text)}} }
 
-// clues returns the first clue of each identity that counts. In code that is dormant,
-// tests and examples that nothing loads, only concealment outside strings does.
+// clues returns the clues that count. In code that is dormant, tests
+// and examples that nothing loads, only concealment outside strings does.
 func (p *program) clues(ranges []lines.Range, dormant bool, counts func(clue) bool) []clue {
 	var found []clue
-	seen := map[identity]bool{}
+	seen := map[identity]int{}
 	s := scanner{program: p, report: func(c clue) bool {
-		if seen[c.identity] || counts != nil && !counts(c) {
+		if seen[c.identity] == mostClues || counts != nil && !counts(c) {
 			return true
 		}
-		if kind := p.SpanAt(c.start).Kind; (dormant || p.inTestModule(c.start)) && (c.topic.level != High || kind.IsQuoted() || kind.IsProse()) {
+		kind := p.SpanAt(c.start).Kind
+		if (dormant || p.inTestModule(c.start)) && (c.topic.level != High || kind.IsQuoted() || kind.IsProse()) {
 			return true
 		}
-		seen[c.identity], c.place.Path = true, p.Path
+		seen[c.identity]++
+		c.place.Path = p.Path
 		found = append(found, c)
 		return true
 	}}
@@ -174,7 +170,8 @@ func (r *release) scriptClues() []clue {
 			continue
 		}
 		p := newProgram(diff.NewSource(tree.NewFile(script.Path, tree.Regular, script.Value)), token.Shell)
-		for _, c := range p.clues(p.whole(), false, func(c clue) bool { return c.topic != network && c.topic != evaluation }) {
+		isNews := func(c clue) bool { return c.topic != network && c.topic != evaluation }
+		for _, c := range p.clues(p.whole(), false, isNews) {
 			c.place = r.place(script.Path, script.Line)
 			found = append(found, c)
 		}

@@ -97,7 +97,8 @@ func (r *release) lacksImport(e meta.Entry) bool {
 	default:
 		// PyYAML is yaml, python-dateutil is dateutil, and google-auth is google.auth.
 		first, _, _ := strings.Cut(strings.TrimPrefix(name, "python-"), "-")
-		for _, module := range []string{first, strings.TrimPrefix(first, "py"), strings.ToUpper(first[:1]) + first[1:]} {
+		capitalised := strings.ToUpper(first[:min(len(first), 1)]) + first[min(len(first), 1):]
+		for _, module := range []string{first, strings.TrimPrefix(first, "py"), capitalised} {
 			spellings = append(spellings, "import "+module, "from "+module, `("`+module, "('"+module)
 		}
 	}

@@ -17,38 +17,29 @@ var (
 	lostProvenance = topic{id: ProvenanceLost, level: High,
 		sentence: "The registry has a record of how %s was built, and none for this release, which may have been published another way."}
 	otherPublisher = topic{id: Publisher, level: Notice, sentence: "This release was published by %s."}
-	yanked         = topic{id: Withdrawn, level: Notice, sentence: "This release has been yanked from its registry%s."}
-	deprecated     = topic{id: Withdrawn, level: Notice, sentence: "This release is marked as deprecated%s."}
+	otherWorkflow  = topic{id: Publisher, level: Notice,
+		sentence: "This release came from another trusted publisher, so from another repository or workflow: %s."}
+	archived   = topic{id: Withdrawn, level: Notice, sentence: "The project is archived, so no more releases are to be expected%s."}
+	yanked     = topic{id: Withdrawn, level: Notice, sentence: "This release has been yanked from its registry%s."}
+	deprecated = topic{id: Withdrawn, level: Notice, sentence: "This release is marked as deprecated%s."}
 )
 
 // A package has jumped in size if it more than doubled, and grew by more than a few source files would add.
 const jumpFactor, jumpBytes = 2, 16 << 10
 
-// licenses reports a change of the declared licence or, failing that, of the licence file's wording.
 func (r *release) licenses() []finding {
-	declaresText := false
-	for _, e := range r.declared.New {
-		declaresText = declaresText || e.Kind == meta.License && e.Name == meta.LicenseText
+	c, differs := r.declared.Relicensed()
+	if !differs || r.first {
+		return nil
 	}
-	for _, c := range r.declared.Changes {
-		if c.Kind != meta.License || c.Old == "" || meta.SameLicense(c.Old, c.New) {
-			continue
-		}
-		subject, at := "was", r.place(c.Path, c.Line)
-		if c.Name == meta.LicenseText {
-			subject = "file read as"
-			if change := r.changed[c.Path]; change != nil {
-				at = firstEdit(change)
-			}
-		}
-		switch {
-		case c.New != "":
-			return []finding{{otherLicense, fmt.Sprintf("%s %s and is now %s", subject, quote(c.Old), quote(c.New)), at}}
-		case !declaresText:
-			return []finding{{otherLicense, fmt.Sprintf("was %s and is no longer stated", quote(c.Old)), diff.Place{Path: c.Path}}}
-		}
+	item, at := fmt.Sprintf("was %s and is now %s", quote(c.Old), quote(c.New)), r.place(c.Path, c.Line)
+	if change := r.changed[c.Path]; c.Name == meta.LicenseText && change != nil && c.Line == 0 {
+		item, at = fmt.Sprintf("read as %s, and its file now reads as %s", quote(c.Old), quote(c.New)), firstEdit(change)
 	}
-	return nil
+	if c.New == "" {
+		item, at = fmt.Sprintf("was %s and is no longer stated", quote(c.Old)), diff.Place{Path: c.Path}
+	}
+	return []finding{{otherLicense, item, at}}
 }
 
 func (r *release) sizeJump() []finding {
@@ -84,7 +75,8 @@ func (r *release) registryFacts() []finding {
 		findings = append(findings, finding{topic: lostProvenance, item: cmp.Or(r.Old.Version, "the old release")})
 	}
 	if old != nil && old.Publisher != "" && new.Publisher != "" && old.Publisher != new.Publisher {
-		findings = append(findings, finding{topic: otherPublisher, item: quote(new.Publisher) + ", and the old one by " + quote(old.Publisher)})
+		item := quote(new.Publisher) + ", and the old one by " + quote(old.Publisher)
+		findings = append(findings, finding{topic: otherPublisher, item: item})
 	}
 	reason := ""
 	if new.Reason != "" {

@@ -10,7 +10,6 @@ import (
 	"diffpress/diff"
 	"diffpress/diff/meta"
 	"diffpress/diff/parallel"
-	"diffpress/diff/role"
 )
 
 // Find returns the signals of a pair, high ones first. It reads the changed text once, and
@@ -26,33 +25,46 @@ func Find(c *diff.Comparison, declared meta.Comparison, accepted []Acceptance) (
 		}
 	}
 	r := newRelease(c, declared)
-	var inCode, inPackaging []finding
+	var inCode, others []finding
 	var err error
 	parallel.Do(
 		func() { inCode, err = r.codeFindings() },
 		func() {
-			inPackaging = slices.Concat(
-				r.installHooks(), r.startupFiles(), r.dependencies(), r.checksums(), r.anomalies(),
-				r.binaries(), r.executables(), r.licenses(), r.sizeJump(), r.registryFacts())
+			for _, check := range checks {
+				others = append(others, check(r)...)
+			}
 		})
 	if err != nil {
 		return nil, err
 	}
-	return group(append(inPackaging, inCode...), accepted), nil
+	return r.group(append(others, inCode...), accepted), nil
+}
+
+// checks are all that raise signals, beside the detectors that read code.
+var checks = []func(*release) []finding{
+	(*release).installHooks,
+	(*release).startupFiles,
+	(*release).dependencies,
+	(*release).checksums,
+	(*release).anomalies,
+	(*release).unseenCode,
+	(*release).binaries,
+	(*release).executables,
+	(*release).licenses,
+	(*release).sizeJump,
+	(*release).registryFacts,
 }
 
 // A release is the pair under review.
 type release struct {
 	*diff.Comparison
 	declared meta.Comparison
-	layout   role.Package            // of the new version
 	changed  map[string]*diff.Change // by new path
 	first    bool                    // there is no old version: the package is a new dependency
 }
 
 func newRelease(c *diff.Comparison, declared meta.Comparison) *release {
 	r := &release{Comparison: c, declared: declared, changed: map[string]*diff.Change{}}
-	r.layout = meta.Layout(c.New, declared.New)
 	r.first = len(c.Old.Files) == 0 && c.Old.SHA256 == ""
 	for _, change := range c.Changes {
 		if change.New != nil {

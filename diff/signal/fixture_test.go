@@ -44,7 +44,9 @@ func (p pair) trees() (old, new *tree.Tree) {
 func find(t testing.TB, old, new *tree.Tree, accepted ...Acceptance) []Signal {
 	t.Helper()
 	c := diff.Compare(old, new)
-	signals, err := Find(c, meta.Compare(c), accepted)
+	declared := meta.Compare(c)
+	c.Follow(declared.Layout)
+	signals, err := Find(c, declared, accepted)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -15,10 +15,9 @@ import (
 )
 
 const (
-	itemsNamed    = 5 // in one message
-	itemLength    = 120
-	placesPerItem = 3
-	placesKept    = 50 // for one signal
+	itemsNamed = 5 // in one message
+	itemLength = 120
+	placesKept = 50 // for one signal
 )
 
 // A finding is one piece of evidence on a topic.
@@ -30,7 +29,7 @@ type finding struct {
 
 // group turns findings into signals. Acceptance is decided for each finding first,
 // so that accepting one file's host does not cover another's.
-func group(findings []finding, accepted []Acceptance) []Signal {
+func (r *release) group(findings []finding, accepted []Acceptance) []Signal {
 	type key struct {
 		topic  topic
 		reason string
@@ -46,7 +45,7 @@ func group(findings []finding, accepted []Acceptance) []Signal {
 	}
 	signals := make([]Signal, len(order))
 	for i, k := range order {
-		signals[i] = merge(members[k])
+		signals[i] = r.merge(members[k])
 		signals[i].Accepted = k.reason
 	}
 	slices.SortStableFunc(signals, func(a, b Signal) int {
@@ -64,28 +63,37 @@ func reasonFor(f finding, accepted []Acceptance) string {
 	return ""
 }
 
-func merge(findings []finding) Signal {
+// merge makes one signal of the findings on a topic. If it cannot link to all
+// their places, each item's first goes before any item's second, and the rest are counted.
+func (r *release) merge(findings []finding) Signal {
 	var items []string
-	var places []diff.Place
-	count := map[string]int{}
+	var firsts, repeats []finding
+	hasItem, hasPlace := map[string]bool{}, map[diff.Place]bool{}
 	for _, f := range findings {
-		if count[f.item]++; count[f.item] == 1 {
+		switch {
+		case hasPlace[f.Place]:
+		case hasItem[f.item]:
+			repeats = append(repeats, f)
+		default:
+			firsts = append(firsts, f)
+		}
+		if !hasItem[f.item] {
 			items = append(items, f.item)
 		}
-		if count[f.item] <= placesPerItem && len(places) < placesKept && !slices.Contains(places, f.Place) {
-			places = append(places, f.Place)
-		}
+		hasItem[f.item], hasPlace[f.Place] = true, true
+	}
+	var places []diff.Place
+	for _, f := range append(firsts, repeats...)[:min(len(hasPlace), placesKept)] {
+		places = append(places, r.withColumn(f))
 	}
 	t := findings[0].topic
-	sentence := t.sentence
 	if len(items) > 1 {
-		sentence = cmp.Or(t.plural, sentence)
+		t.sentence = cmp.Or(t.plural, t.sentence)
 	}
-	signal := Signal{ID: t.id, Level: t.level, Place: places[0], Message: strings.Replace(sentence, "%s", list(items), 1)}
-	if len(places) > 1 {
-		signal.Others = places[1:]
+	return Signal{
+		ID: t.id, Level: t.level, Message: strings.Replace(t.sentence, "%s", list(items), 1),
+		Place: places[0], Others: append([]diff.Place(nil), places[1:]...), Omitted: len(hasPlace) - len(places),
 	}
-	return signal
 }
 
 // list writes "a, b and c", or "a, b, c, d, e and 7 more".

@@ -7,52 +7,70 @@ import (
 	"strings"
 
 	"diffpress/diff"
+	"diffpress/diff/meta"
 	"diffpress/diff/role"
 	"diffpress/diff/token"
 )
 
 // file reviews a file that a hook runs, and those that it loads in turn. The latter are often
 // the library itself, so they count only for a capability that they gain, or for being new.
-func (h *hookReview) file(name string, runner *token.Language, onChange topic) {
-	if h.seen[name] || h.New.File(name) == nil {
+func (h *hookReview) file(run role.Reference, onChange topic) {
+	if h.seen[run.Path] || h.New.File(run.Path) == nil {
 		return
 	}
-	h.seen[name] = true
-	languageFor := func(file string) *token.Language { return cmp.Or(role.Runs(h.New.File(file)), runner) }
-	if change := h.changed[name]; change != nil && !change.SameContent() {
+	h.seen[run.Path], run.As = true, cmp.Or(run.As, token.Shell)
+	if change := h.changed[run.Path]; change != nil && !change.SameContent() {
+		bothText := change.Old != nil && change.Old.IsText() && change.New.IsText()
 		switch {
 		case change.Old == nil && onChange == changedHookFile:
-			if !slices.ContainsFunc(h.findings, func(f finding) bool { return f.topic == newScript || f.topic == changedScript }) {
-				h.add(onChange, name, firstEdit(change))
+			isToldOf := func(f finding) bool { return f.topic == newScript || f.topic == changedScript }
+			if !slices.ContainsFunc(h.findings, isToldOf) {
+				h.add(onChange, run.Path, firstEdit(change))
 			}
-			h.gains(change, languageFor(name))
-		case change.Old != nil && change.Old.IsText() && change.New.IsText() && h.differInVersion(change.Old.Text, change.New.Text):
-			h.add(hookVersion, name, firstEdit(change))
-		case !h.gains(change, languageFor(name)):
-			h.add(onChange, name, firstEdit(change))
+			h.gains(change, run.As)
+		case bothText && h.differInVersion(change.Old.Text, change.New.Text):
+			h.add(hookVersion, run.Path, firstEdit(change))
+		case !h.gains(change, run.As):
+			h.add(onChange, run.Path, firstEdit(change))
 		}
 	}
-	for queue := []string{name}; len(queue) > 0; queue = queue[1:] {
-		p := h.New.File(queue[0])
-		loads := h.layout.References(p, languageFor(p.Path), func(file string) bool {
-			return !h.seen[file] && !strings.HasSuffix(file, ".json")
-		})
-		if strings.HasSuffix(p.Path, ".gyp") {
-			loads = slices.DeleteFunc(h.layout.Named("", p.Text), func(file string) bool {
-				return !token.HasAnySuffix(file, ".gyp", ".gypi", ".js", ".py", ".sh")
-			})
-		}
-		for _, file := range loads {
-			if h.seen[file] {
+	for queue := []role.Reference{run}; len(queue) > 0; queue = queue[1:] {
+		for _, load := range h.finder().References(queue[0]) {
+			// An add-on's sources are compiled, and run only when the package is used.
+			isCompiled := dialects[load.As] == clang && run.As != load.As
+			if h.seen[load.Path] || load.As == nil || isCompiled {
 				continue
 			}
-			h.seen[file], queue = true, append(queue, file)
-			change := h.changed[file]
-			if change != nil && !change.SameContent() && !h.first && !h.gains(change, languageFor(file)) && onChange == changedHookFile {
-				h.add(changedBuildFile, file, firstEdit(change))
+			h.seen[load.Path], queue = true, append(queue, load)
+			change := h.changed[load.Path]
+			if change == nil || change.SameContent() || h.first {
+				continue
+			}
+			if !h.gains(change, load.As) && onChange == changedHookFile {
+				h.add(changedBuildFile, load.Path, firstEdit(change))
 			}
 		}
 	}
+}
+
+// files reviews what a declaration runs.
+func (h *hookReview) files(e meta.Entry, onChange topic) {
+	for _, run := range e.Starts(h.declared.Layout) {
+		if run.Path != "package.json" {
+			h.file(run, onChange)
+		}
+	}
+}
+
+// findAny returns a finder for all of the package's files but its data.
+func (r *release) findAny() *role.Finder {
+	var paths []string
+	for _, file := range r.New.Files {
+		if !strings.HasSuffix(file.Path, ".json") {
+			paths = append(paths, file.Path)
+		}
+	}
+	return r.declared.Layout.Finder(slices.Values(paths))
 }
 
 // gains adds a finding for each capability that this one file did not have, and reports whether there is any.
@@ -65,11 +83,13 @@ func (h *hookReview) gains(change *diff.Change, language *token.Language) bool {
 		}
 	}
 	count, p := len(h.findings), newProgram(change.New, language)
-	for _, c := range p.clues(p.whole(), false, nil) {
-		if gain := gains[c.topic]; gain != "" && !had[c.topic] {
-			had[c.topic] = true
-			h.add(hookGains, fmt.Sprintf("%s can %s (%s)", p.Path, gain, c.item), h.place(p.Path, p.Lines.LineAt(c.start)+1))
+	isGained := func(c clue) bool { return gains[c.topic] != "" && !had[c.topic] }
+	items := map[*topic]string{}
+	for _, c := range locate(p.clues(p.whole(), false, isGained), change) {
+		if items[c.topic] == "" {
+			items[c.topic] = fmt.Sprintf("%s can %s (%s)", p.Path, gains[c.topic], c.item)
 		}
+		h.add(hookGains, items[c.topic], c.place)
 	}
 	if at := installOverride(change.New); at >= 0 && installOverride(change.Old) < 0 {
 		h.add(hookGains, p.Path+" replaces a step of installing (cmdclass)", h.place(p.Path, p.Lines.LineAt(at)+1))

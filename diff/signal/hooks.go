@@ -2,13 +2,16 @@ package signal
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
 	"diffpress/diff"
 	"diffpress/diff/meta"
+	"diffpress/diff/role"
 	"diffpress/diff/token"
 )
 
@@ -48,10 +51,11 @@ type hookReview struct {
 	*release
 	findings []finding
 	seen     map[string]bool // files
+	finder   func() *role.Finder
 }
 
 func (r *release) installHooks() []finding {
-	h := &hookReview{release: r, seen: map[string]bool{}}
+	h := &hookReview{release: r, seen: map[string]bool{}, finder: sync.OnceValue(r.findAny)}
 	h.scripts()
 	h.buildSteps()
 	h.setupScript()
@@ -75,11 +79,7 @@ func (h *hookReview) scripts() {
 		default:
 			h.add(changedScript, item, at)
 		}
-		for _, file := range h.layout.Named("", script.Value) {
-			if file != "package.json" {
-				h.file(file, script.Runner(), changedHookFile)
-			}
-		}
+		h.files(script, changedHookFile)
 	}
 }
 
@@ -87,7 +87,7 @@ func (h *hookReview) buildSteps() {
 	had := map[meta.Entry]bool{}
 	for _, e := range h.declared.Old {
 		had[meta.Entry{Kind: e.Kind, Name: e.Name, Value: e.Value}] = true
-		had[meta.Entry{Kind: e.Kind, Name: e.Name}] = true
+		had[meta.Entry{Kind: e.Kind, Name: e.Name, Path: e.Path}] = true
 	}
 	for _, e := range h.declared.New {
 		if e.Kind != meta.Build {
@@ -106,17 +106,17 @@ func (h *hookReview) buildSteps() {
 				h.add(changedBackend, e.Value, at)
 			}
 		case e.Name == meta.ProcMacro: // its code is the whole crate, and changes with every release
-			if !had[meta.Entry{Kind: e.Kind, Name: e.Name}] {
-				h.add(newBuildStep, "the crate is a procedural macro", at)
+			if !had[meta.Entry{Kind: e.Kind, Name: e.Name, Path: e.Path}] {
+				h.add(newBuildStep, "the crate "+strings.TrimPrefix(path.Dir(e.Path)+" ", ". ")+"is a procedural macro", at)
 			}
 		case isNew:
 			h.add(newBuildStep, "the "+e.Name+" "+e.Value, at)
 		case e.Name == meta.NativeAddon, e.Name == meta.Extension:
-			h.file(e.Value, token.PlainText, changedHookFile)
+			h.files(e, changedHookFile)
 		case e.Name == meta.BackendPath:
 			h.backend(e.Value)
 		default:
-			h.file(e.Value, e.Runner(), changedBuildFile)
+			h.files(e, changedBuildFile)
 		}
 	}
 }
@@ -125,8 +125,8 @@ func (h *hookReview) buildSteps() {
 func (h *hookReview) backend(folder string) {
 	for _, e := range h.declared.New {
 		if module, _, _ := strings.Cut(e.Value, ":"); e.Kind == meta.Build && e.Name == meta.Backend {
-			for _, file := range h.layout.PythonModule(folder, "."+module) {
-				h.file(file, token.Python, changedBuildFile)
+			for _, file := range h.declared.Layout.PythonModule(folder, "."+module) {
+				h.file(file, changedBuildFile)
 			}
 		}
 	}
@@ -143,7 +143,7 @@ func (h *hookReview) setupScript() {
 	}
 	switch change := h.changed[name]; {
 	case change == nil || h.Old.File(name) != nil:
-		h.file(name, token.Python, changedBuildFile)
+		h.file(role.Reference{Path: name, As: token.Python}, changedBuildFile)
 	case !h.first:
 		h.add(newBuildStep, "the script "+name, firstEdit(change))
 	case !h.gains(change, token.Python):

@@ -133,12 +133,27 @@ func (s *scanner) namesHost(host string, start, end int) bool {
 	if address.IsValid() {
 		// Version numbers and object identifiers have four small parts too.
 		octets := address.As16()
-		return hasPort || networked || whole && octets[12] > 2 && slices.Max(octets[12:]) > 99 && !token.ContainsAny(strings.ToLower(lead), "version", "oid")
+		isUnlikeVersion := whole && octets[12] > 2 && slices.Max(octets[12:]) > 99
+		return hasPort || (networked || isUnlikeVersion) && !leadsToVersion(strings.ToLower(lead))
 	}
 	if literal := s.PieceAt(start); start-literal.Start == 1 && s.isImported(literal) || strings.Contains(host, "_") || isPackageName(host) {
 		return false
 	}
 	return plain && (whole || hasPort) || networked && (whole || hasPort || plain || strings.HasPrefix(rest, "/"))
+}
+
+// leadsToVersion reports whether the code before four numbers calls them a version, or puts them in order.
+// The word that stands nearest decides: SERVER_VERSION is a version, and VERSION_SERVER a host.
+func leadsToVersion(lead string) bool {
+	last := func(words ...string) int {
+		at := -1
+		for _, word := range words {
+			at = max(at, strings.LastIndex(lead, word))
+		}
+		return at
+	}
+	return last("version", "_ver", "release", "revision", "oid") > last(networkWords...) ||
+		token.HasAnySuffix(strings.TrimRight(lead, " \"'`"), ">=", "<=", " <", " >")
 }
 
 // endsInScheme reports whether what comes after lead is the host of a URL.

@@ -128,8 +128,8 @@ func TestAcceptingOneFileLeavesTheOthers(t *testing.T) {
 	signals := find(t, old, new, Acceptance{NewHost, "lib/**", "Our mirror."}, Acceptance{Binary, "", "Another signal."})
 	at := func(path string) diff.Place { return diff.Place{Path: path, Side: "new", Line: 1} }
 	want := []Signal{
-		{NewHost, Notice, at("c.js"), "Code names a new host, which it may contact: a.example.", nil, ""},
-		{NewHost, Notice, at("lib/a.js"), "Code names new hosts, which it may contact: a.example and b.example.", []diff.Place{at("lib/b.js")}, "Our mirror."},
+		{NewHost, Notice, at("c.js"), "Code names a new host, which it may contact: a.example.", nil, 0, ""},
+		{NewHost, Notice, at("lib/a.js"), "Code names new hosts, which it may contact: a.example and b.example.", []diff.Place{at("lib/b.js")}, 0, "Our mirror."},
 	}
 	if !reflect.DeepEqual(signals, want) {
 		t.Fatalf("got %+v", signals)

@@ -23,6 +23,8 @@ const (
 	ArchiveAnomaly   = "archive-anomaly"
 	Obfuscation      = "obfuscation"
 	HiddenText       = "hidden-text"
+	ListingMismatch  = "listing-mismatch"
+	CodeNotShown     = "code-not-shown"
 	ProvenanceLost   = "provenance-lost"
 	Binary           = "binary"
 	NewDependency    = "new-dependency"
@@ -38,8 +40,8 @@ const (
 // IDs lists every signal, in the order in which those of one level are reported.
 var IDs = []string{
 	InstallHook, StartupFile, DependencySource, ChecksumMismatch, ArchiveAnomaly, Obfuscation,
-	HiddenText, ProvenanceLost, Binary, NewDependency, NewCapability, NewHost, Executable,
-	License, SizeJump, Publisher, Withdrawn,
+	HiddenText, ListingMismatch, CodeNotShown, ProvenanceLost, Binary, NewDependency, NewCapability, NewHost,
+	Executable, License, SizeJump, Publisher, Withdrawn,
 }
 
 // A Signal is one finding, or several like ones.
@@ -51,6 +53,7 @@ type Signal struct {
 	// short, with control and invisible characters as escapes.
 	Message  string       `json:"message"`
 	Others   []diff.Place `json:"others,omitempty"`   // the rest of the evidence
+	Omitted  int          `json:"omitted,omitempty"`  // further places, which are only counted
 	Accepted string       `json:"accepted,omitempty"` // the reason given in the manifest
 }
 

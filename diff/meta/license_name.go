@@ -1,0 +1,156 @@
+package meta
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"diffpress/diff/token"
+)
+
+// listed joins the values that one declaration has, such as a gem's licences. It says neither "and" nor "or".
+const listed = " | "
+
+// A license is a declaration in one spelling: a name, or several joined by an operator.
+type license struct {
+	names    []string // sorted, without filler
+	versions []string
+	orLater  bool
+
+	operator string // "and", "or", or "|" for a list
+	parts    []license
+}
+
+// sameLicense reports whether two declarations are spellings of one licence, such as "Apache 2.0" and
+// "Apache-2.0". Order does not count. A name without a version matches that name with any, and a list
+// matches either operator.
+func sameLicense(a, b string) bool { return a == b || parseLicense(a).equals(parseLicense(b)) }
+
+// isAmong reports whether each licence of a list of texts is one that the declaration names.
+func isAmong(texts, declared string) bool {
+	choices := parseLicense(declared).leaves()
+	for _, text := range parseLicense(texts).leaves() {
+		isBasis := func(choice license) bool {
+			choice.orLater = false // which no text says of itself
+			return text.equals(choice)
+		}
+		if !slices.ContainsFunc(choices, isBasis) {
+			return false
+		}
+	}
+	return true
+}
+
+func (l license) leaves() (leaves []license) {
+	if l.parts == nil {
+		return []license{l}
+	}
+	for _, part := range l.parts {
+		leaves = append(leaves, part.leaves()...)
+	}
+	return leaves
+}
+
+func (l license) equals(other license) bool {
+	if l.parts == nil && other.parts == nil {
+		return slices.Equal(l.names, other.names) && (l.versions == nil || other.versions == nil ||
+			slices.Equal(l.versions, other.versions) && l.orLater == other.orLater)
+	}
+	if l.operator != other.operator && l.operator != "|" && other.operator != "|" {
+		return false
+	}
+	mine, theirs := l.parts, other.parts
+	if l.operator != other.operator {
+		mine, theirs = l.leaves(), other.leaves()
+	}
+	covers := func(all, some []license) bool {
+		return !slices.ContainsFunc(some, func(part license) bool { return !slices.ContainsFunc(all, part.equals) })
+	}
+	return covers(mine, theirs) && covers(theirs, mine)
+}
+
+// abbreviations also take the words "and" and "or" out of names.
+var abbreviations = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer(
+		"library or lesser general public", "lgpl", "affero general public", "agpl", "lesser general public", "lgpl",
+		"general public", "gpl", "mozilla public", "mpl", "eclipse public", "epl", "python software foundation", "psf",
+		"historical permission notice and disclaimer", "hpnd", "common development and distribution", "cddl",
+		"boost software", "bsl", "iscl", "isc", "mit-0", "mit0", "gplv", "gpl ", "apache2", "apache 2", "v2", "2", "v3", "3",
+		"-or-later", "+", " or later", "+", " or any later", "+", "and/or", "or")
+})
+
+// parseLicense reads an SPDX expression, or free text as far as it is like one.
+func parseLicense(declared string) license {
+	const longest = 500 // which bounds the comparison of two
+	if len(declared) > longest {
+		return license{names: []string{declared}}
+	}
+	text := abbreviations().Replace(strings.Join(strings.Fields(strings.ToLower(declared)), " "))
+	if !strings.Contains(text, "://") {
+		text = strings.ReplaceAll(text, "/", " or ") // as older crates write it
+	}
+	return parseExpression(text)
+}
+
+func parseExpression(text string) license {
+	for _, operator := range []string{"|", "or", "and"} { // from the loosest
+		if operands := splitOutsideBrackets(text, " "+operator+" "); len(operands) > 1 {
+			l := license{operator: operator}
+			for _, operand := range operands {
+				if part := parseExpression(operand); part.operator == operator {
+					l.parts = append(l.parts, part.parts...)
+				} else {
+					l.parts = append(l.parts, part)
+				}
+			}
+			return l
+		}
+	}
+	if text = strings.TrimSpace(text); strings.HasPrefix(text, "(") && strings.HasSuffix(text, ")") {
+		return parseExpression(text[1 : len(text)-1])
+	}
+	return parseLicenseName(text)
+}
+
+func splitOutsideBrackets(text, separator string) (parts []string) {
+	depth, start := 0, 0
+	for at := range len(text) {
+		if depth += token.BracketStep(text[at]); depth == 0 && at >= start && strings.HasPrefix(text[at:], separator) {
+			parts, start = append(parts, text[start:at]), at+len(separator)
+		}
+	}
+	return append(parts, text[start:])
+}
+
+// isFiller reports whether a word is one that differs between spellings of a licence's name.
+func isFiller(word string) bool {
+	return strings.Contains(" the license licence licenses licensed software version v gnu clause only osi approved "+
+		"new revised modified simplified 0 http https www org txt html php opensource expat dual ", " "+word+" ")
+}
+
+func parseLicenseName(text string) license {
+	l := license{orLater: strings.Contains(text, "+")}
+	for _, word := range licenseWords(text) {
+		switch {
+		case isFiller(word):
+		case isNumber(word):
+			l.versions = append(l.versions, word)
+		default:
+			l.names = append(l.names, word)
+		}
+	}
+	slices.Sort(l.names)
+	slices.Sort(l.versions)
+	l.names, l.versions = slices.Compact(l.names), slices.Compact(l.versions)
+	return l
+}
+
+// isPlaceholder reports whether a field names no licence, as with "UNKNOWN" and "See LICENSE.txt".
+func isPlaceholder(value string) bool {
+	lower := strings.ToLower(value)
+	return strings.HasPrefix(lower, "see license in ") || strings.HasPrefix(lower, "copyright ") ||
+		!slices.ContainsFunc(parseLicenseName(value).names, func(word string) bool {
+			return !strings.Contains(" see in file files md rst unknown copying for details please refer to n a none "+
+				"todo tbd included attached text terms ", " "+word+" ")
+		})
+}

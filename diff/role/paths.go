@@ -1,0 +1,229 @@
+package role
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"diffpress/diff/token"
+)
+
+// This file finds the paths that code writes between quotes, in the same way for every language.
+
+const (
+	quotes      = "\"'`"
+	longestPath = 300
+	contextSize = 160 // how far around a path its use is looked for
+)
+
+// What stands near a path says what is done with the file.
+var (
+	// loaders take it directly, and run it as the language that they are part of.
+	loaders = []string{
+		"require", "require_relative", "require_once", "import", "from", "include", "include_once", "load", "do",
+		"src", "path", "__require", "importScripts",
+	}
+	evaluators = []string{
+		"require(", "import(", "eval(", "eval ", "eval File", "exec(", "runIn", "Function(", "Script(", "fork(", "Worker(",
+		"run_path(", "SourceFileLoader(", "spec_from_file_location(", "autoload", "load(File", "load File", "require File",
+	}
+	launchers = []string{
+		"spawn", "execFile", "execSync(", "subprocess.", "Popen(", "system(", "popen(", "Command", "ProcessBuilder(",
+		"Extension(", ".file(", "require.resolve(",
+	}
+	readers = []string{
+		"read", "Read", "open", "Open", "load", "include_", "get_data(", "getResource", "resource_", "files(", "fetch(",
+		"file_get_contents", "__dirname", "__file__", "__dir__", "__FILE__", "import.meta", "Files.", "File(", "stream",
+	}
+)
+
+// lastName returns the end of text that could be a file's name in a path.
+func lastName(text string) string {
+	start := len(text)
+	for start > max(0, len(text)-longestPath) && !endsName[text[start-1]] {
+		start--
+	}
+	return text[start:]
+}
+
+var endsName = [256]bool{'/': true, '\\': true, '"': true, '\'': true, '`': true, '}': true, ' ': true, '\n': true}
+
+// quotedPaths looks up the word before each quote among the sought files' names, so that
+// nearly all literals cost one look-up. It also reads a literal that is a command to an interpreter.
+func (s *scan) quotedPaths() {
+	for _, quote := range []byte(quotes) {
+		for end := 0; ; end++ {
+			skipped := strings.IndexByte(s.text[end:], quote)
+			if skipped < 0 {
+				break
+			}
+			end += skipped
+			if name := lastName(strings.TrimSuffix(s.text[:end], "/")); name != "" {
+				if whole, known := s.names[name]; known {
+					s.quotedPath(end, whole)
+				}
+			} else if rest := s.text[end+1:]; startsCommand(rest) {
+				command, _, _ := strings.Cut(s.After(end+1, longestPath), string(quote))
+				if token.ContainsAny(s.Before(end, contextSize), "exec", "spawn", "system", "run(", "call(", "popen") {
+					s.keepAt(end, slices.Concat(s.Named("", command), s.Named(s.folder, command)))
+				}
+			}
+		}
+	}
+}
+
+func startsCommand(text string) bool {
+	space := strings.IndexByte(text[:min(len(text), len("python3 "))], ' ')
+	return space > 1 && strings.IndexByte("nsbpr", text[0]) >= 0 && interpreterCalled(text[:space]) != nil
+}
+
+// quotedPath follows the literal that ends at the given quote. Only one that is loaded may lack its extension.
+func (s *scan) quotedPath(end int, whole bool) {
+	parts, start := s.joinedParts(end)
+	if len(parts) == 0 || family(s.language) == "rust" && s.isForTests(start) {
+		return
+	}
+	lead := s.text[max(0, start-contextSize):start]
+	lead = lead[strings.LastIndexByte(lead, ';')+1:]
+	opening := strings.TrimRight(lead, " \t\r\n(!=")
+	word := opening[len(strings.TrimRight(opening, "abcdefghijklmnopqrstuvwxyzS_")):]
+	isDirect := slices.Contains(loaders, word) && s.loadsWith(word, lead)
+	if !isDirect && !whole && len(parts) == 1 && !strings.Contains(parts[0], "/") && family(s.language) != "ruby" {
+		return // a plain word, which happens to be a file's name without its extension
+	}
+
+	rest := s.text[end:min(len(s.text), end+contextSize)]
+	statement := lead[strings.LastIndexByte(strings.TrimRight(lead, " \t\r\n(["), '\n')+1:]
+	isEvaluated := isDirect || token.ContainsAny(statement, evaluators...) ||
+		whole && token.ContainsAny(rest, "eval(", "exec(", "runIn", "Function(") && token.ContainsAny(lead, readers...)
+	var as *token.Language
+	var endings []string
+	if isEvaluated {
+		as, endings = s.loadedLanguage()
+	}
+	for first := range parts {
+		name := path.Join(parts[first:]...)
+		found := s.nearest(name, as, endings...)
+		if isDirect && as != nil && family(as) == "javascript" && word != "src" {
+			found = s.scriptModule(strings.Join(parts, "/"), word)
+		}
+		if found == nil {
+			continue
+		}
+		for i, r := range found {
+			switch {
+			case isEvaluated:
+				if !isDirect && token.ContainsAny(statement, "exec(") && family(as) != "python" {
+					found[i].As = cmp.Or(s.Program(r.Path), as) // there, exec starts a program
+				}
+			case token.ContainsAny(statement, launchers...):
+				found[i].As = s.Program(r.Path)
+			case !s.reads(r.Path, statement, rest):
+				return
+			}
+		}
+		s.keepAt(end, found)
+		return
+	}
+}
+
+// loadsWith tells a loader from the same word as a name, as in Array.from("a") or path = "a".
+func (s *scan) loadsWith(word, lead string) bool {
+	isAssigned := strings.HasSuffix(strings.TrimRight(lead, " "), "=")
+	family := family(s.language)
+	switch word {
+	case "path":
+		return family == "rust" && isAssigned && strings.Contains(lead, "#[")
+	case "src":
+		return s.language == token.HTML && strings.Contains(lead, "<script")
+	case "from":
+		return !isAssigned && !strings.HasSuffix(lead, "(")
+	case "load", "do":
+		return !isAssigned && !strings.Contains(lead, "."+word) && (family == "ruby" || family == "hashed")
+	case "include":
+		return !isAssigned && family != "javascript" && family != "python"
+	}
+	return !isAssigned && family != "go"
+}
+
+// loadedLanguage returns the language in which this file's loaders run another, and the endings that they try.
+func (s *scan) loadedLanguage() (*token.Language, []string) {
+	switch family(s.language) {
+	case "javascript":
+		return token.JavaScript, ScriptEndings
+	case "ruby":
+		return token.Ruby, []string{".rb", ""}
+	}
+	return s.language, nil
+}
+
+// scriptModule resolves what JavaScript imports: a relative path, or one that begins with the package's own name.
+func (s *scan) scriptModule(name, loader string) []Reference {
+	if inside, isOwn := strings.CutPrefix(name, s.Tree.Package.Name+"/"); isOwn {
+		name = "./" + inside
+	} else if name[0] == '.' || name[0] == '/' {
+		name = path.Join(s.folder, name)
+	} else {
+		return nil
+	}
+	found := s.Resolve(name, token.JavaScript, ScriptEndings...)
+	if stem, isScript := strings.CutSuffix(name, ".js"); isScript && s.language.Name == "typescript" {
+		found = s.Resolve(stem, token.JavaScript, ".ts", ".tsx", ".js")
+	}
+	for i, r := range found {
+		// Only require runs a file of any name. A bundler imports it as what it is, and types are not run at all.
+		if Runs(cmp.Or(s.File(r.Path), s.Gone[r.Path])) == nil && !strings.Contains(loader, "require") {
+			if found[i].As = nil; strings.HasSuffix(r.Path, "ts") {
+				return nil
+			}
+		}
+	}
+	return found
+}
+
+// reads reports whether the code around a file's path reads that file, or keeps the path for code that may.
+func (s *scan) reads(file, statement, rest string) bool {
+	rest, _, _ = strings.Cut(rest, "\n")
+	isPackaging := s.path == "setup.py" || token.HasAnySuffix(s.path, ".gemspec", "Rakefile", "hatch_build.py")
+	switch {
+	case path.Ext(file) == ".map": // whose lines would be set aside
+		return true
+	case Of(file) == Doc && (isPackaging || strings.Contains(statement, "doc")) && !strings.Contains(statement, "exec"):
+		return false // it becomes the package's description
+	case strings.HasSuffix(strings.TrimRight(statement, " "), "="):
+		return s.readsAnything()
+	}
+	return token.ContainsAny(statement, readers...) || token.ContainsAny(rest, ".read", ".open")
+}
+
+func (s *scan) readsAnything() bool {
+	if s.hasReader == nil {
+		s.hasReader = new(token.ContainsAny(s.text, "readFile", "ReadFile", "open(", "Open(", ".read", "::read"))
+	}
+	return *s.hasReader
+}
+
+// joinedParts returns the literal that ends at the given quote, after those that lead up to it
+// as in join(here, "a", "b.js"), and the offset at which the first of them opens.
+func (s *scan) joinedParts(end int) (parts []string, start int) {
+	const mostParts = 6
+	for len(parts) < mostParts {
+		line := s.Before(end, longestPath)
+		opening := strings.LastIndexByte(line, s.text[end])
+		if opening < 0 {
+			break
+		}
+		part := strings.ReplaceAll(line[opening+1:], `\\`, "/")
+		parts, start = slices.Insert(parts, 0, part[strings.LastIndexByte(part, '}')+1:]), end-len(line)+opening
+		from := max(0, start-contextSize)
+		before := strings.TrimRight(s.text[from:start], " \t\r\n,+/")
+		if end = from + len(before) - 1; end+1 == start || before == "" || !strings.Contains(quotes, s.text[end:end+1]) {
+			break
+		}
+	}
+	if len(parts) > 0 && parts[len(parts)-1] == "" {
+		return nil, 0
+	}
+	return parts, start
+}

@@ -1,0 +1,78 @@
+package signal
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"diffpress/content/tree"
+	"diffpress/diff"
+	"diffpress/diff/role"
+	"diffpress/diff/token"
+	"diffpress/diff/view"
+)
+
+var (
+	scriptTurnedBinary = topic{id: CodeNotShown, level: High,
+		sentence: "Bytes that no text has make code count as binary, so that no diff shows its lines: %s."}
+	codeWithoutLines = topic{id: CodeNotShown, level: Notice,
+		sentence: "Code has changed, and the report has no lines of it to show: %s."}
+	renamedIntoCode = topic{id: CodeNotShown, level: Notice,
+		sentence: "A rename makes code of lines that the diff shows as unchanged: %s."}
+	renamedAway = topic{id: CodeNotShown, level: Notice,
+		sentence: "Code still names a file that has been renamed, and may now load another in its place: %s."}
+)
+
+// unseenCode reports the changes to what runs that have no changed lines to stand for them.
+func (r *release) unseenCode() (findings []finding) {
+	for _, change := range r.Changes {
+		add := func(about topic, item string) {
+			findings = append(findings, finding{about, item, diff.Place{Path: change.Path()}})
+		}
+		if change.Status == diff.Renamed && r.Loaded.Has(change.Old.Path) && change.Role() == role.Code {
+			add(renamedAway, change.Old.Path)
+		}
+		if change.New == nil || !r.runs(change.New.File) {
+			continue
+		}
+		switch old := change.Old; {
+		case change.Status == diff.Renamed && (r.Loaded.IsDormant(old.Path) ||
+			!role.IsAkin(r.Loaded.Runs(old.File), r.Loaded.Runs(change.New.File))) && r.wasNotAlike(change):
+			add(renamedIntoCode, old.Path+" is now "+change.Path())
+		case change.SameContent():
+		case change.NotCompared != "":
+			add(codeWithoutLines, change.Path())
+		case !change.Binary, !mayBeScript(change.New.File):
+		case !r.first && change.New.Kind == tree.Binary && (old == nil || old.Kind != tree.Binary):
+			add(scriptTurnedBinary, change.Path())
+		default:
+			add(codeWithoutLines, change.Path())
+		}
+	}
+	return findings
+}
+
+// runs reports whether a file of the new version is a program that the package may run.
+func (r *release) runs(file *tree.File) bool {
+	return dialects[r.Loaded.Runs(file)] != 0 && !r.Loaded.IsDormant(file.Path) && file.Mode != tree.Symlink
+}
+
+// wasNotAlike reports whether a renamed file has any text, and did not merely move with the version in its path.
+func (r *release) wasNotAlike(change *diff.Change) bool {
+	return change.New.Size > 0 && mayBeScript(change.New.File) && !r.differInVersion(change.Old.Path, change.Path())
+}
+
+// mayBeScript tells a script with a NUL in it from compiled code, which has its own signal, and from a
+// picture that a bundler requires or a video that is called ".ts". A script has to begin as text does.
+func mayBeScript(file *tree.File) bool {
+	if file.Kind != tree.Binary {
+		return true
+	}
+	head := file.Data[:min(len(file.Data), tree.HeadSize)]
+	isMostlyText := len(strings.ToValidUTF8(head, "")) > len(head)-len(head)/50-utf8.UTFMax
+	opening := head[:min(len(head), 16)]
+	beginsAsText := strings.HasPrefix(head, "\xff\xfe") || strings.HasPrefix(head, "\xfe\xff") ||
+		token.ContainsAny(opening, "/*", "//", "#", `="`, "='") ||
+		!strings.ContainsFunc(opening, func(c rune) bool { return c == utf8.RuneError || c < '\t' })
+	isMedia := role.Runs(file) == nil && !isMostlyText && token.ContainsAny(opening, "PNG", "JFIF", "Exif", "%PDF")
+	return view.FormatOf(file).Code == view.NoCode && !isMedia && (isMostlyText || beginsAsText)
+}
