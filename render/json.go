@@ -39,9 +39,10 @@ type sidesOf[T any] struct {
 
 // A pairJSON is what report.json and a pair's entry in index.json have in common.
 type pairJSON struct {
-	Package tree.Package `json:"package"`
-	From    sideJSON     `json:"from"`
-	To      sideJSON     `json:"to"`
+	Package tree.Package   `json:"package"`
+	From    sideJSON       `json:"from"`
+	To      sideJSON       `json:"to"`
+	Review  *report.Review `json:"review,omitempty"`
 }
 
 type sideJSON struct {
@@ -57,7 +58,7 @@ func newPairJSON(s report.Summary) pairJSON {
 	side := func(r tree.Release) sideJSON {
 		return sideJSON{Version: r.Version, File: r.File, SHA256: r.SHA256, Size: r.Size, Registry: r.Facts}
 	}
-	pair := pairJSON{Package: s.Package, From: side(s.From), To: side(s.To)}
+	pair := pairJSON{Package: s.Package, From: side(s.From), To: side(s.To), Review: s.Review}
 	if s.From.Package != s.Package && s.From.Package != (tree.Package{}) {
 		pair.From.Package = &s.From.Package
 	}

@@ -23,6 +23,8 @@ type Report struct {
 	Records      []record.Record
 	Metadata     meta.Comparison
 	Notes        string // Markdown, from the manifest
+
+	ReviewCommand string // for a shell: records the whole pair as read
 }
 
 // A Summary is the one short account of a pair: what an index, a feed, a table row and an exit status
@@ -35,6 +37,8 @@ type Summary struct {
 	Signals  []signal.Signal
 
 	RepeatedEdits int // the recurring folds, each of which is read once
+
+	Review *Review `json:",omitempty"` // nil unless there is a reviews file, or the run fails on unreviewed pairs
 }
 
 // Raised counts the signals of one level that are not accepted.
