@@ -93,10 +93,16 @@ func isLimit(err error) bool {
 
 // tree lays out the loaded entries.
 func (s *source) tree() *tree.Tree {
+	t := s.treeAt(s.findRoot())
+	t.Release = s.release(t)
+	return t
+}
+
+func (s *source) treeAt(r root) *tree.Tree {
+	s.root = r
 	t, origins := s.layOut()
 	t.GemSpec = s.gem.spec
 	t.Oddities = append(t.Oddities, s.gem.oddities...)
-	t.Release = s.release(t)
-	t.Reread = rereader(s.path, s.limits, origins)
+	t.Reread = rereader(&source{path: s.path, data: s.data, name: s.name, limits: s.limits}, origins)
 	return t
 }

@@ -12,8 +12,10 @@ import (
 )
 
 const (
-	bufferSize = 64 << 10
-	gzipMagic  = "\x1f\x8b"
+	bufferSize         = 64 << 10
+	gzipMagic          = "\x1f\x8b"
+	zstdMagic          = "\x28\xb5\x2f\xfd"
+	zstdSkippableMagic = "\x50\x2a\x4d\x18" // pzstd starts with such a frame
 
 	// maxWindow is the most memory that a stream may ask for to be decoded, as in the zstd program.
 	maxWindow = 128 << 20
@@ -29,7 +31,7 @@ func compressionOf(head []byte) func(*bufio.Reader) (io.Reader, error) {
 		return openBzip2
 	case starts("\xfd7zXZ\x00"):
 		return openXZ
-	case starts("\x28\xb5\x2f\xfd"), starts("\x50\x2a\x4d\x18"): // pzstd starts with a skippable frame
+	case starts(zstdMagic), starts(zstdSkippableMagic):
 		return openZstd
 	}
 	return nil
@@ -50,13 +52,16 @@ func openGzip(r *bufio.Reader) (io.Reader, error) {
 		return nil, err
 	}
 	member.Multistream(false)
-	return &gzipStream{r, member}, nil
+	return &gzipStream{stored: r, member: member}, nil
 }
 
 // A gzipStream joins gzip members and, like the gzip program, ignores whatever follows the last.
 type gzipStream struct {
 	stored *bufio.Reader
 	member *gzip.Reader // nil after the last
+
+	other    *otherBytes
+	fileName string
 }
 
 func (g *gzipStream) Read(p []byte) (int, error) {
@@ -65,7 +70,9 @@ func (g *gzipStream) Read(p []byte) (int, error) {
 		if err != io.EOF {
 			return n, err
 		}
-		if next, _ := g.stored.Peek(len(gzipMagic)); string(next) != gzipMagic {
+		next, _ := g.stored.Peek(len(gzipMagic))
+		last := string(next) != gzipMagic
+		if g.noteMember(last); last {
 			g.member = nil
 		} else if err := g.member.Reset(g.stored); err != nil {
 			return n, err

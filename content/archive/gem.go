@@ -34,6 +34,8 @@ const (
 type gem struct {
 	spec     string
 	oddities []tree.Oddity
+
+	dataStart, dataEnd int64 // where its files are stored
 }
 
 type gemMember struct {
@@ -88,7 +90,9 @@ func (g *gem) scan(ctx context.Context, stored *io.SectionReader, counted *tally
 	if g.oddities, err = checkGem(byName); err != nil {
 		return failedAt(gemChecksums, err)
 	}
-	if err := scanTar(ctx, byName[gemData], counted, visit); err != nil {
+	_, start, size := byName[gemData].Outer()
+	g.dataStart, g.dataEnd = start, start+size
+	if err := scanTar(ctx, byName[gemData], gemData, counted, visit); err != nil {
 		return err
 	}
 	for _, m := range members {

@@ -36,7 +36,7 @@ func Identify(ctx context.Context, archivePath string, limits Limits) (tree.Rele
 // loadMetadata lists entries, with content only for those that may name the package.
 func (s *source) loadMetadata(ctx context.Context) error {
 	loader := newLoader(newStore(s.limits))
-	return s.blame(s.scan(ctx, &tally{limits: s.limits}, func(e *entry) error {
+	return s.blame(s.scan(ctx, func(e *entry) error {
 		if s.format == gemFormat {
 			return errEnough
 		}

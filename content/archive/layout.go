@@ -11,7 +11,6 @@ import (
 // layOut turns entries into files. With them it returns where each file whose
 // content was not kept is stored.
 func (s *source) layOut() (t *tree.Tree, origins map[string]int) {
-	s.root = s.findRoot()
 	t, origins = &tree.Tree{}, map[string]int{}
 	seen := map[tree.Oddity]bool{}
 	note := func(kind tree.OddityKind, path, detail string) {
@@ -48,6 +47,10 @@ func (s *source) layOut() (t *tree.Tree, origins map[string]int) {
 			note(tree.DuplicateEntry, file.Path, e.name)
 		}
 		*earlier = *file
+	}
+	for _, oddity := range s.oddities {
+		place, _ := s.root.place(&entry{name: oddity.Path})
+		note(oddity.Kind, place, oddity.Detail)
 	}
 	t.Sort()
 	for _, file := range t.Files {

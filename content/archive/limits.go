@@ -6,15 +6,12 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize"
+
+	"diffpress/content/tree"
 )
 
 // Limits bound the time and memory that a package can cost.
-type Limits struct {
-	Unpacked int64 // bytes in one archive
-	Entries  int64 // files, folders and links in one archive
-	Text     int64 // bytes of text on both sides of a pair together
-	TextFile int64 // a text file with more bytes is compared by its digest alone
-}
+type Limits tree.Limits
 
 // DefaultLimits are far above any ordinary package.
 var DefaultLimits = Limits{Unpacked: 8 << 30, Entries: 500_000, Text: 1 << 30, TextFile: 128 << 20}
@@ -82,6 +79,7 @@ func formatSize(bytes int64) string {
 type tally struct {
 	limits         Limits
 	entries, bytes int64
+	other          *otherBytes
 }
 
 func (t *tally) count(size int64) error {

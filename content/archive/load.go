@@ -3,6 +3,7 @@ package archive
 import (
 	"cmp"
 	"context"
+	"io"
 	"path"
 	"runtime"
 	"slices"
@@ -24,9 +25,9 @@ func (b binaryBudget) admits(size int64) bool { return size <= int64(b)/2 }
 
 // loadInOrder reads a source in one pass.
 func (s *source) loadInOrder(ctx context.Context, into *store) error {
-	loader, budget, counted := newLoader(into), fullBudget, &tally{limits: s.limits}
+	loader, budget := newLoader(into), fullBudget
 	byName := map[string]*entry{}
-	return s.blame(s.scan(ctx, counted, func(e *entry) error {
+	return s.blame(s.scan(ctx, func(e *entry) error {
 		if err := loader.load(ctx, e, budget.admits(e.size)); err != nil {
 			return err
 		}
@@ -34,7 +35,7 @@ func (s *source) loadInOrder(ctx context.Context, into *store) error {
 			budget -= binaryBudget(e.size)
 		}
 		if e.hardLink {
-			if err := e.followHardLink(byName, counted, into); err != nil {
+			if err := e.followHardLink(byName, &s.counted, into); err != nil {
 				return err
 			}
 		}
@@ -103,12 +104,15 @@ func planBatches(ctx context.Context, sources []*source) ([][]task, error) {
 	var batches [][]task
 	batchOf := map[fingerprint]int{}
 	for _, s := range sources {
-		err := s.scan(ctx, &tally{limits: s.limits}, func(e *entry) error {
+		err := s.scan(ctx, func(e *entry) error {
 			s.entries = append(s.entries, e)
 			return nil
 		})
 		if err != nil {
 			return nil, s.blame(err)
+		}
+		if s.format == zipFormat {
+			s.checkHeaders()
 		}
 		// Which entries are binaries is not known yet, so all draw on the budget, the smallest first.
 		bySize := slices.Clone(s.entries)
@@ -138,9 +142,10 @@ func (l *loader) loadBatch(ctx context.Context, batch []task) error {
 	for i, t := range batch {
 		var err error
 		if first := batch[0]; i > 0 && l.storedAlike(first.member, t.member) {
-			err = l.store.share(t.entry, first.entry)
-		} else {
-			err = l.load(ctx, t.entry, t.keepBinary)
+			t.slack, err = first.slack, l.store.share(t.entry, first.entry)
+		} else if err = l.load(ctx, t.entry, t.keepBinary); err == nil && t.source.other != nil {
+			rest, _ := io.ReadAll(l.stored) // it is in memory
+			t.slack = string(rest)
 		}
 		if err != nil {
 			return t.source.blame(err)

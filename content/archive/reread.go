@@ -16,7 +16,7 @@ var errChanged = errors.New("it changed after it was first read")
 type visitor = func(*tree.File, io.Reader) error
 
 // rereader returns a Tree.Reread that holds on to nothing but where files are stored.
-func rereader(path string, limits Limits, origins map[string]int) func([]*tree.File, visitor) error {
+func rereader(stored *source, origins map[string]int) func([]*tree.File, visitor) error {
 	return func(files []*tree.File, visit visitor) error {
 		wanted := map[int][]*tree.File{}
 		for _, file := range files {
@@ -28,7 +28,7 @@ func rereader(path string, limits Limits, origins map[string]int) func([]*tree.F
 		}
 		// One pass is enough, unless hard links share an entry.
 		for len(wanted) > 0 {
-			if err := rereadOnce(path, limits, wanted, visit); err != nil {
+			if err := rereadOnce(stored, wanted, visit); err != nil {
 				return err
 			}
 		}
@@ -37,15 +37,15 @@ func rereader(path string, limits Limits, origins map[string]int) func([]*tree.F
 }
 
 // rereadOnce visits one file for each wanted entry, and takes it off the list.
-func rereadOnce(path string, limits Limits, wanted map[int][]*tree.File, visit visitor) error {
-	s, err := open(path, limits)
+func rereadOnce(stored *source, wanted map[int][]*tree.File, visit visitor) error {
+	s, err := stored.reopened()
 	if err != nil {
 		return err
 	}
 	defer s.close()
 	var z inflater
 	left := len(wanted)
-	err = s.scan(context.Background(), &tally{limits: limits}, func(e *entry) error {
+	err = s.scan(context.Background(), func(e *entry) error {
 		files := wanted[e.ordinal]
 		if files == nil {
 			return nil

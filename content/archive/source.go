@@ -31,6 +31,7 @@ const (
 // A source is an opened archive or folder.
 type source struct {
 	path   string
+	data   string // in place of a path, for a file inside a package
 	name   string // the base name
 	limits Limits
 	format format
@@ -38,11 +39,15 @@ type source struct {
 	file   *os.File
 	stored *io.SectionReader // the archive's bytes
 	zip    *zip.Reader
+	finder headerFinder
 	gem    gem
 
-	entries []*entry // in stored order, once loaded
-	digest  string
-	root    root
+	counted  tally
+	other    *otherBytes
+	oddities []tree.Oddity
+	entries  []*entry // in stored order, once loaded
+	digest   string
+	root     root
 }
 
 // An entry is a file or link as it is stored. Folders are not entries.
@@ -57,6 +62,7 @@ type entry struct {
 	member   *zip.File
 
 	content tree.File // all but its path and mode, once loaded
+	slack   string    // of a nested zip's member: stored bytes after the end of its compressed data
 }
 
 // An opener gives an entry's content. The reader is valid until the next use of the inflater.
@@ -71,6 +77,12 @@ func open(path string, limits Limits) (*source, error) {
 	if absolute, err := filepath.Abs(path); err == nil {
 		s.name = filepath.Base(absolute) // "." has a name too
 	}
+	return s.reopened()
+}
+
+// reopened returns a fresh source for the same archive or folder.
+func (s *source) reopened() (*source, error) {
+	s = &source{path: s.path, data: s.data, name: s.name, limits: s.limits}
 	if err := s.recognise(); err != nil {
 		s.close()
 		return nil, s.blame(err)
@@ -84,8 +96,12 @@ func (s *source) close() {
 	}
 }
 
-// recognise finds the format from the content.
-func (s *source) recognise() error {
+// findStored opens an archive's bytes. A folder has none.
+func (s *source) findStored() error {
+	if s.data != "" {
+		s.stored = io.NewSectionReader(strings.NewReader(s.data), 0, int64(len(s.data)))
+		return nil
+	}
 	info, err := os.Stat(s.path)
 	switch {
 	case err != nil:
@@ -101,6 +117,15 @@ func (s *source) recognise() error {
 		return err
 	}
 	s.stored = io.NewSectionReader(s.file, 0, info.Size())
+	return nil
+}
+
+// recognise finds the format from the content.
+func (s *source) recognise() error {
+	err := s.findStored()
+	if err != nil || s.stored == nil {
+		return err
+	}
 	head := readHead(s.stored)
 	isTar := isTarHeader(head) || compressionOf(head) != nil
 
@@ -144,7 +169,9 @@ func (s *source) sequential() bool { return s.format == tarFormat || s.format ==
 var errEnough = errors.New("enough entries")
 
 // scan visits every entry in stored order, within the limits on entries and unpacked size.
-func (s *source) scan(ctx context.Context, counted *tally, visit func(*entry) error) error {
+func (s *source) scan(ctx context.Context, visit func(*entry) error) error {
+	s.counted = tally{limits: s.limits, other: s.other}
+	counted := &s.counted
 	ordinal := 0
 	numbered := func(e *entry) error {
 		e.ordinal = ordinal
@@ -161,7 +188,7 @@ func (s *source) scan(ctx context.Context, counted *tally, visit func(*entry) er
 	case zipFormat:
 		err = scanZip(s.zip, counted, numbered)
 	case tarFormat:
-		err = scanTar(ctx, s.stored, counted, numbered)
+		err = scanTar(ctx, s.stored, s.name, counted, numbered)
 	case gemFormat:
 		err = s.gem.scan(ctx, s.stored, counted, numbered)
 	}
@@ -173,7 +200,7 @@ func (s *source) scan(ctx context.Context, counted *tally, visit func(*entry) er
 
 // hash finds the digest of an archive. A folder's comes from its files.
 func (s *source) hash(ctx context.Context) error {
-	if s.format == folderFormat {
+	if s.format == folderFormat || s.data != "" {
 		return nil
 	}
 	sum := sha256.New()

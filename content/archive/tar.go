@@ -29,7 +29,7 @@ const (
 // scanTar visits the entries of a tar, compressed or not. It reads to the very end
 // of the stream: the checksum is there, and npm installs entries that follow the
 // tar's end marker.
-func scanTar(ctx context.Context, stored *io.SectionReader, counted *tally, visit func(*entry) error) error {
+func scanTar(ctx context.Context, stored *io.SectionReader, name string, counted *tally, visit func(*entry) error) error {
 	buffered := bufio.NewReaderSize(rewound(stored), bufferSize)
 	limits := counted.limits
 	stream := &meter{reader: buffered, limit: limits.Unpacked, left: limits.Unpacked + limits.Entries*entryOverhead}
@@ -41,12 +41,13 @@ func scanTar(ctx context.Context, stored *io.SectionReader, counted *tally, visi
 		if stream.reader, err = decompress(buffered); err != nil {
 			return corrupt(err)
 		}
+		counted.other.watch(stream.reader, name)
 	}
 	blocks := cancellable{ctx, stream}
 
 	block := make([]byte, blockSize)
 	for first := true; ; first = false {
-		_, err := io.ReadFull(blocks, block)
+		n, err := io.ReadFull(blocks, block)
 		switch {
 		case stream.failure != nil:
 			return stream.failure
@@ -55,8 +56,10 @@ func scanTar(ctx context.Context, stored *io.SectionReader, counted *tally, visi
 		case first && (err != nil || !isZero(block) && !isTarHeader(block)):
 			return errors.New("not an archive: the file is compressed, but holds no tar")
 		case err != nil:
+			counted.other.note("after the end of the tar", string(block[:n]))
 			return nil
 		case !isTarHeader(block):
+			counted.other.note("after the end of the tar", string(block))
 			continue
 		}
 		if err := scanEntries(io.MultiReader(bytes.NewReader(block), blocks), counted, visit); err != nil {
@@ -71,10 +74,13 @@ func scanTar(ctx context.Context, stored *io.SectionReader, counted *tally, visi
 
 // scanEntries reads up to an end marker.
 func scanEntries(blocks io.Reader, counted *tally, visit func(*entry) error) error {
-	reader := tar.NewReader(blocks)
+	padding := &tap{Reader: blocks}
+	reader := tar.NewReader(padding)
 	openContent := func(*inflater) (io.ReadCloser, error) { return io.NopCloser(reader), nil }
 	for {
+		padding.left, padding.kept = -padding.offset&(blockSize-1), padding.kept[:0]
 		header, err := reader.Next()
+		counted.other.note("as the padding of members", string(padding.kept))
 		switch {
 		case err == io.EOF:
 			return nil
@@ -83,6 +89,7 @@ func scanEntries(blocks io.Reader, counted *tally, visit func(*entry) error) err
 		case err != nil && !errors.Is(err, tar.ErrInsecurePath):
 			return err
 		}
+		counted.other.noteRecords(header)
 		e := &entry{name: header.Name, mode: modeOf(header.Mode), size: header.Size, open: openContent}
 		switch header.Typeflag {
 		case tar.TypeSymlink:
@@ -108,6 +115,20 @@ func scanEntries(blocks io.Reader, counted *tally, visit func(*entry) error) err
 			}
 		}
 	}
+}
+
+// A tap keeps the next bytes that pass, up to a count.
+type tap struct {
+	io.Reader
+	offset, left int
+	kept         []byte
+}
+
+func (t *tap) Read(p []byte) (int, error) {
+	n, err := t.Reader.Read(p)
+	taken := min(n, t.left)
+	t.offset, t.left, t.kept = t.offset+n, t.left-taken, append(t.kept, p[:taken]...)
+	return n, err
 }
 
 func modeOf(permissions int64) tree.Mode {

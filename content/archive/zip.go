@@ -30,7 +30,8 @@ func (s *source) openZip() error {
 	if declaredEntries(s.stored) > uint64(s.limits.Entries) {
 		return &LimitError{"entries", s.limits.Entries}
 	}
-	index, err := zip.NewReader(s.stored, s.stored.Size())
+	s.finder.ReaderAt = s.stored
+	index, err := zip.NewReader(&s.finder, s.stored.Size())
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
 		return err
 	}
@@ -56,8 +57,7 @@ func scanZip(index *zip.Reader, counted *tally, visit func(*entry) error) error 
 		if err := counted.count(size); err != nil {
 			return err
 		}
-		// Python's zipfile and unzip both end a name at its first NUL.
-		name, _, _ := strings.Cut(strings.ReplaceAll(member.Name, `\`, "/"), "\x00")
+		name := zipName(member.Name)
 		if size == 0 && strings.HasSuffix(name, "/") {
 			continue
 		}
@@ -71,6 +71,12 @@ func scanZip(index *zip.Reader, counted *tally, visit func(*entry) error) error 
 		}
 	}
 	return nil
+}
+
+// zipName ends a name at its first NUL, as Python's zipfile and unzip both do.
+func zipName(stored string) string {
+	name, _, _ := strings.Cut(strings.ReplaceAll(stored, `\`, "/"), "\x00")
+	return name
 }
 
 // An inflater reads zip members one after another with the same buffers, which

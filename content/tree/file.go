@@ -45,6 +45,11 @@ type File struct {
 	// Text is what is compared by line. Of plain Text it is the Data; any other
 	// file has it from a view (diff/view), or has none.
 	Text string
+
+	// View names how this file was made from the binary Of: its content is then a listing
+	// of that file, or the stream that it holds.
+	View string
+	Of   *File
 }
 
 // NewFile makes a file from its whole content.

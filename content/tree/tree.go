@@ -79,6 +79,7 @@ const (
 	EscapingName   OddityKind = "escaping-name"   // absolute, or climbs out of the root
 	EscapingLink   OddityKind = "escaping-link"   // a link whose target lies outside the root
 	WrongChecksum  OddityKind = "wrong-checksum"  // a gem's checksums disagree with a member, or leave it out
+	HeaderMismatch OddityKind = "header-mismatch" // a zip's index disagrees with a member's own header, or leaves it out
 )
 
 // An Oddity is something that only the archive's reader can see.

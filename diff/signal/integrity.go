@@ -28,6 +28,9 @@ var (
 			sentence: "The archive names a place outside the package's folder, which unpacking could overwrite: %s."},
 		tree.EscapingLink: {id: ArchiveAnomaly, level: High,
 			sentence: "The archive has a link that leads outside the package's folder: %s."},
+		tree.HeaderMismatch: {id: ArchiveAnomaly, level: High,
+			sentence: "The zip's index and its members' own headers disagree on %s, " +
+				"so installers can differ on what it holds; the index is shown."},
 		tree.WrongChecksum: {id: ChecksumMismatch, level: High,
 			sentence: "The gem's checksums disagree with %s or leave it out, which suggests a change after it was built."},
 	}
