@@ -100,7 +100,7 @@ func (c *Cache) StoreArchive(key, name string, content io.Reader, accept func(*A
 	}
 	a.Path = contentPath(c.path(archivesDir, key), a)
 	// Windows refuses to replace a file that another build has open, and has just stored.
-	if err := moveInto(partial, a.Path); err != nil && !a.Intact() {
+	if err := c.moveInto(partial, a.Path); err != nil && !a.Intact() {
 		return Archive{}, err
 	}
 	return a, c.Annotate(key, a)

@@ -6,6 +6,7 @@
 package cache
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/rand"
 	"crypto/sha256"
@@ -13,7 +14,10 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"syscall"
 	"time"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // format names the folder that holds this layout. Another layout gets another folder.
@@ -63,7 +67,7 @@ func (c *Cache) path(kind, key string) string {
 // mode follows the umask, which os.CreateTemp's does not, so that several users can share a cache.
 func (c *Cache) spool(content io.Reader) (path string, size int64, err error) {
 	path = filepath.Join(c.dir, format, partialDir, rand.Text())
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+	if err := c.makeFolder(filepath.Dir(path)); err != nil {
 		return path, 0, err
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
@@ -74,11 +78,50 @@ func (c *Cache) spool(content io.Reader) (path string, size int64, err error) {
 	return path, size, cmp.Or(err, file.Close())
 }
 
-func moveInto(from, to string) error {
-	if err := os.MkdirAll(filepath.Dir(to), 0o777); err != nil {
+// moveInto gives a spooled file its name. Windows and macOS refuse that for a moment while
+// another program has the file open, so there it is tried again.
+func (c *Cache) moveInto(from, to string) error {
+	if err := c.makeFolder(filepath.Dir(to)); err != nil {
 		return err
 	}
-	return os.Rename(from, to)
+	if isFolder(to) && !isFolder(from) {
+		_ = os.RemoveAll(to) // if it stays, the rename says so
+	}
+	return robustio.Rename(from, to)
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// makeFolder also removes any file that stands where the cache's layout has a folder.
+func (c *Cache) makeFolder(dir string) error {
+	if os.MkdirAll(dir, 0o777) == nil {
+		return nil
+	}
+	for at := dir; len(at) > len(filepath.Join(c.dir, format)); at = filepath.Dir(at) {
+		if !isFolder(at) {
+			_ = syscall.Unlink(at) // never a folder, which another build may just have made
+		}
+	}
+	return os.MkdirAll(dir, 0o777)
+}
+
+// ReadAll is io.ReadAll for content that may end in an error only after a great many bytes.
+// Until it has ended well, all but its start waits on disk.
+func (c *Cache) ReadAll(content io.Reader) ([]byte, error) {
+	const inMemory = 16 << 20
+	start, err := io.ReadAll(io.LimitReader(content, inMemory))
+	if err != nil || len(start) < inMemory {
+		return start, err
+	}
+	partial, _, err := c.spool(io.MultiReader(bytes.NewReader(start), content))
+	defer os.Remove(partial)
+	if err != nil {
+		return nil, err
+	}
+	return os.ReadFile(partial)
 }
 
 // markUsed records a use for Prune. A cache that cannot be written to still serves.

@@ -32,7 +32,7 @@ func (c *Cache) StoreCommit(key string, fill func(dir string) error) (string, er
 	if err := os.RemoveAll(dir); err != nil {
 		return "", err
 	}
-	return dir, moveInto(partial, dir)
+	return dir, c.moveInto(partial, dir)
 }
 
 // SizeOf returns the bytes in a folder that is being filled.

@@ -25,7 +25,7 @@ func (c *Cache) writeRecord(path string, value any) error {
 	if err != nil {
 		return err
 	}
-	return moveInto(partial, path)
+	return c.moveInto(partial, path)
 }
 
 func readRecord(path string, value any) bool {
@@ -47,6 +47,9 @@ func (c *Cache) Listing(key string, value any) bool {
 	markUsed(path)
 	return true
 }
+
+// ForgetListing removes what is kept under key, as far as it can.
+func (c *Cache) ForgetListing(key string) { _ = os.Remove(c.path(listingsDir, key)) }
 
 // StoreListing keeps value, which must encode as JSON, under key.
 func (c *Cache) StoreListing(key string, value any) error {

@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"net/http"
@@ -19,6 +20,7 @@ func (s *source) deliver(req request, r *response, consume func(*response) error
 	if req.archive {
 		kind, limit = "download", s.client.limits.DownloadBytes
 	}
+	limit = min(limit, cmp.Or(req.limit, limit))
 	err := error(&http.MaxBytesError{})
 	if r.length <= limit || req.head {
 		r.body = http.MaxBytesReader(nil, io.NopCloser(r.body), limit)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"io"
 	"slices"
 	"strings"
 
@@ -37,7 +38,9 @@ func (cargo) list(ctx context.Context, src *source, name string) (listing, error
 					Name, Vers, Cksum, Pubtime string
 					Yanked                     bool
 				}
-				if lines.Decode(&line) != nil || !strings.EqualFold(line.Name, name) || line.Vers == "" {
+				if err := lines.Decode(&line); err == io.ErrUnexpectedEOF {
+					return listing{}, errCutOff
+				} else if err != nil || !strings.EqualFold(line.Name, name) || line.Vers == "" {
 					return listing{}, errMalformed
 				}
 				listed.Releases = append(listed.Releases, release{Name: line.Name, Version: line.Vers, Files: []file{{
@@ -90,7 +93,8 @@ func (cargo) locate(ctx context.Context, src *source, _ Ref, listed release) (re
 	}
 	f, prefix := listed.Files[0], cratePrefix(listed.Name)
 	f.URL = strings.NewReplacer(
-		"{crate}", listed.Name, "{version}", listed.Version, "{prefix}", prefix, "{lowerprefix}", strings.ToLower(prefix),
+		"{crate}", listed.Name, "{version}", listed.Version,
+		"{prefix}", prefix, "{lowerprefix}", strings.ToLower(prefix),
 		"{sha256-checksum}", strings.TrimPrefix(string(f.Hash), "sha256:"),
 	).Replace(address)
 	listed.Files = []file{f}

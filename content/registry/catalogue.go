@@ -13,7 +13,7 @@ import (
 
 // Versions returns the selected versions of ref's package, oldest first.
 func (c *Client) Versions(ctx context.Context, ref Ref, selection Selection) ([]string, error) {
-	all, err := c.catalogue(ctx, ref)
+	all, err := c.catalogue(ctx, ref, selection)
 	if err != nil {
 		return nil, err
 	}
@@ -23,7 +23,7 @@ func (c *Client) Versions(ctx context.Context, ref Ref, selection Selection) ([]
 // Latest returns the newest selected version. For npm that is the one tagged "latest", as
 // for its installer, unless pre-releases are asked for or the selection leaves it out.
 func (c *Client) Latest(ctx context.Context, ref Ref, selection Selection) (string, error) {
-	all, err := c.catalogue(ctx, ref)
+	all, err := c.catalogue(ctx, ref, selection)
 	if err != nil {
 		return "", err
 	}
@@ -31,9 +31,12 @@ func (c *Client) Latest(ctx context.Context, ref Ref, selection Selection) (stri
 	switch tagged := all.Tags[Latest]; {
 	case err != nil:
 		return "", err
+	case len(all.Releases) == 0 && tagged != "" && selection.Range == "":
+		return tagged, nil
 	case len(versions) == 0:
 		return "", errorf(ErrNotFound, "%s has no version to take as the latest", ref.Package).
-			withHint("pre-releases and yanked versions count only when asked for; %s", all.nearest(ref.Package.Ecosystem, Latest))
+			withHint("pre-releases and yanked versions count only when asked for; %s",
+				all.nearest(ref.Package.Ecosystem, Latest))
 	case !selection.Prereleases && slices.Contains(versions, tagged):
 		return tagged, nil
 	}
@@ -42,7 +45,7 @@ func (c *Client) Latest(ctx context.Context, ref Ref, selection Selection) (stri
 
 // catalogue returns the listing of the first index that has the package, or of all of
 // them where the ecosystem pools its indexes.
-func (c *Client) catalogue(ctx context.Context, ref Ref) (listing, error) {
+func (c *Client) catalogue(ctx context.Context, ref Ref, selection Selection) (listing, error) {
 	all := listing{Tags: map[string]string{}}
 	found := false
 	err := c.search(ctx, ref, "", func(src *source, ref Ref) (done bool, err error) {
@@ -52,7 +55,16 @@ func (c *Client) catalogue(ctx context.Context, ref Ref) (listing, error) {
 		}
 		found, all.Releases = true, append(all.Releases, listed.Releases...)
 		maps.Copy(all.Tags, listed.Tags)
-		return !src.route.pooled, nil
+		if protocol, is := protocols[ref.Package.Ecosystem].(headed); is && len(listed.Releases) == 0 {
+			if all.Tags[Latest], err = protocol.head(ctx, src, ref.Package.Name); err != nil && !errors.Is(err, ErrOffline) {
+				return false, err
+			}
+		}
+		if src.route.firstFit {
+			fitting, err := listed.selected(ref.Package.Ecosystem, selection)
+			return len(fitting) > 0, err
+		}
+		return !src.pooled(), nil
 	})
 	if found && errors.Is(err, ErrNotFound) {
 		err = nil
@@ -63,7 +75,9 @@ func (c *Client) catalogue(ctx context.Context, ref Ref) (listing, error) {
 // search asks each index in turn until one is done, and then again under the package's
 // other names. An index that lacks the package is passed over. Any other failure ends the
 // search, so that a public package never stands in for a private one whose index is down.
-func (c *Client) search(ctx context.Context, ref Ref, version string, ask func(*source, Ref) (done bool, err error)) error {
+func (c *Client) search(
+	ctx context.Context, ref Ref, version string, ask func(*source, Ref) (done bool, err error),
+) error {
 	var failure error
 	for _, ref := range namings(ref, version) {
 		r, sources, err := c.sources(ctx, ref)
@@ -113,7 +127,8 @@ func (r *route) unknownPackage(pkg tree.Package, sources []*source) error {
 	if r.notFound != nil {
 		return failure.withHint("%s", r.notFound(pkg.Name))
 	}
-	return failure.withHint("check the name; a private package needs its registry and credentials in the package manager's settings")
+	return failure.withHint("check the name; " +
+		"a private package needs its registry and credentials in the package manager's settings")
 }
 
 func (l listing) selected(eco ecosystem.ID, selection Selection) ([]string, error) {

@@ -14,6 +14,7 @@ const (
 	plainGem       = "ruby"
 	sourcesVariant = "-sources.jar"
 	jarVariant     = ".jar"
+	pomVariant     = ".pom"
 )
 
 // mostCandidates bounds the comparison of all pairs. Real releases have up to a few
@@ -61,7 +62,8 @@ func preference(f file) []int {
 	w := wheelOf(f)
 	if w == nil {
 		plain := slices.Index([]string{jarVariant, sdistVariant, plainGem, sourcesVariant}, f.Variant)
-		return []int{yanked, 2, -plain, cost(!strings.Contains(f.Variant, "x86_64-linux")), cost(!strings.HasSuffix(f.Name, ".tar.gz"))}
+		return []int{yanked, 2, -plain,
+			cost(!strings.Contains(f.Variant, "x86_64-linux")), cost(!strings.HasSuffix(f.Name, ".tar.gz"))}
 	}
 	python := slices.Max(w.python)
 	release, _ := strconv.Atoi(strings.TrimLeft(python, "abcdefghijklmnopqrstuvwxyz"))
@@ -79,7 +81,8 @@ func sortByPreference(files []file) {
 		ranks[f.Name] = preference(f)
 	}
 	slices.SortStableFunc(files, func(a, b file) int {
-		return cmp.Or(slices.Compare(ranks[a.Name], ranks[b.Name]), cmp.Compare(buildNumber(b), buildNumber(a)), strings.Compare(a.Name, b.Name))
+		return cmp.Or(slices.Compare(ranks[a.Name], ranks[b.Name]),
+			cmp.Compare(buildNumber(b), buildNumber(a)), strings.Compare(a.Name, b.Name))
 	})
 }
 

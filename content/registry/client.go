@@ -80,6 +80,9 @@ func New(options Options) *Client {
 	}
 }
 
+// Stall returns how long a server may be silent.
+func (c *Client) Stall() (time.Duration, error) { return c.settings.stall(c.limits.Stall) }
+
 // Close releases idle connections.
 func (c *Client) Close() {
 	for transport := range c.transports.Range {

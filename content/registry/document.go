@@ -5,15 +5,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
+	"io/fs"
 	"net/http"
 	"strings"
 
 	"diffpress/content/cache"
 )
 
-// documentFormat is part of each document's key. Raise it when a parser would make
-// something else of the same answer, or an unchanged listing keeps its old reading.
+// documentFormat is part of each document's key. Raising it would empty every cache of listings, also for
+// offline builds: raise a document's reading instead.
 const documentFormat = 1
 
 // A document is a small answer of a registry: a listing, a checksum, a file's size.
@@ -21,7 +21,11 @@ type document[T any] struct {
 	request
 	fixed bool // once it exists it never changes, so it is not asked for again
 	extra bool // a build can do without it, so a refusal counts as its absence: storage buckets answer 403 for both
-	parse func(body []byte, r *response) (T, error)
+
+	verbatim bool // a byte order mark stays
+	// reading is raised when the parser makes more of the same answer. An earlier reading then serves only offline.
+	reading int
+	parse   func(body []byte, r *response) (T, error)
 }
 
 // A record is a document as the cache keeps it: parsed, which makes it a small part of the
@@ -30,6 +34,7 @@ type record[T any] struct {
 	Value   T    `json:"value"`
 	Missing bool `json:"missing,omitempty"` // lets an offline build take the same turns
 	Private bool `json:"private,omitempty"`
+	Reading int  `json:"reading,omitempty"`
 	cache.Validators
 }
 
@@ -38,10 +43,23 @@ type secretBearer interface {
 	withoutSecrets() (value any, changed bool)
 }
 
+func (r request) key() string {
+	if r.anonymous {
+		return fmt.Sprintln(documentFormat, "anonymous", r.address)
+	}
+	return fmt.Sprintln(documentFormat, r.head, r.address)
+}
+
+// isCached reports whether an earlier build found the document.
+func (d document[T]) isCached(src *source) bool {
+	var kept record[T]
+	return src.client.cache.Listing(d.key(), &kept) && !kept.Missing
+}
+
 // load returns the document, having asked the server at most once in this build.
 // The value is shared and must not be changed.
 func (d document[T]) load(ctx context.Context, src *source) (T, error) {
-	key := fmt.Sprintln(documentFormat, d.head, d.address)
+	key := d.key()
 	shared, err := src.client.documents.get(ctx, key, func() (any, error) { return d.refresh(ctx, src, key) })
 	kept, _ := shared.(record[T])
 	if err == nil && kept.Missing {
@@ -54,7 +72,7 @@ func (d document[T]) load(ctx context.Context, src *source) (T, error) {
 func (d document[T]) refresh(ctx context.Context, src *source, key string) (record[T], error) {
 	store, local := src.client.cache, src.base.Scheme == "file"
 	var kept record[T]
-	if local || !store.Listing(key, &kept) {
+	if local || !store.Listing(key, &kept) || kept.Reading < d.reading && !src.client.offline {
 		kept = record[T]{}
 	} else if src.client.offline || d.fixed && !kept.Missing {
 		return kept, nil
@@ -66,15 +84,23 @@ func (d document[T]) refresh(ctx context.Context, src *source, key string) (reco
 		if unchanged = r.unchanged; unchanged {
 			return nil
 		}
-		body, err := io.ReadAll(r.body)
-		if err != nil {
+		body, err := store.ReadAll(r.body)
+		if is[*fs.PathError](err) {
+			return cacheFailure(err)
+		} else if err != nil {
 			return err
 		}
-		value, err := d.parse(bytes.TrimPrefix(body, []byte("\ufeff")), r)
+		if !d.verbatim {
+			body = bytes.TrimPrefix(body, []byte("\ufeff"))
+		}
+		value, err := d.parse(body, r)
 		if err != nil {
 			return src.unreadable(d.what, body, err)
 		}
-		kept = record[T]{Value: value, Private: r.private, Validators: r.validators()}
+		kept = record[T]{Value: value, Private: r.private, Reading: d.reading}
+		if !r.unframed { // else it may be cut, and "not modified" would keep it so
+			kept.Validators = r.validators()
+		}
 		return nil
 	})
 	switch {
@@ -87,7 +113,7 @@ func (d document[T]) refresh(ctx context.Context, src *source, key string) (reco
 		return kept, nil
 	}
 
-	stored := record[any]{kept.Value, kept.Missing, kept.Private, kept.Validators}
+	stored := record[any]{kept.Value, kept.Missing, kept.Private, kept.Reading, kept.Validators}
 	if bearer, ok := stored.Value.(secretBearer); ok {
 		var changed bool
 		// Without its addresses a listing serves offline only, so it must not be revalidated.
@@ -101,10 +127,16 @@ func (d document[T]) refresh(ctx context.Context, src *source, key string) (reco
 // errMalformed is a parser's answer to a body that is not in the protocol's format.
 var errMalformed = errors.New("malformed")
 
+// errCutOff is its answer to one that is in the format as far as it goes. Another attempt may mend that.
+var errCutOff = errors.New("cut off")
+
 // unreadable passes on a parser's own Error, and otherwise quotes nothing of the body.
 func (s *source) unreadable(what string, body []byte, err error) error {
 	if _, explained := errors.AsType[*Error](err); explained {
 		return err
+	}
+	if err == errCutOff {
+		return errorf(errCutOff, "%s from %s was cut off", what, placeOf(s.base))
 	}
 	if isHTML(body) {
 		return s.webPage(what)

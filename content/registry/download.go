@@ -30,6 +30,12 @@ type Artifact struct {
 	Hash    string      // the registry's, as "sha256:HEX" or the like; may be empty
 	Facts   *tree.Facts // nil for a URL
 
+	// Only a Maven release has these.
+	POMs      []tree.POM // its own, then those of its parents
+	Companion *Artifact  // the plain jar, if this is the sources jar
+	Lacks     []string   // a sentence for each POM that could not be had
+
+	hashKey string
 	index   index // where it is listed; for a URL, the URL
 	project string
 	address string
@@ -61,7 +67,10 @@ func FromURL(address string) (*Artifact, error) {
 	if err != nil || !isWeb(u) {
 		return nil, errorf(nil, "the URL is not a valid http or https address").withHint("%s", hintOf(err))
 	}
-	a := &Artifact{File: cmp.Or(strings.Trim(path.Base(u.Path), "/."), u.Hostname()), index: index{address: u.String(), origin: "the URL"}}
+	a := &Artifact{
+		File:  cmp.Or(strings.Trim(path.Base(u.Path), "/."), u.Hostname()),
+		index: index{address: u.String(), origin: "the URL"},
+	}
 	if name, _, _ := strings.Cut(u.Fragment, "="); algorithms[strings.ToLower(name)] != 0 {
 		if a.pinned, err = parsePins("", []string{u.Fragment}); err != nil {
 			return nil, err
@@ -95,12 +104,16 @@ func (c *Client) Refetch(ctx context.Context, artifact *Artifact, progress Progr
 	return c.fetch(ctx, artifact, progress, true)
 }
 
-func (c *Client) fetch(ctx context.Context, a *Artifact, progress Progress, suspect bool) (Download, error) {
+func (c *Client) sourceOf(ctx context.Context, a *Artifact) (*source, error) {
 	r, err := c.route(ctx, a.Package.Ecosystem, a.project)
 	if err != nil {
-		return Download{}, err
+		return nil, err
 	}
-	src, err := c.newSource(r, a.index)
+	return c.newSource(r, a.index)
+}
+
+func (c *Client) fetch(ctx context.Context, a *Artifact, progress Progress, suspect bool) (Download, error) {
+	src, err := c.sourceOf(ctx, a)
 	if err != nil {
 		return Download{}, err
 	}
@@ -113,13 +126,22 @@ func (c *Client) fetch(ctx context.Context, a *Artifact, progress Progress, susp
 		return src.obtain(ctx, a, key, progress, suspect)
 	})
 	if err != nil {
+		if errors.Is(err, ErrWrongHash) && a.hashKey != "" { // the checksum may be what was damaged
+			c.cache.ForgetListing(a.hashKey)
+		}
 		return Download{}, err
 	}
 	return Download{
-		Release: tree.Release{Package: a.Package, Version: a.Version, File: a.File, SHA256: got.SHA256, Size: got.Size, Facts: a.Facts},
-		Path:    got.Path, Private: got.Private || a.index.private, Cached: got.cached,
+		Release: tree.Release{
+			Package: a.Package, Version: a.Version, File: a.File, SHA256: got.SHA256, Size: got.Size, Facts: a.Facts,
+		},
+		Path: got.Path, Private: got.Private || a.index.private, Cached: got.cached,
 	}, nil
 }
+
+// IsPOM reports whether the artifact is a Maven release that has nothing but its POM, as parents
+// and BOMs do. Its content is then in POMs, and it need not be fetched.
+func (a *Artifact) IsPOM() bool { return len(a.POMs) > 0 && a.POMs[0].File == a.File }
 
 func (s *source) obtain(ctx context.Context, a *Artifact, key string, progress Progress, suspect bool) (stored, error) {
 	store := s.client.cache
@@ -169,7 +191,7 @@ func (s *source) store(a *Artifact, key string, r *response, progress Progress) 
 	case isHTML(start):
 		return cache.Archive{}, s.webPage(a.File)
 	case len(start) == 0:
-		return cache.Archive{}, errorf(nil, "%s from %s is empty", a.File, placeOf(r.url))
+		return cache.Archive{}, errorf(nil, "%s from %s is empty", a.File, s.placeOf(r.url))
 	}
 	content := io.Reader(body)
 	if progress != nil {
@@ -178,13 +200,13 @@ func (s *source) store(a *Artifact, key string, r *response, progress Progress) 
 	}
 	archive, err := s.client.cache.StoreArchive(key, a.File, content, func(archive *cache.Archive) error {
 		archive.Private, archive.Validators = r.private || s.private, r.validators()
-		if eco := a.Package.Ecosystem; a.Hash == "" && (eco == ecosystem.Golang || eco == ecosystem.Maven) && !isZip(archive.Path) {
-			return errorf(nil, "%s from %s is not a whole zip file", a.File, placeOf(r.url))
+		eco := a.Package.Ecosystem
+		if a.Hash == "" && (eco == ecosystem.Golang || eco == ecosystem.Maven) && !isZip(archive.Path) {
+			return errorf(nil, "%s from %s is not a whole zip file", a.File, s.placeOf(r.url))
 		}
 		return s.verify(a, archive)
 	})
-	_, inPath := errors.AsType[*fs.PathError](err)
-	if _, inLink := errors.AsType[*os.LinkError](err); inPath || inLink {
+	if is[*fs.PathError](err) || is[*os.LinkError](err) {
 		err = cacheFailure(err)
 	}
 	return archive, err
@@ -203,7 +225,8 @@ func (s *source) verify(a *Artifact, archive *cache.Archive) error {
 			return err
 		}
 		if got != want {
-			return errorf(ErrWrongHash, "%s has the wrong hash: %s lists %s, but the download has %s", a.File, placeOf(s.base), want, got).
+			return errorf(ErrWrongHash, "%s has the wrong hash: %s lists %s, but the download has %s",
+				a.File, placeOf(s.base), want, got).
 				withHint("the file was damaged or replaced on the registry or on the way; it was not cached")
 		}
 	}

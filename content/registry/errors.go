@@ -3,7 +3,6 @@ package registry
 import (
 	"errors"
 	"fmt"
-	"net"
 )
 
 // Kinds of Error, for errors.Is.
@@ -46,12 +45,9 @@ func hintOf(err error) string {
 	return ""
 }
 
-// rootCause drops the paths and addresses of this machine that a system's error is
+// rootCause drops the paths of this machine that a system's error is
 // wrapped in, since errors are published.
 func rootCause(err error) string {
-	if lookup, ok := errors.AsType[*net.DNSError](err); ok {
-		return "looking up " + lookup.Name + " failed"
-	}
 	for errors.Unwrap(err) != nil {
 		err = errors.Unwrap(err)
 	}

@@ -13,7 +13,8 @@ type gem struct{}
 func (gem) list(ctx context.Context, src *source, name string) (listing, error) {
 	return document[listing]{
 		request: request{what: "the listing of gem:" + name, address: src.at("info/" + name)},
-		parse: func(body []byte, _ *response) (listing, error) {
+		reading: 1,
+		parse: func(body []byte, r *response) (listing, error) {
 			_, lines, found := strings.Cut("\n"+strings.ReplaceAll(string(body), "\r\n", "\n"), "\n---\n")
 			if !found {
 				return listing{}, errMalformed
@@ -21,6 +22,7 @@ func (gem) list(ctx context.Context, src *source, name string) (listing, error) 
 			var versions []string
 			var files []file
 			for line := range strings.Lines(lines) {
+				ended := strings.HasSuffix(line, "\n")
 				if line = strings.TrimSpace(line); line == "" {
 					continue
 				}
@@ -28,6 +30,9 @@ func (gem) list(ctx context.Context, src *source, name string) (listing, error) 
 					return listing{}, errMalformed
 				}
 				version, f := parseGemLine(name, line)
+				if !ended && (f.Hash == "" || r.unframed) {
+					return listing{}, errCutOff
+				}
 				f.URL = src.at("gems/" + url.PathEscape(f.Name))
 				versions, files = append(versions, version), append(files, f)
 			}

@@ -27,12 +27,16 @@ func moduleAddress(src *source, name, version, extension string) string {
 func (golang) list(ctx context.Context, src *source, name string) (listing, error) {
 	versions, err := document[[]string]{
 		request: request{what: "the listing of golang:" + name, address: moduleAddress(src, name, "list", "")},
-		parse: func(body []byte, _ *response) ([]string, error) {
+		reading: 1,
+		parse: func(body []byte, r *response) ([]string, error) {
 			var versions []string
 			for line := range strings.Lines(string(body)) {
 				if fields := strings.Fields(line); len(fields) > 0 && !semver.IsValid(fields[0]) {
 					return nil, errMalformed
 				} else if len(fields) > 0 {
+					if !strings.HasSuffix(line, "\n") && (r.unframed || module.CanonicalVersion(fields[0]) != fields[0]) {
+						return nil, errCutOff
+					}
 					versions = append(versions, fields[0])
 				}
 			}
@@ -113,7 +117,31 @@ func readNotices(ctx context.Context, src *source, name string, sorted []string)
 	return notices, err
 }
 
-type moduleInfo struct{ Version, Time string }
+type moduleInfo struct {
+	Version, Time string
+	Origin        struct{ VCS, URL, Subdir, Hash, Ref string } `json:",omitzero"`
+}
+
+func parseModuleInfo(body []byte, _ *response) (info moduleInfo, err error) {
+	if json.Unmarshal(body, &info) != nil || !semver.IsValid(info.Version) {
+		return info, errMalformed
+	}
+	return info, nil
+}
+
+// head returns the newest pseudo-version of a module that has no tags.
+func (golang) head(ctx context.Context, src *source, name string) (string, error) {
+	escapedName, _ := module.EscapePath(name) // checkName has passed it
+	info, err := document[moduleInfo]{
+		request: request{what: "the latest version of golang:" + name, address: src.at(escapedName + "/@latest")},
+		extra:   true,
+		parse:   parseModuleInfo,
+	}.load(ctx, src)
+	if errors.Is(err, ErrNotFound) { // a proxy need not offer it
+		err = nil
+	}
+	return info.Version, err
+}
 
 // locate also takes pseudo-versions, commits and branches, which no listing has.
 func (golang) locate(ctx context.Context, src *source, ref Ref, listed release) (release, error) {
@@ -125,12 +153,8 @@ func (golang) locate(ctx context.Context, src *source, ref Ref, listed release) 
 		request: request{what: "golang:" + name + " " + listed.Version, address: moduleAddress(src, name, listed.Version, ".info")},
 		fixed:   module.CanonicalVersion(listed.Version) == listed.Version,
 		extra:   len(listed.Files) > 0,
-		parse: func(body []byte, _ *response) (info moduleInfo, err error) {
-			if json.Unmarshal(body, &info) != nil || !semver.IsValid(info.Version) {
-				return info, errMalformed
-			}
-			return info, nil
-		},
+		reading: 1,
+		parse:   parseModuleInfo,
 	}.load(ctx, src)
 	if errors.Is(err, ErrNotFound) && len(listed.Files) > 0 {
 		info.Version = listed.Version // only its time is lost
@@ -142,6 +166,9 @@ func (golang) locate(ctx context.Context, src *source, ref Ref, listed release) 
 		f.Facts = listed.Files[0].Facts
 	}
 	f.Facts.Published = parseTime(info.Time)
+	if from := info.Origin; from.VCS == "git" || from.VCS == "" {
+		f.Facts.Source = tree.Source{Repository: from.URL, Commit: from.Hash, Ref: from.Ref, Directory: from.Subdir}
+	}
 	return release{Version: info.Version, Files: []file{f}}, nil
 }
 

@@ -19,9 +19,12 @@ type host struct {
 	notBefore time.Time
 }
 
+const waitHint = "try again after that; --offline builds from what is cached"
+
 // enter waits for a free seat at u's host, and for the end of any pause that it asked for.
-// The caller must leave.
-func (c *Client) enter(ctx context.Context, u *url.URL) (*host, error) {
+// A pause past LongestWait fails at once. The caller must leave.
+func (s *source) enter(ctx context.Context, u *url.URL) (*host, error) {
+	c := s.client
 	found, _ := c.hosts.LoadOrStore(hostOf(u), &host{seats: make(chan struct{}, c.limits.Connections)})
 	h := found.(*host)
 	select {
@@ -34,8 +37,11 @@ func (c *Client) enter(ctx context.Context, u *url.URL) (*host, error) {
 	h.mu.Unlock()
 	var err error
 	if h.down.Load() {
-		err = errorf(nil, "cannot reach %s, which failed every earlier attempt", placeOf(u)).
+		err = errorf(nil, "cannot reach %s, which failed every earlier attempt", s.placeOf(u)).
 			withHint("check the network and the registry's address; --offline builds from what is cached")
+	} else if wait > c.limits.LongestWait {
+		err = errorf(nil, "%s has asked for a wait, of which %v are left", s.placeOf(u), wait.Round(time.Second)).
+			withHint(waitHint)
 	} else {
 		err = sleep(ctx, wait)
 	}

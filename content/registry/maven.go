@@ -56,35 +56,54 @@ func (maven) list(ctx context.Context, src *source, name string) (listing, error
 	return listed, err
 }
 
-func (maven) locate(ctx context.Context, src *source, ref Ref, listed release) (release, error) {
-	folder, artifact := mavenFolder(ref.Package.Name)
-	folder += url.PathEscape(listed.Version) + "/"
-	stem := artifact + "-" + listed.Version
-	base, changing := strings.CutSuffix(stem, "SNAPSHOT")
+// A mavenVersion is where a version's files lie, and how their names begin.
+type mavenVersion struct {
+	folder, stem string
+	fixed        bool // the files never change
+}
+
+func findMavenVersion(ctx context.Context, src *source, name, version string) (mavenVersion, error) {
+	folder, artifact := mavenFolder(name)
+	base, changing := strings.CutSuffix(artifact+"-"+version, "SNAPSHOT")
+	at := mavenVersion{folder + url.PathEscape(version) + "/", artifact + "-" + version, !changing}
 	if changing {
-		metadata, err := loadMavenMetadata(ctx, src, ref.Package.Name, folder)
+		metadata, err := loadMavenMetadata(ctx, src, name, at.folder)
 		if err != nil && !errors.Is(err, ErrNotFound) {
-			return release{}, err
+			return at, err
 		}
 		if metadata.Timestamp != "" {
-			stem, changing = base+metadata.Timestamp+"-"+metadata.Build, false
+			at.stem, at.fixed = base+metadata.Timestamp+"-"+metadata.Build, true
 		}
 	}
+	return at, nil
+}
 
+func (maven) locate(ctx context.Context, src *source, ref Ref, listed release) (release, error) {
+	at, err := findMavenVersion(ctx, src, ref.Package.Name, listed.Version)
 	found := release{Version: listed.Version}
-	owner := offer{release: release{Name: ref.Package.Name, Version: found.Version}, src: src, eco: ecosystem.Maven}
-	search := jarSearch{owner: owner, folder: folder, stem: stem, suffixes: mavenSuffixes(stem, ref.Artifact), fixed: !changing}
-	var err error
-	// Some servers answer every HEAD with 404, so a listed version is not given up on their word.
-	if found.Files, err = search.run(ctx); err == nil && len(found.Files) == 0 && len(listed.Files) > 0 {
-		search.headless = true
-		found.Files, err = search.run(ctx)
+	if err == nil {
+		found.pom, err = loadPOM(ctx, src, at)
 	}
 	if err != nil {
 		return release{}, err
 	}
-	if len(found.Files) == 0 && len(listed.Files) == 0 {
+	owner := offer{release: release{Name: ref.Package.Name, Version: found.Version}, src: src, eco: ecosystem.Maven}
+	search := jarSearch{owner: owner, mavenVersion: at, suffixes: mavenSuffixes(at.stem, ref.Artifact)}
+	_, relocated := found.pom.named(ref, "distributionManagement", "relocation")
+	onlyPOM := found.pom.root != nil && found.pom.root.Get("packaging").Text == "pom"
+	// Some servers answer every HEAD with 404, so a listed version is not given up on their word.
+	expected := len(listed.Files) > 0 || found.pom.root != nil
+	if found.Files, err = search.run(ctx); err == nil && len(found.Files) == 0 && expected && !relocated && !onlyPOM {
+		search.headless = true
+		found.Files, err = search.run(ctx)
+	}
+	if err != nil && !(errors.Is(err, ErrDenied) && (relocated || onlyPOM)) { // a bucket's answer for what it lacks
+		return release{}, err
+	}
+	if len(found.Files) == 0 && !expected {
 		return release{}, ErrNotFound
+	} else if len(found.Files) == 0 && onlyPOM && !relocated {
+		found.Files = []file{{Name: found.pom.File, Variant: pomVariant, Size: int64(len(found.pom.Text))}}
 	}
 	if len(found.Files) > 1 && found.Files[0].Variant == sourcesVariant {
 		placeholder, err := src.client.isPlaceholder(ctx, owner.artifact(ctx, found.Files[0]))
@@ -107,5 +126,5 @@ func mavenSuffixes(stem, glob string) []string {
 	if strings.IndexAny(tail, "-.") == 0 && !slices.Contains(suffixes, tail) {
 		suffixes = append(suffixes, tail)
 	}
-	return slices.DeleteFunc(suffixes, func(suffix string) bool { return !doublestar.MatchUnvalidated(glob, stem+suffix) })
+	return slices.DeleteFunc(suffixes, func(end string) bool { return !doublestar.MatchUnvalidated(glob, stem+end) })
 }

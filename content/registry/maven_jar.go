@@ -4,30 +4,33 @@ import (
 	"archive/zip"
 	"context"
 	"errors"
+	"net/http"
 	"net/url"
 	"path"
 	"slices"
 	"strings"
+	"time"
 )
 
 // A sighting is what a HEAD request tells of a file.
 type sighting struct {
-	Size   int64
-	Unsure bool
+	Size     int64
+	Unsure   bool
+	Modified time.Time `json:",omitzero"`
 }
 
 // A jarSearch asks a repository which files a version has.
 type jarSearch struct {
-	owner        offer
-	folder, stem string
-	suffixes     []string
-	fixed        bool // the files never change
-	headless     bool // ask with GET alone
+	owner offer
+	mavenVersion
+	suffixes []string
+	headless bool // ask with GET alone
 }
 
 func (j jarSearch) run(ctx context.Context) (files []file, err error) {
 	for _, suffix := range j.suffixes {
-		if (suffix == ".aar" || suffix == ".war") && slices.ContainsFunc(files, func(f file) bool { return f.Variant == jarVariant }) {
+		hasJar := slices.ContainsFunc(files, func(f file) bool { return f.Variant == jarVariant })
+		if hasJar && (suffix == ".aar" || suffix == ".war") {
 			continue
 		}
 		f := file{Name: j.stem + suffix, Variant: suffix, URL: j.owner.src.at(j.folder + url.PathEscape(j.stem+suffix))}
@@ -49,14 +52,18 @@ func (j jarSearch) describe(ctx context.Context, f *file) (err error) {
 			request: request{what: f.Name, address: f.URL, head: true, archive: true},
 			fixed:   j.fixed,
 			extra:   extra,
-			parse:   func(_ []byte, r *response) (sighting, error) { return sighting{max(r.length, 0), r.headless}, nil },
+			reading: 1,
+			parse: func(_ []byte, r *response) (sighting, error) {
+				modified, _ := http.ParseTime(r.header.Get("Last-Modified"))
+				return sighting{max(r.length, 0), r.headless, modified.UTC()}, nil
+			},
 		}.load(ctx, src)
 		if err != nil {
 			return err
 		}
 	}
-	f.Size = seen.Size
-	if f.Hash, err = sidecarHash(ctx, src, j.folder, f.Name); err != nil || f.Hash != "" || !seen.Unsure {
+	f.Size, f.Facts.Published = seen.Size, seen.Modified
+	if err = j.findHash(ctx, f); err != nil || f.Hash != "" || !seen.Unsure {
 		return err
 	}
 	// With neither HEAD nor a checksum to go by, only a download shows that the file is there.
@@ -68,14 +75,15 @@ func (j jarSearch) describe(ctx context.Context, f *file) (err error) {
 	return err
 }
 
-// sidecarHash returns the hash in the first checksum file beside a file, or "".
-// SHA-1 comes first, since nearly every repository has it.
-func sidecarHash(ctx context.Context, src *source, folder, name string) (digest, error) {
+// findHash takes a file's hash from the first checksum file beside it, if there is one. SHA-1
+// comes first, since nearly every repository has it. That of a fixed version is asked for only once.
+func (j jarSearch) findHash(ctx context.Context, f *file) (err error) {
+	var sidecars []document[digest]
 	for _, algorithm := range []string{"sha1", "sha256", "sha512", "md5"} {
-		sidecar := name + "." + algorithm
-		sum, err := document[digest]{
-			request: request{what: sidecar, address: src.at(folder + url.PathEscape(sidecar))},
-			extra:   true,
+		name := f.Name + "." + algorithm
+		sidecar := document[digest]{
+			request: request{what: name, address: j.owner.src.at(j.folder + url.PathEscape(name))},
+			extra:   true, fixed: j.fixed,
 			parse: func(body []byte, _ *response) (digest, error) {
 				for word := range strings.FieldsSeq(string(body)) { // a file's name may stand before or after
 					if sum := parseDigest(algorithm + ":" + word); sum != "" {
@@ -84,12 +92,20 @@ func sidecarHash(ctx context.Context, src *source, folder, name string) (digest,
 				}
 				return "", errMalformed
 			},
-		}.load(ctx, src)
-		if !errors.Is(err, ErrNotFound) {
-			return sum, err
+		}
+		if j.fixed && sidecar.isCached(j.owner.src) {
+			sidecars = []document[digest]{sidecar}
+			break
+		}
+		sidecars = append(sidecars, sidecar)
+	}
+	for _, sidecar := range sidecars {
+		if f.Hash, err = sidecar.load(ctx, j.owner.src); !errors.Is(err, ErrNotFound) {
+			f.hashKey = sidecar.key()
+			return err
 		}
 	}
-	return "", nil
+	return nil
 }
 
 // isPlaceholder spots a sources jar that only satisfies a repository's rule that there be
@@ -108,7 +124,8 @@ func (c *Client) isPlaceholder(ctx context.Context, sources *Artifact) (bool, er
 		return false, nil // whoever reads it will say what is wrong
 	}
 	defer reader.Close()
+	sourceEndings := []string{".java", ".kt", ".scala", ".groovy", ".clj", ".cljc", ".cljs"}
 	return !slices.ContainsFunc(reader.File, func(entry *zip.File) bool {
-		return slices.Contains([]string{".java", ".kt", ".scala", ".groovy", ".clj", ".cljc", ".cljs"}, path.Ext(entry.Name))
+		return slices.Contains(sourceEndings, path.Ext(entry.Name))
 	}), nil
 }

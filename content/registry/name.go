@@ -25,6 +25,9 @@ type Ref struct {
 	// public registry's own address stands for those, as it does in a lock file.
 	Registry string
 
+	// RegistryAlias names a registry that the settings define, as pnpm's lock files do.
+	RegistryAlias string
+
 	// Project is a folder whose settings files beat those of Options.Dir, such as a lock file's.
 	Project string
 }

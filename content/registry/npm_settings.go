@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"encoding/base64"
 	"maps"
-	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -30,6 +30,13 @@ func (npm) configure(s *settings) (config, error) {
 			scope, _, _ := strings.Cut(name, "/")
 			return []index{cmp.Or(options[scope+":registry"], options["registry"], publicIndex(ecosystem.NPM))}
 		},
+		named: func(alias string) (index, bool) {
+			ix, defined := options[namedRegistry(alias)]
+			if !defined && alias == "npmjs" { // pnpm's own name for it
+				return publicIndex(ecosystem.NPM), true
+			}
+			return ix, defined
+		},
 		keys: options.keys(), proxy: proxy, noProxy: options["noproxy"].address,
 		caFile: cmp.Or(options["cafile"].address, s.env("NODE_EXTRA_CA_CERTS")),
 	}, nil
@@ -50,21 +57,37 @@ func readNPMOptions(s *settings) (npmOptions, error) {
 		options.add(name, s.env(variable), variable)
 	}
 
+	usesPnpm, err := options.readPnpmWorkspace(s)
 	var paths []string
 	for _, dir := range s.projectDirs() {
-		if _, err := os.Stat(below(dir, "package.json")); err == nil || dir == s.inner || dir == s.dir {
+		if exists(below(dir, "package.json")) || dir == s.inner || dir == s.dir {
 			paths = append(paths, below(dir, ".npmrc"))
 		}
 	}
-	if err := options.read(s, paths...); err != nil {
-		return nil, err
+	err = cmp.Or(err, options.read(s, paths...))
+	if usesPnpm {
+		err = cmp.Or(err, options.readPnpmHome(s))
 	}
 	// Each file may say where the next one is.
-	if err := options.read(s, cmp.Or(options["userconfig"].address, s.inHome(".npmrc"))); err != nil {
-		return nil, err
+	err = cmp.Or(err, options.read(s, cmp.Or(options["userconfig"].address, s.inHome(".npmrc"))))
+	return options, cmp.Or(err, options.readGlobal(s))
+}
+
+// readGlobal adds the global file, and the one that came with npm, which may say where that is.
+// Otherwise it lies under the prefix that node is installed in.
+func (o npmOptions) readGlobal(s *settings) error {
+	prefix, builtIn := below(s.root, "usr/local"), ""
+	if node := s.program("node"); node != "" && s.goos == "windows" {
+		prefix, builtIn = filepath.Dir(node), below(filepath.Dir(node), "node_modules/npm/npmrc")
+	} else if node != "" {
+		prefix, builtIn = below(node, "../.."), below(s.program("npm"), "../../npmrc")
 	}
-	installation := cmp.Or(options["prefix"].address, s.env("PREFIX"), below(s.root, "usr/local"))
-	return options, options.read(s, cmp.Or(options["globalconfig"].address, below(installation, "etc/npmrc")))
+	own := npmOptions{}
+	if err := own.read(s, builtIn); err != nil {
+		return err
+	}
+	prefix = cmp.Or(o["prefix"].address, own["prefix"].address, s.env("PREFIX"), prefix)
+	return o.read(s, cmp.Or(o["globalconfig"].address, own["globalconfig"].address, below(prefix, "etc/npmrc")), builtIn)
 }
 
 // add keeps the first value of each option, so stronger settings must come first.

@@ -2,6 +2,7 @@ package registry
 
 import (
 	"context"
+	"encoding/json"
 	"slices"
 
 	"diffpress/content/ecosystem"
@@ -28,6 +29,16 @@ type renamer interface {
 	otherNames(name, version string) []string
 }
 
+// A headed protocol is one in which a package with no listed version still has a newest state.
+type headed interface {
+	head(ctx context.Context, src *source, name string) (version string, err error)
+}
+
+// A completer is a protocol in which a release refers to others, which any of its registries may hold.
+type completer interface {
+	complete(ctx context.Context, c *Client, ref Ref, found offer) (offer, error)
+}
+
 var protocols = map[ecosystem.ID]protocol{
 	ecosystem.PyPI: pypi{}, ecosystem.NPM: npm{}, ecosystem.Cargo: cargo{},
 	ecosystem.Gem: gem{}, ecosystem.Golang: golang{}, ecosystem.Maven: maven{},
@@ -37,12 +48,16 @@ var protocols = map[ecosystem.ID]protocol{
 type listing struct {
 	Releases []release         `json:"releases"`
 	Tags     map[string]string `json:"tags,omitempty"` // names for versions, as npm has
+
+	Quarantined bool `json:"quarantined,omitempty"` // the registry withholds all its files
 }
 
 type release struct {
 	Name    string `json:"name,omitempty"` // the package's, where the registry spells it its own way
 	Version string `json:"version"`
 	Files   []file `json:"files,omitempty"`
+
+	pom pomFile // of a located Maven release
 }
 
 type file struct {
@@ -52,7 +67,12 @@ type file struct {
 	Hash       digest     `json:"hash,omitempty"`
 	Size       int64      `json:"size,omitempty"`
 	Facts      tree.Facts `json:"facts,omitzero"`
-	Provenance string     `json:"provenance,omitempty"` // the address of a PyPI attestation
+	Provenance string     `json:"provenance,omitempty"` // the address of its attestations, or their path on the registry
+
+	// Listed is a tree.Listed. Of a package's thousands, only those of the two chosen files are decoded.
+	Listed json.RawMessage `json:"listed,omitempty"`
+
+	hashKey string // under which the cache keeps Hash for good, if it does
 }
 
 func (r release) yanked() bool {

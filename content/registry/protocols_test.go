@@ -11,6 +11,12 @@ import (
 	"diffpress/content/tree"
 )
 
+func plainFacts(d Download) tree.Facts {
+	facts := *d.Facts
+	facts.Listed = nil
+	return facts
+}
+
 func TestFactsReachTheDownload(t *testing.T) {
 	when := time.Date(2024, 5, 6, 7, 8, 9, 0, time.UTC)
 	for eco, facts := range map[ecosystem.ID]tree.Facts{
@@ -25,7 +31,7 @@ func TestFactsReachTheDownload(t *testing.T) {
 		release.Facts = facts
 		published := s.server.Publish(release)
 		for _, s.options.Offline = range []bool{false, true} {
-			if got := *s.expect("1.0.0", published).Facts; got != facts {
+			if got := plainFacts(s.expect("1.0.0", published)); got != facts {
 				t.Errorf("%s: got %+v, want %+v", eco, got, facts)
 			}
 		}
@@ -94,7 +100,7 @@ func TestOddPackuments(t *testing.T) {
 		"0.1.0": "junk",
 		"1.0.0": {"dist": {"tarball": %q, "TARBALL": %[2]q}, "DIST": {"tarball": %[2]q}, "deprecated": false, "_npmUser": "bot <bot@example.com>"},
 		"2.0.0": {"dist": {"tarball": %[2]q, "integrity": 7}, "deprecated": true, "_npmUser": []}}}`, good.URL, evil.URL))
-	if got := *s.expect("latest", good).Facts; got != (tree.Facts{Publisher: "bot"}) {
+	if got := plainFacts(s.expect("latest", good)); got != (tree.Facts{Publisher: "bot"}) {
 		t.Errorf("the facts are %+v", got)
 	}
 	if !s.expect("next", evil).Facts.Deprecated {

@@ -5,12 +5,14 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"net/url"
 	"path"
 	"strings"
 	"time"
 
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 
 	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
@@ -25,6 +27,9 @@ const simpleTypes = "application/vnd.pypi.simple.v1+json, application/vnd.pypi.s
 type simplePage struct {
 	Meta struct {
 		Version string `json:"api-version"`
+		// The standard's own example has the status here.
+		Status string `json:"project-status"`
+		Reason string `json:"project-status-reason"`
 	}
 	Status struct{ Status, Reason string } `json:"project-status"`
 	Files  []simpleFile
@@ -40,36 +45,63 @@ type simpleFile struct {
 }
 
 func (pypi) list(ctx context.Context, src *source, name string) (listing, error) {
-	return document[listing]{
+	listed, err := document[listing]{
 		request: request{what: "the listing of pypi:" + name, address: src.at(name + "/"), accept: simpleTypes},
-		parse: func(body []byte, r *response) (listing, error) {
-			var page simplePage
-			// A static host labels a page by its file's name, whichever form it holds.
-			base, isJSON := r.url, bytes.HasPrefix(bytes.TrimSpace(body), []byte("{"))
-			if !isJSON {
-				page, base = parseSimpleHTML(body, base)
-			} else if json.Unmarshal(body, &page) != nil || page.Files == nil {
-				return listing{}, errMalformed
-			}
-			if major, _, _ := strings.Cut(page.Meta.Version, "."); major != "" && major != "1" {
-				return listing{}, errorf(nil, "%s speaks version %q of the Simple API", src, page.Meta.Version).
-					withHint("this diffpress knows version 1; look for a newer one")
-			}
-			listed := page.listing(name, base)
-			// A sign-in or error page is HTML too, but links to no file of the project.
-			if len(listed.Releases) == 0 && !isJSON && page.Meta.Version == "" && !bytes.Contains(bytes.ToLower(body), []byte("links for")) {
-				return listing{}, src.webPage("the listing of pypi:" + name)
-			}
-			return listed, nil
-		},
+		reading: 1,
+		parse:   func(body []byte, r *response) (listing, error) { return parseSimple(src, name, body, r) },
 	}.load(ctx, src)
+	if listed.Quarantined { // never ErrNotFound, or another index would stand in
+		return listing{}, errorf(nil, "pypi:%s is quarantined on %s, which withholds all its files", name, src).
+			withHint("the index suspects it of malware; do not install it, and check what already has")
+	}
+	return listed, err
 }
 
-func parseSimpleHTML(body []byte, base *url.URL) (simplePage, *url.URL) {
+func parseSimple(src *source, name string, body []byte, r *response) (listing, error) {
 	var page simplePage
-	based := false
+	// A static host labels a page by its file's name, whichever form it holds.
+	base, isJSON, whole := r.url, bytes.HasPrefix(bytes.TrimSpace(body), []byte("{")), true
+	if !isJSON {
+		page, base, whole = parseSimpleHTML(body, r)
+	} else if json.Unmarshal(body, &page) != nil || page.Files == nil {
+		return listing{}, errMalformed
+	}
+	if major, _, _ := strings.Cut(page.Meta.Version, "."); major != "" && major != "1" {
+		var major, minor uint8 // the numbers alone, and none of the server's words
+		_, _ = fmt.Sscanf(page.Meta.Version, "%d.%d", &major, &minor)
+		return listing{}, errorf(nil, `%s speaks version "%d.%d" of the Simple API`, src, major, minor).
+			withHint("this diffpress knows version 1; look for a newer one")
+	}
+	if page.Status.Status == "" {
+		page.Status.Status, page.Status.Reason = page.Meta.Status, page.Meta.Reason
+	}
+	listed := page.listing(name, base)
+	listed.Quarantined = page.Status.Status == "quarantined"
+	// A sign-in or error page is HTML too, but links to no file of the project.
+	isListing := isJSON || len(listed.Releases) > 0 || page.Meta.Version+page.Status.Status != ""
+	switch {
+	case !isListing && !bytes.Contains(bytes.ToLower(body), []byte("links for")):
+		return listing{}, src.webPage("the listing of pypi:" + name)
+	case !whole:
+		return listing{}, errCutOff
+	}
+	return listed, nil
+}
+
+// parseSimpleHTML also reports whether the page is whole. It is not if it ends within a tag or a link. HTML may
+// leave <html> and <body> open, so that counts as a cut only where no stated length says otherwise.
+func parseSimpleHTML(body []byte, r *response) (page simplePage, base *url.URL, whole bool) {
+	base = r.url
+	based, open := false, map[atom.Atom]bool{}
 	for tokens := html.NewTokenizer(bytes.NewReader(body)); tokens.Next() != html.ErrorToken; {
 		token := tokens.Token()
+		if token.Type == html.StartTagToken {
+			open[token.DataAtom] = true
+		} else if token.Type == html.EndTagToken && token.DataAtom == atom.A {
+			open[atom.A] = false
+		} else if token.Type == html.EndTagToken && (token.DataAtom == atom.Body || token.DataAtom == atom.Html) {
+			clear(open)
+		}
 		if len(token.Attr) == 0 {
 			continue
 		}
@@ -96,7 +128,8 @@ func parseSimpleHTML(body []byte, base *url.URL) (simplePage, *url.URL) {
 			page.Files = append(page.Files, f)
 		}
 	}
-	return page, base
+	inTag := bytes.LastIndexByte(body, '<') > bytes.LastIndexByte(body, '>')
+	return page, base, !inTag && !open[atom.A] && (r.length >= 0 || r.unpacked || !open[atom.Html] && !open[atom.Body])
 }
 
 func (page simplePage) listing(name string, base *url.URL) listing {
@@ -120,9 +153,11 @@ func (page simplePage) listing(name string, base *url.URL) listing {
 		link.Fragment = ""
 		// Lock files pin SHA-256, so that one tells which file they mean.
 		hash := cmp.Or(parseDigest("sha256:"+listed.Hashes["sha256"]), strongest(hashes...))
-		f := file{Name: listed.Filename, Variant: variant, URL: link.String(), Hash: hash, Size: listed.Size, Facts: page.facts(listed)}
+		f := file{Name: listed.Filename, Variant: variant, URL: link.String(), Hash: hash, Size: listed.Size}
+		f.Facts = page.facts(listed)
 		// Only the index itself is asked: behind a mirror, no other host may be in reach.
-		if at, err := base.Parse(listed.Provenance); f.Facts.Attested && err == nil && at.Host == base.Host && !mayHoldSecret(at.String()) {
+		at, err := base.Parse(listed.Provenance)
+		if f.Facts.Attested && err == nil && at.Host == base.Host && !mayHoldSecret(at.String()) {
 			f.Provenance = at.String()
 		}
 		versions, files = append(versions, version), append(files, f)
@@ -134,7 +169,7 @@ func (page simplePage) facts(listed simpleFile) tree.Facts {
 	reason, hasReason := listed.Yanked.(string)
 	facts := tree.Facts{
 		Published: parseTime(listed.Uploaded), Attested: listed.Provenance != "",
-		Yanked: hasReason || listed.Yanked == true, Reason: reason,
+		Yanked: hasReason || listed.Yanked == true, Reason: reason, Archived: page.Status.Status == "archived",
 	}
 	if page.Status.Status == "deprecated" {
 		facts.Deprecated, facts.Reason = true, cmp.Or(reason, page.Status.Reason)
@@ -167,26 +202,4 @@ func parseDistributionName(project, filename string) (version, variant string) {
 		}
 	}
 	return "", ""
-}
-
-// attestedPublisher returns the repository or account that a file's provenance names. It is
-// an extra, so an index that cannot give it fails no pair.
-func attestedPublisher(ctx context.Context, src *source, f file) string {
-	publisher, _ := document[string]{
-		request: request{what: "the provenance of " + f.Name, address: f.Provenance, accept: "application/vnd.pypi.integrity.v1+json"},
-		fixed:   true,
-		parse: func(body []byte, _ *response) (string, error) {
-			var provenance struct {
-				Bundles []struct {
-					Publisher struct{ Kind, Repository, Email string }
-				} `json:"attestation_bundles"`
-			}
-			if json.Unmarshal(body, &provenance) != nil || len(provenance.Bundles) == 0 {
-				return "", errMalformed
-			}
-			by := provenance.Bundles[0].Publisher
-			return strings.TrimSpace(by.Kind + " " + cmp.Or(by.Repository, by.Email)), nil
-		},
-	}.load(ctx, src)
-	return publisher
 }

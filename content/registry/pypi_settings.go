@@ -34,9 +34,23 @@ func (pypi) configure(s *settings) (config, error) {
 		caFile: cmp.Or(pip["cert"].address, s.env("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE")),
 	}
 	if uv.fromVariables || len(uv.indexes) > 0 && s.env("PIP_INDEX_URL", "PIP_EXTRA_INDEX_URL") == "" {
-		c.indexes, c.pooled = uv.indexesFor, false
+		c.indexes, c.pooled = uv.indexesFor, strings.HasPrefix(uv.strategy, "unsafe-")
+		c.firstFit = uv.strategy == "unsafe-first-match"
 	}
+	configured := c.indexes
+	c.indexes = func(name string) []index { return withPyTorch(configured(name)) }
 	return c, nil
+}
+
+// withPyTorch allows for PyTorch's index, which answers 403 for a package that it lacks. pip and uv pass over that.
+func withPyTorch(indexes []index) []index {
+	indexes = slices.Clone(indexes)
+	for i, ix := range indexes {
+		if u, err := parseAddress(ix.address); err == nil && strings.Contains(u.Hostname(), ".pytorch.") {
+			indexes[i].absent += "[403]"
+		}
+	}
+	return indexes
 }
 
 // pipFiles returns pip's files from the weakest to the strongest.

@@ -2,7 +2,9 @@ package registry
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -13,13 +15,15 @@ import (
 type uvIndex struct {
 	Name, URL         string
 	Default, Explicit bool
+	Ignored           []int `toml:"ignore-error-codes"`
 	origin            string
 }
 
 // uvSettings hold uv's indexes, from the strongest setting to the weakest.
 type uvSettings struct {
 	indexes       []uvIndex
-	pins          map[string]string // the names of indexes, by package
+	pins          map[string][]string // the names of indexes, by package
+	strategy      string
 	fromVariables bool
 }
 
@@ -27,12 +31,13 @@ type uvFile struct {
 	Index         []uvIndex
 	IndexURL      string   `toml:"index-url"`
 	ExtraIndexURL []string `toml:"extra-index-url"`
+	Strategy      string   `toml:"index-strategy"`
 	Sources       map[string]any
 	Tool          struct{ UV *uvFile }
 }
 
 func readUV(s *settings) (uvSettings, error) {
-	uv := uvSettings{pins: map[string]string{}}
+	uv := uvSettings{pins: map[string][]string{}, strategy: s.env("UV_INDEX_STRATEGY")}
 	for _, variable := range []string{"UV_INDEX", "UV_EXTRA_INDEX_URL", "UV_DEFAULT_INDEX", "UV_INDEX_URL"} {
 		for _, item := range strings.Fields(s.env(variable)) {
 			ix := uvIndex{URL: item, Default: variable == "UV_DEFAULT_INDEX" || variable == "UV_INDEX_URL", origin: variable}
@@ -86,28 +91,40 @@ func (uv *uvSettings) readFirst(s *settings, paths ...string) error {
 				uv.indexes = append(uv.indexes, ix)
 			}
 		}
-		for name, source := range parsed.Sources {
-			table, _ := source.(map[string]any)
-			if pin, pinned := table["index"].(string); pinned {
-				uv.pins[ecosystem.PyPI.Normalize(name)] = pin
+		for name, sources := range parsed.Sources {
+			list, isList := sources.([]any) // with a marker each
+			if !isList {
+				list = []any{sources}
+			}
+			for _, source := range list {
+				table, _ := source.(map[string]any)
+				if pin, pinned := table["index"].(string); pinned {
+					name := ecosystem.PyPI.Normalize(name)
+					uv.pins[name] = append(uv.pins[name], pin)
+				}
 			}
 		}
+		uv.strategy = cmp.Or(uv.strategy, parsed.Strategy)
 		break
 	}
 	return nil
 }
 
 func (uv uvSettings) indexesFor(name string) []index {
-	var extra, defaults []index
+	var pinned, extra, defaults []index
 	for _, ix := range uv.indexes {
-		switch here := (index{address: ix.URL, origin: ix.origin}); {
-		case ix.Name != "" && ix.Name == uv.pins[name]:
-			return []index{here}
+		switch here := (index{address: ix.URL, origin: ix.origin, absent: fmt.Sprint(ix.Ignored)}); {
+		case ix.Name != "" && slices.Contains(uv.pins[name], ix.Name):
+			here.partial = true // no platform is ours, so each marker's index counts
+			pinned = append(pinned, here)
 		case ix.Default:
 			defaults = append(defaults, here)
 		case !ix.Explicit:
 			extra = append(extra, here)
 		}
+	}
+	if len(pinned) > 0 {
+		return pinned
 	}
 	return append(extra, append(defaults, publicIndex(ecosystem.PyPI))[0])
 }
@@ -116,7 +133,8 @@ func (uv uvSettings) keys(s *settings) keyring {
 	var keys keyring
 	for _, ix := range uv.indexes {
 		prefix := "UV_INDEX_" + variableName(ix.Name)
-		if user, password := s.env(prefix+"_USERNAME"), s.env(prefix+"_PASSWORD"); ix.Name != "" && user+password != "" {
+		user, password := s.env(prefix+"_USERNAME"), s.env(prefix+"_PASSWORD")
+		if ix.Name != "" && user+password != "" {
 			keys = append(keys, keysFor(ix.URL, basicAuth(user, password))...)
 		}
 		keys = append(keys, keysIn(ix.URL)...)

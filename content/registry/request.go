@@ -9,6 +9,8 @@ import (
 	"net/http"
 	"net/http/httptrace"
 	"net/url"
+	"strconv"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -22,7 +24,9 @@ type request struct {
 	address    string
 	accept     string
 	head       bool
-	archive    bool // its bytes are wanted exactly as stored
+	archive    bool  // its bytes are wanted exactly as stored
+	anonymous  bool  // no credentials go with it
+	limit      int64 // on its size, in place of the usual one
 	validators cache.Validators
 }
 
@@ -32,6 +36,8 @@ type response struct {
 	url       *url.URL // as reached after redirects
 	header    http.Header
 	length    int64 // -1 if unknown
+	unframed  bool  // only the connection's end marks the body's, so a cut cannot be told
+	unpacked  bool  // it came compressed, and so cannot have been cut on the way
 	unchanged bool
 	headless  bool // the server does not know HEAD, so this tells nothing
 	private   bool // credentials went with some hop
@@ -75,7 +81,8 @@ func (s *source) send(ctx context.Context, req request, consume func(*response) 
 		case !mendable:
 			return err
 		case failed.wait > limits.LongestWait:
-			return errorf(nil, "%v, and asks for a wait of %v", failed, failed.wait.Round(time.Second)).withHint("try again after that")
+			return errorf(nil, "%v, and asks for a wait of %v", failed, failed.wait.Round(time.Second)).
+				withHint(waitHint)
 		case attempt >= limits.Attempts:
 			if failed.unreachable {
 				failed.host.down.Store(true)
@@ -83,7 +90,6 @@ func (s *source) send(ctx context.Context, req request, consume func(*response) 
 			return errorf(nil, "%v (tried %d times)", failed, attempt).
 				withHint("the address comes from %s; --offline builds from what is cached", s.origin)
 		}
-		failed.host.pause(failed.wait)
 		if err := sleep(ctx, limits.Backoff<<(attempt-1)); err != nil {
 			return err
 		}
@@ -95,6 +101,9 @@ func (s *source) follow(ctx context.Context, target *url.URL, req request, consu
 	private := false
 	for range mostRedirects + 1 {
 		authorization := s.authorization(target)
+		if req.anonymous {
+			authorization = ""
+		}
 		private = private || authorization != ""
 		next, err := s.hop(ctx, target, authorization, req, func(r *response) error {
 			r.private = private
@@ -104,16 +113,20 @@ func (s *source) follow(ctx context.Context, target *url.URL, req request, consu
 			return err
 		}
 		if !isWeb(next) || target.Scheme == "https" && next.Scheme != "https" {
-			return errorf(nil, "%s redirects %s from %s to %q, which is refused", placeOf(target), req.what, target.Scheme, next.Scheme)
+			scheme := cmp.Or(map[string]string{"http": `"http"`, "file": `"file"`}[next.Scheme], "another kind of address")
+			return errorf(nil, "%s redirects %s from %s to %s, which is refused",
+				s.placeOf(target), req.what, target.Scheme, scheme)
 		}
 		target = next
 	}
-	return errorf(nil, "%s redirects %s more than %d times", placeOf(target), req.what, mostRedirects)
+	return errorf(nil, "%s redirects %s more than %d times", s.placeOf(target), req.what, mostRedirects)
 }
 
 // hop sends one request, and returns where a redirect leads.
-func (s *source) hop(ctx context.Context, target *url.URL, authorization string, req request, consume func(*response) error) (*url.URL, error) {
-	host, err := s.client.enter(ctx, target)
+func (s *source) hop(
+	ctx context.Context, target *url.URL, authorization string, req request, consume func(*response) error,
+) (*url.URL, error) {
+	host, err := s.enter(ctx, target)
 	if err != nil {
 		return nil, err
 	}
@@ -123,17 +136,19 @@ func (s *source) hop(ctx context.Context, target *url.URL, authorization string,
 	defer cancel()
 	watchdog := time.AfterFunc(s.route.stall, cancel)
 	defer watchdog.Stop()
-	stalled := errorf(nil, "%s sent nothing of %s for %v", placeOf(target), req.what, s.route.stall)
+	stalled := errorf(nil, "%s sent nothing of %s for %v", s.placeOf(target), req.what, s.route.stall)
 
 	var connected atomic.Bool
-	traced := httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
+	traced := httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
+		GotConn: func(httptrace.GotConnInfo) { connected.Store(true) },
+	})
 	answer, err := s.route.transport.RoundTrip(s.newRequest(traced, target, authorization, req))
-	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
-		return nil, errorf(nil, "cannot reach %s: %v", placeOf(target), err).
-			withHint("name your authority's certificate in the package manager's settings, or in SSL_CERT_FILE")
+	if is[*tls.CertificateVerificationError](err) {
+		return nil, errorf(nil, "cannot reach %s: %s", s.placeOf(target), transportCause(err)).
+			withHint("%s", certificateHint(s.client.settings.goos))
 	}
 	if err != nil {
-		failure := errorf(nil, "cannot reach %s for %s: %v", placeOf(target), req.what, rootCause(err))
+		failure := errorf(nil, "cannot reach %s for %s: %v", s.placeOf(target), req.what, transportCause(err))
 		if ctx.Err() != nil {
 			failure = stalled
 		}
@@ -153,14 +168,18 @@ func (s *source) hop(ctx context.Context, target *url.URL, authorization string,
 		return nil, s.refusal(answer, host, authorization != "", req)
 	}
 	body := &watchedBody{reader: answer.Body, watchdog: watchdog, stall: s.route.stall}
-	err = s.deliver(req, &response{body: body, url: answer.Request.URL, header: answer.Header, length: answer.ContentLength, unchanged: unchanged}, consume)
+	err = s.deliver(req, &response{
+		body: body, url: answer.Request.URL, header: answer.Header, length: answer.ContentLength, unchanged: unchanged,
+		unpacked: answer.Uncompressed,
+		unframed: answer.ContentLength < 0 && !answer.Uncompressed && answer.ProtoMajor < 2 && answer.TransferEncoding == nil,
+	}, consume)
 	switch {
-	case err == nil || !body.failed:
+	case err == nil || !body.failed && !errors.Is(err, errCutOff):
 		return nil, err
 	case ctx.Err() != nil:
 		return nil, &setback{failure: stalled, host: host}
 	}
-	return nil, &setback{failure: errorf(nil, "%s from %s was cut off", req.what, placeOf(target)), host: host}
+	return nil, &setback{failure: errorf(nil, "%s from %s was cut off", req.what, s.placeOf(target)), host: host}
 }
 
 func (s *source) newRequest(ctx context.Context, target *url.URL, authorization string, req request) *http.Request {
@@ -191,9 +210,10 @@ func (s *source) newRequest(ctx context.Context, target *url.URL, authorization 
 // refusal explains a status. It quotes nothing that the server wrote, which may echo a secret.
 func (s *source) refusal(answer *http.Response, host *host, authorized bool, req request) error {
 	status := answer.StatusCode
-	failure := errorf(nil, "%s answered %d %s for %s", placeOf(answer.Request.URL), status, http.StatusText(status), req.what)
+	failure := errorf(nil, "%s answered %d %s for %s", s.placeOf(answer.Request.URL), status, http.StatusText(status), req.what)
 	switch {
-	case status == http.StatusNotFound, status == http.StatusGone, status == http.StatusUnavailableForLegalReasons:
+	case status == http.StatusNotFound, status == http.StatusGone, status == http.StatusUnavailableForLegalReasons,
+		!req.archive && strings.Contains(s.absent, strconv.Itoa(status)):
 		failure.kind = ErrNotFound
 	case status == http.StatusUnauthorized, status == http.StatusForbidden:
 		failure.kind = ErrDenied
@@ -201,8 +221,11 @@ func (s *source) refusal(answer *http.Response, host *host, authorized bool, req
 			return failure.withHint("the credentials for this host were sent and refused; they may have expired")
 		}
 		return failure.withHint("no credentials are set for this host; add them to the package manager's settings or to ~/.netrc")
-	case status == http.StatusRequestTimeout, status == http.StatusTooManyRequests, status >= 500 && status != http.StatusNotImplemented:
-		return &setback{failure: failure, host: host, wait: retryAfter(answer.Header)}
+	case status == http.StatusRequestTimeout, status == http.StatusTooManyRequests,
+		status >= 500 && status != http.StatusNotImplemented:
+		wait := retryAfter(answer.Header)
+		host.pause(wait) // before this request gives up its seat
+		return &setback{failure: failure, host: host, wait: wait}
 	}
 	return failure
 }

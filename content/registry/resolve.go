@@ -3,6 +3,7 @@ package registry
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"slices"
 	"strings"
@@ -19,6 +20,11 @@ type offer struct {
 	src    *source
 	eco    ecosystem.ID
 	pinned []digest
+
+	// Only a Maven release has these.
+	poms      []tree.POM
+	lacks     []string
+	relocated string
 }
 
 // Resolve chooses like files of two releases, which may be of different packages. For a
@@ -43,14 +49,23 @@ func (c *Client) Resolve(ctx context.Context, from, to Ref) (old, new *Artifact,
 }
 
 func (o offer) artifact(ctx context.Context, f file) *Artifact {
-	if f.Provenance != "" {
-		f.Facts.Publisher = attestedPublisher(ctx, o.src, f)
+	if protocol, is := protocols[o.eco].(attester); is && f.Provenance != "" {
+		attest(ctx, o.src, protocol, &f)
 	}
-	return &Artifact{
+	if f.Facts.Relocated = o.relocated; f.Listed != nil {
+		_ = json.Unmarshal(f.Listed, &f.Facts.Listed) // we wrote it
+	}
+	a := &Artifact{
 		Package: tree.Package{Ecosystem: o.eco, Name: o.Name}, Version: o.Version,
-		File: f.Name, Size: f.Size, Hash: string(f.Hash), Facts: &f.Facts,
-		index: o.src.index, project: o.src.route.project, address: f.URL, pinned: o.pinned,
+		File: f.Name, Size: f.Size, Hash: string(f.Hash), Facts: &f.Facts, POMs: o.poms, Lacks: o.lacks,
+		index: o.src.index, project: o.src.route.project, address: f.URL, pinned: o.pinned, hashKey: f.hashKey,
 	}
+	isPlain := func(f file) bool { return strings.HasPrefix(f.Variant, ".") }
+	if at := slices.IndexFunc(o.Files, isPlain); f.Variant == sourcesVariant && at >= 0 {
+		a.Companion = o.artifact(ctx, o.Files[at])
+		a.Companion.pinned = nil // a pin is met by the file that was chosen
+	}
+	return a
 }
 
 // offer returns at least one file, the most preferred first.
@@ -67,6 +82,11 @@ func (c *Client) offer(ctx context.Context, ref Ref) (offer, error) {
 	o, err := c.findRelease(ctx, ref)
 	if err != nil {
 		return offer{}, err
+	}
+	if protocol, is := protocols[o.eco].(completer); is {
+		if o, err = protocol.complete(ctx, c, ref, o); err != nil {
+			return offer{}, err
+		}
 	}
 	o.pinned = pinned
 	if o.Files, err = matchingFiles(o.Files, ref); err != nil {
@@ -100,7 +120,7 @@ func (c *Client) findRelease(ctx context.Context, ref Ref) (offer, error) {
 				return false, err
 			}
 		} else if !ok {
-			return !src.route.pooled, ErrNotFound
+			return !src.pooled(), ErrNotFound
 		}
 		r.Name = cmp.Or(r.Name, ref.Package.Name)
 		found = offer{release: r, src: src, eco: eco}
@@ -111,7 +131,8 @@ func (c *Client) findRelease(ctx context.Context, ref Ref) (offer, error) {
 	}
 	// The bare ErrNotFound comes from an index that has the package.
 	if all := (listing{Releases: slices.Concat(seen...)}); len(all.Releases) > 0 || err == ErrNotFound {
-		err = errorf(ErrNotFound, "%s has no version %s", ref.Package, ref.Version).withHint("%s", all.nearest(eco, ref.Version))
+		err = errorf(ErrNotFound, "%s has no version %s", ref.Package, ref.Version).
+			withHint("%s", all.nearest(eco, ref.Version))
 	}
 	return offer{}, err
 }

@@ -21,8 +21,10 @@ import (
 
 // A config is what an ecosystem's own settings say.
 type config struct {
-	indexes  func(name string) []index // where to look for a package, in order
-	pooled   bool                      // all indexes count, not only the first that has the package
+	indexes  func(name string) []index        // where to look for a package, in order
+	pooled   bool                             // all indexes count, not only the first that has the package
+	firstFit bool                             // but for a range, only up to the first that has a version in it
+	named    func(alias string) (index, bool) // the registry that a lock file calls so; may be nil
 	keys     keyring
 	proxy    string
 	noProxy  string
@@ -36,6 +38,8 @@ type index struct {
 	origin  string // the setting, for messages
 	lenient bool   // any failure leads on to the next index
 	private bool   // what it holds is private, though it asks for no credentials
+	partial bool   // a version that it lacks may be in the next
+	absent  string // further statuses that mean "not here", as in "[401 403]"
 }
 
 func always(indexes ...index) func(string) []index { return func(string) []index { return indexes } }
@@ -96,7 +100,7 @@ func (c *Client) route(ctx context.Context, eco ecosystem.ID, project string) (*
 	return c.routes.get(ctx, string(eco)+":"+project, func() (*route, error) {
 		r := route{project: project}
 		var err error
-		if r.stall, err = c.settings.stall(c.limits.Stall); err != nil {
+		if r.stall, err = c.Stall(); err != nil {
 			return nil, err
 		}
 		if protocol := protocols[eco]; protocol != nil {
@@ -119,11 +123,12 @@ func newTransport(s *settings, own route, connections int) (*http.Transport, err
 		NoProxy:    cmp.Or(own.noProxy, s.env("NO_PROXY", "no_proxy")),
 	}).ProxyFunc()
 	transport := &http.Transport{
-		Proxy:               func(r *http.Request) (*url.URL, error) { return proxy(r.URL) },
-		ForceAttemptHTTP2:   true,
-		MaxConnsPerHost:     connections,
-		MaxIdleConnsPerHost: connections,
-		TLSHandshakeTimeout: own.stall,
+		Proxy:                  func(r *http.Request) (*url.URL, error) { return proxy(r.URL) },
+		OnProxyConnectResponse: checkTunnel,
+		ForceAttemptHTTP2:      true,
+		MaxConnsPerHost:        connections,
+		MaxIdleConnsPerHost:    connections,
+		TLSHandshakeTimeout:    own.stall,
 	}
 	if own.caFile == "" {
 		return transport, nil
@@ -172,6 +177,14 @@ func (c *Client) sources(ctx context.Context, ref Ref) (*route, []*source, error
 	if address := c.registries[eco]; address != "" {
 		indexes = []index{{address: address, origin: "the manifest or --registry"}}
 	}
+	if alias := ref.RegistryAlias; alias != "" && r.named != nil {
+		ix, defined := r.named(alias)
+		if !defined && ref.Registry == "" {
+			return nil, nil, errorf(nil, "the lock file takes %s from the registry %q, which no setting names", ref.Package, alias).
+				withHint("give its address under namedRegistries in pnpm-workspace.yaml")
+		}
+		indexes = []index{ix}
+	}
 	// A lock file may be a stranger's, so it cannot send us to a folder of this machine.
 	if IsURL(strings.TrimPrefix(ref.Registry, "sparse+")) && !isPublic(eco, ref.Registry) {
 		indexes = []index{{address: ref.Registry, origin: "the registry named with the package"}}
@@ -194,6 +207,9 @@ func (c *Client) Hosts(ctx context.Context, ref Ref, address string) bool {
 	_, sources, _ := c.sources(ctx, ref) // faulty settings name no registry
 	return slices.ContainsFunc(sources, func(s *source) bool { return hostOf(s.base) == hostOf(target) })
 }
+
+// pooled reports whether the next index counts too, for a package that this one has.
+func (s *source) pooled() bool { return s.route.pooled || s.partial }
 
 // at returns the address of a path, which must be escaped, below the source.
 func (s *source) at(path string) string {

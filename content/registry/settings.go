@@ -93,6 +93,19 @@ func (s *settings) inUserConfig(path string) string {
 	return s.inXDG(path)
 }
 
+// program returns the real path of a program on PATH, or "". It is one of the system's files, so it needs a root.
+func (s *settings) program(name string) string {
+	if s.goos == "windows" {
+		name += ".exe"
+	}
+	for _, dir := range filepath.SplitList(s.env("PATH")) {
+		if path, err := filepath.EvalSymlinks(below(dir, name)); err == nil && s.root != "" && filepath.IsAbs(dir) {
+			return path
+		}
+	}
+	return ""
+}
+
 // within returns the settings as they are for a project of its own, or s for "".
 func (s *settings) within(project string) *settings {
 	if project == "" {

@@ -28,6 +28,30 @@ type Release struct {
 	SHA256  string // hex; for a folder, a digest of its files' paths, modes and digests
 	Size    int64
 	Facts   *Facts // nil unless the release came from a registry
+
+	// POM and Jar are the other files of a Maven release that were compared: its own POM,
+	// and the plain jar that stands beside a sources jar.
+	POM, Jar Digest `json:",omitzero"`
+}
+
+// A Digest identifies one file.
+type Digest struct {
+	File   string `json:"file"`
+	SHA256 string `json:"sha256"`
+}
+
+// Digests returns every file of the release that was compared, the archive first.
+func (r Release) Digests() []Digest {
+	return slices.DeleteFunc([]Digest{{r.File, r.SHA256}, r.POM, r.Jar}, func(d Digest) bool { return d.SHA256 == "" })
+}
+
+// Uploaded returns when the registry received the release, or the zero time if it does not say.
+// A Go proxy gives only a commit's time, which its author chooses.
+func (r Release) Uploaded() time.Time {
+	if r.Facts == nil || r.Package.Ecosystem == ecosystem.Golang {
+		return time.Time{}
+	}
+	return r.Facts.Published
 }
 
 // Facts are what a registry says about a release, beyond its content.
@@ -38,7 +62,27 @@ type Facts struct {
 	Yanked     bool      `json:"yanked,omitempty"`
 	Deprecated bool      `json:"deprecated,omitempty"`
 	Reason     string    `json:"reason,omitempty"` // given for the yank or the deprecation
+
+	Archived         bool   `json:"archived,omitempty"`          // its owners expect no further release
+	Relocated        string `json:"relocated,omitempty"`         // the "group:artifact:version" whose files these are
+	TrustedPublisher string `json:"trusted_publisher,omitempty"` // npm's provider, and its id for the workflow's grant
+
+	Source Source  `json:"source,omitzero"`
+	Listed *Listed `json:"-"` // nil unless the registry is npm's
 }
+
+// Listed is what an npm registry says of a version. npm installs by this, and not by the tarball's package.json.
+type Listed struct {
+	// Scripts has only those that installing runs. It is nil if no scripts are listed at all, as by some mirrors.
+	Scripts              map[string]string `json:"scripts,omitzero"`
+	HasInstallScript     bool              `json:"hasInstallScript,omitempty"`
+	Dependencies         map[string]string `json:"dependencies,omitempty"`
+	OptionalDependencies map[string]string `json:"optionalDependencies,omitempty"`
+	PeerDependencies     map[string]string `json:"peerDependencies,omitempty"`
+}
+
+// A POM is a Maven project's file, as its repository holds it.
+type POM struct{ File, Text string }
 
 // A Tree is a release with its files. The zero Tree has none.
 type Tree struct {
@@ -48,6 +92,15 @@ type Tree struct {
 
 	// GemSpec is a gem's metadata as YAML, which is stored beside its files and not among them.
 	GemSpec string
+
+	// POMs are a Maven release's own, and then those of its parents. They too lie beside its files.
+	POMs []POM
+
+	// Companion is the plain jar of a sources jar: what runs. It is nil if there is none.
+	Companion *Tree
+
+	// Lacks has a sentence for each file that belongs to the release, but could not be had.
+	Lacks []string
 
 	// Reread streams the stored bytes of files whose content was not kept, in one
 	// pass and in any order. It is nil for a tree that was made in memory.

@@ -1,0 +1,24 @@
+package tree
+
+// A Use is how a project uses a package, as far as its lock file tells. What that does not say is empty.
+type Use struct {
+	Relation Relation `json:"relation,omitempty"`
+	Scope    Scope    `json:"scope,omitempty"`
+	Through  []string `json:"through,omitempty"` // the first few direct dependencies that bring it in, by name
+	More     int      `json:"more,omitempty"`    // how many others do
+}
+
+// A Relation says whether the project asks for a package itself.
+type Relation string
+
+// A Scope says what a project needs a package for.
+type Scope string
+
+// The relations and scopes. Development means for nothing else.
+const (
+	Direct     Relation = "direct"
+	Transitive Relation = "transitive"
+
+	RunTime     Scope = "runtime"
+	Development Scope = "development"
+)
