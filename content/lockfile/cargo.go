@@ -19,9 +19,11 @@ func parseCargo(text string, _ state) ([]dependency, error) {
 	}
 	if !lock.has("package") && !lock.has("root") { // the project itself is always there
 		lock.fail("it lists no package")
+	} else if lock.table("metadata").has("lock_version") {
+		lock.fail("it is PDM's")
 	}
 	var dependencies []dependency
-	for _, entry := range lock.list("package") {
+	for _, entry := range lock.listedEntries("package") {
 		d, source := tomlPackage(entry), entry.text("source")
 		entry.required("version", d.Package.Name)
 		switch protocol, address, _ := strings.Cut(source, "+"); {
@@ -38,7 +40,13 @@ func parseCargo(text string, _ state) ([]dependency, error) {
 		if sum := cmp.Or(entry.text("checksum"), formatOne); sum != "" && sum != "<none>" {
 			d.pin(onlyFile, "sha256:"+sum)
 		}
-		dependencies = append(dependencies, d)
+		full := d.Package.Name + " " + d.Version // others name it by as much of this as they need
+		d.nodes, d.needs = []string{d.Package.Name, full, full + " (" + source + ")"}, entry.texts("dependencies")
+		if source == "" {
+			dependencies = append(dependencies, newProject(d.Package.Name, "", d.needs))
+			d.link = link{}
+		}
+		dependencies = append(dependencies, entry.vetted(d))
 	}
 	return dependencies, *lock.fault
 }

@@ -2,7 +2,6 @@ package lockfile
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"diffpress/content/ecosystem"
@@ -22,12 +21,14 @@ type Changes struct {
 type Upgrade struct {
 	From registry.Ref // zero for a new dependency
 	To   registry.Ref
+	Use  tree.Use // of the new version
 }
 
 // Removed is a version that is no longer there, and that no other replaces.
 type Removed struct {
 	Package tree.Package
 	Version string
+	Use     tree.Use
 }
 
 // Skipped is a change that gets no report.
@@ -49,7 +50,7 @@ func compare(old, new []dependency) Changes {
 		}
 	}
 	var changes Changes
-	for _, slot := range slices.Sorted(maps.Keys(slots)) {
+	for _, slot := range sortedKeys(slots) {
 		changes.compareSlot(slots[slot][0], slots[slot][1])
 	}
 	changes.Skipped = slices.Compact(changes.Skipped)
@@ -71,7 +72,7 @@ func merged(dependencies []dependency) []dependency {
 		i, seen := at[d.identity()]
 		if !seen {
 			at[d.identity()] = len(distinct)
-			d.Pins = slices.Clone(d.Pins)
+			d.Pins, d.dependents, d.places = slices.Clone(d.Pins), slices.Clip(d.dependents), slices.Clip(d.places)
 			distinct = append(distinct, d)
 			continue
 		}
@@ -87,7 +88,9 @@ func merged(dependencies []dependency) []dependency {
 		}
 		first.Pins = append(first.Pins, d.Pins...)
 		first.Registry = cmp.Or(first.Registry, d.Registry)
-		first.artifact = min(first.artifact, d.artifact)
+		first.artifact, first.alias = min(first.artifact, d.artifact), min(first.alias, d.alias)
+		first.dependents, first.places = append(first.dependents, d.dependents...), append(first.places, d.places...)
+		first.use, first.quiet = joinUses(first.use, d.use), first.quiet && d.quiet
 	}
 	return distinct
 }
@@ -110,75 +113,43 @@ func (c *Changes) compareSlot(old, new []dependency) {
 	for _, d := range old {
 		left[d.identity()] = d
 	}
-	var came, kept, gone []dependency
+	var came, olds []dependency
 	replaced := false // by something that is skipped
 	for _, d := range new {
 		before, stays := left[d.identity()]
 		delete(left, d.identity())
 		switch {
+		case d.quiet:
 		case d.Skip != "" && (!stays || d.floating):
 			c.skip(d, d.Skip)
 			replaced = replaced || !stays
 		case stays:
 			c.comparePins(before, d)
-			if d.Skip == "" {
-				kept = append(kept, d)
-			}
 		default:
 			came = append(came, d)
 		}
 	}
+	isGone := func(d dependency) bool {
+		_, gone := left[d.identity()]
+		return gone
+	}
+	var removed []dependency
 	for _, d := range old {
-		if _, isGone := left[d.identity()]; isGone && d.Skip == "" {
-			gone = append(gone, d)
-		} else if isGone && !d.remark && len(came) == 0 && !replaced {
-			c.Removed = append(c.Removed, Removed{d.Package, d.Version})
+		if d.Skip == "" {
+			olds = append(olds, d)
+		} else if isGone(d) && !d.remark && len(came) == 0 {
+			removed = append(removed, d)
 		}
 	}
-	for _, d := range c.pairUp(gone, kept, came) {
-		if !replaced {
-			c.Removed = append(c.Removed, Removed{d.Package, d.Version})
-		}
-	}
-}
-
-// pairUp gives each version that came the likeliest forerunner: one that went, else
-// one that stays. It returns the versions that went and were nobody's forerunner.
-func (c *Changes) pairUp(gone, kept, came []dependency) (unpaired []dependency) {
-	paired := make([]bool, len(gone))
+	forerunners, unpaired := pairUp(olds, came, isGone)
 	for i, d := range came {
-		switch {
-		case len(gone) > 0:
-			if len(gone) != len(came) {
-				i = nearestBelow(gone, d)
-			}
-			paired[i] = true
-			c.upgrade(&gone[i], d)
-		case len(kept) > 0:
-			c.upgrade(&kept[nearestBelow(kept, d)], d)
-		default:
-			c.upgrade(nil, d)
+		c.upgrade(forerunners[i], d)
+	}
+	for _, d := range append(removed, unpaired...) {
+		if !replaced {
+			c.Removed = append(c.Removed, Removed{d.Package, d.Version, d.use})
 		}
 	}
-	for i, d := range gone {
-		if !paired[i] {
-			unpaired = append(unpaired, d)
-		}
-	}
-	return unpaired
-}
-
-// nearestBelow returns the index of the highest version up to d's, else of the lowest.
-func nearestBelow(sorted []dependency, d dependency) int {
-	at, equal := slices.BinarySearchFunc(sorted, d, compareVersions)
-	if equal {
-		return at
-	}
-	return max(at-1, 0)
-}
-
-func compareVersions(a, b dependency) int {
-	return a.Package.Ecosystem.CompareVersions(a.Version, b.Version)
 }
 
 func (c *Changes) upgrade(from *dependency, to dependency) {
@@ -187,9 +158,9 @@ func (c *Changes) upgrade(from *dependency, to dependency) {
 		c.comparePins(*from, to)
 	case c.contradicts(to, to.Pins, nil):
 	case from == nil:
-		c.Upgrades = append(c.Upgrades, Upgrade{To: to.ref()})
+		c.Upgrades = append(c.Upgrades, Upgrade{To: to.ref(), Use: to.use})
 	default:
-		c.Upgrades = append(c.Upgrades, Upgrade{from.ref(), to.ref()})
+		c.Upgrades = append(c.Upgrades, Upgrade{from.ref(), to.ref(), to.use})
 	}
 }
 

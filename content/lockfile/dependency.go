@@ -26,7 +26,15 @@ type dependency struct {
 	artifact   string // a glob, if the registry's usual file is not the one installed
 	floating   bool   // it can change while the lock file does not
 	remark     bool   // not a dependency, but a line that bears on them
+	quiet      bool   // a remark that does not hold for now, and is kept only to tell that it is not new later
 	overridden bool   // the user named a registry for its ecosystem
+	alias      string // of a registry that the package manager's settings define
+
+	link
+	project    bool // not a dependency, but what stands for the project in the graph
+	use        tree.Use
+	dependents []string // what needs it, by name
+	places     []string // where it is hoisted to
 }
 
 // A pin is the hash that a lock file demands of one of a version's files.
@@ -75,7 +83,8 @@ const (
 func (d *dependency) comesFromAddress(address string) {
 	scheme, _, _ := strings.Cut(address, ":")
 	switch {
-	case strings.HasPrefix(scheme, "git"), strings.Contains(scheme, "+"), scheme == "ssh", strings.Contains(address, ".git#"):
+	case strings.HasPrefix(scheme, "git"), strings.Contains(scheme, "+"), scheme == "ssh",
+		strings.Contains(address, ".git#"):
 		d.comesFrom(fromGit, address)
 	case registry.IsURL(address):
 		d.comesFrom(fromURL, address)
@@ -93,6 +102,11 @@ func (d *dependency) comesFromIndex(address string) {
 	}
 }
 
+// floats marks a dependency that can change while the lock file does not, and so is always listed.
+func (d *dependency) floats(reason string) {
+	d.Skip, d.origin, d.Version, d.floating = reason, cmp.Or(d.origin, d.Version), "", true
+}
+
 func hostOf(address string) string {
 	parsed, err := url.Parse(address)
 	if err != nil {
@@ -104,11 +118,11 @@ func hostOf(address string) string {
 // settle completes what a format's reader found, and keeps odd names and versions away from registries.
 func (d *dependency) settle(eco ecosystem.ID) {
 	d.Package.Ecosystem = eco
-	if !d.remark {
+	if !d.remark && !d.project {
 		d.Package.Name = eco.Normalize(d.Package.Name)
 	}
 	d.slot = cmp.Or(d.slot, d.Package.Name)
-	if d.Skip != "" {
+	if d.Skip != "" || d.project {
 		if !isVersion(d.Version) {
 			d.Version = ""
 		}
@@ -116,7 +130,7 @@ func (d *dependency) settle(eco ecosystem.ID) {
 	}
 	if ref, err := registry.ParsePackage(d.Package.String()); err != nil || ref.Version != "" {
 		d.Skip = "its name is not one that a registry allows"
-	} else if !isVersion(d.Version) {
+	} else if !isVersion(d.Version) && (eco != ecosystem.Maven || !isNamedVersion(d.Version)) {
 		d.Skip, d.origin, d.Version = "its version is not one that a registry allows", d.Version, ""
 	} else {
 		d.Version = eco.CleanVersion(d.Version)
@@ -129,19 +143,36 @@ func isVersion(text string) bool {
 	return text != "" && strings.Contains(digits, text[:1]) && strings.Trim(text, digits+rest) == ""
 }
 
+// isNamedVersion reports whether text is a version such as Maven's "Finchley.SR1" or "r08".
+func isNamedVersion(text string) bool {
+	return strings.ContainsAny(text, "0123456789.") && text[0] >= 'A' && isVersion("0"+text)
+}
+
 func named(name, version string) dependency {
 	return dependency{Package: tree.Package{Name: name}, Version: version}
 }
 
 // newRemark notes a line that changes what is installed without being a dependency.
 func newRemark(name, reason, origin string) dependency {
-	return dependency{Package: tree.Package{Name: name}, Skip: reason, origin: origin, slot: "remark " + name, remark: true}
+	d := named(name, "")
+	d.Skip, d.origin, d.slot, d.remark = reason, origin, "remark "+name, true
+	return d
+}
+
+// newCaveat is a remark on what cannot be seen. It is always listed.
+func newCaveat(name, reason string) dependency {
+	d := newRemark(name, reason, "")
+	d.floating = true
+	return d
 }
 
 // ref names the dependency to a registry, with the strongest hash of each file:
 // a download need match only one, and must not get by on a weak one.
 func (d *dependency) ref() registry.Ref {
 	ref := registry.Ref{Package: d.Package, Version: d.Version, Registry: d.Registry, Artifact: d.artifact}
+	if !d.overridden {
+		ref.RegistryAlias = d.alias
+	}
 	best := map[string]int{}
 	for _, p := range d.Pins {
 		best[p.File] = max(best[p.File], strength[p.Algorithm])

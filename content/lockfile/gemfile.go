@@ -1,6 +1,7 @@
 package lockfile
 
 import (
+	"slices"
 	"strings"
 )
 
@@ -20,7 +21,8 @@ func parseGemfile(text string, _ state) ([]dependency, error) {
 	for i, line := range strings.Split(text, "\n") {
 		content := strings.TrimSpace(line)
 		indent := len(line) - len(strings.TrimLeft(line, " "))
-		isSource := section.kind == "GEM" || section.kind == "GIT" || section.kind == "PATH" || section.kind == "PLUGIN SOURCE"
+		isSource := slices.Contains([]string{"GEM", "GIT", "PATH", "PLUGIN SOURCE"}, section.kind)
+		name, _, _ := strings.Cut(content, " ")
 		switch {
 		case content == "" || content[0] == '#':
 		case indent == 0 && line[0] != '\t' && content == strings.ToUpper(content):
@@ -39,10 +41,16 @@ func parseGemfile(text string, _ state) ([]dependency, error) {
 			if !valid {
 				return nil, failLine(i+1, `this is not "name (version)"`)
 			}
-			if section.kind != "PATH" || d.origin != "." { // the project
-				bySpec[content] = len(dependencies)
-				dependencies = append(dependencies, d)
+			if d.nodes = []string{name}; section.kind == "PATH" && d.origin == "." {
+				d = newProject(name, "", nil)
 			}
+			bySpec[content] = len(dependencies)
+			dependencies = append(dependencies, d)
+		case isSource && len(dependencies) > 0:
+			last := &dependencies[len(dependencies)-1]
+			last.needs = append(last.needs, name)
+		case section.kind == "DEPENDENCIES":
+			dependencies = append(dependencies, newProject("", "", []string{strings.TrimSuffix(name, "!")}))
 		case section.kind == "CHECKSUMS":
 			spec, sums, _ := strings.Cut(content, ") ")
 			if at, found := bySpec[spec+")"]; found {

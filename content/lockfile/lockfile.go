@@ -92,6 +92,14 @@ var formats = []format{
 	{"Cargo.lock", []string{"*cargo*.lock*"}, ecosystem.Cargo, parseCargo},
 	{"go.mod", []string{"*.mod", "go.mod*"}, ecosystem.Golang, parseGoMod},
 	{"Gemfile.lock", []string{"*gemfile*.lock*", "gems.locked*"}, ecosystem.Gem, parseGemfile},
+	{"gradle.lockfile", []string{"*.lockfile*"}, ecosystem.Maven, parseGradleLock},
+	{"libs.versions.toml", []string{"*versions*.toml*"}, ecosystem.Maven, parseCatalog},
+	{"pom.xml", []string{"*pom*.xml*", "*.pom"}, ecosystem.Maven, parsePOM},
+	{"go.work", []string{"*.work", "go.work*"}, ecosystem.Golang, parseGoWork},
+	{"Pipfile.lock", []string{"*pipfile*.lock*"}, ecosystem.PyPI, parsePipfile},
+	{"pdm.lock", []string{"*pdm*.lock*"}, ecosystem.PyPI, parsePDM},
+	{"deno.lock", []string{"*deno*.lock*"}, ecosystem.NPM, parseDeno},
+	{"bun.lock", []string{"*bun*.lock*"}, ecosystem.NPM, parseBun},
 }
 
 // CheckName says why a file of that name cannot be read as a lock file, or returns nil.
@@ -110,7 +118,8 @@ func formatOf(name string) (format, error) {
 		}
 		known = append(known, f.usual)
 	}
-	return format{}, &Error{fmt.Sprintf("%q is not named like a lock file that diffpress reads", name), "it reads " + strings.Join(known, ", ")}
+	message := fmt.Sprintf("%q is not named like a lock file that diffpress reads", name)
+	return format{}, &Error{message, "it reads " + strings.Join(known, ", ")}
 }
 
 // read returns dependencies beside an error only if that is a missingEnd.
@@ -126,10 +135,11 @@ func (f format) read(from state) ([]dependency, error) {
 	for i := range dependencies {
 		dependencies[i].settle(f.eco)
 	}
+	dependencies = linked(dependencies)
 	if err != nil {
 		place := path.Base(from.name)
 		if in, is := err.(*fileError); is {
-			place, err = path.Base(in.name), in.cause
+			place, err = in.name, in.cause
 		}
 		if at, is := err.(*document.Error); is && at.Line > 0 {
 			place, err = fmt.Sprintf("%s:%d", place, at.Line), errors.New(at.Message)
@@ -182,5 +192,15 @@ type fileError struct {
 }
 
 func (e *fileError) Error() string { return e.cause.Error() }
+
+// inFile places a fault in the named file, unless it has a place.
+func inFile(name string, err error) error {
+	if _, placed := err.(*fileError); placed || err == nil {
+		return err
+	} else if errors.Is(err, fs.ErrNotExist) { // which would read as if the lock file itself were missing
+		err = errors.New("no such file")
+	}
+	return &fileError{name, err}
+}
 
 func failLine(line int, message string) error { return &document.Error{Line: line, Message: message} }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -50,6 +51,7 @@ func TestAnotherFileIsAnError(t *testing.T) {
 	for _, format := range formats {
 		for kind, text := range samples {
 			valid := kind == format.usual || kind == "nothing" && format.usual == "requirements.txt"
+			valid = valid && kind != "go.work" // which needs its modules beside it
 			if _, err := readText(format.usual, text); (err == nil) != valid {
 				t.Errorf("%s read as %s gives %v", kind, format.usual, err)
 			}
@@ -75,7 +77,7 @@ func TestATarballAnywhereOnTheRegistrysHostIsComparedIfPinned(t *testing.T) {
 		Path: filepath.Join(dir, "package-lock.json"), Since: "none",
 		OnRegistry: func(_ tree.Package, address string) bool { return hostOf(address) == "npm.example" },
 	}))
-	if got := describe(changes, true); !strings.HasPrefix(got, "none -> own 1.0.0 sha512-AA\n") || len(changes.Skipped) != 3 {
+	if got := describe(changes, true); !strings.HasPrefix(got, "none -> own 1.0.0 sha512-AA (") || len(changes.Skipped) != 3 {
 		t.Errorf("got\n%s", got)
 	}
 }
@@ -132,4 +134,31 @@ func FuzzRead(f *testing.F) {
 			}
 		}
 	})
+}
+
+// Wherever a file that has a last section is cut, the result is an error or the same changes.
+func TestACutFileNeverReadsAsOtherChanges(t *testing.T) {
+	for _, tool := range tools {
+		if !regexp.MustCompile(`^(pnpm|gradle|bun$|deno|pipenv|npm-3)`).MatchString(tool.name) {
+			continue
+		}
+		files := filesOf(must(txtar.ParseFile(tool.fixture())))
+		old, whole := must(readText(tool.lockfile, files["old/"+tool.lockfile])), files["new/"+tool.lockfile]
+		result := func(new []dependency) string {
+			changes := compare(old, new)
+			return describe(Changes{Upgrades: changes.Upgrades, Removed: changes.Removed}, false)
+		}
+		want := result(must(readText(tool.lockfile, whole)))
+		for end := range len(whole) {
+			if whole[end] != '\n' {
+				continue
+			}
+			cut, err := readText(tool.lockfile, whole[:end])
+			// Before format 9, pnpm's header alone is the whole file of a project that needs nothing.
+			isHeader := !strings.Contains(whole[:end], "1.10.0") && (tool.name == "pnpm-7" || tool.name == "pnpm-8")
+			if err == nil && !isHeader && result(cut) != want {
+				t.Errorf("%s, cut after line %d, gives\n%s", tool.name, strings.Count(whole[:end], "\n")+1, result(cut))
+			}
+		}
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 
 	"diffpress/content/document"
@@ -14,45 +15,77 @@ import (
 
 const bundled = "it ships inside another package, whose report shows it"
 
-// parsePackageLock reads package-lock.json and npm-shrinkwrap.json, formats 1 to 3.
+// parsePackageLock reads package-lock.json and npm-shrinkwrap.json, formats 1 to 4.
 func parsePackageLock(text string, _ state) ([]dependency, error) {
 	lock, err := decode(document.JSON, text)
 	if err != nil {
 		return nil, err
 	}
-	if lock.major("lockfileVersion", 1, 3) == 1 && !lock.has("packages") {
-		return appendNested(nil, lock), *lock.fault
+	if lock.major("lockfileVersion", 1, 4) == 1 && !lock.has("packages") {
+		return appendNested(nil, lock, "", nil), *lock.fault
 	}
 	if !lock.has("packages") {
 		lock.fail(`it has no "packages"`)
 	}
 	var dependencies []dependency
-	for place, entry := range lock.table("packages").tables() {
-		const folder = "/node_modules/"
-		at := strings.LastIndex("/"+place, folder)
-		if at < 0 { // the project, or one of its workspaces
+	packages := lock.table("packages")
+	for place, entry := range packages.entries() {
+		resolve := nearest(packages, place, nodeModules)
+		at := strings.LastIndex("/"+place, "/"+nodeModules)
+		if at < 0 {
+			dependencies = append(dependencies, workspace(place, entry, resolve)...)
 			continue
 		}
-		d := named(cmp.Or(entry.text("name"), place[at+len(folder)-1:]), entry.text("version"))
+		// npm writes only flags for an optional peer that it did not install.
+		if entry.Exists() && !slices.ContainsFunc(entry.Children, func(n *document.Node) bool { return n.Kind != document.Bool }) {
+			continue
+		}
+		d := named(cmp.Or(entry.text("name"), place[at+len(nodeModules):]), entry.text("version"))
 		switch {
 		case entry.flag("link"):
 			d.comesFrom(fromFolder, entry.text("resolved"))
-		case entry.flag("inBundle") && at > 0 && !entry.has("resolved"): // what the project itself bundles is downloaded as usual
+		case entry.flag("inBundle") && at > 0 && !entry.has("resolved"): // the project's own bundle is downloaded
 			d.Skip = bundled
 		case !entry.has("resolved"):
-			entry.required("version", place)
+			entry.required("version", d.Package.Name)
 			fallthrough
 		default:
 			d.resolvedAt(entry.text("resolved"), entry.text("integrity"))
 		}
-		dependencies = append(dependencies, d)
+		d.installedAt(place, lastName(place[:max(at-1, 0)]))
+		d.needs, d.use.Scope = needsUnder(entry, runTimeKeys, resolve), npmScope(entry)
+		dependencies = append(append(dependencies, entry.vetted(d)), alterations(d.Package.Name, entry)...)
 	}
 	return dependencies, *lock.fault
 }
 
+const nodeModules = "node_modules/"
+
+func npmScope(entry table) tree.Scope {
+	if entry.flag("dev") {
+		return tree.Development
+	}
+	return tree.RunTime
+}
+
+// alterations returns remarks on what format 4 lets a project change in a package.
+func alterations(name string, entry table) (remarks []dependency) {
+	const extended = "the project changes its package.json, as by packageExtensions"
+	for _, change := range [][2]string{
+		{"patched", patched}, {"packageExtensionsApplied", extended}, {"npmExtensionApplied", extended},
+	} {
+		if how := entry.Get(change[0]); how.Exists() {
+			remarks = append(remarks, newRemark(name, change[1], how.String()))
+		}
+	}
+	return remarks
+}
+
 // appendNested reads format 1, in which a version may also be an alias or an address.
-func appendNested(dependencies []dependency, parent table) []dependency {
-	for name, entry := range parent.table("dependencies").tables() {
+// Above are the folders that enclose parent's own, the outermost first.
+func appendNested(dependencies []dependency, parent table, place string, above []table) []dependency {
+	folders := append(slices.Clip(above), parent.table("dependencies"))
+	for name, entry := range parent.table("dependencies").entries() {
 		d := named(name, entry.required("version", name))
 		if alias, is := strings.CutPrefix(d.Version, "npm:"); is {
 			d = named(splitSpec(alias))
@@ -68,18 +101,23 @@ func appendNested(dependencies []dependency, parent table) []dependency {
 		default:
 			d.resolvedAt(entry.text("resolved"), entry.text("integrity"))
 		}
-		dependencies = appendNested(append(dependencies, d), entry)
+		d.installedAt(name, place)
+		d.nodes, d.use.Scope = []string{nodeOf(entry.Node)}, npmScope(entry)
+		inside := append(slices.Clip(folders), entry.table("dependencies"))
+		for need := range entry.Get("requires").Fields() {
+			for _, folder := range slices.Backward(inside) {
+				if folder.has(need) {
+					d.needs = append(d.needs, nodeOf(folder.Get(need)))
+					break
+				}
+			}
+		}
+		dependencies = appendNested(append(dependencies, entry.vetted(d)), entry, name, folders)
 	}
 	return dependencies
 }
 
-// splitSpec cuts "name@rest" at the first @ that does not start a scope.
-func splitSpec(spec string) (name, rest string) {
-	if at := strings.IndexByte(spec[min(1, len(spec)):], '@'); at >= 0 {
-		return spec[:at+1], spec[at+2:]
-	}
-	return spec, ""
-}
+func nodeOf(entry *document.Node) string { return entry.Key + "@" + entry.Get("version").Text }
 
 // resolvedAt takes an npm package's address and integrity, either of which may be
 // empty. The address is what gets installed, so one that names another package or
@@ -104,16 +142,24 @@ func (d *dependency) claimForRegistry(onRegistry func(tree.Package, string) bool
 		return
 	}
 	address, err := url.Parse(d.origin)
-	if err == nil && strings.HasSuffix(address.Path, path.Base(d.Package.Name)+"-"+d.Version+".tgz") && onRegistry(d.Package, d.origin) {
+	file := path.Base(d.Package.Name) + "-" + d.Version + ".tgz"
+	if err == nil && strings.HasSuffix(address.Path, file) && !inOtherScope(address.Path, d.Package.Name) &&
+		onRegistry(d.Package, d.origin) {
 		d.Skip, d.origin = "", ""
 		d.settle(ecosystem.NPM)
 	}
 }
 
+// inOtherScope spots the path of "@fork/left" where that of "left" is wanted: the two end alike.
+func inOtherScope(tarball, name string) bool {
+	before, _, found := strings.Cut(tarball, "/"+name+"/-/")
+	return found && !strings.HasPrefix(name, "@") && strings.HasPrefix(path.Base(before), "@")
+}
+
 // npmRegistryOf returns the registry in which address is that version's tarball, or "".
 func npmRegistryOf(address, name, version string) string {
 	parsed, err := url.Parse(address)
-	if err != nil || !registry.IsURL(address) || parsed.Path != path.Clean(parsed.Path) {
+	if err != nil || !registry.IsURL(address) || parsed.Path != path.Clean(parsed.Path) || inOtherScope(parsed.Path, name) {
 		return ""
 	}
 	for _, tail := range []string{

@@ -18,12 +18,14 @@ type Conflict struct {
 }
 
 func (c Conflict) Error() string {
-	return fmt.Sprintf("the lock file gives %s %s another hash: %s in place of %s", c.Package, c.Version, c.New, c.Old)
+	subject := strings.TrimSpace(c.Package.String() + " " + c.Version)
+	return fmt.Sprintf("the lock file gives %s another hash: %s in place of %s", subject, c.New, c.Old)
 }
 
 // Hint says what a conflict may mean.
 func (c Conflict) Hint() string {
-	return "the same version must be the same file: find out who changed the lock file, or what the registry served, before you install it"
+	return "the same version must be the same file: find out who changed the lock file, " +
+		"or what the registry served, before you install it"
 }
 
 // comparePins looks at a version that is on both sides. Whatever would let another
@@ -42,13 +44,21 @@ func (c *Changes) comparePins(old, new dependency) {
 	}
 	checked := func(p pin) bool { return strength[p.Algorithm] > 0 }
 	wasPinned := slices.ContainsFunc(old.Pins, checked)
+	best := map[string]int{} // of each file's hashes that stay; a weaker one beside it lets no other file in
+	for _, p := range missingFrom(added, new.Pins) {
+		best[p.File] = max(best[p.File], strength[p.Algorithm])
+	}
+	widens := func(p pin) bool { return checked(p) && (p.File == "" || strength[p.Algorithm] >= best[p.File]) }
+	moved := new.Registry != "" && strings.TrimRight(old.Registry, "/") != strings.TrimRight(new.Registry, "/")
+	const same = "the version is the same, but "
 	switch {
 	case wasPinned && len(new.Pins) == 0:
-		c.skip(new, "the version is the same, but its hash is no longer pinned")
-	case wasPinned && slices.ContainsFunc(added, checked):
-		c.skip(new, "the version is the same, but has a hash that it did not have: for another file, or by another algorithm")
-	case len(added) == len(new.Pins) && new.Registry != "" && strings.TrimRight(old.Registry, "/") != strings.TrimRight(new.Registry, "/"):
-		c.skip(new, "the version is the same, but now comes from a registry at "+cmp.Or(hostOf(new.Registry), "another address")+", with no hash to tie it to the earlier file")
+		c.skip(new, same+"its hash is no longer pinned")
+	case wasPinned && slices.ContainsFunc(added, widens):
+		c.skip(new, same+"has a hash that it did not have: for another file, or by another algorithm")
+	case len(added) == len(new.Pins) && moved:
+		host := cmp.Or(hostOf(new.Registry), "another address")
+		c.skip(new, same+"now comes from a registry at "+host+", with no hash to tie it to the earlier file")
 	}
 }
 

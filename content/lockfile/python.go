@@ -5,10 +5,13 @@ import (
 	"errors"
 	"net/url"
 	"path"
+	"slices"
+	"strings"
 
 	"diffpress/content/document"
 	"diffpress/content/ecosystem"
 	"diffpress/content/registry"
+	"diffpress/content/tree"
 )
 
 // parseUV reads uv.lock.
@@ -21,10 +24,26 @@ func parseUV(text string, _ state) ([]dependency, error) {
 	if lock.has("distribution") {
 		lock.fail("it is from a preview of uv before 0.3")
 	}
+	members := map[string]bool{}
+	for _, name := range lock.table("manifest").texts("members") {
+		members[name] = true
+	}
 	var dependencies []dependency
-	for _, entry := range lock.list("package") {
+	if manifest := lock.Get("manifest"); manifest.Get("requirements").Exists() || manifest.Get("dependency-groups").Exists() {
+		// A script, or a workspace whose root is no package.
+		needs := uvNeeds([]*document.Node{manifest.Get("requirements")})
+		dependencies = uvProject("", needs, manifest.Get("dependency-groups"))
+	}
+	for _, entry := range lock.listedEntries("package") {
 		d, source := tomlPackage(entry), entry.table("source")
-		switch local := cmp.Or(source.text("editable"), source.text("virtual"), source.text("directory"), source.text("path")); {
+		d.nodes = []string{d.Package.Name, d.Package.Name + " " + d.Version}
+		d.needs = uvNeeds(append([]*document.Node{entry.Get("dependencies")}, entry.Get("optional-dependencies").Children...))
+		local := cmp.Or(source.text("editable"), source.text("virtual"), source.text("directory"), source.text("path"))
+		if local == "." || members[d.Package.Name] {
+			dependencies = append(dependencies, uvProject(d.Package.Name, d.needs, entry.Get("dev-dependencies"))...)
+			d.link = link{}
+		}
+		switch {
 		case local == ".": // the project
 			continue
 		case local != "":
@@ -40,9 +59,34 @@ func parseUV(text string, _ state) ([]dependency, error) {
 		for _, file := range append(entry.list("wheels"), entry.table("sdist")) {
 			d.pin(fileName(file), file.text("hash"))
 		}
-		dependencies = append(dependencies, d)
+		dependencies = append(dependencies, entry.vetted(d))
 	}
 	return dependencies, *lock.fault
+}
+
+func uvProject(name string, needs []string, groups *document.Node) []dependency {
+	return []dependency{newProject(name, tree.RunTime, needs), newProject(name, tree.Development, uvNeeds(groups.Children))}
+}
+
+// uvNeeds reads lists of references, which have a version only where a name has several.
+func uvNeeds(lists []*document.Node) (needs []string) {
+	for _, list := range lists {
+		for _, need := range list.Children {
+			needs = append(needs, strings.TrimSpace(need.Get("name").Text+" "+need.Get("version").Text))
+		}
+	}
+	return needs
+}
+
+// scopeOfGroups goes by the groups that a package is locked for, of which one is the project's own.
+func scopeOfGroups(groups []string, main string) tree.Scope {
+	switch {
+	case slices.Contains(groups, main):
+		return tree.RunTime
+	case len(groups) > 0:
+		return tree.Development
+	}
+	return ""
 }
 
 // parsePoetry reads poetry.lock, formats 1 and 2.
@@ -64,7 +108,7 @@ func parsePoetry(text string, _ state) ([]dependency, error) {
 	}
 	var dependencies []dependency
 	pins := 0
-	for _, entry := range lock.list("package") {
+	for _, entry := range lock.listedEntries("package") {
 		d, source := tomlPackage(entry), entry.table("source")
 		entry.required("version", d.Package.Name)
 		switch address := source.text("url"); source.text("type") {
@@ -79,11 +123,16 @@ func parsePoetry(text string, _ state) ([]dependency, error) {
 		for _, file := range append(entry.list("files"), olderFiles[name]...) {
 			d.pin(fileName(file), file.text("hash"))
 		}
+		d.nodes = []string{name}
+		for need := range entry.Get("dependencies").Fields() {
+			d.needs = append(d.needs, pythonName(need))
+		}
+		d.use.Scope = scopeOfGroups(append(entry.texts("groups"), strings.Fields(entry.text("category"))...), "main")
 		// Format 1 lists files by name alone, so each version of a name gets them all.
 		if pins += len(d.Pins); pins > len(text) {
 			return nil, errors.New("it repeats a package more often than Poetry would")
 		}
-		dependencies = append(dependencies, d)
+		dependencies = append(dependencies, entry.vetted(d))
 	}
 	return dependencies, cmp.Or(*lock.fault, unfinished)
 }
@@ -96,7 +145,7 @@ func parsePylock(text string, _ state) ([]dependency, error) {
 	}
 	lock.major("lock-version", 1, 1)
 	var dependencies []dependency
-	for _, entry := range lock.list("packages") {
+	for _, entry := range lock.listedEntries("packages") {
 		d := tomlPackage(entry)
 		files := append(entry.list("wheels"), entry.table("sdist"), entry.table("archive"))
 		switch {
@@ -119,7 +168,7 @@ func parsePylock(text string, _ state) ([]dependency, error) {
 				d.pin(fileName(file), algorithm+":"+hashes.text(algorithm))
 			}
 		}
-		dependencies = append(dependencies, d)
+		dependencies = append(dependencies, entry.vetted(d))
 	}
 	return dependencies, *lock.fault
 }

@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"diffpress/content/archive"
+	"diffpress/content/registry"
 )
 
 const maxIncludes = 100
@@ -28,12 +29,13 @@ type requirements struct {
 	read         []string // the files so far
 	index        string
 	dependencies []dependency
+	via          map[string][]string // what needs each requirement, by the comments
 }
 
 // parseRequirements reads pip's format. Constraints count as requirements: better
 // a page too many than an upgrade missed.
 func parseRequirements(text string, from state) ([]dependency, error) {
-	r := requirements{from: from}
+	r := requirements{from: from, via: map[string][]string{}}
 	if err := r.file(from.name, text); err != nil {
 		return nil, err
 	}
@@ -44,11 +46,15 @@ func parseRequirements(text string, from state) ([]dependency, error) {
 			pinned[pythonName(d.Package.Name)] = true
 		}
 	}
-	return slices.DeleteFunc(r.dependencies, func(d dependency) bool { return d.floating && pinned[pythonName(d.Package.Name)] }), nil
+	r.dependencies = slices.DeleteFunc(r.dependencies, func(d dependency) bool {
+		return d.floating && !d.remark && pinned[pythonName(d.Package.Name)]
+	})
+	return withAnnotations(r.dependencies, r.via), nil
 }
 
 func (r *requirements) file(name, text string) error {
 	r.read = append(r.read, name)
+	readAnnotations(text, r.via)
 	for number, line := range logicalLines(text) {
 		var err error
 		if strings.HasPrefix(line, "-") {
@@ -110,13 +116,18 @@ func (r *requirements) option(file, line string) error {
 			r.index = withoutVariables(value)
 		case "--extra-index-url", "-f", "--find-links":
 			place := cmp.Or(hostOf(withoutVariables(value)), "another place")
-			r.dependencies = append(r.dependencies, newRemark(option, "pip may now take any package from "+place+", which diffpress does not ask", value))
+			reason := "pip may now take any package from " + place + ", which diffpress does not ask"
+			r.dependencies = append(r.dependencies, newRemark(option, reason, value))
 		case "--hash":
 			return errors.New(`a hash stands alone: the line above must end with "\"`)
-		case "--no-index", "--pre", "--prefer-binary", "--require-hashes", "--no-binary", "--only-binary", "--trusted-host",
-			"--use-feature", "--all-releases", "--only-final", "-C", "--config-settings":
-		default:
-			return errors.New("this is not an option that diffpress knows")
+		case "--no-index", "--pre", "--prefer-binary", "--require-hashes", "--no-require-hashes", "--no-binary",
+			"--only-binary", "--trusted-host", "--use-feature", "--all-releases", "--only-final", "-C", "--config-settings":
+		default: // pip keeps gaining options
+			const unknown = "this is not an option that diffpress knows"
+			if len(option) < 4 || option[2] == '-' || strings.Trim(option, "-abcdefghijklmnopqrstuvwxyz") != "" {
+				return errors.New(unknown)
+			}
+			r.dependencies = append(r.dependencies, newRemark(option, unknown, value))
 		}
 	}
 	return nil
@@ -140,8 +151,16 @@ func withoutVariables(address string) string {
 func (r *requirements) include(file, target string) error {
 	name := path.Join(path.Dir(file), strings.ReplaceAll(target, `\`, "/"))
 	switch {
-	case strings.Contains(target, ":") || path.IsAbs(target) || !slices.Contains([]string{".txt", ".in", ".pip", ".lock"}, path.Ext(name)):
-		return errors.New("diffpress includes only .txt, .in, .pip and .lock files, by a relative path")
+	case registry.IsURL(target):
+		place := cmp.Or(hostOf(withoutVariables(target)), "an address")
+		reason := "pip reads more requirements or constraints from there, which diffpress does not"
+		r.dependencies = append(r.dependencies, newRemark(place, reason, target))
+		return nil
+	case strings.Contains(target, ":") || path.IsAbs(target),
+		!slices.Contains([]string{".txt", ".in", ".pip", ".lock"}, path.Ext(name)):
+		const reason = "it is not read: diffpress includes only .txt, .in, .pip and .lock files, by a relative path"
+		r.dependencies = append(r.dependencies, newCaveat(path.Base(name), reason))
+		return nil
 	case slices.Contains(r.read, name):
 		return nil
 	case len(r.read) > maxIncludes:
@@ -195,7 +214,8 @@ func (r *requirements) requirement(line string) error {
 
 // isPlace reports whether a word can be a path or an address.
 func isPlace(word string) bool {
-	return (strings.ContainsAny(word, `/\`) || word[0] == '.' || archive.Suffix(word) != "") && !strings.ContainsAny(word, `<>"`)
+	return (strings.ContainsAny(word, `/\`) || word[0] == '.' || archive.Suffix(word) != "") &&
+		!strings.ContainsAny(word, `<>"`)
 }
 
 // unnamed adds a requirement that is only an address or a path.

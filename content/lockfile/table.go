@@ -1,6 +1,7 @@
 package lockfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"iter"
@@ -70,6 +71,14 @@ func (t table) list(key string) (tables []table) {
 	return tables
 }
 
+// texts returns a list of texts.
+func (t table) texts(key string) (texts []string) {
+	for _, item := range t.typed(key, t.Get(key), document.List, "a list").Children {
+		texts = append(texts, t.typed(key, item, document.Text, "a list of texts").Text)
+	}
+	return texts
+}
+
 func (t table) keys() (keys []string) {
 	for key := range t.Fields() {
 		keys = append(keys, key)
@@ -87,6 +96,35 @@ func (t table) tables() iter.Seq2[string, table] {
 			}
 		}
 	}
+}
+
+// entries is tables for packages: a fault in one is its own, for vetted, and not the document's.
+func (t table) entries() iter.Seq2[string, table] {
+	return func(yield func(string, table) bool) {
+		for _, key := range t.keys() {
+			if !yield(key, table{t.Node, new(error)}.table(key)) {
+				return
+			}
+		}
+	}
+}
+
+// listedEntries is entries for a list in TOML. A fault in the last is the document's, which may be cut off there.
+func (t table) listedEntries(key string) []table {
+	entries := t.list(key)
+	for i := range len(entries) - 1 {
+		entries[i].fault = new(error)
+	}
+	return entries
+}
+
+// vetted returns what was read from an entry, skipped if the entry has a fault.
+func (t table) vetted(d dependency) dependency {
+	if *t.fault != nil {
+		d.Package.Name = cmp.Or(d.Package.Name, "unnamed")
+		d.Skip, d.origin = "its entry cannot be read: "+(*t.fault).Error(), t.String()
+	}
+	return d
 }
 
 // required is text for a key that every package has.

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -20,8 +21,11 @@ import (
 
 // The files in testdata/written come from the real package managers. To write them again:
 //
-//	python3 -m venv TOOLS/py && TOOLS/py/bin/pip install pip==26.3.1 uv==0.13.15 poetry==2.5.3
-//	npm install --prefix TOOLS/node pnpm@10.34.10 pnpm8@npm:pnpm@8.15.9 pnpm7@npm:pnpm@7.33.7 yarn@1.22.22 @yarnpkg/cli-dist@4.19.0
+//	python3 -m venv TOOLS/py && TOOLS/py/bin/pip install pip==26.3.1 uv==0.13.15 poetry==2.5.3 \
+//	  pipenv==2026.14.2 pdm==2.29.4 hishel==1.4.0
+//	npm install --prefix TOOLS/node pnpm@10.34.10 pnpm8@npm:pnpm@8.15.9 pnpm7@npm:pnpm@7.33.7 yarn@1.22.22 @yarnpkg/cli-dist@4.19.0 \
+//	  pnpm12@npm:pnpm@12.30.1 bun@1.5.0 deno@2.9.6
+//	micromamba create -p TOOLS/gradle -c conda-forge gradle=9.3.1
 //	go test ./content/lockfile -run RealTools -rewrite TOOLS
 //
 // TOOLS is an absolute path. npm, cargo, go and bundle are taken from PATH.
@@ -43,6 +47,7 @@ type project struct {
 const (
 	npmLock  = "npm install --package-lock-only --no-audit --no-update-notifier --lockfile-version "
 	pnpmLock = "/bin/pnpm.cjs install --lockfile-only --config.update-notifier=false"
+	goTidy   = "GOPROXY=$REGISTRY GOSUMDB=off GOTOOLCHAIN=local GOFLAGS=-modcacherw go mod tidy"
 	inNode   = "node $TOOLS/node/node_modules/"
 )
 
@@ -56,14 +61,22 @@ var tools = []tool{
 	{"yarn-1", "yarn.lock", nodeProject, `printf 'registry "%s"\ndisable-self-update-check true\n' $REGISTRY >.yarnrc; ` + inNode + "yarn/bin/yarn.js install"},
 	{"yarn-4", "yarn.lock", nodeProject, "YARN_NPM_REGISTRY_SERVER=$REGISTRY YARN_UNSAFE_HTTP_WHITELIST=127.0.0.1 YARN_ENABLE_TELEMETRY=0 " +
 		inNode + "@yarnpkg/cli-dist/bin/yarn.js install"},
+	{"pnpm-12", "pnpm-lock.yaml", nodeProject, "$TOOLS/node/node_modules/pnpm12/pnpm install --lockfile-only --registry $REGISTRY"},
+	{"bun", "bun.lock", nodeProject, "$TOOLS/node/node_modules/.bin/bun install --lockfile-only --registry $REGISTRY"},
+	{"deno", "deno.lock", nodeProject, "NPM_CONFIG_REGISTRY=$REGISTRY DENO_NO_UPDATE_CHECK=1 $TOOLS/node/node_modules/.bin/deno install"},
 	{"uv", "uv.lock", pythonProject, "uv lock"},
 	{"uv-pylock", "pylock.toml", pythonProject, "uv export --quiet --output-file pylock.toml"},
 	{"uv-requirements", "requirements.txt", pythonProject, "uv pip compile --quiet --generate-hashes --emit-index-url pyproject.toml -o requirements.txt"},
 	{"poetry", "poetry.lock", pythonProject, "poetry source add --priority primary demo $REGISTRY && poetry lock"},
 	{"pip-pylock", "pylock.toml", pythonProject, "pip lock -r wanted.txt"},
 	{"pip-freeze", "requirements.txt", pythonProject, "pip install --target site -r wanted.txt && pip freeze --path site >requirements.txt"},
+	{"pipenv", "Pipfile.lock", pythonProject, `{ printf '[[source]]\nname = "demo"\nurl = "%s"\nverify_ssl = false\n[packages]\n' $REGISTRY; ` +
+		`sed 's/\(==.*\)/ = "\1"/' wanted.txt; } >Pipfile && pipenv lock`},
+	{"pdm", "pdm.lock", pythonProject, "PDM_PYPI_URL=$REGISTRY PDM_CHECK_UPDATE=false PDM_USE_VENV=false pdm lock"},
+	{"gradle", "gradle.lockfile", javaProject, "JAVA_HOME=$TOOLS/gradle/lib/jvm $TOOLS/gradle/bin/gradle --no-daemon -g $HOME dependencies --write-locks"},
+	{"go-work", "go.work", goProject, goTidy + " && go work init ."},
 	{"cargo", "Cargo.lock", rustProject, "CARGO_REGISTRIES_DEMO_INDEX=sparse+$REGISTRY cargo generate-lockfile"},
-	{"go", "go.mod", goProject, "GOPROXY=$REGISTRY GOSUMDB=off GOTOOLCHAIN=local GOFLAGS=-modcacherw go mod tidy"},
+	{"go", "go.mod", goProject, goTidy},
 	{"bundler", "Gemfile.lock", rubyProject, "bundle lock"},
 }
 
@@ -106,6 +119,13 @@ var rubyProject = states(ecosystem.Gem, func(dependencies string) map[string]str
 	return map[string]string{"Gemfile": "source ENV['REGISTRY']\ngem 'same', '1.0.0'\n" + dependencies}
 }, "gem 'up', '1.9.0'\ngem 'gone'\n", "gem 'up', '1.10.0'\n")
 
+var javaProject = states(ecosystem.Maven, func(dependencies string) map[string]string {
+	return map[string]string{"settings.gradle": "", "build.gradle": `plugins { id 'java' }
+		repositories { maven { url = System.getenv('REGISTRY'); allowInsecureProtocol = true } }
+		dependencyLocking { lockAllConfigurations() }
+		dependencies { implementation 'org.example:same:1.0.0'; ` + dependencies + " }"}
+}, "implementation 'org.example:up:1.9.0'; testImplementation 'org.example:gone:1.0.0'", "implementation 'org.example:up:1.10.0'")
+
 // namesIn gives an ecosystem's spelling of "up", and what stands before the other names.
 func namesIn(eco ecosystem.ID) (up, prefix string) {
 	switch eco {
@@ -115,6 +135,8 @@ func namesIn(eco ecosystem.ID) (up, prefix string) {
 		return "demo-up", ""
 	case ecosystem.Golang:
 		return "example.com/Up", "example.com/"
+	case ecosystem.Maven:
+		return "org.example:up", "org.example:"
 	}
 	return "up", ""
 }
@@ -130,6 +152,9 @@ func publish(t *testing.T, server *registrytest.Server, eco ecosystem.ID) (hashe
 		wanted, source := ">=1.0.0", "package p\n"
 		if eco == ecosystem.Golang {
 			release.Version, wanted = "v"+spec[1], "v1.0.0"
+		}
+		if eco == ecosystem.Maven {
+			wanted = "1.0.0"
 		}
 		if spec[1] == "1.10.0" {
 			release.Dependencies, source = map[string]string{prefix + "fresh": wanted}, source+`import _ "example.com/fresh"`
@@ -166,7 +191,7 @@ func (tool tool) rewrite(t *testing.T) {
 		if output, err := command.CombinedOutput(); err != nil {
 			t.Fatalf("%v\n%s", err, output)
 		}
-		for _, name := range []string{tool.lockfile, "go.sum"} {
+		for _, name := range slices.Compact([]string{tool.lockfile, "go.mod", "go.sum"}) {
 			if data, err := os.ReadFile(filepath.Join(command.Dir, name)); err == nil {
 				written.Files = append(written.Files, txtar.File{Name: []string{"old/", "new/"}[i] + name, Data: data})
 			}

@@ -14,6 +14,7 @@ import (
 
 	"diffpress/content/ecosystem"
 	"diffpress/content/registry"
+	"diffpress/content/tree"
 )
 
 func must[T any](value T, err error) T {
@@ -55,12 +56,16 @@ func describe(c Changes, detail bool) string {
 		}
 		words := []string{ref.Package.Name, ref.Version}
 		if detail {
-			words = slices.Concat(words, strings.Fields(ref.Registry+" "+ref.Artifact), ref.Hashes)
+			words = slices.Concat(words, strings.Fields(ref.Registry+" "+ref.RegistryAlias+" "+ref.Artifact), ref.Hashes)
 		}
 		return strings.Join(words, " ")
 	}
 	for _, u := range c.Upgrades {
-		fmt.Fprintf(&text, "%s -> %s\n", spell(u.From), spell(u.To))
+		fmt.Fprintf(&text, "%s -> %s", spell(u.From), spell(u.To))
+		if use := describeUse(u.Use); detail && use != "" {
+			fmt.Fprintf(&text, " (%s)", use)
+		}
+		text.WriteString("\n")
 	}
 	for _, conflict := range c.Conflicts {
 		fmt.Fprintf(&text, "CONFLICT %v\n", conflict)
@@ -86,6 +91,7 @@ func TestFilesOfRealTools(t *testing.T) {
 				t.Fatal(err)
 			}
 			tool.checkChanges(t, changes)
+			tool.checkUses(t, changes)
 			tool.checkHashes(t, changes, files["published"])
 			for about, resave := range resavings {
 				resaved := map[string]string{}
@@ -113,7 +119,10 @@ func (tool tool) checkChanges(t *testing.T, changes Changes) {
 	up, prefix := namesIn(tool.project.eco)
 	want := []string{"none -> " + prefix + "fresh 1.0.0", up + " 1.9.0 -> " + up + " 1.10.0", "removed " + prefix + "gone 1.0.0"}
 	if tool.project.eco == ecosystem.NPM {
-		want = append(want, "same 1.0.0 -> same 2.0.0", "skipped local: it comes from a local path")
+		want = append(want, "same 1.0.0 -> same 2.0.0")
+	}
+	if tool.project.eco == ecosystem.NPM && tool.name != "deno" { // whose file leaves a local package out
+		want = append(want, "skipped local: it comes from a local path")
 	}
 	// Only some tools give a local package's version.
 	got := strings.NewReplacer(" v1.", " 1.", "local 0.1.0", "local").Replace(describe(changes, false))
@@ -124,9 +133,42 @@ func (tool tool) checkChanges(t *testing.T, changes Changes) {
 	}
 }
 
+// checkUses holds each format to all that it tells: "up" is direct and brings in "fresh", both for run time.
+func (tool tool) checkUses(t *testing.T, changes Changes) {
+	const all, noScope, noRoots = "direct runtime; transitive runtime via UP", "direct; transitive via UP", "direct runtime; runtime via UP"
+	want, known := map[string]string{
+		"npm-1": noRoots, "poetry": noRoots, "pdm": noRoots, "yarn-1": "direct; via UP",
+		"yarn-4": noScope, "deno": noScope, "cargo": noScope, "bundler": noScope, "uv-requirements": noScope,
+		"go": "direct; transitive", "go-work": "direct; transitive", "pipenv": "runtime; runtime", "gradle": "runtime; runtime",
+		"uv-pylock": "; ", "pip-pylock": "; ", "pip-freeze": "; ",
+	}[tool.name]
+	if !known {
+		want = all
+	}
+	up, prefix := namesIn(tool.project.eco)
+	uses := map[string]string{}
+	for _, u := range changes.Upgrades {
+		uses[u.To.Package.Name] = describeUse(u.Use)
+	}
+	if got := uses[up] + "; " + uses[prefix+"fresh"]; got != strings.ReplaceAll(want, "UP", up) {
+		t.Errorf("the uses are %q, want %q", got, want)
+	}
+}
+
+func describeUse(use tree.Use) string {
+	words := []string{string(use.Relation), string(use.Scope)}
+	if len(use.Through) > 0 {
+		words = append(words, "via", strings.Join(use.Through, ","))
+	}
+	if use.More > 0 {
+		words = append(words, fmt.Sprintf("+%d", use.More))
+	}
+	return strings.Join(strings.Fields(strings.Join(words, " ")), " ")
+}
+
 // checkHashes holds each side's hash to the file that the registry served.
 func (tool tool) checkHashes(t *testing.T, changes Changes, published string) {
-	hasHashes := !slices.Contains([]string{"yarn-4", "pip-freeze", "bundler"}, tool.name)
+	hasHashes := !slices.Contains([]string{"yarn-4", "pip-freeze", "bundler", "gradle"}, tool.name)
 	for _, u := range changes.Upgrades {
 		for _, ref := range []registry.Ref{u.From, u.To} {
 			_, line, _ := strings.Cut("\n"+published, "\n"+ref.Package.Name+" "+ref.Version+" ")

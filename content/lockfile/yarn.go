@@ -9,8 +9,6 @@ import (
 	"strings"
 )
 
-const patched = "the project applies a patch of its own to it"
-
 func parseYarn(text string, _ state) ([]dependency, error) {
 	if strings.Contains("\n"+text, "\n__metadata:") {
 		return parseBerry(text)
@@ -21,7 +19,8 @@ func parseYarn(text string, _ state) ([]dependency, error) {
 // A yarnEntry is a block of Yarn 1's own format.
 type yarnEntry struct {
 	line   int
-	spec   string // the first of those in its header
+	specs  []string // in its header
+	needs  []string
 	fields map[string]string
 }
 
@@ -32,21 +31,26 @@ func parseClassicYarn(text string) ([]dependency, error) {
 		switch indent := len(line) - len(strings.TrimLeft(line, " ")); {
 		case content == "" || content[0] == '#':
 		case indent == 0 && line[0] != '\t' && strings.HasSuffix(content, ":"):
-			spec, _, _ := strings.Cut(strings.TrimSuffix(content, ":"), ",")
-			entries = append(entries, yarnEntry{i + 1, strings.Trim(spec, `"`), map[string]string{}})
+			specs := splitSpecs(strings.TrimSuffix(content, ":"))
+			entries = append(entries, yarnEntry{line: i + 1, specs: specs, fields: map[string]string{}})
 		case indent == 0 || indent%2 != 0 || len(entries) == 0 || strings.Count(content, `"`)%2 != 0:
 			return nil, failLine(i+1, "this is neither an entry's header nor one of its fields")
-		case indent == 2:
+		default:
 			key, value, _ := strings.Cut(content, " ")
-			entries[len(entries)-1].fields[strings.Trim(key, `":`)] = strings.Trim(value, `" `)
+			key, value = strings.Trim(key, `":`), strings.Trim(value, `" `)
+			if last := &entries[len(entries)-1]; indent == 2 {
+				last.fields[key] = value
+			} else {
+				last.needs = append(last.needs, key+"@"+value)
+			}
 		}
 	}
 	if len(entries) == 0 && !strings.Contains(text, "# yarn lockfile v1") {
 		return nil, errors.New("it is empty")
 	}
 	var dependencies []dependency
-	for _, entry := range entries {
-		if entry.fields["version"] == "" {
+	for i, entry := range entries {
+		if entry.fields["version"] == "" && i == len(entries)-1 { // the file may be cut off
 			return nil, failLine(entry.line, "this entry has no version")
 		}
 		dependencies = append(dependencies, entry.dependency())
@@ -54,19 +58,33 @@ func parseClassicYarn(text string) ([]dependency, error) {
 	return dependencies, nil
 }
 
+// splitSpecs reads a header: each "name@range" that an entry answers.
+func splitSpecs(header string) []string {
+	specs := strings.Split(header, ",")
+	for i := range specs {
+		specs[i] = strings.Trim(specs[i], `" `)
+	}
+	return specs
+}
+
 func (e yarnEntry) dependency() dependency {
-	name, wanted := splitSpec(e.spec)
-	if alias, is := strings.CutPrefix(wanted, "npm:"); is {
-		name, wanted = splitSpec(alias)
+	name, wanted := splitSpec(e.specs[0])
+	for _, spec := range e.specs { // an alias that overrides a plain range stands after it
+		_, target := splitSpec(spec)
+		if alias, is := strings.CutPrefix(target, "npm:"); is && strings.IndexAny(alias, "^~<>=*") != 0 && !isVersion(alias) {
+			name, wanted = splitSpec(alias)
+		}
 	}
 	d, resolved := named(name, e.fields["version"]), e.fields["resolved"]
+	d.nodes, d.needs = e.specs, e.needs
 	if resolved == "" && strings.ContainsAny(wanted, ":/") {
 		d.comesFromAddress(wanted)
 	}
 	d.resolvedAt(resolved, e.fields["integrity"])
 	address, fragment, _ := strings.Cut(resolved, "#")
 	// After a repository's address, the fragment is a commit.
-	if sum, err := hex.DecodeString(fragment); err == nil && len(sum) > 0 && (d.Skip == "" || strings.HasSuffix(address, ".tgz")) {
+	sum, err := hex.DecodeString(fragment)
+	if err == nil && len(sum) > 0 && (d.Skip == "" || strings.HasSuffix(address, ".tgz")) {
 		d.pin(onlyFile, "sha1-"+base64.StdEncoding.EncodeToString(sum))
 	}
 	// Yarn writes its own alias of the public registry, which a mirror would not
@@ -88,15 +106,22 @@ func parseBerry(text string) ([]dependency, error) {
 	}
 	lock := documents[0]
 	var dependencies []dependency
-	for key, entry := range lock.tables() {
+	for key, entry := range lock.entries() {
+		if entry.Node == lock.Children[len(lock.Children)-1] { // the file may be cut off in it
+			entry.fault = lock.fault
+		}
 		if key == "__metadata" {
 			continue
 		}
 		specName, _ := splitSpec(key)
 		name, reference := splitSpec(entry.required("resolution", specName))
 		d := named(name, entry.text("version"))
+		d.nodes, d.needs = splitSpecs(key), needsUnder(entry, runTimeKeys[:1], berryDescriptor)
 		switch protocol, rest, _ := strings.Cut(reference, ":"); {
-		case protocol == "workspace", protocol == "patch" && isBuiltInPatch(rest):
+		case protocol == "workspace":
+			dependencies = append(dependencies, newProject(rest, "", d.needs))
+			continue
+		case protocol == "patch" && isBuiltInPatch(rest):
 			continue
 		case protocol == "patch": // what it wraps has an entry of its own
 			d = newRemark(name, patched, reference)
@@ -108,19 +133,29 @@ func parseBerry(text string) ([]dependency, error) {
 		default:
 			d.comesFromAddress(reference)
 		}
-		// The checksum is of Yarn's repacked zip. It cannot check a download, but within one cache format it must not change.
+		// The checksum is of Yarn's repacked zip. It cannot check a download, but within one
+		// cache format it must not change.
 		if checksum := entry.text("checksum"); checksum != "" {
-			cache := checksum[:max(strings.IndexByte(checksum, '/'), 0)]
-			d.Pins = append(d.Pins, pin{onlyFile, "yarn " + cmp.Or(cache, lock.table("__metadata").text("cacheKey")), checksum})
+			cache := cmp.Or(checksum[:max(strings.IndexByte(checksum, '/'), 0)], lock.table("__metadata").text("cacheKey"))
+			d.Pins = append(d.Pins, pin{onlyFile, "yarn " + cache, checksum})
 		}
-		dependencies = append(dependencies, d)
+		dependencies = append(dependencies, entry.vetted(d))
 	}
 	return dependencies, *lock.fault
+}
+
+// berryDescriptor returns the form that a need has in a header. Before Yarn 4 it leaves out "npm:".
+func berryDescriptor(name string, wanted table) string {
+	if strings.Contains(wanted.Text, ":") {
+		return name + "@" + wanted.Text
+	}
+	return name + "@npm:" + wanted.Text
 }
 
 // isBuiltInPatch reports whether a patch is only one of Yarn's own, as for TypeScript.
 func isBuiltInPatch(reference string) bool {
 	_, patches, _ := strings.Cut(reference, "#")
 	patches, _, _ = strings.Cut(patches, "::")
-	return !strings.Contains(patches, "&") && strings.HasPrefix(strings.TrimPrefix(strings.TrimPrefix(patches, "optional!"), "~"), "builtin<")
+	patches = strings.TrimPrefix(strings.TrimPrefix(patches, "optional!"), "~")
+	return !strings.Contains(patches, "&") && strings.HasPrefix(patches, "builtin<")
 }

@@ -1,0 +1,76 @@
+package lockfile
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+	"golang.org/x/mod/module"
+	"golang.org/x/mod/semver"
+)
+
+// parseGoWork reads go.work with the go.mod and go.sum of each module that it uses. As for the go command,
+// the highest version that any of them requires is the one that is built, and go.work's replacements win.
+func parseGoWork(text string, from state) ([]dependency, error) {
+	work, err := modfile.ParseWork(from.name, []byte(text), nil)
+	if err != nil {
+		return nil, placedGo(err)
+	} else if work.Go == nil && len(work.Use) == 0 {
+		return nil, errors.New(`it has neither a "go" nor a "use" line`)
+	} else if len(work.Use) > mostModules {
+		return nil, fmt.Errorf("it has more than %d modules", mostModules)
+	}
+	build := newGoBuild()
+	if err := build.readSums(from, from.name+".sum"); err != nil {
+		return nil, err
+	}
+	var dependencies []dependency
+	var requires []*modfile.Require
+	own := map[string]bool{}
+	for _, use := range work.Use {
+		if path.IsAbs(use.Path) || filepath.IsAbs(use.Path) {
+			const reason = "go.work names this module by an absolute path, so its changes are not seen"
+			dependencies = append(dependencies, newCaveat(path.Base(filepath.ToSlash(use.Path)), reason))
+			continue
+		}
+		name := path.Join(strings.ReplaceAll(use.Path, `\`, "/"), "go.mod")
+		text, err := from.text(name)
+		var file *modfile.File
+		if err == nil {
+			file, err = build.readModule(from, name, text)
+		}
+		if err != nil {
+			return nil, inFile(name, err)
+		}
+		own[file.Module.Mod.Path], requires = true, append(requires, file.Require...)
+		dependencies = append(dependencies, goCaveats(file)...)
+	}
+	overrides := map[string]bool{}
+	for _, replace := range work.Replace {
+		overrides[replace.Old.Path] = overrides[replace.Old.Path] || replace.Old.Version == ""
+	}
+	maps.DeleteFunc(build.replacements, func(old, _ module.Version) bool { return overrides[old.Path] })
+	build.replace(work.Replace)
+
+	highest := map[string]string{}
+	for _, require := range requires {
+		if semver.Compare(require.Mod.Version, highest[require.Mod.Path]) > 0 {
+			highest[require.Mod.Path] = require.Mod.Version
+		}
+	}
+	for _, require := range requires {
+		if own[require.Mod.Path] {
+			continue
+		}
+		selected := module.Version{Path: require.Mod.Path, Version: highest[require.Mod.Path]}
+		const reason = "a module requires this version, but the workspace builds with a higher one"
+		alone := newRemark(selected.Path, reason, "")
+		alone.Version, alone.quiet = require.Mod.Version, require.Mod == selected
+		dependencies = append(dependencies, build.dependency(selected, require.Indirect), alone)
+	}
+	return dependencies, nil
+}

@@ -1,0 +1,175 @@
+package lockfile
+
+import (
+	"slices"
+
+	"diffpress/content/tree"
+)
+
+// A link is an entry's place in the graph of what needs what. Each format names its nodes in its own way.
+type link struct {
+	nodes []string // the names by which others refer to it
+	needs []string
+}
+
+// newProject returns an entry that stands for the project, or for one of its workspaces, as far as it needs
+// packages for one scope. The scope is empty where the format does not say.
+func newProject(workspace string, scope tree.Scope, needs []string) dependency {
+	d := named("\x00"+workspace, "") // no package's name, and before all of them
+	d.project, d.use.Scope, d.needs = true, scope, needs
+	return d
+}
+
+const (
+	mostThrough = 3
+	// mostSteps bounds the search for who brings in what, which is one walk of the graph for each direct
+	// dependency. The largest real files take about a third of it. Past it, Through stays empty.
+	mostSteps = 60_000_000
+)
+
+// A graph has a vertex for each distinct version, however many copies of it are installed.
+type graph struct {
+	vertices []*dependency // the first entry of each
+	edges    [][]int
+	seen     []int // the last walk that reached each vertex
+	walks    int
+	steps    int
+}
+
+// linked works out each entry's use and dependents, and drops those that stand for the project.
+// What a reader has set stays. It costs O(direct dependencies × edges), within mostSteps.
+func linked(entries []dependency) []dependency {
+	g, vertexOf := newGraph(entries)
+	uses := make([]tree.Use, len(g.vertices))
+	dependents := make([][]string, len(g.vertices))
+	var roots []int
+	for from, d := range g.vertices {
+		for _, to := range g.edges[from] {
+			if g.vertices[to].Package != d.Package {
+				dependents[to] = append(dependents[to], d.Package.Name)
+			}
+			if d.project {
+				roots = append(roots, to)
+			}
+		}
+	}
+	// A file that leaves out the project still shows that what no package needs is the project's.
+	hasProject := slices.ContainsFunc(entries, func(d dependency) bool { return d.project })
+	for at, d := range g.vertices {
+		if !hasProject && len(d.nodes) > 0 && len(dependents[at])+len(d.dependents) == 0 {
+			roots = append(roots, at)
+		}
+	}
+	g.markScopes(uses)
+	g.markRelations(uses, roots, hasProject)
+
+	var kept []dependency
+	for i, d := range entries {
+		if use := uses[vertexOf[i]]; !d.project {
+			d.use = joinUses(use, d.use)
+			d.dependents = append(d.dependents, dependents[vertexOf[i]]...)
+			dependents[vertexOf[i]] = nil // merging joins the copies' again
+			kept = append(kept, d)
+		}
+	}
+	return kept
+}
+
+func newGraph(entries []dependency) (g *graph, vertexOf []int) {
+	g, vertexOf = &graph{}, make([]int, len(entries))
+	byIdentity, byNode := map[identity]int{}, map[string][]int{}
+	for i := range entries {
+		d := &entries[i]
+		at, known := byIdentity[d.identity()]
+		if !known || d.project {
+			at, g.vertices = len(g.vertices), append(g.vertices, d)
+			byIdentity[d.identity()] = at
+		}
+		vertexOf[i] = at
+		for _, node := range d.nodes {
+			// A bare name stands for each version that a marker may choose, and real files have only a few.
+			if others := byNode[node]; len(others) < 16 && !slices.Contains(others, at) {
+				byNode[node] = append(others, at)
+			}
+		}
+	}
+	g.edges, g.seen = make([][]int, len(g.vertices)), make([]int, len(g.vertices))
+	for i, d := range entries {
+		for _, node := range d.needs {
+			g.edges[vertexOf[i]] = append(g.edges[vertexOf[i]], byNode[node]...)
+		}
+	}
+	return g, vertexOf
+}
+
+// walk visits once each vertex that can be reached from start, those included.
+func (g *graph) walk(start []int, visit func(int)) {
+	g.walks++
+	for stack := slices.Clone(start); len(stack) > 0; g.steps++ {
+		at := stack[len(stack)-1]
+		if stack = stack[:len(stack)-1]; g.seen[at] != g.walks {
+			g.seen[at] = g.walks
+			visit(at)
+			stack = append(stack, g.edges[at]...)
+		}
+	}
+}
+
+// markScopes calls a package a development one only if the project needs it for nothing else.
+func (g *graph) markScopes(uses []tree.Use) {
+	for _, scope := range []tree.Scope{tree.Development, "", tree.RunTime} {
+		var start []int
+		for at, d := range g.vertices {
+			if d.project && d.use.Scope == scope {
+				start = append(start, at)
+			}
+		}
+		g.walk(start, func(at int) { uses[at].Scope = scope })
+	}
+}
+
+// markRelations needs all of the project's own dependencies to call a package transitive. From some, it
+// can still tell which of them bring a package in.
+func (g *graph) markRelations(uses []tree.Use, roots []int, complete bool) {
+	byName := map[string][]int{}
+	for _, at := range roots {
+		if d := g.vertices[at]; !d.project && uses[at].Relation == "" {
+			uses[at].Relation = tree.Direct
+			byName[d.Package.Name] = append(byName[d.Package.Name], at)
+		}
+	}
+	if complete {
+		g.walk(roots, func(at int) {
+			if uses[at].Relation == "" {
+				uses[at].Relation = tree.Transitive
+			}
+		})
+	}
+	traced := slices.Clone(uses)
+	for _, name := range sortedKeys(byName) {
+		if g.steps > mostSteps {
+			return
+		}
+		g.walk(byName[name], func(at int) {
+			switch use := &traced[at]; {
+			case use.Relation == tree.Direct:
+			case len(use.Through) < mostThrough:
+				use.Through = append(use.Through, name)
+			default:
+				use.More++
+			}
+		})
+	}
+	copy(uses, traced)
+}
+
+// joinUses returns the use of a version that is used in both ways.
+func joinUses(a, b tree.Use) tree.Use {
+	if a.Relation == "" || b.Relation == tree.Direct {
+		a.Relation = b.Relation
+	}
+	if a.Scope == "" || b.Scope == tree.RunTime {
+		a.Scope = b.Scope
+	}
+	return a
+}
