@@ -119,3 +119,6 @@ func (r *recordingFS) Open(name string) (fs.File, error) {
 	}
 	return r.folder.Open(name)
 }
+
+// Stat keeps a file that is only looked at from counting as opened.
+func (r *recordingFS) Stat(name string) (fs.FileInfo, error) { return fs.Stat(r.folder, name) }
