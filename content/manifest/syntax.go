@@ -63,6 +63,15 @@ func (r *reader) parseYAML(data []byte) *yaml.Node {
 	}
 }
 
+// SyntaxMistakes says where and why another file that people edit is not valid YAML. It is nil for one that is.
+func SyntaxMistakes(path, text string) Mistakes {
+	r := &reader{file: path}
+	if err := yaml.Unmarshal([]byte(text), new(yaml.Node)); err != nil {
+		r.explainSyntax(err, text)
+	}
+	return r.mistakes
+}
+
 // countItems counts the marks that can start another value.
 func countItems(data []byte) (items int) {
 	for _, c := range data {
@@ -92,7 +101,7 @@ func jsonAsYAML(data []byte) []byte {
 var slips = []struct{ pattern, hint string }{
 	{`^ *\t`, "indent with spaces, not tabs"},
 	{`^(<{7}|={7}|>{7})`, "resolve the merge conflict"},
-	{"^```", "remove the Markdown fence around the manifest"},
+	{"^```", "remove the Markdown fence around the text"},
 	{`\x{a0}`, "replace the no-break spaces with ordinary ones"},
 	{`(^\s*-|:|\[|,)\s*(\*+[^\w\s]|[@%!]|>[=\d])`,
 		`put quotes around a value that starts with one of * > @ % !, as in range: ">=1.2" or artifact: "*.whl"`},
@@ -117,7 +126,7 @@ func (r *reader) explainSyntax(err error, text string) {
 	for i, content := range lines {
 		if at := strings.IndexFunc(content, isUnreadable); at >= 0 {
 			r.failAt(i+1, utf8.RuneCountInString(content[:at])+1, "this is not a character of UTF-8 text",
-				"save the manifest as UTF-8")
+				"save the file as UTF-8")
 			return
 		}
 	}
