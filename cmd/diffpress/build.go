@@ -58,6 +58,7 @@ MANIFEST is a file, or a folder with a diffpress.yaml. Pages that are up to date
 			if err := outdir.Check(dir); err != nil {
 				return err
 			}
+			flags.judgeAll = end.failOn.unreviewed
 			return flags.prepare(cmd.Context(), m, log, func(build *site.Build) error {
 				build.Shard = shard
 				if dryRun {
@@ -117,7 +118,7 @@ func loadManifest(path, output string) (*manifest.Manifest, error) {
 }
 
 // prepare plans the manifest while it loads the theme and content, and passes the build to use.
-func (f *buildFlags) prepare(
+func (f *sourceFlags) prepare(
 	ctx context.Context, m *manifest.Manifest, log *progress.Log, use func(*site.Build) error,
 ) error {
 	planner, err := f.newPlanner(m, true, log)

@@ -14,6 +14,7 @@ import (
 
 	"diffpress/content/example"
 	"diffpress/content/manifest"
+	"diffpress/content/review"
 	"diffpress/diff/signal"
 	"diffpress/render"
 )
@@ -24,9 +25,9 @@ func newInitCommand() *cobra.Command {
 		Use:   "init [DIR]",
 		Short: "Start a site, with a workflow that publishes it",
 		Long: `Start a site in DIR, or in the current folder: a commented manifest that builds
-with no network, its sample packages and Markdown pages, a JSON Schema for editors,
+with no network, its sample packages and Markdown pages, JSON Schemas for editors,
 a .gitignore and a GitHub workflow. Nothing is overwritten. Beside a manifest that
-is already there, only the schema and the workflow are written. The pull-request
+is already there, only the schemas and the workflow are written. The pull-request
 workflow needs no site, and is written alone.`,
 		Example: `  diffpress init reviews
   diffpress init --action acme/diffpress@v1.0.0
@@ -97,6 +98,9 @@ func (s starter) writeSite() error {
 		return err
 	}
 	_, err := s.write(manifest.SchemaFile, manifest.Schema(signal.IDs))
+	if err == nil {
+		_, err = s.write(review.SchemaFile, review.Schema())
+	}
 	return err
 }
 

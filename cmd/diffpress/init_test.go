@@ -47,7 +47,8 @@ func TestInitWritesASiteThatBuildsOffline(t *testing.T) {
 		t.Errorf("it does not say what to fill in:\n%s", out)
 	}
 	var out strings.Builder
-	if status := run(t.Context(), []string{"build", "--offline", dir}, &out, &out); status != 0 || strings.Contains(out.String(), "warning") {
+	if status := run(t.Context(), []string{"build", "--offline", dir}, &out, &out); status != 0 ||
+		strings.Contains(out.String(), "warning") {
 		t.Fatalf("exit %d:\n%s", status, &out)
 	}
 
@@ -75,7 +76,8 @@ func TestInitWritesASiteThatBuildsOffline(t *testing.T) {
 
 func TestInitOverwritesNothing(t *testing.T) {
 	dir := t.TempDir()
-	mine := map[string]string{".gitignore": "mine", "content/index.md": "mine", ".github/workflows/diffpress-pages.yml": "mine"}
+	mine := map[string]string{".gitignore": "mine", "content/index.md": "mine",
+		".github/workflows/diffpress-pages.yml": "mine"}
 	for name, text := range mine {
 		putFile(t, filepath.Join(dir, name), text)
 	}
@@ -96,7 +98,8 @@ func TestInitBesideAManifestAddsNoSamples(t *testing.T) {
 	putFile(t, filepath.Join(dir, "diffpress.yaml"), "mine")
 	out := initInto(t, dir, 0, "--workflow", "shards", "--action", "acme/diffpress@v1")
 	files := filesUnder(t, os.DirFS(dir))
-	want := []string{".github/workflows/diffpress-shards.yml", "diffpress.yaml", "manifest.schema.json"}
+	want := []string{".github/workflows/diffpress-shards.yml", "diffpress.yaml", "manifest.schema.json",
+		"reviews.schema.json"}
 	if got := slices.Sorted(maps.Keys(files)); !slices.Equal(got, want) || files["diffpress.yaml"] != "mine" {
 		t.Errorf("the folder holds %q; want %q, with the manifest as it was", got, want)
 	}
@@ -108,7 +111,8 @@ func TestInitBesideAManifestAddsNoSamples(t *testing.T) {
 func TestInitWritesThePullRequestWorkflowAlone(t *testing.T) {
 	dir := t.TempDir()
 	initInto(t, dir, 0, "--workflow", "pull-request")
-	if got := slices.Collect(maps.Keys(filesUnder(t, os.DirFS(dir)))); !slices.Equal(got, []string{".github/workflows/diffpress-pull-request.yml"}) {
+	if got := slices.Collect(maps.Keys(filesUnder(t, os.DirFS(dir)))); !slices.Equal(got,
+		[]string{".github/workflows/diffpress-pull-request.yml"}) {
 		t.Errorf("it wrote %q", got)
 	}
 }

@@ -79,7 +79,7 @@ func newRootCommand(log *progress.Log) *cobra.Command {
 		Long: `diffpress compares published versions of packages, folds the changes that
 repeat, and writes static pages that show what is left to read.
 
-Exit status: 0 done, 1 a pair failed, 2 wrong call or manifest, 3 a signal reached --fail-on.`,
+Exit status: 0 done, 1 a pair failed, 2 wrong call or manifest, 3 a pair reached --fail-on.`,
 		Example: `  diffpress diff npm:express 4.21.2 5.1.0 -o express.html
   diffpress init reviews && cd reviews && diffpress serve`,
 		Version:       programVersion(),
@@ -92,6 +92,7 @@ Exit status: 0 done, 1 a pair failed, 2 wrong call or manifest, 3 a signal reach
 		newInitCommand(),
 		newBuildCommand(log),
 		newDiffCommand(log),
+		newReviewCommand(log),
 		newMergeCommand(log),
 		newServeCommand(log),
 		newCacheCommand(),

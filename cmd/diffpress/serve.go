@@ -26,8 +26,8 @@ func newServeCommand(log *progress.Log) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "serve [MANIFEST]",
 		Short: "Preview the site, and rebuild it on every change",
-		Long: `Build the site and serve it on loopback. When the manifest, the content, the theme
-or a local package changes, the site is rebuilt and open pages reload.`,
+		Long: `Build the site and serve it on loopback. When the manifest, the content, the theme,
+the reviews or a local package changes, the site is rebuilt and open pages reload.`,
 		Example: `  diffpress serve
   diffpress serve reviews --port 4000 --offline`,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -118,7 +118,7 @@ func inputsOf(path string, m *manifest.Manifest, failure error) (paths, globs []
 		}
 		return paths, nil
 	}
-	paths = append(paths, m.Content, m.Theme)
+	paths = append(paths, m.Content, m.Theme, m.Reviews)
 	for _, entry := range m.Entries {
 		switch source := entry.Source.(type) {
 		case manifest.Pair:

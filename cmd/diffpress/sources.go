@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -14,9 +15,11 @@ import (
 	"diffpress/cmd/internal/hint"
 	"diffpress/cmd/internal/plan"
 	"diffpress/cmd/internal/progress"
+	"diffpress/cmd/internal/site"
 	"diffpress/content/cache"
 	"diffpress/content/manifest"
 	"diffpress/content/registry"
+	"diffpress/content/review"
 )
 
 // sourceFlags say where packages come from, and how much of the machine they may take.
@@ -25,6 +28,8 @@ type sourceFlags struct {
 	jobs       int
 	limits     []string
 	registries []string
+
+	judgeAll bool // give each pair a review, even if there is no reviews file
 }
 
 func (f *sourceFlags) register(cmd *cobra.Command) {
@@ -78,6 +83,13 @@ func (f *sourceFlags) newPlanner(m *manifest.Manifest, remember bool, log *progr
 	if err := f.apply(m); err != nil {
 		return nil, err
 	}
+	reviews, err := review.Load(m.Reviews)
+	if err != nil {
+		return nil, err
+	}
+	if reviews == nil && f.judgeAll {
+		reviews = &review.File{}
+	}
 	identities := plan.NewIdentities(m.Limits.Archive, f.jobs)
 	store, err := openCache()
 	if err != nil && slices.ContainsFunc(m.Entries, needsRegistry) {
@@ -92,7 +104,25 @@ func (f *sourceFlags) newPlanner(m *manifest.Manifest, remember bool, log *progr
 		Registries: m.Registries, Offline: f.offline, UserAgent: "diffpress/" + programVersion(),
 		Limits: m.Limits.Registry,
 	})
-	return &plan.Planner{Registry: client, Identities: identities, Limits: m.Limits.Archive, Log: log}, nil
+	return &plan.Planner{
+		Registry: client, Identities: identities, Limits: m.Limits.Archive, Reviews: reviews, Log: log,
+	}, nil
+}
+
+// plan passes the plan of a command that builds no site to use.
+func (f *sourceFlags) plan(
+	ctx context.Context, m *manifest.Manifest, log *progress.Log, use func(*site.Workers, *plan.Plan) error,
+) error {
+	planner, err := f.newPlanner(m, false, log)
+	if err != nil {
+		return err
+	}
+	defer planner.Registry.Close()
+	planned, err := planner.Make(ctx, m)
+	if err != nil {
+		return err
+	}
+	return use(site.NewWorkers(planner, f.jobs, log), planned)
 }
 
 // needsRegistry is false for files on disk, which can be compared even where there is no folder for a cache.

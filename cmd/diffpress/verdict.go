@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -12,38 +13,51 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
+	"diffpress/cmd/internal/hint"
 	"diffpress/cmd/internal/outdir"
 	"diffpress/cmd/internal/progress"
 	"diffpress/cmd/internal/site"
+	"diffpress/diff/report"
 	"diffpress/diff/signal"
 	"diffpress/render"
 )
 
-// failOn is the value of --fail-on. Nothing reaches the empty one.
-type failOn signal.Level
-
-func (f *failOn) register(cmd *cobra.Command) {
-	cmd.Flags().Var(f, "fail-on", "exit with 3 if a signal that is not accepted has this level or a higher one")
-	choose(cmd, "fail-on", string(signal.High), string(signal.Notice))
+// failOn is the value of --fail-on. Nothing reaches the zero one.
+type failOn struct {
+	level      signal.Level
+	unreviewed bool
 }
 
-func (f *failOn) Set(text string) error {
-	level := signal.Level(strings.ToLower(strings.TrimSpace(text)))
-	if level != signal.High && level != signal.Notice {
-		return errors.New("want high or notice")
+func (f *failOn) register(cmd *cobra.Command) {
+	cmd.Flags().Var(f, "fail-on", "exit with 3 on any in the `LIST`: high or notice, for a signal of at least "+
+		"that level that is not accepted; unreviewed, for a pair that is not reviewed")
+	choose(cmd, "fail-on", "high", "notice", "unreviewed", "high,unreviewed")
+}
+
+func (f *failOn) Set(list string) error {
+	var level signal.Level
+	for word := range strings.SplitSeq(strings.ToLower(list), ",") {
+		switch word = strings.TrimSpace(word); word {
+		case string(signal.High):
+			level = cmp.Or(level, signal.High)
+		case string(signal.Notice):
+			level = signal.Notice
+		case string(report.Unreviewed):
+			f.unreviewed = true
+		default:
+			return errors.New("want high, notice or unreviewed, or several with commas")
+		}
 	}
-	*f = failOn(level)
+	f.level = cmp.Or(level, f.level)
 	return nil
 }
 
-func (f *failOn) String() string { return string(*f) }
-func (f *failOn) Type() string   { return "high|notice" }
+func (f *failOn) String() string { return "" } // it has no default to show
+func (f *failOn) Type() string   { return "list" }
 
-func (f failOn) reachedBy(found signal.Signal) bool {
-	return f != "" && found.Reaches(signal.Level(f))
-}
+func (f failOn) reachedBy(found signal.Signal) bool { return f.level != "" && found.Reaches(f.level) }
 
-// judge names the pages that reach the level, and returns the run's exit status as an error.
+// judge names the pages that fail the run, and returns its exit status as an error.
 func (f failOn) judge(result *site.Result, log *progress.Log) (status error) {
 	for _, page := range result.Pages {
 		// High signals stand first.
@@ -51,11 +65,40 @@ func (f failOn) judge(result *site.Result, log *progress.Log) (status error) {
 			log.Error(fmt.Errorf("%s has a %s signal", path.Dir(page.Page), page.Signals[at].Level))
 			status = exitSignal
 		}
+		status = cmp.Or(f.judgeReview(path.Dir(page.Page), page.Review, log), status)
 	}
 	if result.Failed > 0 {
 		return exitFailure
 	}
 	return status
+}
+
+// judgeReport is judge for a single pair, whose signals it names one by one.
+func (f failOn) judgeReport(title string, compared *report.Report, log *progress.Log) (status error) {
+	for _, found := range compared.Signals {
+		if f.reachedBy(found) {
+			log.Error(fmt.Errorf("%s signal %s: %s", found.Level, found.ID, found.Message))
+			status = exitSignal
+		}
+	}
+	return cmp.Or(f.judgeReview(title, compared.Review, log), status)
+}
+
+func (f failOn) judgeReview(pair string, review *report.Review, log *progress.Log) error {
+	if !f.unreviewed || review.Is(report.Reviewed) {
+		return nil
+	}
+	err := fmt.Errorf("%s is not reviewed", pair)
+	if review.Is(report.Rejected) {
+		err = fmt.Errorf("%s was rejected by %s", pair, review.Records[0].By)
+	} else if review.Is(report.Partly) {
+		err = fmt.Errorf("%s is reviewed only up to %s", pair, review.Reached)
+	}
+	if review != nil && review.Command != "" {
+		err = hint.With(err, "once you have read it: "+review.Command)
+	}
+	log.Error(err)
+	return exitSignal
 }
 
 // endFlags say what a build or a merge does once the site is written.
@@ -71,14 +114,19 @@ func (f *endFlags) register(cmd *cobra.Command) {
 
 // conclude writes the summary and the last line, which ends with next.
 func (f *endFlags) conclude(result *site.Result, next string, log *progress.Log) error {
-	if f.summary != "" {
-		if err := outdir.WriteFile(f.summary, summaryOf(result)); err != nil {
-			return err
-		}
+	if err := f.writeSummary(result); err != nil {
+		return err
 	}
 	status := f.failOn.judge(result, log)
 	log.Say("%s: %s", tally(result), next)
 	return status
+}
+
+func (f *endFlags) writeSummary(result *site.Result) error {
+	if f.summary == "" {
+		return nil
+	}
+	return outdir.WriteFile(f.summary, summaryOf(result))
 }
 
 func summaryOf(result *site.Result) func(io.Writer) error {

@@ -20,6 +20,7 @@ var manifestKeys = slices.Concat([]key{
 	{"base_url", textShape, "The address at which the site is published. Only the feed and the 404 page need it."},
 	{"content", textShape, "A folder of Markdown: index.md introduces the index, and the other files become pages."},
 	{"theme", textShape, "A folder of files that replace the built-in templates and styles."},
+	{"reviews", textShape, "The file of reviews, if not " + ReviewsFile + " beside the manifest."},
 	{"registries", registriesShape,
 		"A registry's address for each ecosystem, in place of the ecosystem's own settings."},
 	{"limits", limitsShape, "How large a package may be."},
@@ -30,7 +31,7 @@ var manifestKeys = slices.Concat([]key{
 
 var entryKeys = slices.Concat([]key{
 	{"package", textShape, "ECOSYSTEM:NAME with pypi, npm, cargo, gem, golang or maven, or a pkg: URL."},
-	{"from", textShape, "The older side: a version, an archive, a folder, a URL, PACKAGE@VERSION, or none."},
+	{"from", textShape, "The older side: a version, an archive, a folder, a URL, PACKAGE@VERSION, none, or reviewed."},
 	{"to", textShape, "The newer side: a version, latest, an archive, a folder, a URL or PACKAGE@VERSION."},
 	{"versions", listShape, "Versions to compare, each against the one before."},
 	{"range", textShape, "Compare all versions in this range, written in the ecosystem's own syntax."},
@@ -40,7 +41,7 @@ var entryKeys = slices.Concat([]key{
 	{"artifact", textShape, "A glob that chooses among a release's files."},
 	{"archives", textShape, "A glob of archives on disk, to compare in version order."},
 	{"lockfile", textShape, "A lock file. Each upgrade and each new dependency in it gets a page."},
-	{"since", textShape, "The lock file's older state: a git revision, or the path of a copy."},
+	{"since", textShape, "The lock file's older state: a git revision, REV... for the merge base, or a copy's path."},
 	{"until", textShape, "The lock file's newer state, if not the file as it is on disk."},
 	{"name", textShape, "The package's name on the page and in its address."},
 	{"slug", textShape, "The page's folder, in place of the usual one."},

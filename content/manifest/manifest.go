@@ -14,8 +14,11 @@ import (
 	"diffpress/content/registry"
 )
 
-// DefaultFile is the manifest's usual name.
-const DefaultFile = "diffpress.yaml"
+// The usual names of the manifest, and of the reviews file beside it.
+const (
+	DefaultFile = "diffpress.yaml"
+	ReviewsFile = "diffpress-reviews.yaml"
+)
 
 // A Manifest describes a site. Its paths have been joined to Dir.
 type Manifest struct {
@@ -24,6 +27,7 @@ type Manifest struct {
 	BaseURL    string // empty, or ends with a slash
 	Content    string // a folder, or empty
 	Theme      string // a folder, or empty
+	Reviews    string // a file, which need not exist
 	Registries map[ecosystem.ID]string
 	Limits     Limits
 	Entries    []Entry
@@ -31,7 +35,18 @@ type Manifest struct {
 
 // Of returns the manifest of a command that has none: the entries, with the usual settings, in the current folder.
 func Of(entries ...Entry) *Manifest {
-	return &Manifest{Dir: ".", Registries: map[ecosystem.ID]string{}, Limits: defaultLimits(), Entries: entries}
+	return &Manifest{
+		Dir: ".", Reviews: ReviewsFile, Registries: map[ecosystem.ID]string{}, Limits: defaultLimits(),
+		Entries: entries,
+	}
+}
+
+// Below returns a path from the manifest's folder, with slashes, if it lies there. No other may be published.
+func (m *Manifest) Below(path string) (string, bool) {
+	dir, _ := filepath.Abs(m.Dir)
+	path, _ = filepath.Abs(path)
+	below, err := filepath.Rel(dir, path)
+	return filepath.ToSlash(below), err == nil && filepath.IsLocal(below)
 }
 
 // An Entry stands for one pair or for several. The manifest's own settings are merged into it.
@@ -56,7 +71,7 @@ type Source interface{ isSource() }
 
 // A Pair names its two sides.
 type Pair struct {
-	From, To  Side               // From is the zero Side for "none"
+	From, To  Side               // From is the zero Side for "none"; its version may be Reviewed
 	Selection registry.Selection // what registry.Latest may stand for
 }
 

@@ -44,17 +44,28 @@ func TestSources(t *testing.T) {
 	tests := map[string]Source{
 		`package: PyPI:My_App, from: 1.10, to: v2.0, artifact: "*.whl"`:  Pair{From: wheel("1.10"), To: wheel("2.0")},
 		`from: pypi:my-app@1.10, to: pypi:my-app@2.0, artifact: "*.whl"`: Pair{From: wheel("1.10"), To: wheel("2.0")},
-		`package: npm:a, from: none, to: Latest, prereleases: yes`:       Pair{To: npm("a", "latest"), Selection: registry.Selection{Prereleases: true}},
-		`package: npm:a, from: 1.0.0, to: npm:fork@2.0.0`:                Pair{From: npm("a", "1.0.0"), To: npm("fork", "2.0.0")},
-		`package: npm:a, from: 1.0.0, to: a-2.0.0.tgz`:                   Pair{From: npm("a", "1.0.0"), To: onDisk("site/a-2.0.0.tgz")},
-		`package: "pkg:npm/%40s/a@2.0.0", from: 1.0.0`:                   Pair{From: npm("@s/a", "1.0.0"), To: npm("@s/a", "2.0.0")},
-		`from: pkg:npm/a@1.0.0, to: https://files.example/a.tgz`:         Pair{From: npm("a", "1.0.0"), To: Side{URL: "https://files.example/a.tgz"}},
-		`from: ../old, to: 'dist\new.zip'`:                               Pair{From: onDisk("old"), To: onDisk("site/dist/new.zip")},
-		`package: golang:example.com/m, versions: [1.2.0, v1.10.0]`:      Versions{ref(ecosystem.Golang, "example.com/m", ""), []string{"v1.2.0", "v1.10.0"}},
-		`package: cargo:a, range: ">=1.0", last: 5, yanked: true`:        Series{ref(ecosystem.Cargo, "a", ""), registry.Selection{Range: ">=1.0", Yanked: true}, 5},
-		`package: "maven:org.example:a", last: 1`:                        Series{Package: ref(ecosystem.Maven, "org.example:a", ""), Last: 1},
-		`archives: "../dist/*/a-*.whl", last: 2`:                         Archives{Dir: "dist", Glob: "*/a-*.whl", Last: 2},
-		`lockfile: yarn.lock, since: 1234e56, until: HEAD`:               Lockfile{filepath.Join("site", "yarn.lock"), "1234e56", "HEAD"},
+		`package: npm:a, from: none, to: Latest, prereleases: yes`: Pair{To: npm("a", "latest"),
+			Selection: registry.Selection{Prereleases: true}},
+		`package: npm:a, from: 1.0.0, to: npm:fork@2.0.0`: Pair{From: npm("a", "1.0.0"),
+			To: npm("fork", "2.0.0")},
+		`package: npm:a, from: 1.0.0, to: a-2.0.0.tgz`: Pair{From: npm("a", "1.0.0"),
+			To: onDisk("site/a-2.0.0.tgz")},
+		`package: "pkg:npm/%40s/a@2.0.0", from: 1.0.0`: Pair{From: npm("@s/a", "1.0.0"),
+			To: npm("@s/a", "2.0.0")},
+		`from: pkg:npm/a@1.0.0, to: https://files.example/a.tgz`: Pair{From: npm("a", "1.0.0"),
+			To: Side{URL: "https://files.example/a.tgz"}},
+		`from: ../old, to: 'dist\new.zip'`: Pair{From: onDisk("old"),
+			To: onDisk("site/dist/new.zip")},
+		`package: golang:example.com/m, versions: [1.2.0, v1.10.0]`: Versions{ref(ecosystem.Golang,
+			"example.com/m", ""), []string{"v1.2.0", "v1.10.0"}},
+		`package: cargo:a, range: ">=1.0", last: 5, yanked: true`: Series{ref(ecosystem.Cargo, "a", ""),
+			registry.Selection{Range: ">=1.0", Yanked: true}, 5},
+		`package: "maven:org.example:a", last: 1`: Series{Package: ref(ecosystem.Maven,
+			"org.example:a", ""), Last: 1},
+		`archives: "../dist/*/a-*.whl", last: 2`: Archives{Dir: "dist", Glob: "*/a-*.whl",
+			Last: 2},
+		`lockfile: yarn.lock, since: 1234e56, until: HEAD`: Lockfile{filepath.Join("site", "yarn.lock"),
+			"1234e56", "HEAD"},
 	}
 	for entry, want := range tests {
 		if got := parse(t, "pairs: [{"+entry+"}]").Entries[0].Source; !reflect.DeepEqual(got, want) {
@@ -95,7 +106,9 @@ pairs:
 	}
 	side := func(name string) Side { return Side{Path: filepath.Join(dir, name)} }
 	want := &Manifest{
-		Dir: dir, Title: "2.10", BaseURL: "https://example.org/reviews/", Content: filepath.Join(dir, "pages"), Theme: dir,
+		Dir: dir, Title: "2.10", BaseURL: "https://example.org/reviews/", Content: filepath.Join(dir, "pages"),
+		Theme:      dir,
+		Reviews:    filepath.Join(dir, ReviewsFile),
 		Registries: map[ecosystem.ID]string{ecosystem.PyPI: "https://pypi.example/simple/"},
 		Entries: []Entry{{
 			Position: Position{path, 12, 5}, Source: Pair{From: side("a"), To: side("b")},
@@ -129,9 +142,10 @@ func TestAsPeopleSaveIt(t *testing.T) {
 		"a mark":           "\ufeff" + clean,
 		"UTF-16":           utf16,
 		"document markers": "---\n" + clean + "---\n",
-		"spellings":        strings.NewReplacer("pypi:requests", `" PyPI:Requests "`, "1.10", "v1.10\u00a0  ", "to:", "to :").Replace(clean),
-		"a pkg: URL":       strings.Replace(clean, "pypi:", "pkg:pypi/", 1),
-		"JSON":             "\ufeff{\r\n\t\"$schema\":\"a\\/b\",\r\n\t\"title\":\"Caf\\u00e9 \\ud83c\\udf89\",\r\n\t\"pairs\":[{\"package\":\"pypi:requests\",\"from\":1.10,\"to\":\"2.0\",\"notes\":\"a\\nb\"}]\r\n}",
+		"spellings": strings.NewReplacer("pypi:requests", `" PyPI:Requests "`, "1.10", "v1.10\u00a0  ", "to:",
+			"to :").Replace(clean),
+		"a pkg: URL": strings.Replace(clean, "pypi:", "pkg:pypi/", 1),
+		"JSON":       "\ufeff{\r\n\t\"$schema\":\"a\\/b\",\r\n\t\"title\":\"Caf\\u00e9 \\ud83c\\udf89\",\r\n\t\"pairs\":[{\"package\":\"pypi:requests\",\"from\":1.10,\"to\":\"2.0\",\"notes\":\"a\\nb\"}]\r\n}",
 	} {
 		t.Run(about, func(t *testing.T) {
 			if got, want := settled(text), settled(clean); !reflect.DeepEqual(got, want) {
@@ -153,7 +167,8 @@ func TestLimitsOnTheManifest(t *testing.T) {
 		strings.Repeat("a,", 1e6):                     "more lines and items than the limit",
 		strings.Repeat("#", 5e6):                      "larger than the limit of 4 MiB",
 		"pairs: [" + strings.Repeat("a,", 5000) + "]": "stopped after 1000 mistakes",
-		"pairs: [&a {from: a, to: b, notes: " + strings.Repeat("x", 1e6) + "}" + strings.Repeat(", *a", 99) + "]": "passes the limit of 64 MiB",
+		"pairs: [&a {from: a, to: b, notes: " + strings.Repeat("x", 1e6) + "}" + strings.Repeat(", *a",
+			99) + "]": "passes the limit of 64 MiB",
 	} {
 		if _, err := Parse("m", []byte(text), nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("want %q, got %.200v", want, err)
@@ -177,7 +192,8 @@ func FuzzParse(f *testing.F) {
 			return
 		}
 		for _, entry := range m.Entries {
-			if pair, is := entry.Source.(Pair); entry.Source == nil || is && (pair.To.IsNone() || pair.To.IsRelease() && pair.To.Ref.Version == "") {
+			if pair, is := entry.Source.(Pair); entry.Source == nil ||
+				is && (pair.To.IsNone() || pair.To.IsRelease() && pair.To.Ref.Version == "") {
 				t.Errorf("accepted an entry that names nothing: %+v", entry)
 			}
 		}

@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"os"
@@ -31,6 +32,7 @@ func (r *reader) manifest(root *yaml.Node) *Manifest {
 		BaseURL:    r.baseURL(f.get("base_url")),
 		Content:    r.folder(f.get("content")),
 		Theme:      r.folder(f.get("theme")),
+		Reviews:    joinPath(r.dir, cmp.Or(r.prose(f.get("reviews")), ReviewsFile)),
 		Registries: r.registries(f.get("registries")),
 		Limits:     r.limits(f.get("limits")),
 	}

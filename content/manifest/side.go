@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -13,6 +14,9 @@ import (
 
 // None, as the older side, stands for nothing: the package is a new dependency.
 const None = "none"
+
+// Reviewed, as the older version, stands for the newest that a chain of reviews reaches.
+const Reviewed = "reviewed"
 
 // A Side is one side of a pair. At most one field is set.
 type Side struct {
@@ -49,6 +53,21 @@ func ParseSide(text, dir string) (Side, error) {
 	return Side{Path: joinPath(dir, text)}, nil
 }
 
+// ReadReviewed lets the older side be Reviewed, if that is its text and no path is called so.
+// Where only the newer side names the package, it is that one.
+func (p *Pair) ReadReviewed(text string) error {
+	switch {
+	case !strings.EqualFold(text, Reviewed) || p.From.Path != "" && exists(p.From.Path):
+		return nil
+	case !p.From.IsRelease() && !p.To.IsRelease():
+		return errors.New(`"reviewed" stands for a version in a registry, but no package is named`)
+	case !p.From.IsRelease():
+		p.From = p.To
+	}
+	p.From.Ref.Version, p.From.Ref.Hashes = Reviewed, nil
+	return nil
+}
+
 func namesPackage(text string) bool {
 	prefix, _, found := strings.Cut(text, ":")
 	if !found {
@@ -79,6 +98,11 @@ func (r *reader) pair(f fields) Source {
 	default:
 		r.require(f, "from", `the older version goes under "from"; write from: none for a new dependency`)
 		r.require(f, "to", `the newer version goes under "to"; write to: latest for the newest`)
+	}
+	if from := f.get("from"); from.given() {
+		if err := pair.ReadReviewed(trim(from.node.Value)); err != nil {
+			r.failWith(from.node, err, "name it, as in package: npm:express; start a path with ./")
+		}
 	}
 	if to := f.get("to"); to.given() && strings.EqualFold(trim(to.node.Value), None) {
 		r.fail(to.node, `"to" cannot be none`, `only "from" can; write ./none for a folder of that name`)

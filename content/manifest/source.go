@@ -32,8 +32,9 @@ var forms = []form{
 
 // misfitHints explain why a key is confined to some forms.
 var misfitHints = map[string]string{
-	"accept": `a signal is accepted for one pair: give that pair an entry with "from" and "to"`,
-	"slug":   `"slug" names one page: give that pair an entry with "from" and "to"`,
+	"accept": `a signal is accepted for one pair: give that pair an entry with "from" and "to", ` +
+		`or record it with "diffpress review"`,
+	"slug": `"slug" names one page: give that pair an entry with "from" and "to"`,
 }
 
 func (r *reader) source(f fields) Source {

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,13 +19,17 @@ func (p *Plan) settleAddresses() error {
 		if pair.Err != nil {
 			return false
 		}
+		if owner := owners[strings.ToLower(pair.Address)]; owner != nil && pair.isLocked() && !owner.hasFilesOf(pair) {
+			// Two lock files pin different files of one release, and neither has a place for a slug.
+			pair.Address += "-" + Digest(pair.From.File, pair.From.Hash, pair.To.File, pair.To.Hash)[:8]
+		}
 		folded := strings.ToLower(pair.Address)
 		owner := owners[folded]
 		switch {
 		case owner == nil:
 			owners[folded] = pair
 			return false
-		case owner.Address == pair.Address && owner.From.same(pair.From) && owner.To.same(pair.To):
+		case owner.Address == pair.Address && owner.hasFilesOf(pair):
 			owner.absorb(pair)
 		default:
 			mistakes = append(mistakes, &manifest.Mistake{
@@ -39,6 +44,8 @@ func (p *Plan) settleAddresses() error {
 	return mistakes.Err()
 }
 
+func (p *Pair) hasFilesOf(other *Pair) bool { return p.From.same(other.From) && p.To.same(other.To) }
+
 func (s Side) same(other Side) bool {
 	return s.Package == other.Package && s.Version == other.Version && s.Hash == other.Hash &&
 		s.SHA256 == other.SHA256 &&
@@ -48,6 +55,7 @@ func (s Side) same(other Side) bool {
 // absorb keeps all that either entry asks for.
 func (p *Pair) absorb(twin *Pair) {
 	p.Options = p.Options.With(twin.Options)
+	p.reviewsSince = cmp.Or(p.reviewsSince, twin.reviewsSince)
 	for _, side := range twin.sides() {
 		if len(side.source.Ref.Hashes) > 0 {
 			p.twins = append(p.twins, side.artifact)

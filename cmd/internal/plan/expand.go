@@ -17,13 +17,14 @@ import (
 // An expansion collects what one entry stands for.
 type expansion struct {
 	Plan
-	entry  *manifest.Entry
-	origin string
+	manifest *manifest.Manifest
+	entry    *manifest.Entry
+	origin   string
 }
 
 // expand lists an entry's pairs, with sides that are named but not yet found.
 func (p *Planner) expand(ctx context.Context, m *manifest.Manifest, entry *manifest.Entry) Plan {
-	e := &expansion{entry: entry, origin: origin(entry)}
+	e := &expansion{manifest: m, entry: entry, origin: origin(entry)}
 	var subject tree.Package // what a failure of the whole entry is listed under
 	err := fault.Contain(func() error {
 		switch source := entry.Source.(type) {
@@ -39,7 +40,7 @@ func (p *Planner) expand(ctx context.Context, m *manifest.Manifest, entry *manif
 			return p.expandArchives(ctx, e, source)
 		case manifest.Lockfile:
 			subject = tree.Package{Ecosystem: ecosystem.Local, Name: filepath.Base(source.Path)}
-			return e.expandLockfile(ctx, p.Registry, m, source)
+			return p.expandLockfile(ctx, e, source)
 		}
 		return nil
 	})
@@ -50,17 +51,29 @@ func (p *Planner) expand(ctx context.Context, m *manifest.Manifest, entry *manif
 }
 
 func (p *Planner) expandPair(ctx context.Context, e *expansion, source manifest.Pair) {
-	pair := e.add(source.From, source.To)
-	for _, side := range pair.sides() {
-		if ref := &side.source.Ref; ref.Version == registry.Latest {
+	from, to := source.From, source.To
+	for _, ref := range []*registry.Ref{&from.Ref, &to.Ref} {
+		if ref.Version == registry.Latest {
 			version, err := p.Registry.Latest(ctx, *ref, source.Selection)
 			if err != nil {
-				pair.Err = err
+				e.add(source.From, source.To).Err = err
 				return
 			}
-			ref.Version, side.Version = version, version
+			ref.Version = version
 		}
 	}
+	if from.Ref.Version == manifest.Reviewed {
+		from = p.startAtReviewed(from, to)
+		if from.IsRelease() && isSameRelease(from.Ref, to.Ref) {
+			e.skip(to.Ref.Package, to.Ref.Version, "reviewed, so nothing is left to read")
+			return
+		}
+	}
+	e.add(from, to)
+}
+
+func isSameRelease(a, b registry.Ref) bool {
+	return a.Package == b.Package && (a.Version == b.Version || a.Package.Ecosystem.Spells(a.Version)(b.Version))
 }
 
 func (p *Planner) expandSeries(ctx context.Context, e *expansion, source manifest.Series) error {
@@ -82,8 +95,11 @@ const selectionHint = `check "range"; pre-releases and yanked versions count onl
 
 // skipOnly is no failure, since "range: >=2.0" is a fair way to wait for the release after 2.0.
 func (e *expansion) skipOnly(pkg tree.Package, version string) {
-	e.Skipped = append(e.Skipped, render.Skipped{Package: pkg, Version: version,
-		Reason: "the only selected version, so there is nothing to compare yet"})
+	e.skip(pkg, version, "the only selected version, so there is nothing to compare yet")
+}
+
+func (e *expansion) skip(pkg tree.Package, version, reason string) {
+	e.Skipped = append(e.Skipped, render.Skipped{Package: pkg, Version: version, Reason: reason})
 }
 
 func releases(ref registry.Ref, versions []string) []manifest.Side {
@@ -106,7 +122,10 @@ func (e *expansion) chain(sides []manifest.Side, last int) {
 }
 
 func (e *expansion) add(from, to manifest.Side) *Pair {
-	pair := &Pair{From: namedSide(from), To: namedSide(to), Origin: e.origin, Options: e.entry.Options, entry: e.entry}
+	pair := &Pair{
+		From: namedSide(from), To: namedSide(to), Origin: e.origin, Options: e.entry.Options,
+		manifest: e.manifest, entry: e.entry,
+	}
 	pair.settle()
 	e.Pairs = append(e.Pairs, pair)
 	return pair

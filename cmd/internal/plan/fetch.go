@@ -14,11 +14,15 @@ import (
 	"diffpress/content/archive"
 	"diffpress/content/registry"
 	"diffpress/content/tree"
+	"diffpress/diff/report"
 )
 
 // Fetched is a copy of a pair whose files are on disk, so that each side has its digest, size and facts.
 type Fetched struct {
 	Pair
+	Review        *report.Review // nil if the planner has no reviews
+	ReviewCommand string         // records the whole pair as read
+
 	files [2]registry.Download
 }
 
@@ -39,7 +43,11 @@ func (p *Planner) Fetch(ctx context.Context, pair *Pair) (*Fetched, error) {
 	if pair.Err != nil {
 		return &Fetched{Pair: *pair}, pair.Err
 	}
-	return p.fetch(ctx, p.Registry.Fetch, *pair)
+	fetched, err := p.fetch(ctx, p.Registry.Fetch, *pair)
+	if fetched.ReviewCommand = pair.reviewCommand(""); err == nil && p.Reviews != nil {
+		fetched.Review = fetched.judge(p.Reviews)
+	}
+	return fetched, err
 }
 
 func (p *Planner) fetch(ctx context.Context, get fetcher, pair Pair) (*Fetched, error) {

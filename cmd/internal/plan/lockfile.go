@@ -3,26 +3,27 @@ package plan
 import (
 	"context"
 	"path/filepath"
+	"slices"
 
 	"diffpress/content/lockfile"
 	"diffpress/content/manifest"
 	"diffpress/content/registry"
+	"diffpress/content/review"
 	"diffpress/content/tree"
 	"diffpress/render"
 )
 
 // expandLockfile makes a pair of each upgrade and each new dependency. A version whose hash changed fails, and
 // comes first.
-func (e *expansion) expandLockfile(
-	ctx context.Context, client *registry.Client, m *manifest.Manifest, source manifest.Lockfile,
-) error {
-	project := filepath.Dir(source.Path)
-	changes, err := lockfile.Diff(ctx, lockfile.Request{
+func (p *Planner) expandLockfile(ctx context.Context, e *expansion, source manifest.Lockfile) error {
+	m, project := e.manifest, filepath.Dir(source.Path)
+	request := lockfile.Request{
 		Path: source.Path, Since: source.Since, Until: source.Until, Dir: m.Dir, Registries: m.Registries,
 		OnRegistry: func(pkg tree.Package, address string) bool {
-			return client.Hosts(ctx, registry.Ref{Package: pkg, Project: project}, address)
+			return p.Registry.Hosts(ctx, registry.Ref{Package: pkg, Project: project}, address)
 		},
-	})
+	}
+	changes, err := lockfile.Diff(ctx, request)
 	if err != nil {
 		return err
 	}
@@ -30,19 +31,66 @@ func (e *expansion) expandLockfile(
 		side := manifest.Side{Ref: registry.Ref{Package: conflict.Package, Version: conflict.Version}}
 		e.add(side, side).Err = conflict
 	}
+	var reviewsSince *review.File
+	if p.Reviews != nil {
+		reviewsSince = reviewsAt(ctx, m.Reviews, request.SinceCommit(ctx))
+	}
 	for _, upgrade := range changes.Upgrades {
 		if upgrade.To.Project = project; upgrade.From.Package.Name != "" {
 			upgrade.From.Project = project
 		}
-		e.add(manifest.Side{Ref: upgrade.From}, manifest.Side{Ref: upgrade.To})
+		pair := e.add(manifest.Side{Ref: upgrade.From}, manifest.Side{Ref: upgrade.To})
+		pair.reviewsSince = reviewsSince
 	}
-	name := filepath.Base(source.Path)
+	name := lockfileName(m, source.Path)
 	for _, p := range changes.Removed {
-		e.Removed = append(e.Removed, render.Removed{Package: p.Package, Version: p.Version, Lockfile: name})
+		e.Removed = append(e.Removed,
+			render.Removed{Package: p.Package, Version: p.Version, Lockfile: name})
 	}
 	for _, p := range changes.Skipped {
 		e.Skipped = append(e.Skipped,
 			render.Skipped{Package: p.Package, Version: p.Version, Reason: p.Reason, Lockfile: name})
 	}
 	return nil
+}
+
+// lockfileName is the file's name, or its path where another of the manifest's lock files has that name too.
+func lockfileName(m *manifest.Manifest, path string) string {
+	hasNamesake := slices.ContainsFunc(m.Entries, func(entry manifest.Entry) bool {
+		other, is := entry.Source.(manifest.Lockfile)
+		return is && other.Path != path && filepath.Base(other.Path) == filepath.Base(path)
+	})
+	if below, publishable := m.Below(path); hasNamesake && publishable {
+		return below
+	}
+	return filepath.Base(path)
+}
+
+func (p *Pair) isLocked() bool {
+	_, is := p.entry.Source.(manifest.Lockfile)
+	return is
+}
+
+// followLockfiles lets an entry that lists a lock file's pair again, as one does to accept a signal, stand for
+// the files that the lock file chose. By itself it could choose another wheel, or ask another registry.
+func (p *Plan) followLockfiles() {
+	locked := map[tree.Package][]*Pair{}
+	for _, pair := range p.Pairs {
+		if pair.isLocked() && pair.Err == nil {
+			locked[pair.To.Package] = append(locked[pair.To.Package], pair)
+		}
+	}
+	follows := func(side, chosen Side) bool {
+		ref := side.source.Ref
+		return side.source.IsRelease() == chosen.source.IsRelease() && side.source.IsNone() == chosen.source.IsNone() &&
+			isSameRelease(ref, chosen.source.Ref) && ref.Artifact == "" && ref.Registry == "" && ref.Hashes == nil
+	}
+	for _, pair := range p.Pairs {
+		for _, chosen := range locked[pair.To.Package] {
+			if !pair.isLocked() && follows(pair.From, chosen.From) && follows(pair.To, chosen.To) {
+				pair.From.source, pair.To.source = chosen.From.source, chosen.To.source
+				break
+			}
+		}
+	}
 }

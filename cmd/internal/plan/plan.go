@@ -11,6 +11,7 @@ import (
 	"diffpress/cmd/internal/address"
 	"diffpress/content/manifest"
 	"diffpress/content/registry"
+	"diffpress/content/review"
 	"diffpress/content/tree"
 	"diffpress/render"
 )
@@ -20,6 +21,7 @@ type Plan struct {
 	Pairs   []*Pair // in the manifest's order
 	Removed []render.Removed
 	Skipped []render.Skipped
+	Reviews string // a digest of their records
 }
 
 // A Pair is one comparison, and never changes once Make has returned it. Its JSON form holds all
@@ -33,8 +35,10 @@ type Pair struct {
 
 	Err error `json:"-"` // why planning failed
 
-	entry *manifest.Entry
-	twins []*registry.Artifact // the same files as other entries name them, with hashes of their own to meet
+	manifest     *manifest.Manifest
+	entry        *manifest.Entry
+	reviewsSince *review.File         // as of a lock file's "since", if that is a revision
+	twins        []*registry.Artifact // the same files as other entries name them, with hashes of their own to meet
 }
 
 // A Side is a release and the way to its content. The zero Side is a new dependency's missing old one.

@@ -34,7 +34,8 @@ func newProject(t *testing.T) project {
 	client := registry.New(registry.Options{Cache: cache.New(t.TempDir()), Registries: p.server.Registries()})
 	t.Cleanup(client.Close)
 	limits := archive.DefaultLimits
-	p.Planner = &Planner{Registry: client, Identities: NewIdentities(limits, 2), Limits: limits, Log: progress.New(io.Discard)}
+	p.Planner = &Planner{Registry: client, Identities: NewIdentities(limits, 2), Limits: limits,
+		Log: progress.New(io.Discard)}
 	return p
 }
 
@@ -90,7 +91,8 @@ func TestOneAddressHasOnePair(t *testing.T) {
 	p := newProject(t)
 	pairs := p.pairs(`{package: npm:app, range: ">=1", exclude: a, patches: false},
 		{package: npm:app, from: 1.0.0, to: 2.0.0, exclude: [a, b], notes: Read.}`)
-	if o := pairs[0].Options; len(pairs) != 2 || !slices.Equal(o.Exclude, []string{"a", "b"}) || !o.Patches || o.Notes != "Read." {
+	if o := pairs[0].Options; len(pairs) != 2 || !slices.Equal(o.Exclude, []string{"a", "b"}) || !o.Patches ||
+		o.Notes != "Read." {
 		t.Errorf("%d pairs, the first with %+v", len(pairs), o)
 	}
 	if pairs[0].Next.Address != pairs[1].Address || pairs[1].Previous.Address != pairs[0].Address {
@@ -126,7 +128,36 @@ func TestFileThatChangesAfterPlanningIsRefused(t *testing.T) {
 	fetched, err := p.Fetch(t.Context(), p.pairs(`{from: app-1.0.0.tgz, to: app-2.0.0.tgz}`)[0])
 	p.check(err)
 	p.check(os.Rename("app-3.0.0.tgz", "app-2.0.0.tgz"))
-	if _, _, err := p.Read(t.Context(), fetched); err == nil || !strings.Contains(err.Error(), "app-2.0.0.tgz changed") {
+	if _, _, err := p.Read(t.Context(), fetched); err == nil ||
+		!strings.Contains(err.Error(), "app-2.0.0.tgz changed") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestLockedPairListedAgainKeepsItsFiles(t *testing.T) {
+	p := newProject(t)
+	var pins [2]string
+	for i, version := range []string{"1.0", "2.0"} {
+		release := registrytest.Release{Ecosystem: ecosystem.PyPI, Name: "lib", Version: version}
+		p.server.Publish(release)
+		release.Variant = "sdist"
+		pins[i] = "lib==" + version + " --hash=sha256:" + p.server.Publish(release).SHA256 + "\n"
+	}
+	p.write("old.txt", []byte(pins[0]))
+	p.write("requirements.txt", []byte(pins[1]))
+	p.write("loose.txt", []byte("lib==2.0\n"))
+	const locked = "{lockfile: requirements.txt, since: old.txt}"
+	pairs := p.pairs(`{package: pypi:lib, from: 1.0.0, to: 2.0, notes: Read.}, ` + locked)
+	if len(pairs) != 1 || pairs[0].To.File != "lib-2.0.tar.gz" || pairs[0].Options.Notes != "Read." {
+		t.Errorf("got %d pairs, the first %+v", len(pairs), pairs[0])
+	}
+	pairs = p.pairs(locked + ", {lockfile: loose.txt, since: old.txt}, {lockfile: loose.txt, since: none}, " +
+		"{lockfile: requirements.txt, since: none}")
+	if len(pairs) != 3 || !strings.HasPrefix(pairs[2].Address, pairs[1].Address+"-") {
+		t.Errorf("got %d pairs, the last at %s", len(pairs), pairs[len(pairs)-1].Address)
+	}
+	if got, want := pairs[0].reviewCommand(""), "--artifact '{lib-1.0.tar.gz,lib-2.0.tar.gz}'"; !strings.HasSuffix(got,
+		want) {
+		t.Errorf("the command is %s", got)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"diffpress/content/archive"
 	"diffpress/content/manifest"
 	"diffpress/content/registry"
+	"diffpress/content/review"
 )
 
 // Requests is how many pairs may wait for the network at once. The registry client caps each host besides.
@@ -20,6 +21,7 @@ type Planner struct {
 	Registry   *registry.Client
 	Identities *Identities
 	Limits     archive.Limits
+	Reviews    *review.File // nil if pairs are to have no review
 	Log        *progress.Log
 }
 
@@ -36,6 +38,10 @@ func (p *Planner) Make(ctx context.Context, m *manifest.Manifest) (*Plan, error)
 		plan.Removed = append(plan.Removed, part.Removed...)
 		plan.Skipped = append(plan.Skipped, part.Skipped...)
 	}
+	if p.Reviews != nil && len(p.Reviews.Records) > 0 {
+		plan.Reviews = Digest(p.Reviews.Records)
+	}
+	plan.followLockfiles()
 	p.each(ctx, "Planning", len(plan.Pairs), func(i int) {
 		if pair := plan.Pairs[i]; pair.Err == nil {
 			pair.Err = fault.Contain(func() error { return p.resolve(ctx, pair) })

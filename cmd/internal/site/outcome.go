@@ -9,6 +9,7 @@ import (
 	"diffpress/content/ecosystem"
 	"diffpress/content/lockfile"
 	"diffpress/content/registry"
+	"diffpress/content/review"
 	"diffpress/content/tree"
 	"diffpress/render"
 )
@@ -26,6 +27,7 @@ type outcome struct {
 	Failure *failure       `json:"failure,omitempty"`
 
 	reused  bool
+	step    *review.Record // in place of a Page, for a review
 	private []tree.Package // fetched with credentials
 	entry   render.Entry   // the Page's line in the index
 }
@@ -61,5 +63,6 @@ func (f *failure) entry(earlier string) render.Entry {
 	if earlier != "" {
 		earlier += "/" + pageFile
 	}
-	return render.FailedEntry(f.From, f.To, f.Failure, earlier)
+	entry := render.FailedEntry(f.From, f.To, f.Failure, earlier)
+	return entry
 }

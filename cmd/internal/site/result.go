@@ -46,6 +46,19 @@ func newResult(settings Settings, c *contents) (*Result, error) {
 	return r, nil
 }
 
+// IndexWithoutPages returns the index of a run that has written no pages.
+func (r *Result) IndexWithoutPages() render.Index {
+	index := render.Index{Removed: r.contents.Removed, Skipped: r.contents.Skipped}
+	for _, o := range r.contents.Outcomes {
+		if o.Page == nil {
+			o.entry = o.Failure.entry("")
+		}
+		o.entry.Page = ""
+		index.Entries = append(index.Entries, o.entry)
+	}
+	return index
+}
+
 // Digest returns the whole build in short, reused pages included.
 func (r *Result) Digest() (render.Digest, error) {
 	digest := render.Digest{Title: r.settings.Title, BaseURL: r.settings.BaseURL}

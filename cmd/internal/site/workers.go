@@ -14,6 +14,7 @@ import (
 	"diffpress/cmd/internal/plan"
 	"diffpress/cmd/internal/progress"
 	"diffpress/content/lockfile"
+	"diffpress/content/review"
 	"diffpress/diff/report"
 	"diffpress/diff/signal"
 )
@@ -91,6 +92,8 @@ func (w *Workers) compare(ctx context.Context, pair *plan.Fetched, use func(*rep
 	if err != nil {
 		return err
 	}
+	compared.ReviewCommand = pair.ReviewCommand
+	compared.SetReview(pair.Review)
 	return use(compared)
 }
 
@@ -126,6 +129,26 @@ func (w *Workers) Summarize(ctx context.Context, p *plan.Plan) (*Result, error) 
 		return nil, err
 	}
 	return newResult(Settings{}, &contents{outcomes, p.Removed, p.Skipped})
+}
+
+// Steps compares pairs, and returns the record of each that does not fail, with its signals and no reviewer yet.
+func (w *Workers) Steps(ctx context.Context, pairs []*plan.Pair) (steps []*review.Record, err error) {
+	outcomes, err := w.run(ctx, pairs, func(ctx context.Context, pair *plan.Fetched) (o outcome, err error) {
+		o.step = pair.Step()
+		err = w.compare(ctx, pair, func(compared *report.Report) error {
+			for _, found := range compared.SignalsToAccept() {
+				o.step.Accepts = append(o.step.Accepts, review.Signal(found))
+			}
+			return nil
+		})
+		return o, err
+	})
+	for _, o := range outcomes {
+		if o.step != nil {
+			steps = append(steps, o.step)
+		}
+	}
+	return steps, err
 }
 
 // Blame puts a pair's place in the manifest and its title before an error.

@@ -1,0 +1,158 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"github.com/spf13/cobra"
+
+	"diffpress/cmd/internal/hint"
+	"diffpress/content/lockfile"
+	"diffpress/content/manifest"
+	"diffpress/content/registry"
+	"diffpress/diff/signal"
+)
+
+// subjectFlags say what diff and review compare: one pair, or what changed in lock files.
+type subjectFlags struct {
+	sourceFlags
+	entry        manifest.Entry
+	artifact     string
+	selection    registry.Selection
+	lockfiles    []string
+	since, until string
+	reviews      string
+}
+
+func (f *subjectFlags) register(cmd *cobra.Command) {
+	f.sourceFlags.register(cmd)
+	flags := cmd.Flags()
+	f.entry.Options = manifest.DefaultOptions()
+	f.entry.AddFlags(flags)
+	flags.StringVar(&f.artifact, "artifact", "", "choose among a release's files by `GLOB`")
+	flags.StringVar(&f.entry.Name, "name", "", "call the package `NAME`")
+	flags.BoolVar(&f.selection.Prereleases, "prereleases", false, `let "latest" be a pre-release`)
+	flags.StringArrayVar(&f.lockfiles, "lockfile", nil,
+		"compare every package that changed in the lock `FILE` (default: in each that git says has changed)")
+	flags.StringVar(&f.since, "since", "",
+		`the lock file's older state: a git `+"`REV`"+`ision, "REV..." for the merge base, or the path of a copy`)
+	flags.StringVar(&f.until, "until", "", "its newer state, as a `REV`ision or a path (default: the file as it is)")
+	flags.StringVar(&f.reviews, "reviews", "", "the reviews `FILE` (default: "+manifest.ReviewsFile+")")
+}
+
+func (f *subjectFlags) ofLockfiles() bool {
+	return f.lockfiles != nil || f.since != "" || f.until != ""
+}
+
+// parse checks the flags, and reads the arguments as a manifest's entry would have them.
+func (f *subjectFlags) parse(args []string) (err error) {
+	for _, glob := range append([]string{f.artifact}, f.entry.Exclude...) {
+		if !doublestar.ValidatePattern(glob) {
+			return fmt.Errorf("%q is not a valid glob", glob)
+		}
+	}
+	if !f.ofLockfiles() {
+		f.entry.Source, err = f.pair(args)
+		return err
+	}
+	if f.since == "" || len(args) > 0 || f.artifact != "" || f.entry.Name != "" {
+		return errors.New("--lockfile and --since go together, and with no arguments, --artifact or --name")
+	}
+	names := map[string]bool{}
+	for i, path := range f.lockfiles {
+		f.lockfiles[i], names[filepath.Base(path)] = filepath.Clean(path), true
+		if err := lockfile.CheckName(filepath.Base(path)); err != nil {
+			return err
+		}
+	}
+	slices.Sort(f.lockfiles)
+	f.lockfiles = slices.Compact(f.lockfiles)
+	for _, state := range []string{f.since, f.until} {
+		// A folder of copies has room for one lock file of each name.
+		if info, err := os.Stat(state); err == nil && len(f.lockfiles) > 1 &&
+			(!info.IsDir() || len(names) < len(f.lockfiles)) {
+			return hint.With(fmt.Errorf("%s cannot be a copy of each of these lock files", state),
+				"name a git revision, or compare one lock file at a time")
+		}
+	}
+	return nil
+}
+
+func (f *subjectFlags) pair(args []string) (manifest.Source, error) {
+	if len(args) != 2 && len(args) != 3 {
+		return nil, fmt.Errorf("want two arguments (OLD NEW) or three (PACKAGE FROM TO), not %d", len(args))
+	}
+	texts := args[len(args)-2:]
+	var sides [2]manifest.Side
+	for i, text := range texts {
+		var err error
+		if len(args) == 3 && text != manifest.None {
+			sides[i].Ref, err = release(args[0], text)
+		} else {
+			sides[i], err = manifest.ParseSide(text, ".")
+		}
+		if err != nil {
+			return nil, err
+		}
+		if sides[i].IsRelease() {
+			sides[i].Ref.Artifact = f.artifact
+		}
+	}
+	if sides[1].IsNone() {
+		return nil, errors.New(`only the older side can be "none"`)
+	}
+	pair := manifest.Pair{From: sides[0], To: sides[1], Selection: f.selection}
+	err := pair.ReadReviewed(texts[0])
+	return pair, err
+}
+
+func release(name, version string) (registry.Ref, error) {
+	ref, err := registry.ParsePackage(name)
+	if err != nil {
+		return ref, err
+	}
+	if ref.Version != "" {
+		return ref, hint.With(fmt.Errorf("%s has a version of its own", name),
+			"leave it out, or write both sides as PACKAGE@VERSION")
+	}
+	if ref.Version = ref.Package.Ecosystem.CleanVersion(version); ref.Version == "" {
+		return ref, errors.New("a version is empty")
+	}
+	return ref, nil
+}
+
+// manifest returns what the command line stands for. Nearby is the manifest
+// in the current folder, or nil; it says where the reviews are.
+func (f *subjectFlags) manifest(ctx context.Context, nearby *manifest.Manifest) (m *manifest.Manifest, err error) {
+	m = manifest.Of()
+	if f.reviews != "" {
+		m.Reviews = f.reviews
+	} else if nearby != nil {
+		m.Reviews = nearby.Reviews
+	}
+	if !f.ofLockfiles() {
+		m.Entries = []manifest.Entry{f.entry}
+	} else if f.lockfiles == nil {
+		if f.lockfiles, err = lockfile.Changed(ctx, ".", f.since, f.until); err != nil {
+			return nil, usageError{err}
+		}
+	}
+	for _, path := range f.lockfiles {
+		f.entry.Source = manifest.Lockfile{Path: filepath.FromSlash(path), Since: f.since, Until: f.until}
+		m.Entries = append(m.Entries, f.entry)
+	}
+	return m, nil
+}
+
+// nearbyManifest returns nil if the current folder has no manifest.
+func nearbyManifest() (*manifest.Manifest, error) {
+	if _, err := os.Stat(manifest.DefaultFile); err != nil {
+		return nil, nil
+	}
+	return manifest.Load(manifest.DefaultFile, signal.IDs)
+}
