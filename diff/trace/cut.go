@@ -1,0 +1,148 @@
+package trace
+
+import (
+	"diffpress/diff"
+	"diffpress/diff/lines"
+	"diffpress/diff/token"
+)
+
+// How many lines of code are read on each side of an edit. A source's context must span its
+// builds', though it has types too. A row of minified code is a statement or less.
+const (
+	buildContext    = 4
+	minifiedContext = 6
+	sourceContext   = 14
+)
+
+// A window is some edits that lie close together and their context, in bytes.
+type window struct {
+	bounds [2]lines.Range
+	edits  [][2]lines.Range
+}
+
+// A cutting is where a file's excerpt lies.
+type cutting struct {
+	sources  [2]*diff.Source
+	windows  []window
+	sizes    [2]int // of all windows, in bytes
+	minified bool
+	bundle   bool // its modules may come in any order
+}
+
+func (c *cutting) size() int { return c.sizes[diff.Old] + c.sizes[diff.New] }
+
+// cutWhole takes a file as if it were new.
+func cutWhole(source *diff.Source) *cutting {
+	all := [2]lines.Range{diff.New: {End: len(source.Text)}}
+	c := &cutting{windows: []window{{all, [][2]lines.Range{all}}}}
+	c.sources[diff.New], c.sizes[diff.New] = source, len(source.Text)
+	return c
+}
+
+// cut finds the windows of a change.
+func cut(differ *lines.Differ, change *diff.Change, minified bool, context int) *cutting {
+	c := &cutting{sources: [2]*diff.Source{change.Old, change.New}, minified: minified}
+	rows := [2]diff.Rows{{Source: change.Old}, {Source: change.New}}
+	var edits []lines.Edit
+	if minified && change.Old != nil && change.New != nil {
+		rows, context = change.Rows(), minifiedContext
+		edits = diff.CompareRowsIgnoringNames(differ, rows)
+	} else {
+		edits = withoutIndentation(differ, change)
+	}
+	for _, edit := range edits {
+		if !minified && isProse(change, edit) {
+			continue
+		}
+		var core, bounds [2]lines.Range
+		before, after := context, context
+		if change.Old != nil && change.New != nil {
+			before = reach(rows[diff.New], edit.New.Start-1, -1, context)
+			after = reach(rows[diff.New], edit.New.End, 1, context)
+		}
+		for _, side := range diff.Sides {
+			if r, span := rows[side], side.Of(edit); r.Source != nil {
+				core[side] = lines.Range{Start: r.Offset(span.Start), End: r.Offset(span.End)}
+				first, end := max(0, span.Start-before), min(r.Len(), span.End+after)
+				bounds[side] = lines.Range{Start: r.Offset(first), End: r.Offset(end)}
+			}
+		}
+		last := len(c.windows) - 1
+		if last < 0 || bounds[diff.Old].Start > c.windows[last].bounds[diff.Old].End &&
+			bounds[diff.New].Start > c.windows[last].bounds[diff.New].End {
+			c.windows, last = append(c.windows, window{bounds: bounds}), last+1
+		}
+		w := &c.windows[last]
+		w.edits = append(w.edits, core)
+		for _, side := range diff.Sides {
+			w.bounds[side].End = bounds[side].End
+		}
+	}
+	for _, w := range c.windows {
+		c.sizes[diff.Old] += w.bounds[diff.Old].Len()
+		c.sizes[diff.New] += w.bounds[diff.New].Len()
+	}
+	return c
+}
+
+// isProse reports whether an edit has only comments, and opens or closes none around the code after it.
+func isProse(change *diff.Change, edit lines.Edit) bool {
+	if change.Old == nil || change.New == nil ||
+		change.Old.CarriedInto(edit.Old.End) != change.New.CarriedInto(edit.New.End) {
+		return false
+	}
+	for _, side := range diff.Sides {
+		for line := side.Of(edit).Start; line < side.Of(edit).End; line++ {
+			if !change.Source(side).IsProse(line) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// reach returns how many rows it takes, from one on and in a direction, to pass count rows of code.
+func reach(rows diff.Rows, from, direction, count int) (steps int) {
+	const farthest = 200
+	for end := rows.Len(); count > 0 && from >= 0 && from < end && steps < farthest; from += direction {
+		steps++
+		if bare := token.Bare(rows.Slice(from, from+1)); len(bare) > 3 && bare[0] != '*' && bare[0] != '/' {
+			count--
+		}
+	}
+	return steps
+}
+
+// withoutIndentation narrows a change's edits to the lines that did more than move in or out.
+func withoutIndentation(differ *lines.Differ, change *diff.Change) (edits []lines.Edit) {
+	var bare [2][]string
+	for _, edit := range change.Edits {
+		if edit.Old.Len() == 0 || edit.New.Len() == 0 {
+			edits = append(edits, edit)
+			continue
+		}
+		for _, side := range diff.Sides {
+			source, span := change.Source(side), side.Of(edit)
+			bare[side] = bare[side][:0]
+			for line := span.Start; line < span.End; line++ {
+				text := source.Lines.Line(line)
+				if !source.CarriedInto(line).IsQuoted() {
+					text = text[token.IndentSize(text):]
+				}
+				bare[side] = append(bare[side], text)
+			}
+		}
+		for _, e := range differ.Items(bare[diff.Old], bare[diff.New]) {
+			edits = append(edits, shifted(e, edit))
+		}
+	}
+	return edits
+}
+
+// shifted takes an edit that is counted from the start of another, and counts it as that one is.
+func shifted(e, within lines.Edit) lines.Edit {
+	return lines.Edit{
+		Old: lines.Range{Start: within.Old.Start + e.Old.Start, End: within.Old.Start + e.Old.End},
+		New: lines.Range{Start: within.New.Start + e.New.Start, End: within.New.Start + e.New.End},
+	}
+}

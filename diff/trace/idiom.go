@@ -1,0 +1,211 @@
+package trace
+
+import (
+	"slices"
+	"strings"
+	"sync"
+)
+
+// idioms are the ways in which compilers rewrite code, one to a line. They are read in sources and
+// builds alike, so that both come to the same atoms.
+//
+// A word stands for an atom with that key. $a and $b stand for a name, the same one each time,
+// $p for a private name, $E for an enum's, $t for a temporary, $n for a number, $s for a string and
+// $m for a module's name. An atom then needs only a source change nearby, unless its word says
+// otherwise: word→ stays as it is, word→key must be in order under that key, word→name as a name,
+// word→+ must be listed, and word→- is exempt.
+const idioms = `
+void 0→undefined
+! 0→true
+! 1→false
+( 0 ,
+var→- $t→- ;→-
+var→- $t→- ,→-
+,→- $t→- ;→-
+$t =
+$a→ : $a ,
+$a→ : $a }
+$a→ : $b . $a ,
+$a→ : $b . $a }
+$a→class = class→$a $a
+$a→class = class→$a {
+$a→class = class→$a extends→
+) ==→?. null ? void 0 : $t
+$a→ ==→?. null ? void 0 : $a
+) ===→?. null || $t === void 0 ? void 0 : $t
+$a→ ===→?. null || $a === void 0 ? void 0 : $a
+) !=→?? null ? $t :
+$a→ !=→?? null ? $a :
+) !==→?? null && $t !== void 0 ? $t :
+$a→ !==→?? null && $a !== void 0 ? $a :
+privateGet ( this→ , $a→ )
+privateSet ( this→ , $a→ ,→=
+privateMethod ( this→ , $a , $b→ ) . call (→ this
+privateAdd ( this , $a→+ )
+privateAdd ( this , $a→+ , void 0 )
+$p→+ = new WeakMap ( )
+$p→+ = new WeakSet ( )
+typeof→ $a→ <→!== "u"→"undefined"
+typeof→ $a→ >→=== "u"→"undefined"
+$a→ [ "default" ]
+$a→ . default
+spreadValues (
+spreadProps (
+this . $a→+ = $a ;
+$a [ $a [ $s→name ] =
+= $n→ ] = $s→+
+; $E [ $s→name ] =→
+{ $E [ $s→name ] =→
+require ( $m→+ )
+$a→+ = interopDefaultLegacy ( $a )
+$a = require ( $m→+ )
+$a = $b ( require ( $m→+ )
+exportStar ( require ( $m→+ ) , exports )
+from $m→+
+import $m→+
+import $a→+ from $m→+
+import $a→+ ,
+import * as $a→+ from $m→+
+export * from $m→+
+exports . $a→+ = $a ;
+exports . $a→+ = $b . $a ;
+exports . $a→+ = exports
+exports . $a→+ = void 0 ;
+$a→+ : ( ) => $a ,
+$a→+ : ( ) => $a }
+$a→+ : ( ) => $b . $a
+Object . defineProperty ( exports , $s→+ , { enumerable : true , get : function ( ) { return $a . $b→+ ; } } )
+Object . defineProperty ( exports , "__esModule" , { value : true } )
+`
+
+// A step is one word of an idiom.
+type step struct {
+	word    string
+	quoted  bool
+	rewrite bool
+	into    string
+}
+
+// An idiom is looked for where its last fixed word other than a bracket stands, which is rare.
+type idiom struct {
+	steps   []step
+	trigger int
+}
+
+// idiomTable lists the idioms by the first byte of their trigger.
+var idiomTable = sync.OnceValue(func() (table *[256][]idiom) {
+	table = new([256][]idiom)
+	for line := range strings.Lines(strings.TrimSpace(idioms)) {
+		var i idiom
+		for at, word := range strings.Fields(line) {
+			var s step
+			s.word, s.into, s.rewrite = strings.Cut(word, "→")
+			s.word, s.quoted = strings.Trim(s.word, `"`), s.word[0] == '"'
+			hasNone := at == 0 || i.steps[i.trigger].word[0] == '$'
+			if s.word[0] != '$' && (hasNone || !strings.ContainsAny(s.word, "(){}[],;.")) {
+				i.trigger = at
+			}
+			i.steps = append(i.steps, s)
+		}
+		first := i.steps[i.trigger].word[0]
+		table[first] = append(table[first], i)
+	}
+	return table
+})
+
+// readIdioms rewrites the atoms of one window. Where idioms overlap, the longest has the last word.
+func readIdioms(atoms []atom) {
+	type use struct {
+		steps []step
+		at    int
+	}
+	var uses []use
+	table := idiomTable()
+	for at := range atoms {
+		if key := atoms[at].key; key != "" {
+			for _, i := range table[key[0]] {
+				start := at - i.trigger
+				if key == i.steps[i.trigger].word && start >= 0 && fits(i.steps, atoms[start:]) {
+					uses = append(uses, use{i.steps, start})
+				}
+			}
+		}
+	}
+	slices.SortStableFunc(uses, func(a, b use) int { return len(a.steps) - len(b.steps) })
+	for _, u := range uses {
+		rewrite(u.steps, atoms[u.at:])
+	}
+}
+
+func fits(steps []step, atoms []atom) bool {
+	if len(atoms) < len(steps) {
+		return false
+	}
+	var names [2]string
+	for i, s := range steps {
+		a, fit := &atoms[i], false
+		switch s.word {
+		case "$a", "$b":
+			bound := &names[s.word[1]-'a']
+			fit = a.kind == name && (*bound == "" || *bound == a.key)
+			*bound = a.key
+		case "$s", "$m":
+			fit = a.kind == quoted
+		case "$n":
+			fit = a.kind == number
+		case "$E":
+			fit = a.kind == name && a.text[0]-'A' < 26
+		case "$p":
+			fit = a.kind == name && a.text[0] == '_'
+		case "$t":
+			fit = a.isTemporary()
+		default:
+			fit = a.key == s.word && (a.kind == quoted) == s.quoted
+		}
+		if !fit {
+			return false
+		}
+	}
+	return true
+}
+
+func rewrite(steps []step, atoms []atom) {
+	first := stem(atoms[0].text)
+	for i, s := range steps {
+		switch a := &atoms[i]; {
+		case !s.rewrite:
+			a.proof = nearby
+		case s.into == "-":
+			a.proof = exempt
+		case s.into == "+":
+			if a.proof = listed; s.word == "$m" {
+				a.key = moduleName(a.key)
+			}
+		case s.into == "name":
+			a.kind, a.key = name, stem(a.key)
+		case s.into == "$a":
+			a.key, a.kind, a.proof = first, name, inOrder
+		case s.into != "":
+			a.key, a.kind, a.proof = strings.Trim(s.into, `"`), kindOf(s.into), inOrder
+		}
+	}
+}
+
+func kindOf(key string) kind {
+	if key[0] == '"' {
+		return quoted
+	} else if wordSize(key) > 0 {
+		return keyword
+	}
+	return mark
+}
+
+// moduleName strips the endings that differ between the formats of one module.
+func moduleName(specifier string) string {
+	if strings.HasPrefix(specifier, ".") {
+		for _, ending := range [...]string{".js", ".cjs", ".mjs", ".ts", "/index"} {
+			specifier = strings.TrimSuffix(specifier, ending)
+		}
+	}
+	return specifier
+}

@@ -1,0 +1,210 @@
+package trace
+
+import (
+	"slices"
+	"strings"
+
+	"diffpress/diff"
+)
+
+const (
+	// How many atoms of a source, beyond the neighbours' partners, are still the same place.
+	// A minifier turns statements round, and a compiler does not.
+	readableSlack = 2
+	minifiedSlack = 12
+	touchSlack    = 4 // the change itself must be closer than the atom that it brought
+	// farthest is how many atoms away a neighbour can say where an atom comes from.
+	farthest = 96
+	// strayLimit is how many unchanged atoms without a partner may lie on the way to that neighbour.
+	strayLimit = 2
+	// statement is about the most atoms in one import or export.
+	statement = 32
+)
+
+// A judge decides which changed atoms of a build its sources explain, once the two are aligned.
+type judge struct {
+	build, source excerpt
+	minified      bool
+	isConstant    func(side diff.Side, c constant) bool
+	listable      [2]map[string]bool // the keys on the sources' changed lines
+}
+
+// takesPart reports whether an atom is one to align. Of minified code, only values stay in order.
+func (j *judge) takesPart(a *atom) bool {
+	if j.minified {
+		return a.kind >= name && a.proof != nearby && !a.isShortName()
+	}
+	return a.proof <= qualifier
+}
+
+// unexplained returns the indexes of a side's atoms that only the build has, in order.
+func (j *judge) unexplained(side diff.Side) (found []int) {
+	j.listable[side] = map[string]bool{}
+	for i := range j.source[side] {
+		if a := &j.source[side][i]; a.inEdit && a.kind >= name {
+			j.listable[side][a.key] = true
+		}
+	}
+	atoms := j.build[side]
+	for i := range atoms {
+		switch a := &atoms[i]; {
+		case a.changed() && !j.explains(side, i),
+			side == diff.New && !j.minified && (j.isStale(i) || j.breaksOrder(i)):
+			found = append(found, i)
+		}
+	}
+	return found
+}
+
+func (j *judge) explains(side diff.Side, i int) bool {
+	atoms := j.build[side]
+	switch a := &atoms[i]; {
+	case a.proof == exempt, a.proof == listed && j.listable[side][a.key]:
+		return true
+	case a.kind >= number && !a.matched() && j.isInlined(side, i):
+		return true
+	case j.minified:
+		return j.hasChangeAt(side, i, minifiedSlack, a.witness()) || a.witness() == nil && j.isInListing(side, i)
+	case a.proof == listed:
+		return false
+	case a.matched():
+		return j.changedAlike(side, a)
+	case a.proof == qualifier:
+		if i+2 >= len(atoms) || atoms[i+2].matched() && j.source[side][atoms[i+2].match].member {
+			return false
+		}
+	case a.proof == inOrder && !j.namesDefault(side, i):
+		return false
+	}
+	return j.hasChangeAt(side, i, readableSlack, nil) || j.isInListing(side, i)
+}
+
+// changedAlike reports whether a changed atom's partner changed too. It is enough that the
+// partner is in both versions of the build: then the two diffs only cut one change differently.
+func (j *judge) changedAlike(side diff.Side, a *atom) bool {
+	source := j.source[side]
+	partner := &source[a.match]
+	if partner.changed() || side == diff.New && partner.inEdit || j.source[1-side][partner.twin].matched() {
+		return true
+	}
+	// Types repeat marks and names, so the alignment may have taken the wrong one of two.
+	for at := max(0, int(a.match)-statement); at < min(len(source), int(a.match)+statement); at++ {
+		if spare := &source[at]; spare.typed && spare.changed() && !spare.matched() && a.stands(spare) {
+			return true
+		}
+	}
+	return false
+}
+
+// isInlined reports whether a source has, at a value's place, the name of a constant with that value.
+func (j *judge) isInlined(side diff.Side, i int) bool {
+	value := j.build[side][i].key
+	return j.hasChangeAt(side, i, readableSlack, func(source *atom) bool {
+		return source.kind == name && j.isConstant(side, constant{source.key, value})
+	})
+}
+
+// namesDefault reports whether an atom is part of the "name =" that a bundler writes for "export default".
+func (j *judge) namesDefault(side diff.Side, i int) bool {
+	atoms := j.build[side]
+	if atoms[i].is("=") {
+		i--
+	}
+	if i < 1 || !atoms[i-1].is("var", "const") || atoms[i].kind != name {
+		return false
+	}
+	value, distance := j.neighbour(side, i, 1)
+	return distance <= 4 && slices.ContainsFunc(j.source[side][max(0, value-distance):max(0, value)],
+		func(a atom) bool { return a.is("default") })
+}
+
+// isInListing reports whether an atom is beside an import or export that changed as the sources did.
+func (j *judge) isInListing(side diff.Side, i int) bool {
+	atoms := j.build[side]
+	for _, direction := range [...]int{-1, 1} {
+		for at := i; at >= 0 && at < len(atoms) && max(at-i, i-at) < statement; at += direction {
+			a := &atoms[at]
+			if a.proof == listed && a.changed() && j.listable[side][a.key] {
+				return true
+			} else if a.proof == inOrder && !a.changed() || a.window != atoms[i].window {
+				break
+			}
+		}
+	}
+	return false
+}
+
+// hasChangeAt reports whether a source changed at the place that an atom's neighbours point to,
+// and has an atom there that witness accepts. The atom's own partner does not count as a neighbour.
+func (j *judge) hasChangeAt(side diff.Side, i, slack int, witness func(*atom) bool) bool {
+	source := j.source[side]
+	holds := func(from, to int, window int32) bool {
+		touched, witnessed := false, witness == nil
+		for at := max(0, from-slack); at <= min(to+slack, len(source)-1) && !(touched && witnessed); at++ {
+			if a := &source[at]; a.window == window {
+				isClose := from-touchSlack <= at && at <= to+touchSlack
+				touched = touched || isClose && (a.touched || a.inEdit && !j.minified)
+				witnessed = witnessed || witness(a)
+			}
+		}
+		return touched && witnessed
+	}
+	left, before := j.neighbour(side, i, -1)
+	right, after := j.neighbour(side, i, 1)
+	if left != none && left < right && right-left < 2*farthest && source[left].window == source[right].window {
+		return holds(left, right, source[left].window)
+	}
+	return left != none && holds(left, left+2*before, source[left].window) ||
+		right != none && holds(right-2*after, right, source[right].window)
+}
+
+// neighbour returns the partner of the nearest matched atom in a direction, and how far that atom is.
+func (j *judge) neighbour(side diff.Side, i, direction int) (partner, distance int) {
+	atoms, strays := j.build[side], 0
+	for distance = 1; distance <= farthest && strays <= strayLimit; distance++ {
+		at := i + direction*distance
+		if at < 0 || at == len(atoms) || atoms[at].window != atoms[i].window {
+			break
+		}
+		if a := &atoms[at]; a.matched() {
+			return int(a.match), distance
+		} else if !a.changed() && j.takesPart(a) {
+			strays++
+		}
+	}
+	return none, 0
+}
+
+// witness returns the test for the source's atom behind one of a minified build,
+// or nil if a minifier can write this one unprompted.
+func (a *atom) witness() func(*atom) bool {
+	switch family := a.family(); {
+	case family != "":
+		return func(source *atom) bool { return source.family() == family }
+	case a.kind <= keyword || a.isShortName() || a.proof == nearby:
+		return nil
+	}
+	return func(source *atom) bool { return a.stands(source) || a.key == source.key && source.kind == quoted }
+}
+
+// family names the operators and keywords that a minifier swaps only among themselves.
+func (a *atom) family() string {
+	if a.proof != inOrder || a.kind > keyword {
+		return ""
+	}
+	switch a.key {
+	case "==", "===", "!=", "!==":
+		return "=="
+	case "<", ">":
+		return "<"
+	case "<=", ">=":
+		return "<="
+	case "+", "+=", "++", "-", "-=", "--", "*", "*=", "/", "/=", "%", "%=":
+		return a.key[:1]
+	case "|", "|=", "&", "&=", "^", "^=", "<<", "<<=", ">>", ">>=", ">>>", ">>>=":
+		return strings.TrimSuffix(a.key, "=")
+	case "??", "true", "false", "typeof", "instanceof", "delete", "throw", "await", "yield", "import":
+		return a.key
+	}
+	return ""
+}

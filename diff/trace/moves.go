@@ -1,0 +1,88 @@
+package trace
+
+import (
+	"strings"
+
+	"diffpress/diff"
+	"diffpress/diff/lines"
+	"diffpress/diff/token"
+)
+
+// followMoves compares the outermost statements of a bundle that changed places, each with its old
+// self. One new import is enough to reorder the modules. Statements within them are never followed.
+func (r *reader) followMoves() {
+	if len(r.excerpt[diff.Old]) == 0 || len(r.excerpt[diff.New]) == 0 {
+		return
+	}
+	old, new := r.statements(diff.Old), r.statements(diff.New)
+	places := map[string]lines.Range{}
+	for _, s := range old {
+		if _, repeated := places[s.opening]; repeated {
+			s.Range = lines.Range{}
+		}
+		places[s.opening] = s.Range
+	}
+	for _, s := range new {
+		moved := lines.Edit{Old: places[s.opening], New: s.Range}
+		if moved.Old.Len() == 0 {
+			continue
+		}
+		for _, side := range diff.Sides {
+			for i := side.Of(moved).Start; i < side.Of(moved).End; i++ {
+				if a := &r.excerpt[side][i]; !a.changed() {
+					r.excerpt[1-side][a.twin].twin, a.twin = none, none
+				}
+			}
+		}
+		r.compare(moved)
+		delete(places, s.opening)
+	}
+}
+
+// An outerStatement is a range of atoms, known by its first line.
+type outerStatement struct {
+	lines.Range
+	opening string
+}
+
+// statements lists the outermost statements whose first line changed, and that end within their window.
+func (r *reader) statements(side diff.Side) (found []outerStatement) {
+	source, atoms := r.sources[side], r.excerpt[side]
+	margin, open := marginOf(source.Text), outerStatement{}
+	for i := range atoms {
+		a := &atoms[i]
+		if i > 0 && a.window != atoms[i-1].window {
+			open.opening = ""
+		}
+		before := source.Text[:a.start]
+		if a.kind == mark || a.kind == quoted || !strings.HasSuffix(before, margin) && before != "" {
+			continue
+		}
+		if open.End = i; open.opening != "" {
+			found = append(found, open)
+		}
+		if open = (outerStatement{Range: lines.Range{Start: i}}); a.inEdit {
+			open.opening, _, _ = strings.Cut(source.Text[a.start:], "\n")
+		}
+	}
+	return found
+}
+
+// marginOf returns what stands before a bundle's outermost statements, which a wrapper may indent.
+func marginOf(text string) string {
+	const leastStatements = 8
+	counts := map[string]int{}
+	for line := range strings.Lines(text) {
+		if size := token.IndentSize(line); size <= 4 && size < len(line) && token.IsWordByte(line[size]) {
+			if counts[line[:size]]++; size == 0 && counts[""] == leastStatements {
+				break
+			}
+		}
+	}
+	for _, indent := range [...]string{"", "\t", "  ", "    "} {
+		if counts[indent] >= leastStatements {
+			return "\n" + indent
+		}
+	}
+	return "\n"
+}

@@ -1,0 +1,155 @@
+package trace
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"diffpress/diff/role"
+	"diffpress/diff/token"
+)
+
+const (
+	// leastPhrases is the fewest phrases that can show two scripts to share their text.
+	leastPhrases = 4
+	// leastBundled is the same for a bundle and all its parts.
+	leastBundled = 24
+	// leastPart is the share of a script's phrases that a build of it has. The rest is types, or unused.
+	leastPart = 0.5
+	// leastWhole is the share of a build's phrases that its sources account for. The rest is
+	// wrappers, helpers and other packages.
+	leastWhole = 0.4
+	// largestPiece is how much of a bundle one of its modules can be. A larger one is its twin.
+	largestPiece = 0.8
+	// leastNamesake is the share of a script's words that a build of the same name has.
+	leastNamesake = 0.7
+)
+
+// A part is a script of which another has a share.
+type part struct {
+	*script
+	shared []phrase
+	share  float64 // of its own phrases
+	weight float64 // that share, as one of the other's phrases
+}
+
+// sharedText returns the scripts that s bundles, or else the one that it is a twin of.
+func (b *Builds) sharedText(s *script) []*script {
+	w := allWords
+	if s.sketch().minified {
+		w = lastingWords
+	}
+	library, own := b.libraries[w](), s.sketch().phrases[w]
+	shared := library.within(own)
+	var pieces []part
+	var twin part
+	for _, i := range slices.Sorted(maps.Keys(shared)) {
+		other := b.scripts[i]
+		share := float64(len(shared[i])) / float64(library.sampled[i])
+		if other == s || other.sketch().minified || share < leastPart || library.sampled[i] < leastPhrases {
+			continue
+		}
+		p := part{other, shared[i], share, share * float64(len(other.sketch().phrases[w])) / float64(len(own))}
+		if p.weight < largestPiece*p.share {
+			pieces = append(pieces, p)
+		}
+		if p.weight >= leastWhole && other.form() < s.form() && (twin.script == nil || p.isCloser(twin, s)) {
+			twin = p
+		}
+	}
+	scripts := bundled(pieces)
+	if twin.script != nil && (scripts == nil || twin.typed) {
+		scripts = append(scripts, twin.script)
+	}
+	return scripts
+}
+
+// namesake returns the script of the same name whose words this one has, in any order. That is
+// all that is left of a list of exports in another format.
+func (b *Builds) namesake(s *script) []*script {
+	const largest, candidateLimit = 64 << 10, 16
+	candidates := b.byName[nameOf(s.Path)]
+	if len(candidates) > candidateLimit {
+		candidates = b.byName[nameOf(s.Path)+"/"+path.Base(path.Dir(s.Path))]
+	}
+	var best []*script
+	most := leastNamesake
+	for _, other := range candidates[:min(len(candidates), candidateLimit)] {
+		if max(s.Size, other.Size) <= largest && other.form() < s.form() && !other.sketch().minified {
+			if share := sharedWords(other.Text, s.Text); share > most {
+				best, most = []*script{other}, share
+			}
+		}
+	}
+	return best
+}
+
+func nameOf(filePath string) string {
+	name, _, _ := strings.Cut(path.Base(filePath), ".")
+	return name
+}
+
+func (p part) isCloser(q part, to *script) bool {
+	fit := func(p part) float64 {
+		fit := p.share * min(p.weight, 1/p.weight)
+		if nameOf(p.Path) == nameOf(to.Path) {
+			fit += 0.5
+		}
+		return fit
+	}
+	return fit(p) > fit(q)
+}
+
+// bundled returns the pieces if they make up enough of a script, and no one of them nearly all of that.
+// A phrase that several have counts once, so neither twins nor boilerplate add up to a bundle.
+func bundled(pieces []part) (scripts []*script) {
+	owners := map[phrase]float64{}
+	for _, p := range pieces {
+		for _, shared := range p.shared {
+			owners[shared]++
+		}
+	}
+	total, largest := 0.0, 0.0
+	for _, p := range pieces {
+		for _, shared := range p.shared {
+			total += p.weight / float64(len(p.shared)) / owners[shared]
+		}
+		scripts, largest = append(scripts, p.script), max(largest, p.weight)
+	}
+	if total < max(leastWhole, 1.25*largest) || len(owners) < leastBundled {
+		return nil
+	}
+	return scripts
+}
+
+// formOf says how far a script is from what a person would write. It only decides which of two twins
+// is the source. Twins of the same form are both logic, as two like files that were written by hand are.
+func formOf(s *script) (distance int) {
+	if s.typed {
+		return 0
+	}
+	head := s.Text[:min(len(s.Text), 4096)]
+	for _, sign := range [...]bool{
+		s.sketch().minified,
+		strings.Contains(head, "define.amd"),
+		!hasExport(s.Text),
+		role.BuildOf(s.Path) != "",
+		!strings.HasPrefix(s.Path, "src/"),
+	} {
+		if distance *= 2; sign {
+			distance++
+		}
+	}
+	return distance + 1
+}
+
+// hasExport reports whether a line of a script starts with "export".
+func hasExport(text string) bool {
+	for at := range token.Occurrences(text, "export ") {
+		if at == 0 || text[at-1] == '\n' {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,193 @@
+package trace
+
+import (
+	"slices"
+	"strings"
+
+	"diffpress/diff"
+	"diffpress/diff/token"
+)
+
+const (
+	// sampleSize is how many phrases stand for a script.
+	sampleSize = 48
+	// shortestWord keeps most keywords and all of a minifier's names out of phrases.
+	shortestWord = 4
+	// denseLine is the number of words a line that makes a script minified.
+	denseLine = 25
+	// ownerLimit is how many scripts may share a phrase that still says something about them.
+	ownerLimit  = 24
+	filterWords = 1 << 13
+)
+
+// A phrase is the hash of two words that follow each other.
+type phrase = uint32
+
+// A sketch is the phrases of a script's code, from one pass that needs no lexer.
+type sketch struct {
+	phrases  [2][]phrase // by wording
+	minified bool
+}
+
+// A wording says which words make phrases.
+type wording int
+
+const (
+	allWords     wording = iota
+	lastingWords         // after a dot or a quote, where a minifier leaves them alone
+)
+
+func newSketch(text string) (s sketch) {
+	s.phrases[allWords] = make([]phrase, 0, len(text)/24)
+	var last [2]uint32
+	add := func(w wording, word uint32) {
+		hash := (last[w]*0x9e3779b1 ^ word) * 0x85ebca6b
+		s.phrases[w], last[w] = append(s.phrases[w], hash^hash>>15), word
+	}
+	s.minified = eachWord(text, func(hash uint32, before byte) {
+		if add(allWords, hash); before == '.' || before == '"' || before == '\'' {
+			add(lastingWords, hash)
+		}
+	})
+	return s
+}
+
+// eachWord visits the telling words of a script's code, and reports whether that is minified.
+func eachWord(text string, visit func(hash uint32, before byte)) (minified bool) {
+	words, lines, wordsBefore := 0, 1, 0
+	for at, before := 0, byte('\n'); at < len(text); before, at = text[at], at+1 {
+		switch b := text[at]; {
+		case token.IsWordByte(b):
+			start, hash := at, uint32(0)
+			for ; at < len(text) && token.IsWordByte(text[at]); at++ {
+				hash = hash*31 + uint32(text[at])
+			}
+			if word := text[start:at]; (len(word) >= shortestWord || isDigit(b)) && !isCompilersWord(word) {
+				visit(hash, before)
+			}
+			at, words = at-1, words+1
+		case b == '\n':
+			if words > wordsBefore {
+				lines, wordsBefore = lines+1, words
+			}
+			at += helperSize(text[at+1:])
+			at += token.IndentSize(text[at+1:])
+		case b == '/' && token.IsSpace(before):
+			at += commentSize(text[at:])
+		}
+	}
+	return words > denseLine*lines
+}
+
+// sharedWords returns the share of a script's words that another has, if it has enough to tell and
+// they are a fair part of the other's.
+func sharedWords(part, whole string) float64 {
+	found, others, shared := map[uint32]bool{}, map[uint32]bool{}, 0
+	eachWord(part, func(hash uint32, _ byte) { found[hash] = true })
+	eachWord(whole, func(hash uint32, _ byte) { others[hash] = true })
+	for hash := range found {
+		if others[hash] {
+			shared++
+		}
+	}
+	if shared < leastPhrases || float64(shared) < leastWhole*float64(len(others)) {
+		return 0
+	}
+	return float64(shared) / float64(len(found))
+}
+
+// isCompilersWord knows the common words that differ between the builds of one source.
+func isCompilersWord(word string) bool {
+	switch word {
+	case "const", "export", "exports", "import", "require", "from", "default", "function", "return", "this",
+		"void", "0", "undefined", "null", "true", "false",
+		"string", "number", "boolean", "unknown", "private", "public", "readonly":
+		return true
+	}
+	return strings.HasPrefix(word, "__") || strings.HasPrefix(word, "import_") || strings.HasSuffix(word, "_1")
+}
+
+// helperSize returns the length, but for its last line end, of a compiler's helper that starts rest,
+// or 0. Files that have nothing else in common share those.
+func helperSize(rest string) (size int) {
+	if strings.HasPrefix(rest, "var __") {
+		for line := range strings.Lines(rest) {
+			if size > 0 && line[0] != ' ' && line[0] != '}' || len(line) > diff.LongLine {
+				break
+			}
+			size += len(line)
+		}
+	}
+	return max(0, size-1)
+}
+
+// commentSize returns the offset of the last byte of the comment that starts rest, or 0.
+func commentSize(rest string) int {
+	size := len(rest)
+	if strings.HasPrefix(rest, "//") {
+		if end := strings.IndexByte(rest, '\n'); end >= 0 {
+			size = end
+		}
+	} else if !strings.HasPrefix(rest, "/*") {
+		return 0
+	} else if end := strings.Index(rest, "*/"); end >= 0 {
+		size = end + 2
+	}
+	return size - 1
+}
+
+// sample returns the lowest phrases, each once. Like texts have like samples.
+func sample(phrases []phrase) []phrase {
+	lowest := make([]phrase, 0, sampleSize+1)
+	for _, p := range phrases {
+		if len(lowest) == sampleSize && p >= lowest[sampleSize-1] {
+			continue
+		}
+		if at, known := slices.BinarySearch(lowest, p); !known {
+			lowest = slices.Insert(lowest, at, p)
+			lowest = lowest[:min(len(lowest), sampleSize)]
+		}
+	}
+	return lowest
+}
+
+// A library knows the samples of all scripts, under one wording.
+type library struct {
+	slots   map[phrase][]int32 // the scripts whose sample has the phrase
+	filter  []uint64           // a bit for each sampled phrase, which spares most look-ups
+	sampled []int              // by script: how many of its phrases count
+}
+
+func newLibrary(samples [][]phrase) *library {
+	l := &library{slots: map[phrase][]int32{}, filter: make([]uint64, filterWords), sampled: make([]int, len(samples))}
+	for i, sample := range samples {
+		for _, p := range sample {
+			l.slots[p] = append(l.slots[p], int32(i))
+		}
+	}
+	for p, owners := range l.slots {
+		if len(owners) > ownerLimit {
+			delete(l.slots, p)
+			continue
+		}
+		l.filter[p>>6%filterWords] |= 1 << (p & 63)
+		for _, owner := range owners {
+			l.sampled[owner]++
+		}
+	}
+	return l
+}
+
+// within returns, for each script, the phrases of its sample that are among the given ones.
+func (l *library) within(phrases []phrase) map[int32][]phrase {
+	found, seen := map[int32][]phrase{}, map[phrase]bool{}
+	for _, p := range phrases {
+		if l.filter[p>>6%filterWords]&(1<<(p&63)) != 0 && !seen[p] {
+			seen[p] = true
+			for _, owner := range l.slots[p] {
+				found[owner] = append(found[owner], p)
+			}
+		}
+	}
+	return found
+}
