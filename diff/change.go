@@ -53,6 +53,7 @@ type Change struct {
 	Similarity  int     // of a renamed file, in percent
 	Minified    bool    // most of its bytes stand in long lines
 	Loaded      bool    // the package loads it or, if it is deleted, still names it, whatever its path suggests
+	Built       bool    // it is made from other files of the package, as diff/trace finds
 
 	Edits          []lines.Edit
 	Added, Deleted int

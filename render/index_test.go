@@ -61,7 +61,7 @@ func TestIndexJSON(t *testing.T) {
 	}
 	for _, want := range []string{
 		`{"schema":1,"reports":[{"package":{"ecosystem":"npm","name":"demo"},"from":{"version":"1.0.0","file":"demo-1.0.0.tgz","sha256":"aa","size":10}`,
-		`"lines":{"added":7,"deleted":3,"to_read":4,"set_aside":1,"to_read_by_kind":{"code":3,"comments":0,"tests":0,"docs":1}}`,
+		`"lines":{"added":7,"deleted":3,"to_read":4,"set_aside":1,"to_read_by_kind":{"code":3,"comments":0,"tests":0,"docs":1},`,
 		`"signals":[{"id":"new-host","level":"notice","message":"Names demo.","accepted":"Ours."}],"page":"npm/demo/1.0.0...1.1.0/index.html"}`,
 		`},"error":"wrong hash","hash_conflict":true}]`,
 		`"removed":[{"package":{"ecosystem":"pypi","name":"cut"},"version":"3","lockfile":"uv.lock"}]}`,

@@ -77,6 +77,7 @@ type fileJSON struct {
 	Path        string            `json:"path"`
 	OldPath     string            `json:"old_path,omitempty"`
 	Status      diff.Status       `json:"status"`
+	Kind        report.Kind       `json:"kind"`
 	Binary      bool              `json:"binary"`
 	NotCompared string            `json:"not_compared,omitempty"`
 	Added       int               `json:"added"`
@@ -84,6 +85,7 @@ type fileJSON struct {
 	ToRead      sidesOf[[][2]int] `json:"to_read"`
 	Mode        sidesOf[string]   `json:"mode,omitzero"`    // where it changed
 	Content     sidesOf[blobJSON] `json:"content,omitzero"` // where there are no lines
+	*buildJSON
 }
 
 type blobJSON struct {
@@ -116,8 +118,9 @@ func writeJSON(w io.Writer, value any) error {
 
 func newFileJSON(f *report.File) fileJSON {
 	out := fileJSON{
-		Path: validUTF8(f.Path()), Status: f.Status, Binary: f.Binary, NotCompared: f.NotCompared,
-		Added: f.Added, Deleted: f.Deleted,
+		Path: validUTF8(f.Path()), Status: f.Status, Kind: f.Kind,
+		Binary: f.Binary, NotCompared: f.NotCompared,
+		Added: f.Added, Deleted: f.Deleted, buildJSON: newBuildJSON(f.Build),
 		ToRead: sidesOf[[][2]int]{inclusive(f.ToRead[diff.Old]), inclusive(f.ToRead[diff.New])},
 	}
 	if f.Status == diff.Renamed {

@@ -24,10 +24,11 @@ func TestReportJSON(t *testing.T) {
 	}
 	for _, want := range []string{
 		`{"schema":1,"package":{"ecosystem":"npm","name":"fork"},"from":{"package":{"ecosystem":"npm","name":"left"},"version":"1.10",`,
-		`"lines":{"added":2,"deleted":0,"to_read":2,"set_aside":0,"to_read_by_kind":{"code":1,"comments":1,"tests":0,"docs":0}}`,
+		`"lines":{"added":2,"deleted":0,"to_read":2,"set_aside":0,"to_read_by_kind":{"code":1,"comments":1,"tests":0,"docs":0},`,
+		`"code_by_kind":{"logic":1,"types":0,"data":0,"builds":0}}`,
 		`"folds":[]`,
-		`{"path":"a.js","status":"modified","binary":false,"added":2,"deleted":0,"to_read":{"old":[],"new":[[2,3]]}}`,
-		`{"path":"bad\\xfe","status":"deleted","binary":true,`,
+		`{"path":"a.js","status":"modified","kind":"logic","binary":false,"added":2,"deleted":0,"to_read":{"old":[],"new":[[2,3]]}}`,
+		`{"path":"bad\\xfe","status":"deleted","kind":"logic","binary":true,`,
 		`{"path":"is","old_path":"was","status":"renamed",`,
 		`"mode":{"old":"100644","new":"100755"}`,
 	} {

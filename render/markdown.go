@@ -26,6 +26,7 @@ const (
 	forNotices
 	forLockfile
 	forLedger
+	forBuilds
 	forMetadata
 	forEdits
 	forExcerpts // and on, so that each pair shows a file before any shows two

@@ -31,6 +31,7 @@ type Abstract struct {
 	OldSize, NewSize meta.Size
 	Edits            []RepeatedEdit
 	MoreEdits        int
+	BuildOnly        []BuildPlace
 	Excerpts         []Excerpt
 }
 
@@ -73,10 +74,14 @@ func NewAbstract(r *report.Report) *Abstract {
 			a.MoreEdits++
 		}
 	}
+	a.BuildOnly = buildPlaces(r)
 	room := excerptLines
 	for _, i := range r.ReadingOrder {
 		if room < excerptPerSide {
 			break
+		}
+		if build := r.Files[i].Build; build != nil && build.NotTraced == "" { // its source is shown, and what that leaves
+			continue
 		}
 		if e := excerpt(r.Files[i], min(room, excerptPerFile)); e.Lines > 0 {
 			a.Excerpts, room = append(a.Excerpts, e), room-max(e.Lines, excerptPerSide/2)

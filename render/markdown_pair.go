@@ -43,6 +43,7 @@ func (d Digest) describePair(document *part, pair *Entry, alone bool) {
 	if !alone {
 		section = section.section("\n<details><summary>Metadata and first lines to read</summary>\n", "\n</details>\n")
 	}
+	describeBuilds(section.section(title("Only in the builds"), ""), pair)
 	describeMetadata(section.section(title("Metadata"), ""), pair.Abstract, isNothing(pair.From))
 
 	edits := section.section(title("Repeated edits"), "")
@@ -72,9 +73,10 @@ func ledger(pair *Entry) string {
 	}
 	text := fmt.Sprintf("%s changed in %s (+%s −%s): **%s to read**", Count(l.Changed(), "line"), Count(c.Changed, "file"),
 		Number(l.Added), Number(l.Deleted), Number(l.ToRead))
-	kinds := l.ToReadByKind
+	kinds, code := l.ToReadByKind, l.CodeByKind
 	if l.ToRead > 0 {
-		text += " (" + tally(share{kinds.Code, "code"}, share{kinds.Comments, "comments"}, share{kinds.Tests, "tests"}, share{kinds.Docs, "docs"}) + ")"
+		text += " (" + tally(share{l.Logic(), "logic"}, share{code.Types, "types"}, share{code.Data, "data"},
+			share{code.Builds, "builds"}, share{kinds.Comments, "comments"}, share{kinds.Tests, "tests"}, share{kinds.Docs, "docs"}) + ")"
 	}
 	if rest := tally(share{l.Changed() - l.ToRead - l.SetAside, "folded on evidence"}, share{l.SetAside, "set aside unproved"}); rest != "" {
 		text += ", " + rest

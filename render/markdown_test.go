@@ -63,7 +63,7 @@ func TestMarkdownOfOnePair(t *testing.T) {
 		signal.Acceptance{Signal: signal.NewHost, Reason: "Our mirror."})
 	want := strings.ReplaceAll(`## 'npm:demo' '1.0.0' → '1.1.0'
 
-3 lines changed in 3 files (+2 −1): **3 to read** (3 code). Files without readable lines: 1 binary.
+3 lines changed in 3 files (+2 −1): **3 to read** (2 logic, 1 data). Files without readable lines: 1 binary.
 
 ### Signals
 

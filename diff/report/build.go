@@ -7,6 +7,7 @@ import (
 	"diffpress/diff/meta"
 	"diffpress/diff/parallel"
 	"diffpress/diff/signal"
+	"diffpress/diff/trace"
 )
 
 // Options are what a manifest's entry adds to its two releases.
@@ -24,11 +25,16 @@ func Build(old, new *tree.Tree, options Options) (*Report, error) {
 	comparison := diff.Compare(old, new)
 	r.Metadata = meta.Compare(comparison)
 	comparison.Follow(r.Metadata.Layout)
+	made := trace.Find(comparison, options.Exclude)
+	var builds []*trace.Build
 	var draft *fold.Draft
 	var err error
 	parallel.Do(
 		func() { draft = fold.Find(comparison, options.Exclude) },
-		func() { r.Signals, err = signal.Find(comparison, r.Metadata, options.Accept) },
+		func() {
+			builds = made.Trace()
+			r.Signals, err = signal.Find(comparison, r.Metadata, builds, options.Accept)
+		},
 	)
 	if err != nil {
 		return nil, err
@@ -37,7 +43,7 @@ func Build(old, new *tree.Tree, options Options) (*Report, error) {
 	r.Folds, r.Records = folded.Folds, comparison.Records[diff.New]
 
 	r.Files = make([]*File, len(comparison.Changes))
-	parallel.Each(len(r.Files), func(i int) { r.Files[i] = newFile(comparison.Changes[i], folded.Files[i]) })
+	parallel.Each(len(r.Files), func(i int) { r.Files[i] = newFile(comparison.Changes[i], folded.Files[i], builds[i]) })
 	r.tally()
 	r.ReadingOrder = readingOrder(r.Files)
 	return r, nil

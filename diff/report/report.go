@@ -10,6 +10,7 @@ import (
 	"diffpress/diff/record"
 	"diffpress/diff/role"
 	"diffpress/diff/signal"
+	"diffpress/diff/trace"
 )
 
 // A Report compares two releases.
@@ -18,7 +19,7 @@ type Report struct {
 	Old, New *tree.Tree
 
 	Files        []*File // sorted bytewise by path
-	ReadingOrder []int   // indexes of Files: code to read first, wholly folded files last
+	ReadingOrder []int   // indexes of Files: logic first, wholly folded files last
 	Folds        []fold.Fold
 	Records      []record.Record
 	Metadata     meta.Comparison
@@ -34,6 +35,7 @@ type Summary struct {
 	From, To tree.Release
 	Lines    Lines
 	Counts   FileCounts
+	Builds   BuildCounts
 	Signals  []signal.Signal
 
 	RepeatedEdits int // the recurring folds, each of which is read once
@@ -53,26 +55,16 @@ func (s *Summary) Raised(level signal.Level) (n int) {
 
 // Lines is the ledger. Added + Deleted is ToRead plus the lines of all folds.
 type Lines struct {
-	Added        int   `json:"added"`
-	Deleted      int   `json:"deleted"`
-	ToRead       int   `json:"to_read"`
-	SetAside     int   `json:"set_aside"` // the part of the folds that is unproved
-	ToReadByKind Kinds `json:"to_read_by_kind"`
+	Added        int       `json:"added"`
+	Deleted      int       `json:"deleted"`
+	ToRead       int       `json:"to_read"`
+	SetAside     int       `json:"set_aside"` // the part of the folds that is unproved
+	ToReadByKind Kinds     `json:"to_read_by_kind"`
+	CodeByKind   CodeKinds `json:"code_by_kind"`
 }
 
 // Changed returns the number of lines added and deleted.
 func (l Lines) Changed() int { return l.Added + l.Deleted }
-
-// Kinds divides lines to read by what they are.
-type Kinds struct {
-	Code     int `json:"code"`
-	Comments int `json:"comments"`
-	Tests    int `json:"tests"`
-	Docs     int `json:"docs"`
-}
-
-// Total returns the lines of all kinds.
-func (k Kinds) Total() int { return k.Code + k.Comments + k.Tests + k.Docs }
 
 // FileCounts counts the changed files. The last five are those whose change no count of
 // lines does justice to, which a headline must therefore name.
@@ -94,7 +86,10 @@ type File struct {
 	fold.File
 	Role         role.Role
 	Bundle       bool // minified, or in a place where builds put their output
+	Kind         Kind
+	Build        *trace.Build // nil unless it is one
 	ToReadByKind Kinds
+	CodeByKind   CodeKinds
 }
 
 // ModeChanged reports whether the file is on both sides, with different modes.

@@ -28,6 +28,7 @@ func TestLinesToReadAreCountedAndOrdered(t *testing.T) {
 		}, Options{})
 
 	want := Lines{Added: 12, Deleted: 2, ToRead: 11, SetAside: 1, ToReadByKind: Kinds{Code: 6, Comments: 3, Tests: 1, Docs: 1}}
+	want.CodeByKind.Logic = 6
 	if r.Lines != want {
 		t.Errorf("got %+v, want %+v", r.Lines, want)
 	}

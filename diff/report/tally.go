@@ -8,31 +8,15 @@ import (
 	"diffpress/diff"
 	"diffpress/diff/fold"
 	"diffpress/diff/role"
+	"diffpress/diff/trace"
 )
 
-func newFile(change *diff.Change, folded fold.File) *File {
-	f := &File{Change: change, File: folded, Role: change.Role()}
+func newFile(change *diff.Change, folded fold.File, build *trace.Build) *File {
+	f := &File{Change: change, File: folded, Role: change.Role(), Build: build}
 	f.Bundle = change.Minified || role.BuildOf(change.Path()) != ""
-	for _, side := range diff.Sides {
-		for _, r := range f.ToRead[side] {
-			for line := r.Start; line < r.End; line++ {
-				*f.counterFor(f.Source(side), line)++
-			}
-		}
-	}
+	f.Kind = f.findKind()
+	f.countLines()
 	return f
-}
-
-func (f *File) counterFor(source *diff.Source, line int) *int {
-	switch {
-	case f.Role == role.Test:
-		return &f.ToReadByKind.Tests
-	case f.Role == role.Doc:
-		return &f.ToReadByKind.Docs
-	case source.IsProse(line):
-		return &f.ToReadByKind.Comments
-	}
-	return &f.ToReadByKind.Code
 }
 
 func (r *Report) tally() {
@@ -40,10 +24,9 @@ func (r *Report) tally() {
 	for _, f := range r.Files {
 		lines.Added += f.Added
 		lines.Deleted += f.Deleted
-		kinds.Code += f.ToReadByKind.Code
-		kinds.Comments += f.ToReadByKind.Comments
-		kinds.Tests += f.ToReadByKind.Tests
-		kinds.Docs += f.ToReadByKind.Docs
+		kinds.add(f.ToReadByKind)
+		lines.CodeByKind.add(f.CodeByKind)
+		r.Builds.add(f.Build)
 		r.Counts.add(f)
 	}
 	lines.ToRead = kinds.Total()
@@ -99,8 +82,12 @@ const (
 	nearMiss rank = iota // the exception among mechanical edits is the likeliest to matter
 	sourceCode
 	bundledCode
+	buildOnly
 	unreadable
 	minifiedCode
+	types
+	data
+	explained
 	comments
 	tests
 	docs
@@ -109,18 +96,26 @@ const (
 )
 
 func (f *File) rank() rank {
-	toRead := f.ToReadByKind
+	toRead, code := f.ToReadByKind, f.CodeByKind
 	switch {
-	case toRead.Code > 0 && f.Minified:
+	case code.Logic > 0 && (f.Build == nil && f.Minified || f.Build != nil && f.Build.Minified):
 		return minifiedCode
-	case toRead.Code > 0 && f.Bundle:
+	case code.Logic > 0 && f.Build != nil:
+		return buildOnly
+	case code.Logic > 0 && f.Bundle:
 		return bundledCode
-	case toRead.Code > 0 && len(f.NearMisses) > 0:
+	case code.Logic > 0 && len(f.NearMisses) > 0:
 		return nearMiss
-	case toRead.Code > 0:
+	case code.Logic > 0:
 		return sourceCode
 	case f.Binary && !f.SameContent(), f.NotCompared != "", f.ModeChanged():
 		return unreadable
+	case code.Types > 0:
+		return types
+	case code.Data > 0:
+		return data
+	case code.Builds > 0:
+		return explained
 	case toRead.Comments > 0:
 		return comments
 	case toRead.Tests > 0:

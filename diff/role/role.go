@@ -17,6 +17,8 @@ type Role uint8
 // The roles, in the order in which they are read.
 const (
 	Code Role = iota
+	Types
+	Data
 	Test
 	Doc
 )
@@ -45,7 +47,7 @@ func Of(filePath string) Role {
 		token.HasAnySuffix(name, "Test.java", "Tests.java", "Test.kt", "_spec.rb")) {
 		return Test
 	}
-	return Code
+	return typeOf(name).role
 }
 
 // isNotice knows names such as LICENSE-MIT, COPYING.LESSER and Changes.txt from a script called "changes".

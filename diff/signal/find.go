@@ -10,12 +10,14 @@ import (
 	"diffpress/diff"
 	"diffpress/diff/meta"
 	"diffpress/diff/parallel"
+	"diffpress/diff/trace"
 )
 
 // Find returns the signals of a pair, high ones first. It reads the changed text once, and
 // the old version only to look for what it found there. It fails only on an acceptance
 // that makes no sense, or if a file that was too large to keep cannot be read again.
-func Find(c *diff.Comparison, declared meta.Comparison, accepted []Acceptance) ([]Signal, error) {
+// builds is as the comparison's changes, or nil.
+func Find(c *diff.Comparison, declared meta.Comparison, builds []*trace.Build, accepted []Acceptance) ([]Signal, error) {
 	for _, a := range accepted {
 		if !slices.Contains(IDs, a.Signal) {
 			return nil, fmt.Errorf("accept: there is no signal %q", a.Signal)
@@ -25,6 +27,7 @@ func Find(c *diff.Comparison, declared meta.Comparison, accepted []Acceptance) (
 		}
 	}
 	r := newRelease(c, declared)
+	r.builds = builds
 	var inCode, others []finding
 	var err error
 	parallel.Do(
@@ -49,6 +52,7 @@ var checks = []func(*release) []finding{
 	(*release).anomalies,
 	(*release).unseenCode,
 	(*release).binaries,
+	(*release).buildOnly,
 	(*release).executables,
 	(*release).licenses,
 	(*release).sizeJump,
@@ -59,6 +63,7 @@ var checks = []func(*release) []finding{
 type release struct {
 	*diff.Comparison
 	declared meta.Comparison
+	builds   []*trace.Build
 	changed  map[string]*diff.Change // by new path
 	first    bool                    // there is no old version: the package is a new dependency
 }

@@ -30,6 +30,7 @@ const (
 	NewDependency    = "new-dependency"
 	NewCapability    = "new-capability"
 	NewHost          = "new-host"
+	BuildOnly        = "build-only"
 	Executable       = "executable"
 	License          = "license"
 	SizeJump         = "size-jump"
@@ -41,7 +42,7 @@ const (
 var IDs = []string{
 	InstallHook, StartupFile, DependencySource, ChecksumMismatch, ArchiveAnomaly, Obfuscation,
 	HiddenText, ListingMismatch, CodeNotShown, ProvenanceLost, Binary, NewDependency, NewCapability, NewHost,
-	Executable, License, SizeJump, Publisher, Withdrawn,
+	BuildOnly, Executable, License, SizeJump, Publisher, Withdrawn,
 }
 
 // A Signal is one finding, or several like ones.

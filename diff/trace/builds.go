@@ -41,8 +41,9 @@ type script struct {
 // each build in proportion to that build, however many files its map or theirs name.
 func (s *script) room() int { return 32 + int(s.Size/16) }
 
-// Find looks for the evidence of which changed files are builds. It reads each script of the
-// new release once, and none unless a script changed. exclude holds globs of files that are set aside.
+// Find looks for the evidence of which changed files are builds, and marks those as Built. It reads each
+// script of the new release once, and none unless a script changed.
+// exclude holds globs of files that are set aside.
 func Find(c *diff.Comparison, exclude []string) *Builds {
 	b := &Builds{comparison: c, exclude: exclude, byFile: map[*tree.File]*script{}, byName: map[string][]*script{}}
 	b.maps = [2]*mapReader{newMapReader(c.Old), newMapReader(c.New)}
@@ -77,19 +78,16 @@ func Find(c *diff.Comparison, exclude []string) *Builds {
 			return newLibrary(samples)
 		})
 	}
-	parallel.Each(len(changed), func(i int) { changed[i].inputs() })
+	parallel.Each(len(changed), func(i int) { changed[i].change.Built = b.sourcesOf(changed[i]) != nil })
 	return b
 }
 
 // isScript reports whether a file is JavaScript or TypeScript that the reader is shown as logic.
 // The change of any other must explain nothing. change is nil for a file that is as it was.
 func (b *Builds) isScript(file *tree.File, change *diff.Change) bool {
-	language, purpose := role.Runs(file), role.Of(file.Path)
-	if change != nil {
-		purpose = change.Role()
-	}
-	return language != nil && (language == token.JavaScript || language.Name == "typescript") && file.IsText() &&
-		purpose == role.Code && (change == nil || change.NotCompared == "" && !change.Binary) &&
+	language, isCode := role.Runs(file), role.Of(file.Path) == role.Code || b.comparison.Loaded.Has(file.Path)
+	return language != nil && (language == token.JavaScript || language.Name == "typescript") &&
+		isCode && file.IsText() && (change == nil || change.NotCompared == "" && !change.Binary) &&
 		!slices.ContainsFunc(b.exclude, func(glob string) bool { return doublestar.MatchUnvalidated(glob, file.Path) })
 }
 

@@ -24,7 +24,7 @@ type Place struct {
 	diff.Place
 	Text string // what stands from there on, to the end of the run or of its first line
 
-	// Inserted marks a block of new code, as a compiler's helper is, or a removed one.
+	// Inserted marks a place in a block of new code, such as a compiler's helper, or in a removed one.
 	Inserted   bool
 	Start, End int // the bytes of the run
 }
@@ -52,7 +52,7 @@ func (j *job) listPlaces(x excerpt, unexplained [2][]int) {
 				line := source.Lines.LineAt(start)
 				p := Place{Place: j.change.Place(side, line), Text: strings.Clone(source.Text[start:end])}
 				p.Column = columns.at(source.Text, source.Lines.Offset(line), start)
-				p.Start, p.End, p.Inserted = int(atoms[first].start), atoms[last].end(), count >= leastBlock
+				p.Start, p.End, p.Inserted = int(atoms[first].start), atoms[last].end(), changedAround(atoms, first, last) >= leastBlock
 				j.Places = append(j.Places, p)
 			}
 			indexes = indexes[count:]
@@ -66,6 +66,17 @@ func (p Place) rank() int {
 		return 1
 	}
 	return 0
+}
+
+// changedAround counts the atoms from first to last and the changed ones next to them, up to a block's.
+func changedAround(atoms []atom, first, last int) int {
+	for last-first < leastBlock && first > 0 && atoms[first-1].changed() {
+		first--
+	}
+	for last-first < leastBlock && last+1 < len(atoms) && atoms[last+1].changed() {
+		last++
+	}
+	return last - first + 1
 }
 
 // isJoined reports whether the first and the last of some atoms are in one place.

@@ -83,6 +83,9 @@ func feed(title, base string, all []render.Entry) ([]byte, error) {
 
 func feedSummary(entry *render.Entry) string {
 	load := render.Count(entry.Lines.Changed(), "line") + " changed; " + render.Number(entry.Lines.ToRead) + " to read"
+	if logic := entry.Lines.Logic(); logic < entry.Lines.ToRead {
+		load += " (" + render.Number(logic) + " logic)"
+	}
 	summary := strings.Join(append([]string{load}, alsoToRead(entry)...), ", ") + "."
 	for _, signal := range entry.Signals {
 		summary += fmt.Sprintf("\n%s (%s): %s", signal.ID, signalClass(signal), signal.Message)

@@ -107,7 +107,7 @@ func expectParts(t *testing.T, text string, parts ...string) {
 func TestIndexShowsEveryEntry(t *testing.T) {
 	index := frontOf(t, Site{Index: mixedIndex()})[indexPath]
 	expectParts(t, index,
-		"href=quay/1.1.0/index.html>1.0.0 → 1.1.0<", "12 to read</b> (9 code) of 125,583 lines", "2025-01-02",
+		"href=quay/1.1.0/index.html>1.0.0 → 1.1.0<", "9 logic</b> among 12 to read of 125,583 lines", "2025-01-02",
 		"Also 960 lines set aside, 2 minified files", "Also 1 binary file", "Also 4 repeated edits", "0.3.1 (new)",
 		"new-host ×2", "install-hook · accepted", "install-hook · high", ">A new postinstall script runs at install.<",
 		"buoy-2.1.gem is cut off", "Hint: download it again", "href=buoy/2.1/index.html>Report from an earlier build",
@@ -198,7 +198,7 @@ func TestFeedIsDatedByTheRegistry(t *testing.T) {
 		t.Errorf("the entries are %q; want the five that did not fail, newest first", got)
 	}
 	expectParts(t, text, "<updated>2025-06-07T00:00:00Z</updated><author>", "npm:quay 1.1.0 → 2.0.0",
-		"4,000 lines changed; 80 to read, 960 lines set aside, 2 minified files.", "install-hook (high): A new")
+		"4,000 lines changed; 80 to read (60 logic), 960 lines set aside, 2 minified files.", "install-hook (high): A new")
 }
 
 func TestLongFeedKeepsTheNewestAndTheUndated(t *testing.T) {

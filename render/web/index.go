@@ -14,9 +14,9 @@ type indexView struct {
 	Removed      []indexMention
 	Skipped      []indexMention
 
-	Reports, Failed, WithHigh int // numbers of pairs
-	Changed, ToRead, SetAside int // lines of all reports
-	Dated                     bool
+	Reports, Failed, WithHigh        int // numbers of pairs
+	Changed, ToRead, Logic, SetAside int // lines of all reports
+	Dated                            bool
 }
 
 // An indexPackage is a package with its pairs, in manifest order.
@@ -83,6 +83,7 @@ func (v *indexView) count(pair *indexPair) {
 	v.Reports++
 	v.Changed += pair.Changed
 	v.ToRead += pair.Lines.ToRead
+	v.Logic += pair.Lines.Logic()
 	v.SetAside += pair.Lines.SetAside
 	if pair.High > 0 {
 		v.WithHigh++

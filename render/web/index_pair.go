@@ -142,7 +142,8 @@ func indexBar(lines report.Lines) []indexBarPart {
 	const length, least = 1000, 15
 	total, code := lines.Changed(), lines.ToReadByKind.Code
 	parts := slices.DeleteFunc([]indexBarPart{
-		{Class: "code", Width: code},
+		{Class: "code", Width: lines.Logic()},
+		{Class: "derived", Width: code - lines.Logic()},
 		{Class: "prose", Width: lines.ToRead - code},
 		{Class: "folded", Width: total - lines.ToRead - lines.SetAside},
 		{Class: "aside", Width: lines.SetAside},

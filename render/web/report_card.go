@@ -12,7 +12,6 @@ import (
 	"diffpress/diff"
 	"diffpress/diff/align"
 	"diffpress/diff/report"
-	"diffpress/diff/role"
 	"diffpress/diff/view"
 	"diffpress/render"
 	"diffpress/render/web/internal/sheet"
@@ -179,10 +178,8 @@ func (c *fileCard) describeContent() {
 
 func (c *fileCard) describeRows() {
 	file := c.file
-	if file.Role != role.Code {
-		c.badge([...]string{role.Test: "test", role.Doc: "docs"}[file.Role], "")
-	} else if file.Bundle && !file.Minified {
-		c.badge("built", "")
+	if file.Kind != report.Logic {
+		c.badge(strings.Replace(string(file.Kind), "doc", "docs", 1), "")
 	}
 	if c.rows.ByToken() {
 		c.badge("token view", "")

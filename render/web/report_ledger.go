@@ -41,6 +41,10 @@ func newReportLedger(rep *report.Report, entry *render.Entry) reportLedger {
 		byKind[f.Kind] += f.Lines
 	}
 	kinds := rep.Lines.ToReadByKind
+	derived := ledgerGroup{Class: "derived", Label: "other code"}
+	derived.add("types", rep.Lines.CodeByKind.Types)
+	derived.add("data", rep.Lines.CodeByKind.Data)
+	derived.add("builds", rep.Lines.CodeByKind.Builds)
 	prose := ledgerGroup{Class: "prose", Label: "more to read"}
 	prose.add("comments", kinds.Comments)
 	prose.add("tests", kinds.Tests)
@@ -54,7 +58,7 @@ func newReportLedger(rep *report.Report, entry *render.Entry) reportLedger {
 			folded.add(kind.Label, byKind[kind.Kind])
 		}
 	}
-	groups := []ledgerGroup{{Class: "code", Label: "code to read", Lines: kinds.Code}, prose, folded, aside}
+	groups := []ledgerGroup{{Class: "code", Label: "logic to read", Lines: rep.Lines.Logic()}, derived, prose, folded, aside}
 	return reportLedger{rep.Lines, rep.Counts.Changed, beyondLines(entry), indexBar(rep.Lines),
 		slices.DeleteFunc(groups, func(g ledgerGroup) bool { return g.Lines == 0 })}
 }

@@ -14,7 +14,9 @@ type section struct {
 }
 
 // sections stand between the signals and the metadata, in this order.
-var sections = []section{}
+var sections = []section{
+	{"builds", buildsSection},
+}
 
 // An answer is one line at the top of the overview, which says what a section found.
 type answer struct {

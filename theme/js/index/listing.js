@@ -29,6 +29,7 @@ const tests = new Map([
  */
 const weights = new Map([
   ["date", (facts) => Number(facts.date ?? 0)],
+  ["logic", (facts) => Number(facts.logic ?? 0)],
   ["read", (facts) => Number(facts.read ?? 0)],
   ["changed", (facts) => Number(facts.changed ?? 0)],
   ["signals", (facts) => Number(facts.high ?? 0) * 1e6 + Number(facts.notices ?? 0)],
