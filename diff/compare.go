@@ -49,7 +49,39 @@ func Compare(old, new *tree.Tree) *Comparison {
 		}
 	}
 	matches = append(matches, findRenames(deleted, added, VersionSpellings(old.Version, new.Version))...)
+	c := compareMatches(old, new, matches)
+	c.Records = [...][]record.Record{record.Check(old), record.Check(new)}
+	return c
+}
 
+// ComparePairs is Compare for files whose partners are known. Each pair is by Side, and may lack one
+// of the two. An old file may have several partners.
+func ComparePairs(pairs [][2]*tree.File) *Comparison {
+	var trees [2]*tree.Tree
+	for side := range trees {
+		t := &tree.Tree{}
+		for _, pair := range pairs {
+			if pair[side] != nil {
+				t.Files = append(t.Files, pair[side])
+			}
+		}
+		t.Sort()
+		t.Files = slices.CompactFunc(t.Files, func(a, b *tree.File) bool { return a.Path == b.Path })
+		trees[side] = view.Decoded(t)
+	}
+	matches := make([]match, len(pairs))
+	for i, pair := range pairs {
+		if pair[Old] != nil {
+			matches[i].old = trees[Old].File(pair[Old].Path)
+		}
+		if pair[New] != nil {
+			matches[i].new = trees[New].File(pair[New].Path)
+		}
+	}
+	return compareMatches(trees[Old], trees[New], matches)
+}
+
+func compareMatches(old, new *tree.Tree, matches []match) *Comparison {
 	// Largest first, so that no core is left alone with a huge file at the end.
 	slices.SortFunc(matches, func(a, b match) int { return cmp.Compare(b.textSize(), a.textSize()) })
 	changes := make([]*Change, len(matches))
@@ -63,8 +95,7 @@ func Compare(old, new *tree.Tree) *Comparison {
 		}
 	})
 	slices.SortFunc(changes, func(a, b *Change) int { return strings.Compare(a.Path(), b.Path()) })
-	records := [...][]record.Record{record.Check(old), record.Check(new)}
-	return &Comparison{Old: old, New: new, Changes: changes, Records: records}
+	return &Comparison{Old: old, New: new, Changes: changes}
 }
 
 func (m match) textSize() int { return len(cmp.Or(m.new, m.old).Text) }
@@ -119,7 +150,7 @@ func (c *Change) findEdits(differ *lines.Differ) {
 	if len(c.Edits) == 0 && c.Old != nil && c.New != nil {
 		c.NotCompared = "its encoding changed, while the decoded text is the same"
 	}
-	c.Minified = isMinified(cmp.Or(c.New, c.Old))
+	c.Minified = !view.IsListing(cmp.Or(c.New, c.Old).File) && isMinified(cmp.Or(c.New, c.Old))
 }
 
 // wrappedLine is shorter than the lines of the minifiers that wrap their output.

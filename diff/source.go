@@ -7,6 +7,7 @@ import (
 	"diffpress/diff/lines"
 	"diffpress/diff/role"
 	"diffpress/diff/token"
+	"diffpress/diff/view"
 )
 
 // A Source is a file with what the analyses need of its text.
@@ -23,11 +24,14 @@ type Source struct {
 
 // NewSource indexes a file's lines. One that is not text has none.
 func NewSource(file *tree.File) *Source {
-	language := token.PlainText
-	if file.Mode != tree.Symlink {
-		language = role.Language(file.Path, file.Text)
+	name := view.Name(file)
+	language := role.Language(name, file.Text)
+	if view.IsListing(file) {
+		language = token.Listing
+	} else if file.Mode == tree.Symlink {
+		language = token.PlainText
 	}
-	return &Source{File: file, Lines: lines.Split(file.Text), Language: language, Role: role.Of(file.Path)}
+	return &Source{File: file, Lines: lines.Split(file.Text), Language: language, Role: role.Of(name)}
 }
 
 // Spans lexes the file, once for all who ask.

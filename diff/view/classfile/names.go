@@ -48,24 +48,33 @@ func javaType(descriptor string) (written, rest string) {
 	return className(name) + brackets, rest
 }
 
+// Types writes a descriptor's parameters and its result as in Java. A field's has only a result,
+// and one that is malformed has none.
+func Types(descriptor string) (parameters []string, result string) {
+	rest, isMethod := strings.CutPrefix(descriptor, "(")
+	for isMethod && !strings.HasPrefix(rest, ")") {
+		if result, rest = javaType(rest); result == "" {
+			return nil, ""
+		}
+		parameters = append(parameters, result)
+	}
+	if isMethod {
+		rest = rest[1:]
+	}
+	if result, rest = javaType(rest); rest != "" {
+		return nil, ""
+	}
+	return parameters, result
+}
+
 // typed writes a descriptor to follow a name: ": int" for a field, "(int, long): void" for a method.
 func typed(descriptor string) string {
-	var text strings.Builder
-	rest, isMethod := strings.CutPrefix(descriptor, "(")
-	for separator := "("; isMethod; separator = ", " {
-		var parameter string
-		if after, closed := strings.CutPrefix(rest, ")"); closed {
-			text.WriteString(strings.TrimSuffix(separator, ", ") + ")")
-			rest = after
-			break
-		} else if parameter, rest = javaType(rest); parameter == "" {
-			break
-		}
-		text.WriteString(separator)
-		text.WriteString(parameter)
+	parameters, result := Types(descriptor)
+	switch {
+	case result == "":
+		return " " + strconv.Quote(descriptor)
+	case descriptor[0] == '(':
+		return "(" + strings.Join(parameters, ", ") + "): " + result
 	}
-	if result, rest := javaType(rest); result != "" && rest == "" {
-		return text.String() + ": " + result
-	}
-	return " " + strconv.Quote(descriptor)
+	return ": " + result
 }
