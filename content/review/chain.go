@@ -32,8 +32,8 @@ func (f *File) Judge(pkg tree.Package, from, to Side) (s Standing) {
 	// Each better stop lies between the last one and the new side, whichever way the versions run.
 	steps, stop := f.walk(to, from), from
 	for _, r := range steps {
-		direction := compareVersions(pkg, stop, r.To)
-		if direction*compareVersions(pkg, r.To, to) > 0 && f.Rejections(r.To) == nil {
+		isOurs := r.Package == pkg || from.SHA256 != nil // every package's chains start from none
+		if isOurs && compareVersions(pkg, stop, r.To)*compareVersions(pkg, r.To, to) > 0 && f.Rejections(r.To) == nil {
 			stop, s.Reached = r.To, r.To
 		}
 	}

@@ -84,6 +84,14 @@ func TestEveryFileOfASideCounts(t *testing.T) {
 	}
 }
 
+func TestAnotherPackageIsNoStop(t *testing.T) {
+	other := tree.Package{Ecosystem: ecosystem.NPM, Name: "other"}
+	file := newFile(records("none>1"))
+	if s := file.Judge(other, Side{}, side("2")); s.Chain != nil || file.Newest(other, "").Version != "" {
+		t.Errorf("got %+v", s)
+	}
+}
+
 func TestNewest(t *testing.T) {
 	for _, c := range []struct{ file, upTo, want string }{
 		{"", "", ""},
