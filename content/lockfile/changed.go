@@ -14,7 +14,7 @@ import (
 // They are far stricter than what a user may name, since most files that end in ".txt" are none.
 var otherNames = []string{
 	"npm-shrinkwrap.json", "gems.locked", "*.gemfile.lock", "pylock.*.toml", "*.py.lock", "*requirements*.txt",
-	"*.lockfile", "*.versions.toml",
+	"*.lockfile", "*.versions.toml", "bun.lockb",
 }
 
 // Changed returns the lock files below dir that git says were changed or added between two
@@ -29,7 +29,14 @@ func Changed(ctx context.Context, dir, since, until string) ([]string, error) {
 		return nil, &Error{fmt.Sprintf("%q is not a git revision: %v", since, err), revisionHint}
 	}
 	names, err := git.Changed(ctx, dir, from, until)
-	return slices.DeleteFunc(names, func(name string) bool { return !isNamedByItsTool(name) }), err
+	for i, name := range names {
+		// A go.sum is read with its go.mod, and can change alone.
+		if path.Base(name) == "go.sum" {
+			names[i] = path.Join(path.Dir(name), "go.mod")
+		}
+	}
+	slices.Sort(names)
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return !isNamedByItsTool(name) }), err
 }
 
 func isNamedByItsTool(file string) bool {

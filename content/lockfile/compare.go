@@ -15,6 +15,7 @@ type Changes struct {
 	Conflicts []Conflict
 	Removed   []Removed
 	Skipped   []Skipped
+	Since     string // the older state's commit, if it is a revision
 }
 
 // An Upgrade is a version to report on. It may be a downgrade.

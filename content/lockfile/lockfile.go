@@ -25,7 +25,7 @@ import (
 // A Request names a lock file and two of its states.
 type Request struct {
 	Path  string
-	Since string // a git revision, the path of a copy, or "none"
+	Since string // a git revision, "REV..." for the merge base, the path of a copy, or "none"
 	Until string // likewise; empty for the file at Path
 	Dir   string // where the paths of copies start
 
@@ -46,6 +46,7 @@ func Diff(ctx context.Context, request Request) (Changes, error) {
 	}
 	var sides [2][]dependency
 	var unfinished []error
+	var commits [2]string
 	for i, when := range []string{request.Since, request.Until} {
 		if i == 0 && strings.EqualFold(when, "none") {
 			continue
@@ -54,7 +55,10 @@ func Diff(ctx context.Context, request Request) (Changes, error) {
 		if err != nil {
 			return Changes{}, err
 		}
-		if sides[i], err = format.read(state); err != nil && len(sides[i]) == 0 {
+		commits[i] = state.commit
+		if sides[i], err = format.read(state); err != nil && i == 0 && state.isUnborn() {
+			continue
+		} else if err != nil && len(sides[i]) == 0 {
 			return Changes{}, err
 		} else if err != nil {
 			unfinished = append(unfinished, err)
@@ -70,7 +74,9 @@ func Diff(ctx context.Context, request Request) (Changes, error) {
 	if len(unfinished) == 1 {
 		return Changes{}, unfinished[0]
 	}
-	return compare(sides[0], sides[1]), nil
+	changes := compare(sides[0], sides[1])
+	changes.Since = commits[0]
+	return changes, nil
 }
 
 // A format is one kind of lock file.

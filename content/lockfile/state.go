@@ -26,12 +26,6 @@ type state struct {
 	load   func(name string) ([]byte, error) // names start from the lock file's folder
 }
 
-// SinceCommit returns the commit of the older state, or "" if that is no revision.
-func (r Request) SinceCommit(ctx context.Context) string {
-	older, _ := locate(ctx, r, r.Since)
-	return older.commit
-}
-
 // locate finds the state that when names.
 func locate(ctx context.Context, request Request, when string) (state, error) {
 	if when == "" {

@@ -17,13 +17,12 @@ import (
 // comes first.
 func (p *Planner) expandLockfile(ctx context.Context, e *expansion, source manifest.Lockfile) error {
 	m, project := e.manifest, filepath.Dir(source.Path)
-	request := lockfile.Request{
+	changes, err := lockfile.Diff(ctx, lockfile.Request{
 		Path: source.Path, Since: source.Since, Until: source.Until, Dir: m.Dir, Registries: m.Registries,
 		OnRegistry: func(pkg tree.Package, address string) bool {
 			return p.Registry.Hosts(ctx, registry.Ref{Package: pkg, Project: project}, address)
 		},
-	}
-	changes, err := lockfile.Diff(ctx, request)
+	})
 	if err != nil {
 		return err
 	}
@@ -32,8 +31,8 @@ func (p *Planner) expandLockfile(ctx context.Context, e *expansion, source manif
 		e.add(side, side).Err = conflict
 	}
 	var reviewsSince *review.File
-	if p.Reviews != nil {
-		reviewsSince = reviewsAt(ctx, m.Reviews, request.SinceCommit(ctx))
+	if p.Reviews != nil && changes.Since != "" {
+		reviewsSince = reviewsAt(ctx, m.Reviews, changes.Since)
 	}
 	for _, upgrade := range changes.Upgrades {
 		if upgrade.To.Project = project; upgrade.From.Package.Name != "" {

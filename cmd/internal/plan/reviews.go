@@ -26,7 +26,9 @@ func reviewSide(release tree.Release) (side review.Side) {
 		return side
 	}
 	side.Version = address.Label(release)
-	side.SHA256 = []string{release.SHA256}
+	for _, file := range release.Digests() {
+		side.SHA256 = append(side.SHA256, file.SHA256)
+	}
 	return side
 }
 
@@ -72,9 +74,6 @@ func (f *Fetched) judge(reviews *review.File) *report.Review {
 // reviewsAt returns the reviews file as of a commit, or nil if that cannot be known, as for a file outside the
 // repository. A file that was missing or unreadable then vouches for nothing, and so is an empty one.
 func reviewsAt(ctx context.Context, path, commit string) *review.File {
-	if commit == "" {
-		return nil
-	}
 	data, err := git.ReadFile(ctx, filepath.Dir(path), commit, filepath.Base(path), review.MaxBytes)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil

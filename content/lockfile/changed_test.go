@@ -1,0 +1,43 @@
+package lockfile
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestChangedFindsLockFilesByTheirToolsNames(t *testing.T) {
+	if _, err := exec.LookPath("git"); err != nil {
+		t.Skip("git is not on PATH")
+	}
+	files := map[string]string{".gitignore": "ignored/\n"}
+	for name := range strings.FieldsSeq(`yarn.lock same/yarn.lock gone/uv.lock go/go.mod go/go.sum notes.txt
+		requirements/base.txt dev-requirements.txt yarn.old.lock ignored/yarn.lock`) {
+		files[name] = "old\n"
+	}
+	dir := writeFiles(t, files)
+	git := gitIn(t, dir)
+	git("init")
+	git("add", ".")
+	git("commit", "-m", "old")
+	for name := range files {
+		if name != ".gitignore" && name != "same/yarn.lock" && name != "go/go.mod" {
+			must(0, os.WriteFile(filepath.Join(dir, name), []byte("new\n"), 0o644))
+		}
+	}
+	git("rm", "-f", "gone/uv.lock")
+	git("commit", "-am", "new")
+	must(0, os.WriteFile(filepath.Join(dir, "go/Cargo.lock"), nil, 0o644))
+
+	for _, c := range []struct{ below, since, until, want string }{
+		{"", "HEAD~1", "HEAD", "dev-requirements.txt go/go.mod requirements/base.txt yarn.lock"},
+		{"go", "HEAD~1...", "", "Cargo.lock go.mod"},
+		{"same", "HEAD~1", "", ""},
+	} {
+		if got := must(Changed(t.Context(), filepath.Join(dir, c.below), c.since, c.until)); strings.Join(got, " ") != c.want {
+			t.Errorf("%+v: got %q", c, got)
+		}
+	}
+}
