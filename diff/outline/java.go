@@ -1,0 +1,182 @@
+package outline
+
+import (
+	"slices"
+	"strings"
+
+	"diffpress/content/ecosystem"
+	"diffpress/diff/token"
+)
+
+func java() *language {
+	return &language{
+		name: "Java", ecosystem: ecosystem.Maven, lexers: []*token.Language{token.Java},
+		read: func(m *decl) { readJava(m, m.file.all(), "") },
+		form: javaForm, entries: javaEntries, module: javaModule,
+		imports:   `\bimport\s+(?:static\s+)?%[1]s\.[^;]*;|\b%[1]s\.[A-Z]\w*`,
+		separator: ".", deprecation: "@Deprecated", typed: true, overloads: true,
+	}
+}
+
+// modified cuts a declaration after its annotations and modifiers.
+func modified(s run) (modifiers, rest run) {
+	for rest = s.undecorated(); rest.at(0).Is("public", "protected", "private", "static", "final", "abstract", "default",
+		"native", "synchronized", "transient", "volatile", "strictfp", "sealed", "non", "-"); {
+		modifiers, rest = append(modifiers, rest[0]), rest[1:].undecorated()
+	}
+	return modifiers, rest
+}
+
+// readJava reads a file, or the body of a class, an interface, an enum or a record, as keyword says.
+func readJava(parent *decl, pieces run, keyword string) {
+	f := parent.file
+	if pieces = f.angled(pieces); keyword == "enum" {
+		var constants run
+		constants, pieces = pieces.cut(";")
+		for _, whole := range constants.split(",") {
+			if s := whole.undecorated(); s.at(0).IsWord() {
+				d := parent.declare(constant, public, whole, s[0])
+				d.headEnd = s[0].End
+			}
+		}
+	}
+	for _, whole := range pieces.statements(func(s run, _ token.Piece) bool { return opens(s.last(), '{') && !s.has("=") }) {
+		modifiers, s := modified(whole)
+		isVisible := modifiers.has("public", "protected") || keyword == "interface" && !modifiers.has("private")
+		a := publicIf(isVisible, private)
+		declared, _ := s.cut("=")
+		switch list := declared.group('('); {
+		case s.starts("import"):
+			if path, rest := s[1:].skip("static").path("."); len(rest) == 0 && path != nil {
+				parent.refer(private, whole, s.last(), ref{module: strings.Join(path, ".")})
+			}
+		case s.starts("package"):
+		case s.skip("@").at(0).Is("class", "interface", "enum", "record") && s.skip("@").at(1).IsWord():
+			readJavaType(parent.declare(class, a, whole, s.skip("@")[1]), modifiers, s.skip("@"))
+		case list < len(declared) && list > 0:
+			d := parent.declare(function, a, whole, s[list-1])
+			d.head, d.headEnd = s.start(), s[list].End
+			d.required = !opens(s.last(), '{') && !modifiers.has("native") && !s.has("default")
+			if list == 1 || isAngled(s[0]) && list == 2 {
+				d.kind, d.name = constructor, ""
+			}
+			d.access = javaAccess(d.access, d.name)
+		case len(declared) > 1:
+			readJavaFields(parent, whole, s, a, modifiers.has("static") && modifiers.has("final") || keyword == "interface")
+		}
+	}
+}
+
+// javaAccess hides the methods that any class has.
+func javaAccess(a access, method string) access {
+	if isOneOf(method, "toString", "hashCode", "equals", "finalize") {
+		return min(a, hidden)
+	}
+	return a
+}
+
+func readJavaFields(parent *decl, whole, s run, a access, isConstant bool) {
+	for _, item := range s.split(",") {
+		declared, _ := item.cut("=")
+		for opens(declared.last(), '[') {
+			declared = declared[:len(declared)-1]
+		}
+		if declared.last().IsWord() {
+			d := parent.declare(field, a, whole, declared.last())
+			if d.head, d.headEnd = item.start(), declared.end(); isConstant {
+				d.kind = constant
+			}
+		}
+	}
+}
+
+func readJavaType(c *decl, modifiers, s run) {
+	f, keyword, header := c.file, s[0].Text, s[:len(s)-1]
+	c.head, c.headEnd, c.sealed = s.start(), header.end(), modifiers.has("sealed") && !modifiers.has("non")
+	if isAngled(s.at(2)) {
+		c.generics = f.typeParameters(s[2])
+	}
+	header, _ = header.cut("permits")
+	for _, base := range header[header.index("extends", "implements"):].split("extends", "implements", ",") {
+		path, _ := base.undecorated().path(".")
+		isInterface := keyword == "interface" || base.start() > header.at(header.index("implements")).Start && header.has("implements")
+		c.addJavaBase(strings.Join(path, "."), isInterface && keyword != "interface" && !modifiers.has("abstract"))
+	}
+	c.load = func() {
+		readJava(c, f.inside(s.last()), keyword)
+		components := header.at(header.group('('))
+		for _, component := range f.list(components) {
+			accessor := c.declare(function, public, component, component.last())
+			accessor.head, accessor.form = component.start(), &form{result: javaType(f, component[:len(component)-1])}
+		}
+		if keyword == "record" && components.Exists() {
+			c.declare(constructor, c.access, run{s[1], components}, s[1]).name = ""
+		}
+		isConstructor := func(d *decl) bool { return d.kind == constructor }
+		if keyword == "class" && !slices.ContainsFunc(c.members, isConstructor) {
+			implicit := &decl{kind: constructor, access: c.access, parent: c, file: f, form: &form{}, signature: c.name + "()"}
+			c.members = append(c.members, implicit)
+		}
+		c.sealIfUnbuilt()
+	}
+}
+
+// addJavaBase leaves out the well-known bases that have no method for a class to give up. An interface
+// that a concrete class implements can only add to it, so that one is no gap if it is outside the package.
+func (c *decl) addJavaBase(name string, onlyAdds bool) {
+	const plain = "Object Enum Record Annotation Serializable Cloneable RandomAccess Exception RuntimeException IOException"
+	if !hasWord(plain, name[strings.LastIndexByte(name, '.')+1:]) && name != "" {
+		c.bases = append(c.bases, ref{module: name, access: public, onlyAdds: onlyAdds})
+	}
+}
+
+// sealIfUnbuilt marks a class that users cannot extend for want of a constructor.
+func (c *decl) sealIfUnbuilt() {
+	best, hasAny := private, false
+	for _, d := range c.members {
+		if d.kind == constructor {
+			best, hasAny = max(best, d.access), true
+		}
+	}
+	c.sealed = c.sealed || hasAny && best == private
+}
+
+// javaType spells a type as it is after erasure, but for type parameters.
+func javaType(f *file, r run) string {
+	var words []string
+	for _, r = modified(r); len(r) > 0; r = r[1:].undecorated() {
+		if r.starts(".", ".", ".") {
+			words, r = append(words, "[]"), r[2:]
+		} else if r.starts(".") && len(words) > 0 {
+			words = words[:len(words)-1]
+		} else if !isAngled(r[0]) {
+			words = append(words, r[0].Text)
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+func javaForm(d *decl, head run) (read form) {
+	f := d.file
+	head = f.angled(head)
+	for c := d.parent; c != nil; c = c.parent {
+		read.generics = append(read.generics, c.generics...)
+	}
+	if isAngled(head.at(0)) {
+		read.generics, head = append(read.generics, f.typeParameters(head[0])...), head[1:]
+	}
+	if !d.kind.isCalled() {
+		return form{result: javaType(f, head[:max(0, len(head)-1)]), generics: read.generics}
+	}
+	for _, item := range f.list(head.last()) {
+		name := item[:item.group('[')].last()
+		if item.last().IsWord() {
+			name = item.last()
+		}
+		p := param{name: name.Text, optional: item.from(len(item)-min(4, len(item))).starts(".", ".")}
+		p.typ = javaType(f, slices.DeleteFunc(item, func(p token.Piece) bool { return p == name }))
+		read.params = append(read.params, p)
+	}
+	read.result = javaType(f, head[:max(0, len(head)-2)])
+	return read
+}

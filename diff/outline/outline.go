@@ -1,0 +1,86 @@
+// Package outline says which declarations a release changes, and what that means to those who import it.
+//
+// It is no compiler. A file per language finds declarations among the lexer's tokens, and passes over
+// their bodies. Imports, re-exports and inheritance are all references from one declaration to another,
+// which scope.go follows; compare.go then walks both releases from their entries, for all languages alike.
+// Whatever cannot be followed is a gap, and a name that a gap may hide is never called removed.
+package outline
+
+import (
+	"diffpress/diff"
+	"diffpress/diff/parallel"
+)
+
+// A Change is what happened to a name.
+type Change string
+
+// The changes.
+const (
+	Added   Change = "added"
+	Removed Change = "removed"
+	Changed Change = "changed"
+)
+
+// A Declaration is a function, method, class, type or constant whose text differs.
+type Declaration struct {
+	Name   string `json:"name"`
+	Change Change `json:"change"`
+	Side   string `json:"side"`
+	Line   int    `json:"line"`
+}
+
+// An Entry is a public name that is added or removed, or whose signature differs.
+type Entry struct {
+	Name       string   `json:"name"` // as a user writes it, by its shortest public route
+	Kind       string   `json:"kind"`
+	Change     Change   `json:"change"`
+	Breaking   bool     `json:"breaking"`
+	Reasons    []Reason `json:"reasons,omitempty"`    // why it is breaking
+	Deprecated bool     `json:"deprecated,omitempty"` // newly
+	Old        string   `json:"old,omitempty"`        // a line for each overload that differs
+	New        string   `json:"new,omitempty"`
+	diff.Place
+	UsedAt []diff.Place `json:"used_at,omitempty"` // in the user's own files
+
+	route *route
+}
+
+// An Interface is what changed for those who import the package.
+type Interface struct {
+	Entries []Entry  // what breaks first, and of that first what the user's code uses; then by name
+	Notes   []string // a sentence for each part that could not be read
+
+	language  *language // nil unless it was read
+	imports   []string  // the names by which the old release is imported
+	importers int       // of the user's files, those that do so
+}
+
+// An Outline is the declarations of each changed file, and the interface.
+type Outline struct {
+	Declarations [][]Declaration // by the index of Comparison.Changes
+	Interface
+}
+
+// Find outlines a comparison. Changed files are read side by side, and an unchanged one only
+// if the way from the package's entries leads through it.
+func Find(c *diff.Comparison) Outline {
+	found := Outline{Declarations: make([][]Declaration, len(c.Changes))}
+	files := make([][2]*file, len(c.Changes))
+	depth, edits := deepest, 0
+	for _, change := range c.Changes {
+		if edits += len(change.Edits); edits > mostEdits {
+			depth = 1
+		}
+	}
+	parallel.Each(len(files), func(i int) {
+		for _, side := range diff.Sides {
+			if source := c.Changes[i].Source(side); source != nil {
+				files[i][side] = newFile(source.File)
+				files[i][side].source, files[i][side].change = source, c.Changes[i]
+			}
+		}
+		found.Declarations[i] = declarations(c.Changes[i], files[i], depth)
+	})
+	found.Interface = compareReleases(newReleases(c, files))
+	return found
+}

@@ -1,0 +1,357 @@
+package outline
+
+import (
+	"cmp"
+	"strings"
+
+	"diffpress/content/ecosystem"
+	"diffpress/diff/token"
+)
+
+func python() *language {
+	return &language{
+		name: "Python", ecosystem: ecosystem.PyPI, lexers: []*token.Language{token.Python},
+		read: readPython, form: pythonForm, entries: pythonEntries, module: pythonModule,
+		imports:   `(?m)^[ \t]*(?:from[ \t]+%[1]s\b[\w.]*[ \t]+import[ \t]*(?:\([^)]*\)|(?:.*\\\r?\n)*.*)|import[ \t]+(?:.*,[ \t]*)?%[1]s\b.*)`,
+		separator: ".", deprecation: "deprecated(", named: true,
+	}
+}
+
+func readPython(m *decl) {
+	readPythonBlock(m, m.file.first(), len(m.file.Text), public)
+	if _, isComputed := m.listed[""]; isComputed {
+		m.listed = nil
+	}
+}
+
+// logicalLine returns the pieces from offset to the end of their line, and of the lines that continue it.
+func (f *file) logicalLine(buffer run, offset, end int) run {
+	line := buffer[:0]
+	for p := f.next(offset, end); p.Exists(); p = f.next(p.End, end) {
+		if !p.Is(`\`) {
+			line = append(line, p)
+		}
+		rest := f.Text[p.End:end]
+		if rest = rest[token.IndentSize(rest):]; !p.Is(`\`) && (rest == "" || strings.IndexByte("\r\n#", rest[0]) >= 0) {
+			break
+		}
+	}
+	return line
+}
+
+// indentAt returns the indentation of the line that a statement starts at offset.
+func (f *file) indentAt(offset int) int {
+	return offset - len(strings.TrimRight(f.Text[:offset], " \t"))
+}
+
+// blockEnd returns the end of the lines after a header that are indented further than it is.
+func (f *file) blockEnd(header run) int {
+	indent := f.indentAt(header.start())
+	next := f.scan(header.end(), func(line int) bool {
+		size := token.IndentSize(f.Text[line:])
+		return size <= indent && line+size < len(f.Text) && strings.IndexByte("\r\n#", f.Text[line+size]) < 0
+	})
+	for next > header.end() { // comments before the next statement are not part of this one
+		if token.IsSpace(f.Text[next-1]) {
+			next--
+		} else if span := f.cursor().SpanAt(next - 1); span.Kind == token.Comment {
+			next = int(span.Start)
+		} else {
+			break
+		}
+	}
+	return max(next, header.end())
+}
+
+// readPythonBlock reads the statements of a module or a class, and those of the conditions within it.
+func readPythonBlock(parent *decl, at, end int, most access) {
+	f := parent.file
+	var decorators run
+	for line := f.logicalLine(nil, at, end); len(line) > 0; line = f.logicalLine(line, at, end) {
+		at = line.end()
+		switch header := line.skip("async"); {
+		case line.starts("@"):
+			decorators = append(decorators, line[0])
+			continue
+		case header.at(0).Is("def", "class"):
+			at = f.blockEnd(line)
+			declarePython(parent, run{append(decorators, line[0])[0]}, header, at, most)
+		case header.at(0).Is("if", "elif", "else", "try", "except", "finally", "with"):
+			at = f.blockEnd(line)
+			condition, _ := header.cut(":")
+			within := most
+			if condition.has("TYPE_CHECKING") && !condition.has("not") || condition.has("__name__") {
+				within = hidden
+			}
+			body := max(condition.end(), header.at(len(condition)).End)
+			f.nested(func() { readPythonBlock(parent, body, at, within) })
+		case line.last().Is(":"):
+			at = f.blockEnd(line)
+			if body := f.Text[line.start():at]; strings.Contains(body, "globals()") || strings.Contains(body, "setattr(") {
+				parent.gaps = append(parent.gaps, gap{"names that a loop makes in " + f.Path, body, computed})
+			}
+		default:
+			for _, statement := range line.split(";") {
+				readPythonStatement(parent, statement, most)
+			}
+		}
+		decorators = decorators[:0]
+	}
+}
+
+// protocols are the special names whose loss a user notices, since object does not have them.
+const protocols = "call iter next aiter anext await enter exit aenter aexit len contains getitem setitem delitem version"
+
+func pythonAccess(name string) access {
+	special, isSpecial := strings.CutPrefix(name, "__")
+	return publicIf(name[0] != '_' || isSpecial && hasWord(protocols, strings.TrimSuffix(special, "__")), hidden)
+}
+
+func declarePython(parent *decl, statement, header run, end int, most access) {
+	f, colon := parent.file, header.index(":")
+	if !header.at(1).IsWord() || colon == len(header) {
+		f.broken = true
+		return
+	}
+	d := parent.declare(function, min(most, pythonAccess(header[1].Text)), statement, header[1])
+	d.headEnd, d.end = header[colon-1].End, end
+	decorators, body := f.Text[d.start:header.start()], header[colon].End
+	d.required = strings.Contains(decorators, "abstractmethod")
+	switch {
+	case header[0].Is("class"):
+		d.kind = class
+		d.load = func() { readPythonClass(d, body) }
+		for _, base := range f.list(header.at(header.group('('))) {
+			if path, rest := base.path("."); !rest.starts("=") && !isPlainBase(path) {
+				d.bases = append(d.bases, ref{path: path, access: public})
+			}
+		}
+		return
+	case d.name == "__init__" && parent.kind == class:
+		d.kind, d.name, d.access = constructor, "", most
+	case d.name == "__getattr__":
+		readPythonGetattr(parent, d, body)
+	case strings.Contains(decorators, ".setter") || strings.Contains(decorators, ".deleter"):
+		d.form = &form{} // so that only the getter's is compared
+		d.headEnd = d.head
+	}
+	d.deprecated = strings.Contains(d.text(), "DeprecationWarning") && warnsAtOnce(f, body, end)
+}
+
+// isPlainBase knows the usual bases that bring no public names.
+func isPlainBase(path []string) bool {
+	const plain = "object Generic Protocol ABC NamedTuple TypedDict Enum Exception Warning"
+	name := ""
+	if len(path) > 0 {
+		name = path[len(path)-1]
+	}
+	return hasWord(plain, name)
+}
+
+// warnsAtOnce reports whether the first statement of a body, imports aside, warns of deprecation.
+func warnsAtOnce(f *file, at, end int) bool {
+	line := f.logicalLine(nil, at, end)
+	if line.at(0).Is("import", "from") {
+		line = f.logicalLine(line, line.end(), end)
+	}
+	return line.has("warn") && !line.starts("if") && strings.Contains(line.last().Text, "DeprecationWarning")
+}
+
+// readPythonGetattr takes the names that a __getattr__ compares its argument with. Any other use of that is a gap.
+func readPythonGetattr(parent, d *decl, body int) {
+	f := d.file
+	params := d.readForm().params
+	for p := range f.cursor().Pieces(body, d.end) {
+		if len(params) == 0 || !p.Is(params[len(params)-1].name) || f.cursor().Previous(p).IsQuoted() {
+			continue
+		}
+		operator := f.cursor().Next(p)
+		names := run{f.cursor().Next(operator)}
+		if operator.Is("in") {
+			names = f.inside(f.next(operator.End, d.end))
+		}
+		if operator.Is("==", "in") && names.at(0).IsQuoted() {
+			for _, name := range names {
+				if name.IsQuoted() && name.Text != "" {
+					parent.declare(imported, hidden, run{name}, name).deprecated = strings.Contains(d.text(), "Deprecat")
+				}
+			}
+		} else if !strings.Contains(f.cursor().Before(p.Start, 40), "AttributeError") {
+			k := map[kind]gapKind{module: computed, class: opaque}[parent.kind]
+			parent.gaps = append(parent.gaps, gap{"what __getattr__ returns in " + f.Path, d.text(), k})
+			return
+		}
+	}
+}
+
+// readPythonClass also takes the attributes that methods set. Those of the constructor are public.
+func readPythonClass(c *decl, body int) {
+	f := c.file
+	readPythonBlock(c, body, c.end, public)
+	declared := map[string]bool{}
+	for _, member := range c.members {
+		declared[member.name] = true
+	}
+	for _, method := range c.members {
+		for at := method.headEnd; method.kind.isCalled(); {
+			skipped := strings.Index(f.Text[at:method.end], "self.")
+			if skipped < 0 {
+				break
+			}
+			at += skipped + len("self.")
+			name := f.cursor().Next(token.Piece{End: at})
+			if name.Start != at || !name.IsWord() || declared[name.Text] {
+				continue
+			}
+			after, c := f.cursor().Next(name), f.cursor()
+			if after.Is("=") || after.Is(":") && strings.TrimSpace(c.Before(at, 200)) == "self." ||
+				after.Is(",") && strings.Contains(c.After(at, 200), " = ") {
+				declared[name.Text] = method.kind == constructor
+				c.declare(field, min(pythonAccess(name.Text), publicIf(declared[name.Text], hidden)), run{name}, name)
+			}
+		}
+	}
+}
+
+func readPythonStatement(parent *decl, s run, most access) {
+	f := parent.file
+	switch {
+	case s.at(0).Is("import", "from"):
+		readPythonImport(parent, s, most)
+	case s.starts("__all__"):
+		readPythonAll(parent, s)
+	case s.starts("del"):
+		for _, member := range parent.members[max(0, len(parent.members)-500):] {
+			if s.has(member.name) {
+				member.access = hidden
+			}
+		}
+	case s.at(0).Is("globals", "setattr", "exec") || s.starts("sys", ".", "modules") && s.has("="):
+		parent.addGap(computed, "names that are set at run time", s)
+	case s.starts("type") && s.at(1).IsWord():
+		parent.declare(alias, min(most, pythonAccess(s[1].Text)), s, s[1])
+	case s.has("=") || s.at(1).Is(":"):
+		parts := s.split("=")
+		for i, targets := range parts {
+			if i > 0 && i == len(parts)-1 || targets.has("lambda") {
+				break
+			}
+			names, _ := targets.cut(":")
+			if len(names) == 1 && names[0].Nesting() > 0 {
+				names = f.inside(names[0])
+			}
+			for _, name := range names.split(",") {
+				if len(name) == 1 && name[0].IsWord() && name[0].Kind != token.Keyword {
+					d := parent.declare(variable, min(most, pythonAccess(name[0].Text)), s, name[0])
+					d.headEnd = targets.end()
+					assignPython(d, parts[len(parts)-1], len(parts) > 1)
+				}
+			}
+		}
+	}
+}
+
+func assignPython(d *decl, value run, hasValue bool) {
+	if path, rest := value.path("."); hasValue && path != nil && len(rest) == 0 && value[0].Kind != token.Keyword {
+		d.target = &ref{path: path}
+	} else if hasValue {
+		d.gaps = []gap{{"the value of " + d.name + " in " + d.file.Path, d.text(), opaque}}
+	}
+	if d.parent.kind == class {
+		d.kind = field
+	} else if isUpper(d.name) {
+		d.kind = constant
+	}
+}
+
+// readPythonImport binds imported names. They are public where a package gathers its own
+// modules' names, and where "as" repeats the name.
+func readPythonImport(parent *decl, s run, most access) {
+	f := parent.file
+	source, names := s.skip("from").cut("import")
+	from := strings.ReplaceAll(f.text(source), " ", "")
+	if names.starts("*") {
+		parent.bases = append(parent.bases, ref{module: from, access: min(most, publicIf(gathers(f, from), hidden))})
+		return
+	} else if opens(names.at(0), '(') {
+		names = f.inside(names[0])
+	}
+	for _, item := range names.split(",") {
+		path, rest := item.path(".")
+		if path == nil {
+			continue
+		}
+		name, target := item[0], ref{module: from, path: path}
+		if rest.starts("as") && rest.at(1).IsWord() {
+			name = rest[1]
+		} else if from == "" {
+			path = path[:1]
+		}
+		if from == "" {
+			target = ref{module: strings.Join(path, ".")}
+		}
+		isExport := gathers(f, from) || len(rest) == 2 && name.Text == item[0].Text
+		parent.refer(min(most, pythonAccess(name.Text), publicIf(isExport, hidden)), item, name, target)
+	}
+}
+
+func gathers(f *file, from string) bool {
+	top, _, _ := strings.Cut(from, ".")
+	return strings.Contains(f.Path, "/__init__.") && from != "" && (top == "" || hasWord(f.Path, top))
+}
+
+// readPythonAll adds to the list of public names. The empty name marks a list that is computed.
+func readPythonAll(m *decl, s run) {
+	if m.listed == nil {
+		m.listed = map[string]bool{}
+	}
+	value := s.from(s.find(func(p token.Piece) bool { return p.Is("=") || opens(p, '(') }))
+	for p := range m.file.cursor().Pieces(value.start(), value.end()) {
+		if p.IsQuoted() {
+			m.listed[cmp.Or(p.Text, "_")] = !s.has("remove")
+		} else if p.IsWord() && !p.Is("sorted", "list", "tuple") {
+			m.listed[""] = false
+			m.addGap(computed, "a computed __all__", s)
+			return
+		}
+	}
+}
+
+func pythonForm(d *decl, head run) (read form) {
+	f := d.file
+	if !d.kind.isCalled() {
+		_, annotation := head.cut(":", "=")
+		return form{result: f.spell(annotation, ".")}
+	}
+	list := head.group('(')
+	passed := eitherWay
+	for i, item := range f.list(head.at(list)) {
+		declared, value := item.cut("=")
+		name, annotation := declared.cut(":")
+		p := param{f.text(name), f.spell(annotation, "."), f.spell(value, ""), len(value) > 0, passed}
+		switch {
+		case i == 0 && d.parent.kind == class && !name.starts("*") && !strings.Contains(d.before(), "staticmethod"):
+			continue
+		case item.starts("/"):
+			for i := range read.params {
+				read.params[i].passed = byPosition
+			}
+			continue
+		case item.starts("*", "*"):
+			p.passed, p.optional = restByName, true
+		case item.starts("*"):
+			if p.passed, p.optional, passed = restByPosition, true, byName; len(name) == 1 {
+				continue
+			}
+		case strings.HasPrefix(p.name, "_") && p.optional: // for the package's own use
+			continue
+		case passed == eitherWay && (strings.HasPrefix(p.name, "_") || isOperatorMethod(d.name)):
+			p.passed = byPosition
+		}
+		read.params = append(read.params, p)
+	}
+	read.result = f.spell(head.from(list+1), ".")
+	return read
+}
+
+func isOperatorMethod(name string) bool { return strings.HasPrefix(name, "__") && name != "__call__" }

@@ -1,0 +1,128 @@
+package outline
+
+import (
+	"cmp"
+	"path"
+	"strings"
+
+	"diffpress/content/document"
+)
+
+// An npmEntry is the files that one import of a package leads to.
+type npmEntry struct{ types, code *decl }
+
+// scriptEntries takes each entry's types if both releases have them, and else its code.
+func scriptEntries(r, other *release) (entries []entry) {
+	if changedFolders(r, other, ".js", ".cjs", ".mjs", ".jsx", ".ts", ".cts", ".mts", ".tsx", ".json") == nil {
+		return nil
+	}
+	name, own := npmEntries(r)
+	_, others := npmEntries(other)
+	for subpath, e := range own {
+		twin, isInBoth := others[subpath]
+		m := cmp.Or(e.types, e.code)
+		if isInBoth && twin.types == nil {
+			m = e.code
+		}
+		imported := path.Join(name, subpath)
+		if m == nil || isInBoth && e.types == nil && twin.code == nil {
+			m = &decl{kind: module, gaps: []gap{{imported + ", whose entry is not in the package", "", damaged}}}
+		}
+		if isInBoth || hasExports(r) == hasExports(other) {
+			entries = append(entries, entry{subpath, imported, imported, m})
+		}
+	}
+	if hasExports(r) && !hasExports(other) {
+		r.notes = append(r.notes, "Only one release limits imports with \"exports\", so only the main entry is compared.")
+	}
+	return entries
+}
+
+func packageJSON(r *release) *document.Node {
+	if r.manifest == nil {
+		var err error
+		if r.manifest, err = document.JSON(cmp.Or(r.textAt("package.json"), "{}")); err != nil {
+			r.manifest, r.notes = &document.Node{}, append(r.notes, "package.json could not be read.")
+		}
+	}
+	return r.manifest
+}
+
+func hasExports(r *release) bool { return packageJSON(r).Get("exports").Exists() }
+
+func npmEntries(r *release) (name string, entries map[string]npmEntry) {
+	manifest := packageJSON(r)
+	main := cmp.Or(manifest.Get("main").Text, "index")
+	types := cmp.Or(manifest.Get("types").Text, manifest.Get("typings").Text, main)
+	legacy := npmEntry{r.scriptAt(types, true), r.scriptAt(main, false)}
+	entries = map[string]npmEntry{".": legacy}
+	add := func(subpath string, target *document.Node) {
+		var e npmEntry
+		for _, file := range exportTargets(target, 0) {
+			e.types, e.code = cmp.Or(e.types, r.scriptAt(file, true)), cmp.Or(e.code, r.scriptAt(file, false))
+		}
+		if subpath == "." {
+			entries[subpath] = npmEntry{cmp.Or(e.types, legacy.types), cmp.Or(e.code, legacy.code)}
+		} else if strings.Contains(subpath, "*") && target.Exists() {
+			r.notes = append(r.notes, "Not read: the entries that match "+subpath+" in package.json.")
+		} else if e != (npmEntry{}) {
+			entries[subpath] = e
+		}
+	}
+	add(".", manifest.Get("exports"))
+	for subpath, target := range manifest.Get("exports").Fields() {
+		if strings.HasPrefix(subpath, ".") {
+			add(subpath, target)
+		}
+	}
+	return cmp.Or(manifest.Get("name").Text, r.Package.Name), entries
+}
+
+// exportTargets returns the files of an export, under the conditions that Node and tsc set, in a fixed order.
+func exportTargets(target *document.Node, depth int) (files []string) {
+	if target.Kind == document.Text {
+		return []string{target.Text}
+	} else if depth > deepest {
+		return nil
+	}
+	choices := target.Children
+	if target.Kind == document.Table {
+		choices = nil
+		for _, condition := range []string{"types", "import", "node", "default", "require"} {
+			choices = append(choices, target.Get(condition))
+		}
+	}
+	for _, choice := range choices {
+		files = append(files, exportTargets(choice, depth+1)...)
+	}
+	return files
+}
+
+// scriptAt finds a module by a path that may lack its extension, or have that of its build.
+func (r *release) scriptAt(name string, wantsTypes bool) *decl {
+	name = path.Clean(name)
+	extension := path.Ext(name)
+	stem, isScript := strings.TrimSuffix(name, extension), isOneOf(extension, ".js", ".cjs", ".mjs", ".jsx")
+	index := path.Join(name, "index")
+	switch {
+	case isOneOf(extension, ".ts", ".cts", ".mts", ".tsx") && wantsTypes:
+		return r.moduleAt(name)
+	case isScript && wantsTypes:
+		typed := strings.Replace(extension, "j", "t", 1)
+		return r.moduleAt(stem+".d"+typed, stem+typed)
+	case isScript:
+		return r.moduleAt(name, index+".js")
+	case wantsTypes:
+		return r.moduleAt(name+".d.ts", name+".ts", name+".tsx", index+".d.ts", index+".ts")
+	}
+	return r.moduleAt(name+".js", name+".cjs", name+".mjs", index+".js")
+}
+
+func scriptModule(r *release, from *decl, name string) *decl {
+	if !strings.HasPrefix(name, ".") {
+		return nil
+	}
+	name = path.Join(path.Dir(from.file.Path), name)
+	isTyped := strings.HasSuffix(from.file.Path, "ts") || strings.HasSuffix(from.file.Path, "tsx")
+	return cmp.Or(r.scriptAt(name, isTyped), r.scriptAt(name, !isTyped))
+}
