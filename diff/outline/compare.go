@@ -224,7 +224,7 @@ func (w *walk) hiding(side diff.Side, scopes [2]*scope, s stop) (gap, bool) {
 	own, _ := differingGaps(scopes[side].gaps, scopes[1-side].gaps)
 	for _, g := range scopes[side].gaps {
 		if g.kind == damaged || g.kind == outside || g.kind == inherited && isMethod ||
- slices.Contains(own, g) && s.word != s.parent.word {
+			slices.Contains(own, g) && s.word != s.parent.word {
 			return g, true
 		}
 	}
@@ -365,6 +365,9 @@ func (w *walk) list(s stop, e Entry, old, new []*decl) {
 	}
 	e.Old, e.New = signatures(old), signatures(new)
 	e.Place = w.placeOf(side, slices.Concat(decls, s.bound[side]))
+	if side == diff.New && len(old) > 0 {
+		e.OldPlace = w.placeOf(diff.Old, old)
+	}
 	w.entries = append(w.entries, e)
 }
 

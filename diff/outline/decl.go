@@ -94,7 +94,7 @@ const (
 	computed  gapKind = iota // is always noted
 	opaque                   // a value of unknown make: noted only where it leaves a name in doubt
 	inherited                // likewise; but an unchanged base can still have a method that its class gave up
-	outside // likewise; but what is declared beside it is only a fallback, so it may have any name
+	outside                  // likewise; but what is declared beside it is only a fallback, so it may have any name
 	mixin                    // a statement that may add members to the names in its text
 	damaged                  // always noted, and hides any name
 )

@@ -40,7 +40,8 @@ type Entry struct {
 	Old        string   `json:"old,omitempty"`        // a line for each overload that differs
 	New        string   `json:"new,omitempty"`
 	diff.Place
-	UsedAt []diff.Place `json:"used_at,omitempty"` // in the user's own files
+	OldPlace diff.Place   `json:"old_at,omitzero"`   // of a name that is changed
+	UsedAt   []diff.Place `json:"used_at,omitempty"` // in the user's own files
 
 	route *route
 }

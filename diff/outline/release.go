@@ -34,7 +34,7 @@ type release struct {
 	manifest *document.Node  // package.json
 	notes    []string
 	steps    int
-	depth int // of bases within bases
+	depth    int // of bases within bases
 }
 
 // An entry is a module or class that users import by name.

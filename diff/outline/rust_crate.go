@@ -133,4 +133,6 @@ func rustModule(r *release, from *decl, name string) *decl {
 	return nil
 }
 
-func isFileModule(d *decl) bool { return d.target != nil && strings.HasPrefix(d.target.module, modulePrefix) }
+func isFileModule(d *decl) bool {
+	return d.target != nil && strings.HasPrefix(d.target.module, modulePrefix)
+}

@@ -12,6 +12,12 @@ import (
 	"diffpress/diff/token"
 )
 
+// Reads reports whether a file of this name is in a language whose interface is read.
+func Reads(path string) bool {
+	l := newFile(&tree.File{Path: path}).language
+	return l != nil && l.entries != nil
+}
+
 // FindUses gives each entry that is removed or changed the lines where the user's own files use it.
 //
 // Only a file that imports the package counts. There, a name of a module counts if the import binds
