@@ -35,6 +35,10 @@ type file struct {
 
 func newFile(stored *tree.File) *file {
 	f := &file{File: stored, lexer: role.Language(stored.Path, "")}
+	if text, isMarked := strings.CutPrefix(stored.Text, "\ufeff"); isMarked { // which would be part of the first word
+		blanked := *stored
+		f.File, blanked.Text = &blanked, "\r\r\r"+text
+	}
 	f.module = &decl{kind: module, access: public, file: f}
 	for _, l := range languages {
 		if slices.ContainsFunc(l.lexers, func(lexer *token.Language) bool { return lexer.Name == f.lexer.Name }) {
@@ -55,7 +59,7 @@ func (f *file) damage() gap { return gap{f.Path + ", whose syntax could not be f
 
 func (f *file) cursor() *token.Cursor {
 	if f.pieces == nil {
-		if f.source != nil && f.source.Language == f.lexer {
+		if f.source != nil && f.source.File == f.File && f.source.Language == f.lexer {
 			f.spans = f.source.Spans()
 		} else {
 			f.spans = f.lexer.Lex(f.Text)
@@ -67,9 +71,6 @@ func (f *file) cursor() *token.Cursor {
 
 // line returns the number of the line that holds offset, from 1. The file must be a changed one.
 func (f *file) line(offset int) int { return f.source.Lines.LineAt(offset) + 1 }
-
-// first returns where the code starts, which is after a byte order mark.
-func (f *file) first() int { return len(f.Text) - len(strings.TrimPrefix(f.Text, "\ufeff")) }
 
 // next returns the first piece from offset up to end, if any. Brackets and all that they hold are one piece, a group.
 func (f *file) next(offset, end int) token.Piece {
@@ -139,7 +140,7 @@ func (f *file) run(start, end int) run {
 	return slices.Clone(pieces)
 }
 
-func (f *file) all() run { return f.run(f.first(), len(f.Text)) }
+func (f *file) all() run { return f.run(0, len(f.Text)) }
 
 // inside returns the pieces of a group, and none for any other piece.
 func (f *file) inside(group token.Piece) (pieces run) {
@@ -172,6 +173,7 @@ func (f *file) breaks(first, second token.Piece) bool { return !f.cursor().SameL
 // commentsBefore returns where the comments start that lead up to offset, without one that ends a line of code.
 func (f *file) commentsBefore(offset int) int {
 	code := f.cursor().Previous(token.Piece{Start: offset})
+	code.End = min(code.End, offset)
 	if lineEnd := strings.IndexByte(f.Text[code.End:offset], '\n'); code.Exists() && lineEnd >= 0 {
 		return code.End + lineEnd
 	}

@@ -51,7 +51,7 @@ func hasFolder(name string, choices ...string) bool {
 
 func goModulePath(r *release) string {
 	if r.modules[""] == nil {
-		r.modules[""] = &decl{name: cmp.Or(modfile.ModulePath([]byte(r.textAt("go.mod"))), r.Package.Name)}
+		r.modules[""] = &decl{name: cmp.Or(modfile.ModulePath([]byte(strings.TrimPrefix(r.textAt("go.mod"), "\ufeff"))), r.Package.Name)}
 	}
 	return r.modules[""].name
 }

@@ -12,13 +12,13 @@ func python() *language {
 	return &language{
 		name: "Python", ecosystem: ecosystem.PyPI, lexers: []*token.Language{token.Python},
 		read: readPython, form: pythonForm, entries: pythonEntries, module: pythonModule,
-		imports:   `(?m)^[ \t]*(?:from[ \t]+%[1]s\b[\w.]*[ \t]+import[ \t]*(?:\([^)]*\)|(?:.*\\\r?\n)*.*)|import[ \t]+(?:.*,[ \t]*)?%[1]s\b.*)`,
+		imports:   `(?m)^[ \t\r]*(?:from[ \t]+%[1]s\b[\w.]*[ \t]+import[ \t]*(?:\([^)]*\)|(?:.*\\\r?\n)*.*)|import[ \t]+(?:.*,[ \t]*)?%[1]s\b.*)`,
 		separator: ".", deprecation: "deprecated(", named: true,
 	}
 }
 
 func readPython(m *decl) {
-	readPythonBlock(m, m.file.first(), len(m.file.Text), public)
+	readPythonBlock(m, 0, len(m.file.Text), public)
 	if _, isComputed := m.listed[""]; isComputed {
 		m.listed = nil
 	}
@@ -203,9 +203,9 @@ func readPythonClass(c *decl, body int) {
 			if name.Start != at || !name.IsWord() || declared[name.Text] {
 				continue
 			}
-			after, c := f.cursor().Next(name), f.cursor()
-			if after.Is("=") || after.Is(":") && strings.TrimSpace(c.Before(at, 200)) == "self." ||
-				after.Is(",") && strings.Contains(c.After(at, 200), " = ") {
+			after, rest := f.cursor().Next(name), f.cursor().After(at, 200)
+			if after.Is("=") || after.Is(":") && strings.TrimSpace(f.cursor().Before(at, 200)) == "self." ||
+				after.Is(",") && strings.Contains(rest, " = ") {
 				declared[name.Text] = method.kind == constructor
 				c.declare(field, min(pythonAccess(name.Text), publicIf(declared[name.Text], hidden)), run{name}, name)
 			}

@@ -55,7 +55,7 @@ func newReleases(c *diff.Comparison, files [][2]*file) (releases [2]*release) {
 		}
 		for _, pair := range files {
 			if f := pair[side]; f != nil {
-				r.files[f.File], r.changed = f, append(r.changed, f)
+				r.files[f.source.File], r.changed = f, append(r.changed, f)
 			}
 		}
 		releases[side] = r

@@ -11,7 +11,7 @@ import (
 func ruby() *language {
 	return &language{
 		name: "Ruby", ecosystem: ecosystem.Gem, lexers: []*token.Language{token.Ruby}, separator: ".",
-		read: func(m *decl) { readRuby(m, m.file.first(), len(m.file.Text)) },
+		read: func(m *decl) { readRuby(m, 0, len(m.file.Text)) },
 	}
 }
 
