@@ -11,6 +11,7 @@ import (
 	"diffpress/diff/fold"
 	"diffpress/diff/lines"
 	"diffpress/diff/meta"
+	"diffpress/diff/outline"
 	"diffpress/diff/report"
 	"diffpress/diff/signal"
 )
@@ -21,15 +22,17 @@ const schema = 1
 type reportJSON struct {
 	Schema int `json:"schema"`
 	pairJSON
-	Lines         report.Lines       `json:"lines"`
-	FileCounts    report.FileCounts  `json:"file_counts"`
-	Signals       []signal.Signal    `json:"signals"`
-	Metadata      []meta.Change      `json:"metadata"`
-	MetadataNotes []string           `json:"metadata_notes"`
-	Unpacked      sidesOf[meta.Size] `json:"unpacked"`
-	Changelog     *meta.Changelog    `json:"changelog,omitempty"`
-	Folds         []foldJSON         `json:"folds"`
-	Files         []fileJSON         `json:"files"`
+	Lines          report.Lines       `json:"lines"`
+	FileCounts     report.FileCounts  `json:"file_counts"`
+	Signals        []signal.Signal    `json:"signals"`
+	Metadata       []meta.Change      `json:"metadata"`
+	MetadataNotes  []string           `json:"metadata_notes"`
+	Interface      []outline.Entry    `json:"interface"`
+	InterfaceNotes []string           `json:"interface_notes"`
+	Unpacked       sidesOf[meta.Size] `json:"unpacked"`
+	Changelog      *meta.Changelog    `json:"changelog,omitempty"`
+	Folds          []foldJSON         `json:"folds"`
+	Files          []fileJSON         `json:"files"`
 }
 
 type sidesOf[T any] struct {
@@ -42,6 +45,7 @@ type pairJSON struct {
 	Package tree.Package   `json:"package"`
 	From    sideJSON       `json:"from"`
 	To      sideJSON       `json:"to"`
+	Breaks  outline.Counts `json:"interface_counts,omitzero"`
 	Review  *report.Review `json:"review,omitempty"`
 }
 
@@ -58,7 +62,7 @@ func newPairJSON(s report.Summary) pairJSON {
 	side := func(r tree.Release) sideJSON {
 		return sideJSON{Version: r.Version, File: r.File, SHA256: r.SHA256, Size: r.Size, Registry: r.Facts}
 	}
-	pair := pairJSON{Package: s.Package, From: side(s.From), To: side(s.To), Review: s.Review}
+	pair := pairJSON{Package: s.Package, From: side(s.From), To: side(s.To), Breaks: s.Breaks, Review: s.Review}
 	if s.From.Package != s.Package && s.From.Package != (tree.Package{}) {
 		pair.From.Package = &s.From.Package
 	}
@@ -85,6 +89,8 @@ type fileJSON struct {
 	ToRead      sidesOf[[][2]int] `json:"to_read"`
 	Mode        sidesOf[string]   `json:"mode,omitzero"`    // where it changed
 	Content     sidesOf[blobJSON] `json:"content,omitzero"` // where there are no lines
+
+	Declarations []outline.Declaration `json:"declarations,omitempty"`
 	*buildJSON
 }
 
@@ -99,6 +105,7 @@ func JSON(w io.Writer, r *report.Report) error {
 		Schema: schema, pairJSON: newPairJSON(r.Summary), Lines: r.Lines, FileCounts: r.Counts,
 		Signals: neverNull(r.Signals), Metadata: neverNull(r.Metadata.Changes), MetadataNotes: neverNull(r.Metadata.Notes),
 		Unpacked: sidesOf[meta.Size]{r.Metadata.OldSize, r.Metadata.NewSize}, Changelog: r.Metadata.Changelog,
+		Interface: neverNull(r.Interface.Entries), InterfaceNotes: neverNull(r.Interface.Notes),
 		Folds: []foldJSON{}, Files: []fileJSON{},
 	}
 	for _, f := range r.Folds {
@@ -120,7 +127,7 @@ func newFileJSON(f *report.File) fileJSON {
 	out := fileJSON{
 		Path: validUTF8(f.Path()), Status: f.Status, Kind: f.Kind,
 		Binary: f.Binary, NotCompared: f.NotCompared,
-		Added: f.Added, Deleted: f.Deleted, buildJSON: newBuildJSON(f.Build),
+		Added: f.Added, Deleted: f.Deleted, buildJSON: newBuildJSON(f.Build), Declarations: f.Declarations,
 		ToRead: sidesOf[[][2]int]{inclusive(f.ToRead[diff.Old]), inclusive(f.ToRead[diff.New])},
 	}
 	if f.Status == diff.Renamed {

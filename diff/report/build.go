@@ -5,6 +5,7 @@ import (
 	"diffpress/diff"
 	"diffpress/diff/fold"
 	"diffpress/diff/meta"
+	"diffpress/diff/outline"
 	"diffpress/diff/parallel"
 	"diffpress/diff/signal"
 	"diffpress/diff/trace"
@@ -15,6 +16,7 @@ type Options struct {
 	Exclude []string // globs of files to set aside
 	Notes   string
 	Accept  []signal.Acceptance
+	Uses    []*tree.File // the user's own code
 }
 
 // Build compares two trees. For a new dependency, old is the zero Tree.
@@ -28,8 +30,10 @@ func Build(old, new *tree.Tree, options Options) (*Report, error) {
 	made := trace.Find(comparison, options.Exclude)
 	var builds []*trace.Build
 	var draft *fold.Draft
+	var outlined outline.Outline
 	var err error
 	parallel.Do(
+		func() { outlined = outline.Find(comparison) },
 		func() { draft = fold.Find(comparison, options.Exclude) },
 		func() {
 			builds = made.Trace()
@@ -44,6 +48,7 @@ func Build(old, new *tree.Tree, options Options) (*Report, error) {
 
 	r.Files = make([]*File, len(comparison.Changes))
 	parallel.Each(len(r.Files), func(i int) { r.Files[i] = newFile(comparison.Changes[i], folded.Files[i], builds[i]) })
+	r.addOutline(outlined, options.Uses)
 	r.tally()
 	r.ReadingOrder = readingOrder(r.Files)
 	return r, nil

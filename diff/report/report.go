@@ -7,6 +7,7 @@ import (
 	"diffpress/diff"
 	"diffpress/diff/fold"
 	"diffpress/diff/meta"
+	"diffpress/diff/outline"
 	"diffpress/diff/record"
 	"diffpress/diff/role"
 	"diffpress/diff/signal"
@@ -22,6 +23,7 @@ type Report struct {
 	ReadingOrder []int   // indexes of Files: logic first, wholly folded files last
 	Folds        []fold.Fold
 	Records      []record.Record
+	Interface    outline.Interface
 	Metadata     meta.Comparison
 	Notes        string // Markdown, from the manifest
 
@@ -37,6 +39,7 @@ type Summary struct {
 	Counts   FileCounts
 	Builds   BuildCounts
 	Signals  []signal.Signal
+	Breaks   outline.Counts // of the Interface
 
 	RepeatedEdits int // the recurring folds, each of which is read once
 
@@ -90,6 +93,7 @@ type File struct {
 	Build        *trace.Build // nil unless it is one
 	ToReadByKind Kinds
 	CodeByKind   CodeKinds
+	Declarations []outline.Declaration
 }
 
 // ModeChanged reports whether the file is on both sides, with different modes.
