@@ -9,7 +9,9 @@ inputs:
     description: The manifest to build.
     default: diffpress.yaml
   lockfile:
-    description: Report on this lock file's upgrades, with no manifest. Needs `since`.
+    description: >-
+      Report on the upgrades in these lock files, one a line, with no manifest. The word `changed` stands for all
+      that differ from `since`.
     default: ""
   since:
     description: The git revision that `lockfile` is compared with.
@@ -20,11 +22,23 @@ inputs:
   merge:
     description: Build nothing, and merge the shards that stand in this folder, one subfolder each.
     default: ""
+  comment:
+    description: Build nothing, and post the summary in this file as the pull request's one comment.
+    default: ""
+  comment-name:
+    description: Tells the comments apart, where several jobs post one each.
+    default: upgrades
+  token:
+    description: The token for `comment`, which needs write access to pull requests. No other step sees it.
+    default: ${{ github.token }}
+  require-env:
+    description: Stop if any of these environment variables is empty, as a secret is for forks and for Dependabot.
+    default: ""
   output:
     description: The folder for the site. By default it lies outside the checkout.
     default: ""
   fail-on:
-    description: Fail when a signal reaches this level, high or notice.
+    description: Fail on high, notice or unreviewed. Several take commas between them.
     default: ""
   keep-going:
     description: Succeed when a pair fails or a signal reaches `fail-on`, so that later steps can publish the site.
@@ -47,39 +61,66 @@ outputs:
 runs:
   using: composite
   steps:
+    - name: Check the environment
+      if: inputs.require-env != ''
+      shell: bash
+      env:
+        REQUIRED: ${{ inputs.require-env }}
+      run: |
+        for name in ${REQUIRED//,/ }; do
+          if [ -z "$(printenv -- "$name")" ]; then
+            echo "::error::$name is empty, so private names would go to a public registry." \
+              "Forks get no secrets, and Dependabot only those under Settings > Secrets and variables > Dependabot."
+            exit 2
+          fi
+        done
+
     - name: Identify the source of diffpress
       id: source
+      if: inputs.comment == ''
       shell: bash
       working-directory: ${{ github.action_path }}
       run: |
         digest=$(find go.mod go.sum cmd content diff render theme -type f -print0 |
           LC_ALL=C sort -z | xargs -0 git hash-object | git hash-object --stdin)
         echo "digest=$digest" >> "$GITHUB_OUTPUT"
-
-    - name: Restore diffpress
-      id: program
-      uses: actions/cache@v5
-      with:
-        path: ${{ runner.temp }}/diffpress/bin
-        key: diffpress-program-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.digest }}
+        # Without its third number, which setup-go would take literally.
+        sed -En 's/^go ([0-9]+\.[0-9]+).*/go=\1/p' go.mod >> "$GITHUB_OUTPUT"
 
     - name: Set up Go
-      if: steps.program.outputs.cache-hit != 'true'
+      id: go
+      if: inputs.comment == ''
       uses: actions/setup-go@v7
       with:
-        go-version-file: ${{ github.action_path }}/go.mod
+        go-version: ${{ steps.source.outputs.go }}
         check-latest: true
         cache: false
 
+    - name: Restore diffpress
+      id: program
+      if: inputs.comment == ''
+      uses: actions/cache/restore@v5
+      with:
+        path: ${{ runner.temp }}/diffpress/bin
+        key: diffpress-program-${{ runner.os }}-${{ runner.arch }}-${{ steps.go.outputs.go-version }}-${{ steps.source.outputs.digest }}
+
     - name: Build diffpress
-      if: steps.program.outputs.cache-hit != 'true'
+      if: inputs.comment == '' && steps.program.outputs.cache-hit != 'true'
       shell: bash
       working-directory: ${{ github.action_path }}
       run: go build -buildvcs=false -o "$RUNNER_TEMP/diffpress/bin/" ./cmd/diffpress
 
+    # Saved at once, since a job that fails saves nothing at its end.
+    - name: Keep diffpress
+      if: inputs.comment == '' && steps.program.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v5
+      with:
+        path: ${{ runner.temp }}/diffpress/bin
+        key: ${{ steps.program.outputs.cache-primary-key }}
+
     # A cache entry never changes, so each run stores a new one and starts from the last.
     - name: Restore archives and pages
-      if: inputs.cache == 'true' && inputs.merge == ''
+      if: inputs.cache == 'true' && inputs.merge == '' && inputs.comment == ''
       uses: actions/cache@v5
       with:
         path: |
@@ -90,6 +131,7 @@ runs:
 
     - name: Run diffpress
       id: run
+      if: inputs.comment == ''
       shell: bash
       env:
         MANIFEST: ${{ inputs.manifest }}
@@ -106,26 +148,21 @@ runs:
         summary=$work/summary.md
         rm -f "$summary"
 
-        if [ -n "$LOCKFILE" ]; then
-          if [ -z "$SINCE" ]; then
-            echo "::error::The input lockfile needs the input since, such as HEAD^1."
-            exit 2
-          fi
-          # It stands in the workspace, since a manifest's paths are relative to it.
-          MANIFEST=.diffpress-action.yaml
-          trap 'rm -f "$MANIFEST"' EXIT
-          q="'"
-          printf "title: Dependency upgrades\npairs:\n  - lockfile: '%s'\n    since: '%s'\n" \
-            "${LOCKFILE//$q/$q$q}" "${SINCE//$q/$q$q}" > "$MANIFEST"
-        fi
-
         flags=(--output "$site" --summary "$summary")
         if [ -n "$FAIL_ON" ]; then flags+=(--fail-on "$FAIL_ON"); fi
         if [ -n "$SHARD" ]; then flags+=(--shard "$SHARD"); fi
         if [ -n "$MERGE" ]; then
           call=(merge "${flags[@]}" -- "$MERGE"/*/)
-        else
+        elif [ -z "$LOCKFILE" ]; then
           call=(build "${flags[@]}" -- "$MANIFEST")
+        elif [ -n "$SINCE" ]; then
+          call=(diff "${flags[@]}" --format html --since "$SINCE")
+          while IFS= read -r file; do
+            if [ -n "$file" ] && [ "$file" != changed ]; then call+=(--lockfile "$file"); fi
+          done <<< "$LOCKFILE"
+        else
+          echo "::error::The input lockfile needs the input since, such as HEAD^1."
+          exit 2
         fi
 
         export DIFFPRESS_CACHE=$work/cache
@@ -141,3 +178,59 @@ runs:
           if [ "$KEEP_GOING" = true ]; then exit 0; fi
         fi
         exit "$status"
+
+    - name: Post the summary
+      if: inputs.comment != ''
+      shell: bash
+      env:
+        SUMMARY: ${{ inputs.comment }}
+        NAME: ${{ inputs.comment-name }}
+        TOKEN: ${{ inputs.token }}
+        PULL_REQUEST: ${{ github.event.pull_request.number }}
+      run: |
+        if [ -z "$PULL_REQUEST" ]; then
+          echo "::error::The input comment needs a run for a pull request."
+          exit 2
+        fi
+        issues=$GITHUB_API_URL/repos/$GITHUB_REPOSITORY/issues
+        marker="<!-- diffpress ${NAME//[^A-Za-z0-9]/_} -->"
+        answer=$RUNNER_TEMP/diffpress-answer.json
+
+        # api METHOD URL [OPTION...] leaves the status in $code and the body in $answer.
+        api() {
+          code=$(curl --silent --show-error --max-time 60 --output "$answer" --write-out '%{http_code}' \
+            --header @<(echo "Authorization: Bearer $TOKEN") --header 'Accept: application/vnd.github+json' \
+            --request "$@")
+        }
+        check() {
+          case $code in
+            2??) ;;
+            403) echo "::warning::The token may not comment, as is so for forks. The summary is on the job's page."; exit 0 ;;
+            *) echo "::error::GitHub answered the comment's request with status $code."; exit 1 ;;
+          esac
+        }
+
+        # Anyone can paste the marker, so the author counts too. The workflow's own token has no user.
+        api GET "$GITHUB_API_URL/user"
+        author='github-actions[bot]'
+        if [ "$code" = 200 ]; then author=$(jq -r .login "$answer"); fi
+        id=
+        for page in $(seq 100); do
+          api GET "$issues/$PULL_REQUEST/comments?per_page=100&page=$page"
+          check
+          id=$(jq --arg author "$author" --arg marker "$marker" \
+            'first(.[] | select(.user.login == $author and (.body | startswith($marker))) | .id | numbers)' "$answer")
+          if [ -n "$id" ] || [ "$(jq length "$answer")" -lt 100 ]; then break; fi
+        done
+
+        # A pull request that upgrades nothing gets no comment, but one that no longer does must not keep a stale one.
+        if [ -z "$id" ] && [ "$(tail -n 1 "$SUMMARY")" = "No package changed." ]; then exit 0; fi
+        run="[The run]($GITHUB_SERVER_URL/$GITHUB_REPOSITORY/actions/runs/$GITHUB_RUN_ID) has the full reports."
+        jq --null-input --arg marker "$marker" --rawfile summary "$SUMMARY" --arg run "$run" \
+          '{body: "\($marker)\n\($summary)\n\($run)"}' > "$answer.sent"
+        if [ -n "$id" ]; then
+          api PATCH "$issues/comments/$id" --data-binary "@$answer.sent"
+        else
+          api POST "$issues/$PULL_REQUEST/comments" --data-binary "@$answer.sent"
+        fi
+        check

@@ -52,7 +52,10 @@ func (job *actionJob) use(inputs map[string]string) actionRun {
 	if err != nil {
 		t.Fatal(err)
 	}
-	values := map[string]string{"github.action_path": root}
+	values := map[string]string{
+		"github.action_path": root, "github.event.pull_request.number": "7",
+		"steps.program.outputs.cache-hit": fmt.Sprint(job.restored),
+	}
 	for name, input := range job.action.Inputs {
 		values["inputs."+name] = input.Default
 	}
@@ -70,7 +73,7 @@ func (job *actionJob) use(inputs map[string]string) actionRun {
 	summary, output := filepath.Join(files, "summary"), filepath.Join(files, "output")
 	putFile(t, summary, "")
 	for _, step := range job.action.Runs.Steps {
-		if step.Run == "" || result.failed || job.restored && strings.Contains(step.If, "cache-hit != 'true'") {
+		if step.Run == "" || result.failed || !holds(step.If, values) {
 			continue
 		}
 		putFile(t, output, "")
@@ -90,14 +93,25 @@ func (job *actionJob) use(inputs map[string]string) actionRun {
 			values["steps."+step.ID+".outputs."+name] = value
 		}
 	}
-	if len(values["steps.source.outputs.digest"]) < 40 {
-		t.Errorf("the source has no digest to key the program's cache by:\n%s", result.log)
+	digest, version := values["steps.source.outputs.digest"], values["steps.source.outputs.go"]
+	if values["steps.run.outputs.status"] != "" && (len(digest) < 40 || strings.Count(version, ".") != 1) {
+		t.Errorf("the source has the digest %q and wants Go %q, which must leave the patch open", digest, version)
 	}
 	result.summary, result.outputs = fileText(t, summary), map[string]string{}
 	for name, output := range job.action.Outputs {
 		result.outputs[name] = expand(output.Value)
 	}
 	return result
+}
+
+// holds works out a step's condition, which is comparisons joined by &&.
+func holds(condition string, values map[string]string) bool {
+	for comparison := range strings.SplitSeq(condition, " && ") {
+		if words := strings.Fields(comparison); len(words) > 0 && (values[words[0]] == strings.Trim(words[2], "'")) != (words[1] == "==") {
+			return false
+		}
+	}
+	return true
 }
 
 func (r actionRun) expect(t *testing.T, failed bool, status, inSummary string) {
@@ -107,20 +121,28 @@ func (r actionRun) expect(t *testing.T, failed bool, status, inSummary string) {
 	}
 }
 
-func TestActionSteps(t *testing.T) {
-	for _, program := range []string{"bash", "git", "go"} {
+func newActionJob(t *testing.T, programs ...string) *actionJob {
+	for _, program := range append(programs, "bash") {
 		if _, err := exec.LookPath(program); err != nil {
 			t.Skipf("needs %s on PATH", program)
 		}
 	}
-	registry := registrytest.New(t)
-	job := &actionJob{t: t, temp: t.TempDir(), workspace: t.TempDir(), env: []string{
-		"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir(), "npm_config_registry=" + registry.Address(ecosystem.NPM),
-	}}
+	job := &actionJob{t: t, temp: t.TempDir(), workspace: t.TempDir(), env: []string{"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir()}}
 	if err := yaml.Unmarshal([]byte(fileText(t, "../../action.yml")), &job.action); err != nil {
 		t.Fatal(err)
 	}
+	return job
+}
+
+func TestActionSteps(t *testing.T) {
+	job, registry := newActionJob(t, "git", "go"), registrytest.New(t)
+	job.env = append(job.env, "npm_config_registry="+registry.Address(ecosystem.NPM))
 	for _, step := range job.action.Runs.Steps {
+		for _, value := range step.Env {
+			if value == "${{ inputs.token }}" && step.If != "inputs.comment != ''" {
+				t.Errorf("the step %q sees the token", step.Name)
+			}
+		}
 		if strings.Contains(step.Run, "${{") {
 			t.Errorf("the step %q splices a value into its script; pass it through env", step.Name)
 		}
@@ -183,6 +205,8 @@ func TestActionSteps(t *testing.T) {
 		if patch := fileText(t, filepath.Join(review.outputs["site"], "npm/rope/1.0.0...1.1.0/changes.patch")); !strings.Contains(patch, "+// 1.1.0") {
 			t.Error("the patch lacks the changed line")
 		}
+		job.use(map[string]string{"lockfile": "changed", "since": "HEAD^1"}).expect(t, false, "0", "rope")
+		job.use(map[string]string{"lockfile": "changed", "since": "HEAD", "fail-on": "high,unreviewed"}).expect(t, false, "0", "\nNo package changed.\n")
 		if !maps.Equal(filesUnder(t, os.DirFS(job.workspace)), before) {
 			t.Error("the action changed the workspace")
 		}

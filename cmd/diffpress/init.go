@@ -81,8 +81,7 @@ func (s starter) run(workflowPath string, workflow []byte) error {
 			example.Placeholder)
 	}
 	if reviews {
-		fmt.Fprintf(s.out, "- See that %s names your lock file, under \"paths\" and \"lockfile\", and push.\n",
-			workflowPath)
+		fmt.Fprintf(s.out, "- Push %s. It finds the lock files that a pull request changes.\n", workflowPath)
 		return nil
 	}
 	fmt.Fprintf(s.out, "- List your packages in %s, and preview the site with \"diffpress serve\" in its folder.\n",

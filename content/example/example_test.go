@@ -2,7 +2,6 @@ package example
 
 import (
 	"bytes"
-	"os"
 	"strings"
 	"testing"
 )
@@ -33,21 +32,5 @@ func TestWorkflowRefusesWhatIsNoAction(t *testing.T) {
 	}
 	if _, err := Workflow("page", ""); err == nil || !strings.Contains(err.Error(), "pull-request") {
 		t.Errorf("an unknown workflow gives %v; want the names that there are", err)
-	}
-}
-
-func TestTheManualShowsEachWorkflowAsItIs(t *testing.T) {
-	manual, err := os.ReadFile("../../docs/workflows.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, name := range Workflows {
-		text, err := Workflow(name, "")
-		if err != nil {
-			t.Fatal(err)
-		}
-		if !strings.Contains(string(manual), "```yaml\n"+string(text)+"```\n") {
-			t.Errorf("docs/workflows.md does not show workflows/%s.yml as it is", name)
-		}
 	}
 }

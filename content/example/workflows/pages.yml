@@ -18,21 +18,23 @@ jobs:
   build:
     runs-on: ubuntu-latest
     outputs:
-      status: ${{ steps.diffpress.outputs.status }}
+      artifact: ${{ steps.upload.outputs.artifact_id && format('pages-{0}', github.run_attempt) }}
     steps:
       - uses: actions/checkout@v7
         with:
           fetch-depth: 0 # a lock file's `since` reads the history
       - uses: OWNER/REPO@main
         id: diffpress
-        with:
-          keep-going: true # publish the other pairs when one fails
       - uses: actions/upload-pages-artifact@v5
+        id: upload
+        if: ${{ !cancelled() && steps.diffpress.outputs.site }} # publish the other pairs when one fails
         with:
+          name: pages-${{ github.run_attempt }}
           path: ${{ steps.diffpress.outputs.site }}
 
   deploy:
     needs: build
+    if: ${{ !cancelled() && needs.build.outputs.artifact }}
     runs-on: ubuntu-latest
     permissions:
       pages: write
@@ -43,6 +45,5 @@ jobs:
     steps:
       - uses: actions/deploy-pages@v5
         id: deploy
-      - name: Fail if a pair failed
-        if: needs.build.outputs.status != '0'
-        run: exit 1
+        with:
+          artifact_name: ${{ needs.build.outputs.artifact }}

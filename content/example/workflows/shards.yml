@@ -18,6 +18,7 @@ jobs:
   build:
     runs-on: ubuntu-latest
     strategy:
+      fail-fast: false
       matrix:
         shard: [1, 2, 3, 4]
     steps:
@@ -28,18 +29,20 @@ jobs:
         id: diffpress
         with:
           shard: ${{ matrix.shard }}/${{ strategy.job-total }}
-          keep-going: true # publish the other pairs when one fails
       - uses: actions/upload-artifact@v7
+        if: ${{ !cancelled() && steps.diffpress.outputs.site }}
         with:
           name: shard-${{ matrix.shard }}
           path: ${{ steps.diffpress.outputs.site }}
           retention-days: 1
+          overwrite: true # when the job is run again
 
   merge:
     needs: build
+    if: ${{ !cancelled() }}
     runs-on: ubuntu-latest
     outputs:
-      status: ${{ steps.diffpress.outputs.status }}
+      artifact: ${{ steps.upload.outputs.artifact_id && format('pages-{0}', github.run_attempt) }}
     steps:
       - uses: actions/download-artifact@v8
         with:
@@ -49,13 +52,16 @@ jobs:
         id: diffpress
         with:
           merge: shards
-          keep-going: true
       - uses: actions/upload-pages-artifact@v5
+        id: upload
+        if: ${{ !cancelled() && steps.diffpress.outputs.site }} # publish the other pairs when one fails
         with:
+          name: pages-${{ github.run_attempt }}
           path: ${{ steps.diffpress.outputs.site }}
 
   deploy:
     needs: merge
+    if: ${{ !cancelled() && needs.merge.outputs.artifact }}
     runs-on: ubuntu-latest
     permissions:
       pages: write
@@ -66,6 +72,5 @@ jobs:
     steps:
       - uses: actions/deploy-pages@v5
         id: deploy
-      - name: Fail if a pair failed
-        if: needs.merge.outputs.status != '0'
-        run: exit 1
+        with:
+          artifact_name: ${{ needs.merge.outputs.artifact }}
