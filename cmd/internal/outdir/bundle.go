@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/rogpeppe/go-internal/robustio"
+
 	"diffpress/diff/parallel"
 )
 
@@ -121,7 +123,7 @@ func (f *Folder) install(bundle Bundle, temporary []string) error {
 	}
 	for i, file := range bundle.Files {
 		target := f.path(file.Path)
-		if err := cmp.Or(os.MkdirAll(filepath.Dir(target), 0o777), os.Rename(temporary[i], target)); err != nil {
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(target), 0o777), robustio.Rename(temporary[i], target)); err != nil {
 			return describe(file.Path, err)
 		}
 	}

@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 var buffers = sync.Pool{New: func() any { return bufio.NewWriterSize(nil, 128<<10) }}
@@ -40,7 +42,7 @@ func WriteFile(path string, write func(io.Writer) error) error {
 func replace(path, temporary string, write func(io.Writer) error) error {
 	_, err := create(temporary, write)
 	if err == nil {
-		err = os.Rename(temporary, path)
+		err = robustio.Rename(temporary, path)
 	}
 	if err != nil {
 		os.Remove(temporary)

@@ -40,6 +40,7 @@ type page struct {
 	body        []byte
 	contentType string
 	etag        string
+	modified    time.Time
 	asJSON      *page // the form for those who accept it
 }
 
@@ -102,7 +103,9 @@ func (s *Server) Publish(release Release) Artifact {
 	} else {
 		s.artifacts[pkg] = append(s.artifacts[pkg], artifact)
 	}
-	s.pages[artifact.Path] = newPage(artifactType, artifact.Data)
+	file := newPage(artifactType, artifact.Data)
+	file.modified = release.Facts.Published
+	s.pages[artifact.Path] = file
 	format.index(s, s.artifacts[pkg])
 	return artifact
 }
@@ -198,6 +201,6 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	default:
 		w.Header().Set("Content-Type", answer.contentType)
 		w.Header().Set("ETag", etag)
-		http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(answer.body))
+		http.ServeContent(w, r, "", answer.modified, bytes.NewReader(answer.body))
 	}
 }
