@@ -1,31 +1,59 @@
 package meta
 
 import (
-	"cmp"
 	"path"
 	"strings"
 
 	"diffpress/content/document"
+	"diffpress/content/tree"
 )
 
-var mavenScopes = map[string]Scope{"test": ForDev, "provided": ForPeer}
-
 func readJar(r *reading) {
+	var poms []source
+	for _, pom := range r.tree.POMs {
+		root, _ := document.XML(pom.Text) // it was read before it was kept
+		poms = append(poms, source{root, pom.File})
+	}
+	if len(poms) == 0 { // a copy in the jar is optional, and has nothing of what the project inherits
+		poms = []source{r.parse(packedPOM(r.tree), document.XML)}
+	}
+	readPOM(r, poms...)
+	if r.tree.Companion == nil {
+		readJarFiles(r)
+		return
+	}
+	// What a build generates, such as a processor's registration, is only in the plain jar.
+	sources, first := r.tree, len(r.entries)
+	r.tree = sources.Companion
+	readJarFiles(r)
+	r.tree = sources
+	for i := first; i < len(r.entries); i++ {
+		r.entries[i].Path = sources.Companion.Release.File + "!/" + r.entries[i].Path
+	}
+}
+
+// packedPOM returns the path that a jar's own pom.xml has, if it has one.
+func packedPOM(t *tree.Tree) string {
 	// A jar that bundles others has their poms too.
-	own := "META-INF/maven/" + strings.Replace(r.tree.Package.Name, ":", "/", 1) + "/pom.xml"
+	own := "META-INF/maven/" + strings.Replace(t.Package.Name, ":", "/", 1) + "/pom.xml"
 	poms := []string{"pom.xml"}
-	for _, file := range r.tree.Files {
+	for _, file := range t.Files {
 		if strings.HasPrefix(file.Path, "META-INF/maven/") && path.Base(file.Path) == "pom.xml" {
 			poms = append(poms, file.Path)
 		}
+	}
+	if t.File(own) == nil && len(poms) <= 2 {
+		return poms[len(poms)-1]
+	}
+	return own
+}
+
+func readJarFiles(r *reading) {
+	for _, file := range r.tree.Files {
 		if service, found := strings.CutPrefix(file.Path, "META-INF/services/"); found {
 			readService(r, file.Path, service)
 		}
 	}
-	if r.tree.File(own) == nil && len(poms) <= 2 {
-		own = poms[len(poms)-1]
-	}
-	readPom(r, own)
 	r.supplement(readJarManifest)
 }
 
@@ -38,35 +66,6 @@ func readService(r *reading, path, service string) {
 		e.Value, _, _ = strings.Cut(e.Value, "#")
 		r.add(e)
 	})
-}
-
-// readPom reads a Maven project. What it inherits is not in the jar.
-func readPom(r *reading, path string) {
-	pom := r.parse(path, document.XML)
-	properties := map[string]string{"${project.version}": cmp.Or(pom.Get("version").Text, pom.Get("parent", "version").Text)}
-	for name, property := range pom.Get("properties").Fields() {
-		properties["${"+name+"}"] = property.Text
-	}
-	resolve := func(n *document.Node, key string) string { return cmp.Or(properties[n.Get(key).Text], n.Get(key).Text) }
-
-	for _, d := range pom.Get("dependencies").Fields() {
-		e := pom.entry(d.Get("artifactId"), Dependency, resolve(d, "groupId")+":"+d.Get("artifactId").Text)
-		if e.Scope = cmp.Or(mavenScopes[resolve(d, "scope")], ForRuntime); e.Scope == ForRuntime && resolve(d, "optional") == "true" {
-			e.Scope = ForOptional
-		}
-		e.Source, e.Automatic = resolve(d, "systemPath"), e.Scope == ForRuntime
-		e.Value = cmp.Or(strings.TrimSpace(resolve(d, "version")+" "+e.Source), "managed")
-		r.add(e)
-	}
-	for _, name := range []string{"maven.compiler.release", "maven.compiler.target"} {
-		e := pom.entry(pom.Get("properties", name), Runtime, "java")
-		e.Value = resolve(pom.Get("properties"), name)
-		r.add(e)
-	}
-	for _, license := range pom.Get("licenses").Fields() {
-		r.add(pom.entry(license.Get("name"), License, ""))
-	}
-	r.add(pom.entry(pom.Get("scm", "url"), Repository, ""))
 }
 
 func readJarManifest(r *reading) {

@@ -23,7 +23,8 @@ type Fetched struct {
 	Review        *report.Review // nil if the planner has no reviews
 	ReviewCommand string         // records the whole pair as read
 
-	files [2]registry.Download
+	files      [2]registry.Download
+	companions companions
 }
 
 // Private returns the packages that were fetched with credentials.
@@ -63,6 +64,9 @@ func (p *Planner) fetch(ctx context.Context, get fetcher, pair Pair) (*Fetched, 
 		return err
 	})
 	copy(fetched.files[:], files)
+	if err == nil {
+		err = p.fetchCompanions(ctx, get, fetched)
+	}
 	return fetched, err
 }
 
@@ -70,6 +74,9 @@ func (p *Planner) fetch(ctx context.Context, get fetcher, pair Pair) (*Fetched, 
 func (p *Planner) download(ctx context.Context, get fetcher, side Side) (registry.Download, error) {
 	if side.artifact == nil {
 		return registry.Download{Path: side.source.Path}, nil
+	}
+	if side.artifact.IsPOM() {
+		return registry.Download{Release: tree.Release{SHA256: digestOf(side.artifact.POMs[0]).SHA256}}, nil
 	}
 	var counted int64
 	file, err := get(ctx, side.artifact, func(done, _ int64) {
@@ -82,6 +89,7 @@ func (p *Planner) download(ctx context.Context, get fetcher, side Side) (registr
 	if counted > 0 { // of the pairs that share a file, one downloads it
 		p.Log.Detail("Downloaded %s (%s)", side.File, humanize.Bytes(uint64(file.Size)))
 	}
+	file.Private = file.Private && !p.Registry.IsPublic(ctx, side.artifact)
 	return file, nil
 }
 
@@ -91,7 +99,7 @@ func (s *Side) learn(file registry.Download) {
 
 // Read returns a fetched pair's trees, under the names and with the facts of the plan.
 func (p *Planner) Read(ctx context.Context, pair *Fetched) (old, new *tree.Tree, err error) {
-	old, new, err = p.read(ctx, pair)
+	old, new, err = p.read(ctx, pair, false)
 	_, tooLarge := errors.AsType[*archive.LimitError](err)
 	if err == nil || tooLarge || pair.From.artifact == nil && pair.To.artifact == nil {
 		return old, new, err
@@ -100,22 +108,25 @@ func (p *Planner) Read(ctx context.Context, pair *Fetched) (old, new *tree.Tree,
 	if pair, err = p.fetch(ctx, p.Registry.Refetch, pair.Pair); err != nil {
 		return nil, nil, err
 	}
-	return p.read(ctx, pair)
+	return p.read(ctx, pair, true)
 }
 
 // read makes sure that a page never shows one file's content under another's digest.
-func (p *Planner) read(ctx context.Context, pair *Fetched) (old, new *tree.Tree, err error) {
+func (p *Planner) read(ctx context.Context, pair *Fetched, final bool) (old, new *tree.Tree, err error) {
 	if old, new, err = archive.ReadPair(ctx, pair.files[0].Path, pair.files[1].Path, p.Limits); err != nil {
 		return nil, nil, err
 	}
 	for i, read := range []*tree.Tree{old, new} {
 		side := pair.sides()[i]
+		if side.artifact != nil && side.artifact.IsPOM() {
+			*read = *tree.FromMap(side.Release, map[string]string{"pom.xml": side.artifact.POMs[0].Text})
+		}
 		if read.SHA256 != side.SHA256 {
 			return nil, nil, hint.With(fmt.Errorf("%s changed while diffpress was running", side.File), "run it again")
 		}
 		read.Release = side.Release
 	}
-	return old, new, nil
+	return old, new, p.readCompanions(ctx, pair, [2]*tree.Tree{old, new}, final)
 }
 
 // together does n pieces of work at once, each to its end, and returns the first one's error.

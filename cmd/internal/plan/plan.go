@@ -45,6 +45,7 @@ type Pair struct {
 type Side struct {
 	tree.Release        // a registry's file has no digest until it is fetched
 	Hash         string // the registry's
+	Beside       string `json:",omitempty"` // a digest of what else the registry says, and the report uses
 
 	source   manifest.Side
 	artifact *registry.Artifact // unless it is on disk

@@ -67,7 +67,9 @@ func (p *Planner) chooseFiles(ctx context.Context, pair *Pair) (err error) {
 			side.Release = tree.Release{
 				Package: file.Package, Version: file.Version, File: file.File, Size: file.Size, Facts: file.Facts,
 			}
-			side.Hash = file.Hash
+			if side.Hash = file.Hash; file.Facts != nil {
+				side.Beside = Digest(file.Facts.Listed, file.POMs, file.Lacks)
+			}
 		}
 	}
 	return nil

@@ -1,0 +1,114 @@
+package plan
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+
+	"diffpress/content/archive"
+	"diffpress/content/registry"
+	"diffpress/content/tree"
+)
+
+// A Maven release is three files: the sources jar, which is the pair's archive, the plain jar and the POM.
+// The last two count only if both sides have them, or all that they hold would read as new.
+
+// companions are a pair's plain jars.
+type companions struct {
+	files [2]registry.Download
+	lacks [2][]string
+}
+
+// both reports whether each side that exists has an artifact that passes the test.
+func (p *Pair) both(test func(*registry.Artifact) bool) bool {
+	has := func(s Side) bool { return s.artifact != nil && test(s.artifact) }
+	return has(p.To) && (has(p.From) || p.From.source.IsNone())
+}
+
+// poms returns each side's POM and parents. Where one line of parents is broken, the other is cut to its length.
+func (p *Pair) poms() (chains [2][]tree.POM) {
+	if !p.both(func(a *registry.Artifact) bool { return len(a.POMs) > 0 }) {
+		return chains
+	}
+	chains[1] = p.To.artifact.POMs
+	if p.From.artifact != nil {
+		chains[0] = p.From.artifact.POMs
+		for i, side := range p.sides() {
+			if other := &chains[1-i]; len(side.artifact.Lacks) > 0 {
+				*other = (*other)[:min(len(*other), len(chains[i]))]
+			}
+		}
+	}
+	return chains
+}
+
+func digestOf(pom tree.POM) tree.Digest {
+	return tree.Digest{File: pom.File, SHA256: fmt.Sprintf("%x", sha256.Sum256([]byte(pom.Text)))}
+}
+
+// fetchCompanions adds the digests of the POMs, and fetches the plain jars. A cache from a
+// release that did not fetch those still serves an offline build, which says what it lacks.
+func (p *Planner) fetchCompanions(ctx context.Context, get fetcher, pair *Fetched) error {
+	sides := pair.sides()
+	for i, chain := range pair.poms() {
+		if len(chain) > 0 && !sides[i].artifact.IsPOM() {
+			sides[i].POM = digestOf(chain[0])
+		}
+	}
+	if !pair.both(func(a *registry.Artifact) bool { return a.Companion != nil }) {
+		return nil
+	}
+	jars := &pair.companions
+	err := together(len(sides), func(i int) (err error) {
+		if sides[i].artifact == nil {
+			return nil
+		}
+		jar := sides[i].artifact.Companion
+		jars.files[i], err = p.download(ctx, get, Side{Release: tree.Release{File: jar.File}, artifact: jar})
+		if errors.Is(err, registry.ErrOffline) || errors.Is(err, registry.ErrTooLarge) {
+			jars.lacks[i], err = []string{err.Error() + ", so its classes are not compared."}, nil
+		}
+		return err
+	})
+	if err != nil || jars.lacks[0] != nil || jars.lacks[1] != nil {
+		jars.files = [2]registry.Download{}
+	}
+	for i, file := range jars.files {
+		sides[i].Jar = tree.Digest{File: file.File, SHA256: file.SHA256}
+	}
+	return err
+}
+
+// readCompanions gives the trees what lies beside their archives. A plain jar that cannot be read is
+// an error only if another download may mend it.
+func (p *Planner) readCompanions(ctx context.Context, pair *Fetched, trees [2]*tree.Tree, final bool) error {
+	for i, chain := range pair.poms() {
+		trees[i].POMs = chain
+	}
+	for i, side := range pair.sides() {
+		if side.artifact != nil {
+			trees[i].Lacks = append(append([]string(nil), side.artifact.Lacks...), pair.companions.lacks[i]...)
+		}
+	}
+	files := pair.companions.files
+	if files[1].Path == "" {
+		return nil
+	}
+	old, new, err := archive.ReadPair(ctx, files[0].Path, files[1].Path, p.Limits)
+	if err == nil && (old.SHA256 != files[0].SHA256 || new.SHA256 != files[1].SHA256) {
+		err = errors.New("one changed while diffpress was running")
+	}
+	if _, tooLarge := errors.AsType[*archive.LimitError](err); tooLarge || err != nil && final && ctx.Err() == nil {
+		trees[1].Lacks = append(trees[1].Lacks, fmt.Sprintf("The plain jars' classes are not compared: %v.", err))
+		return nil
+	} else if err != nil {
+		return err
+	}
+	for i, jar := range []*tree.Tree{old, new} {
+		if jar.Release = files[i].Release; files[i].Path != "" {
+			trees[i].Companion = jar
+		}
+	}
+	return nil
+}
