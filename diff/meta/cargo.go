@@ -69,7 +69,7 @@ func readCargoBuild(r *reading, root source, folder string) {
 	}
 }
 
-func readCargoDependencies(r *reading, root source, tables *document.Node, target string, on features) {
+func readCargoDependencies(r *reading, root source, tables *document.Node, target string, features *features) {
 	for table, scope := range cargoScopes {
 		for alias, spec := range tables.Get(table).Fields() {
 			e := root.entry(spec, Dependency, cmp.Or(spec.Get("package").String(), alias))
@@ -90,7 +90,7 @@ func readCargoDependencies(r *reading, root source, tables *document.Node, targe
 				e.Value += "; " + target
 			}
 			if spec.Get("optional").Is(true) {
-				e.Automatic, e.condition = on.byDefault[alias], on.condition(alias)
+				e.Automatic, e.when = features.turnOn(alias)
 				if scope == ForRuntime {
 					e.Scope = ForOptional
 				}
@@ -100,48 +100,42 @@ func readCargoDependencies(r *reading, root source, tables *document.Node, targe
 	}
 }
 
-// features say what turns a crate's optional dependencies on.
+// features say what turns each of a crate's optional dependencies on.
 type features struct {
-	byDefault map[string]bool   // the features and dependencies that "default" turns on, however indirectly
-	namedBy   map[string]string // the other features that name each
+	namedBy map[string][]string // the features that name a feature or a dependency
+	steps   int
 }
 
-func readFeatures(table *document.Node) features {
-	f, namedBy := features{map[string]bool{}, map[string]string{}}, map[string][]string{}
-	nameOf := func(item *document.Node) string {
-		name, _, _ := strings.Cut(strings.TrimPrefix(item.Text, "dep:"), "/") // "name?/feature" turns nothing on
-		return name
-	}
+func readFeatures(table *document.Node) *features {
+	f := &features{namedBy: map[string][]string{}}
 	for feature, items := range table.Fields() {
-		short := abridged(feature)
+		feature = abridged(feature)
 		for _, item := range items.Items() {
-			if name := nameOf(item); name != feature && feature != "default" {
-				namedBy[name] = append(namedBy[name], short)
-			}
-		}
-	}
-	for name, by := range namedBy {
-		slices.Sort(by)
-		f.namedBy[name] = abridged(strings.Join(slices.Compact(by), ", "))
-	}
-	for queue := []string{"default"}; len(queue) > 0; queue = queue[1:] {
-		for _, item := range table.Get(queue[0]).Items() {
-			if name := nameOf(item); !f.byDefault[name] {
-				f.byDefault[name] = true
-				queue = append(queue, name)
-			}
+			name, _, _ := strings.Cut(strings.TrimPrefix(item.Text, "dep:"), "/") // "name?/feature" turns nothing on
+			f.namedBy[name] = append(f.namedBy[name], feature)
 		}
 	}
 	return f
 }
 
-func (f features) condition(dependency string) string {
-	if f.byDefault[dependency] {
-		return " (by default)"
-	} else if by := f.namedBy[dependency]; by != "" {
-		return " (with " + by + ")"
+// turnOn reports whether a dependency is on by default, and says by which features it is otherwise, however
+// indirectly. Past a number of steps that no real crate needs, every dependency is taken to be on.
+func (f *features) turnOn(dependency string) (byDefault bool, when string) {
+	const mostSteps = 200_000
+	found, seen := []string{dependency}, map[string]bool{dependency: true}
+	for i := 0; i < len(found); i++ {
+		for _, feature := range f.namedBy[found[i]] {
+			if f.steps++; feature == "default" || f.steps > mostSteps {
+				return true, " (by default)"
+			} else if !seen[feature] {
+				found, seen[feature] = append(found, feature), true
+			}
+		}
 	}
-	return ""
+	if slices.Sort(found[1:]); len(found) == 1 {
+		return false, ""
+	}
+	return false, " (with " + abridged(strings.Join(found[1:], ", ")) + ")"
 }
 
 func inferCargoCommands(r *reading, crate string) {

@@ -64,8 +64,8 @@ type Entry struct {
 	Path      string // the file that declares it
 	Line      int    // from 1; 0 if unknown
 
-	condition string // when a dependency is installed, where neither Scope nor Value says
-	text      string // the wording of a licence
+	when string // what turns an optional dependency on, which is shown only where that changes
+	text string // the wording of a licence
 }
 
 // A Change is a declaration that was added (Old is empty), removed (New is empty) or altered.

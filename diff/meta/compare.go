@@ -140,7 +140,7 @@ func (k key) compare(other key) int {
 
 // merged joins the entries that share a key, such as one dependency under two markers.
 func merged(entries []Entry, unreadable map[string]bool) map[key]Entry {
-	first, values := map[key]Entry{}, map[key][]string{}
+	first, values, conditions := map[key]Entry{}, map[key][]string{}, map[key][]string{}
 	for _, e := range entries {
 		if unreadable[baseName(e.Path)] {
 			continue
@@ -148,11 +148,12 @@ func merged(entries []Entry, unreadable map[string]bool) map[key]Entry {
 		if values[e.key()] == nil {
 			first[e.key()] = e
 		}
-		values[e.key()] = append(values[e.key()], e.Value+e.condition)
+		values[e.key()], conditions[e.key()] = append(values[e.key()], e.Value), append(conditions[e.key()], e.when)
 	}
 	for k, e := range first {
 		slices.Sort(values[k])
-		e.Value = strings.Join(slices.Compact(values[k]), listed)
+		slices.Sort(conditions[k])
+		e.Value, e.when = strings.Join(slices.Compact(values[k]), listed), strings.Join(slices.Compact(conditions[k]), "")
 		first[k] = e
 	}
 	return first
@@ -164,6 +165,9 @@ func (c Comparison) changes() (found []Change) {
 	maps.Copy(all, new)
 	for _, k := range slices.SortedFunc(maps.Keys(all), key.compare) {
 		change := Change{k.kind, k.scope, k.name, old[k].Value, new[k].Value, all[k].Path, all[k].Line}
+		if old[k].when != new[k].when {
+			change.Old, change.New = change.Old+old[k].when, change.New+new[k].when
+		}
 		differs := change.Old != change.New
 		switch k {
 		case key{kind: License, name: LicenseText}:

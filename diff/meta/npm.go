@@ -24,7 +24,7 @@ func readNPM(r *reading) {
 			e.Scope, e.Value, e.Source = scope, cmp.Or(strings.TrimSpace(e.Value), "*"), npmSource(e.Value)
 			e.Automatic = scope != ForDev
 			if scope == ForPeer && root.Get("peerDependenciesMeta", name, "optional").Is(true) {
-				e.Automatic, e.condition = false, " (optional)"
+				e.Automatic, e.when = false, " (optional)"
 			}
 			r.add(e)
 		}

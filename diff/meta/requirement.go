@@ -60,7 +60,7 @@ func (r *reading) addRequirementIf(m marker, e Entry, scope Scope) {
 	}
 	e.Value, e.Automatic = extras+cmp.Or(e.Source, sortedSpecifiers(versions), "*"), scope != ForOptional
 	if m.text != "" {
-		e.condition = "; " + m.text
+		e.Value += "; " + m.text
 	}
 	r.add(e)
 }

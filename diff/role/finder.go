@@ -34,7 +34,7 @@ func (p Package) Finder(sought iter.Seq[string]) *Finder {
 		switch {
 		case isCompiledGo(file) && p.Gone[file] != nil && strings.Contains(p.Gone[file].Text, "\nfunc init()"):
 			f.initialisers[path.Dir(file)] = append(f.initialisers[path.Dir(file)], Reference{file, token.Go})
-		case stem == "index":
+		case stem == "index", stem == "__init__":
 			short = append(short, lastName(path.Dir(file)))
 		case token.HasAnySuffix(file, ".java", ".kt") && Of(file) == Test:
 			f.classes[stem] = append(f.classes[stem], file)
@@ -48,6 +48,7 @@ func (p Package) Finder(sought iter.Seq[string]) *Finder {
 			}
 		}
 	}
+	delete(f.names, "")
 	for _, files := range f.classes {
 		slices.Sort(files)
 	}
@@ -62,7 +63,8 @@ type scan struct {
 	language           *token.Language
 	found              []Reference
 	listed             []string // the folders and patterns whose files have been found
-	hasReader          *bool    // once it is known
+	tests              InlineTests
+	hasReader          *bool // once it is known
 }
 
 // importers has, for each family of languages, what finds the references that are no quoted paths.
@@ -101,7 +103,8 @@ func (s *scan) keep(references ...Reference) {
 
 // keepAt keeps the references that stand at an offset, unless that is in a comment.
 func (s *scan) keepAt(offset int, references []Reference) {
-	if s.isAnySought(references) && !s.SpanAt(offset).Kind.IsProse() {
+	if s.isAnySought(references) && !s.SpanAt(offset).Kind.IsProse() &&
+		(s.language != token.Rust || !s.isForTests(offset) && !s.tests.Contain(s.text, s.Cursor, offset)) {
 		s.keep(references...)
 	}
 }

@@ -72,19 +72,16 @@ func importedNames(text string) (names []string) {
 }
 
 func (s *scan) rustModules() {
-	var tests InlineTests
 	for at := range token.Occurrences(s.text, "mod") {
 		name, _, isDeclared := strings.Cut(s.After(at+len("mod"), contextSize), ";")
 		name = strings.TrimPrefix(strings.TrimSpace(name), "r#")
-		if !isDeclared || strings.Contains(name, " ") || s.isForTests(at) {
+		if !isDeclared || strings.Contains(name, " ") {
 			continue
 		}
 		found := slices.Concat(
 			s.Resolve(path.Join(s.folder, name), token.Rust, ".rs", "/mod.rs"),
 			s.Resolve(path.Join(strings.TrimSuffix(s.path, ".rs"), name), token.Rust, ".rs", "/mod.rs"))
-		if s.isAnySought(found) && !tests.Contain(s.text, s.Cursor, at) {
-			s.keepInCode(at, found)
-		}
+		s.keepInCode(at, found)
 	}
 }
 

@@ -27,6 +27,7 @@ var (
 	evaluators = []string{
 		"require(", "import(", "eval(", "eval ", "eval File", "exec(", "runIn", "Function(", "Script(", "fork(", "Worker(",
 		"run_path(", "SourceFileLoader(", "spec_from_file_location(", "autoload", "load(File", "load File", "require File",
+		"require __DIR__", "_once __DIR__", "include __DIR__",
 	}
 	launchers = []string{
 		"spawn", "execFile", "execSync(", "subprocess.", "Popen(", "system(", "popen(", "Command", "ProcessBuilder(",
@@ -59,11 +60,9 @@ func (s *scan) quotedPaths() {
 				break
 			}
 			end += skipped
-			if name := lastName(strings.TrimSuffix(s.text[:end], "/")); name != "" {
-				if whole, known := s.names[name]; known {
-					s.quotedPath(end, whole)
-				}
-			} else if rest := s.text[end+1:]; startsCommand(rest) {
+			if whole, known := s.names[lastName(strings.TrimSuffix(s.text[:end], "/"))]; known {
+				s.quotedPath(end, whole)
+			} else if startsCommand(s.text[end+1:]) {
 				command, _, _ := strings.Cut(s.After(end+1, longestPath), string(quote))
 				if token.ContainsAny(s.Before(end, contextSize), "exec", "spawn", "system", "run(", "call(", "popen") {
 					s.keepAt(end, slices.Concat(s.Named("", command), s.Named(s.folder, command)))
@@ -81,7 +80,7 @@ func startsCommand(text string) bool {
 // quotedPath follows the literal that ends at the given quote. Only one that is loaded may lack its extension.
 func (s *scan) quotedPath(end int, whole bool) {
 	parts, start := s.joinedParts(end)
-	if len(parts) == 0 || family(s.language) == "rust" && s.isForTests(start) {
+	if len(parts) == 0 {
 		return
 	}
 	lead := s.text[max(0, start-contextSize):start]

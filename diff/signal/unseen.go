@@ -28,7 +28,7 @@ func (r *release) unseenCode() (findings []finding) {
 		add := func(about topic, item string) {
 			findings = append(findings, finding{about, item, diff.Place{Path: change.Path()}})
 		}
-		if change.Status == diff.Renamed && r.Loaded.Has(change.Old.Path) && change.Role() == role.Code {
+		if change.Status == diff.Renamed && r.Loaded.Has(change.Old.Path) {
 			add(renamedAway, change.Old.Path)
 		}
 		if change.New == nil || !r.runs(change.New.File) {

@@ -1,0 +1,178 @@
+package meta
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"diffpress/content/tree"
+	"diffpress/diff"
+)
+
+type files = map[string]string
+
+func compareFiles(old, new files) Comparison {
+	return Compare(diff.Compare(
+		tree.FromMap(tree.Release{Version: "1.0.0"}, old), tree.FromMap(tree.Release{Version: "1.0.1"}, new)))
+}
+
+func TestSpellingsOfALicence(t *testing.T) {
+	for same, pairs := range map[bool][][2]string{
+		true: {
+			{"MIT OR Apache-2.0", "(Apache-2.0 OR MIT)"}, {"MIT/Apache-2.0", "Apache-2.0 or MIT"},
+			{"Apache Software License | MIT License", "MIT AND Apache-2.0"}, {"BSD License", "BSD-3-Clause"},
+			{"GPL-2.0", "GPL-2.0-only"}, {"GPL-2.0+", "GPL-2.0-or-later"},
+			{"GNU General Public License v2 or later (GPLv2+)", "GPL-2.0-or-later"},
+			{"GNU Library or Lesser General Public License (LGPL)", "LGPL-2.1-or-later"},
+			{"Historical Permission Notice and Disclaimer (HPND)", "HPND"},
+			{"(MIT OR ISC) AND Zlib", "Zlib AND (ISC OR MIT)"}, {"MIT OR (ISC OR Zlib)", "MIT OR ISC OR Zlib"},
+		},
+		false: {
+			{"MIT OR Apache-2.0", "MIT AND Apache-2.0"}, {"MIT/Apache-2.0", "MIT AND Apache-2.0"},
+			{"MIT OR Apache-2.0", "MIT"}, {"GPL-2.0-or-later", "GPL-2.0-only"}, {"GPL-2.0+", "GPL-2.0"},
+			{"BSD-3-Clause", "BSD-2-Clause"}, {"MIT", "MIT-0"}, {"Apache-2.0 WITH LLVM-exception", "Apache-2.0"},
+			{"(MIT OR ISC) AND Zlib", "MIT OR ISC AND Zlib"}, {"GPL-2.0 OR LGPL-3.0", "GPL-3.0 OR LGPL-2.0"},
+		},
+	} {
+		for _, pair := range pairs {
+			if sameLicense(pair[0], pair[1]) != same || sameLicense(pair[1], pair[0]) != same {
+				t.Errorf("%q: want the same to be %v", pair, same)
+			}
+		}
+	}
+}
+
+func TestRelicensing(t *testing.T) {
+	// Enough of each text to be known by.
+	const (
+		holder = "Copyright (c) 2020 The Demo Authors\n\n"
+		mit    = "Permission is hereby granted, free of charge, to do\nas you like. Keep the above\ncopyright notice.\n"
+		bsd    = "Redistribution and use in source and binary forms:\n\n1. In source form.\n2. In binary form must too.\n"
+		third  = "3. Do not endorse or promote.\n"
+		own    = "Demo Terms\n\nAnyone may use this.\nChange Date: 2030-01-01\n"
+	)
+	text := func(text string) files { return files{"LICENSE": text} }
+	npm := func(field, text string) files {
+		return files{"package.json": fmt.Sprintf(`{"license": %q}`, field), "terms.txt": text}
+	}
+	python := func(fields string) files { return files{"PKG-INFO": "Name: demo\n" + fields} }
+	const classifier = "Classifier: License :: OSI Approved :: "
+	folded := "License: " + strings.ReplaceAll(holder+bsd+third, "\n", "\n  ") + "\n"
+
+	for _, c := range []struct {
+		name     string
+		old, new files
+		want     string
+	}{
+		{"a new year", text(holder + mit), text(strings.Replace(holder, "2020", "2020-2026", 1) + mit), ""},
+		{"a rewrap", text(holder + mit), text(strings.ReplaceAll(holder+mit, "\n", " ")), ""},
+		{"a title and another holder", text(holder + mit), text("# MIT License\n\n© someone else\n\n" + mit), ""},
+		{"bullets", text(bsd), text(strings.NewReplacer("1.", "*", "2.", "*").Replace(bsd)), ""},
+		{"a new name for the file", text(own), files{"COPYING.md": own}, ""},
+		{"a clause lost", text(bsd + third), text(bsd), "BSD-3-Clause → BSD-2-Clause"},
+		{"a restriction", text(mit), text(mit + "Not for companies.\n"), "MIT → MIT, reworded: now has ‘not for companies’"},
+		{"one beside the holder", text(holder + mit), text("Copyright 2020 Demo. No commercial use.\n" + mit), "reworded"},
+		{"a sentence lost", text(mit + "Or else.\n"), text(mit), "has lost ‘or else’"},
+		{"a later deadline", text(own), text(strings.Replace(own, "2030", "2040", 1)), "now has ‘2040’"},
+		{"another version", text("GNU GENERAL PUBLIC LICENSE\nVersion 2, June 1991"),
+			text("GNU GENERAL PUBLIC LICENSE\nVersion 3, 29 June 2007"), "GPL-2.0 → GPL-3.0"},
+		{"a second file", text(mit), files{"LICENSE": mit, "LICENSE-EXTRA": own}, "MIT → MIT | not a well-known"},
+
+		{"a pointer to the same terms", npm("MIT", ""), npm("SEE LICENSE IN terms.txt", mit), ""},
+		{"a pointer to other terms", npm("MIT", ""), npm("SEE LICENSE IN terms.txt", own), "MIT → SEE LICENSE"},
+		{"the terms behind a pointer", npm("SEE LICENSE IN terms.txt", own), npm("SEE LICENSE IN terms.txt", own+"Pay."), "‘pay’"},
+		{"a file that restates the field", npm("MIT", ""), files{"package.json": `{"license": "MIT"}`, "LICENSE": mit}, ""},
+		{"a file that contradicts it", npm("MIT", ""), files{"package.json": `{"license": "MIT"}`, "LICENSE": own}, "MIT → not a"},
+		{"a placeholder gives way", python("License: LICENSE.txt\n" + classifier + "MIT License\n"),
+			python("License-Expression: MIT\n"), ""},
+		{"behind a placeholder", python("License: UNKNOWN\n" + classifier + "MIT License\n"),
+			python("License: UNKNOWN\n" + classifier + "ISC License\n"), "MIT License → ISC License"},
+		{"the classifier alone", python("License: MIT\n" + classifier + "MIT License\n"),
+			python("License: MIT\n" + classifier + "ISC License\n"), "MIT License → ISC License"},
+		{"the whole text in the field", python("License: BSD-3-Clause\n"), python(folded), ""},
+		{"which is then reworded", python(folded), python(folded[:len(folded)-1] + "Pay.\n"), "‘pay’"},
+	} {
+		got := ""
+		if change, differs := compareFiles(c.old, c.new).Relicensed(); differs {
+			got = change.Old + " → " + change.New
+		}
+		if !strings.Contains(got, c.want) || c.want == "" && got != "" {
+			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
+		}
+	}
+}
+
+func TestWhatADependencyChangeSays(t *testing.T) {
+	const (
+		peer     = `{"peerDependencies": {"left": "1"}`
+		optional = "[dependencies]\nleft = {version = '1', optional = true}\n[features]\nnet = ['left/tcp']\n"
+		required = "[options]\ninstall_requires =\n  left>=1"
+	)
+	for _, c := range []struct{ path, old, new, want string }{
+		{"package.json", peer + `, "peerDependenciesMeta": {"left": {"optional": true}}}`, peer + "}", "[1 (optional)] -> [1]"},
+		{"Cargo.toml", optional, optional + "default = ['net']\n", "[1 (with net)] -> [1 (by default)]"},
+		{"Cargo.toml", optional, optional + "full = ['net']\n", "[1 (with net)] -> [1 (with full, net)]"},
+		{"Cargo.toml", optional, optional + "default = ['left?/tcp']\n", ""},
+		{"PKG-INFO", "Name: a\r", "Name: a\rRequires-Dist: left\r", "[left] [] -> [*]"},
+		{"a.egg-info/requires.txt", "right\n", "right\rleft\n", "[left] [] -> [*]"},
+		{"setup.cfg", required + "\n", required + "  # why\n", ""},
+		{"setup.cfg", "", "[options]\ninstall-requires: left\n", "[left] [] -> [*]"},
+		{"setup.py", "", `setup(install_requires=["."])`, "[.] [] -> [a requirement without a name]"},
+	} {
+		got := describe(compareFiles(files{c.path: c.old}, files{c.path: c.new}))
+		if !strings.Contains(got, c.want) || c.want == "" && got != "" {
+			t.Errorf("%s: %q: got %q, want %q", c.path, c.new, got, c.want)
+		}
+	}
+}
+
+func TestOneLongTextIsNotCopiedToEachDeclaration(t *testing.T) {
+	const count = 500
+	long := strings.Repeat("a", 50_000)
+	each := func(format string) string {
+		var text strings.Builder
+		for i := range count {
+			fmt.Fprintf(&text, format, i)
+		}
+		return text.String()
+	}
+	for path, text := range map[string]string{
+		"a.egg-info/requires.txt":     "[:os_name=='" + long + "']\n" + each("p%d\n"),
+		"a.egg-info/entry_points.txt": "[" + long + "]\n" + each("p%d = a\n"),
+		"pyproject.toml":              "[project.entry-points." + long + "]\n" + each("p%d = 'a'\n"),
+		"Cargo.toml":                  "[target." + long + ".dependencies]\n" + each("p%d = '1'\n"),
+		"go.mod":                      "replace a => ./" + long + "\n" + each("require a v1.0.%d\n"),
+	} {
+		other := strings.Replace(text, long, long[1:]+"b", 1)
+		c, size := compareFiles(files{path: text}, files{path: other}), 0
+		for _, e := range c.New {
+			size += len(e.Name) + len(e.Value)
+		}
+		if len(c.New) != count || size > count*1000 || len(c.Changes) == 0 {
+			t.Errorf("%s: %d entries of %d bytes, and %d changes", path, len(c.New), size, len(c.Changes))
+		}
+	}
+}
+
+func TestTheChangelogOfThisRelease(t *testing.T) {
+	const earlier = "## 1.0.0\n\n- First.\n"
+	for _, c := range []struct{ old, new, want string }{
+		{"## Unreleased\n\n- Fast.\n\n" + earlier, "## [1.0.1] - 2026-01-02\n\n- Fast.\n\n" + earlier,
+			"## [1.0.1] - 2026-01-02\n\n- Fast."},
+		{"## Unreleased\n\n- Nothing yet.\n\n## 1.0.0\n\n- Frist.\n", "## 1.0.1\n\n- Fast.\n\n" + earlier, "## 1.0.1\n\n- Fast."},
+		{"## Unreleased\n\n- Nothing yet.\n\n" + earlier, "## Unreleased\n\n- Fast.\n\n" + earlier, "- Fast."},
+		{"Version 1.0.1 (to come)\n-----\n\nFast.\n\nVersion 1.0.0\n-----\n", "Version 1.0.1\n-----\n\nFast.\n\nVersion 1.0.0\n-----\n",
+			"Version 1.0.1\n-----\n\nFast."},
+		{"v1.0.0:\n  First.\n", "v1.0.1:\n  Fast.\n", "v1.0.1:\n  Fast."},
+		{earlier + "\n## Next\n\n- Fast.\n", earlier + "\n## 1.0.1\n\n- Fast.\n", "## 1.0.1\n\n- Fast."},
+		{earlier, "## [1.0.0]\n\n- First!\n", ""},
+	} {
+		got := ""
+		if log := compareFiles(files{"NEWS": c.old}, files{"NEWS": c.new}).Changelog; log != nil {
+			got = log.Text
+		}
+		if got != c.want {
+			t.Errorf("%q: got %q, want %q", c.new, got, c.want)
+		}
+	}
+}
