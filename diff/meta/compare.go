@@ -49,6 +49,7 @@ func (c *Comparison) read(t *tree.Tree, side diff.Side) []Entry {
 		c.Notes = append(c.Notes, fmt.Sprintf("The %s %s could not be read (%s), so what it declares is not compared.",
 			side, cmp.Or(path, "gem specification"), cause))
 	}}
+	c.Notes = append(c.Notes, t.Lacks...)
 	eco := cmp.Or(t.Package.Ecosystem, ecosystem.Local)
 	for _, reader := range readers {
 		if eco == reader.eco || eco == ecosystem.Local {
