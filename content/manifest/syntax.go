@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -116,12 +117,7 @@ var slips = []struct{ pattern, hint string }{
 // explainSyntax turns the parser's error into a mistake. The parser gives no column,
 // and often names the line where the enclosing block began, so the slip is sought from there on.
 func (r *reader) explainSyntax(err error, text string) {
-	message, line := strings.TrimPrefix(err.Error(), "yaml: "), 1
-	if rest, found := strings.CutPrefix(message, "line "); found {
-		number, cause, _ := strings.Cut(rest, ": ")
-		line, _ = strconv.Atoi(number)
-		message = cause
-	}
+	message, line := splitError(err)
 	lines := strings.Split(text, "\n")
 	for i, content := range lines {
 		if at := strings.IndexFunc(content, isUnreadable); at >= 0 {
@@ -132,6 +128,11 @@ func (r *reader) explainSyntax(err error, text string) {
 	}
 	if len(lines) <= maxSearchedLines {
 		line = max(firstBadLine(lines, line, err), 1)
+		if opened, mark := unclosedBefore(lines, line); opened > 0 {
+			r.failAt(opened, 0, fmt.Sprintf("not valid YAML: a %s on this line is not closed", mark),
+				"close it, or remove it")
+			return
+		}
 	}
 	hint := "check the indentation, quotes and brackets here and on the line above"
 	for _, content := range lines[min(max(line-2, 0), len(lines)):min(line, len(lines))] {
@@ -146,6 +147,48 @@ func (r *reader) explainSyntax(err error, text string) {
 		hint = `put quotes around a glob that starts with "*"; an alias needs its "&anchor" further up`
 	}
 	r.failAt(line, 0, "not valid YAML: "+message, hint)
+}
+
+// splitError parts the parser's error into its cause and its line.
+func splitError(err error) (message string, line int) {
+	message, line = strings.TrimPrefix(err.Error(), "yaml: "), 1
+	if rest, found := strings.CutPrefix(message, "line "); found {
+		number, cause, _ := strings.Cut(rest, ": ")
+		line, _ = strconv.Atoi(number)
+		message = cause
+	}
+	return message, line
+}
+
+// unclosedBefore returns the line, up to the bad one, that leaves a quote or a bracket open, or 0. The parser
+// reads on to the next such mark and fails only there, so this tries whether closing one gets it further.
+func unclosedBefore(lines []string, bad int) (line int, mark string) {
+	const mostTried = 8
+	tried := 0
+	start := slices.Clone(lines[:min(bad, len(lines))])
+	for i := len(start) - 1; i >= 0 && tried < mostTried; i-- {
+		for _, pair := range [][3]string{{`"`, `"`, "quote"}, {"'", "'", "quote"}, {"[", "]", "bracket"},
+			{"{", "}", "brace"}} {
+			opening, closing := strings.Count(lines[i], pair[0]), strings.Count(lines[i], pair[1])
+			isQuote := pair[0] == pair[1]
+			if isQuote && opening%2 == 0 ||
+				!isQuote && (opening <= closing || strings.HasSuffix(trim(lines[i]), pair[0])) {
+				continue
+			}
+			tried++
+			// A quote that opens within brackets swallows their ends, too.
+			text := strings.TrimRight(lines[i], " \r")
+			inner := strings.TrimRight(text, "]} ")
+			for _, mended := range []string{text + pair[1], inner + pair[1] + text[len(inner):]} {
+				if start[i] = mended; yaml.Unmarshal([]byte(strings.Join(start, "\n")), new(yaml.Node)) == nil &&
+					(isQuote || i < bad-1) {
+					return i + 1, pair[2]
+				}
+			}
+			start[i] = lines[i]
+		}
+	}
+	return 0, ""
 }
 
 // firstBadLine finds, by halving, the shortest start of the manifest that fails as the whole does.
