@@ -109,30 +109,30 @@ func (f *buildFlags) serve(ctx context.Context, listener net.Listener, path, dir
 
 // inputsOf lists what a site is built from on this machine, with an empty path for what it does not have.
 // If the manifest failed to load, it lists what could mend that.
-func inputsOf(path string, m *manifest.Manifest, failure error) (paths, globs []string) {
-	paths = []string{path}
+func inputsOf(path string, m *manifest.Manifest, failure error) preview.Inputs {
+	in := preview.Inputs{Paths: []string{path}}
 	if failure != nil {
 		mistakes, _ := errors.AsType[manifest.Mistakes](failure)
 		for _, mistake := range mistakes {
-			paths = append(paths, mistake.Missing)
+			in.Paths = append(in.Paths, mistake.Missing)
 		}
-		return paths, nil
+		return in
 	}
-	paths = append(paths, m.Content, m.Theme, m.Reviews)
+	in.Paths, in.Linking = append(in.Paths, m.Reviews), []string{m.Content, m.Theme}
 	for _, entry := range m.Entries {
 		switch source := entry.Source.(type) {
 		case manifest.Pair:
-			paths = append(paths, source.From.Path, source.To.Path)
+			in.Paths = append(in.Paths, source.From.Path, source.To.Path)
 		case manifest.Archives:
-			globs = append(globs, filepath.Join(source.Dir, source.Glob))
+			in.Globs = append(in.Globs, filepath.Join(source.Dir, source.Glob))
 		case manifest.Lockfile:
-			paths = append(paths, source.Path)
+			in.Paths = append(in.Paths, source.Path)
 			for _, state := range []string{source.Since, source.Until} {
-				if state != "" {
-					paths = append(paths, filepath.Join(m.Dir, state)) // if it is a revision, no such file will come
+				if state != "" { // if it is a revision, no such file will come
+					in.Paths = append(in.Paths, filepath.Join(m.Dir, state))
 				}
 			}
 		}
 	}
-	return paths, globs
+	return in
 }

@@ -73,3 +73,31 @@ func TestServeFollowsEveryInputAndOutlivesMistakes(t *testing.T) {
 	p.build("-o", "fresh")
 	p.await("the same bytes as a build", func() bool { return compareFolders(p.path("public"), p.path("fresh")) == nil })
 }
+
+func TestServeFollowsNewFoldersAndLinks(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	p.write("dist/a/app-1.0/file", "1\n")
+	p.write("styles/custom.css", "b { color: red }")
+	p.write("pages/more.md", "Greetings\n")
+	p.write("theme/.keep", "")
+	p.write("content/.keep", "")
+	for link, target := range map[string]string{"theme/css": "../styles", "content/linked": "../pages"} {
+		if err := os.Symlink(target, p.path(link)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	p.write("diffpress.yaml", `{base_url: "https://example.org/", theme: theme, content: content,
+pairs: [{archives: "dist/**/app-*"}]}`)
+	address := p.serve()
+	p.awaitPage(address+"nope", "Page not found")
+
+	p.write("dist/b/c/app-1.1/file", "2\n")
+	p.awaitPage(address+"local/app/1.0...1.1/changes.patch", "+2")
+	p.write("styles/custom.css", "b { color: #123456 }")
+	p.awaitPage(address+"nope", "#123456")
+	p.write("pages/more.md", "Farewell\n")
+	p.awaitPage(address+"linked/more.html", "Farewell")
+	p.exits(0, "review", "dist/a/app-1.0", "dist/b/c/app-1.1", "--by", "the platform team")
+	p.awaitPage(address, "the platform team")
+}

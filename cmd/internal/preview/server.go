@@ -78,8 +78,11 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		s.page(w, http.StatusInternalServerError, build,
 			fmt.Appendf(nil, mistakesPage, html.EscapeString(strings.Join(mistakes, "\n"))))
 	case err != nil || strings.Contains("/"+name, "/."):
-		s.page(w, http.StatusNotFound, build,
-			[]byte(`<!doctype html><title>Not found</title><p>There is no such page. <a href="/">Index</a>`))
+		own, err := fs.ReadFile(files, "404.html")
+		if err != nil {
+			own = []byte(`<!doctype html><title>Not found</title><p>There is no such page. <a href="/">Index</a>`)
+		}
+		s.page(w, http.StatusNotFound, build, own)
 	case info.IsDir():
 		http.Redirect(w, r, (&url.URL{Path: "/" + name + "/"}).String(), http.StatusFound)
 	case path.Ext(name) == ".html":

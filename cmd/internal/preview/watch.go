@@ -23,6 +23,7 @@ type Watcher struct {
 	ignored []string
 	paths   []string
 	globs   []string
+	failure error
 }
 
 // NewWatcher returns a watcher that is blind to the folders that a build itself writes to.
@@ -34,41 +35,88 @@ func NewWatcher(ignored ...string) (*Watcher, error) {
 // Close ends the watching.
 func (w *Watcher) Close() { w.events.Close() }
 
-// Watch sets what is watched: files, folders with all below them, and what the globs match.
-// None need exist yet. It goes on past a folder that cannot be watched, and returns the last such error.
-func (w *Watcher) Watch(paths, globs []string) (err error) {
-	w.paths, w.globs = absolute(paths), absolute(globs)
-	add := func(folder string) {
-		for _, missing := os.Stat(folder); missing != nil &&
-			folder != filepath.Dir(folder); _, missing = os.Stat(folder) {
-			folder = filepath.Dir(folder)
-		}
-		if failure := w.events.Add(folder); failure != nil {
-			err = &fs.PathError{Op: "cannot watch", Path: folder, Err: failure}
-		}
+// Inputs are what a site is built from. None need exist yet, and an empty one is passed over.
+type Inputs struct {
+	Paths   []string // files, and folders with all below them
+	Linking []string // folders in which links are followed, too
+	Globs   []string
+}
+
+// Watch sets what is watched. It goes on past a folder that cannot be watched, and returns the last such error.
+func (w *Watcher) Watch(inputs Inputs) error {
+	w.paths, w.globs, w.failure = nil, absolute(inputs.Globs), nil
+	for _, path := range absolute(inputs.Linking) {
+		w.watchPath(path, true)
+	}
+	for _, path := range absolute(inputs.Paths) {
+		w.watchPath(path, false)
 	}
 	for _, glob := range w.globs {
 		base, _ := doublestar.SplitPattern(filepath.ToSlash(glob))
-		add(filepath.FromSlash(base))
+		w.add(filepath.FromSlash(base))
+		w.walk(filepath.FromSlash(base), func(folder string) bool { return mayHoldMatch(glob, folder) }, nil)
 		matches, _ := doublestar.FilepathGlob(glob) // the manifest's reader has checked the pattern
-		w.paths = append(w.paths, matches...)
+		for _, match := range matches {
+			w.watchPath(match, false)
+		}
 	}
-	for _, path := range w.paths {
-		add(filepath.Dir(path))
-		// The separator has a link to a folder followed.
-		filepath.WalkDir(path+string(filepath.Separator),
-			func(below string, entry fs.DirEntry, unreadable error) error {
-				if unreadable != nil || !entry.IsDir() {
-					return nil
-				}
-				if entry.Name() == ".git" || w.ignores(filepath.Clean(below)) {
-					return fs.SkipDir
-				}
-				add(below)
-				return nil
-			})
+	return w.failure
+}
+
+// watchPath watches a link both where it stands and where it leads, since either can change.
+func (w *Watcher) watchPath(path string, followLinks bool) {
+	if slices.Contains(w.paths, path) {
+		return
 	}
-	return err
+	w.paths = append(w.paths, path)
+	w.add(filepath.Dir(path))
+	if target, err := filepath.EvalSymlinks(path); err == nil && target != path {
+		w.watchPath(target, followLinks)
+		return
+	}
+	w.walk(path, func(string) bool { return true }, func(link string) {
+		if followLinks {
+			w.watchPath(link, true)
+		}
+	})
+}
+
+// walk watches the folders below root that are wanted, and passes each link in them to onLink, which may be nil.
+func (w *Watcher) walk(root string, wanted func(folder string) bool, onLink func(string)) {
+	// The separator has a link to a folder followed.
+	filepath.WalkDir(root+string(filepath.Separator), func(path string, entry fs.DirEntry, unreadable error) error {
+		switch path = filepath.Clean(path); {
+		case unreadable != nil:
+		case entry.Type() == fs.ModeSymlink && onLink != nil:
+			onLink(path)
+		case !entry.IsDir():
+		case entry.Name() == ".git" || w.ignores(path) || !wanted(path):
+			return fs.SkipDir
+		default:
+			w.add(path)
+		}
+		return nil
+	})
+}
+
+// add watches a folder or, until there is one, the nearest above it.
+func (w *Watcher) add(folder string) {
+	if _, missing := os.Stat(folder); missing != nil && folder != filepath.Dir(folder) {
+		w.add(filepath.Dir(folder))
+	} else if err := w.events.Add(folder); err != nil {
+		w.failure = &fs.PathError{Op: "cannot watch", Path: folder, Err: err}
+	}
+}
+
+// mayHoldMatch reports whether a start of the glob matches the folder.
+func mayHoldMatch(glob, folder string) bool {
+	for start := filepath.Dir(glob); start != filepath.Dir(start); start = filepath.Dir(start) {
+		// A start that ends within braces is no pattern, and so rules nothing out.
+		if !doublestar.ValidatePathPattern(start) || doublestar.PathMatchUnvalidated(start, folder) {
+			return true
+		}
+	}
+	return strings.HasSuffix(glob, "**") && doublestar.PathMatchUnvalidated(glob, folder)
 }
 
 // Wait returns once an input has changed and come to rest, or with ctx's error.
@@ -92,7 +140,12 @@ func (w *Watcher) Wait(ctx context.Context) error {
 
 func (w *Watcher) matters(changed string) bool {
 	related := func(path string) bool { return within(changed, path) || within(path, changed) }
-	matches := func(glob string) bool { return doublestar.PathMatchUnvalidated(glob, changed) || within(glob, changed) }
+	info, err := os.Stat(changed)
+	isFolder := err == nil && info.IsDir() // a new one is not yet watched, and may have come with files
+	matches := func(glob string) bool {
+		return doublestar.PathMatchUnvalidated(glob, changed) || within(glob, changed) ||
+			isFolder && mayHoldMatch(glob, changed)
+	}
 	return !w.ignores(changed) && (slices.ContainsFunc(w.paths, related) || slices.ContainsFunc(w.globs, matches))
 }
 
