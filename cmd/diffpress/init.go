@@ -8,18 +8,21 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
+	"diffpress/cmd/internal/progress"
 	"diffpress/content/example"
 	"diffpress/content/manifest"
 	"diffpress/content/review"
 	"diffpress/diff/signal"
-	"diffpress/render"
 )
 
-func newInitCommand() *cobra.Command {
+func newInitCommand(log *progress.Log) *cobra.Command {
 	var action, workflow string
 	cmd := &cobra.Command{
 		Use:   "init [DIR]",
@@ -41,7 +44,7 @@ workflow needs no site, and is written alone.`,
 			// Printed at the end, since a closed pipe would stop the program with half a site written.
 			var said bytes.Buffer
 			defer said.WriteTo(cmd.OutOrStdout())
-			start := starter{dir: ".", out: &said}
+			start := starter{dir: ".", out: &said, log: log}
 			if len(args) > 0 {
 				start.dir = args[0]
 			}
@@ -60,6 +63,7 @@ workflow needs no site, and is written alone.`,
 type starter struct {
 	dir string
 	out io.Writer
+	log *progress.Log
 }
 
 func (s starter) run(workflowPath string, workflow []byte) error {
@@ -85,7 +89,7 @@ func (s starter) run(workflowPath string, workflow []byte) error {
 		return nil
 	}
 	fmt.Fprintf(s.out, "- List your packages in %s, and preview the site with \"diffpress serve\" in its folder.\n",
-		render.Visible(filepath.Join(s.dir, manifest.DefaultFile)))
+		progress.Inert(filepath.Join(s.dir, manifest.DefaultFile)))
 	fmt.Fprintln(s.out, `- On GitHub, set Settings > Pages > Source to "GitHub Actions", and push.`)
 	return nil
 }
@@ -105,6 +109,7 @@ func (s starter) writeSite() error {
 
 // writeExample writes the manifest last, so that a run that fails midway can be repeated.
 func (s starter) writeExample() error {
+	s.warnOfOwnContent()
 	wroteSamples := false
 	err := fs.WalkDir(example.Site, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || name == manifest.DefaultFile {
@@ -134,6 +139,26 @@ func (s starter) writeExample() error {
 	data, _ := example.Site.ReadFile(manifest.DefaultFile)
 	_, err = s.write(manifest.DefaultFile, data)
 	return err
+}
+
+// warnOfOwnContent names the pages that are there already, since the example's manifest publishes their folder.
+func (s starter) warnOfOwnContent() {
+	const mostNamed = 5
+	folder := os.DirFS(s.dir)
+	files, _ := doublestar.Glob(folder, "content/**/*.{md,markdown}", doublestar.WithCaseInsensitive())
+	pages := slices.DeleteFunc(files, func(name string) bool {
+		own, _ := fs.ReadFile(folder, name)
+		ours, err := example.Site.ReadFile(name)
+		return strings.Contains(name, "/.") || err == nil && bytes.Equal(own, ours)
+	})
+	if len(pages) > mostNamed {
+		pages = append(pages[:mostNamed], fmt.Sprintf("%d more", len(pages)-mostNamed))
+	}
+	if len(pages) > 0 {
+		s.log.Warn(`the pages that are in content/ already will be published, drafts too: %s; `+
+			`to keep them out, name another folder under "content" in %s`, english.WordSeries(pages,
+			"and"), manifest.DefaultFile)
+	}
 }
 
 // write creates a file unless one is there, and says which it did.

@@ -89,7 +89,7 @@ Exit status: 0 done, 1 a pair failed, 2 wrong call or manifest, 3 a pair reached
 	root.SetVersionTemplate("diffpress {{.Version}}\n")
 	root.PersistentFlags().BoolVarP(&log.Quiet, "quiet", "q", false, "print only warnings and errors")
 	root.AddCommand(
-		newInitCommand(),
+		newInitCommand(log),
 		newBuildCommand(log),
 		newDiffCommand(log),
 		newReviewCommand(log),
