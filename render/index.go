@@ -73,11 +73,12 @@ func IndexJSON(w io.Writer, index Index) error {
 		out.pairJSON, out.Page = newPairJSON(entry.Summary), entry.Page
 		if entry.Failure != nil {
 			out.Error, out.HashConflict = entry.Failure.Cause, entry.Failure.HashConflict
-			continue
+		} else {
+			out.Lines, out.Signals = &entry.Lines, []signal.Signal{}
 		}
-		out.Lines, out.Signals = &entry.Lines, []signal.Signal{}
 		for _, s := range entry.Signals {
-			out.Signals = append(out.Signals, signal.Signal{ID: s.ID, Level: s.Level, Message: s.Message, Accepted: s.Accepted})
+			out.Signals = append(out.Signals,
+				signal.Signal{ID: s.ID, Level: s.Level, Message: s.Message, Accepted: s.Accepted})
 		}
 	}
 	return writeJSON(w, struct {

@@ -92,7 +92,7 @@ func descriptorText(file *tree.File) (text string) {
 // the file's name decides.
 func (s *source) ownNested(t *tree.Tree) []descriptor {
 	var all, named []descriptor
-	fileName, _ := splitFileName(s.name)
+	fileName, _ := SplitFileName(s.name)
 	for _, file := range t.Files {
 		var d descriptor
 		folder := path.Base(path.Dir(file.Path))

@@ -17,9 +17,9 @@ func Suffix(file string) string {
 	return ""
 }
 
-// splitFileName reads "my-app-1.2.0-rc1.tar.gz" as "my-app" and "1.2.0-rc1". The
+// SplitFileName reads "my-app-1.2.0-rc1.tar.gz" as "my-app" and "1.2.0-rc1". The
 // version is empty if there is none. A name that is only a version serves as both.
-func splitFileName(file string) (name, version string) {
+func SplitFileName(file string) (name, version string) {
 	suffix := Suffix(file)
 	stem := file[:len(file)-len(suffix)]
 	if fields := strings.Split(stem, "-"); len(fields) > 2 && (suffix == ".whl" || suffix == ".egg") {

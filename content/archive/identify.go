@@ -80,7 +80,7 @@ func (s *source) release(t *tree.Tree) tree.Release {
 		release.Size = s.stored.Size()
 	}
 
-	name, version := splitFileName(s.name)
+	name, version := SplitFileName(s.name)
 	release.Package, release.Version = s.describe(t)
 	if release.Package.Name == "" {
 		release.Package = tree.Package{Ecosystem: ecosystem.OfExtension(s.extension()), Name: name}

@@ -62,7 +62,7 @@ func (s *source) npmFolder(names []string) string {
 		return ""
 	}
 	// A tarball of a project with a "web/package.json" is no npm package: the file is named after the package.
-	fileName, _ := splitFileName(s.name)
+	fileName, _ := SplitFileName(s.name)
 	for _, e := range s.entries {
 		top, rest, _ := strings.Cut(path.Clean(e.name), "/")
 		if rest == "package.json" {

@@ -137,13 +137,20 @@ func (r *Renderer) Front(site Site) ([]Asset, error) {
 	return files, checkApart(files, site.Index.Entries)
 }
 
+// A failureView is what templates/missing.html is given for a pair that failed.
+type failureView struct {
+	*indexPair
+	Previous, Next *Link // either may be nil
+}
+
 // Failure returns a page for path that says why a failed pair has no report.
 // Its neighbours link to that address before anyone knows that the pair will fail.
-func (r *Renderer) Failure(site Site, entry render.Entry, path string) (Asset, error) {
+func (r *Renderer) Failure(site Site, entry render.Entry, path string, previous, next *Link) (Asset, error) {
 	pair := newIndexPair(&entry, newIndexPackage(entry.Package))
 	title := "No report on " + pair.Package.Name + " " + pair.Versions.String()
 	text, err := r.renderPage(page{
-		Kind: "missing", Title: title, Site: site.Masthead(), Root: rootOf(path), Data: pair,
+		Kind: "missing", Title: title, Site: site.Masthead(), Root: rootOf(path),
+		Data: failureView{pair, previous, next},
 	})
 	return Asset{path, []byte(text)}, err
 }

@@ -137,7 +137,7 @@ func TestFailurePageGivesTheCause(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	file, err := renderer.Failure(Site{}, mixedIndex().Entries[5], "gem/buoy/2.0...2.1/index.html")
+	file, err := renderer.Failure(Site{}, mixedIndex().Entries[5], "gem/buoy/2.0...2.1/index.html", nil, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -35,7 +35,8 @@ const lockRetry = 50 * time.Millisecond
 // ErrNotOurs marks a folder that this program must not write to.
 var ErrNotOurs = errors.New("refusing to write there")
 
-// A Folder is an output folder, locked for one build. Its methods may be called side by side, but for WithUsed, Finish and Close.
+// A Folder is an output folder, locked for one build. Its methods may be called side by side, but for
+// WithUsed, Finish and Close.
 type Folder struct {
 	root    string
 	lock    *flock.Flock
@@ -116,6 +117,16 @@ func (f *Folder) Close() {
 	f.journal.Close()
 	os.RemoveAll(f.path(scratchDir)) // whatever stays is removed by the next Open
 	f.lock.Unlock()
+}
+
+// ReadFile returns a published file.
+func (f *Folder) ReadFile(path string) ([]byte, error) {
+	root, err := os.OpenRoot(f.root) // the record may have come with a checkout
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	return root.ReadFile(path)
 }
 
 func (f *Folder) path(name string) string { return filepath.Join(f.root, filepath.FromSlash(name)) }

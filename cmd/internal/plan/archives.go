@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -11,6 +12,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"diffpress/cmd/internal/hint"
+	"diffpress/content/archive"
 	"diffpress/content/ecosystem"
 	"diffpress/content/manifest"
 	"diffpress/content/registry"
@@ -40,24 +42,39 @@ func (p *Planner) expandArchives(ctx context.Context, e *expansion, source manif
 		sides[i] = side
 	})
 
-	byPackage := map[string][]Side{}
+	// A file that cannot be read keeps its place among those that are named like it, and its two pairs fail.
+	// Were it left out, its neighbours would make a pair that nobody asked for.
+	byFileName := map[string]tree.Package{}
+	for i, side := range sides {
+		if name, _ := archive.SplitFileName(side.File); failures[i] == nil {
+			byFileName[name] = side.Package
+		}
+	}
+	byPackage, unreadable := map[string][]Side{}, map[string]error{}
 	for i, side := range sides {
 		if failures[i] != nil {
-			e.add(manifest.Side{}, side.source).Err = failures[i]
-		} else {
-			byPackage[side.Package.String()] = append(byPackage[side.Package.String()], side)
+			side = namedSide(side.source)
+			name, version := archive.SplitFileName(side.File)
+			if side.Package, side.Version = byFileName[name], version; side.Package.Name == "" || version == "" {
+				e.add(manifest.Side{}, side.source).Err = failures[i]
+				continue
+			}
+			unreadable[side.source.Path] = failures[i]
 		}
+		byPackage[side.Package.String()] = append(byPackage[side.Package.String()], side)
 	}
 	for _, name := range slices.Sorted(maps.Keys(byPackage)) {
 		pkg := byPackage[name][0].Package
-		if err := e.chainArchives(pkg, byPackage[name], source); err != nil {
+		if err := e.chainArchives(pkg, byPackage[name], source, unreadable); err != nil {
 			e.add(manifest.Side{}, manifest.Side{Ref: registry.Ref{Package: pkg}}).Err = err
 		}
 	}
 	return nil
 }
 
-func (e *expansion) chainArchives(pkg tree.Package, sides []Side, source manifest.Archives) error {
+func (e *expansion) chainArchives(
+	pkg tree.Package, sides []Side, source manifest.Archives, unreadable map[string]error,
+) error {
 	selected, err := source.Selection.Matcher(pkg.Ecosystem)
 	if err != nil {
 		return err
@@ -67,17 +84,19 @@ func (e *expansion) chainArchives(pkg tree.Package, sides []Side, source manifes
 	case 0:
 		return hint.With(fmt.Errorf("none of the files of %s is of a selected version", pkg), selectionHint)
 	case 1:
+		if err := unreadable[sides[0].source.Path]; err != nil {
+			return err
+		}
 		e.skipOnly(pkg, sides[0].Version)
 	}
 	ecosystem.SortByVersion(pkg.Ecosystem, sides, func(side Side) string { return side.Version })
-	sources := make([]manifest.Side, len(sides))
-	for i, side := range sides {
-		if i > 0 && side.Version == sides[i-1].Version {
-			return hint.With(fmt.Errorf("%s and %s are both version %s", sides[i-1].File, side.File, side.Version),
-				"narrow the glob to one file for each version")
+	for i, side := range sides[1:] {
+		if before := sides[i]; side.Version == before.Version {
+			return cmp.Or(unreadable[before.source.Path], unreadable[side.source.Path],
+				hint.With(fmt.Errorf("%s and %s are both version %s", before.File, side.File, side.Version),
+					"narrow the glob to one file for each version"))
 		}
-		sources[i] = side.source
 	}
-	e.chain(sources, source.Last)
+	e.chain(sides, source.Last)
 	return nil
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"diffpress/content/manifest"
-	"diffpress/content/tree"
 )
 
 // settleAddresses gives each address to one pair. A pair that is listed twice, say by a range
@@ -60,20 +59,5 @@ func (p *Pair) absorb(twin *Pair) {
 		if len(side.source.Ref.Hashes) > 0 {
 			p.twins = append(p.twins, side.artifact)
 		}
-	}
-}
-
-// linkNeighbours links each package's pairs in the manifest's order.
-func (p *Plan) linkNeighbours() {
-	last := map[tree.Package]*Pair{}
-	for _, pair := range p.Pairs {
-		if pair.Err != nil {
-			continue
-		}
-		if previous := last[pair.To.Package]; previous != nil {
-			previous.Next = &Neighbour{pair.Address, pair.Versions()}
-			pair.Previous = &Neighbour{previous.Address, previous.Versions()}
-		}
-		last[pair.To.Package] = pair
 	}
 }

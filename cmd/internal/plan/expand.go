@@ -102,28 +102,32 @@ func (e *expansion) skip(pkg tree.Package, version, reason string) {
 	e.Skipped = append(e.Skipped, render.Skipped{Package: pkg, Version: version, Reason: reason})
 }
 
-func releases(ref registry.Ref, versions []string) []manifest.Side {
-	sides := make([]manifest.Side, len(versions))
+func releases(ref registry.Ref, versions []string) []Side {
+	sides := make([]Side, len(versions))
 	for i, version := range versions {
 		ref.Version = version
-		sides[i].Ref = ref
+		sides[i] = namedSide(manifest.Side{Ref: ref})
 	}
 	return sides
 }
 
 // chain pairs each side with the one before. A positive last keeps only so many pairs, from the end.
-func (e *expansion) chain(sides []manifest.Side, last int) {
+func (e *expansion) chain(sides []Side, last int) {
 	if last > 0 && len(sides)-1 > last {
 		sides = sides[len(sides)-1-last:]
 	}
 	for i := 1; i < len(sides); i++ {
-		e.add(sides[i-1], sides[i])
+		e.addSides(sides[i-1], sides[i])
 	}
 }
 
 func (e *expansion) add(from, to manifest.Side) *Pair {
+	return e.addSides(namedSide(from), namedSide(to))
+}
+
+func (e *expansion) addSides(from, to Side) *Pair {
 	pair := &Pair{
-		From: namedSide(from), To: namedSide(to), Origin: e.origin, Options: e.entry.Options,
+		From: from, To: to, Origin: e.origin, Options: e.entry.Options,
 		manifest: e.manifest, entry: e.entry,
 	}
 	pair.settle()

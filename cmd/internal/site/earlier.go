@@ -12,17 +12,17 @@ import (
 
 // earlierPages finds the pages that stay because their pairs failed in this build.
 type earlierPages struct {
-	present   map[string]bool          // by address
+	present   map[string]earlierPage   // by address
 	unclaimed map[string][]earlierPage // by origin: those at an address that no pair of this build has
 }
 
 type earlierPage struct {
-	address string
-	entry   render.Entry
+	outdir.Bundle
+	entry render.Entry
 }
 
 func findEarlierPages(folder *outdir.Folder, outcomes []outcome) earlierPages {
-	found := earlierPages{present: map[string]bool{}, unclaimed: map[string][]earlierPage{}}
+	found := earlierPages{present: map[string]earlierPage{}, unclaimed: map[string][]earlierPage{}}
 	if !slices.ContainsFunc(outcomes, func(o outcome) bool { return o.Failure != nil }) {
 		return found
 	}
@@ -39,26 +39,27 @@ func findEarlierPages(folder *outdir.Folder, outcomes []outcome) earlierPages {
 		if json.Unmarshal(bundle.Data, &facts) != nil || !folder.Holds(bundle.Name+"/"+pageFile) {
 			continue
 		}
-		found.present[bundle.Name] = true
+		page := earlierPage{bundle, facts.Entry}
+		found.present[bundle.Name] = page
 		if !claimed[bundle.Name] {
-			found.unclaimed[facts.Origin] = append(found.unclaimed[facts.Origin], earlierPage{bundle.Name, facts.Entry})
+			found.unclaimed[facts.Origin] = append(found.unclaimed[facts.Origin], page)
 		}
 	}
 	return found
 }
 
-// take returns the address of the failed pair's own earlier page, or "". Where it is not known which
+// take returns the failed pair's own earlier page, or the zero one. Where it is not known which
 // pairs failed, as when a registry cannot list a range or one file of a glob cannot be read,
 // it returns the entry's pages that may have been among them. No page is returned twice.
-func (e earlierPages) take(f *failure) (own string, others []earlierPage) {
-	if e.present[f.Address] {
-		return f.Address, nil
+func (e earlierPages) take(f *failure) (own earlierPage, others []earlierPage) {
+	if page, present := e.present[f.Address]; present {
+		return page, nil
 	}
 	e.unclaimed[f.Origin] = slices.DeleteFunc(e.unclaimed[f.Origin], func(page earlierPage) bool {
 		from, to := page.entry.From, page.entry.To
 		switch {
-		case own == "" && mayBe(f.From, from) && mayBe(f.To, to) && named(f.To):
-			own = page.address
+		case own.Name == "" && mayBe(f.From, from) && mayBe(f.To, to) && named(f.To):
+			own = page
 		case !named(f.From) && (!named(f.To) || f.To.File != "" && (f.To.File == from.File || f.To.File == to.File)):
 			others = append(others, page)
 		default:

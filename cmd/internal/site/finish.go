@@ -15,7 +15,12 @@ const frontBundle = ".front"
 
 // finish writes the index and the other pages around the reports, and removes what is no longer part of the site.
 func (f *Frame) finish(folder *outdir.Folder, result *Result, log *progress.Log) error {
-	index, kept := survey(folder, result.contents)
+	index, kept, stale := survey(folder, result.contents)
+	for _, page := range stale {
+		if err := markStale(folder, page); err != nil {
+			return err
+		}
+	}
 	site := f.site
 	site.Index = index
 	files, err := f.renderer.Front(site)
@@ -46,11 +51,13 @@ func (f *Frame) explainFailures(
 	folder *outdir.Folder, outcomes []outcome, kept []string, log *progress.Log,
 ) (names []string) {
 	for _, o := range outcomes {
-		if o.Page != nil || !o.Failure.Linked || slices.Contains(kept, o.Failure.Address) {
+		if o.Page != nil || o.Failure.Previous == nil && o.Failure.Next == nil ||
+			slices.Contains(kept, o.Failure.Address) {
 			continue
 		}
 		name := ".failure-" + o.Failure.Address
-		notice, err := f.renderer.Failure(f.site, o.Failure.entry(""), o.Failure.Address+"/"+pageFile)
+		notice, err := f.renderer.Failure(f.site, o.Failure.entry(), o.Failure.Address+"/"+pageFile,
+			linkTo(o.Failure.Previous), linkTo(o.Failure.Next))
 		if err == nil {
 			err = publishFiles(folder, name, []web.Asset{notice})
 		}
@@ -63,8 +70,8 @@ func (f *Frame) explainFailures(
 	return names
 }
 
-// survey returns the index, and the addresses of the pages to keep.
-func survey(folder *outdir.Folder, c *contents) (index render.Index, kept []string) {
+// survey returns the index, the addresses of the pages to keep, and those of them that only a failure keeps.
+func survey(folder *outdir.Folder, c *contents) (index render.Index, kept []string, stale []outdir.Bundle) {
 	index = render.Index{Removed: c.Removed, Skipped: c.Skipped}
 	earlier := findEarlierPages(folder, c.Outcomes)
 	for _, o := range c.Outcomes {
@@ -73,15 +80,17 @@ func survey(folder *outdir.Folder, c *contents) (index render.Index, kept []stri
 			continue
 		}
 		own, others := earlier.take(o.Failure)
-		index.Entries = append(index.Entries, o.Failure.entry(own))
-		if own != "" {
-			kept = append(kept, own)
+		o.Failure.earlier = own
+		index.Entries = append(index.Entries, o.Failure.entry())
+		if own.Name != "" {
+			kept, stale = append(kept, own.Name), append(stale, own.Bundle)
 		}
 		for _, page := range others {
-			index.Entries, kept = append(index.Entries, page.entry), append(kept, page.address)
+			index.Entries = append(index.Entries, page.entry)
+			kept, stale = append(kept, page.Name), append(stale, page.Bundle)
 		}
 	}
-	return index, kept
+	return index, kept, stale
 }
 
 // publishFiles leaves the files alone if the folder has the bundle already.

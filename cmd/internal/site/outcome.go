@@ -34,11 +34,13 @@ type outcome struct {
 
 type failure struct {
 	render.Failure
-	From, To tree.Release
-	Title    string
-	Address  string // may be empty
-	Linked   bool   // a neighbour's page leads to Address
-	Origin   string // set if planning failed, when the address is missing or only a guess
+	From, To       tree.Release
+	Title          string
+	Address        string          // may be empty
+	Previous, Next *plan.Neighbour // their pages lead to Address
+	Origin         string          // set if planning failed, when the address is missing or only a guess
+
+	earlier earlierPage // the pair's own, if one stays
 }
 
 func failed(pair *plan.Pair, err error) outcome {
@@ -47,7 +49,7 @@ func failed(pair *plan.Pair, err error) outcome {
 		Failure: render.Failure{Cause: err.Error(), Hint: hint.Of(err), HashConflict: conflict ||
 			errors.Is(err, registry.ErrLockMismatch)},
 		From: pair.From.Release, To: pair.To.Release, Title: pair.Title(), Address: pair.Address,
-		Linked: pair.Previous != nil || pair.Next != nil,
+		Previous: pair.Previous, Next: pair.Next,
 	}
 	if f.To.Package.Name == "" {
 		f.To.Package = tree.Package{Ecosystem: ecosystem.Local, Name: f.To.File}
@@ -58,11 +60,9 @@ func failed(pair *plan.Pair, err error) outcome {
 	return outcome{Failure: f}
 }
 
-// entry is the failure's line in the index. Earlier names the bundle of a page that stays, or is empty.
-func (f *failure) entry(earlier string) render.Entry {
-	if earlier != "" {
-		earlier += "/" + pageFile
-	}
-	entry := render.FailedEntry(f.From, f.To, f.Failure, earlier)
+// entry is the failure's line in the index. It keeps the signals of an earlier page, which nothing has cleared.
+func (f *failure) entry() render.Entry {
+	entry := render.FailedEntry(f.From, f.To, f.Failure, f.earlier.entry.Page)
+	entry.Signals = f.earlier.entry.Signals
 	return entry
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"io"
-	"strings"
 
 	"diffpress/cmd/internal/outdir"
 	"diffpress/cmd/internal/plan"
@@ -40,6 +39,8 @@ func (m *pageMaker) provide(ctx context.Context, pair *plan.Fetched) (o outcome,
 	key := plan.Digest(m.context, pair)
 	if page, reusable := m.folder.Reusable(pair.Address, key); reusable {
 		return outcome{Page: &page, reused: true}, nil
+	} else if page, revived := revive(m.folder, pair.Address, key); revived {
+		return outcome{Page: &page, reused: true}, nil
 	}
 	err = m.workers.compare(ctx, pair, func(compared *report.Report) (err error) {
 		if o.Page, err = newPage(pair, compared); err != nil {
@@ -55,12 +56,13 @@ func (m *pageMaker) provide(ctx context.Context, pair *plan.Fetched) (o outcome,
 // drafts starts with the slowest file.
 func (m *pageMaker) drafts(pair *plan.Fetched, compared *report.Report) []outdir.Draft {
 	options := web.PageOptions{
-		Site: m.site.Masthead(), Root: strings.Repeat("../", strings.Count(pair.Address, "/")+1),
+		Site: m.site.Masthead(), Root: rootOf(pair.Address),
 		Previous: linkTo(pair.Previous), Next: linkTo(pair.Next),
 		JSON: jsonFile, OmitContext: !pair.Options.Context,
 	}
 	draft := func(file string, write func(io.Writer, *report.Report) error) outdir.Draft {
-		return outdir.Draft{Path: pair.Address + "/" + file, Write: func(w io.Writer) error { return write(w, compared) }}
+		return outdir.Draft{Path: pair.Address + "/" + file,
+			Write: func(w io.Writer) error { return write(w, compared) }}
 	}
 	page := func(w io.Writer, r *report.Report) error { return m.renderer.Report(w, r, options) }
 	drafts := []outdir.Draft{draft(pageFile, page), draft(jsonFile, render.JSON)}

@@ -51,7 +51,7 @@ func (r *Result) IndexWithoutPages() render.Index {
 	index := render.Index{Removed: r.contents.Removed, Skipped: r.contents.Skipped}
 	for _, o := range r.contents.Outcomes {
 		if o.Page == nil {
-			o.entry = o.Failure.entry("")
+			o.entry = o.Failure.entry()
 		}
 		o.entry.Page = ""
 		index.Entries = append(index.Entries, o.entry)
@@ -65,7 +65,7 @@ func (r *Result) Digest() (render.Digest, error) {
 	digest.Removed, digest.Skipped = r.contents.Removed, r.contents.Skipped
 	for _, o := range r.contents.Outcomes {
 		if o.Page == nil {
-			digest.Entries = append(digest.Entries, o.Failure.entry(""))
+			digest.Entries = append(digest.Entries, o.Failure.entry())
 			continue
 		}
 		var facts struct{ Abstract *render.Abstract }

@@ -125,7 +125,7 @@ func (b *Build) surveyShard(folder *outdir.Folder, own []outcome) (kept []string
 			outcomes = append(outcomes, failed(pair, pair.Err))
 		}
 	}
-	_, kept = survey(folder, &contents{Outcomes: outcomes})
+	_, kept, _ = survey(folder, &contents{Outcomes: outcomes})
 	made := map[string]bool{}
 	for _, o := range own {
 		if o.Page != nil {
