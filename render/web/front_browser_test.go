@@ -76,9 +76,9 @@ func useFront(t *testing.T, b *browser.Browser) {
 		chooseInMenu(tab, "show", "")
 		for order, want := range map[string][]string{
 			"name":    {"1.0", "2.1", "2", "0.3.1", "1.1.0", "2.0.0", "3.0.0"},
-			"date":    {"1.0", "1.1.0", "2.0.0", "0.3.1", "2", "2.1", "3.0.0"},
-			"signals": {"2.0.0", "1.1.0", "1.0", "0.3.1", "2", "2.1", "3.0.0"},
-			"read":    {"1.0", "0.3.1", "2.0.0", "1.1.0", "2", "2.1", "3.0.0"},
+			"date":    {"2.1", "3.0.0", "1.0", "1.1.0", "2.0.0", "0.3.1", "2"},
+			"signals": {"2.1", "3.0.0", "2.0.0", "1.1.0", "1.0", "0.3.1", "2"},
+			"read":    {"2.1", "3.0.0", "1.0", "0.3.1", "2.0.0", "1.1.0", "2"},
 			"":        listedOrder,
 		} {
 			chooseInMenu(tab, "sort", order)
@@ -111,6 +111,8 @@ func useFront(t *testing.T, b *browser.Browser) {
 			}
 		}
 	})
+
+	t.Run("reviews", func(t *testing.T) { filtersByReview(t, b) })
 
 	t.Run("spellings", func(t *testing.T) {
 		index := manyPairs(4, 4)

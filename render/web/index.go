@@ -3,6 +3,7 @@ package web
 import (
 	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
+	"diffpress/diff/report"
 	"diffpress/render"
 )
 
@@ -16,6 +17,7 @@ type indexView struct {
 
 	Reports, Failed, WithHigh        int // numbers of pairs
 	Changed, ToRead, Logic, SetAside int // lines of all reports
+	Judged, ToReview                 int // the pairs that have a review, and those of them that are not reviewed
 	Dated                            bool
 }
 
@@ -73,6 +75,9 @@ func newIndexPackage(p tree.Package) *indexPackage {
 
 func (v *indexView) count(pair *indexPair) {
 	v.Dated = v.Dated || !pair.Published.IsZero()
+	if pair.High > 0 {
+		v.WithHigh++
+	}
 	if pair.Failure != nil {
 		v.Failed++
 		if pair.Failure.HashConflict {
@@ -85,8 +90,11 @@ func (v *indexView) count(pair *indexPair) {
 	v.ToRead += pair.Lines.ToRead
 	v.Logic += pair.Lines.Logic()
 	v.SetAside += pair.Lines.SetAside
-	if pair.High > 0 {
-		v.WithHigh++
+	if pair.Review != nil {
+		v.Judged++
+		if pair.Review.Status != report.Reviewed {
+			v.ToReview++
+		}
 	}
 }
 

@@ -20,6 +20,7 @@ type indexPair struct {
 	Page      string
 	Published time.Time // of the newer release; zero if no registry told
 	Failure   *render.Failure
+	Review    *reviewView // nil where there are no reviews
 
 	Lines          report.Lines
 	Changed, Files int
@@ -43,7 +44,7 @@ func newIndexPair(entry *render.Entry, group *indexPackage) *indexPair {
 	pair := &indexPair{
 		Package: group, Versions: versionsOf(entry), Page: escapePath(entry.Page), Published: publishedAt(entry),
 		Lines: entry.Lines, Changed: entry.Lines.Changed(), Files: entry.Counts.Changed,
-		Beyond: alsoToRead(entry), Bar: indexBar(entry.Lines),
+		Beyond: alsoToRead(entry), Bar: indexBar(entry.Lines), Review: newReviewView(&entry.Summary),
 		High: entry.Raised(signal.High), Notices: entry.Raised(signal.Notice),
 	}
 	if f := entry.Failure; f != nil {

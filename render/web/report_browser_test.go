@@ -79,8 +79,9 @@ func TestReportInBrowser(t *testing.T) {
 	folder := publishFiles(t, r, map[string]string{
 		samplePage: pageText(t, r, sample, PageOptions{Root: "../../", Patch: "changes.patch", JSON: "report.json",
 			Previous: &Link{Title: "Earlier", Path: "alone.html"}, Next: &Link{Title: "Later", Path: "large.html"}}),
-		"alone.html": pageText(t, r, sample, PageOptions{Standalone: true, OmitContext: true}),
-		"large.html": pageText(t, r, largeReport(t), PageOptions{}),
+		"alone.html":  pageText(t, r, sample, PageOptions{Standalone: true, OmitContext: true}),
+		"review.html": pageText(t, r, partlyReviewed(t), PageOptions{}),
+		"large.html":  pageText(t, r, largeReport(t), PageOptions{}),
 	})
 	browser.Each(t, func(t *testing.T, b *browser.Browser) { useReport(t, b, folder) })
 }
@@ -115,6 +116,7 @@ func useReport(t *testing.T, b *browser.Browser, folder string) {
 		{"tokens and images", samplePage, comparesTokensAndImages},
 		{"standalone", "alone.html", readsAlone},
 		{"large", "large.html#" + fileAnchor("long2.txt"), readsALargeReport},
+		{"review", "review.html", offersTheReviewCommand},
 		{"accessibility", samplePage, suitsEveryReader},
 	}...)
 	// A server matters only to addresses, storage and the content security policy.

@@ -16,6 +16,7 @@ type section struct {
 // sections stand between the signals and the metadata, in this order.
 var sections = []section{
 	{"builds", buildsSection},
+	{"review", buildReviewSection},
 }
 
 // An answer is one line at the top of the overview, which says what a section found.

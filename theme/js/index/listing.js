@@ -20,6 +20,9 @@ const tests = new Map([
   ["high", (facts) => facts.high],
   ["signals", (facts) => facts.high ?? facts.notices],
   ["new", (facts) => facts.new],
+  ["unreviewed", (facts) => facts.review !== "reviewed" && !facts.failed],
+  ["reviewed", (facts) => facts.review === "reviewed"],
+  ["rejected", (facts) => facts.review === "rejected"],
   ["failed", (facts) => facts.failed],
 ]);
 
@@ -81,7 +84,9 @@ function readGroups() {
     const rows = all(element, ".pair").map((row) => ({
       element: row,
       facts: row.dataset,
-      text: plainly([heading, ...all(row, ".versions > :first-child, time, .badge, .cause").map(lowerText)].join(" ")),
+      text: plainly(
+        [heading, ...all(row, ".versions > :first-child, time, .badge, .cause, .review").map(lowerText)].join(" "),
+      ),
     }));
     return { element, name, key: plainly(name), rows };
   });
@@ -136,7 +141,9 @@ export class Listing {
     const named = new Set(this.#groups.filter(({ key }) => names.includes(key)).map(({ name }) => name));
     if ([order, ...named].join() === this.#order) return;
     this.#order = [order, ...named].join();
-    const weigh = weights.get(order) ?? (() => 0);
+    const measure = weights.get(order);
+    // Nobody knows what a pair that failed would weigh, so it stays in sight.
+    const weigh = (/** @type {DOMStringMap} */ facts) => (measure ? measure(facts) + (facts.failed ? 1e15 : 0) : 0);
     const groups = this.#groups.map(({ element, name, rows }) => {
       const weighed = rows.map(({ element, facts }) => ({ element, weight: weigh(facts) }));
       arrange(weighed.sort((a, b) => b.weight - a.weight));

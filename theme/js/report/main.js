@@ -7,6 +7,7 @@ import { startKeys } from "./keys.js";
 import { showEntry, startLinks } from "./links.js";
 import { loadManifest } from "./manifest.js";
 import { startProgress } from "./progress.js";
+import { startReview } from "./review.js";
 import { startRules } from "./rules.js";
 import { Search } from "./search.js";
 import { startToolbar } from "./toolbar.js";
@@ -23,6 +24,7 @@ async function start() {
   startRules(diffs, manifest.rules);
   new Search(diffs);
   startProgress(diffs);
+  startReview(diffs);
   new Tree(diffs);
   await diffs.filter(linkedFilter());
   const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));

@@ -1,0 +1,97 @@
+package web
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"diffpress/diff/report"
+	"diffpress/render"
+)
+
+// A reviewView is a pair's review, for its page and for its row of the index. Its text has been made visible.
+type reviewView struct {
+	Status   report.ReviewStatus
+	Class    string // of its badge
+	Sentence string
+	Records  []reviewRecord
+	Left     string // the step that a chain leaves to read, if it stops short
+	Command  string // records that step, or else the whole pair
+}
+
+type reviewRecord struct {
+	Step, Verdict, By, Date string
+	Note                    []string // by line
+	Caveat                  string
+}
+
+// newReviewView returns nil for a pair that has no review.
+func newReviewView(s *report.Summary) *reviewView {
+	r := s.Review
+	if r == nil {
+		return nil
+	}
+	v := &reviewView{Status: r.Status, Class: "notice", Sentence: "Not reviewed", Command: r.Command}
+	v.add(r.Records, "")
+	var signatures []string
+	for _, record := range v.Records {
+		if signature := record.By + " on " + record.Date; !slices.Contains(signatures, signature) {
+			signatures = append(signatures, signature)
+		}
+	}
+	by := strings.Join(signatures[:min(len(signatures), 2)], ", and by ")
+	if len(signatures) > 2 {
+		by += ", and in " + render.Count(len(signatures)-2, "more review")
+	}
+	switch r.Status {
+	case report.Reviewed:
+		v.Class, v.Sentence = "reviewed", "Reviewed by "+by
+	case report.Rejected:
+		v.Class, v.Sentence = "high", "Rejected by "+by
+	case report.Partly:
+		v.Left = render.Visible(r.Reached + " → " + s.To.Version)
+		v.Sentence = fmt.Sprintf("Reviewed up to %s; %s is left", render.Visible(r.Reached), v.Left)
+	}
+	if len(r.OtherDigests) > 0 {
+		v.Class, v.Sentence = "high", v.Sentence+": these versions were read as other files"
+	}
+	v.add(r.OtherDigests, "Its digests are not those of this pair's files, so it does not count.")
+	v.add(r.Lifted, "This change removes the record.")
+	return v
+}
+
+func (v *reviewView) add(records []report.ReviewRecord, caveat string) {
+	for _, r := range records {
+		shown := reviewRecord{
+			Step: render.Visible(r.From + " → " + r.To), Verdict: "read",
+			By: render.Visible(r.By), Date: r.Date, Caveat: caveat,
+		}
+		if r.Rejected {
+			shown.Verdict = "rejected"
+		}
+		if r.New && caveat == "" {
+			shown.Caveat = "The record comes with this change."
+		}
+		for line := range strings.Lines(r.Note) {
+			shown.Note = append(shown.Note, render.Visible(strings.TrimSpace(line)))
+		}
+		v.Records = append(v.Records, shown)
+	}
+}
+
+// A reviewSection is what templates/report/review.html is given.
+type reviewSection struct {
+	Review *reviewView // may be nil
+	Offer  string      // the command for a reader who has viewed every file
+}
+
+func buildReviewSection(f *reportFiles) any {
+	section := reviewSection{newReviewView(&f.report.Summary), f.report.ReviewCommand}
+	if v := section.Review; v != nil {
+		class := strings.TrimPrefix(v.Class, "reviewed")
+		f.answer(answer{Topic: "Review", Text: v.Sentence, Class: class, Href: "#review"})
+	} else if section.Offer == "" {
+		return nil
+	}
+	return section
+}
