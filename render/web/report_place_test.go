@@ -157,7 +157,7 @@ func copiesAcrossFiles(r reader) {
 		holding(card("b.txt", ".row > code"), "one")+".getBoundingClientRect())")
 	r.Drag(from, to)
 	if got := r.copiesSelection(); got != "(aa)\nfive\none" {
-		r.t.Errorf("copied %q", got)
+		r.t.Errorf("copied %q of %q", got, browser.Eval[string](r.Tab, "String(getSelection())"))
 	}
 }
 

@@ -111,8 +111,9 @@ func (f firefoxTab) perform(device string, actions ...object) error {
 
 func (f firefoxTab) drag(from, to Point) error {
 	move := func(to Point) object { return object{"type": "pointerMove", "x": int(to[0]), "y": int(to[1])} }
-	return f.perform("pointer",
-		move(from), object{"type": "pointerDown", "button": 0}, move(to), object{"type": "pointerUp", "button": 0})
+	halfway := Point{(from[0] + to[0]) / 2, (from[1] + to[1]) / 2}
+	return f.perform("pointer", move(from), object{"type": "pointerDown", "button": 0},
+		move(halfway), move(to), object{"type": "pointerUp", "button": 0})
 }
 
 func (f firefoxTab) press(key rune) error {

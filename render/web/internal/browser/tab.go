@@ -35,7 +35,10 @@ func (tab *Tab) Open(path string) {
 // Reload loads the page again.
 func (tab *Tab) Reload() {
 	tab.t.Helper()
+	Eval[bool](tab, "window.isOld = true")
 	tab.check(tab.driver.reload())
+	// Firefox can take the old page's change to its history for the end of the reload.
+	tab.Wait(`!window.isOld && document.readyState === "complete"`)
 }
 
 // Back goes to the page before.
@@ -61,12 +64,15 @@ func Eval[T any](tab *Tab, expression string) T {
 	return value
 }
 
-// Wait returns once a JavaScript expression is truthy.
+// Wait returns once a JavaScript expression is truthy. Until then it may also throw.
 func (tab *Tab) Wait(expression string) {
 	tab.t.Helper()
-	for start := time.Now(); !Eval[bool](tab, "Boolean("+expression+")"); time.Sleep(10 * time.Millisecond) {
-		if time.Since(start) > patience {
-			tab.t.Fatalf("never true: %s", expression)
+	for start := time.Now(); ; time.Sleep(20 * time.Millisecond) {
+		value, err := tab.driver.evaluate("Boolean(" + expression + ")")
+		if string(value) == "true" {
+			return
+		} else if time.Since(start) > patience {
+			tab.t.Fatalf("never true (error: %v): %s", err, expression)
 		}
 	}
 }
