@@ -129,15 +129,3 @@ func TestHeadlineNamesRenames(t *testing.T) {
 	rep := compare(t, files("src", "demo-1.0.0"), files("lib", "demo-2.0.0"))
 	expectParts(t, readable(t, pageText(t, rendererWith(t, nil), rep, PageOptions{})), "2 files renamed")
 }
-
-func TestRuntimeLeadsTheMetadata(t *testing.T) {
-	manifest := `{"devDependencies": {"a": "1"}, "dependencies": {"b": "1"}, "engines": {"node": ">=18"}}`
-	rep := compare(t, map[string]string{"package.json": "{}"}, map[string]string{"package.json": manifest})
-	var names []string
-	for _, row := range newReportView(rep, newReportFiles(rep, PageOptions{}), PageOptions{}).Metadata {
-		names = append(names, row.Name)
-	}
-	if got := strings.Join(names, " "); got != "node b a" {
-		t.Errorf("the order is %s", got)
-	}
-}

@@ -162,20 +162,7 @@ func newReportSide(label string, release tree.Release, shownAs string) reportSid
 }
 
 func (v *reportView) addMetadata(metadata meta.Comparison, files *reportFiles) {
-	// First what can rule an upgrade out, last what only the package's developers use.
-	rank := func(c meta.Change) int {
-		switch {
-		case c.Kind == meta.Runtime || c.Kind == meta.License || c.Kind == meta.Build:
-			return 0
-		case c.Kind == meta.Dependency && c.Scope != meta.ForDev:
-			return 1
-		case c.Kind != meta.Dependency:
-			return 2
-		}
-		return 3
-	}
-	byRank := func(a, b meta.Change) int { return rank(a) - rank(b) }
-	for _, c := range slices.SortedStableFunc(slices.Values(metadata.Changes), byRank) {
+	for _, c := range metadata.Changes {
 		side := diff.New
 		if c.New == "" {
 			side = diff.Old
