@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"diffpress/content/ecosystem"
 	"diffpress/diff"
 )
 
@@ -43,7 +44,7 @@ type walk struct {
 
 // A listing is a change to one declaration, which is given once.
 type listing struct {
-	decl   *decl
+	decls  [2]*decl
 	word   string
 	change Change
 }
@@ -56,6 +57,10 @@ func compareReleases(releases [2]*release) Interface {
 	w := walk{language: languageOf(new, old), releases: releases}
 	if w.language == nil || w.language.entries == nil {
 		return Interface{Notes: unreadCode(old, new)}
+	}
+	if w.language.ecosystem == ecosystem.Maven {
+		w.releases = compiled(releases)
+		old, new = w.releases[diff.Old], w.releases[diff.New]
 	}
 	old.language, new.language = w.language, w.language
 	w.entered, w.alike, w.listed = map[[2]*decl]bool{}, map[[2]*decl]bool{}, map[listing]bool{}
@@ -89,7 +94,7 @@ func languageOf(releases ...*release) (chosen *language) {
 			}
 		}
 		for _, f := range r.Files {
-			if l := r.moduleAt(f.Path).file.language; l != nil {
+			if l := newFile(f).language; l != nil {
 				if count[l]++; count[l] > count[chosen] {
 					chosen = l
 				}
@@ -223,8 +228,11 @@ func (w *walk) hiding(side diff.Side, scopes [2]*scope, s stop) (gap, bool) {
 	scopes[1-side].complete()
 	own, _ := differingGaps(scopes[side].gaps, scopes[1-side].gaps)
 	for _, g := range scopes[side].gaps {
-		if g.kind == damaged || g.kind == outside || g.kind == inherited && isMethod ||
-			slices.Contains(own, g) && s.word != s.parent.word {
+		mayHide := slices.Contains(own, g) && s.word != s.parent.word
+		if g.kind == inherited {
+			mayHide = isMethod || mayHide && !w.overloads
+		}
+		if g.kind == damaged || g.kind == outside || mayHide {
 			return g, true
 		}
 	}
@@ -301,7 +309,7 @@ func (w *walk) differingForms(old, new []*decl) (gone, come []*decl) {
 	if old == nil || new == nil || old[0].kind.isCalled() != new[0].kind.isCalled() {
 		return nil, nil
 	}
-	if len(old) == 1 && len(new) == 1 && sameUnqualified(old[0].headText(), new[0].headText()) {
+	if len(old) == 1 && len(new) == 1 && old[0].end > 0 && sameUnqualified(old[0].headText(), new[0].headText()) {
 		return nil, nil
 	}
 	gone, come = differences(old, new, (*decl).headText)
@@ -351,7 +359,7 @@ func (w *walk) list(s stop, e Entry, old, new []*decl) {
 	if len(decls) == 0 {
 		return
 	}
-	key := listing{decls[0], s.word, e.Change}
+	key := listing{[2]*decl{decls[0], cmp.Or(old...)}, s.word, e.Change}
 	if decls[0].kind == constructor {
 		key.word = ""
 	}
@@ -389,17 +397,19 @@ func signatures(decls []*decl) string {
 // from a list of exports while its declaration stays.
 func (w *walk) placeOf(side diff.Side, decls []*decl) (place diff.Place) {
 	for _, d := range decls {
-		for d.file == nil && len(d.open().members) > 0 {
-			d = d.members[0]
+		if d.file != nil && d.file.class != nil {
+			d = cmp.Or(w.releases[side].sourceOf(d), d)
 		}
-		if f := d.file; f != nil && f.change != nil {
-			place = diff.Place{Path: f.change.Path(), Side: side.String()}
-			if d.end > 0 {
-				place.Line = f.line(d.at)
-			}
-			return place
-		} else if f != nil && place.Path == "" {
-			place = diff.Place{Path: f.Path, Side: side.String()}
+		switch f := d.file; {
+		case f == nil:
+		case f.reported == "":
+			place = cmp.Or(place, diff.Place{Path: f.Path, Side: side.String()})
+		case f.class != nil:
+			return diff.Place{Path: f.reported, Side: side.String(), Line: d.at}
+		case d.end == 0:
+			return diff.Place{Path: f.reported, Side: side.String()}
+		default:
+			return diff.Place{Path: f.reported, Side: side.String(), Line: f.line(d.at)}
 		}
 	}
 	return place

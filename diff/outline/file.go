@@ -9,6 +9,7 @@ import (
 	"diffpress/diff"
 	"diffpress/diff/role"
 	"diffpress/diff/token"
+	"diffpress/diff/view/classfile"
 )
 
 // deepest bounds declarations within declarations, and references that lead to references.
@@ -19,7 +20,8 @@ const deepest = 40
 type file struct {
 	*tree.File
 	source   *diff.Source // if the file is changed, whose tokens are then at hand
-	change   *diff.Change
+	reported string       // the path under which the report has it, if it is changed
+	class    *classfile.Class
 	lexer    *token.Language
 	language *language // nil for any other
 	module   *decl
@@ -45,7 +47,9 @@ func newFile(stored *tree.File) *file {
 			f.language = l
 		}
 	}
-	if f.language == nil || !f.IsText() || f.Mode == tree.Symlink {
+	if strings.HasSuffix(f.Path, ".class") && f.Whole() {
+		f.module.load = func() { readClassFile(f.module) }
+	} else if f.language == nil || !f.IsText() || f.Mode == tree.Symlink {
 		f.module.gaps = []gap{{f.Path + ", which is compiled, linked or too large", string(f.SHA256[:]), damaged}}
 	} else {
 		f.module.load = func() { f.language.read(f.module) }

@@ -71,7 +71,7 @@ func goPackage(r *release, folder string) *decl {
 			continue
 		}
 		p.name, p.members, p.gaps = cmp.Or(p.name, m.name), append(p.members, m.members...), append(p.gaps, m.gaps...)
-		if m.file.broken {
+		if p.file = cmp.Or(p.file, m.file); m.file.broken {
 			p.gaps = append(p.gaps, m.file.damage())
 		}
 	}

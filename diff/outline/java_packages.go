@@ -4,35 +4,55 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"diffpress/diff/role"
 )
 
 // javaEntries returns the public classes of the exported packages that have a changed file.
 func javaEntries(r, other *release) (entries []entry) {
+	extension := ".java"
+	if r.sources != nil {
+		extension = ".class"
+	}
 	exports, isModule := javaExports(r)
-	for _, folder := range changedFolders(r, other, ".java") {
+	otherExports, otherIsModule := javaExports(other)
+	for _, folder := range changedFolders(r, other, extension) {
 		name := strings.ReplaceAll(javaFolder(folder), "/", ".")
-		if isModule && !slices.Contains(exports, name) || !isModule && hasFolder(folder, "internal") ||
-			role.Of(folder+"/") == role.Test && strings.Contains(folder, "src/") {
-			continue
+		isPublic := !hasFolder(folder, "internal", "META-INF") && !strings.Contains(folder, "src/test/")
+		if isModule && otherIsModule {
+			isPublic = slices.Contains(exports, name)
+		} else if isModule || otherIsModule { // the class path ignores what a first module-info hides
+			isPublic = slices.Contains(exports, name) || slices.Contains(otherExports, name)
 		}
 		for _, f := range r.folder(folder) {
-			simple, isSource := strings.CutSuffix(path.Base(f.Path), ".java")
-			if !isSource {
+			stem, isClass := strings.CutSuffix(f.Path, extension)
+			if !isClass || !isPublic {
 				continue
-			}
-			m := r.moduleAt(f.Path).open()
-			c := javaClass(m, simple)
-			if m.file.broken || m.file.language == nil {
-				c = &decl{name: simple, kind: class, access: public, gaps: []gap{m.file.damage()}}
-			}
-			if full := strings.TrimPrefix(name+"."+simple, ".."); c != nil && c.access == public {
+			} else if c := publicClass(r, other, stem, extension); c != nil {
+				full := strings.TrimPrefix(name+"."+strings.ReplaceAll(c.name, "$", "."), "..")
 				entries = append(entries, entry{full, full, name, c})
 			}
 		}
 	}
 	return entries
+}
+
+// publicClass returns the class of a file, if users can name it. A nested class
+// that comes or goes with the one around it is left to that one.
+func publicClass(r, other *release, stem, extension string) *decl {
+	if at := strings.LastIndexByte(stem, '$'); at > len(path.Dir(stem))+1 {
+		isNamed := startsName(stem[at+1:])
+		if !isNamed || publicClass(r, other, stem[:at], extension) == nil || other.File(stem[:at]+extension) == nil {
+			return nil
+		}
+	}
+	m := r.moduleAt(stem + extension)
+	if m == nil {
+		return nil
+	} else if m.open(); m.file.broken || m.gaps != nil {
+		return &decl{name: path.Base(stem), kind: class, access: public, gaps: []gap{m.file.damage()}}
+	} else if c := javaClass(m, path.Base(stem)); c != nil && c.access == public {
+		return c
+	}
+	return nil
 }
 
 // javaFolder drops the folders above a source tree's packages.
@@ -55,6 +75,12 @@ func javaClass(m *decl, name string) *decl {
 
 // javaExports returns the packages that module-info exports to everyone.
 func javaExports(r *release) (packages []string, isModule bool) {
+	if m := r.moduleAt("module-info.class", "META-INF/versions/9/module-info.class"); m != nil && m.open().file.class != nil {
+		for _, name := range m.file.class.Exports {
+			packages = append(packages, strings.ReplaceAll(name, "/", "."))
+		}
+		return packages, true
+	}
 	m := r.moduleAt("module-info.java", "META-INF/versions/9/module-info.java", "src/main/java/module-info.java")
 	if m == nil {
 		return nil, false
@@ -70,6 +96,9 @@ func javaExports(r *release) (packages []string, isModule bool) {
 // javaModule finds a class: around its user, among the imports, in the same package, or by its full name.
 func javaModule(r *release, from *decl, name string) *decl {
 	words := strings.Split(name, ".")
+	if m := r.moduleAt(strings.Join(words, "/") + ".class"); m != nil {
+		return javaClass(m, words[len(words)-1])
+	}
 	found, rest := r.resolve(r.around(from, words[0])...), words[1:]
 	folder := path.Dir(from.file.Path)
 	root := strings.TrimSuffix(folder, javaFolder(folder))

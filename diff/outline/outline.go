@@ -77,7 +77,7 @@ func Find(c *diff.Comparison) Outline {
 		for _, side := range diff.Sides {
 			if source := c.Changes[i].Source(side); source != nil {
 				files[i][side] = newFile(source.File)
-				files[i][side].source, files[i][side].change = source, c.Changes[i]
+				files[i][side].source, files[i][side].reported = source, c.Changes[i].Path()
 			}
 		}
 		found.Declarations[i] = declarations(c.Changes[i], files[i], depth)

@@ -22,6 +22,7 @@ type release struct {
 	files    map[*tree.File]*file
 	shared   map[string]*file // the unchanged files, which are read once for both sides
 	changed  []*file
+	sources  *release // of a release of class files
 
 	modules  map[string]*decl  // by name, for languages that name them
 	attached map[*decl][]*decl // members that are declared outside their owner

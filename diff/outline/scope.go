@@ -164,12 +164,22 @@ func (r *release) inherit(s *scope, d *decl, base ref) {
 			own, taken := s.names[name]
 			switch {
 			case !r.language.passesOn(parent, name, b):
-			case !taken, own.access == private && b.access > private, isSubmodule(own),
-				r.language.overloads && b.decls[0].kind == function && !slices.Contains(own.decls, b.decls[0]):
+			case !taken, own.access == private && b.access > private, isSubmodule(own):
 				s.bind(name, min(b.access, base.access), b.visible()...)
+			case r.language.overloads && r.spend(len(own.decls)*len(b.decls)/16):
+				s.bind(name, b.access, slices.DeleteFunc(slices.Clone(b.visible()), own.overrides)...)
 			}
 		}
 	}
+}
+
+// overrides reports whether one of the methods takes the place of an inherited one.
+func (b binding) overrides(inherited *decl) bool {
+	sameType := func(p, q param) bool { return p.typ == q.typ }
+	return inherited.kind != function || slices.ContainsFunc(b.decls, func(d *decl) bool {
+		return d == inherited || d.kind == function && d.access == public &&
+			slices.EqualFunc(d.readForm().params, inherited.readForm().params, sameType)
+	})
 }
 
 // isSubmodule reports whether a name is only that of a file in a package's folder.
