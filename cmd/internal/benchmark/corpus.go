@@ -21,13 +21,25 @@ type pair struct {
 	old, new            string // the archives, once fetched
 }
 
-func corpus() (pairs []pair) {
-	_, rows, _ := strings.Cut(corpusTable, "\n")
+func readPairs(table string) (pairs []pair) {
+	_, rows, _ := strings.Cut(table, "\n")
 	for row := range strings.Lines(rows) {
 		fields := strings.Fields(row)
 		pairs = append(pairs, pair{name: fields[0], pkg: fields[1], from: fields[2], to: fields[3]})
 	}
 	return pairs
+}
+
+func (p *pair) fetch(store string) (err error) {
+	if p.old, err = fetch(store, p.pkg, p.from); err != nil {
+		return err
+	}
+	pkg := p.pkg
+	if module, version, hasMoved := strings.Cut(p.to, "@"); hasMoved {
+		pkg, p.to = "golang:"+module, version
+	}
+	p.new, err = fetch(store, pkg, p.to)
+	return err
 }
 
 // fetch returns a release's archive in store, where the ecosystem's own client puts it the first time.
@@ -67,8 +79,14 @@ func clientFor(ecosystem, name, version, work string) (client *exec.Cmd, pattern
 	case "pypi": // with fixed tags, so that every machine gets the same wheel
 		client = exec.Command("python3", "-m", "pip", "download", "--no-deps", "--only-binary=:all:",
 			"--python-version=3.11", "--platform=manylinux_2_28_x86_64", name+"=="+version)
-	case "maven":
-		client = exec.Command("mvn", "-q", "dependency:copy", "-DoutputDirectory="+work, "-Dartifact="+name+":"+version+":jar:sources")
+	case "maven", "jar", "program":
+		classifier := map[string]string{"maven": ":sources", "program": ":jar-with-dependencies"}[ecosystem]
+		client = exec.Command("mvn", "-q", "dependency:copy", "-DoutputDirectory="+work,
+			"-Dartifact="+name+":"+version+":jar"+classifier)
+	case "golang":
+		modules, _ := exec.Command("go", "env", "GOMODCACHE").Output()
+		return exec.Command("go", "mod", "download", name+"@"+version),
+			filepath.Join(strings.TrimSpace(string(modules)), "cache/download", name, "@v", version+".zip")
 	case "cargo":
 		home := cmp.Or(os.Getenv("CARGO_HOME"), filepath.Join(os.Getenv("HOME"), ".cargo"))
 		return exec.Command("cargo", "info", name+"@"+version), filepath.Join(home, "registry/cache/*", name+"-"+version+".crate")

@@ -28,12 +28,13 @@ func main() {
 	flag.IntVar(&b.rounds, "rounds", 5, "runs of diffpress and git, in turns, of which the quickest counts")
 	flag.DurationVar(&b.limit, "limit", time.Minute, "when to stop a run")
 	flag.StringVar(&b.pages, "pages", "", "a `folder` in which to leave pages for BenchmarkPageLoad")
+	flag.BoolVar(&b.judged, "interface", false, "instead, compare breaking changes with griffe, apidiff and japicmp")
 	withViewers := flag.Bool("viewers", true, "also run diff2html and diffoscope, once each, if they are on PATH")
 	flag.Parse()
 	for _, viewer := range viewers {
 		if _, err := exec.LookPath(viewer.program); err == nil && *withViewers {
 			b.viewers = append(b.viewers, viewer)
-		} else if *withViewers {
+		} else if *withViewers && !b.judged {
 			fmt.Fprintf(os.Stderr, "benchmark: leaving out %s, which is not on PATH\n", viewer.program)
 		}
 	}
@@ -44,10 +45,11 @@ func main() {
 }
 
 type benchmark struct {
-	store, path, pages string
-	rounds             int
-	limit              time.Duration
-	viewers            []contender
+	store, bin, path, pages string
+	judged                  bool
+	rounds                  int
+	limit                   time.Duration
+	viewers                 []contender
 }
 
 func (b *benchmark) run(names []string) error {
@@ -59,7 +61,9 @@ func (b *benchmark) run(names []string) error {
 	if output, err := exec.Command("go", "build", "-o", bin, "./cmd/diffpress").CombinedOutput(); err != nil {
 		return fmt.Errorf("go build: %w\n%s", err, output)
 	}
-	b.path = bin + string(os.PathListSeparator) + os.Getenv("PATH")
+	if b.bin, b.path = bin, bin+string(os.PathListSeparator)+os.Getenv("PATH"); b.judged {
+		return b.judgeInterfaces(names)
+	}
 
 	heads := []string{"Pair", ours.name, baseline.name, "Ratio"}
 	for _, viewer := range b.viewers {
@@ -68,11 +72,11 @@ func (b *benchmark) run(names []string) error {
 	printHead(heads...)
 	totals := make([]time.Duration, 2+len(b.viewers))
 	var ledgers [][]string
-	for _, p := range corpus() {
+	for _, p := range readPairs(corpusTable) {
 		if len(names) > 0 && !slices.Contains(names, p.name) {
 			continue
 		}
-		results, err := b.race(p)
+		results, err := b.race(p, append([]contender{ours, baseline}, b.viewers...)...)
 		if err != nil {
 			return err
 		}
@@ -101,15 +105,11 @@ func (b *benchmark) run(names []string) error {
 	return nil
 }
 
-// race returns our result, the baseline's and then the viewers'.
-func (b *benchmark) race(p pair) (results []result, err error) {
-	if p.old, err = fetch(b.store, p.pkg, p.from); err != nil {
+// race returns each contender's result. The first two run in every round, and the others once.
+func (b *benchmark) race(p pair, contenders ...contender) (results []result, err error) {
+	if err := p.fetch(b.store); err != nil {
 		return nil, err
 	}
-	if p.new, err = fetch(b.store, p.pkg, p.to); err != nil {
-		return nil, err
-	}
-	contenders := append([]contender{ours, baseline}, b.viewers...)
 	results = make([]result, len(contenders))
 	for round := range max(b.rounds, 1) {
 		for i, c := range contenders {
