@@ -15,15 +15,15 @@
  * @property {Row[]} rows as listed
  */
 
-/** @type {Map<string, (facts: DOMStringMap) => unknown>} */
+/** @type {Map<string, (facts: DOMStringMap) => boolean>} */
 const tests = new Map([
-  ["high", (facts) => facts.high],
-  ["signals", (facts) => facts.high ?? facts.notices],
-  ["new", (facts) => facts.new],
+  ["high", (facts) => Boolean(facts.high)],
+  ["signals", (facts) => Boolean(facts.high ?? facts.notices)],
+  ["new", (facts) => Boolean(facts.new)],
   ["unreviewed", (facts) => facts.review !== "reviewed" && !facts.failed],
   ["reviewed", (facts) => facts.review === "reviewed"],
   ["rejected", (facts) => facts.review === "rejected"],
-  ["failed", (facts) => facts.failed],
+  ["failed", (facts) => Boolean(facts.failed)],
 ]);
 
 /**
