@@ -20,7 +20,12 @@ func (f *File) Judge(pkg tree.Package, from, to Side) (s Standing) {
 	if s.Rejections = f.Rejections(to); s.Rejections != nil {
 		return s
 	}
-	if s.Chain = leadingTo(f.walk(to, from, Side{}), to); s.Chain != nil {
+	// The pair's own steps go first: a chain from none may hold the package's whole history.
+	steps := f.walk(to, from)
+	if s.Chain = leadingTo(steps, to); s.Chain == nil {
+		s.Chain = leadingTo(f.walk(to, Side{}), to)
+	}
+	if s.Chain != nil {
 		return s
 	}
 	for _, r := range f.of[pkg] {
@@ -30,7 +35,7 @@ func (f *File) Judge(pkg tree.Package, from, to Side) (s Standing) {
 		}
 	}
 	// Each better stop lies between the last one and the new side, whichever way the versions run.
-	steps, stop := f.walk(to, from), from
+	stop := from
 	for _, r := range steps {
 		isOurs := r.Package == pkg || from.SHA256 != nil // every package's chains start from none
 		if isOurs && compareVersions(pkg, stop, r.To)*compareVersions(pkg, r.To, to) > 0 && f.Rejections(r.To) == nil {

@@ -82,7 +82,7 @@ func TestWheelHeadingAndRecord(t *testing.T) {
 	}
 	expectParts(t, text(right), "demo 1.0__py3-none-any.whl → 1.1__py3-none-any.whl", "all 2 entries match", "No change in dependencies")
 	expectParts(t, text("empty.py,sha256=AAAA,0\n", signal.Acceptance{Signal: signal.ChecksumMismatch, Reason: "Patched by us."}),
-		"RECORD does not match", "empty.py does not agree", "A high signal, accepted in the manifest: Patched by us.")
+		"RECORD does not match", "empty.py does not agree", "A high signal, accepted: Patched by us.")
 }
 
 func TestNewDependencyAndEqualVersions(t *testing.T) {

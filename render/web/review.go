@@ -11,12 +11,12 @@ import (
 
 // A reviewView is a pair's review, for its page and for its row of the index. Its text has been made visible.
 type reviewView struct {
-	Status   report.ReviewStatus
-	Class    string // of its badge
-	Sentence string
-	Records  []reviewRecord
-	Left     string // the step that a chain leaves to read, if it stops short
-	Command  string // records that step, or else the whole pair
+	Status       report.ReviewStatus
+	Badge, Class string
+	Sentence     string
+	Records      []reviewRecord
+	Left         string // the step that a chain leaves to read, if it stops short
+	Command      string // records that step, or else the whole pair
 }
 
 type reviewRecord struct {
@@ -31,7 +31,7 @@ func newReviewView(s *report.Summary) *reviewView {
 	if r == nil {
 		return nil
 	}
-	v := &reviewView{Status: r.Status, Class: "notice", Sentence: "Not reviewed", Command: r.Command}
+	v := &reviewView{Status: r.Status, Badge: string(r.Status), Sentence: "Not reviewed", Command: r.Command}
 	v.add(r.Records, "")
 	var signatures []string
 	for _, record := range v.Records {
@@ -49,7 +49,7 @@ func newReviewView(s *report.Summary) *reviewView {
 	case report.Rejected:
 		v.Class, v.Sentence = "high", "Rejected by "+by
 	case report.Partly:
-		v.Left = render.Visible(r.Reached + " → " + s.To.Version)
+		v.Badge, v.Left = "partly reviewed", render.Visible(r.Reached+" → "+s.To.Version)
 		v.Sentence = fmt.Sprintf("Reviewed up to %s; %s is left", render.Visible(r.Reached), v.Left)
 	}
 	if len(r.OtherDigests) > 0 {
