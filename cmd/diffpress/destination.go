@@ -61,7 +61,7 @@ func (d *destination) presenter() func(io.Writer, *report.Report) error {
 	case markdownFormat:
 		return func(w io.Writer, r *report.Report) error { return render.Markdown(w, render.DigestOf(r)) }
 	}
-	load := sync.OnceValues(func() (*web.Renderer, error) { return web.New(nil) })
+	load := sync.OnceValues(web.ForOneReport)
 	go load()
 	return func(w io.Writer, r *report.Report) error {
 		renderer, err := load()

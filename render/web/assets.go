@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/tdewolff/minify/v2"
@@ -26,10 +27,9 @@ type Asset struct {
 	Data []byte
 }
 
-func newAsset(kind, extension, mediaType, source string) (*Asset, error) {
-	data, err := newMinifier().Bytes(mediaType, []byte(source))
+func newAsset(kind, extension string, data []byte) *Asset {
 	sum := sha256.Sum256(data)
-	return &Asset{Path: fmt.Sprintf("assets/%s-%x%s", kind, sum[:5], extension), Data: data}, err
+	return &Asset{Path: fmt.Sprintf("assets/%s-%x%s", kind, sum[:5], extension), Data: data}
 }
 
 // hashSource admits the asset, written inline, to a content security policy.
@@ -49,48 +49,67 @@ func newMinifier() *minify.M {
 
 // bundleStyles makes one sheet for each folder of css/: the base files, the folder's, then custom.css.
 func bundleStyles(files themeFiles) (map[string]*Asset, error) {
-	sources := map[string]string{}
+	const custom = "custom.css"
+	parts, minifier := map[string][]byte{}, newMinifier()
 	for _, name := range files.under("css/") {
-		if parts := strings.Split(name, "/"); len(parts) > 2 {
-			sources[parts[1]] += files[name] + "\n"
+		minified, err := minifier.Bytes("text/css", []byte(files[name]))
+		if err != nil {
+			return nil, sourceError(name, err)
 		}
+		part := strings.Split(name, "/")[1]
+		parts[part] = append(parts[part], minified...)
 	}
-	styles := map[string]*Asset{}
-	for kind, source := range sources {
-		if kind != baseKind {
-			source = sources[baseKind] + source
-		}
-		var err error
-		if styles[kind], err = newAsset(kind, ".css", "text/css", source+files["css/custom.css"]); err != nil {
-			return nil, sourceError("css/"+kind, err)
+	styles := map[string]*Asset{baseKind: newAsset(baseKind, ".css", slices.Concat(parts[baseKind], parts[custom]))}
+	for _, kind := range pageKinds {
+		if kind != baseKind && parts[kind] != nil {
+			styles[kind] = newAsset(kind, ".css", slices.Concat(parts[baseKind], parts[kind], parts[custom]))
 		}
 	}
 	return styles, nil
 }
 
-// bundleScripts makes one script for each js/KIND/main.js.
-func bundleScripts(files themeFiles) (map[string]*Asset, error) {
+// bundleScripts makes one script for each js/KIND/main.js, and has it shrunk.
+func bundleScripts(files themeFiles, shrink func(script string) (string, error)) (map[string]*Asset, error) {
 	scripts := map[string]*Asset{}
 	for _, name := range files.under("js/") {
 		if path.Base(name) != "main.js" {
 			continue
 		}
-		source, err := link(files, name)
+		script, err := link(files, name)
 		if err != nil {
 			return nil, err
 		}
-		kind := path.Base(path.Dir(name))
-		if scripts[kind], err = newAsset(kind, ".js", "text/javascript", source); err != nil {
+		if script, err = shrink(script); err != nil {
 			return nil, blameModule(files, name, err)
 		}
+		kind := path.Base(path.Dir(name))
+		scripts[kind] = newAsset(kind, ".js", []byte(script))
 	}
 	return scripts, nil
+}
+
+func minifyScript(script string) (string, error) {
+	return newMinifier().String("text/javascript", script)
+}
+
+// trimScript drops indentation and lines of comment. That is right only for code without a string
+// of several lines, or a line that starts by multiplying; a test holds the built-in script to it.
+func trimScript(script string) (string, error) {
+	var trimmed strings.Builder
+	for line := range strings.Lines(script) {
+		line = strings.TrimLeft(line, " ")
+		startsComment := strings.HasPrefix(line, "/*") && (strings.HasSuffix(line, "*/\n") || !strings.Contains(line, "*/"))
+		if !startsComment && line != "\n" && !strings.HasPrefix(line, "//") && !strings.HasPrefix(line, "*") {
+			trimmed.WriteString(line)
+		}
+	}
+	return trimmed.String(), nil
 }
 
 // blameModule finds the file behind a bundle's syntax error, whose own line numbers would help nobody.
 func blameModule(files themeFiles, entry string, bundleErr error) error {
 	for _, name := range files.under("js/") {
-		if _, err := newMinifier().String("text/javascript", files[name]); err != nil {
+		if _, err := minifyScript(files[name]); err != nil {
 			return sourceError(name, err)
 		}
 	}

@@ -60,7 +60,7 @@ func (l *linker) add(name string) error {
 		}
 		body.WriteString(line)
 	}
-	fmt.Fprintf(&l.script, "{%s\n;modules[%q]={%s}}\n", body.String(), name, strings.Join(exports, ","))
+	fmt.Fprintf(&l.script, "{\n%s\n;modules[%q]={%s}}\n", body.String(), name, strings.Join(exports, ","))
 	l.linked[name] = true
 	return nil
 }

@@ -40,19 +40,37 @@ func New(overrides fs.FS) (*Renderer, error) {
 		return nil, err
 	}
 	r.fingerprint = files.digest()
-	var scriptErr, styleErr, templateErr error
-	parallel.Do(
-		func() { r.scripts, scriptErr = bundleScripts(files) },
-		func() { r.styles, styleErr = bundleStyles(files) },
-		func() { r.templates, templateErr = parseTemplates(files) },
-	)
-	if err := errors.Join(templateErr, styleErr, scriptErr); err != nil {
-		return nil, err
-	}
-	if overrides != nil {
+	if err = r.load(files, minifyScript); err == nil && overrides != nil {
 		err = r.checkShell()
 	}
 	return r, err
+}
+
+// ForOneReport loads as much of the built-in theme as one standalone report needs. Minifying the script would
+// take longer than comparing a small package, so it is only trimmed.
+func ForOneReport() (*Renderer, error) {
+	r := &Renderer{}
+	files, err := r.readTheme(nil)
+	if err != nil {
+		return nil, err
+	}
+	maps.DeleteFunc(files, func(name, _ string) bool {
+		_, rest, _ := strings.Cut(name, "/")
+		return slices.ContainsFunc(pageKinds, func(kind string) bool {
+			return kind != baseKind && kind != "report" && strings.HasPrefix(rest, kind)
+		})
+	})
+	return r, r.load(files, trimScript)
+}
+
+func (r *Renderer) load(files themeFiles, shrink func(script string) (string, error)) error {
+	var scriptErr, styleErr, templateErr error
+	parallel.Do(
+		func() { r.scripts, scriptErr = bundleScripts(files, shrink) },
+		func() { r.styles, styleErr = bundleStyles(files) },
+		func() { r.templates, templateErr = parseTemplates(files) },
+	)
+	return errors.Join(templateErr, styleErr, scriptErr)
 }
 
 // Warnings lists what is amiss in the theme, though it can be used. Each names a file.
