@@ -2,6 +2,7 @@
 package diff
 
 import (
+	"cmp"
 	"sync"
 
 	"diffpress/diff/lines"
@@ -44,6 +45,15 @@ const (
 	Renamed  Status = "renamed"
 )
 
+// An Opening is what was found inside a binary.
+type Opening string
+
+// The findings. Same means that only the packing differs.
+const (
+	Same    Opening = "same"
+	Changed Opening = "changed"
+)
+
 // A Change is one file that differs in content, mode or path.
 type Change struct {
 	Status      Status
@@ -54,6 +64,11 @@ type Change struct {
 	Minified    bool    // most of its bytes stand in long lines
 	Loaded      bool    // the package loads it or, if it is deleted, still names it, whatever its path suggests
 	Built       bool    // it is made from other files of the package, as diff/trace finds
+
+	// What became of a binary: one of the first two is set, unless opening is switched off.
+	Opened       Opening
+	NotOpened    string // the reason
+	ComparedWith string // the path of its counterpart, where one was added and the other deleted or kept
 
 	Edits          []lines.Edit
 	Added, Deleted int
@@ -85,6 +100,9 @@ func (c *Change) Lines(side Side) lines.Text {
 	}
 	return lines.Text{}
 }
+
+// View names the view through which the file is shown, if any.
+func (c *Change) View() string { return cmp.Or(c.New, c.Old).View }
 
 // SameContent reports whether only the path or the mode differs.
 func (c *Change) SameContent() bool {

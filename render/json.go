@@ -33,6 +33,13 @@ type reportJSON struct {
 	Changelog      *meta.Changelog    `json:"changelog,omitempty"`
 	Folds          []foldJSON         `json:"folds"`
 	Files          []fileJSON         `json:"files"`
+	Inside         *insideJSON        `json:"inside,omitempty"`
+}
+
+type insideJSON struct {
+	Lines report.Lines `json:"lines"`
+	Folds []foldJSON   `json:"folds"`
+	Files []fileJSON   `json:"files"`
 }
 
 type sidesOf[T any] struct {
@@ -47,6 +54,8 @@ type pairJSON struct {
 	To      sideJSON       `json:"to"`
 	Breaks  outline.Counts `json:"interface_counts,omitzero"`
 	Review  *report.Review `json:"review,omitempty"`
+
+	Binaries *report.Binaries `json:"binaries,omitempty"`
 }
 
 type sideJSON struct {
@@ -62,7 +71,7 @@ func newPairJSON(s report.Summary) pairJSON {
 	side := func(r tree.Release) sideJSON {
 		return sideJSON{Version: r.Version, File: r.File, SHA256: r.SHA256, Size: r.Size, Registry: r.Facts}
 	}
-	pair := pairJSON{Package: s.Package, From: side(s.From), To: side(s.To), Breaks: s.Breaks, Review: s.Review}
+	pair := pairJSON{Package: s.Package, From: side(s.From), To: side(s.To), Breaks: s.Breaks, Review: s.Review, Binaries: s.Binaries}
 	if s.From.Package != s.Package && s.From.Package != (tree.Package{}) {
 		pair.From.Package = &s.From.Package
 	}
@@ -78,17 +87,21 @@ type foldJSON struct {
 }
 
 type fileJSON struct {
-	Path        string            `json:"path"`
-	OldPath     string            `json:"old_path,omitempty"`
-	Status      diff.Status       `json:"status"`
-	Kind        report.Kind       `json:"kind"`
-	Binary      bool              `json:"binary"`
-	NotCompared string            `json:"not_compared,omitempty"`
-	Added       int               `json:"added"`
-	Deleted     int               `json:"deleted"`
-	ToRead      sidesOf[[][2]int] `json:"to_read"`
-	Mode        sidesOf[string]   `json:"mode,omitzero"`    // where it changed
-	Content     sidesOf[blobJSON] `json:"content,omitzero"` // where there are no lines
+	Path         string            `json:"path"`
+	OldPath      string            `json:"old_path,omitempty"`
+	Status       diff.Status       `json:"status"`
+	Kind         report.Kind       `json:"kind"`
+	Binary       bool              `json:"binary"`
+	NotCompared  string            `json:"not_compared,omitempty"`
+	Opened       diff.Opening      `json:"opened,omitempty"`
+	NotOpened    string            `json:"not_opened,omitempty"`
+	ComparedWith string            `json:"compared_with,omitempty"`
+	View         string            `json:"view,omitempty"`
+	Added        int               `json:"added"`
+	Deleted      int               `json:"deleted"`
+	ToRead       sidesOf[[][2]int] `json:"to_read"`
+	Mode         sidesOf[string]   `json:"mode,omitzero"`    // where it changed
+	Content      sidesOf[blobJSON] `json:"content,omitzero"` // where there are no lines
 
 	Declarations []outline.Declaration `json:"declarations,omitempty"`
 	*buildJSON
@@ -106,15 +119,28 @@ func JSON(w io.Writer, r *report.Report) error {
 		Signals: neverNull(r.Signals), Metadata: neverNull(r.Metadata.Changes), MetadataNotes: neverNull(r.Metadata.Notes),
 		Unpacked: sidesOf[meta.Size]{r.Metadata.OldSize, r.Metadata.NewSize}, Changelog: r.Metadata.Changelog,
 		Interface: neverNull(r.Interface.Entries), InterfaceNotes: neverNull(r.Interface.Notes),
-		Folds: []foldJSON{}, Files: []fileJSON{},
 	}
-	for _, f := range r.Folds {
-		out.Folds = append(out.Folds, foldJSON{f.ID, f.Kind, validUTF8(f.Summary), f.Lines, len(f.Sites)})
-	}
-	for _, f := range r.Files {
-		out.Files = append(out.Files, newFileJSON(f))
+	out.Folds, out.Files = newFoldsJSON(r), newFilesJSON(r)
+	if r.Inside != nil {
+		out.Inside = &insideJSON{r.Inside.Lines, newFoldsJSON(r.Inside), newFilesJSON(r.Inside)}
 	}
 	return writeJSON(w, out)
+}
+
+func newFoldsJSON(r *report.Report) []foldJSON {
+	folds := []foldJSON{}
+	for _, f := range r.Folds {
+		folds = append(folds, foldJSON{f.ID, f.Kind, validUTF8(f.Summary), f.Lines, len(f.Sites)})
+	}
+	return folds
+}
+
+func newFilesJSON(r *report.Report) []fileJSON {
+	files := []fileJSON{}
+	for _, f := range r.Files {
+		files = append(files, newFileJSON(f))
+	}
+	return files
 }
 
 func writeJSON(w io.Writer, value any) error {
@@ -127,6 +153,7 @@ func newFileJSON(f *report.File) fileJSON {
 	out := fileJSON{
 		Path: validUTF8(f.Path()), Status: f.Status, Kind: f.Kind,
 		Binary: f.Binary, NotCompared: f.NotCompared,
+		Opened: f.Opened, NotOpened: validUTF8(f.NotOpened), ComparedWith: validUTF8(f.ComparedWith), View: f.View(),
 		Added: f.Added, Deleted: f.Deleted, buildJSON: newBuildJSON(f.Build), Declarations: f.Declarations,
 		ToRead: sidesOf[[][2]int]{inclusive(f.ToRead[diff.Old]), inclusive(f.ToRead[diff.New])},
 	}

@@ -113,12 +113,13 @@ pairs:
 		Entries: []Entry{{
 			Position: Position{path, 12, 5}, Source: Pair{From: side("a"), To: side("b")},
 			Name: "app", Slug: "app/spring", Options: Options{
-				Notes: "Two\nlines", Exclude: []string{"**/*.snap", "dist/**"},
+				Inside: true,
+				Notes:  "Two\nlines", Exclude: []string{"**/*.snap", "dist/**"},
 				Accept: []Acceptance{{"new-host", "a.py", "Ours."}},
 			},
 		}, {
 			Position: Position{path, 22, 5}, Source: Pair{From: side("b"), To: side("c")},
-			Options: Options{Exclude: []string{"**/*.snap"}, Patches: true, Context: true},
+			Options: Options{Exclude: []string{"**/*.snap"}, Patches: true, Context: true, Inside: true},
 		}},
 	}
 	archive, registry := &want.Limits.Archive, &want.Limits.Registry

@@ -14,16 +14,18 @@ type Options struct {
 	Accept  []Acceptance // only for a Pair of fixed versions
 	Patches bool         // write changes.patch
 	Context bool         // let readers expand unchanged lines
+	Inside  bool         // open changed binaries
 }
 
 // DefaultOptions apply where neither the manifest nor a flag says otherwise.
-func DefaultOptions() Options { return Options{Patches: true, Context: true} }
+func DefaultOptions() Options { return Options{Patches: true, Context: true, Inside: true} }
 
 // siteOptionKeys stand at the top of a manifest, and apply to every entry.
 var siteOptionKeys = []key{
 	{"exclude", listShape, "Globs of files to set aside in every pair. They are still counted and scanned."},
 	{"patches", flagShape, "Whether to write changes.patch beside each page. True unless set."},
 	{"context", flagShape, "Whether readers can expand unchanged lines. True unless set."},
+	{"inside", flagShape, "Whether to open changed archives, compressed files and compiled code. True unless set."},
 }
 
 var entryOptionKeys = []key{
@@ -32,6 +34,7 @@ var entryOptionKeys = []key{
 	{"accept", acceptShape, "Signals that stay on the page but no longer trip --fail-on."},
 	{"patches", flagShape, "Whether to write changes.patch for this entry."},
 	{"context", flagShape, "Whether readers can expand unchanged lines in this entry."},
+	{"inside", flagShape, "Whether to open this entry's changed binaries."},
 }
 
 // options reads the site's options over the defaults, or an entry's over the site's.
@@ -42,6 +45,7 @@ func (r *reader) options(f fields, outer Options) Options {
 		Accept:  r.acceptances(f.get("accept")),
 		Patches: r.flag(f.get("patches"), outer.Patches),
 		Context: r.flag(f.get("context"), outer.Context),
+		Inside:  r.flag(f.get("inside"), outer.Inside),
 	}
 }
 
@@ -49,6 +53,7 @@ func (r *reader) options(f fields, outer Options) Options {
 func (o *Options) AddFlags(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&o.Exclude, "exclude", nil,
 		"set aside the files that match `GLOB`; they are still counted and scanned")
+	flags.BoolVar(&o.Inside, "inside", true, "open changed archives, compressed files and compiled code")
 }
 
 // With returns all that either asks for, for a pair that two entries list.
@@ -62,6 +67,7 @@ func (o Options) With(other Options) Options {
 	o.Accept = union(o.Accept, other.Accept)
 	o.Patches = o.Patches || other.Patches
 	o.Context = o.Context || other.Context
+	o.Inside = o.Inside || other.Inside
 	return o
 }
 

@@ -4,6 +4,7 @@ import (
 	"diffpress/content/tree"
 	"diffpress/diff"
 	"diffpress/diff/fold"
+	"diffpress/diff/inside"
 	"diffpress/diff/meta"
 	"diffpress/diff/outline"
 	"diffpress/diff/parallel"
@@ -16,6 +17,7 @@ type Options struct {
 	Exclude []string // globs of files to set aside
 	Notes   string
 	Accept  []signal.Acceptance
+	Inside  inside.Options
 	Uses    []*tree.File // the user's own code
 }
 
@@ -29,6 +31,7 @@ func Build(old, new *tree.Tree, options Options) (*Report, error) {
 	comparison.Follow(r.Metadata.Layout)
 	made := trace.Find(comparison, options.Exclude)
 	var builds []*trace.Build
+	var opened *inside.Opened
 	var draft *fold.Draft
 	var outlined outline.Outline
 	var err error
@@ -37,21 +40,29 @@ func Build(old, new *tree.Tree, options Options) (*Report, error) {
 		func() { draft = fold.Find(comparison, options.Exclude) },
 		func() {
 			builds = made.Trace()
-			r.Signals, err = signal.Find(comparison, r.Metadata, builds, options.Accept)
+			opened = inside.Open(comparison, options.Inside)
+			found := signal.Found{Builds: builds, Opened: opened}
+			r.Signals, err = signal.Find(comparison, r.Metadata, found, options.Accept)
 		},
 	)
 	if err != nil {
 		return nil, err
 	}
-	folded := draft.Finish(evidence(r.Signals))
-	r.Folds, r.Records = folded.Folds, comparison.Records[diff.New]
-
-	r.Files = make([]*File, len(comparison.Changes))
-	parallel.Each(len(r.Files), func(i int) { r.Files[i] = newFile(comparison.Changes[i], folded.Files[i], builds[i]) })
+	r.Records = comparison.Records[diff.New]
+	r.addFiles(comparison, draft.Finish(evidence(r.Signals)), builds)
 	r.addOutline(outlined, options.Uses)
+	if opened != nil {
+		r.addInside(opened, options)
+	}
+	return r, nil
+}
+
+// addFiles labels the changed files, draws up the ledger and orders the reading.
+func (r *Report) addFiles(c *diff.Comparison, folded fold.Result, builds []*trace.Build) {
+	r.Folds, r.Files = folded.Folds, make([]*File, len(c.Changes))
+	parallel.Each(len(r.Files), func(i int) { r.Files[i] = newFile(c.Changes[i], folded.Files[i], builds[i]) })
 	r.tally()
 	r.ReadingOrder = readingOrder(r.Files)
-	return r, nil
 }
 
 // evidence returns the lines that signals point at, which are never folded.

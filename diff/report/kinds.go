@@ -6,6 +6,7 @@ import (
 
 	"diffpress/diff"
 	"diffpress/diff/role"
+	"diffpress/diff/view"
 )
 
 // A Kind is what a changed file is to a reader. Like a role it orders the reading, and hides nothing.
@@ -90,7 +91,7 @@ func (f *File) codeCounter(side diff.Side, line int) *int {
 	switch {
 	case f.Kind == Types:
 		return &f.CodeByKind.Types
-	case f.Kind == Data:
+	case f.Kind == Data, view.IsData(f.Source(side).File, f.Source(side).Lines.Line(line)):
 		return &f.CodeByKind.Data
 	case f.Kind == BuildFile && f.Build.Explains(side, line):
 		return &f.CodeByKind.Builds

@@ -27,6 +27,10 @@ type Report struct {
 	Metadata     meta.Comparison
 	Notes        string // Markdown, from the manifest
 
+	// Inside compares what the changed binaries hold, as a second pair of trees. It has only
+	// files, folds and their ledger, and is nil if no binary changed or none is to be opened.
+	Inside *Report
+
 	ReviewCommand string // for a shell: records the whole pair as read
 }
 
@@ -40,6 +44,8 @@ type Summary struct {
 	Builds   BuildCounts
 	Signals  []signal.Signal
 	Breaks   outline.Counts // of the Interface
+
+	Binaries *Binaries `json:",omitempty"` // as Report.Inside, of which it is the sum
 
 	RepeatedEdits int // the recurring folds, each of which is read once
 
@@ -94,6 +100,8 @@ type File struct {
 	ToReadByKind Kinds
 	CodeByKind   CodeKinds
 	Declarations []outline.Declaration
+
+	pathSuffix string
 }
 
 // ModeChanged reports whether the file is on both sides, with different modes.

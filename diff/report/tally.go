@@ -108,7 +108,7 @@ func (f *File) rank() rank {
 		return nearMiss
 	case code.Logic > 0:
 		return sourceCode
-	case f.Binary && !f.SameContent(), f.NotCompared != "", f.ModeChanged():
+	case f.Binary && !f.SameContent() && f.Opened == "", f.NotCompared != "", f.ModeChanged():
 		return unreadable
 	case code.Types > 0:
 		return types

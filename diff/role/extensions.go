@@ -8,6 +8,7 @@ import (
 
 	"diffpress/content/tree"
 	"diffpress/diff/token"
+	"diffpress/diff/view"
 )
 
 // A fileType is what a file's name says of it.
@@ -97,7 +98,7 @@ func Language(filePath, text string) *token.Language {
 
 // Runs returns the language in which a file would run, or nil for data, types and prose.
 func Runs(file *tree.File) *token.Language {
-	if t := typeOf(file.Path); t.runs != nil || t.lexed != nil {
+	if t := typeOf(view.Name(file)); t.runs != nil || t.lexed != nil {
 		return t.runs
 	}
 	return interpreter(file)

@@ -13,9 +13,9 @@ import (
 
 var (
 	firstBinary = topic{id: Binary, level: High,
-		sentence: "The package had no compiled code of this kind and now holds %s, which no diff can show."}
+		sentence: "The package had no compiled code of this kind and now holds %s."}
 	changedBinary = topic{id: Binary, level: Notice,
-		sentence: "Compiled code, which no diff can show, is new or has changed: %s."}
+		sentence: "Compiled code is new or has changed: %s."}
 	newCommand = topic{Executable, Notice,
 		"Installing now puts the command %s on the search path.",
 		"Installing now puts the commands %s on the search path."}
@@ -23,14 +23,19 @@ var (
 		"%s is now marked as a program that can be run.", "%s are now marked as programs that can be run."}
 )
 
-func (r *release) binaries() []finding {
-	had := view.NoCode // native code counts for bytecode too
+// hadCode returns what compiled code stands among the old version's files. Native code counts for bytecode too.
+func (r *release) hadCode() (had view.Code) {
 	for _, file := range r.Old.Files {
 		had = max(had, view.FormatOf(file).Code)
 	}
+	return had
+}
+
+func (r *release) binaries() []finding {
+	had := r.hadCode()
 	var findings []finding
 	for _, change := range r.Changes {
-		if change.New == nil || change.SameContent() {
+		if change.New == nil || change.SameContent() || change.Opened == diff.Same && change.Old != nil {
 			continue
 		}
 		f := view.FormatOf(change.New.File)
@@ -41,9 +46,13 @@ func (r *release) binaries() []finding {
 		if !r.first && f.Code > had {
 			about = firstBinary
 		}
-		findings = append(findings, finding{about, change.Path() + " (" + f.Name + ")", diff.Place{Path: change.Path()}})
+		findings = append(findings, compiledFile(about, change.Path(), f))
 	}
 	return findings
+}
+
+func compiledFile(about topic, path string, format view.Format) finding {
+	return finding{about, path + " (" + format.Name + ")", diff.Place{Path: path}}
 }
 
 func (r *release) executables() []finding {

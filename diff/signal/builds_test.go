@@ -33,7 +33,7 @@ func TestBuildOnly(t *testing.T) {
 			})
 		}
 		comparison := diff.Compare(side("", ""), side(c.source, c.build))
-		signals, err := Find(comparison, meta.Comparison{}, trace.Find(comparison, nil).Trace(), nil)
+		signals, err := Find(comparison, meta.Comparison{}, Found{Builds: trace.Find(comparison, nil).Trace()}, nil)
 		got := ""
 		for _, s := range signals {
 			got += s.Message

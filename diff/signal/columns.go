@@ -40,7 +40,7 @@ func (l *locator) place(start, end int) diff.Place {
 // of the key which the finding is about, and otherwise that of the line's first difference.
 func (r *release) withColumn(f finding) diff.Place {
 	at, isChanged := r.Index(f.Path)
-	if !isChanged || f.Line == 0 || f.Column > 0 {
+	if !isChanged || f.Line == 0 || f.Column > 0 || r.Changes[at].Binary { // whose lines are its view's
 		return f.Place
 	}
 	change, side := r.Changes[at], f.On()

@@ -1,6 +1,7 @@
 package signal
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"sort"
@@ -8,16 +9,22 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"diffpress/diff"
+	"diffpress/diff/inside"
 	"diffpress/diff/meta"
 	"diffpress/diff/parallel"
 	"diffpress/diff/trace"
 )
 
+// Found is what the other analyses found of a pair. Any of it may be missing.
+type Found struct {
+	Builds []*trace.Build // as the comparison's changes
+	Opened *inside.Opened
+}
+
 // Find returns the signals of a pair, high ones first. It reads the changed text once, and
 // the old version only to look for what it found there. It fails only on an acceptance
 // that makes no sense, or if a file that was too large to keep cannot be read again.
-// builds is as the comparison's changes, or nil.
-func Find(c *diff.Comparison, declared meta.Comparison, builds []*trace.Build, accepted []Acceptance) ([]Signal, error) {
+func Find(c *diff.Comparison, declared meta.Comparison, found Found, accepted []Acceptance) ([]Signal, error) {
 	for _, a := range accepted {
 		if !slices.Contains(IDs, a.Signal) {
 			return nil, fmt.Errorf("accept: there is no signal %q", a.Signal)
@@ -27,20 +34,21 @@ func Find(c *diff.Comparison, declared meta.Comparison, builds []*trace.Build, a
 		}
 	}
 	r := newRelease(c, declared)
-	r.builds = builds
-	var inCode, others []finding
-	var err error
+	r.builds, r.opened = found.Builds, found.Opened
+	var inCode, inBinaries, others []finding
+	var failures [2]error
 	parallel.Do(
-		func() { inCode, err = r.codeFindings() },
+		func() { inCode, failures[0] = r.codeFindings() },
+		func() { inBinaries, failures[1] = r.insideFindings() },
 		func() {
 			for _, check := range checks {
 				others = append(others, check(r)...)
 			}
 		})
-	if err != nil {
+	if err := cmp.Or(failures[:]...); err != nil {
 		return nil, err
 	}
-	return r.group(append(others, inCode...), accepted), nil
+	return r.group(slices.Concat(others, inCode, inBinaries), accepted), nil
 }
 
 // checks are all that raise signals, beside the detectors that read code.
@@ -64,6 +72,7 @@ type release struct {
 	*diff.Comparison
 	declared meta.Comparison
 	builds   []*trace.Build
+	opened   *inside.Opened
 	changed  map[string]*diff.Change // by new path
 	first    bool                    // there is no old version: the package is a new dependency
 }

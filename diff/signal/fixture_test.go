@@ -46,7 +46,7 @@ func find(t testing.TB, old, new *tree.Tree, accepted ...Acceptance) []Signal {
 	c := diff.Compare(old, new)
 	declared := meta.Compare(c)
 	c.Follow(declared.Layout)
-	signals, err := Find(c, declared, nil, accepted)
+	signals, err := Find(c, declared, Found{}, accepted)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -138,7 +138,7 @@ func TestAcceptingOneFileLeavesTheOthers(t *testing.T) {
 		t.Error("only the open notice should fail a run, and only on notices")
 	}
 	for _, wrong := range []Acceptance{{Signal: "new-hosts"}, {Signal: NewHost, Path: "["}} {
-		if _, err := Find(diff.Compare(old, new), meta.Comparison{}, nil, []Acceptance{wrong}); err == nil {
+		if _, err := Find(diff.Compare(old, new), meta.Comparison{}, Found{}, []Acceptance{wrong}); err == nil {
 			t.Errorf("%v was taken", wrong)
 		}
 	}
@@ -170,7 +170,7 @@ func TestTextTooLargeToDiff(t *testing.T) {
 		})
 	}
 	old, new := pair{}.trees()
-	if _, err := Find(diff.Compare(old, withLargeFile(new, filler(1<<16), io.ErrUnexpectedEOF)), meta.Comparison{}, nil, nil); !errors.Is(err, io.ErrUnexpectedEOF) {
+	if _, err := Find(diff.Compare(old, withLargeFile(new, filler(1<<16), io.ErrUnexpectedEOF)), meta.Comparison{}, Found{}, nil); !errors.Is(err, io.ErrUnexpectedEOF) {
 		t.Errorf("a file that could not be scanned gave %v", err)
 	}
 }

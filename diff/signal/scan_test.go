@@ -74,7 +74,7 @@ func BenchmarkFind(b *testing.B) {
 				c := diff.Compare(old, new)
 				b.SetBytes(int64(size))
 				for b.Loop() {
-					if _, err := Find(c, meta.Comparison{}, nil, nil); err != nil {
+					if _, err := Find(c, meta.Comparison{}, Found{}, nil); err != nil {
 						b.Fatal(err)
 					}
 				}

@@ -27,6 +27,7 @@ const (
 	CodeNotShown     = "code-not-shown"
 	ProvenanceLost   = "provenance-lost"
 	Binary           = "binary"
+	NotOpened        = "not-opened"
 	NewDependency    = "new-dependency"
 	NewCapability    = "new-capability"
 	NewHost          = "new-host"
@@ -41,8 +42,8 @@ const (
 // IDs lists every signal, in the order in which those of one level are reported.
 var IDs = []string{
 	InstallHook, StartupFile, DependencySource, ChecksumMismatch, ArchiveAnomaly, Obfuscation,
-	HiddenText, ListingMismatch, CodeNotShown, ProvenanceLost, Binary, NewDependency, NewCapability, NewHost,
-	BuildOnly, Executable, License, SizeJump, Publisher, Withdrawn,
+	HiddenText, ListingMismatch, CodeNotShown, ProvenanceLost, Binary, NotOpened, NewDependency, NewCapability,
+	NewHost, BuildOnly, Executable, License, SizeJump, Publisher, Withdrawn,
 }
 
 // A Signal is one finding, or several like ones.

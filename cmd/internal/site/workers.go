@@ -1,6 +1,7 @@
 package site
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,8 +14,11 @@ import (
 	"diffpress/cmd/internal/hint"
 	"diffpress/cmd/internal/plan"
 	"diffpress/cmd/internal/progress"
+	"diffpress/content/archive"
 	"diffpress/content/lockfile"
 	"diffpress/content/review"
+	"diffpress/content/tree"
+	"diffpress/diff/inside"
 	"diffpress/diff/report"
 	"diffpress/diff/signal"
 )
@@ -88,8 +92,9 @@ func (w *Workers) compare(ctx context.Context, pair *plan.Fetched, use func(*rep
 	if err != nil {
 		return err
 	}
-	compared, err := report.Build(old, new, reportOptions(&pair.Pair))
-	if err != nil {
+	compared, err := report.Build(old, new, w.reportOptions(ctx, &pair.Pair))
+	// What was being opened when the run was stopped would read as damaged.
+	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return err
 	}
 	compared.ReviewCommand = pair.ReviewCommand
@@ -98,10 +103,13 @@ func (w *Workers) compare(ctx context.Context, pair *plan.Fetched, use func(*rep
 }
 
 // reportOptions passes on what the manifest and the flags ask of the comparison.
-func reportOptions(pair *plan.Pair) report.Options {
+func (w *Workers) reportOptions(ctx context.Context, pair *plan.Pair) report.Options {
 	options := report.Options{Exclude: pair.Options.Exclude, Notes: pair.Options.Notes}
 	for _, accepted := range pair.Options.Accept {
 		options.Accept = append(options.Accept, signal.Acceptance(accepted))
+	}
+	if pair.Options.Inside {
+		options.Inside = inside.Options{Unpack: archive.Unpacker(ctx), Limits: tree.Limits(w.planner.Limits)}
 	}
 	return options
 }

@@ -1,0 +1,242 @@
+// Package inside opens the changed binaries of a comparison. An archive becomes a comparison of its
+// members, and anything else a comparison of two views. It tells each binary's Change what became of it.
+//
+// Opening spends what the package has left of the pair's limits, in path order, so the result does not
+// depend on timing. No failure here fails the pair: the file stays closed, and says why.
+package inside
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"diffpress/content/tree"
+	"diffpress/diff"
+	"diffpress/diff/meta"
+	"diffpress/diff/role"
+	"diffpress/diff/view"
+)
+
+const (
+	// Separator stands between an archive's path and a member's.
+	Separator = "!/"
+	// otherName is the file that accounts for bytes which are neither content nor packing.
+	otherName = Separator + "(other bytes)"
+	// EmbeddedName follows a text's path where the modules in it need a path of their own.
+	EmbeddedName = Separator + "(base64)"
+	// deepest is how many layers are opened.
+	deepest = 4
+)
+
+// Options say how to open binaries. The zero value opens none.
+type Options struct {
+	Unpack tree.Unpacker
+	Limits tree.Limits // the pair's
+}
+
+// A Part is a comparison of what was opened, with paths from the part's own root, so that
+// a bundled package reads as a package does.
+type Part struct {
+	*diff.Comparison
+	Prefix   [2]string       // by side: what stands before its paths in the report
+	Metadata meta.Comparison // of an archive
+
+	Views   bool // it holds the views of binaries, and not an archive's members
+	Dormant bool // it lies in a file of tests or docs that nothing loads
+
+	depth    int
+	replaced map[*diff.Change]bool // the binaries for which a view now stands
+}
+
+// Opened is all that was opened of one pair.
+type Opened struct {
+	Parts []*Part
+
+	opener
+	root *Part
+	left tree.Limits
+}
+
+// Open opens the binaries that changed, and the companions of the two trees.
+// It returns nil if it is switched off, or there are none.
+func Open(c *diff.Comparison, options Options) *Opened {
+	if options.Unpack == nil {
+		return nil
+	}
+	o := &Opened{opener: newOpener(options), root: &Part{Comparison: c}, left: unspent(options.Limits, c)}
+	if old, new := c.Old.Companion, c.New.Companion; new != nil && (old != nil || c.Old.SHA256 == "") {
+		old = cmp.Or(old, &tree.Tree{})
+		jar := archivePart(old, new, 1)
+		jar.Prefix = [2]string{old.Release.File + Separator, new.Release.File + Separator}
+		o.Parts = append(o.openAll(jar, &o.left), jar)
+	}
+	o.Parts = append(o.Parts, o.openAll(o.root, &o.left)...)
+	if o.Parts == nil && !slices.ContainsFunc(c.Changes, func(c *diff.Change) bool { return c.Binary }) {
+		return nil
+	}
+	return o
+}
+
+func archivePart(old, new *tree.Tree, depth int) *Part {
+	part := &Part{Comparison: diff.Compare(old, new), depth: depth}
+	part.Metadata = meta.Compare(part.Comparison)
+	part.Follow(part.Metadata.Layout)
+	return part
+}
+
+// openAll opens the changed binaries of one part, and returns the parts that it finds in them.
+func (o opener) openAll(holder *Part, left *tree.Limits) (parts []*Part) {
+	views := viewList{holder: holder}
+	holder.replaced = map[*diff.Change]bool{}
+	jobs := plan(holder.Comparison)
+	for job := range o.opened(holder, jobs, left) {
+		if job.closed != nil {
+			job.change.NotOpened = job.closed.Error()
+			continue
+		}
+		before := len(views.pairs)
+		views.add(job.change, job.sides[diff.Old].file, job.sides[diff.New].file)
+		if len(views.pairs) > before {
+			holder.replaced[job.change], holder.replaced[job.partner] = true, true
+		}
+		views.add(nil, job.other(diff.Old), job.other(diff.New))
+		inArchive := o.openArchive(holder, job, left)
+		parts = append(parts, inArchive...)
+		job.change.Opened = diff.Same
+		if len(views.pairs) > before || inArchive != nil {
+			job.change.Opened = diff.Changed
+		}
+	}
+	for _, job := range jobs {
+		if partner := job.partner; partner != nil && partner.Opened != diff.Changed {
+			partner.Opened, partner.NotOpened = job.change.Opened, job.change.NotOpened
+		}
+	}
+	o.addEmbedded(&views)
+	return append(parts, views.part()...)
+}
+
+// openArchive compares the members of a job's archives. It returns no part if only their packing differs.
+func (o opener) openArchive(holder *Part, job *job, left *tree.Limits) []*Part {
+	old, new := job.sides[diff.Old], job.sides[diff.New]
+	if old.members == nil && new.members == nil {
+		return nil
+	}
+	trees, folders := unwrap([2]*tree.Tree{cmp.Or(old.members, &tree.Tree{}), cmp.Or(new.members, &tree.Tree{})})
+	part := archivePart(trees[diff.Old], trees[diff.New], max(old.depth, new.depth))
+	part.Dormant = holder.Dormant || holder.Loaded.IsDormant(job.change.Path())
+	for side, file := range job.files {
+		if file != nil {
+			part.Prefix[side] = holder.Prefix[side] + file.Path + Separator + folders[side]
+		}
+	}
+	share := least(*left, o.share)
+	rest := share
+	parts := o.openAll(part, &rest)
+	*left = minus(*left, minus(share, rest))
+
+	differs := func(c *diff.Change) bool {
+		return c.Opened != diff.Same || c.Status != diff.Modified || c.Old.Mode != c.New.Mode
+	}
+	if parts == nil && !slices.ContainsFunc(part.Changes, differs) && (old.members == nil) == (new.members == nil) {
+		return nil
+	}
+	return append(parts, part)
+}
+
+// A viewList collects the views of one part's binaries that differ.
+type viewList struct {
+	holder  *Part
+	pairs   [][2]*tree.File
+	changes []*diff.Change // the binary that each pair shows, if any
+}
+
+func (v *viewList) add(binary *diff.Change, old, new *tree.File) {
+	if old != new && (old == nil || new == nil || old.SHA256 != new.SHA256) {
+		v.pairs, v.changes = append(v.pairs, [2]*tree.File{old, new}), append(v.changes, binary)
+	}
+}
+
+func (v *viewList) part() []*Part {
+	if v.pairs == nil {
+		return nil
+	}
+	part := &Part{Comparison: diff.ComparePairs(v.pairs), Views: true}
+	part.Prefix, part.Dormant, part.Loaded = v.holder.Prefix, v.holder.Dormant, v.holder.Loaded
+	for _, binary := range v.changes {
+		if binary == nil {
+			continue
+		}
+		at, _ := part.Index(binary.Path())
+		c := part.Changes[at]
+		for _, side := range diff.Sides {
+			if source := c.Source(side); source != nil {
+				source.Role = roleOf(source, binary)
+			}
+		}
+		if c.Binary {
+			c.NotOpened = "it holds " + errUnknown.Error()
+		} else if v.holder.depth > 0 {
+			c.Opened = diff.Changed
+		}
+	}
+	return []*Part{part}
+}
+
+// roleOf lets a view's format speak before the name of its file.
+func roleOf(source *diff.Source, binary *diff.Change) role.Role {
+	switch {
+	case binary.Loaded, view.IsCompiled(source.File) && source.Role != role.Test:
+		return role.Code
+	case view.IsListing(source.File):
+		return max(source.Role, role.Data)
+	}
+	return source.Role
+}
+
+// addEmbedded adds the WebAssembly modules that changed texts hold as base64 literals.
+func (o opener) addEmbedded(views *viewList) {
+	for _, change := range views.holder.Changes {
+		var listed [2]*tree.File
+		for _, side := range diff.Sides {
+			if source := change.Source(side); source != nil && len(change.Edits) > 0 {
+				listed[side] = o.listEmbedded(source.File)
+			}
+			// Below the top, the text that holds them stands in the same list, under its own path.
+			if listed[side] != nil && views.holder.depth > 0 {
+				listed[side].Path += EmbeddedName
+			}
+		}
+		views.add(nil, listed[diff.Old], listed[diff.New])
+	}
+}
+
+func (o opener) listEmbedded(text *tree.File) *tree.File {
+	var listings strings.Builder
+	var module *tree.File
+	for _, data := range view.EmbeddedWasm(text.Text) {
+		module = tree.NewFile(text.Path, tree.Regular, data)
+		listed, err := view.FormatOf(module).List(module, data, int(o.share.Text)-listings.Len())
+		if err != nil {
+			listed = standIn(module, err)
+		}
+		listings.WriteString(listed.Text)
+	}
+	if module == nil {
+		return nil
+	}
+	module.Of = text
+	return view.Of(module, view.Wasm, listings.String())
+}
+
+// IsEmbedded reports whether a change shows what a text holds as literals, under that text's own path.
+func IsEmbedded(c *diff.Change) bool {
+	file := cmp.Or(c.New, c.Old).File
+	return file.View == view.Wasm && file.Of.Of != nil && file.Of.View == "" && !strings.HasSuffix(file.Path, EmbeddedName)
+}
+
+// standIn is the text for a binary that stays closed, where the other side has lines to show.
+func standIn(file *tree.File, reason error) *tree.File {
+	return tree.NewFile(file.Path, file.Mode, fmt.Sprintf("not opened (%v): %d bytes sha256:%x\n", reason, file.Size, file.SHA256))
+}

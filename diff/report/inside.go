@@ -1,0 +1,162 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"diffpress/diff"
+	"diffpress/diff/fold"
+	"diffpress/diff/inside"
+	"diffpress/diff/outline"
+	"diffpress/diff/parallel"
+	"diffpress/diff/trace"
+)
+
+// namedClosed is how many of the files that stayed closed a summary names.
+const namedClosed = 3
+
+// Binaries sums up what became of the binaries whose content differs, at any depth.
+type Binaries struct {
+	Opened    int      `json:"opened"`     // and found to hold a change
+	Repacked  int      `json:"repacked"`   // only their packing differs
+	NotOpened int      `json:"not_opened"` // and here are the first few:
+	Closed    []string `json:"closed,omitempty"`
+
+	Files int   `json:"files"` // that changed inside
+	Lines Lines `json:"lines"`
+
+	RepeatedEdits int `json:"repeated_edits"`
+}
+
+// AllLines returns the ledger of the package's own files and of what is inside them together.
+func (s *Summary) AllLines() Lines {
+	all := s.Lines
+	if s.Binaries != nil {
+		more := s.Binaries.Lines
+		all.Added, all.Deleted = all.Added+more.Added, all.Deleted+more.Deleted
+		all.ToRead, all.SetAside = all.ToRead+more.ToRead, all.SetAside+more.SetAside
+		all.ToReadByKind.add(more.ToReadByKind)
+		all.CodeByKind.add(more.CodeByKind)
+	}
+	return all
+}
+
+// addInside folds and labels what was opened, as a second pair of trees.
+func (r *Report) addInside(opened *inside.Opened, options Options) {
+	c := opened.Join()
+	r.Inside = &Report{Old: c.Old, New: c.New}
+	made := trace.Find(c, options.Exclude)
+	var builds []*trace.Build
+	var folded fold.Result
+	var outlined outline.Outline
+	parallel.Do(
+		func() { folded = fold.Find(c, options.Exclude).Finish(evidence(r.Signals)) },
+		func() { builds, outlined = made.Trace(), outline.Find(c) },
+	)
+	r.Inside.addFiles(c, folded, builds)
+	for i, declarations := range outlined.Declarations {
+		r.Inside.Files[i].Declarations = declarations
+	}
+	for i := range r.Inside.Folds {
+		r.Inside.Folds[i].ID = "inside-" + r.Inside.Folds[i].ID
+	}
+
+	b := &Binaries{Files: len(r.Inside.Files), Lines: r.Inside.Lines, RepeatedEdits: r.Inside.RepeatedEdits}
+	for _, f := range slices.Concat(r.Files, r.Inside.Files) {
+		switch {
+		case f.SameContent(), f.New == nil && f.ComparedWith != "":
+		case f.Opened == diff.Changed:
+			b.Opened++
+		case f.Opened == diff.Same:
+			b.Repacked++
+		case f.NotOpened != "":
+			if b.NotOpened++; len(b.Closed) < namedClosed {
+				b.Closed = append(b.Closed, strings.ToValidUTF8(f.Path(), "\ufffd"))
+			}
+		}
+	}
+	r.Binaries = b
+}
+
+// IsRepacked reports whether nothing about the file changed but its packing.
+func (f *File) IsRepacked() bool {
+	return f.Opened == diff.Same && f.Status == diff.Modified && !f.ModeChanged()
+}
+
+// Path is the change's, except in a Flat report for a view that would have its holder's path.
+func (f *File) Path() string { return f.Change.Path() + f.pathSuffix }
+
+// Flat returns the report as one list for a reader: an opened file stands among the package's own, a view in
+// place of its binary, and the ledger counts both. The files that were only repacked are returned apart.
+func (r *Report) Flat() (flat *Report, repacked []*File) {
+	if r.Inside == nil {
+		return r, nil
+	}
+	flat = new(*r)
+	flat.Files, flat.Inside = nil, nil
+	viewed, suffixes := map[string]bool{}, map[string]string{}
+	for _, f := range r.Inside.Files {
+		if viewed[f.Path()] = true; inside.IsEmbedded(f.Change) {
+			suffixes[f.Path()] = inside.EmbeddedName
+		}
+	}
+	files := slices.DeleteFunc(slices.Clone(r.Files), func(f *File) bool { return f.Binary && viewed[f.Path()] })
+	for _, f := range r.Inside.Files {
+		files = append(files, f.moved(len(r.Folds), suffixes))
+	}
+	flat.Folds = slices.Clone(r.Folds)
+	for _, folded := range r.Inside.Folds {
+		folded.Sites = movedPlaces(folded.Sites, suffixes)
+		for side := range folded.Example {
+			folded.Example[side].Path += suffixes[folded.Example[side].Path]
+		}
+		flat.Folds = append(flat.Folds, folded)
+	}
+
+	slices.SortStableFunc(files, func(a, b *File) int { return cmp.Compare(a.Path(), b.Path()) })
+	flat.Files, flat.Lines, flat.Counts, flat.Builds, flat.RepeatedEdits = files, Lines{}, FileCounts{}, BuildCounts{}, 0
+	flat.tally()
+	flat.Files = nil
+	for _, f := range files {
+		if f.IsRepacked() {
+			repacked = append(repacked, f)
+		} else {
+			flat.Files = append(flat.Files, f)
+		}
+	}
+	flat.ReadingOrder = readingOrder(flat.Files)
+	return flat, repacked
+}
+
+// moved returns a copy of the file for a list in which firstFold folds stand before its own.
+func (f *File) moved(firstFold int, suffixes map[string]string) *File {
+	f = new(*f)
+	f.pathSuffix = suffixes[f.Path()]
+	f.NearMisses, f.Echoes = slices.Clone(f.NearMisses), slices.Clone(f.Echoes)
+	for i := range f.NearMisses {
+		f.NearMisses[i].Fold += firstFold
+	}
+	for i, echo := range f.Echoes {
+		f.Echoes[i].Path, f.Echoes[i].Repeats = f.Path(), movedPlaces(echo.Repeats, suffixes)
+	}
+	for side := range f.Runs {
+		f.Runs[side] = slices.Clone(f.Runs[side])
+		for i := range f.Runs[side] {
+			run := &f.Runs[side][i]
+			if run.Fold += firstFold; run.Twin != nil {
+				run.Twin = new(*run.Twin)
+				run.Twin.Path += suffixes[run.Twin.Path]
+			}
+		}
+	}
+	return f
+}
+
+func movedPlaces(places []diff.Place, suffixes map[string]string) []diff.Place {
+	places = slices.Clone(places)
+	for i := range places {
+		places[i].Path += suffixes[places[i].Path]
+	}
+	return places
+}

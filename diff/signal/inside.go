@@ -1,0 +1,122 @@
+package signal
+
+import (
+	"slices"
+
+	"diffpress/diff"
+	"diffpress/diff/inside"
+	"diffpress/diff/lines"
+	"diffpress/diff/view"
+)
+
+var stayedClosed = topic{NotOpened, Notice,
+	"%s could not be opened, so what changed in it is not shown.",
+	"%s could not be opened, so what changed in them is not shown."}
+
+// archiveChecks are those that make sense of a package within a package. Its dependencies, licence,
+// size and commands are not those of the release.
+var archiveChecks = []func(*release) []finding{
+	(*release).installHooks, (*release).startupFiles, (*release).checksums, (*release).anomalies, (*release).unseenCode,
+}
+
+// insideFindings raises the signals of what was opened. An archive's members are held against
+// its own old version, and compiled code against all compiled code of the old release.
+func (r *release) insideFindings() ([]finding, error) {
+	opened := r.opened
+	if opened == nil {
+		return nil, nil
+	}
+	findings := closedFiles(r.Comparison, "")
+	for _, part := range opened.Parts {
+		found, err := partFindings(part)
+		if err != nil {
+			return nil, err
+		}
+		findings = append(findings, found...)
+	}
+	findings = append(findings, r.packedCode(opened)...)
+	return r.withoutKnownHosts(append(findings, compiledFindings(opened)...)), nil
+}
+
+func partFindings(part *inside.Part) ([]finding, error) {
+	own := *part.Comparison
+	own.Changes = slices.DeleteFunc(slices.Clone(own.Changes), func(c *diff.Change) bool {
+		return c.New != nil && view.IsListing(c.New.File)
+	})
+	r, prefix := newRelease(&own, part.Metadata), part.Prefix[diff.New]
+	findings, err := r.codeFindings()
+	if part.Dormant { // as in a test's own code, only concealment counts
+		findings = slices.DeleteFunc(findings, func(f finding) bool { return f.topic.level != High })
+	} else if !part.Views {
+		for _, check := range archiveChecks {
+			findings = append(findings, check(r)...)
+		}
+	}
+	for i := range findings {
+		f := &findings[i]
+		if f.item == f.Path {
+			f.item = prefix + f.item
+		}
+		f.Place = r.withColumn(*f)
+		f.Path = prefix + f.Path
+	}
+	return append(findings, closedFiles(part.Comparison, prefix)...), err
+}
+
+// closedFiles reports the files of a format that is opened, which stayed closed all the same.
+func closedFiles(c *diff.Comparison, prefix string) (findings []finding) {
+	for _, change := range c.Changes {
+		if change.NotOpened != "" && change.New != nil && view.FormatOf(change.New.File).Opens() {
+			path := prefix + change.Path()
+			findings = append(findings, finding{stayedClosed, path + " (" + change.NotOpened + ")", diff.Place{Path: path}})
+		}
+	}
+	return findings
+}
+
+// packedCode is binaries for compiled code that an archive or a stream holds. Changed bytecode
+// is not news there: its jar has been named, or it is what a Maven release is made of.
+func (r *release) packedCode(opened *inside.Opened) (findings []finding) {
+	had, sure := r.hadCode(), false
+	for _, part := range opened.Parts {
+		for _, change := range part.Changes {
+			if change.New == nil || change.Opened == diff.Same || part.Dormant {
+				continue
+			}
+			file := change.New.File
+			format, path := view.FormatOf(file), part.Prefix[diff.New]+file.Path
+			if format.Code == view.NoCode || part.Views && file.View != view.Stream && (file.Of == nil || file.Of.View == "") {
+				continue // it is a view of a binary that stands in another part
+			}
+			if format.Code > had && !r.first && !sure {
+				for old := range opened.OldCode() {
+					if had = max(had, view.FormatOf(old).Code); had == view.Native {
+						break
+					}
+				}
+				sure = true
+			}
+			if format.Code > had && !r.first {
+				findings = append(findings, compiledFile(firstBinary, path, format))
+			} else if format.Code == view.Native {
+				findings = append(findings, compiledFile(changedBinary, path, format))
+			}
+		}
+	}
+	return findings
+}
+
+// withoutKnownHosts leaves out the hosts that the package's own old files name.
+func (r *release) withoutKnownHosts(findings []finding) []finding {
+	var hosts []clue
+	for _, f := range findings {
+		if f.topic == *newHosts {
+			hosts = append(hosts, clue{identity: identity{newHosts, f.item}})
+		}
+	}
+	wanted := newSearch(hosts)
+	for _, file := range r.Old.Files {
+		wanted.strikeHosts(file.Text, lines.Range{End: len(file.Text)})
+	}
+	return slices.DeleteFunc(findings, func(f finding) bool { return f.topic == *newHosts && !wanted.hosts[f.item] })
+}
