@@ -53,6 +53,7 @@ type pairJSON struct {
 	From    sideJSON       `json:"from"`
 	To      sideJSON       `json:"to"`
 	Breaks  outline.Counts `json:"interface_counts,omitzero"`
+	Use     tree.Use       `json:"use,omitzero"`
 	Review  *report.Review `json:"review,omitempty"`
 
 	Binaries *report.Binaries `json:"binaries,omitempty"`
@@ -71,7 +72,8 @@ func newPairJSON(s report.Summary) pairJSON {
 	side := func(r tree.Release) sideJSON {
 		return sideJSON{Version: r.Version, File: r.File, SHA256: r.SHA256, Size: r.Size, Registry: r.Facts}
 	}
-	pair := pairJSON{Package: s.Package, From: side(s.From), To: side(s.To), Breaks: s.Breaks, Review: s.Review, Binaries: s.Binaries}
+	pair := pairJSON{Package: s.Package, From: side(s.From), To: side(s.To), Breaks: s.Breaks, Use: s.Use,
+		Review: s.Review, Binaries: s.Binaries}
 	if s.From.Package != s.Package && s.From.Package != (tree.Package{}) {
 		pair.From.Package = &s.From.Package
 	}
@@ -116,8 +118,9 @@ type blobJSON struct {
 func JSON(w io.Writer, r *report.Report) error {
 	out := reportJSON{
 		Schema: schema, pairJSON: newPairJSON(r.Summary), Lines: r.Lines, FileCounts: r.Counts,
-		Signals: neverNull(r.Signals), Metadata: neverNull(r.Metadata.Changes), MetadataNotes: neverNull(r.Metadata.Notes),
-		Unpacked: sidesOf[meta.Size]{r.Metadata.OldSize, r.Metadata.NewSize}, Changelog: r.Metadata.Changelog,
+		Signals: neverNull(r.Signals), Metadata: neverNull(r.Metadata.Changes),
+		MetadataNotes: neverNull(r.Metadata.Notes),
+		Unpacked:      sidesOf[meta.Size]{r.Metadata.OldSize, r.Metadata.NewSize}, Changelog: r.Metadata.Changelog,
 		Interface: neverNull(r.Interface.Entries), InterfaceNotes: neverNull(r.Interface.Notes),
 	}
 	out.Folds, out.Files = newFoldsJSON(r), newFilesJSON(r)

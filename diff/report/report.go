@@ -49,7 +49,8 @@ type Summary struct {
 
 	RepeatedEdits int // the recurring folds, each of which is read once
 
-	Review *Review `json:",omitempty"` // nil unless there is a reviews file, or the run fails on unreviewed pairs
+	Use    tree.Use `json:",omitzero"`  // what a lock file says of the package
+	Review *Review  `json:",omitempty"` // nil unless there is a reviews file, or the run fails on unreviewed pairs
 }
 
 // Raised counts the signals of one level that are not accepted.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"diffpress/content/manifest"
+	"diffpress/content/tree"
 )
 
 // settleAddresses gives each address to one pair. A pair that is listed twice, say by a range
@@ -55,9 +56,19 @@ func (s Side) same(other Side) bool {
 func (p *Pair) absorb(twin *Pair) {
 	p.Options = p.Options.With(twin.Options)
 	p.reviewsSince = cmp.Or(p.reviewsSince, twin.reviewsSince)
+	if twin.isLocked() && (!p.isLocked() || weight(twin.Use) > weight(p.Use)) {
+		p.Use = twin.Use
+	}
 	for _, side := range twin.sides() {
 		if len(side.source.Ref.Hashes) > 0 {
 			p.twins = append(p.twins, side.artifact)
 		}
 	}
+}
+
+// weight orders what several lock files say of one package. One that does not tell goes
+// before "for development only" and "transitive", which would then claim too much.
+func weight(use tree.Use) int {
+	return 3*slices.Index([]tree.Scope{tree.Development, "", tree.RunTime}, use.Scope) +
+		slices.Index([]tree.Relation{tree.Transitive, "", tree.Direct}, use.Relation)
 }

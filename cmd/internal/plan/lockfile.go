@@ -39,7 +39,7 @@ func (p *Planner) expandLockfile(ctx context.Context, e *expansion, source manif
 			upgrade.From.Project = project
 		}
 		pair := e.add(manifest.Side{Ref: upgrade.From}, manifest.Side{Ref: upgrade.To})
-		pair.reviewsSince = reviewsSince
+		pair.Use, pair.reviewsSince = upgrade.Use, reviewsSince
 	}
 	name := lockfileName(m, source.Path)
 	for _, p := range changes.Removed {

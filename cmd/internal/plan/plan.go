@@ -31,6 +31,7 @@ type Pair struct {
 	Address        string // the page's folder; empty if planning failed before that was known
 	Origin         string // stands for the manifest's entry, and so finds the earlier pages of one that fails
 	Options        manifest.Options
+	Use            tree.Use // what a lock file says of the package
 	Previous, Next *Neighbour
 
 	Err error `json:"-"` // why planning failed

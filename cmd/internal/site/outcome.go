@@ -35,6 +35,7 @@ type outcome struct {
 type failure struct {
 	render.Failure
 	From, To       tree.Release
+	Use            tree.Use
 	Title          string
 	Address        string          // may be empty
 	Previous, Next *plan.Neighbour // their pages lead to Address
@@ -49,7 +50,7 @@ func failed(pair *plan.Pair, err error) outcome {
 		Failure: render.Failure{Cause: err.Error(), Hint: hint.Of(err), HashConflict: conflict ||
 			errors.Is(err, registry.ErrLockMismatch)},
 		From: pair.From.Release, To: pair.To.Release, Title: pair.Title(), Address: pair.Address,
-		Previous: pair.Previous, Next: pair.Next,
+		Use: pair.Use, Previous: pair.Previous, Next: pair.Next,
 	}
 	if f.To.Package.Name == "" {
 		f.To.Package = tree.Package{Ecosystem: ecosystem.Local, Name: f.To.File}
@@ -63,6 +64,6 @@ func failed(pair *plan.Pair, err error) outcome {
 // entry is the failure's line in the index. It keeps the signals of an earlier page, which nothing has cleared.
 func (f *failure) entry() render.Entry {
 	entry := render.FailedEntry(f.From, f.To, f.Failure, f.earlier.entry.Page)
-	entry.Signals = f.earlier.entry.Signals
+	entry.Use, entry.Signals = f.Use, f.earlier.entry.Signals
 	return entry
 }

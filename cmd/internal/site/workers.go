@@ -97,7 +97,7 @@ func (w *Workers) compare(ctx context.Context, pair *plan.Fetched, use func(*rep
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return err
 	}
-	compared.ReviewCommand = pair.ReviewCommand
+	compared.Use, compared.ReviewCommand = pair.Use, pair.ReviewCommand
 	compared.SetReview(pair.Review)
 	return use(compared)
 }
