@@ -94,6 +94,7 @@ func compareMatches(old, new *tree.Tree, matches []match) *Comparison {
 			c.lex()
 		}
 	})
+	parallel.Each(len(changes), func(i int) { changes[i].keepFarReaching() })
 	slices.SortFunc(changes, func(a, b *Change) int { return strings.Compare(a.Path(), b.Path()) })
 	return &Comparison{Old: old, New: new, Changes: changes}
 }

@@ -44,5 +44,6 @@ func (c *Comparison) Follow(p role.Package) {
 				(*source).Role = role.Code
 			}
 		}
+		change.keepFarReaching() // again, since the language may be another now
 	}
 }

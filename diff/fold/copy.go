@@ -29,7 +29,8 @@ func (d *Draft) foldCopies() {
 }
 
 // foldCopy folds the lines that the original has too, if those are at least half of each
-// file. What is left out is shown, and the line after it stays to read, as does the first.
+// file. What is left out is shown. The first line and the first line of code stay to read,
+// from the top and after each gap.
 func (f *file) foldCopy(differ *lines.Differ, original *side, which diff.Side) {
 	own := f.new()
 	edits := differ.Items(bareLines(original.Lines), bareLines(own.Lines))
@@ -39,12 +40,13 @@ func (f *file) foldCopy(differ *lines.Differ, original *side, which diff.Side) {
 	copied := &CopyOf{Source: original.Source, Side: which}
 	var folded []int
 	var common *shift
-	keep := true
+	keep, keepCode := true, true
 	leaveOut := func(before int, left lines.Range) {
 		if last := len(copied.Gaps) - 1; last >= 0 && copied.Gaps[last].Before == before {
 			copied.Gaps[last].Left.End = left.End
 		} else if original.nextFilled(left.Start-1, 1) < left.End {
 			copied.Gaps, keep = append(copied.Gaps, Gap{before, left}), true
+			keepCode = keepCode || original.hasCode(left)
 		}
 	}
 	at, twin := 0, 0
@@ -52,26 +54,33 @@ func (f *file) foldCopy(differ *lines.Differ, original *side, which diff.Side) {
 		for ; at < edit.New.Start; at, twin = at+1, twin+1 {
 			shifted, same := shiftBetween(own, at, original, twin)
 			filled := own.isFilled(at)
+			isCode := filled && !own.IsProse(at)
 			if same && filled && common == nil {
 				common = &shifted
 			}
 			switch {
 			case !same || filled && shifted != *common && !own.Language.FreeIndentation:
 				leaveOut(at, lines.Range{Start: twin, End: twin + 1})
-				keep = keep && !filled
-			case keep:
-				keep = !filled
-			default:
+			case !keep && !(keepCode && isCode):
 				folded = append(folded, at)
 			}
+			keep, keepCode = keep && !filled, keepCode && !isCode
 		}
 		leaveOut(at, edit.Old)
 		keep = keep && own.nextFilled(at-1, 1) >= edit.New.End
+		keepCode = keepCode && !own.hasCode(edit.New)
 		at, twin = edit.New.End, edit.Old.End
 	}
 	if keep { // the last gap is at the end, so the line before it stays
 		last := own.nextFilled(f.Added, -1)
 		folded = slices.DeleteFunc(folded, func(line int) bool { return line >= last })
+	}
+	if keepCode {
+		last := f.Added - 1
+		for last >= 0 && !own.hasCode(lines.Range{Start: last, End: last + 1}) {
+			last--
+		}
+		folded = slices.DeleteFunc(folded, func(line int) bool { return line == last })
 	}
 	if 2*len(folded) < max(f.Added, size) {
 		return
@@ -80,6 +89,15 @@ func (f *file) foldCopy(differ *lines.Differ, original *side, which diff.Side) {
 		own.foldOpenIn(line, line+1, byCopy)
 	}
 	f.copy = copied
+}
+
+func (s *side) hasCode(r lines.Range) bool {
+	for line := r.Start; line < r.End; line++ {
+		if s.isFilled(line) && !s.IsProse(line) {
+			return true
+		}
+	}
+	return false
 }
 
 func bareLines(text lines.Text) []string {

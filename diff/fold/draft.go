@@ -3,12 +3,11 @@ package fold
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"diffpress/diff"
+	"diffpress/diff/fold/rule"
 	"diffpress/diff/parallel"
 	"diffpress/diff/role"
-	"diffpress/diff/token"
 )
 
 // A mark is the state of one line: unchanged, open, or the fold that took it.
@@ -41,6 +40,7 @@ type Draft struct {
 	files      []*file // as the comparison's Changes
 	ordered    []*file // those with lines; whatever is repeated is shown in the first that has it
 	folds      []Fold  // by mark
+	ruleSites  map[mark][]rule.Site
 }
 
 type file struct {
@@ -50,7 +50,6 @@ type file struct {
 	build      string
 	sides      [2]side
 	setAside   bool
-	usesCgo    bool
 	copy       *CopyOf
 	nearMisses []NearMiss // whose Fold is still a mark
 }
@@ -113,11 +112,11 @@ func newDraft(c *diff.Comparison) *Draft {
 
 func newFile(index int, change *diff.Change) *file {
 	f := &file{Change: change, index: index, role: change.Role(), build: role.BuildOf(change.Path())}
-	f.usesCgo = f.New != nil && f.New.Language == token.Go && strings.Contains(f.New.Text, `import "C"`)
 	for _, which := range diff.Sides {
 		s := &f.sides[which]
 		*s = side{Source: change.Source(which), file: f, which: which}
 		if s.Source != nil && len(change.Edits) > 0 {
+			s.origin = originOf(s.Source, change.Built)
 			s.marks = make([]mark, s.Lines.Len())
 			for _, edit := range change.Edits {
 				for line := which.Of(edit).Start; line < which.Of(edit).End; line++ {
@@ -132,17 +131,22 @@ func newFile(index int, change *diff.Change) *file {
 // largestSource is the size past which a file is likelier a concatenation than one of its parts.
 const largestSource = 256 << 10
 
-// distance says how far a file is from what its author wrote.
-func (f *file) distance() int {
-	switch {
-	case f.Minified:
-		return 3
-	case f.build != "":
-		return 2
-	case cmp.Or(f.New, f.Old).Size > largestSource:
-		return 1
+// distance says how far a file is from code that its author wrote.
+func (f *file) distance() (steps int) {
+	if f.Built {
+		steps = 5
 	}
-	return 0
+	switch {
+	case !f.old().origin.runs && !f.new().origin.runs:
+		return steps + 4
+	case f.Minified:
+		return steps + 3
+	case f.build != "":
+		return steps + 2
+	case cmp.Or(f.New, f.Old).Size > largestSource:
+		return steps + 1
+	}
+	return steps
 }
 
 func (f *file) old() *side { return &f.sides[diff.Old] }

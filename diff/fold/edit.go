@@ -1,6 +1,7 @@
 package fold
 
 import (
+	"maps"
 	"slices"
 
 	"diffpress/diff"
@@ -14,9 +15,11 @@ func (d *Draft) foldEdits() {
 	for i, f := range d.ordered {
 		pairs := slices.DeleteFunc(slices.Clone(f.Pairs()), func(pair diff.Pair) bool { return !f.isOpen(pair) })
 		files[i] = rule.File{Change: f.Change, Open: pairs, Neighbours: f.old().neighbourKey}
+		files[i].Runs, files[i].Kin = f.old().origin.runs && f.new().origin.runs, f.new().origin.kin
 	}
+	d.ruleSites = map[mark][]rule.Site{}
 	for _, found := range rule.Find(files) {
-		fold := Fold{Kind: Edit, Recurring: true, Before: found.Before, After: found.After}
+		fold := Fold{Kind: Edit, Recurring: true, Before: found.Before, After: found.After, Wildcards: found.Wildcards}
 		fold.Summary = summarise(found.Before, found.After)
 		for which, line := range [...]int32{found.Example.Old, found.Example.New} {
 			shown := lines.Range{Start: int(line), End: int(line) + 1}
@@ -26,12 +29,39 @@ func (d *Draft) foldEdits() {
 			fold.Sites = append(fold.Sites, d.ordered[site.File].Place(diff.New, int(site.New)))
 		}
 		m := d.addFold(fold)
+		d.ruleSites[m] = found.Sites
 		for _, site := range found.Counted {
 			d.ordered[site.File].markPair(site.Pair, m)
 		}
 		for _, site := range found.NearMisses {
 			f := d.ordered[site.File]
 			f.nearMisses = append(f.nearMisses, NearMiss{int(site.New), int(m)})
+		}
+	}
+}
+
+// shareLines sees to it that no rule is needed and yet folds nothing. One whose lines are all counted under
+// rarer rules takes a site from one that can spare it. If none can, its sites are quicker to read than
+// their rules, and are opened again. That may empty other rules, but each is emptied only once.
+func (d *Draft) shareLines() {
+	for again := true; again; {
+		again = false
+		for _, m := range slices.Sorted(maps.Keys(d.ruleSites)) {
+			if d.folds[m].Lines > 0 {
+				continue
+			}
+			markOf := func(site rule.Site) mark { return d.ordered[site.File].new().marks[site.New] }
+			sites := slices.DeleteFunc(slices.Clone(d.ruleSites[m]), func(site rule.Site) bool { return markOf(site) == open })
+			taker := open
+			if at := slices.IndexFunc(sites, func(site rule.Site) bool { return d.folds[markOf(site)].Lines > 2 }); at >= 0 {
+				sites, taker = sites[at:at+1], m
+			}
+			for _, site := range sites {
+				d.folds[markOf(site)].Lines -= 2
+				d.folds[taker].Lines += 2
+				d.ordered[site.File].markPair(site.Pair, taker)
+				again = true
+			}
 		}
 	}
 }

@@ -39,9 +39,12 @@ type Fold struct {
 	// Recurring marks what is shown among the repeated edits: every edit rule, and a
 	// repeat that is made three times or more outside bundles. Only these have the rest.
 	Recurring     bool
-	Before, After string       // either may be empty; $1 carries a word over, and $1… a longer piece
-	Example       [2]Passage   // one site, by side; one side may have no lines
-	Sites         []diff.Place // in the order of the files
+	Before, After string // either may be empty
+	// Wildcards are the names in them that stand for other text: $1 for a word, $2… for a longer piece.
+	// No literal text of the rule is spelled like one of them.
+	Wildcards []string
+	Example   [2]Passage   // one site, by side; one side may have no lines
+	Sites     []diff.Place // in the order of the files
 }
 
 // A Run is consecutive lines of one side that one fold accounts for.

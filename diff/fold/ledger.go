@@ -27,7 +27,7 @@ func (d *Draft) Finish(pinned []diff.Place) Result {
 			folded.Runs[which], folded.ToRead[which] = d.runsOf(&f.sides[which], index)
 		}
 		for _, miss := range f.nearMisses {
-			if f.new().marks[miss.Line] == open {
+			if f.new().marks[miss.Line] == open && d.folds[miss.Fold].Lines > 0 {
 				folded.NearMisses = append(folded.NearMisses, NearMiss{miss.Line, index[miss.Fold]})
 			}
 		}
@@ -57,14 +57,16 @@ func (f *file) reopen(which diff.Side, line int) {
 // and returns where each mark's fold stands in the list.
 func (d *Draft) listFolds() (folds []Fold, index []int) {
 	for _, f := range d.ordered {
-		for _, m := range slices.Concat(f.old().marks, f.new().marks) {
-			d.folds[m].Lines++
+		for _, s := range f.sides {
+			for _, m := range s.marks {
+				d.folds[m].Lines++
+			}
 		}
 	}
+	d.shareLines()
 	var used []mark
 	for m := byVersion; int(m) < len(d.folds); m++ {
-		// A rule that always shares its lines with a rarer one has none, but is still needed.
-		if d.folds[m].Lines > 0 || d.folds[m].Kind == Edit {
+		if d.folds[m].Lines > 0 {
 			used = append(used, m)
 		}
 	}

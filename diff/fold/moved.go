@@ -3,7 +3,7 @@ package fold
 import "slices"
 
 // A mover folds runs that were removed in one place and added in another. Where code
-// stands is part of what it does, so the first line of a run stays to read at both ends.
+// stands is part of what it does, so a run's first line and first line of code stay to read at both ends.
 type mover struct {
 	index      lineIndex
 	best, next []alignment
@@ -54,7 +54,11 @@ func (m *mover) foldRunAt(new *side, line int, all []*file) (last int) {
 	if countWorded(m.best) < leastRun {
 		return line
 	}
+	code := firstCode(m.best)
 	for i, a := range m.best[1:] {
+		if i+1 == code {
+			continue
+		}
 		withBlanksSince(m.best[i], a, isMovable, func(a alignment) {
 			a.own.markTwin(a.line, byMove, a.twin.ref(a.twinLine))
 			a.twin.markTwin(a.twinLine, byMove, a.own.ref(a.line))
@@ -67,12 +71,8 @@ func isMovable(a alignment) bool {
 	return a.own.marks[a.line] == open && a.twin.marks[a.twinLine] == open
 }
 
-// mayMove rules out text that becomes code by leaving a test or a doc, and a block that
-// stays where it is but changes its depth, in a language where depth is meaning.
+// mayMove rules out a block that stays where it is but changes its depth, in a language where depth is meaning.
 func mayMove(a alignment) bool {
-	if a.twin.file.role > a.own.file.role {
-		return false
-	}
 	if a.own.file != a.twin.file || a.shift == (shift{}) || a.own.Language.FreeIndentation {
 		return true
 	}

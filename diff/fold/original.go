@@ -10,7 +10,6 @@ import (
 	"diffpress/content/tree"
 	"diffpress/diff"
 	"diffpress/diff/parallel"
-	"diffpress/diff/role"
 	"diffpress/diff/token"
 )
 
@@ -29,6 +28,7 @@ type original struct {
 	file   *tree.File
 	side   diff.Side
 	rank   int // among the added files, which can be copies only of earlier ones; else -1
+	built  bool
 	source func() *diff.Source
 }
 
@@ -69,9 +69,10 @@ func (d *Draft) findOriginals(added []*file) []*original {
 	return originals
 }
 
-// suits rules out a copy that turns a test or a doc into code.
+// suits rules out a file of quite another size, and one that cannot vouch for the copy.
 func (o *original) suits(f *file) bool {
-	return role.Of(o.file.Path) <= f.role && o.file.Size <= 3*f.New.Size && f.New.Size <= 3*o.file.Size
+	return o.file.Size <= 3*f.New.Size && f.New.Size <= 3*o.file.Size &&
+		originOf(o.source(), o.built).vouchesFor(f.new().origin)
 }
 
 // possibleOriginals lists the text files that are near some added file in size.
@@ -94,18 +95,18 @@ func (d *Draft) possibleOriginals(added []*file) (originals []*original) {
 		rank, isAdded := ranks[f]
 		switch {
 		case f.New == nil:
-			consider(&original{f.Old.File, diff.Old, -1, func() *diff.Source { return f.Old }})
+			consider(&original{f.Old.File, diff.Old, -1, f.Built, func() *diff.Source { return f.Old }})
 			continue
 		case isAdded:
-			consider(&original{f.New.File, diff.New, rank, func() *diff.Source { return f.New }})
+			consider(&original{f.New.File, diff.New, rank, f.Built, func() *diff.Source { return f.New }})
 		case f.Old != nil && !f.setAside && !f.Binary && f.NotCompared == "":
-			consider(&original{f.New.File, diff.New, -1, func() *diff.Source { return f.New }})
+			consider(&original{f.New.File, diff.New, -1, f.Built, func() *diff.Source { return f.New }})
 		}
 		changed[f.New.File] = true
 	}
 	for _, file := range d.comparison.New.Files {
 		if !changed[file] {
-			consider(&original{file, diff.New, -1, sync.OnceValue(func() *diff.Source { return diff.NewSource(file) })})
+			consider(&original{file, diff.New, -1, false, sync.OnceValue(func() *diff.Source { return diff.NewSource(file) })})
 		}
 	}
 	return originals

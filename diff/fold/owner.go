@@ -4,7 +4,9 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
+	"diffpress/content/ecosystem"
 	"diffpress/diff"
 	"diffpress/diff/token"
 )
@@ -12,11 +14,15 @@ import (
 // ownerLookLimit is how many lines up we look for whom a "version" key belongs to.
 const ownerLookLimit = 400
 
-// An owner is the package's name, squashed. It judges whose version a number is: a dependency
-// can share it, so the line must say that it is the package's, or stand where only that can.
-type owner string
+// An owner is the package's name. It judges whose version a number is: a dependency can
+// share it, so the line must say that it is the package's, or stand where only that can.
+type owner struct {
+	ecosystem ecosystem.ID
+	group     string // Maven's, with its colon
+	name      string
+}
 
-// squash drops what differs between the spellings of one name: "@acme/left-pad" is "acmeleftpad".
+// squash drops the case and the punctuation of a word such as __VERSION_INFO__.
 func squash(name string) string {
 	return strings.Map(func(r rune) rune {
 		if strings.ContainsRune("@/-_. ", r) {
@@ -26,7 +32,48 @@ func squash(name string) string {
 	}, strings.ToLower(name))
 }
 
-func (o owner) is(name string) bool { return squash(name) == string(o) }
+// is reports whether the registry would take name for this package. To npm, leftpad is not left-pad.
+func (o owner) is(name string) bool {
+	if o.ecosystem == ecosystem.Cargo {
+		return strings.EqualFold(strings.ReplaceAll(name, "_", "-"), strings.ReplaceAll(o.name, "_", "-"))
+	}
+	return o.ecosystem.Normalize(name) == o.ecosystem.Normalize(o.name)
+}
+
+// isCalled reports whether an identifier or a title has the words of the package's name, as LEFT_PAD and leftPad do.
+func (o owner) isCalled(name string) bool {
+	own := wordsOf(o.name, false)
+	return wordsOf(name, false) == own || wordsOf(name, true) == own
+}
+
+// wordsOf returns the words of a name in lower case, with a blank between them. A capital can start one.
+func wordsOf(name string, atCapitals bool) string {
+	var words []rune
+	previous := ' '
+	for _, r := range name {
+		if atCapitals && unicode.IsUpper(r) && unicode.IsLower(previous) {
+			words = append(words, ' ')
+		}
+		if previous = r; strings.ContainsRune("@/-_.", r) {
+			r = ' '
+		}
+		words = append(words, unicode.ToLower(r))
+	}
+	return strings.Join(strings.Fields(string(words)), " ")
+}
+
+// isNamedBy reports whether the text before a number ends with the package's name, as a requirement or an address.
+func (o owner) isNamedBy(before string) bool {
+	isNamePart := func(r rune) bool { return token.IsWordRune(r) || strings.ContainsRune("@/-.", r) }
+	text := strings.TrimRightFunc(before, func(r rune) bool { return !isNamePart(r) })
+	lead := strings.TrimRightFunc(text, isNamePart)
+	name := strings.TrimRight(text[len(lead):], "@/-_.")
+	if o.group != "" && strings.HasSuffix(lead, ":") && !strings.HasSuffix(lead, o.group) {
+		return false
+	}
+	folder, base := path.Split(name)
+	return o.is(name) || o.is(base) && !strings.Contains(folder, "@") && strings.ContainsAny(text[len(text)-1:], "/@")
+}
 
 // namesIn lists the names in text, without the words that only declare one.
 func namesIn(text string) (names []string, declares bool) {
@@ -34,7 +81,8 @@ func namesIn(text string) (names []string, declares bool) {
 		return !token.IsWordRune(r) && !strings.ContainsRune("@/-", r)
 	}) {
 		switch strings.ToLower(name) {
-		case "var", "let", "const", "val", "final", "static", "define", "export", "pub", "public", "private", "str", "string":
+		case "var", "let", "const", "val", "final", "static", "define",
+			"export", "pub", "public", "private", "str", "string":
 			declares = true
 		default:
 			if squash(name) != "" {
@@ -52,12 +100,11 @@ func (o owner) owns(s *side, line int, before string) bool {
 		return slices.Contains([]string{"version", "versiontxt"}, squash(path.Base(s.Path)))
 	}
 	last := names[len(names)-1]
-	folder, base := path.Split(strings.TrimSuffix(last, "/"))
 	switch {
-	case o.is(last), o.is(base) && !strings.Contains(folder, "@") && strings.ContainsAny(last[len(last)-1:], "/@"):
+	case o.isNamedBy(strings.TrimRight(before, "vV")):
 		return true
-	case strings.HasSuffix(before, " v") && s.IsProse(line):
-		return slices.ContainsFunc(names, o.is) // a banner
+	case s.IsProse(line) && (o.isCalled(last) || strings.HasSuffix(before, " v")):
+		return slices.ContainsFunc(names, o.isCalled) // a banner
 	}
 
 	whose, form, isVersion := strings.Cut(squash(last), "version")
@@ -65,11 +112,14 @@ func (o owner) owns(s *side, line int, before string) bool {
 		return false
 	}
 	rest := names[:len(names)-1]
+	prefix, _, _ := strings.Cut(strings.NewReplacer("Version", "version", "VERSION", "version").Replace(last), "version")
+	isMember := len(rest) > 0 && o.isCalled(rest[len(rest)-1]) && strings.Contains(before, "."+last)
 	switch {
-	case o.is(whose), slices.ContainsFunc(rest, o.is):
+	case o.isCalled(prefix), isMember, slices.ContainsFunc(rest, o.is):
 		return true
 	case whose != "":
-		return len(rest) == 0 && declares && slices.Contains([]string{"package", "pkg", "sdk", "lib", "current"}, whose) ||
+		isOwn := slices.Contains([]string{"package", "pkg", "sdk", "lib", "current"}, whose)
+		return len(rest) == 0 && declares && isOwn ||
 			strings.HasSuffix(s.Path, "MANIFEST.MF") && (whose == "bundle" || whose == "implementation")
 	case len(rest) > 0:
 		return rest[len(rest)-1] == "exports" || strings.HasPrefix(rest[0], "__version") ||
@@ -89,29 +139,31 @@ func assigns(before, name string) bool {
 func (o owner) ownsKey(s *side, line int, isConstant bool) bool {
 	if name, named := nameBeside(s, line); named {
 		// A plug-in's own manifest may give the short name: "kubernetes" in pulumi-kubernetes.
-		return o.is(name) || strings.HasSuffix(string(o), name) && s.Language == token.JSON && !isNested(s, line)
+		isShort := strings.HasSuffix(wordsOf(o.name, false), " "+strings.ToLower(name))
+		return o.is(name) || isShort && s.Language == token.JSON && !isNested(s, line)
 	}
 	indent := token.IndentSize(s.Lines.Line(line))
 	switch s.Language {
 	case token.JSON:
 		return !isNested(s, line)
 	case token.XML:
-		return strings.HasPrefix(lineAbove(s, line, func(text string) bool { return token.IndentSize(text) < indent }), "<project")
+		parent := lineAbove(s, line, func(text string) bool { return token.IndentSize(text) < indent })
+		return strings.HasPrefix(parent, "<project")
 	case token.TOML, token.Hashed:
 		table := lineAbove(s, line, func(text string) bool { return text[0] == '[' })
-		return slices.Contains([]string{"[package]", "[project]", "[tool.poetry]", "[workspace.package]", "[metadata]"}, table) ||
-			strings.HasSuffix(s.Path, "pom.properties")
+		own := []string{"[package]", "[project]", "[tool.poetry]", "[workspace.package]", "[metadata]"}
+		return slices.Contains(own, table) || strings.HasSuffix(s.Path, "pom.properties")
 	}
 	return indent == 0 || isConstant && !strings.HasSuffix(token.Bare(s.Lines.Line(line)), ",")
 }
 
-// nameBeside returns the value, squashed, of a "name" key on the line above or below.
+// nameBeside returns the value of a "name" key on the line above or below.
 func nameBeside(s *side, line int) (name string, found bool) {
 	for _, beside := range []int{line - 1, line + 1} {
 		if s.has(beside) && len(s.Lines.Line(beside)) <= shortText {
-			value, isName := strings.CutPrefix(squash(strings.Trim(token.Bare(s.Lines.Line(beside)), `"',`)), "name")
-			if isName && value != "" && strings.ContainsAny(value[:1], `"':=`) {
-				return strings.TrimLeft(value, `"':=`), true
+			key, value, _ := strings.Cut(strings.Replace(token.Bare(s.Lines.Line(beside)), "=", ":", 1), ":")
+			if squash(strings.Trim(key, `"' `)) == "name" {
+				return strings.Trim(value, `"', `), true
 			}
 		}
 	}

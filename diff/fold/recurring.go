@@ -1,17 +1,12 @@
 package fold
 
 import (
-	"fmt"
 	"slices"
 
 	"diffpress/diff"
 	"diffpress/diff/fold/rule"
 	"diffpress/diff/lines"
-	"diffpress/diff/token"
 )
-
-// shortText is how many bytes a reader takes in at a glance.
-const shortText = 120
 
 type fileEdit struct {
 	file *file
@@ -21,7 +16,7 @@ type fileEdit struct {
 // listRecurring gives a fold of its own to each change that is repeated, whole, in enough
 // places outside bundles, so that it is shown with the repeated edits.
 func (d *Draft) listRecurring(stretches []stretch) {
-	var origins []fileEdit
+	var edits []fileEdit
 	repeats := map[fileEdit][]stretch{}
 	for _, s := range stretches {
 		if s.first.own.marks[s.first.line] != byRepeat {
@@ -34,11 +29,11 @@ func (d *Draft) listRecurring(stretches []stretch) {
 			continue
 		}
 		if repeats[o] == nil {
-			origins = append(origins, o)
+			edits = append(edits, o)
 		}
 		repeats[o] = append(repeats[o], s)
 	}
-	for _, o := range origins {
+	for _, o := range edits {
 		if fold, recurs := recurringFold(o.file, o.edit, repeats[o]); recurs {
 			m := d.addFold(fold)
 			for _, s := range repeats[o] {
@@ -80,13 +75,13 @@ func recurringFold(f *file, edit lines.Edit, repeats []stretch) (_ Fold, recurs 
 		if key := (fileEdit{own.file, own.editAt(s.first.line)}); !seen[key] {
 			seen[key] = true
 			fold.Sites = append(fold.Sites, own.file.Place(own.which, s.first.line))
-			if own.file.build == "" && !own.file.Minified {
+			if own.file.build == "" && !own.file.Built && !own.file.Minified {
 				outsideBundles++
 			}
 		}
 	}
 	fold.Example = [...]Passage{f.old().passage(shown[diff.Old]), f.new().passage(shown[diff.New])}
-	fold.Before, fold.After = f.old().excerpt(shown[diff.Old]), f.new().excerpt(shown[diff.New])
+	fold.Before, fold.After = f.excerpts(shown)
 	fold.Summary = summarise(fold.Before, fold.After)
 	first := fold.Example[diff.New]
 	if first.Lines == 0 {
@@ -94,25 +89,4 @@ func recurringFold(f *file, edit lines.Edit, repeats []stretch) (_ Fold, recurs 
 	}
 	fold.Sites = append(fold.Sites, first.Place)
 	return fold, outsideBundles >= rule.LeastPlaces
-}
-
-// excerpt puts as many of the lines on one line as are quick to read.
-func (s *side) excerpt(r lines.Range) (text string) {
-	for line := r.Start; line < r.End; line++ {
-		switch bare := token.Bare(s.Lines.Line(line)); {
-		case line == r.Start && len(bare) > shortText:
-			size := 0
-			for range shortText / 3 {
-				size = min(shortText, size+max(1, token.WordSize(bare[size:])))
-			}
-			text = bare[:size] + "…"
-		case line == r.Start:
-			text = bare
-		case len(text)+len(bare) > shortText:
-			return fmt.Sprintf("%s … (%d lines)", text, r.Len())
-		case bare != "":
-			text += " ⏎ " + bare
-		}
-	}
-	return text
 }

@@ -131,7 +131,7 @@ func firstStretch(match []alignment) []alignment {
 }
 
 // keptOf returns how many leading lines of a stretch stay to read: none between the same
-// neighbours, the first of a run among others, and all of one too short to be a run.
+// neighbours, the first of a run among others (and its first line of code), and all of one too short to be a run.
 func keptOf(run []alignment) int {
 	switch {
 	case run[0].sameNeighbour(-1) && run[len(run)-1].sameNeighbour(1):
@@ -152,7 +152,11 @@ func gainOf(match []alignment) (gain int) {
 }
 
 func (r *repeater) foldStretch(run []alignment, kept int, isShown func(alignment) bool) {
+	code := firstCode(run)
 	for i := kept; i < len(run); i++ {
+		if kept > 0 && i == code {
+			continue
+		}
 		withBlanksSince(run[max(i-1, 0)], run[i], isShown, func(a alignment) {
 			shown := a.twin.ref(a.twinLine)
 			if a.twin.marks[a.twinLine] == byRepeat {

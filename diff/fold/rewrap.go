@@ -88,7 +88,8 @@ func (s *stream) read(from *side, r lines.Range) (found bool) {
 }
 
 func (s *side) canRewrap(line int) bool {
-	if s.marks[line] != open || s.CarriedInto(line).IsQuoted() || s.CarriedInto(line+1).IsQuoted() {
+	if s.marks[line] != open || s.IsVerbatim(line) || s.CarriedInto(line).IsQuoted() ||
+		s.CarriedInto(line+1).IsQuoted() {
 		return false
 	}
 	text := s.Lines.Line(line)

@@ -14,11 +14,12 @@ import (
 // A side is one version of a changed file, with a mark for each line.
 type side struct {
 	*diff.Source
-	file  *file
-	which diff.Side
-	marks []mark
-	twins []lineRef // by line, once any has one
-	keys  []uint32  // by line, as they are needed
+	file   *file
+	which  diff.Side
+	origin origin
+	marks  []mark
+	twins  []lineRef // by line, once any has one
+	keys   []uint32  // by line, as they are needed
 }
 
 // A lineRef is a line of one side of the file with this index. It holds no pointer.

@@ -1,6 +1,10 @@
 package fold
 
-import "diffpress/diff/token"
+import (
+	"strings"
+
+	"diffpress/diff/token"
+)
 
 const (
 	// leastRun is how many lines with a word on them make a run.
@@ -23,10 +27,19 @@ func shiftBetween(own *side, line int, twin *side, twinLine int) (_ shift, same 
 	if withoutLineEnd(a[i:]) != withoutLineEnd(b[j:]) || carried != twin.CarriedInto(twinLine) {
 		return shift{}, false
 	}
+	// What the lexer is unsure of may be a comment there and code here, and its blanks may count.
+	verbatim := own.IsVerbatim(line)
+	if verbatim != twin.IsVerbatim(twinLine) || twin.InDoubt(twinLine) {
+		return shift{}, false
+	}
+	if strings.HasSuffix(a, "\r\n") != strings.HasSuffix(b, "\r\n") &&
+		(verbatim || own.Language.KeepsCR || own.CarriedInto(line+1) == token.String) {
+		return shift{}, false
+	}
 	for i > 0 && j > 0 && a[i-1] == b[j-1] {
 		i, j = i-1, j-1
 	}
-	return shift{a[:i], b[:j]}, carried != token.String || i+j == 0
+	return shift{a[:i], b[:j]}, carried != token.String && !verbatim || i+j == 0
 }
 
 // An alignment walks two sides in step, over their filled lines, while those are the same.
@@ -36,7 +49,11 @@ type alignment struct {
 	shift          shift
 }
 
+// align starts a walk, if the twin may vouch for the line and is the same.
 func align(own *side, line int, twin *side, twinLine int) (a alignment, same bool) {
+	if !twin.origin.vouchesFor(own.origin) {
+		return a, false
+	}
 	shift, same := shiftBetween(own, line, twin, twinLine)
 	return alignment{own, twin, line, twinLine, shift}, same
 }

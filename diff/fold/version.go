@@ -15,8 +15,9 @@ type versionFolder struct {
 
 func newVersionFolder(c *diff.Comparison) versionFolder {
 	name := c.New.Package.Name
-	artifact := name[strings.LastIndexByte(name, ':')+1:]
-	return versionFolder{diff.VersionSpellings(c.Old.Version, c.New.Version), owner(squash(artifact))}
+	at := strings.LastIndexByte(name, ':') + 1
+	group, artifact := name[:at], name[at:]
+	return versionFolder{diff.VersionSpellings(c.Old.Version, c.New.Version), owner{c.New.Package.Ecosystem, group, artifact}}
 }
 
 func (v versionFolder) fold(f *file) {

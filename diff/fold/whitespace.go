@@ -53,22 +53,9 @@ func (f *file) foldBlanksFrom(oldLine, newLine int) (reached diff.Pair) {
 }
 
 // hasLayout reports whether the file is on both sides, in one language whose layout we can judge.
-// A link's target has none, and beside cgo a comment is code.
+// A link's target has none.
 func (f *file) hasLayout() bool {
-	if f.Old == nil || f.New == nil || f.New.Mode == tree.Symlink || f.usesCgo {
-		return false
-	}
-	old, new := f.Old.Language, f.New.Language
-	if new == token.Python && declaresEncoding(f.Old) != declaresEncoding(f.New) {
-		return false
-	}
-	isScript := func(l *token.Language) bool { return l == token.JavaScript || l == token.TypeScript }
-	return old == new || isScript(old) && isScript(new)
-}
-
-// declaresEncoding looks at the two lines in which alone Python heeds a "coding" comment.
-func declaresEncoding(source *diff.Source) bool {
-	return strings.Contains(source.Lines.Slice(0, min(2, source.Lines.Len())), "coding")
+	return f.Old != nil && f.New != nil && f.New.Mode != tree.Symlink && layoutOf(f.Old.Language) == layoutOf(f.New.Language)
 }
 
 // blanksAreIdle reports whether two lines differ only in blanks that mean nothing.
@@ -82,8 +69,8 @@ func blanksAreIdle(old *side, oldLine int, new *side, newLine int) bool {
 		return old.isIdleBlank(oldLine) && new.isIdleBlank(newLine)
 	case old.CarriedInto(oldLine) != new.CarriedInto(newLine), old.CarriedInto(oldLine+1) != new.CarriedInto(newLine+1):
 		return false
-	case strings.HasPrefix(bare, "#!"):
-		return false
+	case old.IsVerbatim(oldLine) || new.IsVerbatim(newLine):
+		return before == after
 	}
 	oldIndent, newIndent := token.IndentSize(before), token.IndentSize(after)
 	if before[:oldIndent] != after[:newIndent] && (!old.indentIsIdle(oldLine) || !new.indentIsIdle(newLine)) {
@@ -93,11 +80,21 @@ func blanksAreIdle(old *side, oldLine int, new *side, newLine int) bool {
 	if oldEnd == newEnd {
 		return true
 	}
-	if strings.HasSuffix(bare, `\`) || old.CarriedInto(oldLine+1).IsQuoted() || new.CarriedInto(newLine+1).IsQuoted() {
+	if strings.HasSuffix(bare, `\`) || old.endsQuoted(oldLine) || new.endsQuoted(newLine) {
+		return false
+	}
+	if new.Language.KeepsCR && strings.Contains(oldEnd+newEnd, "\r") {
 		return false
 	}
 	// Of an unknown language we cannot tell the strings, so only its line ends may differ.
 	return !new.Language.Rough || withoutLineEnd(oldEnd) == withoutLineEnd(newEnd)
+}
+
+// endsQuoted reports whether the blanks at a line's end, or its line break, are part of a string.
+func (s *side) endsQuoted(line int) bool {
+	text := s.Lines.Line(line)
+	end := s.Lines.Offset(line) + token.IndentSize(text) + len(token.Bare(text))
+	return s.CarriedInto(line+1).IsQuoted() || token.KindAt(s.Spans(), end).IsQuoted()
 }
 
 func withoutLineEnd(line string) string {
@@ -108,10 +105,9 @@ func (s *side) indentIsIdle(line int) bool {
 	if s.CarriedInto(line).IsQuoted() || s.isContinuation(line) || s.Language.Rough {
 		return false
 	}
-	if s.Language == token.Go && strings.HasPrefix(token.Bare(s.Lines.Line(line)), "//go:") {
-		return false // an order counts only at the start of its line
-	}
-	return s.Language.FreeIndentation || s.IsProse(line)
+	// A docstring is a statement, so its depth is meaning.
+	start := s.Lines.Offset(line) + token.IndentSize(s.Lines.Line(line))
+	return s.Language.FreeIndentation || s.IsProse(line) && token.KindAt(s.Spans(), start) == token.Comment
 }
 
 // isContinuation reports whether the line above ends in a backslash.
@@ -121,18 +117,11 @@ func (s *side) isContinuation(line int) bool {
 
 // isIdleBlank reports whether the line is blank, and would mean nothing by being there or not.
 func (s *side) isIdleBlank(line int) bool {
-	if token.Bare(s.Lines.Line(line)) != "" || s.Language.Rough || s.file.usesCgo {
+	text := s.Lines.Line(line)
+	if token.Bare(text) != "" || s.Language.Rough || s.Language.KeepsCR && strings.Contains(text, "\r") {
 		return false
 	}
-	if s.Language == token.YAML && s.has(line+1) && !startsYAMLEntry(token.Bare(s.Lines.Line(line+1))) {
-		return false // it may lie within a plain value, where it is a line break
-	}
-	pushesShebang := line == 0 && strings.HasPrefix(strings.TrimLeft(s.Text[:min(len(s.Text), diff.LongLine)], " \t\r\n"), "#!")
-	return !pushesShebang && !s.CarriedInto(line).IsQuoted() && !s.isContinuation(line)
-}
-
-func startsYAMLEntry(bare string) bool {
-	return strings.HasPrefix(bare, "#") || strings.HasPrefix(bare, "- ") || strings.HasSuffix(bare, ":") || strings.Contains(bare, ": ")
+	return !s.IsVerbatim(line) && !s.CarriedInto(line).IsQuoted() && !s.isContinuation(line)
 }
 
 // foldBlankLines folds blank lines that were added or removed, unless they stand between

@@ -11,8 +11,9 @@ import (
 // what a module imports and exports.
 func javaScript() *language {
 	return &language{
-		name: "JavaScript", ecosystem: ecosystem.NPM, lexers: []*token.Language{token.JavaScript, token.TypeScript},
-		read: readScript, form: scriptForm, entries: scriptEntries, module: scriptModule,
+		name: "JavaScript", ecosystem: ecosystem.NPM,
+		lexers: []*token.Language{token.JavaScript, token.TypeScript, token.TSX},
+		read:   readScript, form: scriptForm, entries: scriptEntries, module: scriptModule,
 		imports: `\b(?:import|export)\b[^;'"()]*['"]%[1]s['"]|` +
 			`(?:(?:\{[^{}]*\}|[\w$]+)\s*=\s*)?(?:await\s+)?(?:require|import)\(\s*['"]%[1]s['"]\s*\)`,
 		separator: ".", deprecation: "@deprecated",

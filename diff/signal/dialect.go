@@ -21,7 +21,8 @@ const (
 
 // dialects has every language that the rules know. Any other is read as settings.
 var dialects = map[*token.Language]dialect{
-	token.JavaScript: js, token.TypeScript: js, token.HTML: js, token.Python: python, token.Ruby: ruby, token.Go: golang,
+	token.JavaScript: js, token.TypeScript: js, token.TSX: js, token.HTML: js,
+	token.Python: python, token.Ruby: ruby, token.Go: golang,
 	token.Rust: rust, token.Java: jvm, token.Kotlin: jvm, token.C: clang, token.CPP: clang, token.Shell: shell,
 }
 

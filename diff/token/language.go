@@ -12,10 +12,15 @@ type Language struct {
 	FreeLineBreaks bool
 	// Rough says that the table stands for many languages, and does not know all their strings.
 	Rough bool
+	// KeepsCR says that a CR before a line break is part of the line, as it is to a shell.
+	KeepsCR bool
 
 	forms          []form // longer openers first
 	keywords       wordSet
 	quoteInNumbers bool         // as in 1'000
+	strayQuotes    bool         // a quote that its line does not close is no error, as in #error
+	orders         []string     // what a comment has, or with "^" starts with, if a tool obeys it
+	check          func(*lexer) // finds further orders and doubts, once the spans are known
 	markup         func(*lexer) // replaces the table, for text with code in it rather than the reverse
 
 	special [256]bool // bytes at which a form can open
@@ -25,12 +30,13 @@ type Language struct {
 type form struct {
 	open, close string // an empty close is the end of the line
 	kind        Kind
-	escapes     bool   // a backslash protects the next byte
-	multiline   bool   // else an unclosed one ends with its line
-	nests       bool   // an opener inside needs its own closer
-	code        string // opens code inside the string, up to the matching brace
-	takesQuotes bool   // further quotes at its end are part of it
-	afterBlank  bool   // opens only at the start of a word
+	ends        []string // what else ends a comment that runs to the end of the line
+	escapes     bool     // a backslash protects the next byte
+	multiline   bool     // else an unclosed one ends with its line
+	nests       bool     // an opener inside needs its own closer
+	code        string   // opens code inside the string, up to the matching brace
+	takesQuotes bool     // further quotes at its end are part of it
+	afterBlank  bool     // opens only at the start of a word
 	// scan replaces the fields above. It reports whether the form is really there.
 	scan func(*lexer) bool
 }

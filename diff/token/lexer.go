@@ -11,40 +11,63 @@ const (
 
 type lexer struct {
 	*Language
+	Reading
 	text     string
 	at       int
-	spans    []Span
 	depth    int // of code within strings
 	brackets int // that are open
+	spent    int // bytes that were read in vain
 
 	hereDocuments []hereEnd // of those that start on the next line
 	noRegexpUntil int       // a search for a closing slash has failed up to here
+	guessedUntil  int       // the end of the last line that had a guess
+	escaped       int       // the end of the last byte that a backslash protected, in a shell
+	mentioned     map[string]bool
 }
 
-// Lex returns the sorted spans of text, in one pass. Any bytes are accepted.
-func (l *Language) Lex(text string) []Span {
-	x := lexer{Language: l, text: text}
+// Lex returns the sorted spans of text.
+func (l *Language) Lex(text string) []Span { return l.Read(text).Spans }
+
+// Read lexes text in linear time, and says what it is unsure of. Any bytes are accepted.
+func (l *Language) Read(text string) Reading {
+	x := lexer{Language: l, text: text, Reading: Reading{Doubt: len(text) + 1}}
 	if l.markup != nil {
 		l.markup(&x)
 	} else {
-		x.spans = make([]Span, 0, len(text)/bytesPerSpan+4)
+		x.Spans, x.mentioned = make([]Span, 0, len(text)/bytesPerSpan+4), map[string]bool{}
 		if strings.HasPrefix(text, "#!") && !strings.HasPrefix(text, "#![") {
-			x.finish(0, x.lineEnd(0), Name) // it chooses the program that runs the file
+			x.lineComment(Name, "\u2028", "\u2029")
 		}
-		x.code(false)
+		x.code(0)
 	}
-	return x.spans
+	if strings.HasPrefix(text, "#!") {
+		x.verbatim(0, x.lineEnd(0)) // it chooses the program that runs the file
+	}
+	x.review()
+	return x.Reading
 }
 
 func (x *lexer) emit(start, end int, kind Kind) {
-	if start < end {
-		x.spans = append(x.spans, Span{uint32(start), uint32(end), kind})
+	if start < end && kind != Plain {
+		x.Spans = append(x.Spans, Span{uint32(start), uint32(end), kind})
 	}
 }
 
-// code lexes to the end of the text or, inside a string, to the brace that ends the code.
-func (x *lexer) code(inString bool) {
-	text, at, braces := x.text, x.at, 0
+// inner lexes code within a string, and reports whether it ends before the text does.
+func (x *lexer) inner(closer byte) bool {
+	if x.depth++; x.depth > nestingLimit {
+		x.doubt(x.at)
+	} else {
+		x.code(closer)
+	}
+	x.depth--
+	return x.at < len(x.text) && x.depth < nestingLimit
+}
+
+// code lexes to the end of the text or, given a closer, to the first one that nothing in the code has
+// opened. The closer ':' stands for the colon or brace that ends the code in a field of an f-string.
+func (x *lexer) code(closer byte) {
+	text, at, open := x.text, x.at, 0
 	for at < len(text) {
 		b := text[at]
 		switch classes[b] {
@@ -68,16 +91,18 @@ func (x *lexer) code(inString bool) {
 				}
 			}
 			if b == '\n' && x.hereDocuments != nil {
-				x.at = at + 1
+				x.at = at
 				x.hereDocumentBodies()
 				at = x.at
 				continue
-			} else if inString && b == '{' {
-				braces++
-			} else if inString && b == '}' {
-				if braces--; braces < 0 {
+			}
+			if closer != 0 {
+				if open == 0 && (b == closer || b == '}' && closer == ':') {
 					x.at = at
 					return
+				}
+				if closer == ':' || b == closer || b == '{' && closer == '}' || b == '(' && closer == ')' {
+					open = max(0, open+BracketStep(b))
 				}
 			}
 			x.brackets += BracketStep(b)
@@ -95,8 +120,9 @@ func isMember(text string, start int) bool {
 func (x *lexer) numberEnd(at int) int {
 	text := x.text
 	for at++; at < len(text); at++ {
-		joins := text[at] == '.' || text[at] == '\'' && x.quoteInNumbers
-		if !IsWordByte(text[at]) && (!joins || at+1 == len(text) || classes[text[at+1]] != digit) {
+		joins := at+1 < len(text) && (text[at] == '.' && classes[text[at+1]] == digit ||
+			text[at] == '\'' && x.quoteInNumbers && IsWordByte(text[at+1]))
+		if !IsWordByte(text[at]) && !joins {
 			break
 		}
 	}
@@ -110,7 +136,7 @@ func (x *lexer) form() bool {
 		f := &x.forms[i]
 		switch {
 		case f.open[0] != rest[0] || !strings.HasPrefix(rest, f.open):
-		case f.afterBlank && x.at > 0 && !strings.ContainsRune(" \t\n[,;", rune(x.text[x.at-1])):
+		case f.afterBlank && x.at > 0 && !strings.ContainsRune(" \t\n", rune(x.text[x.at-1])):
 		case f.scan != nil:
 			if f.scan(x) {
 				return true
@@ -125,19 +151,21 @@ func (x *lexer) form() bool {
 
 // enclosed lexes the form whose opener is here. Its span begins at start, to take in a prefix.
 func (x *lexer) enclosed(f *form, start int) {
-	text := x.text
+	text, opener := x.text, start
 	at := x.at + len(f.open)
 	if f.close == "" {
-		x.finish(start, x.lineEnd(at), f.kind)
+		x.lineComment(f.kind, f.ends...)
 		return
 	}
-	if f.multiline && !f.nests && f.code == "" { // only its closer matters, and these are the long ones
-		end := x.after(at, f.close)
-		for end < len(text) && isEscaped(text, end-len(f.close), f) {
-			end = x.after(end-len(f.close)+1, f.close)
+	if f.multiline && !f.nests && f.code == "" && !f.takesQuotes { // only its closer matters, and these are the long ones
+		for size := strings.Index(text[at:], f.close); size >= 0; size = strings.Index(text[at:], f.close) {
+			if at += size; !f.escapes || !isEscaped(text[start:], at-start) {
+				x.finish(start, at+len(f.close), f.kind)
+				return
+			}
+			at++
 		}
-		x.finish(start, end, f.kind)
-		return
+		at = len(text)
 	}
 	for open := 1; at < len(text); {
 		b := text[at]
@@ -155,26 +183,54 @@ func (x *lexer) enclosed(f *form, start int) {
 			}
 		case b == '\\' && f.escapes:
 			at += escapeSize(text[at:], f)
-		case b == '\n' && !f.multiline:
+		case (b == '\n' || b == '\r') && !f.multiline:
+			if !x.strayQuotes || !x.endsLine(at) {
+				x.doubt(start)
+			}
 			x.finish(start, at, f.kind)
 			return
-		case f.nests && strings.HasPrefix(text[at:], f.open):
-			at += len(f.open)
-			open++
 		case f.code == "{" && strings.HasPrefix(text[at:], "{{"):
 			at += 2
 		case b == '{' && f.code != "" && strings.HasSuffix(text[start:at+1], f.code) &&
-			!isEscaped(text, at+1-len(f.code), f) && x.depth < nestingLimit:
-			x.finish(start, at+1, f.kind)
-			x.depth++
-			x.code(true)
-			x.depth--
-			start, at = x.at, x.at
+			(f.code == "{" || !f.escapes || !isEscaped(text, at+1-len(f.code))):
+			if x.finish(start, at+1, f.kind); f.code == "{" {
+				x.field()
+			} else {
+				x.inner('}')
+			}
+			start, at = x.at, x.at+1
+		case f.nests && strings.HasPrefix(text[at:], f.open):
+			at += len(f.open)
+			open++
 		default:
 			at++
 		}
 	}
+	if f.multiline {
+		x.doubt(opener)
+	}
 	x.finish(start, len(text), f.kind)
+}
+
+// lineComment lexes to the end of the line. Editors show all of that as the comment, but some
+// languages end it at a lone CR or at one of the given ends, and what follows is then in doubt.
+func (x *lexer) lineComment(kind Kind, ends ...string) bool {
+	start, end := x.at, x.lineEnd(x.at)
+	if x.Doubt > start {
+		comment := strings.TrimRight(x.text[start:end], " \t\r")
+		size := strings.IndexByte(comment, '\r')
+		for _, other := range ends {
+			if at := strings.Index(comment, other); at >= 0 && (size < 0 || at < size) {
+				size = at
+			}
+		}
+		if size >= 0 {
+			end = start + size
+			x.doubt(end)
+		}
+	}
+	x.finish(start, end, kind)
+	return true
 }
 
 // escapeSize returns how many bytes the backslash at the start of rest takes along.
@@ -188,10 +244,8 @@ func escapeSize(rest string, f *form) int {
 	return 2
 }
 
-func isEscaped(text string, at int, f *form) bool {
-	backslashes := at - len(strings.TrimRight(text[:at], `\`))
-	return f.escapes && f.code != "{" && backslashes%2 == 1
-}
+// isEscaped reports whether an odd number of backslashes stands before the offset.
+func isEscaped(text string, at int) bool { return (at-len(strings.TrimRight(text[:at], `\`)))%2 == 1 }
 
 func (x *lexer) finish(start, end int, kind Kind) {
 	x.emit(start, end, kind)
@@ -216,13 +270,33 @@ func (x *lexer) after(at int, closer string) int {
 
 // lexed returns where the last span ends. No later span may start before it.
 func (x *lexer) lexed() int {
-	if len(x.spans) == 0 {
+	if len(x.Spans) == 0 {
 		return 0
 	}
-	return int(x.spans[len(x.spans)-1].End)
+	return int(x.Spans[len(x.Spans)-1].End)
 }
 
 // wordBefore returns the word that ends at end, unless it is part of a span.
 func (x *lexer) wordBefore(end int) string {
 	return x.text[end-wordSizeAtEnd(x.text[min(x.lexed(), end):end]) : end]
+}
+
+// previousCode returns where the last code before at ends, and the span that ends there, if any.
+func (x *lexer) previousCode(at int) (end int, last Span) {
+	i := len(x.Spans) - 1
+	if i >= 0 && int(x.Spans[i].Start) >= at {
+		i = len(Within(x.Spans, 0, at)) - 1
+	}
+	for ; ; i-- {
+		for at > 0 && IsSpace(x.text[at-1]) {
+			at--
+		}
+		if i < 0 || int(x.Spans[i].End) < at {
+			return at, Span{}
+		}
+		if x.Spans[i].Kind != Comment {
+			return at, x.Spans[i]
+		}
+		at = int(x.Spans[i].Start)
+	}
 }

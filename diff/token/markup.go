@@ -2,56 +2,102 @@ package token
 
 import "strings"
 
-func lexXML(x *lexer) { x.tags(func(string) {}) }
+func lexXML(x *lexer) { x.tags(func(string, string) {}) }
 
-// lexHTML also lexes scripts and styles, and treats text whose blanks count as strings.
+// lexHTML also lexes scripts and styles, and treats as strings the elements whose text is not markup.
 func lexHTML(x *lexer) {
-	x.tags(func(tag string) {
-		switch tag {
+	x.tags(func(name, tag string) {
+		switch name {
 		case "script":
-			x.embedded(JavaScript, x.closingTag(tag))
+			end := x.closingTag(name)
+			if code := strings.ToLower(x.text[x.at:end]); strings.Contains(code, "<!--") && strings.Contains(code, "<script") {
+				x.doubt(x.at) // after those two, "</script>" is text
+			}
+			if _, kind, _ := strings.Cut(tag, "type="); kind != "" && !containsAny(kind, "script", "module", "json", "babel") {
+				x.finish(x.at, end, String)
+			} else if containsAny(tag, `lang="ts"`, "lang='ts'") {
+				x.embedded(TypeScript, end)
+			} else {
+				x.embedded(JavaScript, end)
+			}
 		case "style":
-			x.embedded(CSS, x.closingTag(tag))
-		case "pre", "textarea":
-			x.finish(x.at, x.closingTag(tag), String)
+			x.embedded(CSS, x.closingTag(name))
+		case "pre", "textarea", "title", "xmp", "iframe", "noscript", "noembed", "noframes":
+			x.finish(x.at, x.closingTag(name), String)
+		case "plaintext":
+			x.doubt(x.at)
 		}
 	})
 }
 
-// tags lexes markup, and calls opened just after each opening tag.
-func (x *lexer) tags(opened func(tag string)) {
+// tags lexes markup, and calls opened just after each opening tag, with its name and its text.
+func (x *lexer) tags(opened func(name, tag string)) {
+	isHTML := x.Name == "html"
 	for {
+		start := x.at
 		if x.at = x.after(x.at, "<"); x.at == len(x.text) {
 			return
 		}
+		text := x.text[start : x.at-1]
+		if !isHTML && strings.Contains(text, "\n") && strings.TrimSpace(text) != "" {
+			x.verbatim(start, x.at) // the text of an XML element is a value, with its blanks
+		}
 		switch rest := x.text[x.at:]; {
 		case strings.HasPrefix(rest, "!--"):
-			x.finish(x.at-1, x.after(x.at+1, "-->"), Comment)
+			start, end := x.at-1, x.after(x.at+1, "-->")
+			// Within a template's {code} it is no comment, and a browser also ends one at "--!>".
+			inCode := strings.LastIndexByte(text, '{') > strings.LastIndexByte(text, '}')
+			if inCode && isHTML || strings.Contains(x.text[start:end], "--!>") || end-start < len("<!---->") && !isHTML {
+				x.doubt(start)
+			}
+			x.finish(start, end, Comment)
 		case strings.HasPrefix(rest, "![CDATA["):
-			x.finish(x.at-1, x.after(x.at, "]]>"), String)
+			start, end := x.at-1, x.after(x.at, "]]>")
+			if isHTML && strings.Count(x.text[start:end], ">") > 1 { // outside SVG it ends at the first
+				x.doubt(start)
+			}
+			x.finish(start, end, String)
+		case rest[0] == '?' || rest[0] == '%':
+			start := x.at
+			if x.at = x.after(start, rest[:1]+">"); strings.ContainsAny(x.text[start:max(start, x.at-1)], "<>\n") {
+				x.doubt(start)
+			}
 		case classes[rest[0]] == letter:
-			opened(strings.ToLower(x.tag()))
-		case strings.ContainsRune("/?!", rune(rest[0])):
+			start := x.at
+			name := x.tag()
+			opened(strings.ToLower(name), strings.ToLower(x.text[start:x.at]))
+		case rest[0] == '/' || rest[0] == '!':
 			x.at++
 			x.tag()
 		}
 	}
 }
 
+// tag lexes to the end of a tag. In HTML only a value can be quoted, and in XML a "<" starts a declaration.
 func (x *lexer) tag() (name string) {
+	isHTML := x.Name == "html"
 	name = x.markupName(Keyword)
-	for x.at < len(x.text) && x.text[x.at] != '<' {
-		switch b := x.text[x.at]; {
+	for isValue := false; x.at < len(x.text) && (isHTML || x.text[x.at] != '<'); {
+		b := x.text[x.at]
+		switch {
 		case b == '>':
 			x.at++
 			return name
-		case b == '"' || b == '\'':
+		case IsSpace(b):
+			x.at++
+			continue
+		case (b == '"' || b == '\'') && (isValue || !isHTML):
 			x.finish(x.at, x.after(x.at+1, string(b)), String)
+		case isValue:
+			for x.at < len(x.text) && x.text[x.at] != '>' && !IsSpace(x.text[x.at]) {
+				x.at++
+			}
 		case classes[b] == letter:
 			x.markupName(Name)
 		default:
 			x.at++
 		}
+		isValue = b == '=' && !isValue
 	}
 	return name
 }
@@ -68,7 +114,8 @@ func (x *lexer) markupName(kind Kind) string {
 // closingTag returns where the element that starts here is closed, or the end of the text.
 func (x *lexer) closingTag(name string) int {
 	for at := x.after(x.at, "</"); at < len(x.text); at = x.after(at, "</") {
-		if strings.EqualFold(x.text[at:min(len(x.text), at+len(name))], name) {
+		end := at + len(name)
+		if end < len(x.text) && strings.EqualFold(x.text[at:end], name) && strings.IndexByte(" \t\r\n\f/>", x.text[end]) >= 0 {
 			return at - len("</")
 		}
 	}
@@ -76,8 +123,15 @@ func (x *lexer) closingTag(name string) int {
 }
 
 func (x *lexer) embedded(language *Language, end int) {
-	for _, span := range language.Lex(x.text[x.at:end]) {
+	inner := language.Read(x.text[x.at:end])
+	for _, span := range inner.Spans {
 		x.emit(x.at+int(span.Start), x.at+int(span.End), span.Kind)
+	}
+	for _, span := range inner.Verbatim {
+		x.verbatim(x.at+int(span.Start), x.at+int(span.End))
+	}
+	if x.at+inner.Doubt <= end {
+		x.doubt(x.at + inner.Doubt)
 	}
 	x.at = end
 }

@@ -3,6 +3,9 @@
 // It finds comments, strings, numbers and keywords from a table per language, and parses
 // nothing. That is enough to tell code from prose, far quicker than a grammar could.
 // Whole files are lexed, so a hunk that starts inside a string is read as one.
+//
+// To call code a comment would hide it, so the lexer never guesses in silence. It knows the
+// common forms of each language, and at any other it reports its doubt: see Reading.
 package token
 
 import "sort"

@@ -65,7 +65,7 @@ func (rule *Rule) finish() {
 	shown := *rule.pattern
 	shown.left = tidyLead(rule.lead) + shown.left
 	shown.right += tidyTail(rule.tail, bracketDepth(shown.left+shown.removed+shown.right))
-	rule.Before, rule.After = shown.sides()
+	rule.Before, rule.After, rule.Wildcards = shown.sides()
 	rule.Example = rule.example.sites[0]
 }
 

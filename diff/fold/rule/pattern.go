@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"strconv"
 	"strings"
 
 	"diffpress/diff/token"
@@ -115,21 +116,22 @@ func (r *pattern) appendAdded(out []byte, captured *capture) []byte {
 	return append(out, spelled...)
 }
 
-// sides returns the rule as a person reads it.
-func (r *pattern) sides() (before, after string) {
-	return numberWildcards(r.left + r.removed + r.right), numberWildcards(r.left + r.added + r.right)
-}
-
-func numberWildcards(spelled string) (text string) {
-	for number := '1'; ; number++ {
-		literal, wildcard, rest := cutWildcard(spelled)
-		switch text, spelled = text+literal, rest; wildcard {
-		case anyWord:
-			text += "$" + string(number)
-		case anyPiece:
-			text += "$" + string(number) + "…"
-		default:
-			return strings.TrimSuffix(strings.TrimSuffix(text, "\n"), "\r")
+// sides returns the pattern as a person reads it, and the names of its wildcards.
+// Numbers are passed over where the text itself has such a name, as a replacement string does.
+func (r *pattern) sides() (before, after string, names []string) {
+	before, after = r.left+r.removed+r.right, r.left+r.added+r.right
+	for number := 1; ; number++ {
+		name := "$" + strconv.Itoa(number)
+		_, wildcard, _ := cutWildcard(before)
+		switch {
+		case wildcard == 0:
+			return strings.TrimRight(before, "\r\n"), strings.TrimRight(after, "\r\n"), names
+		case strings.Contains(before, name) || strings.Contains(after, name):
+			continue
+		case wildcard == anyPiece:
+			name += "…"
 		}
+		before, after = strings.Replace(before, string(wildcard), name, 1), strings.Replace(after, string(wildcard), name, 1)
+		names = append(names, name)
 	}
 }

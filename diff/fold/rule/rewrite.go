@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -17,42 +18,34 @@ import (
 // changeLimit is the most changes that one line may have and still be explained by rules.
 const changeLimit = 24
 
-// A class says how much the text that an edit changes matters. An edit votes only for edits of its
-// own class or a later one: three changed comments, or three bundles, make no rule for a source.
-type class uint8
-
-const (
-	inCode class = iota
-	inBuild
-	inTest
-	inProse
-)
-
 // A rewrite is an old and a new line, without their indentation, and all the sites
 // at which the one became the other. Generated code has few rewrites for many sites.
 type rewrite struct {
 	rewriteKey
-	language *token.Language
-	first    *File // that of the first site
-	sites    []Site
+	first *File // that of the first site
+	sites []Site
 	// places counts the sites that are surely not copies of each other, as those in a source and
 	// its bundles are: the sites of one file, or those between different neighbours.
 	places, inLastFile int32
 	neighbours         []uint64
 
 	changes    []lines.Edit // bytes
-	classes    []class      // by change
+	classes    []class      // by change: how much what it changes may matter
+	voices     []class      // by change: how little
 	candidates []candidate
 	chosen     []candidate // that explain the rewrite; none if it stays to read
 }
 
 type rewriteKey struct {
 	old, new string
-	// family numbers the files of one build and one extension. Only within a family are
+	// family numbers the files of one build, one extension and one kin. Only within a family are
 	// different lines surely different places, since a compiler rewrites what it copies.
-	family  int32
-	role    role.Role
-	carried token.Kind
+	family            int32
+	role              role.Role
+	runs              bool
+	language          *token.Language
+	carried           token.Kind
+	verbatim, inDoubt bool
 }
 
 // collectRewrites groups the open pairs of lines, in the order of their first sites.
@@ -60,7 +53,7 @@ func collectRewrites(files []File) (rewrites []*rewrite) {
 	known, families := map[rewriteKey]*rewrite{}, map[string]int32{}
 	for i := range files {
 		f := &files[i]
-		name, fileRole := role.BuildOf(f.Path())+path.Ext(f.Path()), f.Role()
+		name, fileRole := fmt.Sprint(role.BuildOf(f.Path()), path.Ext(f.Path()), f.Built, f.Runs, f.Kin), f.Role()
 		if _, seen := families[name]; !seen {
 			families[name] = int32(len(families))
 		}
@@ -70,10 +63,10 @@ func collectRewrites(files []File) (rewrites []*rewrite) {
 			if !ok {
 				continue
 			}
-			key.family, key.role = family, fileRole
+			key.family, key.role, key.runs = family, fileRole, f.Runs
 			r := known[key]
 			if r == nil {
-				r = &rewrite{rewriteKey: key, language: f.New.Language, first: f}
+				r = &rewrite{rewriteKey: key, first: f}
 				known[key], rewrites = r, append(rewrites, r)
 			}
 			r.addSite(Site{i, pair}, f)
@@ -91,7 +84,11 @@ func (f *File) rewriteKey(pair diff.Pair) (key rewriteKey, ok bool) {
 	if !ok || token.Bare(old) == token.Bare(new) {
 		return key, false
 	}
-	return rewriteKey{old: old[indent:], new: new[indent:], carried: carried}, true
+	return rewriteKey{
+		old: old[indent:], new: new[indent:], language: f.New.Language, carried: carried,
+		verbatim: f.Old.IsVerbatim(int(pair.Old)) || f.New.IsVerbatim(int(pair.New)),
+		inDoubt:  f.Old.InDoubt(int(pair.Old)) || f.New.InDoubt(int(pair.New)),
+	}, true
 }
 
 func (r *rewrite) addSite(s Site, f *File) {
@@ -146,28 +143,6 @@ func (r *rewrite) changesWithin(start, end int) bool {
 	return slices.ContainsFunc(r.changes, func(change lines.Edit) bool {
 		return change.Old.Start <= end && start <= change.Old.End
 	})
-}
-
-// classify judges each change by the first site, which is in the file that matters most.
-func (r *rewrite) classify() {
-	s, f := r.sites[0], r.first
-	isProse := func(source *diff.Source, line int32, text string, change lines.Range) bool {
-		start := source.Lines.Offset(int(line)+1) - len(text)
-		spans := token.Within(source.Spans(), start+change.Start-1, start+change.End)
-		return len(spans) > 0 && spans[len(spans)-1].Kind.IsProse() &&
-			int(spans[len(spans)-1].Start) <= start+change.Start && int(spans[len(spans)-1].End) >= start+change.End
-	}
-	r.classes = make([]class, len(r.changes))
-	for i, change := range r.changes {
-		switch {
-		case r.role == role.Doc, isProse(f.Old, s.Old, r.old, change.Old) && isProse(f.New, s.New, r.new, change.New):
-			r.classes[i] = inProse
-		case r.role == role.Test:
-			r.classes[i] = inTest
-		case role.BuildOf(f.Path()) != "":
-			r.classes[i] = inBuild
-		}
-	}
 }
 
 // withCommonChanges returns the rewrites in which every change is made often enough

@@ -36,6 +36,8 @@ import (
 type File struct {
 	*diff.Change
 	Open []diff.Pair // the replaced lines that nothing else explains
+	Runs bool        // it is a program. The edits of any other file vouch only for prose and within its Kin
+	Kin  string      // names the files that are of one sort
 	// Neighbours hashes an old line with those around it, which tells a second place from a copy of the first.
 	Neighbours func(line int) uint64
 }
@@ -48,7 +50,8 @@ type Site struct {
 
 // A Rule is one edit, and where it is made.
 type Rule struct {
-	Before, After string // either may be empty; $1 carries a word over, and $1… a longer piece
+	Before, After string   // either may be empty
+	Wildcards     []string // the names in them that carry text over: $1 a word, $2… a longer piece
 	Example       Site
 	Sites         []Site // all lines that it explains, alone or with other rules
 	Counted       []Site // those of Sites that no rarer rule shares

@@ -13,51 +13,68 @@ const (
 	leastLoosePlaces = 10
 )
 
-// votes holds, by the key of a pattern, the places that vouch for it in each class.
-type votes map[uint64][inProse + 1]int32
+// A count is the places that vouch for a pattern, by the class of the edit that it would explain.
+type count [inProse + 1]int32
 
-// countVotes counts the candidates that list returns of each rewrite. A line counts once
-// however often it makes the edit, and a rule has the count of its best family.
+// votes holds the counts, by the key of a pattern.
+type votes struct {
+	anywhere map[uint64]count // the best count of any family, of the votes that hold outside it
+	inFamily map[patternInFamily]familyCount
+}
+
+type patternInFamily struct {
+	key    uint64
+	family int32
+}
+
+type familyCount struct {
+	count
+	last *rewrite
+}
+
+// countVotes counts the candidates that list returns of each rewrite. A line counts once however
+// often it makes the edit. Families are not added up, since one may be a build of another.
 func countVotes(rewrites []*rewrite, list func(*rewrite) []candidate) votes {
-	type ruleInFamily struct {
-		key    uint64
-		family int32
-	}
-	type tally struct {
-		places [inProse + 1]int32
-		last   *rewrite
-	}
-	tallies := map[ruleInFamily]tally{}
+	v := votes{map[uint64]count{}, map[patternInFamily]familyCount{}}
 	for _, r := range rewrites {
 		for _, p := range list(r) {
-			t := tallies[ruleInFamily{p.key, r.family}]
-			if t.last == r {
+			counted := v.inFamily[patternInFamily{p.key, r.family}]
+			if counted.last == r {
 				continue
 			}
-			t.last = r
-			for s := slices.Max(r.classes[p.first : p.last+1]); s <= inProse; s++ {
-				t.places[s] += r.places
+			counted.last = r
+			voice := slices.Max(r.voices[p.first : p.last+1])
+			for c := voice; c <= inProse; c++ {
+				if voice.vouchesFor(c) {
+					counted.count[c] += r.places
+				}
 			}
-			tallies[ruleInFamily{p.key, r.family}] = t
+			v.inFamily[patternInFamily{p.key, r.family}] = counted
 		}
 	}
-	counted := votes{}
-	for rule, t := range tallies {
-		if t.places[inProse] < LeastPlaces {
+	for pattern, counted := range v.inFamily {
+		if counted.count[inProse] < LeastPlaces {
 			continue
 		}
-		best := counted[rule.key]
-		for s, places := range t.places {
-			best[s] = max(best[s], places)
+		best := v.anywhere[pattern.key]
+		for c, places := range counted.count {
+			if counted.last.runs || class(c) == inProse {
+				best[c] = max(best[c], places)
+			}
 		}
-		counted[rule.key] = best
+		v.anywhere[pattern.key] = best
 	}
-	return counted
+	return v
 }
 
 // of returns how many places vouch for using the candidate in this rewrite.
 func (v votes) of(r *rewrite, p candidate) int32 {
-	return v[p.key][slices.Min(r.classes[p.first:p.last+1])]
+	best, recurs := v.anywhere[p.key]
+	c := slices.Min(r.classes[p.first : p.last+1])
+	if recurs && !r.runs {
+		return max(best[c], v.inFamily[patternInFamily{p.key, r.family}].count[c])
+	}
+	return best[c]
 }
 
 // recurs reports whether enough places vouch for the candidate.
@@ -89,10 +106,10 @@ func (v votes) dropSameNames(rewrites []*rewrite, files []File) {
 			}
 		}
 	}
-	for key, count := range places {
+	for key, counted := range places {
 		// Generated trees have many files of one name, but no package is built that often.
-		if count < LeastPlaces && v[key][inProse] < leastLoosePlaces {
-			delete(v, key)
+		if counted < LeastPlaces && v.anywhere[key][inProse] < leastLoosePlaces {
+			delete(v.anywhere, key)
 		}
 	}
 }
