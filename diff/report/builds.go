@@ -28,20 +28,22 @@ func (c *BuildCounts) add(build *trace.Build) {
 func (r *Report) BuildOnly(most int) (first []trace.Place) {
 	type ranked struct {
 		trace.Place
-		rank [3]int
+		order [4]int
 	}
 	var all []ranked
 	for _, f := range r.Files {
 		if f.Build == nil {
 			continue
 		}
-		turns := map[bool]int{}
-		for _, p := range f.Build.Places[:min(len(f.Build.Places), most)] {
-			all = append(all, ranked{p, [3]int{flag(p.Inserted), turns[p.Inserted], flag(f.Build.Minified)}})
-			turns[p.Inserted]++
+		turn, places := 0, f.Build.Places[:min(len(f.Build.Places), most)]
+		for i, p := range places {
+			if turn++; i > 0 && p.Rank == trace.Inserted && places[i-1].Rank != trace.Inserted {
+				turn = 1
+			}
+			all = append(all, ranked{p, [4]int{flag(p.Rank == trace.Inserted), turn, flag(f.Build.Minified), int(p.Rank)}})
 		}
 	}
-	slices.SortStableFunc(all, func(a, b ranked) int { return slices.Compare(a.rank[:], b.rank[:]) })
+	slices.SortStableFunc(all, func(a, b ranked) int { return slices.Compare(a.order[:], b.order[:]) })
 	for _, p := range all {
 		isKnown := func(known trace.Place) bool { return known.Text == p.Text && known.Side == p.Side }
 		if len(first) < most && !slices.ContainsFunc(first, isKnown) {

@@ -135,7 +135,7 @@ func (a *atom) becomeKey() {
 // isTemporary knows the variables that compilers make up: _a, _b2, _ref3, _this$name.
 func (a *atom) isTemporary() bool {
 	return a.kind == name && !a.member && a.text[0] == '_' &&
-		(len(a.key) == 1 || a.key == "ref" || strings.Contains(a.key, "$"))
+		(len(a.key) == 1 && a.key != "_" || a.key == "ref" || strings.Contains(a.key, "$"))
 }
 
 // isShortName reports whether a minifier could have made the name up.
@@ -146,11 +146,16 @@ func (a *atom) isShortName() bool {
 	return a.text != "Map" && a.text != "Set" && a.text != "URL" && a.text != "NaN" && a.text != "top"
 }
 
-// stem strips what compilers add to keep names apart: _name, name2, name$1, name_1, name__default.
+// stem strips what compilers add to keep names apart: _name, name2, name$1, name$a, name_1, name__default.
 func stem(word string) string {
+	for _, ending := range [...]string{"__default", "_fn"} {
+		if len(word) > len(ending) {
+			word = strings.TrimSuffix(word, ending)
+		}
+	}
 	start, end := 0, len(word)
-	if end > len("_fn") && word != "__default" {
-		end = len(strings.TrimSuffix(strings.TrimSuffix(word, "__default"), "_fn"))
+	if end > 2 && word[end-2] == '$' {
+		end -= 2
 	}
 	for end > 1 && (isDigit(word[end-1]) || word[end-1] == '$' || word[end-1] == '_') {
 		end--

@@ -32,7 +32,6 @@ type script struct {
 	change *diff.Change // nil if it is as it was
 	typed  bool         // it cannot run as it is, so it is no build
 	sketch func() sketch
-	enums  [2]func() map[constant]bool // by side
 	form   func() int
 	inputs func() []*script // what the evidence says it is made from, builds too
 }
@@ -58,9 +57,6 @@ func Find(c *diff.Comparison, exclude []string) *Builds {
 		}
 		s.typed = role.Runs(file) != token.JavaScript || path.Ext(file.Path) == ".jsx"
 		s.sketch = sync.OnceValue(func() sketch { return newSketch(file.Text) })
-		for side, t := range [...]*tree.Tree{c.Old, c.New} {
-			s.enums[side] = sync.OnceValue(func() map[constant]bool { return enumConstants(t.File(file.Path)) })
-		}
 		s.form = sync.OnceValue(func() int { return formOf(s) })
 		s.inputs = sync.OnceValue(func() []*script { return b.findInputs(s) })
 		for _, name := range [...]string{nameOf(file.Path), nameOf(file.Path) + "/" + path.Base(path.Dir(file.Path))} {

@@ -1,29 +1,36 @@
 package trace
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
 	"diffpress/content/tree"
 	"diffpress/diff"
+	"diffpress/diff/role"
 	"diffpress/diff/token"
 )
 
 // A constant is a name whose value a compiler may write in its place.
 type constant struct{ name, value string }
 
-// enumConstants returns the members of a TypeScript file's enums that have a plain value.
-func enumConstants(file *tree.File) map[constant]bool {
-	if file == nil || !strings.Contains(file.Text, "enum ") {
-		return nil
+// enumsOf returns the members of a release's TypeScript enums that have a plain value.
+func (b *Builds) enumsOf(release *tree.Tree) map[constant]bool {
+	constants := map[constant]bool{}
+	for _, file := range release.Files {
+		if role.Runs(file) != token.JavaScript && b.isScript(file, nil) && strings.Contains(file.Text, "enum ") {
+			addEnums(constants, diff.NewSource(file))
+		}
 	}
-	constants, source, done := map[constant]bool{}, diff.NewSource(file), 0
-	for at := range token.Occurrences(file.Text, "enum") {
+	return constants
+}
+
+func addEnums(constants map[constant]bool, source *diff.Source) {
+	done := 0
+	for at := range token.Occurrences(source.Text, "enum") {
 		if at < done || token.KindAt(source.Spans(), at) != token.Keyword {
 			continue
 		}
-		body, _, _ := strings.Cut(file.Text[at:], "}")
+		body, _, _ := strings.Cut(source.Text[at:], "}")
 		done = at + len(body)
 		atoms, next := appendAtoms(nil, source, at, done), "0"
 		for i := 1; i < len(atoms); i++ {
@@ -39,7 +46,6 @@ func enumConstants(file *tree.File) map[constant]bool {
 			}
 		}
 	}
-	return constants
 }
 
 // declaredConstants returns each "const name = value" among some atoms.
@@ -53,19 +59,13 @@ func declaredConstants(atoms []atom) map[constant]bool {
 	return constants
 }
 
-// constantsOf returns the test for the constants of a build's sources, which it reads when first asked.
-func constantsOf(sources []*script, changed excerpt) func(diff.Side, constant) bool {
-	const fileLimit = 64
-	var known [2][]map[constant]bool
+// constantsOf returns the test for the constants that a build may have in place of their names.
+func (t *tracer) constantsOf(sources excerpt) func(diff.Side, constant) bool {
+	var declared [2]map[constant]bool
 	return func(side diff.Side, c constant) bool {
-		if known[side] == nil {
-			known[side] = append(known[side], declaredConstants(changed[side]))
-			for _, s := range sources {
-				if s.typed && len(known[side]) < fileLimit && len(s.enums[side]()) > 0 {
-					known[side] = append(known[side], s.enums[side]())
-				}
-			}
+		if declared[side] == nil {
+			declared[side] = declaredConstants(sources[side])
 		}
-		return slices.ContainsFunc(known[side], func(constants map[constant]bool) bool { return constants[c] })
+		return declared[side][c] || t.enums[side]()[c]
 	}
 }

@@ -1,6 +1,8 @@
 package trace
 
 import (
+	"slices"
+
 	"diffpress/diff"
 	"diffpress/diff/lines"
 	"diffpress/diff/token"
@@ -16,8 +18,9 @@ const (
 
 // A window is some edits that lie close together and their context, in bytes.
 type window struct {
-	bounds [2]lines.Range
-	edits  [][2]lines.Range
+	bounds  [2]lines.Range
+	edits   [][2]lines.Range
+	hasCode bool // in its edits
 }
 
 // A cutting is where a file's excerpt lies.
@@ -34,7 +37,7 @@ func (c *cutting) size() int { return c.sizes[diff.Old] + c.sizes[diff.New] }
 // cutWhole takes a file as if it were new.
 func cutWhole(source *diff.Source) *cutting {
 	all := [2]lines.Range{diff.New: {End: len(source.Text)}}
-	c := &cutting{windows: []window{{all, [][2]lines.Range{all}}}}
+	c := &cutting{windows: []window{{all, [][2]lines.Range{all}, true}}}
 	c.sources[diff.New], c.sizes[diff.New] = source, len(source.Text)
 	return c
 }
@@ -51,9 +54,6 @@ func cut(differ *lines.Differ, change *diff.Change, minified bool, context int) 
 		edits = withoutIndentation(differ, change)
 	}
 	for _, edit := range edits {
-		if !minified && isProse(change, edit) {
-			continue
-		}
 		var core, bounds [2]lines.Range
 		before, after := context, context
 		if change.Old != nil && change.New != nil {
@@ -73,11 +73,12 @@ func cut(differ *lines.Differ, change *diff.Change, minified bool, context int) 
 			c.windows, last = append(c.windows, window{bounds: bounds}), last+1
 		}
 		w := &c.windows[last]
-		w.edits = append(w.edits, core)
+		w.edits, w.hasCode = append(w.edits, core), w.hasCode || minified || !isProse(change, edit)
 		for _, side := range diff.Sides {
 			w.bounds[side].End = bounds[side].End
 		}
 	}
+	c.windows = slices.DeleteFunc(c.windows, func(w window) bool { return !w.hasCode })
 	for _, w := range c.windows {
 		c.sizes[diff.Old] += w.bounds[diff.Old].Len()
 		c.sizes[diff.New] += w.bounds[diff.New].Len()

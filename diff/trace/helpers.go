@@ -25,7 +25,11 @@ func helperAt(atoms []atom) (line string, count int) {
 	digest, depth := sha256.New(), 0
 	for i := range min(len(atoms), longest) {
 		a := &atoms[i]
-		fmt.Fprintf(digest, "%d %s", len(a.text), a.text)
+		text := a.text
+		if a.kind == name && !a.member { // it is renumbered where the code has the same name
+			text = strings.TrimRight(text, "0123456789")
+		}
+		fmt.Fprintf(digest, "%d %s", len(text), text)
 		if a.kind == mark {
 			depth += token.BracketStep(a.text[0])
 		}

@@ -27,7 +27,8 @@ $a→ : $a ,
 $a→ : $a }
 $a→ : $b . $a ,
 $a→ : $b . $a }
-$a→class = class→$a $a
+$a→ : function $a (→
+$a→class = class→$a $a→-
 $a→class = class→$a {
 $a→class = class→$a extends→
 ) ==→?. null ? void 0 : $t
@@ -74,6 +75,11 @@ exports . $a→+ = void 0 ;
 $a→+ : ( ) => $a ,
 $a→+ : ( ) => $a }
 $a→+ : ( ) => $b . $a
+$a→+ : ( ) => $b . default
+var $a = { } ; export ( $a , {
+module . exports = toCommonJS ( $a )
+reExport ( $a , require ( $m→+ ) , module . exports )
+Object . defineProperty ( exports , $s→+ , { enumerable : true , get : function ( ) { return importDefault ( $a ) . default ; } } )
 Object . defineProperty ( exports , $s→+ , { enumerable : true , get : function ( ) { return $a . $b→+ ; } } )
 Object . defineProperty ( exports , "__esModule" , { value : true } )
 `

@@ -17,6 +17,7 @@ type tracer struct {
 	*Builds
 	respell *strings.Replacer
 	inputs  map[inputKey]*input
+	enums   [2]func() map[constant]bool // by side
 	differ  lines.Differ
 
 	// unseen holds, by top folder, the changed scripts that are no builds, and the deleted ones.
@@ -49,6 +50,9 @@ type inputKey struct {
 
 func newTracer(b *Builds) *tracer {
 	t := &tracer{Builds: b, inputs: map[inputKey]*input{}, unseen: map[string][]*diff.Change{}}
+	for side, release := range [...]*tree.Tree{b.comparison.Old, b.comparison.New} {
+		t.enums[side] = sync.OnceValue(func() map[constant]bool { return b.enumsOf(release) })
+	}
 	var respelt []string
 	for _, s := range diff.VersionSpellings(b.comparison.Old.Version, b.comparison.New.Version) {
 		respelt = append(respelt, s.Old, s.New)

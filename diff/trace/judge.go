@@ -45,6 +45,11 @@ func (j *judge) unexplained(side diff.Side) (found []int) {
 			j.listable[side][a.key] = true
 		}
 	}
+	for i := range j.build[1-side] {
+		if a := &j.build[1-side][i]; a.proof == listed && a.changed() { // an import may change places
+			j.listable[side][a.key] = true
+		}
+	}
 	atoms := j.build[side]
 	for i := range atoms {
 		switch a := &atoms[i]; {
@@ -68,15 +73,22 @@ func (j *judge) explains(side diff.Side, i int) bool {
 	case a.proof == listed:
 		return false
 	case a.matched():
-		return j.changedAlike(side, a)
+		return j.changedAlike(side, a) && (a.kind != mark || j.followsNeighbour(side, i))
 	case a.proof == qualifier:
 		if i+2 >= len(atoms) || atoms[i+2].matched() && j.source[side][atoms[i+2].match].member {
 			return false
 		}
 	case a.proof == inOrder && !j.namesDefault(side, i):
-		return false
+		return j.isLowered(side, i)
 	}
-	return j.hasChangeAt(side, i, readableSlack, nil) || j.isInListing(side, i)
+	return j.isBesideChange(side, i) || j.hasChangeAt(side, i, readableSlack, nil) || j.isInListing(side, i)
+}
+
+// isBesideChange reports whether a mark is next to a changed atom that has a partner. It then shares that one's fate.
+func (j *judge) isBesideChange(side diff.Side, i int) bool {
+	atoms := j.build[side]
+	return atoms[i].kind <= keyword && slices.ContainsFunc(atoms[max(0, i-1):min(len(atoms), i+2)],
+		func(a atom) bool { return a.changed() && a.matched() })
 }
 
 // changedAlike reports whether a changed atom's partner changed too. It is enough that the
@@ -96,12 +108,44 @@ func (j *judge) changedAlike(side diff.Side, a *atom) bool {
 	return false
 }
 
+// followsNeighbour reports whether an operator's partner follows its left neighbour's, or is just before its right one's.
+// There are few operators, so one that merely stands nearby is no evidence.
+func (j *judge) followsNeighbour(side diff.Side, i int) bool {
+	partner := int(j.build[side][i].match)
+	left, _ := j.neighbour(side, i, -1)
+	right, distance := j.neighbour(side, i, 1)
+	if right > partner && right-partner <= distance+readableSlack {
+		return true
+	}
+	return left != none && left < partner && partner-left <= farthest &&
+		(j.build[side][i-1].matched() || j.build[side][i-1].proof != inOrder)
+}
+
 // isInlined reports whether a source has, at a value's place, the name of a constant with that value.
 func (j *judge) isInlined(side diff.Side, i int) bool {
 	value := j.build[side][i].key
 	return j.hasChangeAt(side, i, readableSlack, func(source *atom) bool {
 		return source.kind == name && j.isConstant(side, constant{source.key, value})
 	})
+}
+
+// isLowered reports whether an atom is how an older JavaScript writes the arrow or the template at its place.
+func (j *judge) isLowered(side diff.Side, i int) bool {
+	const slack = 8 // an arrow follows the parameters
+	atoms := j.build[side]
+	if i < 2 || i+1 == len(atoms) {
+		return false
+	}
+	switch a, before := &atoms[i], &atoms[i-1]; {
+	case a.is("function") && atoms[i+1].is("("), a.is("return") && before.is("{") && atoms[i-2].is(")"):
+		return j.hasChangeAt(side, i, slack, func(source *atom) bool { return source.is("=>") && !source.matched() })
+	case a.key == "concat" && a.member, a.is("(") && before.key == "concat", a.is("+"):
+		return j.hasChangeAt(side, i, readableSlack, func(source *atom) bool {
+			return source.kind == quoted && strings.HasSuffix(source.text, "${") &&
+				(!source.matched() || !strings.HasSuffix(atoms[source.match].text, "${"))
+		})
+	}
+	return false
 }
 
 // namesDefault reports whether an atom is part of the "name =" that a bundler writes for "export default".

@@ -24,7 +24,7 @@ func (r *reader) followMoves() {
 	}
 	for _, s := range new {
 		moved := lines.Edit{Old: places[s.opening], New: s.Range}
-		if moved.Old.Len() == 0 {
+		if moved.Old.Len() == 0 || !r.isMostlyChanged(moved) {
 			continue
 		}
 		for _, side := range diff.Sides {
@@ -37,6 +37,12 @@ func (r *reader) followMoves() {
 		r.compare(moved)
 		delete(places, s.opening)
 	}
+}
+
+// isMostlyChanged tells a moved statement from one that stayed, and whose name was renumbered.
+func (r *reader) isMostlyChanged(e lines.Edit) bool {
+	x := excerpt{r.excerpt[diff.Old][e.Old.Start:e.Old.End], r.excerpt[diff.New][e.New.Start:e.New.End]}
+	return 3*x.changes() >= e.Old.Len()+e.New.Len()
 }
 
 // An outerStatement is a range of atoms, known by its first line.

@@ -40,6 +40,8 @@ func (j *judge) breaksOrder(i int) bool {
 	switch {
 	case left == none || left+1 == int(a.match) || source[left].window != source[a.match].window:
 		return false
+	case atoms[i-1].key == "default": // of a module, which the source calls by any name
+		return false
 	case left < int(a.match):
 		return omits(source[left+1:], int(a.match)-left-1) &&
 			(j.isFirm(diff.New, i-distance, -1) || j.isFirm(diff.New, i, 1))
@@ -60,7 +62,8 @@ func omits(source []atom, count int) bool {
 		if s.is("function", "class", "export", "import") || s.key == "NODE_ENV" {
 			return false
 		}
-		omitted = omitted || s.changed() && !s.matched() && s.proof == inOrder && (!s.typed || runs(source[at:]))
+		omitted = omitted || s.changed() && !s.matched() && s.proof == inOrder && s.key != "" && !s.is("=>") &&
+			(!s.typed || runs(source[at:]))
 	}
 	return omitted
 }

@@ -24,15 +24,40 @@ type Place struct {
 	diff.Place
 	Text string // what stands from there on, to the end of the run or of its first line
 
-	// Inserted marks a place in a block of new code, such as a compiler's helper, or in a removed one.
-	Inserted   bool
+	Rank       Rank
 	Start, End int // the bytes of the run
 }
 
+// A Rank orders places, from the least like a compiler's work to the most.
+type Rank int
+
+// The ranks.
+const (
+	Alone    Rank = iota // it alters a name, a value or an operator where no source changed
+	Altered              // it alters existing code otherwise
+	Inserted             // it is in a block of new code, such as a compiler's helper, or of removed code
+)
+
+// rank judges the unexplained atoms of one place.
+func (j *judge) rank(side diff.Side, indexes []int) Rank {
+	atoms := j.build[side]
+	if changedAround(atoms, indexes[0], indexes[len(indexes)-1]) >= leastBlock {
+		return Inserted
+	}
+	for _, i := range indexes {
+		a := &atoms[i]
+		counts := a.proof == inOrder && (!j.minified || a.witness() != nil && len(indexes) < leastBlock/4)
+		if counts && a.changed() && !j.hasChangeAt(side, i, minifiedSlack, nil) {
+			return Alone
+		}
+	}
+	return Altered
+}
+
 // listPlaces joins the unexplained atoms into places. Removed atoms make a place only where no new ones do.
-func (j *job) listPlaces(x excerpt, unexplained [2][]int) {
+func (j *job) listPlaces(judge *judge, unexplained [2][]int) {
 	for _, side := range [...]diff.Side{diff.New, diff.Old} {
-		source, atoms, indexes := j.change.Source(side), x[side], unexplained[side]
+		source, atoms, indexes := j.change.Source(side), judge.build[side], unexplained[side]
 		for _, i := range indexes {
 			first, last := source.Lines.LineAt(int(atoms[i].start)), source.Lines.LineAt(atoms[i].end()-1)
 			for line := first; line <= last; line++ {
@@ -52,20 +77,13 @@ func (j *job) listPlaces(x excerpt, unexplained [2][]int) {
 				line := source.Lines.LineAt(start)
 				p := Place{Place: j.change.Place(side, line), Text: strings.Clone(source.Text[start:end])}
 				p.Column = columns.at(source.Text, source.Lines.Offset(line), start)
-				p.Start, p.End, p.Inserted = int(atoms[first].start), atoms[last].end(), changedAround(atoms, first, last) >= leastBlock
+				p.Start, p.End, p.Rank = int(atoms[first].start), atoms[last].end(), judge.rank(side, indexes[:count])
 				j.Places = append(j.Places, p)
 			}
 			indexes = indexes[count:]
 		}
 	}
-	slices.SortStableFunc(j.Places, func(a, b Place) int { return a.rank() - b.rank() })
-}
-
-func (p Place) rank() int {
-	if p.Inserted {
-		return 1
-	}
-	return 0
+	slices.SortStableFunc(j.Places, func(a, b Place) int { return int(a.Rank - b.Rank) })
 }
 
 // changedAround counts the atoms from first to last and the changed ones next to them, up to a block's.

@@ -32,7 +32,7 @@ type Build struct {
 	SourcesChanged     bool
 	Changed, Explained int // tokens
 
-	Places []Place // those that alter existing code first, and each kind in the order of the file
+	Places []Place // by rank, and then in the order of the file
 	lines  [2][]int32
 }
 
@@ -87,7 +87,7 @@ func (t *tracer) trace(w *workspace, j *job) {
 	}
 	pool := newPool(j.inputs, w.pooled)
 	w.pooled = pool.excerpt
-	judge := &judge{build: w.own, source: w.pooled, minified: j.Minified, isConstant: constantsOf(j.sources, w.pooled)}
+	judge := &judge{build: w.own, source: w.pooled, minified: j.Minified, isConstant: t.constantsOf(w.pooled)}
 	for _, side := range diff.Sides {
 		w.start(w.own[side], w.pooled[side], judge.takesPart)
 		if source := j.change.Source(side); !j.Minified {
@@ -98,7 +98,7 @@ func (t *tracer) trace(w *workspace, j *job) {
 	}
 	unexplained := [2][]int{judge.unexplained(diff.Old), judge.unexplained(diff.New)}
 	j.Explained = max(0, j.Changed-len(unexplained[diff.Old])-len(unexplained[diff.New]))
-	j.listPlaces(w.own, unexplained)
+	j.listPlaces(judge, unexplained)
 	for i, in := range j.inputs {
 		x := pool.part(i)
 		if in.changed && i < j.evident && x.changes() > 0 {

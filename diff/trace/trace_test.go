@@ -90,6 +90,7 @@ func TestWhatOnlyTheBuildHas(t *testing.T) {
 		{"another digest", "+  user.sha256();\n", "+  user.sha1();\n", "new user.sha1()"},
 		{"an unchanged source", "  log('one');\n", "-  log('one');\n+  log('two');\n", "new log('two');"},
 		{"an operator on a changed line", "-  if (a === b) log(1);\n+  if (a === b) log(2);\n", "-  if (a === b) log(1);\n+  if (a !== b) log(2);\n", "new (a !== b)"},
+		{"an operator from dropped code", "-  if (DEV && one === two) fail();\n+  if (mode !== 'x' && one === two) fail();\n", "-  if (DEV && one === two) fail();\n+  if (one !== two) fail();\n", "new (one !== two"},
 		{"a removed call", "  audit(user);\n-  log(1);\n+  log(2);\n", "-  audit(user);\n-  log(1);\n+  log(2);\n", "old audit(user);"},
 		{"a new negation left out", "+  if (!user.admin) deny(user);\n", "+  if (user.admin) deny(user);\n", "new if (user.admin"},
 		{"a new call left out", "+  log(user.id);\n+  audit(user);\n+  save(user.id);\n", "+  log(user.id);\n+  save(user.id);\n", "new save(user"},

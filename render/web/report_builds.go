@@ -2,6 +2,8 @@ package web
 
 import (
 	"fmt"
+	"html"
+	"strings"
 
 	"github.com/dustin/go-humanize/english"
 
@@ -11,31 +13,30 @@ import (
 	"diffpress/render/web/internal/sheet"
 )
 
-// How many of a build's places a page lists at once, lists at all, and marks among the rows.
-// report.json has them all.
 const (
-	placesShown  = 3
-	placesListed = 100
-	placesMarked = 500
-	sourcesNamed = 4
-	buildsShown  = 4
+	placesInOverview = 8
+	placesInCard     = 200 // report.json has them all
+	sourcesNamed     = 4
 )
 
 // reportBuilds is the section on what only the builds have.
 type reportBuilds struct {
-	Explained int // builds without a place
-	Builds    shortList[reportBuild]
+	First  []buildPlace
+	More   int
+	Builds shortList[sheet.Link] // those with places
 }
 
-type reportBuild struct {
-	Link    sheet.Link
-	Verdict string
-	Places  shortList[buildPlace]
-}
-
+// A buildPlace is a link to a change that only a build has.
 type buildPlace struct {
-	Href, Where, Text string
-	Removed           bool
+	Href    string `json:"href"`
+	Where   string `json:"where"`
+	Text    string `json:"text"`
+	Removed bool   `json:"removed,omitempty"`
+}
+
+func (f *reportFiles) buildPlace(p trace.Place, prefix string) buildPlace {
+	where := fmt.Sprintf("%s%d:%d", prefix, p.Line, p.Column)
+	return buildPlace{f.link(p.Place).Href(), where, render.Visible(p.Text), p.On() == diff.Old}
 }
 
 func buildsSection(f *reportFiles) any {
@@ -43,43 +44,40 @@ func buildsSection(f *reportFiles) any {
 	if counts.Files == 0 {
 		return nil
 	}
-	var builds []reportBuild
+	var builds []sheet.Link
 	for _, card := range f.Cards {
-		build := card.file.Build
-		if build == nil {
-			continue
-		}
-		card.fact("%s %s", builtFrom(build), traced(build))
-		if len(build.Places) > 0 || build.NotTraced != "" {
-			places := shorten(f.markPlaces(card, build), placesShown, placesListed)
-			places.Count = len(build.Places)
-			builds = append(builds, reportBuild{f.link(diff.Place{Path: card.file.Path()}), traced(build), places})
+		if build := card.file.Build; build != nil {
+			f.describeBuild(card, build)
+			if len(build.Places) > 0 || build.NotTraced != "" {
+				builds = append(builds, f.link(diff.Place{Path: card.file.Path()}))
+			}
 		}
 	}
+	all := render.Count(counts.Files, "build")
 	if len(builds) == 0 {
-		f.answer(answer{Topic: "Builds", Text: "Their sources explain the change in " + render.Count(counts.Files, "build")})
+		f.answer(answer{Topic: "Builds", Text: "The sources explain what changed in " + all})
 		return nil
 	}
-	text := fmt.Sprintf("%d of %d have changes that their sources do not explain", len(builds), counts.Files)
-	if len(builds) == 1 {
-		text = fmt.Sprintf("1 of %d has changes that its sources do not explain", counts.Files)
-	}
+	text := fmt.Sprintf("The sources do not explain all that changed in %d of %s", len(builds), all)
 	f.answer(answer{Topic: "Builds", Text: text, Href: "#builds"})
-	return reportBuilds{counts.Files - len(builds), shorten(builds, buildsShown, len(builds))}
+	view := reportBuilds{More: counts.Places, Builds: shorten(builds, 6, 100)}
+	for _, p := range f.report.BuildOnly(placesInOverview) {
+		view.First, view.More = append(view.First, f.buildPlace(p, render.Visible(p.Path)+":")), view.More-1
+	}
+	return view
 }
 
-// markPlaces puts a note on the row of each place, and returns them for the list.
-func (f *reportFiles) markPlaces(card *fileCard, build *trace.Build) (places []buildPlace) {
-	for _, p := range build.Places[:min(len(build.Places), placesMarked)] {
-		text, removed := render.Visible(p.Text), p.On() == diff.Old
-		where := fmt.Sprintf("%d:%d", p.Line, p.Column)
-		places = append(places, buildPlace{f.link(p.Place).Href(), where, text, removed})
-		f.note(p.Place, sheet.Note{Class: "signal notice", Text: buildNotes[p.On()] + text})
+// describeBuild lists a build's places at the top of its card, and marks the row of each.
+func (f *reportFiles) describeBuild(card *fileCard, build *trace.Build) {
+	card.fact("%s %s", builtFrom(build), traced(build))
+	for _, p := range build.Places[:min(len(build.Places), placesInCard)] {
+		place := f.buildPlace(p, "")
+		card.Places = append(card.Places, place)
+		f.note(p.Place, sheet.Note{Class: "signal notice", Text: buildNotes[p.On()] + place.Text})
 	}
-	if len(places) > 0 {
+	if len(build.Places) > 0 {
 		card.badge(render.Count(len(build.Places), "place")+" only here", "notice")
 	}
-	return places
 }
 
 var buildNotes = [...]string{diff.Old: "Removed only in this build: ", diff.New: "Only in this build: "}
@@ -110,6 +108,26 @@ func traced(build *trace.Build) string {
 	case len(build.Places) == 0:
 		return "The sources explain its " + render.Count(build.Changed, "changed token") + "."
 	}
-	return fmt.Sprintf("The sources explain %s of its %s, which leaves %s.",
-		render.Number(build.Explained), render.Count(build.Changed, "changed token"), render.Count(len(build.Places), "place"))
+	text := fmt.Sprintf("The sources explain %s of its %s, and leave %s", render.Number(build.Explained),
+		render.Count(build.Changed, "changed token"), render.Count(len(build.Places), "place"))
+	if len(build.Places) > placesInCard {
+		return fmt.Sprintf("%s, which report.json lists. The first %d:", text, placesInCard)
+	}
+	return text + ":"
+}
+
+// plainPlaces is a card's list of places for a page without scripts.
+func (c *fileCard) plainPlaces() string {
+	if len(c.Places) == 0 {
+		return ""
+	}
+	var list strings.Builder
+	for _, p := range c.Places {
+		class := ""
+		if p.Removed {
+			class = " class=removed"
+		}
+		fmt.Fprintf(&list, `<li%s><a href="%s">%s</a> <code>%s</code>`, class, p.Href, p.Where, html.EscapeString(p.Text))
+	}
+	return "<ul class=places>" + list.String() + "</ul>"
 }

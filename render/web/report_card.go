@@ -25,20 +25,21 @@ const (
 
 // A fileCard is all that a page says of one file. Its strings are ready to show.
 type fileCard struct {
-	ID           string      `json:"id"`
-	Path         string      `json:"path"`
-	Title        string      `json:"title"`
-	Key          string      `json:"key"`
-	Status       diff.Status `json:"status"`
-	Added        int         `json:"added"`
-	Deleted      int         `json:"deleted"`
-	ToRead       int         `json:"toRead"`
-	Folded       string      `json:"folded,omitempty"` // why the card starts as one row
-	Badges       []fileBadge `json:"badges,omitempty"`
-	Facts        []string    `json:"facts,omitempty"`
-	Images       []fileImage `json:"images,omitempty"`
-	Sheet        *sheet.Data `json:"sheet,omitempty"`
-	WithoutNames *sheet.Data `json:"withoutNames,omitempty"`
+	ID           string       `json:"id"`
+	Path         string       `json:"path"`
+	Title        string       `json:"title"`
+	Key          string       `json:"key"`
+	Status       diff.Status  `json:"status"`
+	Added        int          `json:"added"`
+	Deleted      int          `json:"deleted"`
+	ToRead       int          `json:"toRead"`
+	Folded       string       `json:"folded,omitempty"` // why the card starts as one row
+	Badges       []fileBadge  `json:"badges,omitempty"`
+	Facts        []string     `json:"facts,omitempty"`
+	Places       []buildPlace `json:"places,omitempty"`
+	Images       []fileImage  `json:"images,omitempty"`
+	Sheet        *sheet.Data  `json:"sheet,omitempty"`
+	WithoutNames *sheet.Data  `json:"withoutNames,omitempty"`
 
 	file     *report.File
 	position int // in reading order

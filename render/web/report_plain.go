@@ -39,6 +39,7 @@ func (f *reportFiles) plainRows() *sheet.Plain {
 		for _, fact := range card.Facts {
 			out.Printf("<div class=fact>%s</div>", html.EscapeString(fact))
 		}
+		out.Printf("%s", card.plainPlaces())
 		if card.rows != nil {
 			out.Layout(card.rows, f.Reasons)
 		}

@@ -13,6 +13,7 @@ import { Sheet, TO_READ } from "./sheet.js";
 /** @import { Spot } from "./screen.js" */
 
 const [headerHeight, factHeight] = [48, 32];
+const placesInView = 6;
 
 /** @param {{added: number, deleted: number}} counts */
 export function drawCounts({ added, deleted }) {
@@ -59,7 +60,8 @@ export class FileCard {
 
   /** An estimate, in pixels. */
   get height() {
-    return headerHeight + (this.isOpen ? (this.data.facts?.length ?? 0) * factHeight + (this.body?.height ?? 0) : 0);
+    const facts = (this.data.facts?.length ?? 0) + Math.min(this.data.places?.length ?? 0, placesInView);
+    return headerHeight + (this.isOpen ? facts * factHeight + (this.body?.height ?? 0) : 0);
   }
 
   draw() {
@@ -99,8 +101,13 @@ export class FileCard {
   }
 
   #drawFacts() {
-    const { facts = [], images = [] } = this.data;
+    const { facts = [], images = [], places = [] } = this.data;
+    /** @type {HTMLElement[]} */
     const drawn = facts.map((fact) => element("div", "fact", fact));
+    const items = places.map(({ href, where, text, removed }) =>
+      element("li", removed ? "removed" : "", link(href, where), " ", element("code", "", text)),
+    );
+    if (items.length > 0) drawn.push(element("ul", "places", ...items));
     if (this.withoutNames && this.exact) {
       const [from, to] = [this.exact, this.withoutNames].map(({ sheet }) =>
         number(sheet.steps.reduce((sum, { state, size }) => sum + (state === TO_READ ? size[0] + size[1] : 0), 0)),

@@ -21,6 +21,7 @@ import { byId } from "./dom.js";
  * @property {string} [folded] why, if all of its lines are
  * @property {{text: string, class: string}[]} [badges]
  * @property {string[]} [facts]
+ * @property {{href: string, where: string, text: string, removed?: boolean}[]} [places] that only this build has
  * @property {{label: string, source: string}[]} [images]
  * @property {SheetData} [sheet]
  * @property {SheetData} [withoutNames] the token view that ignores renamed short identifiers
