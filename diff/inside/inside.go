@@ -21,8 +21,8 @@ import (
 const (
 	// Separator stands between an archive's path and a member's.
 	Separator = "!/"
-	// otherName is the file that accounts for bytes which are neither content nor packing.
-	otherName = Separator + "(other bytes)"
+	// OtherName is the file that accounts for bytes which are neither content nor packing.
+	OtherName = Separator + "(other bytes)"
 	// EmbeddedName follows a text's path where the modules in it need a path of their own.
 	EmbeddedName = Separator + "(base64)"
 	// deepest is how many layers are opened.

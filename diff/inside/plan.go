@@ -30,7 +30,7 @@ func (j *job) other(side diff.Side) *tree.File {
 	if j.sides[side].other == "" {
 		return nil
 	}
-	return tree.NewFile(j.files[side].Path+otherName, tree.Regular, j.sides[side].other)
+	return tree.NewFile(j.files[side].Path+OtherName, tree.Regular, j.sides[side].other)
 }
 
 // plan lists the binaries to open, in path order. An added one is compared with the nearest old one whose

@@ -42,6 +42,14 @@ func (s *Summary) AllLines() Lines {
 	return all
 }
 
+// AllRepeatedEdits counts the recurring folds of the package's own files and of what is inside them.
+func (s *Summary) AllRepeatedEdits() int {
+	if s.Binaries == nil {
+		return s.RepeatedEdits
+	}
+	return s.RepeatedEdits + s.Binaries.RepeatedEdits
+}
+
 // addInside folds and labels what was opened, as a second pair of trees.
 func (r *Report) addInside(opened *inside.Opened, options Options) {
 	c := opened.Join()
@@ -94,7 +102,8 @@ func (r *Report) Flat() (flat *Report, repacked []*File) {
 		return r, nil
 	}
 	flat = new(*r)
-	flat.Files, flat.Inside = nil, nil
+	flat.Inside, flat.Binaries = nil, new(*r.Binaries)
+	flat.Binaries.Lines, flat.Binaries.RepeatedEdits = Lines{}, 0 // they are in its own ledger
 	viewed, suffixes := map[string]bool{}, map[string]string{}
 	for _, f := range r.Inside.Files {
 		if viewed[f.Path()] = true; inside.IsEmbedded(f.Change) {
@@ -117,6 +126,7 @@ func (r *Report) Flat() (flat *Report, repacked []*File) {
 	slices.SortStableFunc(files, func(a, b *File) int { return cmp.Compare(a.Path(), b.Path()) })
 	flat.Files, flat.Lines, flat.Counts, flat.Builds, flat.RepeatedEdits = files, Lines{}, FileCounts{}, BuildCounts{}, 0
 	flat.tally()
+	flat.Counts.Moved = r.Counts.Moved // a member moves with its archive's version
 	flat.Files = nil
 	for _, f := range files {
 		if f.IsRepacked() {

@@ -82,8 +82,9 @@ func feed(title, base string, all []render.Entry) ([]byte, error) {
 }
 
 func feedSummary(entry *render.Entry) string {
-	load := render.Count(entry.Lines.Changed(), "line") + " changed; " + render.Number(entry.Lines.ToRead) + " to read"
-	if logic := entry.Lines.Logic(); logic < entry.Lines.ToRead {
+	lines := entry.AllLines()
+	load := render.Count(lines.Changed(), "line") + " changed; " + render.Number(lines.ToRead) + " to read"
+	if logic := lines.Logic(); logic < lines.ToRead {
 		load += " (" + render.Number(logic) + " logic)"
 	}
 	summary := strings.Join(append([]string{load}, alsoToRead(entry)...), ", ") + "."

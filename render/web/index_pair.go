@@ -41,10 +41,11 @@ type indexBadge struct {
 func (b indexBadge) Title() string { return strings.Join(b.Messages, "\n") }
 
 func newIndexPair(entry *render.Entry, group *indexPackage) *indexPair {
+	lines := entry.AllLines()
 	pair := &indexPair{
 		Package: group, Versions: versionsOf(entry), Page: escapePath(entry.Page), Published: publishedAt(entry),
-		Lines: entry.Lines, Changed: entry.Lines.Changed(), Files: entry.Counts.Changed,
-		Beyond: alsoToRead(entry), Bar: indexBar(entry.Lines), Review: newReviewView(&entry.Summary),
+		Lines: lines, Changed: lines.Changed(), Files: entry.Counts.Changed,
+		Beyond: alsoToRead(entry), Bar: indexBar(lines), Review: newReviewView(&entry.Summary),
 		High: entry.Raised(signal.High), Notices: entry.Raised(signal.Notice),
 	}
 	if f := entry.Failure; f != nil {
@@ -105,8 +106,8 @@ func publishedAt(entry *render.Entry) time.Time {
 // alsoToRead names what there is to look at besides the lines to read,
 // so that a small number never says less than is so.
 func alsoToRead(entry *render.Entry) (also []string) {
-	if entry.RepeatedEdits > 0 {
-		also = append(also, render.Count(entry.RepeatedEdits, "repeated edit"))
+	if edits := entry.AllRepeatedEdits(); edits > 0 {
+		also = append(also, render.Count(edits, "repeated edit"))
 	}
 	return append(also, beyondLines(entry)...)
 }
@@ -117,9 +118,8 @@ func beyondLines(entry *render.Entry) (beyond []string) {
 		n           int
 		noun, after string
 	}{
-		{entry.Lines.SetAside, "line", " set aside"},
+		{entry.AllLines().SetAside, "line", " set aside"},
 		{entry.Counts.Minified, "minified file", ""},
-		{entry.Counts.Binary, "binary file", ""},
 		{entry.Counts.ModeOnly, "mode change", ""},
 		{entry.Counts.NotCompared, "file", " not compared"},
 		{entry.Counts.Moved, "file", " renamed"},
@@ -128,7 +128,7 @@ func beyondLines(entry *render.Entry) (beyond []string) {
 			beyond = append(beyond, render.Count(part.n, part.noun)+part.after)
 		}
 	}
-	return beyond
+	return append(beyond, render.Binaries(&entry.Summary)...)
 }
 
 // An indexBarPart is a stretch of a pair's bar, in thousandths of its length.

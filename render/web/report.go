@@ -25,6 +25,7 @@ const diffsSlot = "<slot-diffs></slot-diffs>"
 // all rows as compressed blocks, which are made side by side and written as they are ready.
 func (r *Renderer) Report(w io.Writer, rep *report.Report, options PageOptions) error {
 	files := newReportFiles(rep, options)
+	rep = files.report
 	view := newReportView(rep, files, options)
 	rows := files.plainRows()
 	view.LinesNotShown = rep.Lines.Changed() - rows.Changed

@@ -18,18 +18,22 @@ type reportFiles struct {
 	Reasons []sheet.Reason `json:"reasons"`
 	Rules   []reportRule   `json:"rules"`
 
-	report *report.Report
-	byFile []*fileCard          // as the report's Files
-	byPath map[string]*fileCard // a renamed file by its old path too, unless another has that now
-	store  sheet.Store
+	whole    *report.Report
+	report   *report.Report       // flat, with what was opened among the files
+	repacked []*report.File       // which have no card
+	byFile   []*fileCard          // as the report's Files
+	byPath   map[string]*fileCard // a renamed file by its old path too, unless another has that now
+	store    sheet.Store
 
 	views   []any // as sections
 	answers []answer
 	linked  []sheet.Link // from the overview
 }
 
-func newReportFiles(rep *report.Report, options PageOptions) *reportFiles {
+func newReportFiles(whole *report.Report, options PageOptions) *reportFiles {
+	rep, repacked := whole.Flat()
 	f := &reportFiles{
+		whole: whole, repacked: repacked,
 		Cards: make([]*fileCard, len(rep.Files)), Reasons: foldReasons(rep.Folds),
 		report: rep, byFile: make([]*fileCard, len(rep.Files)), byPath: map[string]*fileCard{},
 	}

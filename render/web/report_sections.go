@@ -15,6 +15,7 @@ type section struct {
 
 // sections stand between the signals and the metadata, in this order.
 var sections = []section{
+	{"inside", insideSection},
 	{"builds", buildsSection},
 	{"review", buildReviewSection},
 }

@@ -44,7 +44,8 @@ type reportView struct {
 
 	List           template.HTML
 	FilesNotListed int
-	LinesNotShown  int // without scripts
+	LinesNotShown  int  // without scripts
+	Opened         bool // some lines are inside binaries, and in no patch
 }
 
 // A shortList is the first few of something, and the rest, which a page keeps closed.
@@ -119,6 +120,7 @@ func newReportView(rep *report.Report, files *reportFiles, options PageOptions) 
 		Ledger:    newReportLedger(rep, &entry), Records: reportRecords(rep, files),
 		Rules:   shorten(files.Rules, openRules, plainRules),
 		OldSize: rep.Metadata.OldSize, NewSize: rep.Metadata.NewSize, Answers: files.answers,
+		Opened: files.whole.AllLines() != files.whole.Lines,
 	}
 	if !v.Versions.New {
 		v.Sides = append(v.Sides, newReportSide("From", rep.From, v.Versions.From))
@@ -189,9 +191,9 @@ func (v *reportView) addMetadata(metadata meta.Comparison, files *reportFiles) {
 
 func (f *reportFiles) withStatus(status diff.Status) shortList[sheet.Link] {
 	var links []sheet.Link
-	for _, card := range f.Cards {
-		if card.Status == status {
-			links = append(links, f.noteLink(diff.Place{Path: card.file.Path()}))
+	for _, index := range f.whole.ReadingOrder {
+		if file := f.whole.Files[index]; file.Status == status {
+			links = append(links, f.noteLink(diff.Place{Path: file.Path()}))
 		}
 	}
 	list := shorten(links, 6, 200)

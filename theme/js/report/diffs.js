@@ -40,7 +40,8 @@ export class Diffs {
     this.#box = box;
     if (cards.length > 0) await box.reveal(index);
     if (this.#box !== box) return;
-    const nothing = this.cards.length > 0 ? "No file matches the filter." : "The two versions have the same files.";
+    const same = document.getElementById("repacked") ? "content, in other packing" : "files";
+    const nothing = this.cards.length > 0 ? "No file matches the filter." : `The two versions have the same ${same}.`;
     this.#container.replaceChildren(cards.length > 0 ? box.element : element("p", "empty", nothing));
   }
 

@@ -29,7 +29,9 @@ async function followAddress(diffs) {
   const [, id, letter, line, column = 0] = location.hash.match(/^#(f-\w+)(?:-([LR])(\d+)(?:C(\d+))?)?$/) ?? [];
   const card = diffs.byId.get(id);
   if (!location.hash.startsWith("#f-")) return;
-  notify(card ? "" : "The linked file is not in this report.");
+  const repacked = document.querySelector("#repacked:has(:target)");
+  repacked?.setAttribute("open", "");
+  notify(card || repacked ? "" : "The linked file is not in this report.");
   if (!card) return;
   const [side, sheet] = [letter === "L" ? OLD : NEW, card.exact?.sheet];
   const row = letter && sheet ? sheet.rowToShow(side, Number(line) - 1, Number(column)) : -1;

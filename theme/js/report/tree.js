@@ -54,9 +54,12 @@ function addCounts(folder, card) {
 /** @param {FileCard[]} cards */
 function buildTree(cards) {
   const root = newFolder("");
+  // An opened archive is a folder, in which its own card stands first.
+  const archives = new Set(cards.map(({ data }) => data.path.slice(0, Math.max(0, data.path.lastIndexOf("!/")))));
   for (const card of cards.toSorted((a, b) => (a.data.path < b.data.path ? -1 : 1))) {
+    const { path } = card.data;
     let folder = root;
-    for (const name of card.data.path.split("/").slice(0, -1)) {
+    for (const name of (archives.has(path) ? `${path}!/` : path).split("/").slice(0, -1)) {
       const child = folder.folders.get(name) ?? newFolder(`${folder.path}${name}/`);
       folder.folders.set(name, child);
       folder = child;
@@ -126,7 +129,7 @@ export class Tree {
     });
     /** @type {(cards: FileCard[], depth: number) => Entry[]} */
     const files = (cards, depth) =>
-      cards.map((card) => ({ depth, name: card.data.path.slice(parent.path.length), card }));
+      cards.map((card) => ({ depth, name: card.data.path.slice(parent.path.length) || "(the archive)", card }));
     const [quiet, others] = [parent.cards.filter(isQuiet), parent.cards.filter((card) => !isQuiet(card))];
     if (others.length === 0 || quiet.length <= fewFolded) return [...folders, ...files(parent.cards, depth)];
     const group = newFolder(`${parent.path}…`);
