@@ -55,9 +55,7 @@ func (e Entry) Starts(p role.Package) []role.Reference {
 		return p.Named(path.Dir(e.Path), e.Value)
 	case e.Name == BackendPath, e.Name == "type":
 	case e.Name == "directories.bin", e.Name == requirePath:
-		for _, file := range p.Under(target) {
-			found = append(found, role.Reference{Path: file.Path, As: cmp.Or(p.Program(file.Path), token.Shell)})
-		}
+		return []role.Reference{{Path: target, As: token.PlainText, Pattern: "**"}}
 	case base == "package.json":
 		if found = p.Resolve(target, token.JavaScript, role.ScriptEndings...); found == nil {
 			for _, r := range p.Named("", target) { // a table of conditions

@@ -2,7 +2,6 @@ package role
 
 import (
 	"cmp"
-	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -15,44 +14,53 @@ import (
 // a file only to make sure that a reference found there is not in a comment.
 type Finder struct {
 	Package
-	sought  map[string]bool
-	names   map[string]bool     // how a path to one of them may end: true with its extension, false without
-	classes map[string][]string // Java's and Kotlin's files, by the class that they are named for
+	sought     map[string]bool
+	extensions map[string]bool
+	names      map[string]bool // how a path to a sought file may end: true with its extension, false without
+	endings    [1 << 12]bool   // by endingOf those names, which spares most words a look-up
 
-	initialisers map[string][]Reference // by folder, the Go files that are gone and ran without being named
+	classes map[string][]Reference // the Java and Kotlin files that are named like tests, by class
 }
 
 // Finder prepares to look for references to the sought files.
-func (p Package) Finder(sought iter.Seq[string]) *Finder {
-	f := &Finder{Package: p, sought: map[string]bool{}, names: map[string]bool{}, classes: map[string][]string{}}
-	f.initialisers = map[string][]Reference{}
-	for file := range sought {
-		name := lastName(file)
-		stem := strings.TrimSuffix(name, path.Ext(name))
-		f.sought[file], f.names[name] = true, true
-		short := []string{stem}
-		switch {
-		case isCompiledGo(file) && p.Gone[file] != nil && strings.Contains(p.Gone[file].Text, "\nfunc init()"):
-			f.initialisers[path.Dir(file)] = append(f.initialisers[path.Dir(file)], Reference{file, token.Go})
-		case stem == "index", stem == "__init__":
-			short = append(short, lastName(path.Dir(file)))
-		case token.HasAnySuffix(file, ".java", ".kt") && Of(file) == Test:
-			f.classes[stem] = append(f.classes[stem], file)
-		}
-		if token.HasAnySuffix(file, ".ts", ".tsx") { // TypeScript imports what it will be compiled to
-			short = append(short, stem+".js")
-		}
-		for _, name := range short {
-			if _, known := f.names[name]; !known {
-				f.names[name] = false
-			}
+func (p Package) Finder(sought []string) *Finder {
+	f := &Finder{
+		Package: p, sought: map[string]bool{}, extensions: map[string]bool{}, names: map[string]bool{},
+		classes: map[string][]Reference{},
+	}
+	addName := func(name string, whole bool) {
+		if name != "" {
+			f.names[name], f.endings[endingOf(name)] = f.names[name] || whole, true
 		}
 	}
-	delete(f.names, "")
-	for _, files := range f.classes {
-		slices.Sort(files)
+	for _, file := range slices.Sorted(slices.Values(sought)) {
+		name, extension, folder := lastName(file), path.Ext(file), path.Dir(file)
+		stem := strings.TrimSuffix(name, extension)
+		f.sought[file], f.extensions[extension] = true, true
+		addName(name, true)
+		addName(stem, false)
+		if stem == "index" || stem == "__init__" {
+			addName(lastName(folder), false)
+		}
+		switch {
+		case extension == ".ts" || extension == ".tsx": // TypeScript imports what it will be compiled to
+			addName(stem+".js", false)
+		case (extension == ".java" || extension == ".kt") && Of(file) == Test && len(f.classes[stem]) < mostOfOneName:
+			f.classes[stem] = append(f.classes[stem], Reference{Path: file, As: token.Java})
+		}
 	}
 	return f
+}
+
+const mostOfOneName = 16
+
+// endingOf hashes the last two bytes of a name that ends the text.
+func endingOf(text string) int {
+	last := int(text[len(text)-1])
+	if len(text) > 1 && !endsName[text[len(text)-2]] {
+		last += int(text[len(text)-2]) << 5
+	}
+	return last % (1 << 12)
 }
 
 // A scan is the search of one file.
@@ -62,7 +70,6 @@ type scan struct {
 	path, folder, text string
 	language           *token.Language
 	found              []Reference
-	listed             []string // the folders and patterns whose files have been found
 	tests              InlineTests
 	hasReader          *bool // once it is known
 }
@@ -70,15 +77,24 @@ type scan struct {
 // importers has, for each family of languages, what finds the references that are no quoted paths.
 var importers = map[string]func(*scan){
 	"python": (*scan).pythonImports, "rust": (*scan).rustModules, "go": (*scan).goImports, "java": (*scan).javaClasses,
-	"c": (*scan).includes, "hashed": (*scan).includes, "make": (*scan).includes, "shell": (*scan).commands,
+	"javascript": (*scan).computedModules,
+	"c":          (*scan).includes, "hashed": (*scan).includes, "make": (*scan).includes, "shell": (*scan).commands,
 }
+
+// largestLexed is the size past which a file is a bundle, and a reference in its comments counts too.
+const largestLexed = 512 << 10
 
 // References returns the sought files that a file refers to when it runs. The time is linear in its size.
 func (f *Finder) References(from Reference) []Reference {
 	file := f.File(from.Path)
 	text := cmp.Or(file.Text, file.Data)
 	s := &scan{Finder: f, path: file.Path, folder: path.Dir(file.Path), text: text, language: from.As}
-	s.Cursor = token.NewCursor(text, func() []token.Span { return from.As.Lex(text) })
+	s.Cursor = token.NewCursor(text, func() []token.Span {
+		if len(text) > largestLexed {
+			return nil
+		}
+		return from.As.Lex(text)
+	})
 	switch importer := importers[family(from.As)]; {
 	case file.Mode == tree.Symlink:
 		s.keep(f.Resolve(path.Join(s.folder, text), Runs(file))...)
@@ -95,7 +111,7 @@ func (f *Finder) References(from Reference) []Reference {
 
 func (s *scan) keep(references ...Reference) {
 	for _, r := range references {
-		if s.sought[r.Path] && r.Path != s.path {
+		if s.isSought(r) {
 			s.found = append(s.found, r)
 		}
 	}
@@ -117,7 +133,11 @@ func (s *scan) keepInCode(offset int, references []Reference) {
 }
 
 func (s *scan) isAnySought(references []Reference) bool {
-	return slices.ContainsFunc(references, func(r Reference) bool { return s.sought[r.Path] && r.Path != s.path })
+	return slices.ContainsFunc(references, s.isSought)
+}
+
+func (s *scan) isSought(r Reference) bool {
+	return r.Pattern != "" || s.sought[r.Path] && r.Path != s.path
 }
 
 // nearest resolves a path from the file's own folder, else from each that holds it, else from

@@ -6,8 +6,6 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"diffpress/diff/lines"
 	"diffpress/diff/token"
 )
@@ -15,6 +13,9 @@ import (
 // This file finds the references that each language writes in a way of its own.
 
 func (s *scan) pythonImports() {
+	if !s.extensions[".py"] && !s.extensions[".pyx"] {
+		return
+	}
 	for at := range token.Occurrences(s.text, "import") {
 		lead := s.text[max(0, at-longestPath):at]
 		lead = strings.ReplaceAll(lead, "\\\n", " ")
@@ -24,14 +25,14 @@ func (s *scan) pythonImports() {
 		}
 		var found []Reference
 		from := strings.Join(words[min(1, len(words)):], "")
-		if from != "" {
+		if s.mayBeModule(from) {
 			found = s.PythonModule(s.folder, from)
-			if !strings.HasSuffix(from, ".") {
-				from += "."
-			}
+		}
+		if from != "" && !strings.HasSuffix(from, ".") {
+			from += "."
 		}
 		for _, name := range importedNames(s.text[at+len("import"):]) {
-			if _, known := s.names[name[strings.LastIndexByte(name, '.')+1:]]; known || from == "" {
+			if s.mayBeModule(name) {
 				found = append(found, s.PythonModule(s.folder, from+name)...)
 			}
 		}
@@ -43,9 +44,24 @@ func (s *scan) pythonImports() {
 			if end := strings.IndexAny(argument, quotes); end > 0 {
 				name := argument[:end]
 				s.keepInCode(at, s.PythonModule(s.folder, name[strings.LastIndexByte(name, '}')+1:]))
+				if parent, _, _ := strings.Cut(name, "{"); strings.HasSuffix(parent, ".") { // the rest is computed
+					for _, r := range s.PythonModule(s.folder, parent) {
+						s.keepInCode(at, anyIn(path.Dir(r.Path), token.Python))
+					}
+				}
 			}
 		}
 	}
+}
+
+// mayBeModule reports whether any part of a dotted name is that of a sought file.
+func (s *scan) mayBeModule(name string) bool {
+	for part := range strings.SplitSeq(name, ".") {
+		if _, known := s.names[part]; known {
+			return true
+		}
+	}
+	return false
 }
 
 // importedNames returns what the rest of an import statement lists, without the names given by "as".
@@ -69,6 +85,30 @@ func importedNames(text string) (names []string) {
 		}
 	}
 	return names
+}
+
+// computedModules finds require("./test/" + name) and its like.
+func (s *scan) computedModules() {
+	for _, loader := range []string{"require(", "import("} {
+		for at := range token.Occurrences(s.text, loader) {
+			argument := s.After(at+len(loader), longestPath)
+			if len(argument) < 2 || !strings.Contains(quotes, argument[:1]) || argument[1] != '.' {
+				continue
+			}
+			literal, rest, _ := strings.Cut(argument[1:], argument[:1])
+			if start, _, isTemplate := strings.Cut(literal, "${"); isTemplate || strings.HasPrefix(strings.TrimSpace(rest), "+") {
+				s.keepAt(at, anyIn(path.Join(s.folder, path.Dir(start)), token.JavaScript))
+			}
+		}
+	}
+}
+
+// anyIn refers to all of a folder of tests or examples. In any other, what runs is code already.
+func anyIn(folder string, as *token.Language) []Reference {
+	if !IsDormant(folder + "/a") {
+		return nil
+	}
+	return []Reference{{Path: folder, As: as, Pattern: "**"}}
 }
 
 func (s *scan) rustModules() {
@@ -126,30 +166,19 @@ func (s *scan) goImports() {
 	if prefix := `"` + s.Module + "/"; s.Module != "" {
 		for at := range token.Occurrences(s.text, prefix) {
 			folder, _, _ := strings.Cut(s.After(at+len(prefix), longestPath), `"`)
-			if !IsDormant(folder+"/a.go") || s.SpanAt(at).Kind.IsProse() {
-				continue
+			if IsDormant(folder + "/a.go") {
+				s.keepAt(at, []Reference{{Path: folder, As: token.Go, Pattern: "*.go"}})
 			}
-			s.keep(s.once(folder, func() (found []Reference) {
-				for _, file := range s.Under(folder) {
-					if path.Dir(file.Path) == folder && isCompiledGo(file.Path) {
-						found = append(found, Reference{file.Path, token.Go})
-					}
-				}
-				return found
-			})...)
 		}
 	}
 	for at := range token.Occurrences(s.text, "//go:embed ") {
 		for _, pattern := range strings.Fields(s.After(at, longestPath))[1:] {
-			pattern = path.Join(s.folder, strings.TrimPrefix(strings.Trim(pattern, quotes), "all:"))
-			s.keep(s.once(pattern+"/**", func() (found []Reference) {
-				for _, file := range s.Under(s.folder) {
-					if doublestar.MatchUnvalidated(pattern+"/**", file.Path) {
-						found = append(found, Reference{Path: file.Path})
-					}
-				}
-				return found
-			})...)
+			// Go's patterns have no braces and no "**", whose matching is not linear.
+			glob := strings.TrimPrefix(strings.Trim(pattern, quotes), "all:")
+			if strings.Contains(glob, "{") || strings.Contains(glob, "**") {
+				glob = "*"
+			}
+			s.keep(Reference{Path: s.folder, Pattern: glob + "/**"})
 		}
 	}
 	if strings.Contains(s.text, `import "C"`) { // where the comment above is C
@@ -157,21 +186,10 @@ func (s *scan) goImports() {
 			s.keep(s.nearest(strings.Trim(s.After(at+len("#include"), longestPath), " \t\r\"<>"), token.C)...)
 		}
 	}
-	s.keep(s.initialisers[s.folder]...)
 }
 
 func isCompiledGo(file string) bool {
 	return strings.HasSuffix(file, ".go") && !strings.HasSuffix(file, "_test.go")
-}
-
-// once lists a folder's files for a key that this file has not used yet, and for so many keys at most.
-func (s *scan) once(key string, list func() []Reference) []Reference {
-	const mostKeys = 200
-	if len(s.listed) == mostKeys || slices.Contains(s.listed, key) {
-		return nil
-	}
-	s.listed = append(s.listed, key)
-	return list()
 }
 
 // javaClasses finds the classes that are named like tests, and that the file uses.
@@ -179,11 +197,12 @@ func (s *scan) javaClasses() {
 	if len(s.classes) == 0 {
 		return
 	}
+	named := map[string]bool{}
 	for piece := range s.Pieces(0, len(s.text)) {
-		if files := s.classes[piece.Text[strings.LastIndexByte(piece.Text, '.')+1:]]; files != nil {
-			for _, file := range files[:min(len(files), 8)] {
-				s.keep(Reference{file, token.Java})
-			}
+		// A string may hold a class's full name, for loading it.
+		if class := piece.Text[strings.LastIndexByte(piece.Text, '.')+1:]; s.classes[class] != nil && !named[class] {
+			named[class] = true
+			s.keep(s.classes[class]...)
 		}
 	}
 }

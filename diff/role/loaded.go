@@ -38,9 +38,13 @@ func IsDormant(file string) bool {
 	if token.HasAnySuffix(file, ".java", ".kt") {
 		return strings.HasPrefix(file, "src/test/")
 	}
-	top, _, inFolder := strings.Cut(file, "/")
 	hint := Of(file)
-	return strings.Contains(file, "/examples/") || hint == Test || hint == Doc || inFolder &&
+	return hint == Test || hint == Doc || isExample(file)
+}
+
+func isExample(file string) bool {
+	top, _, inFolder := strings.Cut(file, "/")
+	return strings.Contains(file, "/examples/") || inFolder &&
 		isOneOf(top, "example", "examples", "benchmark", "benchmarks", "bench", "doc", "docs", ".github", ".ci", "ci")
 }
 
@@ -49,59 +53,81 @@ func IsDormant(file string) bool {
 // Each file is searched at most twice, and not at all if it could load none of the changed files.
 func (p Package) Load(changed []string) Loaded {
 	ordinary, overlooked := p.divide()
-	sought, families := maps.Clone(overlooked), map[string]bool{}
-	anyOverlooked := false
-	for _, name := range changed {
-		if anyOverlooked = anyOverlooked || overlooked[name]; !overlooked[name] && !isManifest(name) {
-			sought[name], families[family(Runs(p.File(name)))] = true, true // in case another language runs it
+	isAnyChanged := slices.ContainsFunc(changed, func(name string) bool { return overlooked[name] })
+	// Beside the overlooked files, each language seeks the changed code of the others, which it may run as its own.
+	finders := map[string]*Finder{}
+	finderFor := func(language *token.Language) *Finder {
+		if _, known := finders[family(language)]; !known {
+			sought := slices.DeleteFunc(slices.Clone(changed), func(name string) bool {
+				return overlooked[name] || isManifest(name) || IsAkin(Runs(p.File(name)), language)
+			})
+			if finders[family(language)] = nil; isAnyChanged || len(sought) > 0 {
+				finders[family(language)] = p.Finder(slices.AppendSeq(sought, maps.Keys(overlooked)))
+			}
 		}
+		return finders[family(language)]
 	}
 
 	loaded := Loaded{}
-	queue := slices.DeleteFunc(ordinary, func(r Reference) bool {
-		return !anyOverlooked && (len(families) == 0 || len(families) == 1 && families[family(r.As)])
-	})
-	load := func(r Reference) {
-		if !sought[r.Path] {
-			return
-		}
-		file := cmp.Or(p.File(r.Path), p.Gone[r.Path])
-		use, before := useOf(file, r.As), loaded[r.Path]
-		switch {
-		case !overlooked[r.Path] && family(use.Runs) == family(Runs(file)):
-		case before.Runs != nil:
-			if r.As != nil && family(use.Runs) != family(before.Runs) {
-				loaded[r.Path] = Use{before.Runs, token.PlainText}
-			}
-		case use != before && (r.As != nil || before == Use{}):
-			if loaded[r.Path] = use; p.Gone[r.Path] == nil && (r.As != nil || use.Runs != nil) {
-				queue = append(queue, Reference{r.Path, cmp.Or(use.Runs, r.As)})
+	patterns := expander{Package: p, done: map[Reference]bool{}}
+	for references := slices.Concat(p.Starts, p.lostInitialisers()); len(references)+len(ordinary) > 0; ordinary = nil {
+		batch := ordinary
+		for _, r := range patterns.expand(references) {
+			file := cmp.Or(p.File(r.Path), p.Gone[r.Path])
+			if !isManifest(r.Path) && loaded.add(file, r.As, overlooked[r.Path]) && p.Gone[r.Path] == nil {
+				batch = append(batch, Reference{Path: r.Path, As: cmp.Or(loaded[r.Path].Runs, r.As)})
 			}
 		}
-	}
-	for _, start := range p.Starts {
-		load(start)
-	}
-	for finder := p.Finder(maps.Keys(sought)); len(queue) > 0; {
-		batch, found := queue, make([][]Reference, len(queue))
-		parallel.Each(len(batch), func(i int) { found[i] = finder.References(batch[i]) })
-		queue = nil
-		for _, r := range slices.Concat(found...) {
-			load(r)
-		}
+		batch = slices.DeleteFunc(batch, func(r Reference) bool { return finderFor(r.As) == nil })
+		found := make([][]Reference, len(batch))
+		parallel.Each(len(batch), func(i int) { found[i] = finders[family(batch[i].As)].References(batch[i]) })
+		references = slices.Concat(found...)
 	}
 	return loaded
+}
+
+// add notes one use of a file, and reports whether the file has thereby come to run, and so may load others.
+func (l Loaded) add(file *tree.File, as *token.Language, isOverlooked bool) bool {
+	switch use, before := useOf(file, as), l[file.Path]; {
+	case !isOverlooked && IsAkin(use.Runs, Runs(file)):
+	case before.Runs != nil:
+		if as != nil && !IsAkin(use.Runs, before.Runs) {
+			l[file.Path] = Use{before.Runs, token.PlainText}
+		}
+	case use != before && (as != nil || before == Use{}):
+		l[file.Path] = use
+		return as != nil || use.Runs != nil
+	}
+	return false
+}
+
+// lostInitialisers returns the Go files that are gone from a package which stays, and that ran without being named.
+func (p Package) lostInitialisers() (found []Reference) {
+	stays := map[string]bool{}
+	for _, file := range p.Files {
+		if isCompiledGo(file.Path) {
+			stays[path.Dir(file.Path)] = true
+		}
+	}
+	for name, file := range p.Gone {
+		if isCompiledGo(name) && stays[path.Dir(name)] && !IsDormant(name) && strings.Contains(file.Text, "\nfunc init()") {
+			found = append(found, Reference{Path: name, As: token.Go})
+		}
+	}
+	return found
 }
 
 // divide parts the files that may load others, by their paths' word, from those that it passes over.
 func (p Package) divide() (ordinary []Reference, overlooked map[string]bool) {
 	overlooked = map[string]bool{}
 	for name := range p.Gone {
-		overlooked[name] = !isManifest(name)
+		if !isManifest(name) {
+			overlooked[name] = true
+		}
 	}
 	for _, file := range p.Files {
 		runs, hint := Runs(file), Of(file.Path)
-		awake := hint != Test && hint != Doc && !IsDormant(file.Path)
+		awake := hint != Test && hint != Doc && !isExample(file.Path)
 		if (!awake || runs == nil || hint != Code) && !isManifest(file.Path) {
 			overlooked[file.Path] = true
 		}
@@ -111,7 +137,7 @@ func (p Package) divide() (ordinary []Reference, overlooked map[string]bool) {
 			runs = lexed
 		}
 		if awake && (runs != nil || file.Mode == tree.Symlink) {
-			ordinary = append(ordinary, Reference{file.Path, cmp.Or(runs, token.PlainText)})
+			ordinary = append(ordinary, Reference{Path: file.Path, As: cmp.Or(runs, token.PlainText)})
 		}
 	}
 	return ordinary, overlooked

@@ -22,6 +22,10 @@ type Package struct {
 type Reference struct {
 	Path string
 	As   *token.Language // in which the file runs, whatever it is called; nil if it is only read
+
+	// Pattern makes Path a folder. The reference then stands for the files below it that match
+	// this glob, and As for the language of those that have none of their own.
+	Pattern string
 }
 
 // ScriptEndings are what Node, or a bundler, tries after the name in a require.
@@ -38,16 +42,16 @@ func (p Package) Resolve(name string, as *token.Language, endings ...string) (fo
 	for _, ending := range endings {
 		file := path.Clean(name + ending)
 		if p.File(file) != nil {
-			return append(found, Reference{file, as})
+			return append(found, Reference{Path: file, As: as})
 		} else if p.Gone[file] != nil {
-			found = append(found, Reference{file, as})
+			found = append(found, Reference{Path: file, As: as})
 		}
 	}
 	return found
 }
 
-// Under returns the files in a folder and in those below it.
-func (p Package) Under(folder string) []*tree.File {
+// under returns the files in a folder and in those below it.
+func (p Package) under(folder string) []*tree.File {
 	prefix := strings.TrimPrefix(path.Clean(folder)+"/", "./")
 	files := p.Files[sort.Search(len(p.Files), func(i int) bool { return p.Files[i].Path >= prefix }):]
 	return files[:sort.Search(len(files), func(i int) bool { return !strings.HasPrefix(files[i].Path, prefix) })]
@@ -74,7 +78,7 @@ func (p Package) Named(folder, command string) (found []Reference) {
 			endings = nil // "install" in "npm install" is not install.js
 		}
 		for _, r := range p.Resolve(path.Join(folder, name), as, endings...) {
-			found = append(found, Reference{r.Path, cmp.Or(as, p.Program(r.Path))})
+			found = append(found, Reference{Path: r.Path, As: cmp.Or(as, p.Program(r.Path))})
 		}
 		if word == "source" || word == "." {
 			as = token.Shell

@@ -60,9 +60,12 @@ func (s *scan) quotedPaths() {
 				break
 			}
 			end += skipped
-			if whole, known := s.names[lastName(strings.TrimSuffix(s.text[:end], "/"))]; known {
-				s.quotedPath(end, whole)
-			} else if startsCommand(s.text[end+1:]) {
+			if before := strings.TrimSuffix(s.text[:end], "/"); before != "" && s.endings[endingOf(before)] {
+				if whole, known := s.names[lastName(before)]; known {
+					s.quotedPath(end, whole)
+				}
+			}
+			if startsCommand(s.text[end+1:]) {
 				command, _, _ := strings.Cut(s.After(end+1, longestPath), string(quote))
 				if token.ContainsAny(s.Before(end, contextSize), "exec", "spawn", "system", "run(", "call(", "popen") {
 					s.keepAt(end, slices.Concat(s.Named("", command), s.Named(s.folder, command)))
@@ -73,8 +76,11 @@ func (s *scan) quotedPaths() {
 }
 
 func startsCommand(text string) bool {
+	if len(text) < 3 || !token.IsWordByte(text[0]) {
+		return false
+	}
 	space := strings.IndexByte(text[:min(len(text), len("python3 "))], ' ')
-	return space > 1 && strings.IndexByte("nsbpr", text[0]) >= 0 && interpreterCalled(text[:space]) != nil
+	return space > 1 && interpreterCalled(text[:space]) != nil
 }
 
 // quotedPath follows the literal that ends at the given quote. Only one that is loaded may lack its extension.
@@ -103,9 +109,11 @@ func (s *scan) quotedPath(end int, whole bool) {
 	}
 	for first := range parts {
 		name := path.Join(parts[first:]...)
-		found := s.nearest(name, as, endings...)
-		if isDirect && as != nil && family(as) == "javascript" && word != "src" {
+		var found []Reference
+		if isDirect && family(as) == "javascript" && word != "src" {
 			found = s.scriptModule(strings.Join(parts, "/"), word)
+		} else {
+			found = s.nearest(name, as, endings...)
 		}
 		if found == nil {
 			continue

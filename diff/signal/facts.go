@@ -13,15 +13,6 @@ import (
 var (
 	otherLicense = topic{id: License, level: Notice, sentence: "The licence %s, so the terms of use may differ."}
 	muchLarger   = topic{id: SizeJump, level: Notice, sentence: "The package has more than doubled in size, %s."}
-
-	lostProvenance = topic{id: ProvenanceLost, level: High,
-		sentence: "The registry has a record of how %s was built, and none for this release, which may have been published another way."}
-	otherPublisher = topic{id: Publisher, level: Notice, sentence: "This release was published by %s."}
-	otherWorkflow  = topic{id: Publisher, level: Notice,
-		sentence: "This release came from another trusted publisher, so from another repository or workflow: %s."}
-	archived   = topic{id: Withdrawn, level: Notice, sentence: "The project is archived, so no more releases are to be expected%s."}
-	yanked     = topic{id: Withdrawn, level: Notice, sentence: "This release has been yanked from its registry%s."}
-	deprecated = topic{id: Withdrawn, level: Notice, sentence: "This release is marked as deprecated%s."}
 )
 
 // A package has jumped in size if it more than doubled, and grew by more than a few source files would add.
@@ -63,29 +54,3 @@ func (r *release) sizeJump() []finding {
 }
 
 func size(bytes int64) string { return humanize.Bytes(uint64(bytes)) }
-
-// registryFacts compares what the registry says of the two releases. A side that came from a file has no facts.
-func (r *release) registryFacts() []finding {
-	old, new := r.Old.Facts, r.New.Facts
-	if new == nil {
-		return nil
-	}
-	var findings []finding
-	if old != nil && old.Attested && !new.Attested {
-		findings = append(findings, finding{topic: lostProvenance, item: cmp.Or(r.Old.Version, "the old release")})
-	}
-	if old != nil && old.Publisher != "" && new.Publisher != "" && old.Publisher != new.Publisher {
-		item := quote(new.Publisher) + ", and the old one by " + quote(old.Publisher)
-		findings = append(findings, finding{topic: otherPublisher, item: item})
-	}
-	reason := ""
-	if new.Reason != "" {
-		reason = ": " + quote(new.Reason)
-	}
-	if new.Yanked {
-		findings = append(findings, finding{topic: yanked, item: reason})
-	} else if new.Deprecated {
-		findings = append(findings, finding{topic: deprecated, item: reason})
-	}
-	return findings
-}

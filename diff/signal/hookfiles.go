@@ -38,7 +38,7 @@ func (h *hookReview) file(run role.Reference, onChange topic) {
 		for _, load := range h.finder().References(queue[0]) {
 			// An add-on's sources are compiled, and run only when the package is used.
 			isCompiled := dialects[load.As] == clang && run.As != load.As
-			if h.seen[load.Path] || load.As == nil || isCompiled {
+			if h.seen[load.Path] || load.As == nil || load.Pattern != "" || isCompiled {
 				continue
 			}
 			h.seen[load.Path], queue = true, append(queue, load)
@@ -70,7 +70,7 @@ func (r *release) findAny() *role.Finder {
 			paths = append(paths, file.Path)
 		}
 	}
-	return r.declared.Layout.Finder(slices.Values(paths))
+	return r.declared.Layout.Finder(paths)
 }
 
 // gains adds a finding for each capability that this one file did not have, and reports whether there is any.
