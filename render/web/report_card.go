@@ -62,10 +62,7 @@ func newFileCard(file *report.File, rows *sheet.Sheet, reasons []sheet.Reason) *
 		ID: fileAnchor(file.Path()), Path: render.Visible(file.Path()), Key: contentKey(file), Status: file.Status,
 		Added: file.Added, Deleted: file.Deleted, ToRead: file.ToReadByKind.Total(), file: file, rows: rows,
 	}
-	c.Title = c.Path
-	if file.Status == diff.Renamed {
-		c.Title = render.Visible(renameTitle(file.Old.Path, file.New.Path))
-	}
+	c.Title = fileTitle(file)
 	c.describe()
 	if rows == nil || c.ToRead > 0 || file.ModeChanged() || rows.ChangedRows(align.LeftOut) > 0 {
 		return c
@@ -87,6 +84,14 @@ func contentKey(file *report.File) string {
 		}
 	}
 	return base64.RawURLEncoding.EncodeToString(hash.Sum(nil)[:16])
+}
+
+// fileTitle is a file's path, or both paths of a rename.
+func fileTitle(file *report.File) string {
+	if file.Status == diff.Renamed {
+		return render.Visible(renameTitle(file.Old.Path, file.New.Path))
+	}
+	return render.Visible(file.Path())
 }
 
 // renameTitle writes a rename as "src/{old → new}/file".

@@ -57,6 +57,7 @@ func newReportFiles(whole *report.Report, options PageOptions) *reportFiles {
 	}
 	f.addNotes()
 	f.addRules()
+	f.answerSignals()
 	for _, section := range sections {
 		f.views = append(f.views, section.build(f))
 	}

@@ -20,16 +20,6 @@ var sections = []section{
 	{"review", buildReviewSection},
 }
 
-// An answer is one line at the top of the overview, which says what a section found.
-type answer struct {
-	Topic string // such as "Origin"
-	Text  string
-	Class string // "high", "notice" or ""
-	Href  string // of the section, if there is one
-}
-
-func (f *reportFiles) answer(a answer) { f.answers = append(f.answers, a) }
-
 // renderSections draws the sections that have something to say.
 func (r *Renderer) renderSections(views []any) (template.HTML, error) {
 	var html strings.Builder

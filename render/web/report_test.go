@@ -127,5 +127,5 @@ func TestHeadlineNamesRenames(t *testing.T) {
 		return map[string]string{folder + "/a.js": "a();\n", folder + "/b.js": "b();\n", version + ".dist-info/WHEEL": "1\n"}
 	}
 	rep := compare(t, files("src", "demo-1.0.0"), files("lib", "demo-2.0.0"))
-	expectParts(t, readable(t, pageText(t, rendererWith(t, nil), rep, PageOptions{})), "2 files renamed")
+	expectParts(t, readable(t, pageText(t, rendererWith(t, nil), rep, PageOptions{})), "No line changed, 2 files renamed", "{src → lib}/a.js")
 }

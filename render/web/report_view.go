@@ -39,8 +39,8 @@ type reportView struct {
 	Changelog        *reportChangelog
 	Notes            template.HTML
 
-	AddedFiles, DeletedFiles shortList[sheet.Link]
-	Rules                    shortList[reportRule]
+	AddedFiles, DeletedFiles, RenamedFiles shortList[sheet.Link]
+	Rules                                  shortList[reportRule]
 
 	List           template.HTML
 	FilesNotListed int
@@ -119,7 +119,7 @@ func newReportView(rep *report.Report, files *reportFiles, options PageOptions) 
 		Published: rep.To.Facts != nil && (rep.From.Facts != nil || rep.From.File == ""),
 		Ledger:    newReportLedger(rep, &entry), Records: reportRecords(rep, files),
 		Rules:   shorten(files.Rules, openRules, plainRules),
-		OldSize: rep.Metadata.OldSize, NewSize: rep.Metadata.NewSize, Answers: files.answers,
+		OldSize: rep.Metadata.OldSize, NewSize: rep.Metadata.NewSize, Answers: files.firstScreen(),
 		Opened: files.whole.AllLines() != files.whole.Lines,
 	}
 	if !v.Versions.New {
@@ -140,6 +140,9 @@ func newReportView(rep *report.Report, files *reportFiles, options PageOptions) 
 	}
 	v.addMetadata(rep.Metadata, files)
 	v.AddedFiles, v.DeletedFiles = files.withStatus(diff.Added), files.withStatus(diff.Deleted)
+	if rep.Counts.Moved > 0 {
+		v.RenamedFiles = files.withStatus(diff.Renamed)
+	}
 	return v
 }
 
@@ -193,10 +196,10 @@ func (f *reportFiles) withStatus(status diff.Status) shortList[sheet.Link] {
 	var links []sheet.Link
 	for _, index := range f.whole.ReadingOrder {
 		if file := f.whole.Files[index]; file.Status == status {
-			links = append(links, f.noteLink(diff.Place{Path: file.Path()}))
+			links = append(links, sheet.Link{Name: fileTitle(file), Address: "#" + fileAnchor(file.Path())})
 		}
 	}
-	list := shorten(links, 6, 200)
+	list := shorten(links, 3, 200)
 	f.linked = slices.Concat(f.linked, list.First, list.Rest)
 	return list
 }

@@ -8,7 +8,7 @@ import { count, number } from "./numbers.js";
 /** @param {Diffs} diffs */
 export function startProgress(diffs) {
   const [inTree, inHeadline] = [element("b", "left"), element("span", "left")];
-  document.querySelector("#ledger h2")?.append(inHeadline);
+  (document.querySelector("#ledger h2 small") ?? document.querySelector("#ledger h2"))?.append(inHeadline);
   const show = () => {
     const { shown, cards } = diffs;
     const left = cards.filter((card) => !card.viewed);
