@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"diffpress/content/ecosystem"
+	"diffpress/content/tree"
 	"diffpress/diff"
 )
 
@@ -94,7 +95,7 @@ func languageOf(releases ...*release) (chosen *language) {
 			}
 		}
 		for _, f := range r.Files {
-			if l := newFile(f).language; l != nil {
+			if l := newFile(&tree.File{Path: strings.Replace(f.Path, ".class", ".java", 1)}).language; l != nil {
 				if count[l]++; count[l] > count[chosen] {
 					chosen = l
 				}
@@ -164,6 +165,10 @@ func (w *walk) compare(s stop) {
 				names = append(names, name)
 			}
 		}
+	}
+	if f := new[0].file; names == nil && s.parent == nil && new[0].kind == module && new[0].target == nil &&
+		f != nil && f.reported != "" && scopes[diff.New].gaps == nil {
+		w.notes.add("No exports were found in " + f.Path + ".")
 	}
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {

@@ -47,6 +47,7 @@ type decl struct {
 	access access
 	owner  []string // the path of what it belongs to, if it is declared outside that
 	parent *decl
+	depth  int   // of parents
 	file   *file // nil for a module that is a folder
 
 	// Offsets: of its first token, its name, its signature and its end.
@@ -103,8 +104,11 @@ const (
 // open returns the declaration with its members read.
 func (d *decl) open() *decl {
 	if load := d.load; load != nil {
-		d.load = nil
-		load()
+		if d.load = nil; d.depth > deepest {
+			d.gaps = []gap{d.file.damage()}
+		} else {
+			load()
+		}
 	}
 	return d
 }
@@ -114,7 +118,7 @@ func (d *decl) open() *decl {
 func (d *decl) declare(k kind, a access, statement run, name token.Piece) *decl {
 	member := &decl{name: name.Text, kind: k, access: a, parent: d, file: d.file, at: name.Start, head: name.Start}
 	member.start, member.end = statement.start(), statement.end()
-	member.headEnd = member.end
+	member.headEnd, member.depth = member.end, d.depth+1
 	d.members = append(d.members, member)
 	return member
 }

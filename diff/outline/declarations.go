@@ -5,12 +5,14 @@ import (
 	"slices"
 
 	"diffpress/diff"
+	"diffpress/diff/role"
 	"diffpress/diff/token"
 )
 
 const (
-	// largestScript is the size past which a script is taken for a bundle, whose names are its sources'.
-	largestScript = 512 << 10
+	// Past these sizes a script is taken for a bundle, whose names are its sources'.
+	largestScript      = 512 << 10
+	largestBuiltScript = 128 << 10 // where its path says that it is built
 	// mostEdits is where a release counts as regenerated. A list of every member would then be no guide.
 	mostEdits = 20_000
 )
@@ -20,7 +22,7 @@ const (
 // Members are read only where the text of their class differs, and down to the given depth.
 func declarations(c *diff.Change, files [2]*file, depth int) []Declaration {
 	f := cmp.Or(files[diff.New], files[diff.Old])
-	if f.language == nil || len(c.Edits) == 0 || c.Minified || f.lexer == token.JavaScript && f.Size > largestScript {
+	if f.language == nil || len(c.Edits) == 0 || c.Minified || f.isBundle() {
 		return nil
 	}
 	var modules [2][]*decl
@@ -36,6 +38,10 @@ func declarations(c *diff.Change, files [2]*file, depth int) []Declaration {
 	}
 	slices.SortStableFunc(found, func(a, b Declaration) int { return cmp.Compare(a.Line, b.Line) })
 	return found
+}
+
+func (f *file) isBundle() bool {
+	return f.lexer == token.JavaScript && (f.Size > largestScript || f.Size > largestBuiltScript && role.BuildOf(f.Path) != "")
 }
 
 func (l *language) differing(parents [2][]*decl, prefix string, depth int) (found []Declaration) {

@@ -216,7 +216,7 @@ func startsName(text string) bool { return text != "" && token.IsWordByte(text[0
 // list returns the items of a group that commas part.
 func (f *file) list(group token.Piece) []run {
 	pieces := f.inside(group)
-	if f.lexer != token.Python && f.lexer != token.Go && f.lexer != token.JavaScript {
+	if f.isTypeScript() || f.lexer == token.Rust || f.lexer == token.Java {
 		pieces = f.angled(pieces)
 	}
 	return pieces.split(",")

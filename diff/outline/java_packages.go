@@ -11,6 +11,8 @@ func javaEntries(r, other *release) (entries []entry) {
 	extension := ".java"
 	if r.sources != nil {
 		extension = ".class"
+	} else if changedFolders(r, other, ".kt", ".scala", ".groovy", ".clj") != nil {
+		r.notes = append(r.notes, "Not read: the sources in other languages than Java, for want of their class files.")
 	}
 	exports, isModule := javaExports(r)
 	otherExports, otherIsModule := javaExports(other)

@@ -299,16 +299,27 @@ func (r *release) within(decls []*decl) *scope {
 		return r.scopeOf(decls[0])
 	}
 	all := &scope{names: map[string]binding{}}
-	for _, d := range decls {
-		s := r.scopeOf(d)
-		s.complete()
-		r.spend(len(s.names))
-		all.addGaps(s.gaps)
-		for name, b := range s.names {
-			if b.access > private {
-				all.bind(name, b.access, b.visible()...)
+	gather := func() {
+		clear(all.names)
+		for _, d := range decls {
+			s := r.scopeOf(d)
+			r.spend(len(s.names))
+			all.addGaps(s.gaps)
+			for name, b := range s.names {
+				if b.access > private {
+					all.bind(name, b.access, b.visible()...)
+				}
 			}
 		}
+	}
+	gather()
+	all.later = func() {
+		for _, d := range decls {
+			r.scopeOf(d).complete()
+		}
+		gather()
+	}
+	for _, d := range decls {
 		if d.target != nil && len(r.follow(d, *d.target)) == 0 || d.kind == imported && d.target == nil {
 			name := d.name
 			if d.target != nil {

@@ -75,7 +75,7 @@ func npmEntries(r *release) (name string, entries map[string]npmEntry) {
 			add(subpath, target)
 		}
 	}
-	return cmp.Or(manifest.Get("name").Text, r.Package.Name), entries
+	return cmp.Or(manifest.Get("name").Text, r.Package.Name, "package"), entries
 }
 
 // exportTargets returns the files of an export, under the conditions that Node and tsc set, in a fixed order.

@@ -26,8 +26,9 @@ func scriptRef(f *file, r run) (named ref, isName bool) {
 
 // onlyString returns the string that is all of a group, if there is one.
 func onlyString(f *file, group token.Piece) token.Piece {
-	if within := f.inside(group); len(within) == 1 && within[0].IsQuoted() {
-		return within[0]
+	if first := f.cursor().Next(token.Piece{End: group.Start + 1}); group.Nesting() > 0 && first.IsQuoted() &&
+		f.cursor().Next(first).End == group.End {
+		return first
 	}
 	return token.Piece{}
 }

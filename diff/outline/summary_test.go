@@ -1,0 +1,114 @@
+package outline_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"diffpress/content/ecosystem"
+	"diffpress/content/tree"
+	"diffpress/diff"
+	"diffpress/diff/outline"
+)
+
+// treeOf takes paths and texts in turn.
+func treeOf(files ...string) *tree.Tree {
+	t := &tree.Tree{}
+	for pair := range slices.Chunk(files, 2) {
+		t.Files = append(t.Files, tree.NewFile(pair[0], tree.Regular, pair[1]))
+	}
+	t.Sort()
+	return t
+}
+
+func findPython(old, new string) outline.Outline {
+	return outline.Find(diff.Compare(treeOf("demo.py", old), treeOf("demo.py", new)))
+}
+
+func TestLikeChangesAreGroupedAndUsedOnesComeFirst(t *testing.T) {
+	found := findPython(
+		"def a(x, *, proxies=None): ...\ndef b(*, proxies=None): ...\ndef c(): ...\ndef d(): ...\ndef e(): ...\n",
+		"def a(x): ...\ndef b(): ...\ndef e(key): ...\n")
+	found.FindUses(treeOf("app.py", "import demo\ndemo.e()\n").Files)
+	var got []string
+	for _, g := range found.Groups() {
+		got = append(got, strings.TrimSpace(g.Subject+" "+g.Text+" "+g.Object))
+	}
+	want := []string{"key now required by demo.e", "proxies removed from 2 functions", "2 names removed from demo"}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+	counts := found.Count(tree.Release{}, tree.Release{})
+	if counts != (outline.Counts{Read: true, Breaking: 5, Used: 1, Importers: 1}) {
+		t.Errorf("got %+v", counts)
+	}
+}
+
+func TestOnlyACompatibleStepIsNamed(t *testing.T) {
+	found := findPython("def a(): ...\n", "\n")
+	for versions, want := range map[string]string{
+		"1.2.3 1.2.4": "patch", "1.2.3 1.3.0": "minor", "v1.2.3 v1.3.0": "minor", "0.2.3 0.2.4": "patch",
+		"1.2.3 2.0.0": "", "0.2.3 0.3.0": "", "0.0.1 0.0.2": "", "1.3.0 1.2.3": "", "1.0.0-rc.1 1.0.0": "",
+		"2024.1.0 2024.2.0": "", " ": "",
+	} {
+		from, to, _ := strings.Cut(versions, " ")
+		npm := tree.Package{Ecosystem: ecosystem.NPM}
+		if got := found.Count(tree.Release{Version: from}, tree.Release{Package: npm, Version: to}).Within; got != want {
+			t.Errorf("%s: got %q, want %q", versions, got, want)
+		}
+	}
+}
+
+func TestMarksKeepTheDifferenceAndShortenTheRest(t *testing.T) {
+	same := strings.Repeat("parameter=None, ", 12)
+	e := outline.Entry{Old: "f(" + same + "proxies=None, last)", New: "f(" + same + "last)"}
+	var marked, shown string
+	for _, part := range e.Marked()[diff.Old] {
+		if shown += part.Text; part.Differs {
+			marked += part.Text
+		}
+	}
+	if !strings.Contains(marked, "proxies") || strings.Contains(marked, "parameter") || len(shown) > len(e.Old)/2 {
+		t.Errorf("marked %q in %q", marked, shown)
+	}
+}
+
+func TestWhatIsNotReadIsNeverCalledUnbroken(t *testing.T) {
+	for name, sides := range map[string][2]*tree.Tree{
+		"Ruby":              {treeOf("a.rb", "def a\nend\n"), treeOf("a.rb", "\n")},
+		"C":                 {treeOf("a.c", "int a;\n"), treeOf("a.c", "\n")},
+		"a compiled module": {treeOf("a.py", "def a(): ...\n"), treeOf("a.so", "\x00")},
+		"a missing entry":   {treeOf("package.json", `{"main":"x"}`, "a.js", "1"), treeOf("package.json", `{"main":"x"}`, "a.js", "2")},
+		"a global script":   {treeOf("index.js", "function a() {}"), treeOf("index.js", "function b() {}")},
+		"a program":         {treeOf("src/main.rs", "pub fn a() {}"), treeOf("src/main.rs", "")},
+		"Kotlin":            {treeOf("A.java", "class A {}", "B.kt", "fun a() {}"), treeOf("A.java", "class A {}", "B.kt", "")},
+	} {
+		if found := outline.Find(diff.Compare(sides[0], sides[1])); found.Notes == nil || found.Entries != nil {
+			t.Errorf("%s: %+v", name, found.Interface)
+		}
+	}
+}
+
+// Each of these would take a reader without bounds for ever, or overflow its stack.
+func TestHostileShapesEndWithANote(t *testing.T) {
+	const n = 3000
+	var chain, stars []string
+	for i := range n {
+		chain = append(chain, fmt.Sprintf("d/_m%d.py", i), fmt.Sprintf("from ._m%d import a\n", i+1))
+		stars = append(stars, fmt.Sprintf("d/m%d.py", i), fmt.Sprintf("from .m%d import *\nx%d = 1\n", (i+1)%n, i))
+	}
+	for name, files := range map[string][]string{
+		"a chain of imports": append(chain, "d/__init__.py", "from ._m0 import a\n"),
+		"a ring of stars":    append(stars, "d/__init__.py", "from .m0 import *\n"),
+		"nested wrappers":    {"index.js", strings.Repeat("(function(){", n) + strings.Repeat("})()", n)},
+		"nested namespaces":  {"index.d.ts", strings.Repeat("export namespace a {", n) + "const x" + strings.Repeat("}", n)},
+		"nested modules":     {"src/lib.rs", strings.Repeat("pub mod a {", n) + strings.Repeat("}", n)},
+	} {
+		changed := slices.Clone(files)
+		changed[len(files)-1] = strings.Replace(changed[len(files)-1], "const x", "const y", 1) + "\n\n"
+		if found := outline.Find(diff.Compare(treeOf(files...), treeOf(changed...))); found.Notes == nil || found.Entries != nil {
+			t.Errorf("%s: %+v", name, found.Interface)
+		}
+	}
+}
