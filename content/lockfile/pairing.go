@@ -3,6 +3,7 @@ package lockfile
 import (
 	"maps"
 	"slices"
+	"sort"
 	"strings"
 
 	"diffpress/content/ecosystem"
@@ -52,7 +53,7 @@ type pairing struct {
 }
 
 // pairUp returns the forerunner of each version that came, or nil, and the versions that left with no
-// successor. Each kinship sorts its keys and searches by version, so it costs O(n log n) in their number.
+// successor. Each kinship groups by key and searches by version, so it costs O(n log n) in the keys.
 func pairUp(olds, came []dependency, left func(dependency) bool) (from []*dependency, removed []dependency) {
 	p := pairing{olds: olds, came: came, from: make([]*dependency, len(came))}
 	for _, d := range olds {
@@ -62,9 +63,19 @@ func pairUp(olds, came []dependency, left func(dependency) bool) (from []*depend
 		if !slices.Contains(p.from, nil) {
 			break
 		}
-		oldsBy, cameBy := groups(olds, kin), groups(came, kin)
-		for _, key := range sortedKeys(cameBy) {
-			p.pair(oldsBy[key], cameBy[key], kin.goneOnly)
+		oldsBy, cameBy, offers := groups(olds, kin), groups(came, kin), map[int][]int{}
+		for key, group := range cameBy {
+			p.offer(oldsBy[key], group, kin.goneOnly, offers)
+		}
+		for i, offered := range offers { // a version that several packages need may have an offer from each
+			slices.Sort(offered)
+			if free := p.freeAmong(offered); len(free) > 0 {
+				offered = free
+			}
+			offers[i] = []int{p.nearest(offered, came[i])}
+		}
+		for i, chosen := range offers {
+			p.from[i], p.free[chosen[0]] = &olds[chosen[0]], false
 		}
 	}
 	for i, d := range olds {
@@ -88,29 +99,31 @@ func groups(entries []dependency, kin kinship) map[string][]int {
 	return by
 }
 
-// pair prefers the versions that left, and takes them in order if as many came. Otherwise
-// each new version follows the highest one up to it, else the lowest.
-func (p *pairing) pair(olds, came []int, goneOnly bool) {
+// offer names a forerunner for each of a group's new versions that has none. It prefers
+// the versions that left, and takes them in order if as many came.
+func (p *pairing) offer(olds, came []int, goneOnly bool, offers map[int][]int) {
 	came = slices.DeleteFunc(came, func(i int) bool { return p.from[i] != nil })
-	free := slices.DeleteFunc(slices.Clone(olds), func(i int) bool { return !p.free[i] })
+	free := p.freeAmong(olds)
 	if len(free) > 0 || goneOnly {
 		olds = free
 	}
-	if len(olds) == 0 {
-		return
-	}
 	for at, i := range came {
-		if len(free) != len(came) {
-			at, _ = slices.BinarySearchFunc(olds, p.came[i], func(old int, d dependency) int {
-				if compareVersions(p.olds[old], d) > 0 {
-					return 1
-				}
-				return -1
-			})
-			at = max(at-1, 0)
+		if len(free) == len(came) {
+			offers[i] = append(offers[i], free[at])
+		} else if len(olds) > 0 {
+			offers[i] = append(offers[i], p.nearest(olds, p.came[i]))
 		}
-		p.from[i], p.free[olds[at]] = &p.olds[olds[at]], false
 	}
+}
+
+func (p *pairing) freeAmong(olds []int) []int {
+	return slices.DeleteFunc(slices.Clone(olds), func(i int) bool { return !p.free[i] })
+}
+
+// nearest returns the highest of the old versions up to d's, else the lowest.
+func (p *pairing) nearest(olds []int, d dependency) int {
+	above := sort.Search(len(olds), func(at int) bool { return compareVersions(p.olds[olds[at]], d) > 0 })
+	return olds[max(above-1, 0)]
 }
 
 func compareVersions(a, b dependency) int {

@@ -8,14 +8,16 @@ import (
 	"diffpress/content/tree"
 )
 
-// parsePDM reads pdm.lock, formats 3 and 4.
+// parsePDM reads pdm.lock, formats 1 to 4.
 func parsePDM(text string, _ state) ([]dependency, error) {
 	lock, err := decode(document.TOML, text)
 	if err != nil {
 		return nil, err
 	}
 	metadata := lock.table("metadata")
-	metadata.major("lock_version", 3, 4)
+	if metadata.has("lock_version") || !metadata.has("content_hash") {
+		metadata.major("lock_version", 1, 4)
+	}
 	var dependencies []dependency
 	var unfinished error
 	for _, entry := range lock.listedEntries("package") {

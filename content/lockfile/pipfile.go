@@ -15,7 +15,9 @@ func parsePipfile(text string, _ state) ([]dependency, error) {
 		return nil, err
 	}
 	meta := lock.table("_meta")
-	meta.major("pipfile-spec", 3, 6)
+	if meta.has("pipfile-spec") || !meta.has("sources") {
+		meta.major("pipfile-spec", 1, 6)
+	}
 	indexes := map[string]string{} // by name; the first one also has none
 	for i, source := range meta.list("sources") {
 		if indexes[source.text("name")] = withoutVariables(source.text("url")); i == 0 {

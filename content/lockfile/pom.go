@@ -61,7 +61,10 @@ func (r *reactor) load(name string) (*document.Node, error) {
 	if r.files[name] = nil; errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err == nil {
-		r.files[name], err = decodePOM(text)
+		var root *document.Node
+		if root, err = decodePOM(text); err == nil {
+			r.files[name] = root
+		}
 	}
 	return r.files[name], inFile(name, err)
 }
@@ -86,10 +89,10 @@ func (r *reactor) chain(name string) (document.POM, error) {
 		}
 		name = pomPath(name, cmp.Or(place.Text, ".."))
 		root, err := r.load(name)
-		if err != nil {
+		if err != nil && !strings.HasPrefix(name, "../") { // what lies above may be no part of the repository
 			return nil, err
 		}
-		if root == nil || !document.IsParent(parent, root) {
+		if err != nil || root == nil || !document.IsParent(parent, root) {
 			break
 		}
 		pom = append(pom, root)
