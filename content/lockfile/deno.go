@@ -2,6 +2,7 @@ package lockfile
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"diffpress/content/document"
@@ -33,6 +34,7 @@ func parseDeno(text string, _ state) ([]dependency, error) {
 		}
 		dependencies = append(dependencies, entry.vetted(d))
 	}
+	dependencies = append(dependencies, unmetNeeds(dependencies)...)
 	specifiers := sections.table("specifiers")
 	for key, entry := range sections.table("jsr").entries() {
 		d := denoPackage("jsr:", key)
@@ -62,6 +64,22 @@ func parseDeno(text string, _ state) ([]dependency, error) {
 		project(folder, member)
 	}
 	return dependencies, *lock.fault
+}
+
+// unmetNeeds returns a remark for each package that needs one which has no entry.
+func unmetNeeds(dependencies []dependency) (remarks []dependency) {
+	locked := map[string]bool{}
+	for _, d := range dependencies {
+		for _, node := range d.nodes {
+			locked[node] = true
+		}
+	}
+	for _, d := range dependencies {
+		if at := slices.IndexFunc(d.needs, func(node string) bool { return !locked[node] }); at >= 0 {
+			remarks = append(remarks, newRemark(d.Package.Name, "it needs a package that the file does not hold", d.needs[at]))
+		}
+	}
+	return remarks
 }
 
 // denoPackage reads "name@version", which may go on with "_" and the peers that it was resolved with.

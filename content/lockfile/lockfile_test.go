@@ -162,3 +162,21 @@ func TestACutFileNeverReadsAsOtherChanges(t *testing.T) {
 		}
 	}
 }
+
+// BenchmarkGraph reads a lock file in which each of 500 direct dependencies brings in all 5,000 packages.
+func BenchmarkGraph(b *testing.B) {
+	var packages, direct strings.Builder
+	for i := range 5000 {
+		fmt.Fprintf(&packages, `,"node_modules/p%d": {"version": "1.0.0", "dependencies": {"p%d": "*", "p%d": "*", "p%d": "*"}}`,
+			i, (i+1)%5000, i*7%5000, i*31%5000)
+		if i%10 == 0 {
+			fmt.Fprintf(&direct, `,"p%d": "*"`, i)
+		}
+	}
+	text := `{"lockfileVersion": 3, "packages": {"": {"dependencies": {` + direct.String()[1:] + `}}` + packages.String() + "}}"
+	for b.Loop() {
+		if got := must(readText("package-lock.json", text))[1].use; got.More != 497 {
+			b.Fatalf("got %+v", got)
+		}
+	}
+}

@@ -35,14 +35,25 @@ func workspace(name string, entry table, resolve resolver) []dependency {
 	}
 }
 
+// These bound the cost of resolving one name, well above what real trees need.
+const (
+	longestPlace = 512
+	mostFolders  = 16
+)
+
 // nearest resolves a name as Node does: in the nearest folder, from place upwards, that has it.
 // The key of a package is that of its parent, the joint, and its name.
 func nearest(packages table, place, joint string) resolver {
-	const longestPlace = 1024 // each name costs the square of this
+	var folders []string
+	for at := place; at != "." && at != "/" && len(at) < longestPlace && len(folders) < mostFolders; at = path.Dir(at) {
+		if packages.has(at) {
+			folders = append(folders, at+"/"+joint)
+		}
+	}
 	return func(name string, _ table) string {
-		for at := place; at != "." && at != "/" && len(at) < longestPlace; at = path.Dir(at) {
-			if key := at + "/" + joint + name; !strings.HasPrefix(path.Base(at), "@") && packages.has(key) {
-				return key
+		for _, folder := range folders {
+			if packages.has(folder + name) {
+				return folder + name
 			}
 		}
 		return joint + name

@@ -37,7 +37,8 @@ func parsePackageLock(text string, _ state) ([]dependency, error) {
 			continue
 		}
 		// npm writes only flags for an optional peer that it did not install.
-		if entry.Exists() && !slices.ContainsFunc(entry.Children, func(n *document.Node) bool { return n.Kind != document.Bool }) {
+		isData := func(n *document.Node) bool { return n.Kind != document.Bool }
+		if entry.Exists() && !slices.ContainsFunc(entry.Children, isData) {
 			continue
 		}
 		d := named(cmp.Or(entry.text("name"), place[at+len(nodeModules):]), entry.text("version"))
@@ -84,7 +85,7 @@ func alterations(name string, entry table) (remarks []dependency) {
 // appendNested reads format 1, in which a version may also be an alias or an address.
 // Above are the folders that enclose parent's own, the outermost first.
 func appendNested(dependencies []dependency, parent table, place string, above []table) []dependency {
-	folders := append(slices.Clip(above), parent.table("dependencies"))
+	folders := append(slices.Clip(above[max(0, len(above)-mostFolders):]), parent.table("dependencies"))
 	for name, entry := range parent.table("dependencies").entries() {
 		d := named(name, entry.required("version", name))
 		if alias, is := strings.CutPrefix(d.Version, "npm:"); is {

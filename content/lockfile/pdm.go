@@ -20,6 +20,7 @@ func parsePDM(text string, _ state) ([]dependency, error) {
 	}
 	var dependencies []dependency
 	var unfinished error
+	pinned := map[string]bool{} // a version recurs for each set of extras
 	for _, entry := range lock.listedEntries("package") {
 		d := tomlPackage(entry)
 		repository := cmp.Or(entry.text("git"), entry.text("hg"), entry.text("svn"), entry.text("bzr"))
@@ -35,7 +36,10 @@ func parsePDM(text string, _ state) ([]dependency, error) {
 			}
 		}
 		// Before format 4.3 the files stand apart, under "name version".
-		olderFiles := metadata.table("files").list(d.Package.Name + " " + d.Version)
+		var olderFiles []table
+		if key := d.Package.Name + " " + d.Version; !pinned[key] {
+			olderFiles, pinned[key] = metadata.table("files").list(key), true
+		}
 		for _, file := range append(entry.list("files"), olderFiles...) {
 			d.pin(fileName(file), file.text("hash"))
 		}

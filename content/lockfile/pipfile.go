@@ -18,7 +18,7 @@ func parsePipfile(text string, _ state) ([]dependency, error) {
 	if meta.has("pipfile-spec") || !meta.has("sources") {
 		meta.major("pipfile-spec", 1, 6)
 	}
-	indexes := map[string]string{} // by name; the first one also has none
+	indexes := map[string]string{"": ""} // by name; the first one is also the default
 	for i, source := range meta.list("sources") {
 		if indexes[source.text("name")] = withoutVariables(source.text("url")); i == 0 {
 			indexes[""] = indexes[source.text("name")]
@@ -44,7 +44,10 @@ func parsePipfile(text string, _ state) ([]dependency, error) {
 			case !pinned:
 				d.floats(`it is not pinned with "=="`)
 			default:
-				d.comesFromIndex(indexes[entry.text("index")])
+				address, known := indexes[entry.text("index")]
+				if d.comesFromIndex(address); !known {
+					entry.fail(`its index is not among the "sources"`)
+				}
 			}
 			for _, hash := range entry.texts("hashes") {
 				d.pin("", hash)
