@@ -9,7 +9,7 @@ import (
 // A POM is a Maven project's root element, followed by those of its parents, the nearest first.
 type POM []*Node
 
-// MostPOMs bounds a project with its parents. Real ones have up to about seven.
+// MostPOMs bounds a project with its parents.
 const MostPOMs = 16
 
 // Get returns the nearest project's value, and the index of that project.
@@ -31,7 +31,7 @@ func IsParent(parent, project *Node) bool {
 	return same("groupId") && same("artifactId") && same("version")
 }
 
-// longestExpansion is several times the longest real coordinate or address.
+// longestExpansion leaves ample room for a coordinate or an address.
 const longestExpansion = 1024
 
 // Expander returns a function that replaces each ${name} as Maven does: by a property of the given profiles or

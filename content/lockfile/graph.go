@@ -23,7 +23,7 @@ func newProject(workspace string, scope tree.Scope, needs []string) dependency {
 const (
 	mostThrough = 3
 	// mostSteps bounds the search for who brings in what, which is one walk of the graph for each direct
-	// dependency. The largest real files take about a third of it. Past it, Through stays empty.
+	// dependency. It allows for 2,000 of those and 30,000 edges. Past it, Through stays empty.
 	mostSteps = 60_000_000
 )
 

@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	largestPOM      = 8 << 20 // the largest real ones, which are BOMs, have about a tenth of this
+	largestPOM      = 8 << 20
 	mostRelocations = 8
 )
 
