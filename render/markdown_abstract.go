@@ -37,7 +37,8 @@ type Abstract struct {
 
 // A RepeatedEdit is a rule that explains many lines.
 type RepeatedEdit struct {
-	Summary string
+	Summary string // whole, since a fold has already cut it around the difference
+	Legend  string
 	Lines   int
 }
 
@@ -69,7 +70,7 @@ func NewAbstract(r *report.Report) *Abstract {
 
 	for _, f := range r.Folds {
 		if f.Recurring && len(a.Edits) < abstractEdits {
-			a.Edits = append(a.Edits, RepeatedEdit{clip(f.Summary, 0), f.Lines})
+			a.Edits = append(a.Edits, RepeatedEdit{strings.Clone(Visible(f.Summary)), f.Legend(), f.Lines})
 		} else if f.Recurring {
 			a.MoreEdits++
 		}

@@ -48,7 +48,11 @@ func (d Digest) describePair(document *part, pair *Entry, alone bool) {
 
 	edits := section.section(title("Repeated edits"), "")
 	for _, edit := range pair.Abstract.Edits {
-		edits.add(forEdits, 1, "repeated edit", fmt.Sprintf("- %s (%s)\n", codeSpan(edit.Summary), Count(edit.Lines, "line")))
+		note := Count(edit.Lines, "line")
+		if edit.Legend != "" {
+			note += "; " + strings.ReplaceAll(edit.Legend, "$", `\$`) // two of them would be read as mathematics
+		}
+		edits.add(forEdits, 1, "repeated edit", fmt.Sprintf("- %s (%s)\n", codeSpan(edit.Summary), note))
 	}
 	if pair.Abstract.MoreEdits > 0 {
 		edits.add(forEdits, pair.Abstract.MoreEdits, "repeated edit", fmt.Sprintf("- and %s more, left out here\n", Number(pair.Abstract.MoreEdits)))

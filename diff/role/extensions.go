@@ -28,7 +28,8 @@ var fileTypes = sync.OnceValue(func() map[string]fileType {
 	for keys, t := range map[string]fileType{
 		".py .pyw .pyx .pxd .gyp .gypi /python": program(token.Python),
 		".js .mjs .cjs .jsx /node /deno /bun":   program(token.JavaScript),
-		".ts .mts .cts .tsx":                    program(token.TypeScript),
+		".ts .mts .cts":                         program(token.TypeScript),
+		".tsx":                                  program(token.TSX),
 		".go":                                   program(token.Go),
 		".rs":                                   program(token.Rust),
 		".rb .gemspec .rake .ru gemfile rakefile /ruby": program(token.Ruby),
@@ -60,9 +61,10 @@ var fileTypes = sync.OnceValue(func() map[string]fileType {
 
 		".html .htm": {lexed: token.HTML},
 		".css":       {lexed: token.CSS},
-		".cs .php .swift .dart .proto .scss .less .sol .m .mm": {lexed: token.Slashed},
-		".cfg .ini .conf .cmake .mk .pl .pm .r .nix":           {lexed: token.Hashed},
-		"dockerfile makefile cmakelists.txt":                   {lexed: token.Hashed},
+		".cs .php .swift .dart .proto .scss .less .sol .m .mm":  {lexed: token.Slashed},
+		".cfg .ini .conf .cmake .pl .pm .r .nix":                {lexed: token.Hashed},
+		"dockerfile cmakelists.txt":                             {lexed: token.Hashed},
+		".mk .mak makefile gnumakefile makefile.am makefile.in": {lexed: token.Make},
 
 		".md .markdown":    {lexed: token.Markdown, role: Doc},
 		".mdx":             {role: Doc},

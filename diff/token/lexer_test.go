@@ -107,6 +107,8 @@ var samples = []struct{ path, want string }{
 	{"a.sh", "cat ¿<<Es«\na\\\nE»\n# c"},
 
 	{"a.yml", "m«a»: b \"c\n  - 'd\nm«e»: [s«'#'», f#] c«# c»\nm«g»:\n- !t s«>-\n # h»\nc«# c»"},
+	{"a.tsx", "f = <T,>(a) => <m«A»<T> b>s«/*»</m«A»> c«// c»"},
+	{"Makefile", "c«# c»\nall:\n\t# a\ndefine b\n# b\nendef\n# d \\\ne\n"},
 	{"a.c", "c«// a \\ \nrun();»\n#error it s«'s»\nc«// c»"},
 	{"a.c", "/* a ¿*\\\n/ run(); /* */"},
 	{"a.c", "#include ¿<a/*b>\nrun(); */"},
