@@ -3,6 +3,7 @@ package web
 import (
 	"html/template"
 	"slices"
+	"strings"
 
 	"diffpress/diff"
 	"diffpress/diff/fold"
@@ -28,7 +29,17 @@ type reportRule struct {
 	Lines  [5]int `json:"example"` // the card, then the start and end of its old lines and of its new ones
 	Sites  []int  `json:"sites"`   // card, side and line of each
 
-	Example template.HTML `json:"-"`
+	Wildcards []string      `json:"wildcards,omitempty"`
+	Example   template.HTML `json:"-"`
+}
+
+// Marked returns one side of the rule with its wildcards marked, so that a literal $1 does not pass for one.
+func (r reportRule) Marked(text string) template.HTML {
+	var marks []string
+	for _, name := range slices.Backward(r.Wildcards) {
+		marks = append(marks, name, "<var>"+name+"</var>")
+	}
+	return template.HTML(strings.NewReplacer(marks...).Replace(template.HTMLEscapeString(text)))
 }
 
 func ruleAnchor(rule fold.Fold) string { return "rule-" + rule.ID }
@@ -45,7 +56,7 @@ func (f *reportFiles) addRules() {
 		rule := reportRule{
 			ID: ruleAnchor(edit), Before: render.Visible(edit.Before), After: render.Visible(edit.After),
 			Lines: [5]int{card.position, old.Start, old.End, new.Start, new.End},
-			Sites: make([]int, 0, 3*len(edit.Sites)),
+			Sites: make([]int, 0, 3*len(edit.Sites)), Wildcards: edit.Wildcards,
 		}
 		files := 0
 		for at, site := range edit.Sites {

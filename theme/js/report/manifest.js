@@ -42,6 +42,7 @@ import { byId } from "./dom.js";
  * @property {string} id its anchor
  * @property {string} before
  * @property {string} after
+ * @property {string[]} [wildcards] the names in those two that stand for other text
  * @property {string} spread its count of sites and files, in words
  * @property {[file: number, oldStart: number, oldEnd: number, newStart: number, newEnd: number]} example lines
  * @property {number[]} sites three numbers each: file, side, line

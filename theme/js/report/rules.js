@@ -62,8 +62,10 @@ async function drawExample(diffs, { example: [file, ...lines] }) {
  * The same elements as templates/report/rules.html.
  * @param {Rule} rule
  */
-function drawRule({ id, before, after, spread }) {
-  const [old, now] = [element("del", "", before), element("ins", "", after)];
+function drawRule({ id, before, after, spread, wildcards = [] }) {
+  const marked = (/** @type {string} */ text) =>
+    text.split(/(\$\d+…?)/).map((part) => (wildcards.includes(part) ? element("var", "", part) : part));
+  const [old, now] = [element("del", "", ...marked(before)), element("ins", "", ...marked(after))];
   const edit = !before ? [now, " added"] : after ? [old, " → ", now] : [old, " removed"];
   const sites = element("details", "", element("summary", "", spread));
   return Object.assign(element("div", "rule", element("pre", "edit", ...edit), sites), { id });
