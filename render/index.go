@@ -4,6 +4,7 @@ import (
 	"io"
 
 	"diffpress/content/tree"
+	"diffpress/diff/origin"
 	"diffpress/diff/report"
 	"diffpress/diff/signal"
 )
@@ -63,6 +64,7 @@ func IndexJSON(w io.Writer, index Index) error {
 		pairJSON
 		Lines        *report.Lines   `json:"lines,omitempty"`
 		Signals      []signal.Signal `json:"signals,omitzero"` // without their evidence
+		Origin       *origin.Summary `json:"origin,omitempty"`
 		Page         string          `json:"page,omitempty"`
 		Error        string          `json:"error,omitempty"`
 		HashConflict bool            `json:"hash_conflict,omitempty"`
@@ -74,6 +76,7 @@ func IndexJSON(w io.Writer, index Index) error {
 		if entry.Failure != nil {
 			out.Error, out.HashConflict = entry.Failure.Cause, entry.Failure.HashConflict
 		} else {
+			out.Origin = entry.Origin
 			out.Lines, out.Signals = &entry.Lines, []signal.Signal{}
 		}
 		for _, s := range entry.Signals {

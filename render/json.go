@@ -11,6 +11,7 @@ import (
 	"diffpress/diff/fold"
 	"diffpress/diff/lines"
 	"diffpress/diff/meta"
+	"diffpress/diff/origin"
 	"diffpress/diff/outline"
 	"diffpress/diff/report"
 	"diffpress/diff/signal"
@@ -29,6 +30,7 @@ type reportJSON struct {
 	MetadataNotes  []string           `json:"metadata_notes"`
 	Interface      []outline.Entry    `json:"interface"`
 	InterfaceNotes []string           `json:"interface_notes"`
+	Origin         *origin.Result     `json:"origin,omitempty"`
 	Unpacked       sidesOf[meta.Size] `json:"unpacked"`
 	Changelog      *meta.Changelog    `json:"changelog,omitempty"`
 	Folds          []foldJSON         `json:"folds"`
@@ -54,6 +56,7 @@ type pairJSON struct {
 	To      sideJSON       `json:"to"`
 	Breaks  outline.Counts `json:"interface_counts,omitzero"`
 	Use     tree.Use       `json:"use,omitzero"`
+	Links   origin.Links   `json:"links,omitzero"`
 	Review  *report.Review `json:"review,omitempty"`
 
 	Binaries *report.Binaries `json:"binaries,omitempty"`
@@ -74,6 +77,7 @@ func newPairJSON(s report.Summary) pairJSON {
 	}
 	pair := pairJSON{Package: s.Package, From: side(s.From), To: side(s.To), Breaks: s.Breaks, Use: s.Use,
 		Review: s.Review, Binaries: s.Binaries}
+	pair.Links = s.Links
 	if s.From.Package != s.Package && s.From.Package != (tree.Package{}) {
 		pair.From.Package = &s.From.Package
 	}
@@ -121,6 +125,7 @@ func JSON(w io.Writer, r *report.Report) error {
 		Signals: neverNull(r.Signals), Metadata: neverNull(r.Metadata.Changes),
 		MetadataNotes: neverNull(r.Metadata.Notes),
 		Unpacked:      sidesOf[meta.Size]{r.Metadata.OldSize, r.Metadata.NewSize}, Changelog: r.Metadata.Changelog,
+		Origin:    r.AgainstCommit,
 		Interface: neverNull(r.Interface.Entries), InterfaceNotes: neverNull(r.Interface.Notes),
 	}
 	out.Folds, out.Files = newFoldsJSON(r), newFilesJSON(r)

@@ -17,6 +17,7 @@ import (
 	"diffpress/cmd/internal/progress"
 	"diffpress/cmd/internal/site"
 	"diffpress/content/cache"
+	"diffpress/content/git"
 	"diffpress/content/manifest"
 	"diffpress/content/registry"
 	"diffpress/content/review"
@@ -92,7 +93,7 @@ func (f *sourceFlags) newPlanner(m *manifest.Manifest, remember bool, log *progr
 	}
 	identities := plan.NewIdentities(m.Limits.Archive, f.jobs)
 	store, err := openCache()
-	if err != nil && slices.ContainsFunc(m.Entries, needsRegistry) {
+	if err != nil && slices.ContainsFunc(m.Entries, needsCache) {
 		return nil, err
 	}
 	if project, err := filepath.Abs(m.Dir); err == nil && store != nil && remember {
@@ -104,7 +105,12 @@ func (f *sourceFlags) newPlanner(m *manifest.Manifest, remember bool, log *progr
 		Registries: m.Registries, Offline: f.offline, UserAgent: "diffpress/" + programVersion(),
 		Limits: m.Limits.Registry,
 	})
+	stall, err := client.Stall()
+	if err != nil {
+		return nil, usageError{err}
+	}
 	return &plan.Planner{
+		Git:      &git.Client{Cache: store, Offline: f.offline, Env: os.Environ(), Stall: stall},
 		Registry: client, Identities: identities, Limits: m.Limits.Archive, Reviews: reviews, Log: log,
 	}, nil
 }
@@ -125,8 +131,11 @@ func (f *sourceFlags) plan(
 	return use(site.NewWorkers(planner, f.jobs, log), planned)
 }
 
-// needsRegistry is false for files on disk, which can be compared even where there is no folder for a cache.
-func needsRegistry(entry manifest.Entry) bool {
+// needsCache is false for files on disk, which can be compared even where there is no folder for a cache.
+func needsCache(entry manifest.Entry) bool {
+	if origin := entry.Options.Origin; origin.Wanted() && !origin.IsLocal() {
+		return true
+	}
 	switch source := entry.Source.(type) {
 	case manifest.Pair:
 		return source.To.Path == "" || source.From.Path == "" && !source.From.IsNone()

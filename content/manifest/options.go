@@ -14,7 +14,8 @@ type Options struct {
 	Accept  []Acceptance // only for a Pair of fixed versions
 	Patches bool         // write changes.patch
 	Context bool         // let readers expand unchanged lines
-	Inside  bool         // open changed binaries
+	Origin  Origin
+	Inside  bool // open changed binaries
 }
 
 // DefaultOptions apply where neither the manifest nor a flag says otherwise.
@@ -26,6 +27,7 @@ var siteOptionKeys = []key{
 	{"patches", flagShape, "Whether to write changes.patch beside each page. True unless set."},
 	{"context", flagShape, "Whether readers can expand unchanged lines. True unless set."},
 	{"inside", flagShape, "Whether to open changed archives, compressed files and compiled code. True unless set."},
+	{"origin", originShape, "Whether, or where, to compare each new release with its commit. False unless set."},
 }
 
 var entryOptionKeys = []key{
@@ -35,6 +37,7 @@ var entryOptionKeys = []key{
 	{"patches", flagShape, "Whether to write changes.patch for this entry."},
 	{"context", flagShape, "Whether readers can expand unchanged lines in this entry."},
 	{"inside", flagShape, "Whether to open this entry's changed binaries."},
+	{"origin", originShape, "Whether, or where, to compare this entry's new release with its commit."},
 }
 
 // options reads the site's options over the defaults, or an entry's over the site's.
@@ -45,6 +48,7 @@ func (r *reader) options(f fields, outer Options) Options {
 		Accept:  r.acceptances(f.get("accept")),
 		Patches: r.flag(f.get("patches"), outer.Patches),
 		Context: r.flag(f.get("context"), outer.Context),
+		Origin:  r.origin(f.get("origin"), outer.Origin),
 		Inside:  r.flag(f.get("inside"), outer.Inside),
 	}
 }
@@ -53,6 +57,7 @@ func (r *reader) options(f fields, outer Options) Options {
 func (o *Options) AddFlags(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&o.Exclude, "exclude", nil,
 		"set aside the files that match `GLOB`; they are still counted and scanned")
+	o.Origin.addFlags(flags)
 	flags.BoolVar(&o.Inside, "inside", true, "open changed archives, compressed files and compiled code")
 }
 
@@ -68,6 +73,7 @@ func (o Options) With(other Options) Options {
 	o.Patches = o.Patches || other.Patches
 	o.Context = o.Context || other.Context
 	o.Inside = o.Inside || other.Inside
+	o.Origin = o.Origin.or(other.Origin)
 	return o
 }
 

@@ -22,6 +22,7 @@ const (
 	limitsShape
 	entriesShape
 	acceptShape
+	originShape
 )
 
 type object = map[string]any
@@ -67,6 +68,10 @@ func (s shape) schema(signals []string) object {
 		return objectSchema(keys, signals)
 	case limitsShape:
 		return objectSchema(limitKeys, signals)
+	case originShape:
+		origin := objectSchema(originKeys, signals)
+		origin["type"] = []string{"boolean", "object"}
+		return origin
 	case entriesShape:
 		entry := objectSchema(entryKeys, signals)
 		entry["dependencies"] = object{

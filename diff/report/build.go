@@ -6,6 +6,7 @@ import (
 	"diffpress/diff/fold"
 	"diffpress/diff/inside"
 	"diffpress/diff/meta"
+	"diffpress/diff/origin"
 	"diffpress/diff/outline"
 	"diffpress/diff/parallel"
 	"diffpress/diff/signal"
@@ -18,7 +19,8 @@ type Options struct {
 	Notes   string
 	Accept  []signal.Acceptance
 	Inside  inside.Options
-	Uses    []*tree.File // the user's own code
+	Origin  *origin.Request // nil unless the release is to be compared with its commit
+	Uses    []*tree.File    // the user's own code
 }
 
 // Build compares two trees. For a new dependency, old is the zero Tree.
@@ -41,7 +43,7 @@ func Build(old, new *tree.Tree, options Options) (*Report, error) {
 		func() {
 			builds = made.Trace()
 			opened = inside.Open(comparison, options.Inside)
-			found := signal.Found{Builds: builds, Opened: opened}
+			found := signal.Found{Builds: builds, Opened: opened, Strays: r.addOrigin(comparison, made, options.Origin)}
 			r.Signals, err = signal.Find(comparison, r.Metadata, found, options.Accept)
 		},
 	)

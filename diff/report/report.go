@@ -7,6 +7,7 @@ import (
 	"diffpress/diff"
 	"diffpress/diff/fold"
 	"diffpress/diff/meta"
+	"diffpress/diff/origin"
 	"diffpress/diff/outline"
 	"diffpress/diff/record"
 	"diffpress/diff/role"
@@ -31,6 +32,8 @@ type Report struct {
 	// files, folds and their ledger, and is nil if no binary changed or none is to be opened.
 	Inside *Report
 
+	AgainstCommit *origin.Result // nil unless it was asked for
+
 	ReviewCommand string // for a shell: records the whole pair as read
 }
 
@@ -48,6 +51,9 @@ type Summary struct {
 	Binaries *Binaries `json:",omitempty"` // as Report.Inside, of which it is the sum
 
 	RepeatedEdits int // the recurring folds, each of which is read once
+
+	Links  origin.Links    `json:",omitzero"`
+	Origin *origin.Summary `json:",omitempty"` // of AgainstCommit
 
 	Use    tree.Use `json:",omitzero"`  // what a lock file says of the package
 	Review *Review  `json:",omitempty"` // nil unless there is a reviews file, or the run fails on unreviewed pairs

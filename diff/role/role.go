@@ -57,6 +57,9 @@ func isNotice(name string) bool {
 	if isOneOf(strings.ToLower(stem), "readme", "license", "licence") {
 		return true
 	}
+	if token.HasAnySuffix(stem, "-LICENSE", "-NOTICE") {
+		return true
+	}
 	return (isText || stem == strings.ToUpper(stem)) && isOneOf(title, "readme", "license", "licence", "copying",
 		"notice", "authors", "contributors", "changelog", "changes", "history", "news")
 }

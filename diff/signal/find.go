@@ -11,6 +11,7 @@ import (
 	"diffpress/diff"
 	"diffpress/diff/inside"
 	"diffpress/diff/meta"
+	"diffpress/diff/origin"
 	"diffpress/diff/parallel"
 	"diffpress/diff/trace"
 )
@@ -19,6 +20,7 @@ import (
 type Found struct {
 	Builds []*trace.Build // as the comparison's changes
 	Opened *inside.Opened
+	Strays []origin.Stray
 }
 
 // Find returns the signals of a pair, high ones first. It reads the changed text once, and
@@ -34,7 +36,7 @@ func Find(c *diff.Comparison, declared meta.Comparison, found Found, accepted []
 		}
 	}
 	r := newRelease(c, declared)
-	r.builds, r.opened = found.Builds, found.Opened
+	r.builds, r.opened, r.strays = found.Builds, found.Opened, found.Strays
 	var inCode, inBinaries, others []finding
 	var failures [2]error
 	parallel.Do(
@@ -55,6 +57,7 @@ func Find(c *diff.Comparison, declared meta.Comparison, found Found, accepted []
 var checks = []func(*release) []finding{
 	(*release).installHooks,
 	(*release).startupFiles,
+	(*release).notInRepository,
 	(*release).dependencies,
 	(*release).checksums,
 	(*release).anomalies,
@@ -73,6 +76,7 @@ type release struct {
 	declared meta.Comparison
 	builds   []*trace.Build
 	opened   *inside.Opened
+	strays   []origin.Stray
 	changed  map[string]*diff.Change // by new path
 	first    bool                    // there is no old version: the package is a new dependency
 }

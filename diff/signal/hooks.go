@@ -132,13 +132,20 @@ func (h *hookReview) backend(folder string) {
 	}
 }
 
-func (h *hookReview) setupScript() {
-	const name = "setup.py"
-	eco := cmp.Or(h.New.Package.Ecosystem, ecosystem.Local)
-	isWheel := slices.ContainsFunc(h.New.Files, func(file *tree.File) bool {
+const setupScript = "setup.py"
+
+// runsSetupScript reports whether the new release is a source archive that is installed by its setup.py.
+func (r *release) runsSetupScript() bool {
+	eco := cmp.Or(r.New.Package.Ecosystem, ecosystem.Local)
+	isWheel := slices.ContainsFunc(r.New.Files, func(file *tree.File) bool {
 		return strings.HasSuffix(file.Path, ".dist-info/WHEEL") && strings.Count(file.Path, "/") == 1
 	})
-	if h.New.File(name) == nil || isWheel || eco != ecosystem.PyPI && eco != ecosystem.Local {
+	return r.New.File(setupScript) != nil && !isWheel && (eco == ecosystem.PyPI || eco == ecosystem.Local)
+}
+
+func (h *hookReview) setupScript() {
+	const name = setupScript
+	if !h.runsSetupScript() {
 		return
 	}
 	switch change := h.changed[name]; {

@@ -37,12 +37,13 @@ const (
 	SizeJump         = "size-jump"
 	Publisher        = "publisher"
 	Withdrawn        = "withdrawn"
+	NotInRepository  = "not-in-repository"
 )
 
 // IDs lists every signal, in the order in which those of one level are reported.
 var IDs = []string{
 	InstallHook, StartupFile, DependencySource, ChecksumMismatch, ArchiveAnomaly, Obfuscation,
-	HiddenText, ListingMismatch, CodeNotShown, ProvenanceLost, Binary, NotOpened, NewDependency, NewCapability,
+	HiddenText, ListingMismatch, CodeNotShown, ProvenanceLost, NotInRepository, Binary, NotOpened, NewDependency, NewCapability,
 	NewHost, BuildOnly, Executable, License, SizeJump, Publisher, Withdrawn,
 }
 

@@ -8,6 +8,7 @@ import (
 	"diffpress/cmd/internal/fault"
 	"diffpress/cmd/internal/progress"
 	"diffpress/content/archive"
+	"diffpress/content/git"
 	"diffpress/content/manifest"
 	"diffpress/content/registry"
 	"diffpress/content/review"
@@ -19,6 +20,7 @@ const Requests = 16
 // A Planner plans one build, and then provides its pairs' content.
 type Planner struct {
 	Registry   *registry.Client
+	Git        *git.Client
 	Identities *Identities
 	Limits     archive.Limits
 	Reviews    *review.File // nil if pairs are to have no review

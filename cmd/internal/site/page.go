@@ -46,6 +46,9 @@ func (m *pageMaker) provide(ctx context.Context, pair *plan.Fetched) (o outcome,
 		if o.Page, err = newPage(pair, compared); err != nil {
 			return err
 		}
+		if !isLasting(&pair.Pair, compared) {
+			key = plan.Digest(key, "unsettled")
+		}
 		o.Page.Key, o.Page.Uses = key, []string{m.assets}
 		*o.Page, err = m.folder.Publish(*o.Page, m.drafts(pair, compared)...)
 		return err

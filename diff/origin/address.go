@@ -1,0 +1,150 @@
+package origin
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+)
+
+// A forge is a host that may be asked on a package's word, and whose pages we know.
+type forge struct {
+	host, shorthand string
+	nests           bool // a repository's path has any number of parts, up to "/-/"
+	commit          string
+	compare         func(from, to string) string
+}
+
+var forges = []forge{
+	{"github.com", "github", false, "/commit/", func(from, to string) string { return "/compare/" + from + "..." + to }},
+	{"gitlab.com", "gitlab", true, "/-/commit/", func(from, to string) string { return "/-/compare/" + from + "..." + to }},
+	{"codeberg.org", "codeberg", false, "/commit/", func(from, to string) string { return "/compare/" + from + "..." + to }},
+	{"bitbucket.org", "bitbucket", false, "/commits/", func(from, to string) string {
+		return "/branches/compare/" + to + "%0D" + from
+	}},
+}
+
+func forgeNames() string {
+	var hosts []string
+	for _, f := range forges {
+		hosts = append(hosts, f.host)
+	}
+	return strings.Join(hosts[:len(hosts)-1], ", ") + " or " + hosts[len(hosts)-1]
+}
+
+// An Address is a repository on the web. Its parts hold only letters, digits and "._-~/:", so it is
+// inert in a link and in a command. The zero Address is none.
+type Address struct {
+	host, path string
+}
+
+// ParseAddress reads the many ways in which packages name a repository, and drops any credentials.
+// A link to a folder of a known forge also gives that folder.
+func ParseAddress(text string) (address Address, directory string) {
+	text = strings.TrimSpace(text)
+	for _, prefix := range []string{"scm:", "git:", "git+"} {
+		if !strings.HasPrefix(text, "git://") {
+			text = strings.TrimPrefix(text, prefix)
+		}
+	}
+	host, rest := splitHost(text)
+	address.host = strings.TrimPrefix(strings.ToLower(host), "www.")
+	parts := strings.FieldsFunc(rest, func(r rune) bool { return r == '/' })
+	if f := address.forge(); f != nil {
+		end := 2
+		if f.nests {
+			end = slices.IndexFunc(append(parts, "-"), func(part string) bool { return part == "-" || part == "tree" })
+		}
+		if end < 2 || end > len(parts) || parts[0] == "sponsors" || parts[0] == "orgs" {
+			return Address{}, ""
+		}
+		if at := slices.Index(parts[end:], "tree"); at >= 0 && end+at+2 < len(parts) {
+			directory = strings.Join(parts[end+at+2:], "/")
+		}
+		parts = parts[:end]
+		parts[end-1] = strings.TrimSuffix(parts[end-1], ".git")
+	}
+	address.path = strings.Join(parts, "/")
+	isDots := func(part string) bool { return strings.Trim(part, ".") == "" }
+	if !strings.Contains(host, ".") || isDots(host) || !isPlain(host, ".-:") || !isPlain(address.path, "._-~/") ||
+		len(address.path) > 300 || slices.ContainsFunc(parts, isDots) {
+		return Address{}, ""
+	}
+	return address, directory
+}
+
+// splitHost takes "https://host/path", "user@host:path", "host/path", npm's "github:path" and its bare "path".
+func splitHost(text string) (host, rest string) {
+	text, _, _ = strings.Cut(strings.ReplaceAll(text, "?", "#"), "#")
+	scheme, rest, hasScheme := strings.Cut(text, "://")
+	switch {
+	case !hasScheme:
+		rest = text
+	case !slices.Contains([]string{"https", "http", "git", "ssh"}, strings.ToLower(scheme)):
+		return "", ""
+	}
+	host, rest, _ = strings.Cut(rest, "/")
+	host = host[strings.LastIndex(host, "@")+1:]
+	if name, first, _ := strings.Cut(host, ":"); strings.Trim(first, "0123456789") != "" { // no port
+		host, rest = name, first+"/"+rest
+		if at := slices.IndexFunc(forges, func(f forge) bool { return f.shorthand == name }); at >= 0 {
+			host = forges[at].host
+		}
+	} else if !hasScheme && !strings.Contains(host, ".") && host != "" {
+		host, rest = forges[0].host, text
+	}
+	return host, rest
+}
+
+func isPlain(text, marks string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool {
+		return !('a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || strings.ContainsRune(marks, r))
+	})
+}
+
+func (a Address) forge() *forge {
+	if at := slices.IndexFunc(forges, func(f forge) bool { return f.host == a.host }); at >= 0 {
+		return &forges[at]
+	}
+	return nil
+}
+
+// OnForge reports whether the repository is on one of the known forges.
+func (a Address) OnForge() bool { return a.forge() != nil }
+
+// Web returns the repository's page, or "".
+func (a Address) Web() string {
+	if a.host == "" {
+		return ""
+	}
+	return strings.TrimSuffix("https://"+a.host+"/"+a.path, "/")
+}
+
+// Links are pages of the repository that a package names. Nobody was asked whether they exist.
+type Links struct {
+	Repository string `json:"repository,omitempty"`
+	Commit     string `json:"commit,omitempty"`  // of the new release
+	Compare    string `json:"compare,omitempty"` // of both releases
+}
+
+// OnForge reports whether the repository is on one of the known forges.
+func (l Links) OnForge() bool {
+	address, _ := ParseAddress(l.Repository)
+	return address.OnForge()
+}
+
+// LinksOf returns the links that two releases' claims allow.
+func LinksOf(old, new Claim) Links {
+	links := Links{Repository: new.Address.Web()}
+	f := new.Address.forge()
+	if f == nil {
+		return links
+	}
+	if new.Commit != "" {
+		links.Commit = links.Repository + f.commit + new.Commit
+	}
+	from, to := old.revision(), new.revision()
+	if from != "" && to != "" && from != to && strings.EqualFold(old.Address.Web(), links.Repository) {
+		links.Compare = links.Repository + f.compare(url.PathEscape(from), url.PathEscape(to))
+	}
+	return links
+}

@@ -1,0 +1,84 @@
+package origin
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"diffpress/content/document"
+	"diffpress/diff"
+)
+
+// judgeCrate knows the files that Cargo adds. It builds by the Cargo.toml that it wrote, and not by the original
+// beside it, so that one passes only if what it makes run is also in the commit's.
+func judgeCrate(m *matcher, file *candidate) verdict {
+	if file.Path != "Cargo.toml" {
+		return verdict{written: file.Path == ".cargo_vcs_info.json" || file.Path == "Cargo.lock"}
+	}
+	manifest, err := document.TOML(file.Text)
+	if err != nil {
+		return verdict{}
+	}
+	original, _ := document.TOML(file.originalText())
+	now, was, before := crateSettings(manifest), crateSettings(original), crateSettings(parsed(m.pair.Old, file.Path, document.TOML))
+	v := verdict{written: file.original != nil, manifest: true}
+	byLine := func(a, b string) int { return cmp.Or(now[a].line-now[b].line, strings.Compare(a, b)) }
+	for _, name := range slices.SortedFunc(maps.Keys(now), byLine) {
+		setting := now[name]
+		if setting.value == was[name].value || was[name].value == inherited {
+			continue
+		}
+		if v.written = false; setting.value != before[name].value {
+			place := diff.Place{Path: file.Path, Line: setting.line}
+			v.settings = append(v.settings, Stray{Place: place, Setting: name, Runs: setting.runs})
+		}
+	}
+	return v
+}
+
+type crateSetting struct {
+	value string
+	line  int
+	runs  bool // at build
+}
+
+// inherited stands for a dependency that the workspace describes.
+const inherited = "workspace"
+
+// crateSettings lists what a manifest makes run, in a form that Cargo's rewriting leaves alone.
+func crateSettings(manifest *document.Node) map[string]crateSetting {
+	settings := map[string]crateSetting{}
+	file := func(name string, node *document.Node, usual string, runs bool) {
+		if node.Kind == document.Text && path.Clean(node.Text) != usual {
+			settings[name] = crateSetting{path.Clean(node.Text), node.Line, runs}
+		}
+	}
+	file("package.build", manifest.Get("package", "build"), "build.rs", true)
+	file("lib.path", manifest.Get("lib", "path"), "src/lib.rs", false)
+	for _, key := range []string{"proc-macro", "proc_macro"} {
+		if node := manifest.Get("lib", key); node.Is(true) {
+			settings["lib.proc-macro"] = crateSetting{"true", node.Line, true}
+		}
+	}
+	scopes := map[string]*document.Node{"": manifest}
+	for target, scope := range manifest.Get("target").Fields() {
+		scopes["target."+strings.ReplaceAll(target, " ", "")+"."] = scope
+	}
+	for prefix, scope := range scopes {
+		for key, table := range scope.Fields() {
+			if key = strings.ReplaceAll(key, "_", "-"); key != "dependencies" && key != "build-dependencies" {
+				continue
+			}
+			for name, wanted := range table.Fields() {
+				value := cmp.Or(wanted.Get("package").Text, name) + " " + strings.ReplaceAll(wanted.Or("version").Text, " ", "")
+				if wanted.Get("workspace").Is(true) {
+					value = inherited
+				}
+				settings[prefix+key+"."+name] = crateSetting{value, wanted.Line, key != "dependencies"}
+			}
+		}
+	}
+	return settings
+}

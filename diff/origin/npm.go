@@ -1,0 +1,94 @@
+package origin
+
+import (
+	"slices"
+	"strings"
+
+	"diffpress/content/document"
+	"diffpress/diff"
+)
+
+// The keys of package.json, by what a difference in them means.
+var (
+	npmDependencies = []string{"dependencies", "optionalDependencies", "peerDependencies"}
+	npmEntries      = []string{
+		"bin", "main", "module", "browser", "exports", "imports", "type", "gypfile", "directories",
+		"bundleDependencies", "bundledDependencies", "peerDependenciesMeta",
+	}
+	npmStamps = []string{"version", "gitHead", "readme", "readmeFilename", "packageManager", "publishConfig", "pnpm"}
+
+	installScripts = []string{"preinstall", "install", "postinstall"}
+	publishScripts = []string{"prepublishOnly", "prepack", "prepare", "postpack", "publish", "postpublish"} // pnpm drops them
+)
+
+// judgePackageJSON compares the manifest value by value. Tools stamp a version in, apply publishConfig, and
+// put versions in place of "workspace:" and "catalog:". Any other difference is the publisher's.
+func judgePackageJSON(m *matcher, file *candidate) verdict {
+	if file.Path != "package.json" {
+		return verdict{}
+	}
+	published, err := document.JSON(file.Text)
+	if err != nil {
+		return verdict{}
+	}
+	original, _ := document.JSON(file.originalText())
+	before := parsed(m.pair.Old, file.Path, document.JSON)
+
+	v := verdict{written: file.original != nil, manifest: true}
+	differs := func(bears bool, keys ...string) {
+		v.written = false
+		if now := published.Get(keys...); bears && now.Exists() && now.String() != before.Get(keys...).String() {
+			v.settings = append(v.settings, Stray{
+				Place: diff.Place{Path: file.Path, Line: now.Line}, Setting: strings.Join(keys, "."),
+				Runs: keys[0] == "scripts" && slices.Contains(installScripts, keys[1]),
+			})
+		}
+	}
+	for _, key := range keysOf(published, original) {
+		now, was := published.Get(key), original.Get(key)
+		bears := slices.Contains(npmDependencies, key)
+		switch override := original.Get("publishConfig", key); {
+		case slices.Contains(npmStamps, key) || strings.HasPrefix(key, "_"):
+		case key == "scripts":
+			for _, name := range keysOf(now, was) {
+				dropped := !now.Get(name).Exists() && slices.Contains(publishScripts, name)
+				if now.Get(name).String() != was.Get(name).String() && !dropped {
+					differs(true, key, name)
+				}
+			}
+		case bears || key == "devDependencies":
+			for _, name := range keysOf(now, was) {
+				if wanted := now.Get(name).String(); wanted != was.Get(name).String() && !isResolved(was.Get(name).Text, wanted) {
+					differs(bears, key, name)
+				}
+			}
+		case now.String() != was.String() && !(override.Exists() && now.String() == override.String()):
+			differs(slices.Contains(npmEntries, key), key)
+		}
+	}
+	return v
+}
+
+// isResolved reports whether a workspace's own spelling became a plain range, and not an address or an alias.
+func isResolved(was, now string) bool {
+	return (strings.HasPrefix(was, "workspace:") || strings.HasPrefix(was, "catalog:")) &&
+		now != "" && !strings.ContainsAny(now, ":/")
+}
+
+// keysOf returns the keys of two tables, sorted and each once.
+func keysOf(a, b *document.Node) (keys []string) {
+	for _, table := range []*document.Node{a, b} {
+		for key := range table.Fields() {
+			keys = append(keys, key)
+		}
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}
+
+func (c *candidate) originalText() string {
+	if c.original == nil {
+		return ""
+	}
+	return c.original.Text
+}

@@ -1,0 +1,137 @@
+// Package origin compares a release with the commit that it claims to come from.
+//
+// It reads the claim (claim.go), finds the commit (commit.go) and the package's place in it (layout.go), and
+// matches every file by git's blob id (match.go). A file that is not as in the commit may still be explained:
+// the packaging tool wrote it (packagers.go), or it is a build (built.go). Logic that nothing explains is a stray.
+// docs/origin.md says what this shows, and what it cannot.
+package origin
+
+import (
+	"cmp"
+	"errors"
+	"path"
+	"strings"
+
+	"diffpress/content/tree"
+	"diffpress/diff"
+)
+
+// A Setting is what the user says of a release's origin. What is left empty, the package says.
+type Setting struct {
+	Repository string `json:",omitempty"` // an address or a path
+	Ref        string `json:",omitempty"`
+	Directory  string `json:",omitempty"`
+}
+
+// A Repository gives commits. Its errors are published, so they hold no path and no server's words.
+type Repository interface {
+	// Name is the repository's address without secrets, or its folder's name.
+	Name() string
+	// Tags maps the names of the tags to their commits.
+	Tags() (map[string]string, error)
+	// Commit returns what a commit's id or a ref names. If there is none, the error is fs.ErrNotExist.
+	Commit(revision string) (*tree.Commit, error)
+}
+
+// A Request asks for the comparison.
+type Request struct {
+	Setting
+	// Open returns a repository. One that a package names is a stranger's, and is asked without credentials.
+	Open func(address string, stranger bool) Repository
+}
+
+// A Summary counts a release's files by how they stand to the commit.
+type Summary struct {
+	Repository string `json:"repository,omitempty"`
+	Commit     string `json:"commit,omitempty"`
+	FoundBy    string `json:"found_by,omitempty"`
+	Tag        string `json:"tag,omitempty"` // the version's tag, if it is at that commit
+	Directory  string `json:"directory"`
+	Files      int    `json:"files"`
+	Same       int    `json:"same"`
+	Written    int    `json:"written"` // by the Tool
+	Tool       string `json:"tool,omitempty"`
+	Built      int    `json:"built"`
+	Error      string `json:"error,omitempty"` // why nothing was compared
+}
+
+// Unexplained counts the files that differ or are absent, and are neither written by the tool nor built.
+func (s *Summary) Unexplained() int { return s.Files - s.Same - s.Written - s.Built }
+
+// An Explanation says why a file is not as in the commit.
+type Explanation string
+
+// The explanations.
+const (
+	Written Explanation = "written"
+	Built   Explanation = "built"
+)
+
+// A Result accounts for each file of the new release: Same, Differs and Absent add up to Files.
+type Result struct {
+	Summary
+	Differs   []string               `json:"differs"`
+	Absent    []string               `json:"absent"`
+	Explained map[string]Explanation `json:"explained,omitempty"` // by path, for some of those two lists
+	Notes     []string               `json:"notes,omitempty"`
+
+	Strays []Stray `json:"-"`
+	// Differences leads from the commit to the release, for the files in Differs and under their paths.
+	Differences *diff.Comparison `json:"-"`
+}
+
+// A Stray is something that is new or changed in this release, is not in the commit, and has no explanation.
+type Stray struct {
+	diff.Place
+	Absent bool
+	// Setting names what a manifest says differently, such as "scripts.postinstall". It is empty for other files.
+	Setting string
+	// Runs says that the setting is one that runs code at install or build.
+	Runs bool
+}
+
+// Labels is what the other analyses know of the new release's files.
+type Labels interface {
+	IsBuild(path string) bool // of other files of the package
+	IsLogic(path string) bool
+}
+
+// Check compares the new release with its commit. What goes wrong is told in the result, and fails no pair.
+func Check(c *diff.Comparison, claim Claim, request Request, labels Labels) *Result {
+	result := &Result{Differs: []string{}, Absent: []string{}}
+	if err := result.check(c, claim, request, labels); err != nil {
+		return &Result{Summary: Summary{Repository: result.Repository, Error: err.Error()}, Differs: []string{}, Absent: []string{}}
+	}
+	return result
+}
+
+func (r *Result) check(c *diff.Comparison, claim Claim, request Request, labels Labels) error {
+	r.Repository = claim.Address.Web()
+	var repository Repository
+	switch {
+	case request.Repository != "":
+		repository = request.Open(request.Repository, false)
+		r.Repository = repository.Name()
+	case r.Repository == "":
+		return errors.New("the package names no repository at a web address; give one with the setting “repository”")
+	case !claim.Address.OnForge():
+		return errors.New("the package names a repository that is not on " + forgeNames() +
+			"; to have it asked, give it with the setting “repository”")
+	default:
+		repository = request.Open(r.Repository+".git", true)
+	}
+
+	claim.Directory = strings.Trim(path.Clean("/"+cmp.Or(request.Directory, claim.Directory)), "/")
+	commit, err := r.findCommit(repository, c.New.Release, claim, request.Ref)
+	if err != nil {
+		return err
+	}
+	m := &matcher{Result: r, pair: c, labels: labels, packager: packagers[c.New.Package.Ecosystem]}
+	if m.layout, err = newLayout(commit); err != nil {
+		return err
+	}
+	if request.Directory != "" && !m.layout.hasFolder(claim.Directory) {
+		return errors.New("the commit has no folder “" + claim.Directory + "”")
+	}
+	return m.run(claim.Directory)
+}
