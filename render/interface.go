@@ -25,7 +25,7 @@ func Breaks(c outline.Counts) string {
 	} else if c.Breaking > 0 && c.Importers > 0 {
 		text += ", none found in your code"
 	}
-	if c.Deprecated > 0 {
+	if c.Deprecated > 0 && c.Breaking == 0 {
 		text += "; " + Count(c.Deprecated, "name") + " deprecated"
 	}
 	return text

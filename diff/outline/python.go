@@ -87,7 +87,7 @@ func readPythonBlock(parent *decl, at, end int, most access) {
 			f.nested(func() { readPythonBlock(parent, body, at, within) })
 		case line.last().Is(":"):
 			at = f.blockEnd(line)
-			if body := f.Text[line.start():at]; strings.Contains(body, "globals()") || strings.Contains(body, "setattr(") {
+			if body := f.Text[line.start():at]; makesNames(body) {
 				parent.gaps = append(parent.gaps, gap{"names that a loop makes in " + f.Path, body, computed})
 			}
 		default:
@@ -97,6 +97,11 @@ func readPythonBlock(parent *decl, at, end int, most access) {
 		}
 		decorators = decorators[:0]
 	}
+}
+
+// makesNames reports whether a loop sets names that it computes, and not just where others seem to come from.
+func makesNames(loop string) bool {
+	return (strings.Contains(loop, "globals()") || strings.Contains(loop, "setattr(")) && !strings.Contains(loop, "__module__")
 }
 
 // protocols are the special names whose loss a user notices, since object does not have them.

@@ -41,6 +41,8 @@ type fileCard struct {
 	Sheet        *sheet.Data  `json:"sheet,omitempty"`
 	WithoutNames *sheet.Data  `json:"withoutNames,omitempty"`
 
+	Declarations []cardDeclaration `json:"declarations,omitempty"`
+
 	file     *report.File
 	position int // in reading order
 	rows     *sheet.Sheet

@@ -15,6 +15,7 @@ type section struct {
 
 // sections stand between the signals and the metadata, in this order.
 var sections = []section{
+	{"interface", interfaceSection},
 	{"inside", insideSection},
 	{"builds", buildsSection},
 	{"review", buildReviewSection},

@@ -1,0 +1,190 @@
+package web
+
+import (
+	"cmp"
+	"strings"
+
+	"diffpress/diff"
+	"diffpress/diff/outline"
+	"diffpress/render"
+	"diffpress/render/web/internal/sheet"
+)
+
+// What a page shows of an interface. It counts the rest, which report.json has.
+const (
+	openBreaks       = 6    // rows
+	openSignatures   = 2    // rows that start with an example shown
+	mostBreaks       = 200  // rows
+	mostSignatures   = 400  // on the page
+	mostNames        = 500  // in one list
+	mostDeclarations = 1000 // of one file
+)
+
+// An interfaceView is what templates/report/interface.html is given.
+type interfaceView struct {
+	outline.Counts
+	Breaks                shortList[interfaceRow]
+	Deprecations, Changes interfaceList
+	Additions             interfaceList
+	Notes                 []string
+
+	files *reportFiles
+	room  int // for signatures
+}
+
+// An interfaceRow is like breaking changes.
+type interfaceRow struct {
+	Subject, Text, Object string
+	UsedAt                shortList[sheet.Link]
+	Open                  bool
+	interfaceList
+}
+
+type interfaceList struct {
+	entries []interfaceEntry
+	first   int // how many stand in the open
+	Count   int
+}
+
+// Entries returns the list as a page cuts it.
+func (l interfaceList) Entries() shortList[interfaceEntry] {
+	list := shorten(l.entries, cmp.Or(l.first, mostNames), mostNames)
+	list.Count = l.Count
+	return list
+}
+
+type interfaceEntry struct {
+	Name, Kind, Href string
+	Deprecated       bool
+	Signatures       []interfaceSignature
+	UsedAt           shortList[sheet.Link]
+}
+
+type interfaceSignature struct {
+	Side  string
+	Link  sheet.Link
+	Parts []outline.Part
+}
+
+func interfaceSection(f *reportFiles) any {
+	for _, card := range f.Cards {
+		card.addDeclarations()
+	}
+	found := &f.report.Interface
+	v := &interfaceView{Counts: f.report.Breaks, files: f, room: mostSignatures}
+	for _, note := range found.Notes {
+		v.Notes = append(v.Notes, render.Visible(note))
+	}
+	var rows []interfaceRow
+	groups := found.Groups()
+	for i, g := range groups[:min(len(groups), mostBreaks)] {
+		row := interfaceRow{Subject: render.Visible(g.Subject), Text: g.Text, Object: render.Visible(g.Object)}
+		var places []diff.Place
+		for _, e := range g.Entries {
+			v.add(&row.interfaceList, e)
+			places = append(places, e.UsedAt...)
+		}
+		row.UsedAt, row.Open = ownLinks(places), i < openSignatures && g.Entries[0].Change == outline.Changed
+		if row.Open {
+			row.first = 1
+		}
+		rows = append(rows, row)
+	}
+	v.Breaks = shorten(rows, openBreaks, mostBreaks)
+	v.Breaks.Count = len(groups)
+	for i := range found.Entries {
+		switch e := &found.Entries[i]; {
+		case e.Breaking:
+		case e.Change == outline.Added:
+			v.add(&v.Additions, e)
+		case e.Deprecated:
+			v.add(&v.Deprecations, e)
+		default:
+			v.add(&v.Changes, e)
+		}
+	}
+	return v.conclude()
+}
+
+// conclude gives the line for the first screen, and the view if there is more to say.
+func (v *interfaceView) conclude() any {
+	a := answer{Topic: "Breaks", Text: render.Breaks(v.Counts), Href: "#interface"}
+	if rows := v.Breaks.First; len(rows) > 0 {
+		a.Text += ": " + strings.TrimSpace(rows[0].Subject+" "+rows[0].Text+" "+rows[0].Object)
+		if len(rows) > 1 {
+			a.Text += ", and more"
+		}
+	}
+	if v.Used > 0 {
+		a.Class = "high"
+	} else if v.Breaking > 0 {
+		a.Class = "notice"
+	}
+	hasMore := len(v.files.report.Interface.Entries)+len(v.Notes) > 0
+	if !hasMore {
+		a.Href = ""
+	}
+	if len(v.files.report.Old.Files) == 0 {
+		a.Text, a.Class = "Nothing: there is no earlier version", "quiet"
+	}
+	if a.Text != "" {
+		v.files.answer(a)
+	}
+	if !hasMore {
+		return nil
+	}
+	return v
+}
+
+func (v *interfaceView) add(list *interfaceList, e *outline.Entry) {
+	if list.Count++; list.Count > mostNames {
+		return
+	}
+	shown := interfaceEntry{
+		Name: render.Visible(e.Name), Kind: e.Kind, Href: v.files.link(e.Place).Href(),
+		Deprecated: e.Deprecated, UsedAt: ownLinks(e.UsedAt),
+	}
+	if v.room > 0 && (e.Breaking || e.Change == outline.Changed) {
+		v.room--
+		for side, parts := range e.Marked() {
+			for i := range parts {
+				lines := strings.Split(parts[i].Text, "\n")
+				for at, line := range lines {
+					lines[at] = render.Visible(line)
+				}
+				parts[i].Text = strings.Join(lines, "\n")
+			}
+			if place := [...]diff.Place{cmp.Or(e.OldPlace, e.Place), e.Place}[side]; parts != nil {
+				shown.Signatures = append(shown.Signatures, interfaceSignature{diff.Side(side).String(), v.files.link(place), parts})
+			}
+		}
+	}
+	list.entries = append(list.entries, shown)
+}
+
+// ownLinks names places in the user's own code, which is not on the page.
+func ownLinks(places []diff.Place) shortList[sheet.Link] {
+	const most = 100
+	var links []sheet.Link
+	seen := map[diff.Place]bool{}
+	for _, place := range places {
+		if !seen[place] {
+			seen[place], links = true, append(links, sheet.Link{Name: render.Visible(place.Path), Line: place.Line})
+		}
+	}
+	return shorten(links, 4, most)
+}
+
+// A cardDeclaration is a name, a change and a line, which is on the old side only for a removal.
+type cardDeclaration [3]any
+
+func (c *fileCard) addDeclarations() {
+	all := c.file.Declarations
+	for _, d := range all[:min(len(all), mostDeclarations)] {
+		c.Declarations = append(c.Declarations, cardDeclaration{render.Visible(d.Name), d.Change, d.Line})
+	}
+	if len(all) > mostDeclarations {
+		c.fact("The file list names the first %s of its %s changed declarations.",
+			render.Number(mostDeclarations), render.Number(len(all)))
+	}
+}
