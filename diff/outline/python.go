@@ -31,7 +31,7 @@ func (f *file) logicalLine(buffer run, offset, end int) run {
 		if !p.Is(`\`) {
 			line = append(line, p)
 		}
-		rest := f.Text[p.End:end]
+		rest := f.Text[min(p.End, end):end] // a string can run past the block
 		if rest = rest[token.IndentSize(rest):]; !p.Is(`\`) && (rest == "" || strings.IndexByte("\r\n#", rest[0]) >= 0) {
 			break
 		}

@@ -149,7 +149,7 @@ func (s *scan) loadsWith(word, lead string) bool {
 	case "load", "do":
 		return !isAssigned && !strings.Contains(lead, "."+word) && (family == "ruby" || family == "hashed")
 	case "include":
-		return !isAssigned && family != "javascript" && family != "python"
+		return !isAssigned && family != "javascript" && family != "python" && family != "go"
 	}
 	return !isAssigned && family != "go"
 }

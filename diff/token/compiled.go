@@ -130,6 +130,9 @@ func (x *lexer) checkCgo(header []Span) {
 	}
 	if start < end {
 		x.verbatim(start, end)
+		x.Spans = slices.DeleteFunc(x.Spans, func(s Span) bool {
+			return s.Kind == Comment && int(s.End) > start && int(s.End) < end
+		})
 	}
 }
 

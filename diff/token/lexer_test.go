@@ -112,6 +112,7 @@ var samples = []struct{ path, want string }{
 	{"a.c", "c«// a \\ \nrun();»\n#error it s«'s»\nc«// c»"},
 	{"a.c", "/* a ¿*\\\n/ run(); /* */"},
 	{"a.c", "#include ¿<a/*b>\nrun(); */"},
+	{"a.go", "k«package» a c«// c»\n// int b;\nk«import» (\n/* int c; */\ns«\"C\"»\n) c«// c»"},
 	{"a.kt", "k«fun» m«`a /* b`»() c«// c»"},
 	{"a.toml", "m«a» = s«\"\"\"b\"\"\"\"» c«# c»"},
 	{"a.css", "a\\/* { b: URLs«(/*)» } c«/* c */»"},
