@@ -21,7 +21,7 @@ func Compare(c *diff.Comparison) Comparison {
 		OldSize: sizeOf(c.Old), NewSize: sizeOf(c.New), Changelog: gainedChangelog(c), Unreadable: map[string]bool{},
 	}
 	result.Old, result.New = result.read(c.Old, diff.Old), result.read(c.New, diff.New)
-	result.Changes = result.changes()
+	result.Changes = result.changes(diff.VersionSpellings(c.Old.Version, c.New.Version))
 	result.Layout = layout(c, result.New)
 	return result
 }
@@ -160,7 +160,7 @@ func merged(entries []Entry, unreadable map[string]bool) map[key]Entry {
 	return first
 }
 
-func (c Comparison) changes() (found []Change) {
+func (c Comparison) changes(versions []diff.Spelling) (found []Change) {
 	old, new := merged(c.Old, c.Unreadable), merged(c.New, c.Unreadable)
 	all := maps.Clone(old)
 	maps.Copy(all, new)
@@ -173,6 +173,11 @@ func (c Comparison) changes() (found []Change) {
 		switch k {
 		case key{kind: License, name: LicenseText}:
 			change, differs = compareLicenseTexts(change, c.Old, c.New)
+		case key{kind: Repository}: // an address may lead to the release's own tag
+			differs = differs && !slices.ContainsFunc(versions, func(v diff.Spelling) bool {
+				before, isTag := strings.CutSuffix(change.Old, v.Old)
+				return isTag && strings.Contains(before, "/tree/") && before+v.New == change.New
+			})
 		case key{kind: License, name: licenseClassifier}: // one that comes or goes only restates the field
 			differs = differs && change.Old != "" && change.New != ""
 		}

@@ -102,7 +102,7 @@ func TestRelicensing(t *testing.T) {
 	}
 }
 
-func TestWhatADependencyChangeSays(t *testing.T) {
+func TestWhatAChangeSays(t *testing.T) {
 	const (
 		peer     = `{"peerDependencies": {"left": "1"}`
 		optional = "[dependencies]\nleft = {version = '1', optional = true}\n[features]\nnet = ['left/tcp']\n"
@@ -117,6 +117,7 @@ func TestWhatADependencyChangeSays(t *testing.T) {
 		{"a.egg-info/requires.txt", "right\n", "right\rleft\n", "[left] [] -> [*]"},
 		{"setup.cfg", required + "\n", required + "  # why\n", ""},
 		{"setup.cfg", "", "[options]\ninstall-requires: left\n", "[left] [] -> [*]"},
+		{"PKG-INFO", "Home-page: a/tree/v1.0.0\n", "Home-page: a/tree/v1.0.1\n", ""},
 		{"setup.py", "", `setup(install_requires=["."])`, "[.] [] -> [a requirement without a name]"},
 	} {
 		got := describe(compareFiles(files{c.path: c.old}, files{c.path: c.new}))

@@ -22,6 +22,7 @@ var licensePhrases = [][2]string{
 	{"redistribution and use in source and binary forms", "BSD"},
 	{"distribute this software for any purpose with or without fee", "ISC"},
 	{"free and unencumbered software", "Unlicense"}, {"creative commons", "Creative Commons"},
+	{"ruby is copyrighted free software", "Ruby"},
 	{"blue oak model license", "Blue Oak"}, {"boost software license", "BSL"},
 	{"python software foundation license", "PSF"}, {"altered source versions must be plainly marked", "Zlib"},
 }

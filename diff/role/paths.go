@@ -100,8 +100,7 @@ func (s *scan) quotedPath(end int, whole bool) {
 
 	rest := s.text[end:min(len(s.text), end+contextSize)]
 	statement := lead[strings.LastIndexByte(strings.TrimRight(lead, " \t\r\n(["), '\n')+1:]
-	isEvaluated := isDirect || token.ContainsAny(statement, evaluators...) ||
-		whole && token.ContainsAny(rest, "eval(", "exec(", "runIn", "Function(") && token.ContainsAny(lead, readers...)
+	isEvaluated := isDirect || token.ContainsAny(statement, evaluators...)
 	var as *token.Language
 	var endings []string
 	if isEvaluated {
@@ -128,6 +127,9 @@ func (s *scan) quotedPath(end int, whole bool) {
 				found[i].As = s.Program(r.Path)
 			case !s.reads(r.Path, statement, rest):
 				return
+			case token.ContainsAny(rest, "eval(", "exec(", "runIn", "Function("): // perhaps what has just been read
+				own, _ := s.loadedLanguage()
+				found[i].As = cmp.Or(s.Program(r.Path), own)
 			}
 		}
 		s.keepAt(end, found)
@@ -149,7 +151,7 @@ func (s *scan) loadsWith(word, lead string) bool {
 	case "load", "do":
 		return !isAssigned && !strings.Contains(lead, "."+word) && (family == "ruby" || family == "hashed")
 	case "include":
-		return !isAssigned && family != "javascript" && family != "python" && family != "go"
+		return !isAssigned && !isOneOf(family, "javascript", "python", "go")
 	}
 	return !isAssigned && family != "go"
 }

@@ -1,9 +1,11 @@
 package signal
 
 import (
+	"path"
 	"slices"
 	"strings"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
 	"diffpress/diff"
 	"diffpress/diff/lines"
@@ -19,20 +21,19 @@ const mostClues = 10_000
 
 // codeFindings runs the detectors over the changed code, and keeps what the old version lacks.
 func (r *release) codeFindings() ([]finding, error) {
-	loaded := r.Loaded
 	perChange := make([][]clue, len(r.Changes))
-	parallel.Each(len(r.Changes), func(i int) { perChange[i] = gainedClues(r.Changes[i], loaded) })
+	parallel.Each(len(r.Changes), func(i int) { perChange[i] = r.gainedClues(r.Changes[i]) })
 	all := append(r.scriptClues(), slices.Concat(perChange...)...)
 
 	var unkept []*tree.File
 	for _, change := range r.Changes {
-		if change.New != nil && !change.SameContent() && isUnkeptProgram(change.New.File, loaded) {
+		if change.New != nil && !change.SameContent() && isUnkeptProgram(change.New.File, r.Loaded) {
 			unkept = append(unkept, change.New.File)
 		}
 	}
 	count := len(all)
-	err := eachChunk(r.New, unkept, loaded, func(p *program, within lines.Range) {
-		all = append(all, p.clues([]lines.Range{within}, loaded.IsDormant(p.Path), nil)...)
+	err := eachChunk(r.New, unkept, r.Loaded, func(p *program, within lines.Range) {
+		all = append(all, p.clues([]lines.Range{within}, r.isDormant(p.Path), nil)...)
 	})
 	if err != nil {
 		return nil, err
@@ -40,7 +41,7 @@ func (r *release) codeFindings() ([]finding, error) {
 	slices.SortStableFunc(all[count:], func(a, b clue) int { return strings.Compare(a.place.Path, b.place.Path) })
 
 	wanted := newSearch(all)
-	if err := r.strikeKnown(wanted, loaded); err != nil {
+	if err := r.strikeKnown(wanted); err != nil {
 		return nil, err
 	}
 	var findings []finding
@@ -56,12 +57,20 @@ func (r *release) codeFindings() ([]finding, error) {
 	return findings, nil
 }
 
+// isDormant reports whether a file comes with the package, and neither installing nor using it runs that file.
+func (r *release) isDormant(file string) bool {
+	isGemTooling := r.New.Package.Ecosystem == ecosystem.Gem && !r.Loaded.Has(file) && (path.Ext(file) == ".gemspec" ||
+		slices.Contains([]string{"Gemfile", "Rakefile", "bin/setup", "bin/console"}, file))
+	isStart := func(start role.Reference) bool { return start.Path == file }
+	return r.Loaded.IsDormant(file) || isGemTooling && !slices.ContainsFunc(r.declared.Layout.Starts, isStart)
+}
+
 // gainedClues returns the clues on the lines that a file gained, less those that it had before.
-func gainedClues(change *diff.Change, loaded role.Loaded) []clue {
+func (r *release) gainedClues(change *diff.Change) []clue {
 	if change.New == nil || !change.New.IsText() || change.SameContent() {
 		return nil
 	}
-	language := loaded.Runs(change.New.File)
+	language := r.Loaded.Runs(change.New.File)
 	if language == nil {
 		return nil
 	}
@@ -74,7 +83,7 @@ func gainedClues(change *diff.Change, loaded role.Loaded) []clue {
 			return wakes || firstAdded(change, p.Lines.LineAt(c.start), p.Lines.LineAt(c.end-1)) >= 0
 		}
 	}
-	clues := p.clues(ranges, loaded.IsDormant(p.Path), touchesChange)
+	clues := p.clues(ranges, r.isDormant(p.Path), touchesChange)
 	if change.Old != nil && len(clues) > 0 {
 		old, wanted := newProgram(change.Old, language), newSearch(clues)
 		wanted.strike(old, old.whole()[0], false)

@@ -69,6 +69,14 @@ func TestAVersionIsNoAddress(t *testing.T) {
 		snippets{"py": {`MIN_SERVER_VERSION = "8.0.32.1"`, `if server >= "8.0.32.1": pass`, `host.release("10.0.190.1")`}})
 }
 
+func TestAGemsOwnToolingIsNotItsCode(t *testing.T) {
+	runs := files{"demo.gemspec": "`git ls-files`\n", "bin/setup": "#!/bin/sh\ncurl a\n"}
+	expectPairs(t, NewCapability, []pairCase{
+		{"only packed", pair{ecosystem.Gem, files{gemSpec: plainGem}, runs}, ""},
+		{"a command", pair{ecosystem.Gem, files{gemSpec: plainGem + "executables: [setup]\n"}, runs}, "notice bin/setup:2"},
+	})
+}
+
 func TestCodeWithoutLines(t *testing.T) {
 	const steps, picture = "a(1)\nb(2)\nc(3)\n", "\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\xff\xfe\xfd\xfc\xfb\xfa"
 	expectPairs(t, CodeNotShown, []pairCase{
@@ -89,6 +97,7 @@ func TestCodeWithoutLines(t *testing.T) {
 		{"steps.txt", "docs/steps.md", "require('./docs/steps.md')", "notice docs/steps.md:0"},
 		{"check.js", "docs/steps.txt", "require('./check')", "notice docs/steps.txt:0 still names"},
 		{"check.js", "lib/check.ts", "", ""},
+		{"check.js", "check/index.js", "require('./check')", ""},
 		{"check.js", "test/check.js", "", ""},
 		{"steps.txt", "docs/steps.md", "", ""},
 	} {

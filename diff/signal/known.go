@@ -10,7 +10,6 @@ import (
 	"diffpress/diff"
 	"diffpress/diff/lines"
 	"diffpress/diff/parallel"
-	"diffpress/diff/role"
 	"diffpress/diff/token"
 )
 
@@ -77,7 +76,7 @@ func (w *search) strikeHosts(text string, within lines.Range) {
 }
 
 // strikeKnown removes from wanted what any file of the old version has.
-func (r *release) strikeKnown(wanted *search, loaded role.Loaded) error {
+func (r *release) strikeKnown(wanted *search) error {
 	if wanted.isOver() {
 		return nil
 	}
@@ -105,8 +104,8 @@ func (r *release) strikeKnown(wanted *search, loaded role.Loaded) error {
 				source = diff.NewSource(file)
 			}
 			// What a build script could do says nothing of what the library could.
-			dormant := loaded.IsDormant(file.Path) || file.Path == "setup.py" || file.Path == "build.rs"
-			p := newProgram(source, cmp.Or(loaded.Runs(source.File), token.PlainText))
+			dormant := r.isDormant(file.Path) || file.Path == "setup.py" || file.Path == "build.rs"
+			p := newProgram(source, cmp.Or(r.Loaded.Runs(source.File), token.PlainText))
 			own.strike(p, p.whole()[0], dormant)
 		}
 	})
@@ -119,8 +118,8 @@ func (r *release) strikeKnown(wanted *search, loaded role.Loaded) error {
 		return nil
 	}
 
-	unkept := slices.DeleteFunc(slices.Clone(r.Old.Files), func(file *tree.File) bool { return !isUnkeptProgram(file, loaded) })
-	return eachChunk(r.Old, unkept, loaded, func(p *program, within lines.Range) {
-		wanted.strike(p, within, loaded.IsDormant(p.Path))
+	unkept := slices.DeleteFunc(slices.Clone(r.Old.Files), func(file *tree.File) bool { return !isUnkeptProgram(file, r.Loaded) })
+	return eachChunk(r.Old, unkept, r.Loaded, func(p *program, within lines.Range) {
+		wanted.strike(p, within, r.isDormant(p.Path))
 	})
 }

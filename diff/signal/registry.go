@@ -27,6 +27,7 @@ func (r *release) registryFacts() (findings []finding) {
 	if new == nil {
 		return nil
 	}
+	findings = r.listing()
 	raise := func(holds bool, about topic, item string) {
 		if holds {
 			findings = append(findings, finding{topic: about, item: item})

@@ -1,6 +1,7 @@
 package signal
 
 import (
+	"path"
 	"strings"
 	"unicode/utf8"
 
@@ -28,15 +29,15 @@ func (r *release) unseenCode() (findings []finding) {
 		add := func(about topic, item string) {
 			findings = append(findings, finding{about, item, diff.Place{Path: change.Path()}})
 		}
-		if change.Status == diff.Renamed && r.Loaded.Has(change.Old.Path) {
+		if change.Status == diff.Renamed && r.Loaded.Has(change.Old.Path) && change.Old.Size > 0 &&
+			moduleOf(change.Old.Path) != moduleOf(change.Path()) {
 			add(renamedAway, change.Old.Path)
 		}
 		if change.New == nil || !r.runs(change.New.File) {
 			continue
 		}
 		switch old := change.Old; {
-		case change.Status == diff.Renamed && (r.Loaded.IsDormant(old.Path) ||
-			!role.IsAkin(r.Loaded.Runs(old.File), r.Loaded.Runs(change.New.File))) && r.wasNotAlike(change):
+		case change.Status == diff.Renamed && r.isRenamedIntoCode(change):
 			add(renamedIntoCode, old.Path+" is now "+change.Path())
 		case change.SameContent():
 		case change.NotCompared != "":
@@ -53,12 +54,23 @@ func (r *release) unseenCode() (findings []finding) {
 
 // runs reports whether a file of the new version is a program that the package may run.
 func (r *release) runs(file *tree.File) bool {
-	return dialects[r.Loaded.Runs(file)] != 0 && !r.Loaded.IsDormant(file.Path) && file.Mode != tree.Symlink
+	return dialects[r.Loaded.Runs(file)] != 0 && !r.isDormant(file.Path) && file.Mode != tree.Symlink
 }
 
-// wasNotAlike reports whether a renamed file has any text, and did not merely move with the version in its path.
-func (r *release) wasNotAlike(change *diff.Change) bool {
-	return change.New.Size > 0 && mayBeScript(change.New.File) && !r.differInVersion(change.Old.Path, change.Path())
+// isRenamedIntoCode reports whether a file that runs did not under its old name, or ran as another language.
+func (r *release) isRenamedIntoCode(change *diff.Change) bool {
+	old, new := change.Old.File, change.New.File
+	ranAlike := !r.isDormant(old.Path) && role.IsAkin(r.Loaded.Runs(old), r.Loaded.Runs(new))
+	return !ranAlike && new.Size > 0 && mayBeScript(new) && !r.differInVersion(old.Path, new.Path)
+}
+
+// moduleOf returns the name by which a file is imported, which stays if "a.js" becomes "a.ts" or "a/index.js".
+func moduleOf(file string) string {
+	module := strings.TrimSuffix(file, path.Ext(file))
+	if token.HasAnySuffix(module, "/index", "/mod", "/__init__") {
+		return path.Dir(module)
+	}
+	return module
 }
 
 // mayBeScript tells a script with a NUL in it from compiled code, which has its own signal, and from a
