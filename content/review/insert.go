@@ -2,6 +2,7 @@ package review
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -34,8 +35,7 @@ func insert(path, text string, records []*Record) (_ string, result *File, added
 	if fresh == nil {
 		return text, newFile(existing), 0, nil
 	}
-	crlf := strings.Contains(text, "\r\n")
-	list := newLayout(strings.ReplaceAll(text, "\r\n", "\n"), root)
+	list := newLayout(text, root)
 	for _, record := range fresh {
 		// In a file that someone has reordered, a record still follows the last that sorts before it.
 		place := len(existing)
@@ -44,9 +44,7 @@ func insert(path, text string, records []*Record) (_ string, result *File, added
 		}
 		list.add(place, record)
 	}
-	if text = list.String(); crlf {
-		text = strings.ReplaceAll(text, "\n", "\r\n")
-	}
+	text = list.String()
 	all := slices.Concat(existing, fresh)
 	if result, err = Parse(path, []byte(text)); err != nil || len(result.Records) != len(all) ||
 		slices.ContainsFunc(all, func(record *Record) bool { return !result.Has(record) }) {
@@ -60,19 +58,23 @@ func insert(path, text string, records []*Record) (_ string, result *File, added
 // A layout is a file's lines, with the gaps in its list of records.
 type layout struct {
 	lines  []string
-	indent string // of a record's dash
-	gaps   []int  // the last line before each record and its comments, and then the list's last line
-	filled bool   // the list has a record
+	ending string           // of the first line, and so of those that are added
+	indent string           // of a record's dash
+	gaps   []int            // the last line before each record and its comments, and then the list's last line
+	added  map[int][]string // records, by the number of their gap
 }
 
 func newLayout(text string, root *document.Node) *layout {
-	if text != "" && !strings.HasSuffix(text, "\n") {
-		text += "\n"
+	l := &layout{indent: "  ", added: map[int][]string{}}
+	l.ending = cmp.Or(regexp.MustCompile(`\r\n|\r|\n`).FindString(text), "\n")
+	if text != "" && strings.TrimRight(text, "\r\n") == text {
+		text += l.ending
 	}
 	if root == nil {
-		text += "format: " + format + "\n"
+		text += "format: " + format + l.ending
 	}
-	l := &layout{lines: slices.Collect(strings.Lines(text)), indent: "  "}
+	// The parser's line numbers count all of these breaks.
+	l.lines = regexp.MustCompile(`.*?(\r\n|[\r\n\x{85}\x{2028}\x{2029}])`).FindAllString(text, -1)
 	var list *document.Node
 	end := len(l.lines)
 	for key, value := range cmp.Or(root, &document.Node{}).Fields() {
@@ -84,7 +86,7 @@ func newLayout(text string, root *document.Node) *layout {
 	}
 	switch {
 	case list == nil:
-		l.lines, l.gaps = append(l.lines, "reviews:\n"), []int{end}
+		l.lines, l.gaps = append(l.lines, "reviews:"+l.ending), []int{end}
 	case len(list.Children) == 0:
 		l.lines[list.Line-1] = strings.Replace(l.lines[list.Line-1], " []", "", 1)
 		l.gaps = []int{list.Line - 1}
@@ -97,7 +99,7 @@ func newLayout(text string, root *document.Node) *layout {
 			l.indent = indentOf(l.lines[dash])
 			l.gaps = append(l.gaps, l.contentBefore(dash))
 		}
-		l.gaps, l.filled = append(l.gaps, l.contentBefore(end)), true
+		l.gaps = append(l.gaps, l.contentBefore(end))
 	}
 	return l
 }
@@ -115,23 +117,28 @@ func (l *layout) contentBefore(line int) int {
 
 func indentOf(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " "))] }
 
-// add puts a record before the existing one at place, with a blank line between records.
+// add puts a record before the existing one at place.
 func (l *layout) add(place int, record *Record) {
 	var text strings.Builder
 	for line := range strings.Lines(record.yaml()) {
-		text.WriteString(strings.TrimRight(l.indent+strings.TrimSuffix(line, "\n"), " ") + "\n")
+		text.WriteString(strings.TrimRight(l.indent+strings.TrimSuffix(line, "\n"), " ") + l.ending)
 	}
-	switch gap := &l.lines[l.gaps[place]]; {
-	case !l.filled && strings.Count(*gap, "\n") == 1:
-		*gap += text.String()
-	case l.filled && place == 0:
-		*gap += text.String() + "\n"
-	default:
-		*gap += "\n" + text.String()
-	}
+	l.added[place] = append(l.added[place], text.String())
 }
 
-func (l *layout) String() string { return strings.Join(l.lines, "") }
+// String leaves a blank line between an added record and its neighbours.
+func (l *layout) String() string {
+	lines := slices.Clone(l.lines)
+	for place, records := range l.added {
+		if place > 0 {
+			records = slices.Insert(records, 0, "")
+		} else if len(l.gaps) > 1 {
+			records = append(records, "")
+		}
+		lines[l.gaps[place]] += strings.Join(records, l.ending)
+	}
+	return strings.Join(lines, "")
+}
 
 // tidy spells a record's text as the reader will give it back.
 func (r *Record) tidy() {

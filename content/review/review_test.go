@@ -135,6 +135,8 @@ func TestAddKeepsEveryLine(t *testing.T) {
 	for name, before := range map[string]string{
 		"plain":        plain,
 		"windows":      byteOrderMark + strings.ReplaceAll(plain, "\n", "\r\n"),
+		"old mac":      strings.ReplaceAll(plain, "\n", "\r"),
+		"mixed ends":   strings.Replace(plain, "# Ours.\n", "# Ours.\r\n#\u2028#\u0085#\r", 1),
 		"no final end": strings.TrimSpace(plain),
 		"not indented": "reviews:\n" + written("2>3 4>5", "") + "# Last.\nformat: 1\n",
 		"lone dashes":  strings.ReplaceAll(plain, "  - package", "  -\n    package"),
@@ -145,7 +147,8 @@ func TestAddKeepsEveryLine(t *testing.T) {
 			t.Fatalf("%s: %v\n%s", name, err, after)
 		}
 		rest := after
-		for line := range strings.Lines(before) {
+		for line := range strings.Lines(strings.ReplaceAll(before, "\r", "\r\n")) {
+			line = strings.Replace(line, "\r\n", "\r", 1)
 			var kept bool
 			if _, rest, kept = strings.Cut(rest, line); !kept {
 				t.Errorf("%s: %q is lost from\n%s", name, line, after)
@@ -204,6 +207,18 @@ func TestMistakesHaveTheirLineAndStopTheWriting(t *testing.T) {
 			t.Errorf("%q: got %v, want %s; the file is now\n%s", c.new, err, c.want, after)
 		}
 	}
+}
+
+func FuzzInsert(f *testing.F) {
+	f.Add("# Ours.\nformat: 1\nreviews:\n" + written("1>2 3!4", "  "))
+	f.Add("{reviews: [], format: 1}")
+	f.Add("reviews: &a\r" + written("1>2", "") + "format: 1\n...\n")
+	f.Fuzz(func(t *testing.T, before string) {
+		after, file, _, err := insert("", before, records("2>3"))
+		if err == nil && len(file.Judge(app, side("2"), side("3")).Chain) == 0 && file.Rejections(side("3")) == nil {
+			t.Errorf("the record is not in\n%s", after)
+		}
+	})
 }
 
 func TestWritersTakeTurns(t *testing.T) {

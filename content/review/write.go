@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 const (
@@ -102,5 +103,5 @@ func replace(path, temporary, text string) error {
 	if err = cmp.Or(err, file.Sync(), file.Close()); err != nil {
 		return err
 	}
-	return os.Rename(temporary, path)
+	return robustio.Rename(temporary, path)
 }
