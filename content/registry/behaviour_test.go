@@ -366,3 +366,23 @@ func TestCertificateHints(t *testing.T) {
 		}
 	}
 }
+
+func TestAPublicPOMCannotHaveAPrivateReleaseRead(t *testing.T) {
+	s, private := newSubject(t, ecosystem.Maven), registrytest.New(t)
+	private.RequirePassword(user, password)
+	private.Publish(registrytest.Release{Ecosystem: ecosystem.Maven, Name: "corp:secret", Version: "1"})
+	s.configured(map[string]string{"home/.m2/settings.xml": fmt.Sprintf(`<settings><profiles><profile>
+		<activation><activeByDefault>true</activeByDefault></activation><repositories>
+		<repository><id>central</id><url>%s</url></repository><repository><id>own</id><url>%s</url></repository>
+		</repositories></profile></profiles></settings>`, s.server.Address(ecosystem.Maven), withUser(private.Address(ecosystem.Maven)))})
+	const secret, folder = "<groupId>corp</groupId><artifactId>secret</artifactId><version>1</version>", "/maven/org/example/demo-kit/"
+	s.server.Serve(folder+"1/demo-kit-1.pom", []byte("<project><distributionManagement><relocation>"+secret+"</relocation></distributionManagement></project>"))
+	_, err := s.try("1")
+	expectError(t, err, nil, "takes credentials")
+
+	s.publish("2")
+	s.server.Serve(folder+"2/demo-kit-2.pom", []byte("<project><parent>"+secret+"</parent></project>"))
+	if _, a, err := s.build().Resolve(t.Context(), Ref{}, s.ref("2")); err != nil || len(a.POMs) != 1 || len(a.Lacks) != 1 {
+		t.Errorf("got %+v, %v", a, err)
+	}
+}

@@ -113,6 +113,11 @@ func (c *Client) sourceOf(ctx context.Context, a *Artifact) (*source, error) {
 }
 
 func (c *Client) fetch(ctx context.Context, a *Artifact, progress Progress, suspect bool) (Download, error) {
+	if a.IsPOM() {
+		release := tree.Release{Package: a.Package, Version: a.Version, File: a.File, Size: a.Size, Facts: a.Facts}
+		release.SHA256 = a.POMs[0].Digest().SHA256
+		return Download{Release: release, Private: a.index.private}, nil
+	}
 	src, err := c.sourceOf(ctx, a)
 	if err != nil {
 		return Download{}, err
@@ -140,7 +145,7 @@ func (c *Client) fetch(ctx context.Context, a *Artifact, progress Progress, susp
 }
 
 // IsPOM reports whether the artifact is a Maven release that has nothing but its POM, as parents
-// and BOMs do. Its content is then in POMs, and it need not be fetched.
+// and BOMs do. Its content is then in POMs, and its Download has no path.
 func (a *Artifact) IsPOM() bool { return len(a.POMs) > 0 && a.POMs[0].File == a.File }
 
 func (s *source) obtain(ctx context.Context, a *Artifact, key string, progress Progress, suspect bool) (stored, error) {

@@ -73,47 +73,60 @@ func (p pomFile) named(ref Ref, keys ...string) (_ Ref, found bool) {
 
 // complete follows a release's relocations, as Maven does, and adds its POM with those of its parents.
 // The release keeps the name that it was asked for by, so that its page keeps its address.
-func (maven) complete(ctx context.Context, c *Client, ref Ref, o offer) (offer, error) {
+func (maven) complete(ctx context.Context, c *Client, ref Ref, o offer) (_ offer, err error) {
 	ref.Version = o.Version
-	for hops := 0; ; hops++ {
-		target, found := o.pom.named(ref, "distributionManagement", "relocation")
-		if !found || target.Package == ref.Package && target.Version == ref.Version {
-			break
-		}
-		moved, err := offer{}, error(errorf(ErrNotFound, "its relocations do not end"))
-		if hops < mostRelocations {
-			moved, err = c.findRelease(ctx, target)
-		}
-		if err != nil {
-			if len(o.Files) == 0 || !errors.Is(err, ErrNotFound) && !errors.Is(err, ErrOffline) {
-				return o, errorf(nil, "%s %s is relocated: %v", ref.Package, ref.Version, err).withHint("%s", hintOf(err))
-			}
-			o.lacks = append(o.lacks, o.pom.File+" relocates it to a release that was not found, so its own files are compared.")
-			break
-		}
-		o.Files, o.pom, o.src, ref = moved.Files, moved.pom, moved.src, target
-		o.relocated = target.Package.Name + ":" + moved.Version
+	if ref, err = c.relocate(ctx, ref, &o); err != nil {
+		return o, err
 	}
-
 	pom := o.pom
 	for pom.lack == "" {
 		o.poms = append(o.poms, pom.POM)
-		parent, found := pom.named(ref, "parent")
-		if !found {
+		var found bool
+		if ref, found = pom.named(ref, "parent"); !found {
 			return o, nil
 		}
-		var err error
-		if pom, err = c.parentPOM(ctx, parent, o.poms); err != nil {
+		if pom, err = c.parentPOM(ctx, ref, o); err != nil {
 			return o, err
 		}
-		ref = parent
 	}
 	o.lacks = append(o.lacks, fmt.Sprintf("%s %s, so what it declares is not compared.", pom.File, pom.lack))
 	return o, nil
 }
 
+// relocate gives o the files and the POM that its relocations lead to, and returns their release.
+func (c *Client) relocate(ctx context.Context, ref Ref, o *offer) (Ref, error) {
+	for range mostRelocations + 1 {
+		target, found := o.pom.named(ref, "distributionManagement", "relocation")
+		if !found || target.Package == ref.Package && target.Version == ref.Version {
+			return ref, nil
+		}
+		moved, err := c.findRelease(ctx, target)
+		if err == nil && !o.src.mayReferTo(moved.src) {
+			err = errorf(ErrNotFound, "%s is in a repository that takes credentials", target.Package).
+				withHint("to compare it, name it yourself")
+		}
+		switch absent := errors.Is(err, ErrNotFound) || errors.Is(err, ErrOffline); {
+		case absent && len(o.Files) > 0:
+			const lack = " relocates it to a release that was not found, so its own files are compared."
+			o.lacks = append(o.lacks, o.pom.File+lack)
+			return ref, nil
+		case err != nil:
+			return ref, errorf(nil, "%s %s is relocated: %v", ref.Package, ref.Version, err).withHint("%s", hintOf(err))
+		}
+		o.Files, o.pom, o.src, ref = moved.Files, moved.pom, moved.src, target
+		o.relocated = target.Package.Name + ":" + moved.Version
+	}
+	return ref, errorf(nil, "%s %s is relocated, and its relocations do not end", ref.Package, ref.Version)
+}
+
+// mayReferTo keeps a stranger's POM from having a private release read, and published under its name.
+func (s *source) mayReferTo(other *source) bool {
+	return s.authorization(s.base) != "" || other.authorization(other.base) == ""
+}
+
 // parentPOM looks for a parent in the same repositories as for its child: never in one that a POM names.
-func (c *Client) parentPOM(ctx context.Context, ref Ref, children []tree.POM) (pomFile, error) {
+func (c *Client) parentPOM(ctx context.Context, ref Ref, child offer) (pomFile, error) {
+	children := child.poms
 	pom := pomFile{POM: tree.POM{File: "The parent of " + children[len(children)-1].File}}
 	if checkName(ref.Package) != nil || !isVersionText(ref.Version) || strings.ContainsAny(ref.Version, "$[(") {
 		pom.lack = "is not named by one fixed version"
@@ -121,6 +134,9 @@ func (c *Client) parentPOM(ctx context.Context, ref Ref, children []tree.POM) (p
 	}
 	pom.lack = "is not in the repository"
 	err := c.search(ctx, ref, "", func(src *source, ref Ref) (bool, error) {
+		if !child.src.mayReferTo(src) {
+			return false, nil
+		}
 		at, err := findMavenVersion(ctx, src, ref.Package.Name, ref.Version)
 		if err == nil {
 			pom, err = loadPOM(ctx, src, at)

@@ -75,9 +75,6 @@ func (p *Planner) download(ctx context.Context, get fetcher, side Side) (registr
 	if side.artifact == nil {
 		return registry.Download{Path: side.source.Path}, nil
 	}
-	if side.artifact.IsPOM() {
-		return registry.Download{Release: tree.Release{SHA256: digestOf(side.artifact.POMs[0]).SHA256}}, nil
-	}
 	var counted int64
 	file, err := get(ctx, side.artifact, func(done, _ int64) {
 		p.Log.Downloaded(done - counted)

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 
@@ -43,17 +42,13 @@ func (p *Pair) poms() (chains [2][]tree.POM) {
 	return chains
 }
 
-func digestOf(pom tree.POM) tree.Digest {
-	return tree.Digest{File: pom.File, SHA256: fmt.Sprintf("%x", sha256.Sum256([]byte(pom.Text)))}
-}
-
 // fetchCompanions adds the digests of the POMs, and fetches the plain jars. A cache from a
 // release that did not fetch those still serves an offline build, which says what it lacks.
 func (p *Planner) fetchCompanions(ctx context.Context, get fetcher, pair *Fetched) error {
 	sides := pair.sides()
 	for i, chain := range pair.poms() {
 		if len(chain) > 0 && !sides[i].artifact.IsPOM() {
-			sides[i].POM = digestOf(chain[0])
+			sides[i].POM = chain[0].Digest()
 		}
 	}
 	if !pair.both(func(a *registry.Artifact) bool { return a.Companion != nil }) {
