@@ -43,14 +43,15 @@ func parseDeno(text string, _ state) ([]dependency, error) {
 		d.needs = denoNeeds(entry, specifiers)
 		dependencies = append(dependencies, entry.vetted(d))
 	}
+	const byURL = "modules are imported from it by URL"
 	for address, sum := range lock.table("remote").Fields() {
-		d := newRemark(cmp.Or(hostOf(address), "unnamed"), "modules are imported from it by URL", address)
+		d := newRemark(cmp.Or(hostOf(address), "unnamed"), byURL, address)
 		d.pin(onlyFile, "sha256:"+sum.Text)
 		dependencies = append(dependencies, d)
 	}
 	for address, target := range lock.table("redirects").Fields() {
 		name := cmp.Or(hostOf(address), "unnamed")
-		dependencies = append(dependencies, newRemark(name, "modules are imported from it by URL", address+" "+target.Text))
+		dependencies = append(dependencies, newRemark(name, byURL, address+" "+target.Text))
 	}
 	root := lock.table("workspace")
 	project := func(folder string, member table) {
@@ -76,7 +77,8 @@ func unmetNeeds(dependencies []dependency) (remarks []dependency) {
 	}
 	for _, d := range dependencies {
 		if at := slices.IndexFunc(d.needs, func(node string) bool { return !locked[node] }); at >= 0 {
-			remarks = append(remarks, newRemark(d.Package.Name, "it needs a package that the file does not hold", d.needs[at]))
+			const reason = "it needs a package that the file does not hold"
+			remarks = append(remarks, newRemark(d.Package.Name, reason, d.needs[at]))
 		}
 	}
 	return remarks

@@ -160,7 +160,8 @@ func inOtherScope(tarball, name string) bool {
 // npmRegistryOf returns the registry in which address is that version's tarball, or "".
 func npmRegistryOf(address, name, version string) string {
 	parsed, err := url.Parse(address)
-	if err != nil || !registry.IsURL(address) || parsed.Path != path.Clean(parsed.Path) || inOtherScope(parsed.Path, name) {
+	if err != nil || !registry.IsURL(address) || parsed.Path != path.Clean(parsed.Path) ||
+		inOtherScope(parsed.Path, name) {
 		return ""
 	}
 	for _, tail := range []string{

@@ -23,7 +23,8 @@ func parsePnpm(text string, _ state) ([]dependency, error) {
 		if i < len(documents)-1 {
 			for key, entry := range packages.entries() {
 				name := pnpmPackage(key, entry, format).Package.Name
-				dependencies = append(dependencies, newRemark(name, "it is part of pnpm's own tooling", key+entry.String()))
+				remark := newRemark(name, "it is part of pnpm's own tooling", key+entry.String())
+				dependencies = append(dependencies, remark)
 			}
 		} else {
 			dependencies = append(dependencies, pnpmProject(lock, format)...)
@@ -73,11 +74,13 @@ func withoutPeers(key string) string {
 	return key
 }
 
-// pnpmKey returns the key under "packages" that a name and its resolved version mean. An alias has a whole key as its version.
+// pnpmKey returns the key under "packages" that a name and its resolved version mean.
+// An alias has a whole key as its version.
 func pnpmKey(name, version string, format int) string {
 	version = withoutPeers(version)
 	switch before, _, _ := strings.Cut(version, ":"); {
-	case format == 9 && strings.Contains(before, "@"), format < 9 && (strings.Contains(version, "/") || before != version):
+	case format == 9 && strings.Contains(before, "@"),
+		format < 9 && (strings.Contains(version, "/") || before != version):
 		return version
 	case format == 9:
 		return name + "@" + version
@@ -111,7 +114,8 @@ func pnpmEnd(lock table, format int) error {
 	}
 	for _, importer := range importers(lock) {
 		found := workspace("", importer, check)
-		if !importer.Exists() || slices.ContainsFunc(importer.Children, func(n *document.Node) bool { return !n.Exists() }) {
+		isNull := func(n *document.Node) bool { return !n.Exists() }
+		if isNull(importer.Node) || slices.ContainsFunc(importer.Children, isNull) {
 			unfinished = missingEnd("value after its last key")
 		} else if len(found[0].needs)+len(found[1].needs) < len(importer.Get("specifiers").Children) {
 			unfinished = missingEnd(`version for each of its "specifiers"`)

@@ -208,7 +208,8 @@ func (r *reactor) add(entry *document.Node, expand func(string) string, manages 
 	return &r.dependencies[len(r.dependencies)-1]
 }
 
-// withManagedVersions drops a module's entries that have no version for those that give them one, which take on their use.
+// withManagedVersions drops a module's entries that have no version for those that give them one,
+// which take on their use.
 func withManagedVersions(module string, entries []dependency) []dependency {
 	unversioned, versioned := map[string]tree.Use{}, map[string]bool{}
 	for _, d := range entries {

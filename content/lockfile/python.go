@@ -29,15 +29,15 @@ func parseUV(text string, _ state) ([]dependency, error) {
 		members[name] = true
 	}
 	var dependencies []dependency
-	if manifest := lock.Get("manifest"); manifest.Get("requirements").Exists() || manifest.Get("dependency-groups").Exists() {
+	if manifest := lock.table("manifest"); manifest.has("requirements") || manifest.has("dependency-groups") {
 		// A script, or a workspace whose root is no package.
-		needs := uvNeeds([]*document.Node{manifest.Get("requirements")})
+		needs := uvNeeds(manifest.Get("requirements"))
 		dependencies = uvProject("", needs, manifest.Get("dependency-groups"))
 	}
 	for _, entry := range lock.listedEntries("package") {
 		d, source := tomlPackage(entry), entry.table("source")
 		d.nodes = []string{d.Package.Name, d.Package.Name + " " + d.Version}
-		d.needs = uvNeeds(append([]*document.Node{entry.Get("dependencies")}, entry.Get("optional-dependencies").Children...))
+		d.needs = append(uvNeeds(entry.Get("dependencies")), uvNeeds(entry.Get("optional-dependencies").Children...)...)
 		local := cmp.Or(source.text("editable"), source.text("virtual"), source.text("directory"), source.text("path"))
 		if local == "." || members[d.Package.Name] {
 			dependencies = append(dependencies, uvProject(d.Package.Name, d.needs, entry.Get("dev-dependencies"))...)
@@ -65,11 +65,14 @@ func parseUV(text string, _ state) ([]dependency, error) {
 }
 
 func uvProject(name string, needs []string, groups *document.Node) []dependency {
-	return []dependency{newProject(name, tree.RunTime, needs), newProject(name, tree.Development, uvNeeds(groups.Children))}
+	return []dependency{
+		newProject(name, tree.RunTime, needs),
+		newProject(name, tree.Development, uvNeeds(groups.Children...)),
+	}
 }
 
 // uvNeeds reads lists of references, which have a version only where a name has several.
-func uvNeeds(lists []*document.Node) (needs []string) {
+func uvNeeds(lists ...*document.Node) (needs []string) {
 	for _, list := range lists {
 		for _, need := range list.Children {
 			needs = append(needs, strings.TrimSpace(need.Get("name").Text+" "+need.Get("version").Text))

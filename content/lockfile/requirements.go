@@ -121,7 +121,8 @@ func (r *requirements) option(file, line string) error {
 		case "--hash":
 			return errors.New(`a hash stands alone: the line above must end with "\"`)
 		case "--no-index", "--pre", "--prefer-binary", "--require-hashes", "--no-require-hashes", "--no-binary",
-			"--only-binary", "--trusted-host", "--use-feature", "--all-releases", "--only-final", "-C", "--config-settings":
+			"--only-binary", "--trusted-host", "--use-feature", "--all-releases", "--only-final",
+			"-C", "--config-settings":
 		default: // pip keeps gaining options
 			const unknown = "this is not an option that diffpress knows"
 			if len(option) < 4 || option[2] == '-' || strings.Trim(option, "-abcdefghijklmnopqrstuvwxyz") != "" {

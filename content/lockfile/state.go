@@ -14,7 +14,8 @@ import (
 
 const maxBytes = 64 << 20
 
-const revisionHint = `check the spelling; a shallow clone needs the revision fetched ("fetch-depth: 0" in GitHub Actions)`
+const revisionHint = "check the spelling; " +
+	`a shallow clone needs the revision fetched ("fetch-depth: 0" in GitHub Actions)`
 
 var errTooLarge = fmt.Errorf("it is larger than the limit of %d MiB", maxBytes>>20)
 
@@ -48,7 +49,10 @@ func locate(ctx context.Context, request Request, when string) (state, error) {
 	switch {
 	case statErr == nil && gitErr == nil:
 		// Were the file to win, a pull request could add one named "origin/main" and hide its changes.
-		return state{}, &Error{fmt.Sprintf("%q is both a git revision and a path", when), "start a path with ./, or give the revision's full name or commit"}
+		return state{}, &Error{
+			fmt.Sprintf("%q is both a git revision and a path", when),
+			"start a path with ./, or give the revision's full name or commit",
+		}
 	case statErr == nil:
 		return onDisk(copied), nil
 	case gitErr != nil:

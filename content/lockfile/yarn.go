@@ -71,7 +71,8 @@ func (e yarnEntry) dependency() dependency {
 	name, wanted := splitSpec(e.specs[0])
 	for _, spec := range e.specs { // an alias that overrides a plain range stands after it
 		_, target := splitSpec(spec)
-		if alias, is := strings.CutPrefix(target, "npm:"); is && strings.IndexAny(alias, "^~<>=*") != 0 && !isVersion(alias) {
+		alias, is := strings.CutPrefix(target, "npm:")
+		if is && strings.IndexAny(alias, "^~<>=*") != 0 && !isVersion(alias) {
 			name, wanted = splitSpec(alias)
 		}
 	}
@@ -136,7 +137,8 @@ func parseBerry(text string) ([]dependency, error) {
 		// The checksum is of Yarn's repacked zip. It cannot check a download, but within one
 		// cache format it must not change.
 		if checksum := entry.text("checksum"); checksum != "" {
-			cache := cmp.Or(checksum[:max(strings.IndexByte(checksum, '/'), 0)], lock.table("__metadata").text("cacheKey"))
+			cache := checksum[:max(strings.IndexByte(checksum, '/'), 0)]
+			cache = cmp.Or(cache, lock.table("__metadata").text("cacheKey"))
 			d.Pins = append(d.Pins, pin{onlyFile, "yarn " + cache, checksum})
 		}
 		dependencies = append(dependencies, entry.vetted(d))

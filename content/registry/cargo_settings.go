@@ -27,7 +27,8 @@ func overlay(under, over map[string]cargoRegistry) {
 	for name, b := range over {
 		a := under[name]
 		under[name] = cargoRegistry{
-			cmp.Or(b.ReplaceWith, a.ReplaceWith), cmp.Or(b.Registry, a.Registry), cmp.Or(b.Index, a.Index), cmp.Or(b.Token, a.Token),
+			cmp.Or(b.ReplaceWith, a.ReplaceWith), cmp.Or(b.Registry, a.Registry),
+			cmp.Or(b.Index, a.Index), cmp.Or(b.Token, a.Token),
 		}
 	}
 }
@@ -46,15 +47,16 @@ func readCargoFiles(s *settings) (cargoFiles, error) {
 		}
 		overlay(all.Source, one.Source)
 		overlay(all.Registries, one.Registries)
-		all.HTTP.Proxy, all.HTTP.CAInfo = cmp.Or(one.HTTP.Proxy, all.HTTP.Proxy), cmp.Or(one.HTTP.CAInfo, all.HTTP.CAInfo)
+		all.HTTP.Proxy = cmp.Or(one.HTTP.Proxy, all.HTTP.Proxy)
+		all.HTTP.CAInfo = cmp.Or(one.HTTP.CAInfo, all.HTTP.CAInfo)
 	}
 	return all, nil
 }
 
 // registry returns a named registry, with what the variables say of it.
 func (f cargoFiles) registry(s *settings, name string) (address, token string) {
-	prefix := "CARGO_REGISTRIES_" + variableName(name)
-	return cmp.Or(s.env(prefix+"_INDEX"), f.Registries[name].Index), cmp.Or(s.env(prefix+"_TOKEN"), f.Registries[name].Token)
+	prefix, stored := "CARGO_REGISTRIES_"+variableName(name), f.Registries[name]
+	return cmp.Or(s.env(prefix+"_INDEX"), stored.Index), cmp.Or(s.env(prefix+"_TOKEN"), stored.Token)
 }
 
 func (cargo) configure(s *settings) (config, error) {
@@ -91,7 +93,8 @@ func (cargo) configure(s *settings) (config, error) {
 	case address != "" && source != "crates-io":
 		c.indexes = always()
 		c.notFound = func(string) string {
-			return "Cargo's settings name a git index; name the registry's sparse index there, or under the manifest's registries"
+			return "Cargo's settings name a git index; " +
+				"name the registry's sparse index there, or under the manifest's registries"
 		}
 	}
 	return c, nil

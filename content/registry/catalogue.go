@@ -56,7 +56,8 @@ func (c *Client) catalogue(ctx context.Context, ref Ref, selection Selection) (l
 		found, all.Releases = true, append(all.Releases, listed.Releases...)
 		maps.Copy(all.Tags, listed.Tags)
 		if protocol, is := protocols[ref.Package.Ecosystem].(headed); is && len(listed.Releases) == 0 {
-			if all.Tags[Latest], err = protocol.head(ctx, src, ref.Package.Name); err != nil && !errors.Is(err, ErrOffline) {
+			all.Tags[Latest], err = protocol.head(ctx, src, ref.Package.Name)
+			if err != nil && !errors.Is(err, ErrOffline) {
 				return false, err
 			}
 		}
@@ -160,5 +161,6 @@ func (l listing) nearest(eco ecosystem.ID, typed string) string {
 	if _, valid := eco.Canonical(typed); valid && ecosystem.StartsWithNumber(typed) {
 		at, _ = slices.BinarySearchFunc(versions, typed, eco.CompareVersions)
 	}
-	return "the nearest versions are " + strings.Join(versions[max(0, at-eachSide):min(len(versions), at+eachSide)], ", ")
+	versions = versions[max(0, at-eachSide):min(len(versions), at+eachSide)]
+	return "the nearest versions are " + strings.Join(versions, ", ")
 }

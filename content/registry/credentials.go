@@ -116,7 +116,8 @@ func (s *settings) netrc() keyring {
 				continue
 			}
 			if m := parsed.FindMachine(name); m != nil && !m.IsDefault() {
-				keys = append(keys, key{host: strings.ToLower(name), anyPort: true, header: basicAuth(m.Login, m.Password)})
+				header := basicAuth(m.Login, m.Password)
+				keys = append(keys, key{host: strings.ToLower(name), anyPort: true, header: header})
 			}
 		}
 		return keys

@@ -29,7 +29,8 @@ func (gem) configure(s *settings) (config, error) {
 		}
 		const mirror = "BUNDLE_MIRROR__"
 		whole := bundlerKey(strings.TrimRight(ix.address, "/") + "/")
-		if address := cmp.Or(bundler[mirror+"ALL"], bundler[mirror+whole], bundler[mirror+bundlerKey(u.Hostname())]); address != "" {
+		address := cmp.Or(bundler[mirror+"ALL"], bundler[mirror+whole], bundler[mirror+bundlerKey(u.Hostname())])
+		if address != "" {
 			indexes[i] = index{address: address, origin: "Bundler's mirror"}
 		}
 	}
@@ -48,7 +49,8 @@ func bundlerKey(name string) string {
 func readBundlerOptions(s *settings) (map[string]string, error) {
 	options := map[string]string{}
 	read := func(path string) error { return s.decode(path, "YAML for Bundler", yaml.Unmarshal, options) }
-	if err := read(cmp.Or(s.env("BUNDLE_USER_CONFIG"), below(cmp.Or(s.env("BUNDLE_USER_HOME"), s.inHome(".bundle")), "config"))); err != nil {
+	home := cmp.Or(s.env("BUNDLE_USER_HOME"), s.inHome(".bundle"))
+	if err := read(cmp.Or(s.env("BUNDLE_USER_CONFIG"), below(home, "config"))); err != nil {
 		return nil, err
 	}
 	for variable, value := range s.variables {
@@ -68,7 +70,8 @@ func readBundlerOptions(s *settings) (map[string]string, error) {
 func bundlerKeys(options map[string]string) keyring {
 	var keys keyring
 	for _, option := range slices.Sorted(maps.Keys(options)) {
-		name := strings.NewReplacer("___", "-", "__", ".").Replace(strings.ToLower(strings.TrimPrefix(option, "BUNDLE_")))
+		name := strings.ToLower(strings.TrimPrefix(option, "BUNDLE_"))
+		name = strings.NewReplacer("___", "-", "__", ".").Replace(name)
 		credentials, err := url.PathUnescape(options[option])
 		if err != nil {
 			credentials = options[option]
@@ -86,7 +89,8 @@ func bundlerKeys(options map[string]string) keyring {
 }
 
 func readGemSources(s *settings) ([]index, error) {
-	for _, path := range []string{s.env("GEMRC"), s.inHome(".gemrc"), s.inXDG("gem/gemrc"), below(s.root, "etc/gemrc")} {
+	paths := []string{s.env("GEMRC"), s.inHome(".gemrc"), s.inXDG("gem/gemrc"), below(s.root, "etc/gemrc")}
+	for _, path := range paths {
 		var gemrc struct {
 			Sources []string `yaml:":sources"`
 		}

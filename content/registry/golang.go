@@ -31,12 +31,14 @@ func (golang) list(ctx context.Context, src *source, name string) (listing, erro
 		parse: func(body []byte, r *response) ([]string, error) {
 			var versions []string
 			for line := range strings.Lines(string(body)) {
-				if fields := strings.Fields(line); len(fields) > 0 && !semver.IsValid(fields[0]) {
+				fields, ended := strings.Fields(line), strings.HasSuffix(line, "\n")
+				switch {
+				case len(fields) == 0:
+				case !semver.IsValid(fields[0]):
 					return nil, errMalformed
-				} else if len(fields) > 0 {
-					if !strings.HasSuffix(line, "\n") && (r.unframed || module.CanonicalVersion(fields[0]) != fields[0]) {
-						return nil, errCutOff
-					}
+				case !ended && (r.unframed || module.CanonicalVersion(fields[0]) != fields[0]):
+					return nil, errCutOff
+				default:
 					versions = append(versions, fields[0])
 				}
 			}
@@ -55,7 +57,8 @@ func (golang) list(ctx context.Context, src *source, name string) (listing, erro
 	for _, version := range versions {
 		// As for the go command, tags from before a module had a go.mod are not newer than it.
 		if !notices.HasGoMod || !isIncompatible(version) {
-			listed.Releases = append(listed.Releases, release{Version: version, Files: []file{{Facts: notices.facts(version)}}})
+			files := []file{{Facts: notices.facts(version)}}
+			listed.Releases = append(listed.Releases, release{Version: version, Files: files})
 		}
 	}
 	return listed, nil
@@ -85,15 +88,17 @@ func (n moduleNotices) facts(version string) tree.Facts {
 func readNotices(ctx context.Context, src *source, name string, sorted []string) (moduleNotices, error) {
 	newest := ""
 	for _, version := range slices.Backward(sorted) {
-		if !isIncompatible(version) && (newest == "" || semver.Prerelease(newest) != "" && semver.Prerelease(version) == "") {
+		better := newest == "" || semver.Prerelease(newest) != "" && semver.Prerelease(version) == ""
+		if better && !isIncompatible(version) {
 			newest = version
 		}
 	}
 	if newest == "" {
 		return moduleNotices{}, nil
 	}
+	address := moduleAddress(src, name, newest, ".mod")
 	notices, err := document[moduleNotices]{
-		request: request{what: "the go.mod of " + name + " " + newest, address: moduleAddress(src, name, newest, ".mod")},
+		request: request{what: "the go.mod of " + name + " " + newest, address: address},
 		fixed:   true,
 		parse: func(body []byte, _ *response) (moduleNotices, error) {
 			parsed, err := modfile.ParseLax("go.mod", body, nil)
@@ -149,8 +154,9 @@ func (golang) locate(ctx context.Context, src *source, ref Ref, listed release) 
 	if _, err := module.EscapeVersion(listed.Version); err != nil {
 		return release{}, ErrNotFound
 	}
+	address := moduleAddress(src, name, listed.Version, ".info")
 	info, err := document[moduleInfo]{
-		request: request{what: "golang:" + name + " " + listed.Version, address: moduleAddress(src, name, listed.Version, ".info")},
+		request: request{what: "golang:" + name + " " + listed.Version, address: address},
 		fixed:   module.CanonicalVersion(listed.Version) == listed.Version,
 		extra:   len(listed.Files) > 0,
 		reading: 1,

@@ -35,7 +35,8 @@ func (golang) configure(s *settings) (config, error) {
 		keys: keysInAll(proxies),
 		notFound: func(name string) string {
 			if module.MatchPrefixPatterns(patterns, name) {
-				return "GOPRIVATE or GONOPROXY keeps it from every proxy; run `go mod download " + name + "@VERSION` first"
+				return "GOPRIVATE or GONOPROXY keeps it from every proxy; " +
+					"run `go mod download " + name + "@VERSION` first"
 			}
 			return "check the module's path and GOPROXY"
 		},

@@ -61,7 +61,8 @@ func (maven) configure(s *settings) (config, error) {
 		}
 		for _, server := range m.Servers {
 			if server.ID == repository.ID && server.Username != "" {
-				c.keys = append(c.keys, keysFor(ix.address, basicAuth(value(server.Username), value(server.Password)))...)
+				header := basicAuth(value(server.Username), value(server.Password))
+				c.keys = append(c.keys, keysFor(ix.address, header)...)
 			}
 		}
 	}
@@ -69,7 +70,8 @@ func (maven) configure(s *settings) (config, error) {
 
 	for _, proxy := range m.Proxies {
 		if c.proxy == "" && value(proxy.Active) != "false" {
-			address := url.URL{Scheme: "http", Host: net.JoinHostPort(value(proxy.Host), cmp.Or(value(proxy.Port), "8080"))}
+			host := net.JoinHostPort(value(proxy.Host), cmp.Or(value(proxy.Port), "8080"))
+			address := url.URL{Scheme: "http", Host: host}
 			if proxy.Username != "" {
 				address.User = url.UserPassword(value(proxy.Username), value(proxy.Password))
 			}

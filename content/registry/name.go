@@ -81,7 +81,8 @@ func parsePURL(text string) (Ref, error) {
 	if err != nil {
 		// A qualifier can hold an address with a password.
 		shown, _, _ := strings.Cut(text, "?")
-		return Ref{}, errorf(nil, "%q is not a valid package URL", shown).withHint("write it like pkg:npm/%%40babel/core@7.24.0")
+		return Ref{}, errorf(nil, "%q is not a valid package URL", shown).
+			withHint("write it like pkg:npm/%%40babel/core@7.24.0")
 	}
 	ref, err := newRef(parsed.Type, parsed.FullName(), parsed.Version)
 	if err != nil {
@@ -94,7 +95,8 @@ func parsePURL(text string) (Ref, error) {
 	if sums := parsed.Qualifier("checksum"); sums != "" {
 		ref.Hashes = strings.Split(sums, ",")
 	}
-	classifier, extension, platform := parsed.Qualifier("classifier"), parsed.Qualifier("type"), parsed.Qualifier("platform")
+	classifier, extension := parsed.Qualifier("classifier"), parsed.Qualifier("type")
+	platform := parsed.Qualifier("platform")
 	switch {
 	case parsed.Qualifier("file_name") != "":
 		ref.Artifact = parsed.Qualifier("file_name")

@@ -66,31 +66,37 @@ func packumentOf(src *source, name string) document[listing] {
 			}
 			listed := listing{Tags: p.Tags}
 			for _, version := range slices.Sorted(maps.Keys(p.Versions)) {
-				dist := field[map[string]json.RawMessage](p.Versions[version], "dist")
-				tarball := field[string](dist, "tarball")
-				link, err := r.url.Parse(tarball)
-				if err != nil || tarball == "" {
-					continue
+				if f, found := p.tarball(src, r.url, name, version); found {
+					listed.Releases = append(listed.Releases, release{Version: version, Files: []file{f}})
 				}
-				hashes := append(strings.Fields(field[string](dist, "integrity")), "sha1:"+field[string](dist, "shasum"))
-				f := file{
-					Name: path.Base(name) + "-" + version + ".tgz", URL: link.String(), Facts: p.facts(version),
-					Hash: strongest(hashes...), Listed: installedBy(p.Versions[version]),
-				}
-				attestations := field[map[string]any](dist, "attestations")
-				f.Facts.Attested = attestations["provenance"] != nil
-				if at, err := url.Parse(fmt.Sprint(attestations["url"])); err == nil && f.Facts.Attested && path.IsAbs(at.Path) {
-					f.Provenance = at.EscapedPath()
-				}
-				// As for npm itself, the public registry's host stands for the configured one.
-				if link.Host != src.base.Host && isPublic(ecosystem.NPM, f.URL) {
-					f.URL = src.at(strings.TrimPrefix(link.EscapedPath(), "/"))
-				}
-				listed.Releases = append(listed.Releases, release{Version: version, Files: []file{f}})
 			}
 			return listed, nil
 		},
 	}
+}
+
+func (p packument) tarball(src *source, base *url.URL, name, version string) (_ file, found bool) {
+	dist := field[map[string]json.RawMessage](p.Versions[version], "dist")
+	address := field[string](dist, "tarball")
+	link, err := base.Parse(address)
+	if err != nil || address == "" {
+		return file{}, false
+	}
+	hashes := append(strings.Fields(field[string](dist, "integrity")), "sha1:"+field[string](dist, "shasum"))
+	f := file{
+		Name: path.Base(name) + "-" + version + ".tgz", URL: link.String(), Facts: p.facts(version),
+		Hash: strongest(hashes...), Listed: installedBy(p.Versions[version]),
+	}
+	attestations := field[map[string]any](dist, "attestations")
+	f.Facts.Attested = attestations["provenance"] != nil
+	if at, err := url.Parse(fmt.Sprint(attestations["url"])); err == nil && f.Facts.Attested && path.IsAbs(at.Path) {
+		f.Provenance = at.EscapedPath()
+	}
+	// As for npm itself, the public registry's host stands for the configured one.
+	if link.Host != src.base.Host && isPublic(ecosystem.NPM, f.URL) {
+		f.URL = src.at(strings.TrimPrefix(link.EscapedPath(), "/"))
+	}
+	return f, true
 }
 
 // installedBy returns what npm goes by to install a version, as a tree.Listed.

@@ -87,7 +87,8 @@ func (o npmOptions) readGlobal(s *settings) error {
 		return err
 	}
 	prefix = cmp.Or(o["prefix"].address, own["prefix"].address, s.env("PREFIX"), prefix)
-	return o.read(s, cmp.Or(o["globalconfig"].address, own["globalconfig"].address, below(prefix, "etc/npmrc")), builtIn)
+	global := cmp.Or(o["globalconfig"].address, own["globalconfig"].address, below(prefix, "etc/npmrc"))
+	return o.read(s, global, builtIn)
 }
 
 // add keeps the first value of each option, so stronger settings must come first.

@@ -67,7 +67,7 @@ type file struct {
 	Hash       digest     `json:"hash,omitempty"`
 	Size       int64      `json:"size,omitempty"`
 	Facts      tree.Facts `json:"facts,omitzero"`
-	Provenance string     `json:"provenance,omitempty"` // the address of its attestations, or their path on the registry
+	Provenance string     `json:"provenance,omitempty"` // its address, or its path on the registry
 
 	// Listed is a tree.Listed. Of a package's thousands, only those of the two chosen files are decoded.
 	Listed json.RawMessage `json:"listed,omitempty"`

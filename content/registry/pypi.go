@@ -121,7 +121,8 @@ func parseSimpleHTML(body []byte, r *response) (page simplePage, base *url.URL, 
 		case token.Data == "base" && !based:
 			base, based = base.ResolveReference(link), true
 		case token.Data == "a":
-			f := simpleFile{Filename: path.Base(link.Path), URL: link.String(), Provenance: attributes["data-provenance"]}
+			f := simpleFile{Filename: path.Base(link.Path), URL: link.String()}
+			f.Provenance = attributes["data-provenance"]
 			if reason, yanked := attributes["data-yanked"]; yanked {
 				f.Yanked = reason
 			}
@@ -196,7 +197,8 @@ func parseDistributionName(project, filename string) (version, variant string) {
 		stem, isSdist := strings.CutSuffix(filename, extension)
 		// The name ends at one of the hyphens, and is at most a little longer than its normal form.
 		for i := 0; isSdist && i < min(len(stem), 2*len(project)+1); i++ {
-			if stem[i] == '-' && ecosystem.PyPI.Normalize(stem[:i]) == project && ecosystem.StartsWithNumber(stem[i+1:]) {
+			if stem[i] == '-' && ecosystem.PyPI.Normalize(stem[:i]) == project &&
+				ecosystem.StartsWithNumber(stem[i+1:]) {
 				return stem[i+1:], sdistVariant
 			}
 		}

@@ -94,14 +94,16 @@ func readPipOptions(s *settings) (map[string]index, error) {
 		}
 		for section, options := range sections {
 			for _, k := range parsed.Section(section).Keys() {
-				options[strings.ReplaceAll(k.Name(), "_", "-")] = index{address: strings.TrimSpace(k.Value()), origin: s.shorten(path)}
+				name := strings.ReplaceAll(k.Name(), "_", "-")
+				options[name] = index{address: strings.TrimSpace(k.Value()), origin: s.shorten(path)}
 			}
 		}
 	}
 	options := map[string]index{}
 	for _, name := range []string{"index-url", "extra-index-url", "proxy", "cert"} {
 		variable := "PIP_" + variableName(name)
-		for _, set := range []index{sections["global"][name], sections["install"][name], {address: s.env(variable), origin: variable}} {
+		fromVariable := index{address: s.env(variable), origin: variable}
+		for _, set := range []index{sections["global"][name], sections["install"][name], fromVariable} {
 			if set.address != "" {
 				options[name] = set
 			}

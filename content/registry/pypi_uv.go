@@ -40,7 +40,8 @@ func readUV(s *settings) (uvSettings, error) {
 	uv := uvSettings{pins: map[string][]string{}, strategy: s.env("UV_INDEX_STRATEGY")}
 	for _, variable := range []string{"UV_INDEX", "UV_EXTRA_INDEX_URL", "UV_DEFAULT_INDEX", "UV_INDEX_URL"} {
 		for _, item := range strings.Fields(s.env(variable)) {
-			ix := uvIndex{URL: item, Default: variable == "UV_DEFAULT_INDEX" || variable == "UV_INDEX_URL", origin: variable}
+			isDefault := variable == "UV_DEFAULT_INDEX" || variable == "UV_INDEX_URL"
+			ix := uvIndex{URL: item, Default: isDefault, origin: variable}
 			if name, address, named := strings.Cut(item, "="); named && !strings.Contains(name, ":") {
 				ix.Name, ix.URL = name, address
 			}

@@ -113,7 +113,10 @@ func (s *source) follow(ctx context.Context, target *url.URL, req request, consu
 			return err
 		}
 		if !isWeb(next) || target.Scheme == "https" && next.Scheme != "https" {
-			scheme := cmp.Or(map[string]string{"http": `"http"`, "file": `"file"`}[next.Scheme], "another kind of address")
+			scheme := "another kind of address"
+			if next.Scheme == "http" || next.Scheme == "file" {
+				scheme = strconv.Quote(next.Scheme)
+			}
 			return errorf(nil, "%s redirects %s from %s to %s, which is refused",
 				s.placeOf(target), req.what, target.Scheme, scheme)
 		}
@@ -157,7 +160,7 @@ func (s *source) hop(
 	defer answer.Body.Close()
 
 	unchanged := answer.StatusCode == http.StatusNotModified && req.validators != cache.Validators{}
-	if req.head && (answer.StatusCode == http.StatusMethodNotAllowed || answer.StatusCode == http.StatusNotImplemented) {
+	if status := answer.StatusCode; req.head && (status == http.StatusMethodNotAllowed || status == http.StatusNotImplemented) {
 		return nil, consume(&response{body: http.NoBody, headless: true})
 	}
 	if answer.StatusCode != http.StatusOK && !unchanged {
@@ -171,7 +174,8 @@ func (s *source) hop(
 	err = s.deliver(req, &response{
 		body: body, url: answer.Request.URL, header: answer.Header, length: answer.ContentLength, unchanged: unchanged,
 		unpacked: answer.Uncompressed,
-		unframed: answer.ContentLength < 0 && !answer.Uncompressed && answer.ProtoMajor < 2 && answer.TransferEncoding == nil,
+		unframed: answer.ContentLength < 0 && !answer.Uncompressed &&
+			answer.ProtoMajor < 2 && answer.TransferEncoding == nil,
 	}, consume)
 	switch {
 	case err == nil || !body.failed && !errors.Is(err, errCutOff):
@@ -210,7 +214,8 @@ func (s *source) newRequest(ctx context.Context, target *url.URL, authorization 
 // refusal explains a status. It quotes nothing that the server wrote, which may echo a secret.
 func (s *source) refusal(answer *http.Response, host *host, authorized bool, req request) error {
 	status := answer.StatusCode
-	failure := errorf(nil, "%s answered %d %s for %s", s.placeOf(answer.Request.URL), status, http.StatusText(status), req.what)
+	failure := errorf(nil, "%s answered %d %s for %s",
+		s.placeOf(answer.Request.URL), status, http.StatusText(status), req.what)
 	switch {
 	case status == http.StatusNotFound, status == http.StatusGone, status == http.StatusUnavailableForLegalReasons,
 		!req.archive && strings.Contains(s.absent, strconv.Itoa(status)):
@@ -220,7 +225,8 @@ func (s *source) refusal(answer *http.Response, host *host, authorized bool, req
 		if authorized {
 			return failure.withHint("the credentials for this host were sent and refused; they may have expired")
 		}
-		return failure.withHint("no credentials are set for this host; add them to the package manager's settings or to ~/.netrc")
+		return failure.withHint("no credentials are set for this host; " +
+			"add them to the package manager's settings or to ~/.netrc")
 	case status == http.StatusRequestTimeout, status == http.StatusTooManyRequests,
 		status >= 500 && status != http.StatusNotImplemented:
 		wait := retryAfter(answer.Header)

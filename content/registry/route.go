@@ -180,7 +180,8 @@ func (c *Client) sources(ctx context.Context, ref Ref) (*route, []*source, error
 	if alias := ref.RegistryAlias; alias != "" && r.named != nil {
 		ix, defined := r.named(alias)
 		if !defined && ref.Registry == "" {
-			return nil, nil, errorf(nil, "the lock file takes %s from the registry %q, which no setting names", ref.Package, alias).
+			return nil, nil, errorf(nil, "the lock file takes %s from the registry %q, which no setting names",
+				ref.Package, alias).
 				withHint("give its address under namedRegistries in pnpm-workspace.yaml")
 		}
 		indexes = []index{ix}

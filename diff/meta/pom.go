@@ -121,6 +121,7 @@ func (p project) dependency(file source, d, managed *document.Node) Entry {
 		e.Scope = ForOptional
 	}
 	e.Source, e.Automatic = value("systemPath"), e.Scope == ForRuntime
-	e.Value = strings.TrimSpace(cmp.Or(strings.TrimSpace(value("version")+" "+e.Source), "managed") + " " + value("classifier"))
+	version := cmp.Or(strings.TrimSpace(value("version")+" "+e.Source), "managed")
+	e.Value = strings.TrimSpace(version + " " + value("classifier"))
 	return e
 }
