@@ -40,15 +40,34 @@ func mergeBase(ctx context.Context, dir string, ends ...string) (id string, err 
 	return strings.TrimSpace(string(answer)), err
 }
 
-// Changed returns the files below dir that were changed or added between two commits, by their paths from dir, in
-// order. An empty to stands for the files as they are, with those that git neither tracks nor ignores.
+// Changed returns the files below dir that differ between two commits, by their paths from dir, in order.
+// An empty to stands for the files as they are, with those that git neither tracks nor ignores.
 func Changed(ctx context.Context, dir, from, to string) ([]string, error) {
-	const maxList = 256 << 20
-	diff := []string{"diff", "--name-only", "-z", "--relative", "--no-renames", "--diff-filter=d", from}
-	commands := [][]string{append(diff, to, "--")}
+	diff := []string{"diff", "--name-only", "-z", "--relative", "--no-renames", from}
 	if to == "" {
-		commands = [][]string{append(diff, "--"), {"ls-files", "-z", "--others", "--exclude-standard"}}
+		return listFiles(ctx, dir, append(diff, "--"), []string{"ls-files", "-z", "--others", "--exclude-standard"})
 	}
+	return listFiles(ctx, dir, append(diff, to, "--"))
+}
+
+// Files returns the files below dir as of a commit, or as they are, in the same way.
+func Files(ctx context.Context, dir, commit string) ([]string, error) {
+	if commit != "" {
+		return listFiles(ctx, dir, []string{"ls-tree", "-r", "--name-only", "-z", commit})
+	}
+	names, err := listFiles(ctx, dir, []string{"ls-files", "-z", "--cached", "--others", "--exclude-standard"})
+	if err != nil {
+		return nil, err
+	}
+	deleted, err := listFiles(ctx, dir, []string{"ls-files", "-z", "--deleted"})
+	return slices.DeleteFunc(names, func(name string) bool {
+		_, found := slices.BinarySearch(deleted, name)
+		return found
+	}), err
+}
+
+func listFiles(ctx context.Context, dir string, commands ...[]string) ([]string, error) {
+	const maxList = 256 << 20
 	var names []string
 	for _, args := range commands {
 		answer, err := command{dir: dir}.run(ctx, "", maxList, args...)

@@ -4,9 +4,11 @@ import (
 	"context"
 	"fmt"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/git"
 )
 
@@ -17,9 +19,12 @@ var otherNames = []string{
 	"*.lockfile", "*.versions.toml", "bun.lockb",
 }
 
-// Changed returns the lock files below dir that git says were changed or added between two
-// revisions, with slashes and in order. An empty until stands for the files as they are.
-func Changed(ctx context.Context, dir, since, until string) ([]string, error) {
+// Changed returns the lock files below dir that differ between two revisions, with slashes and in order.
+// An empty until stands for the files as they are.
+//
+// A lock file differs if any file that is read for it does, such as a go.sum or included constraints. A Maven module
+// is left to the project that lists it, since only that knows which of its dependencies are the project's own.
+func Changed(ctx context.Context, dir, since, until string) (changed []string, err error) {
 	from, err := git.Resolve(ctx, dir, withOtherEnd(ctx, dir, since, until))
 	if err == nil && until != "" {
 		since = until
@@ -28,15 +33,54 @@ func Changed(ctx context.Context, dir, since, until string) ([]string, error) {
 	if err != nil {
 		return nil, &Error{fmt.Sprintf("%q is not a git revision: %v", since, err), revisionHint}
 	}
-	names, err := git.Changed(ctx, dir, from, until)
-	for i, name := range names {
-		// A go.sum is read with its go.mod, and can change alone.
-		if path.Base(name) == "go.sum" {
-			names[i] = path.Join(path.Dir(name), "go.mod")
+	differing, err := git.Changed(ctx, dir, from, until)
+	if err != nil || len(differing) == 0 {
+		return nil, err
+	}
+	differs := func(name string) bool {
+		_, found := slices.BinarySearch(differing, name)
+		return found
+	}
+	names, err := git.Files(ctx, dir, until)
+	names = slices.DeleteFunc(names, func(name string) bool { return !isNamedByItsTool(name) })
+	slices.SortStableFunc(names, func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") })
+	modules := map[string]bool{}
+	for _, name := range names {
+		format, _ := formatOf(path.Base(name))
+		if modules[name] {
+			continue
+		}
+		parts := []string{name}
+		if format.spans {
+			parts = append(parts, format.partsOf(ctx, dir, name, until)...)
+		}
+		if slices.ContainsFunc(parts, differs) {
+			changed = append(changed, name)
+		}
+		for _, part := range parts {
+			if folder, _ := path.Split(name); format.eco == ecosystem.Maven && strings.HasPrefix(part, folder) {
+				modules[part] = true
+			}
 		}
 	}
-	slices.Sort(names)
-	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return !isNamedByItsTool(name) }), err
+	slices.Sort(changed)
+	return changed, err
+}
+
+// partsOf returns the files that reading a lock file asks for, by their paths from dir.
+func (f format) partsOf(ctx context.Context, dir, name, commit string) (parts []string) {
+	file := filepath.Join(dir, filepath.FromSlash(name))
+	from := onDisk(file)
+	if commit != "" {
+		from = atCommit(ctx, file, commit)
+	}
+	load := from.load
+	from.load = func(part string) ([]byte, error) {
+		parts = append(parts, path.Join(path.Dir(name), part))
+		return load(part)
+	}
+	f.read(from) // a fault is reported when the file is compared
+	return parts
 }
 
 func isNamedByItsTool(file string) bool {

@@ -17,22 +17,28 @@ func TestChangedFindsLockFilesByTheirToolsNames(t *testing.T) {
 		requirements/base.txt dev-requirements.txt yarn.old.lock ignored/yarn.lock`) {
 		files[name] = "old\n"
 	}
+	files["app/requirements.txt"], files["app/pins.txt"] = "-c pins.txt\n", "old\n"
+	files["go/go.mod"] = "module example.com/m\ngo 1.21\n"
+	for folder, modules := range map[string]string{"java": "<module>core</module>", "java/core": "", "java/apart": ""} {
+		files[folder+"/pom.xml"] = "<project><artifactId>a</artifactId><modules>" + modules + "</modules></project>"
+	}
 	dir := writeFiles(t, files)
 	git := gitIn(t, dir)
 	git("init")
 	git("add", ".")
 	git("commit", "-m", "old")
 	for name := range files {
-		if name != ".gitignore" && name != "same/yarn.lock" && name != "go/go.mod" {
+		if !strings.Contains(" .gitignore same/yarn.lock go/go.mod app/requirements.txt java/pom.xml ", " "+name+" ") {
 			must(0, os.WriteFile(filepath.Join(dir, name), []byte("new\n"), 0o644))
 		}
 	}
 	git("rm", "-f", "gone/uv.lock")
 	git("commit", "-am", "new")
 	must(0, os.WriteFile(filepath.Join(dir, "go/Cargo.lock"), nil, 0o644))
+	must(0, os.Remove(filepath.Join(dir, "same/yarn.lock")))
 
 	for _, c := range []struct{ below, since, until, want string }{
-		{"", "HEAD~1", "HEAD", "dev-requirements.txt go/go.mod requirements/base.txt yarn.lock"},
+		{"", "HEAD~1", "HEAD", "app/requirements.txt dev-requirements.txt go/go.mod java/apart/pom.xml java/pom.xml requirements/base.txt yarn.lock"},
 		{"go", "HEAD~1...", "", "Cargo.lock go.mod"},
 		{"same", "HEAD~1", "", ""},
 	} {

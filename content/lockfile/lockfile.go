@@ -85,27 +85,28 @@ type format struct {
 	patterns []string // of lower-case names; loose, since people keep copies under names like yarn.old.lock
 	eco      ecosystem.ID
 	parse    func(text string, from state) ([]dependency, error)
+	spans    bool // parse reads further files
 }
 
 var formats = []format{
-	{"package-lock.json", []string{"*package-lock*", "*npm-shrinkwrap*"}, ecosystem.NPM, parsePackageLock},
-	{"pnpm-lock.yaml", []string{"*pnpm-lock*"}, ecosystem.NPM, parsePnpm},
-	{"yarn.lock", []string{"*yarn*.lock*"}, ecosystem.NPM, parseYarn},
-	{"uv.lock", []string{"*uv*.lock*", "*.py.lock"}, ecosystem.PyPI, parseUV},
-	{"poetry.lock", []string{"*poetry*.lock*"}, ecosystem.PyPI, parsePoetry},
-	{"pylock.toml", []string{"*pylock*"}, ecosystem.PyPI, parsePylock},
-	{"requirements.txt", []string{"*.txt", "*requirements*"}, ecosystem.PyPI, parseRequirements},
-	{"Cargo.lock", []string{"*cargo*.lock*"}, ecosystem.Cargo, parseCargo},
-	{"go.mod", []string{"*.mod", "go.mod*"}, ecosystem.Golang, parseGoMod},
-	{"Gemfile.lock", []string{"*gemfile*.lock*", "gems.locked*"}, ecosystem.Gem, parseGemfile},
-	{"gradle.lockfile", []string{"*.lockfile*"}, ecosystem.Maven, parseGradleLock},
-	{"libs.versions.toml", []string{"*versions*.toml*"}, ecosystem.Maven, parseCatalog},
-	{"pom.xml", []string{"*pom*.xml*", "*.pom"}, ecosystem.Maven, parsePOM},
-	{"go.work", []string{"*.work", "go.work*"}, ecosystem.Golang, parseGoWork},
-	{"Pipfile.lock", []string{"*pipfile*.lock*"}, ecosystem.PyPI, parsePipfile},
-	{"pdm.lock", []string{"*pdm*.lock*"}, ecosystem.PyPI, parsePDM},
-	{"deno.lock", []string{"*deno*.lock*"}, ecosystem.NPM, parseDeno},
-	{"bun.lock", []string{"*bun*.lock*"}, ecosystem.NPM, parseBun},
+	{"package-lock.json", []string{"*package-lock*", "*npm-shrinkwrap*"}, ecosystem.NPM, parsePackageLock, false},
+	{"pnpm-lock.yaml", []string{"*pnpm-lock*"}, ecosystem.NPM, parsePnpm, false},
+	{"yarn.lock", []string{"*yarn*.lock*"}, ecosystem.NPM, parseYarn, false},
+	{"uv.lock", []string{"*uv*.lock*", "*.py.lock"}, ecosystem.PyPI, parseUV, false},
+	{"poetry.lock", []string{"*poetry*.lock*"}, ecosystem.PyPI, parsePoetry, false},
+	{"pylock.toml", []string{"*pylock*"}, ecosystem.PyPI, parsePylock, false},
+	{"requirements.txt", []string{"*.txt", "*requirements*"}, ecosystem.PyPI, parseRequirements, true},
+	{"Cargo.lock", []string{"*cargo*.lock*"}, ecosystem.Cargo, parseCargo, false},
+	{"go.mod", []string{"*.mod", "go.mod*"}, ecosystem.Golang, parseGoMod, true},
+	{"Gemfile.lock", []string{"*gemfile*.lock*", "gems.locked*"}, ecosystem.Gem, parseGemfile, false},
+	{"gradle.lockfile", []string{"*.lockfile*"}, ecosystem.Maven, parseGradleLock, false},
+	{"libs.versions.toml", []string{"*versions*.toml*"}, ecosystem.Maven, parseCatalog, false},
+	{"pom.xml", []string{"*pom*.xml*", "*.pom"}, ecosystem.Maven, parsePOM, true},
+	{"go.work", []string{"*.work", "go.work*"}, ecosystem.Golang, parseGoWork, true},
+	{"Pipfile.lock", []string{"*pipfile*.lock*"}, ecosystem.PyPI, parsePipfile, false},
+	{"pdm.lock", []string{"*pdm*.lock*"}, ecosystem.PyPI, parsePDM, false},
+	{"deno.lock", []string{"*deno*.lock*"}, ecosystem.NPM, parseDeno, false},
+	{"bun.lock", []string{"*bun*.lock*"}, ecosystem.NPM, parseBun, false},
 }
 
 // CheckName says why a file of that name cannot be read as a lock file, or returns nil.

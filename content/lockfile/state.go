@@ -64,13 +64,19 @@ func locate(ctx context.Context, request Request, when string) (state, error) {
 			revisionHint,
 		}
 	}
-	return state{name, " at " + when, commit, func(name string) ([]byte, error) {
-		data, err := git.ReadFile(ctx, dir, commit, name, maxBytes)
+	found := atCommit(ctx, request.Path, commit)
+	found.suffix = " at " + when
+	return found, nil
+}
+
+func atCommit(ctx context.Context, path, commit string) state {
+	return state{name: filepath.Base(path), commit: commit, load: func(name string) ([]byte, error) {
+		data, err := git.ReadFile(ctx, filepath.Dir(path), commit, name, maxBytes)
 		if errors.Is(err, git.ErrTooLarge) {
 			err = errTooLarge
 		}
 		return data, err
-	}}, nil
+	}}
 }
 
 // isUnborn reports whether the state is a revision that has no lock file yet.
