@@ -32,7 +32,9 @@ inputs:
     description: The token for `comment`, which needs write access to pull requests. No other step sees it.
     default: ${{ github.token }}
   require-env:
-    description: Stop if any of these environment variables is empty, as a secret is for forks and for Dependabot.
+    description: >-
+      Stop before any registry is asked if one of these environment variables is empty, as a secret is for forks and
+      for Dependabot. A run in which no lock file changed still passes.
     default: ""
   output:
     description: The folder for the site. By default it lies outside the checkout.
@@ -61,26 +63,16 @@ outputs:
 runs:
   using: composite
   steps:
-    - name: Check the environment
-      if: inputs.require-env != ''
-      shell: bash
-      env:
-        REQUIRED: ${{ inputs.require-env }}
-      run: |
-        for name in ${REQUIRED//,/ }; do
-          if [ -z "$(printenv -- "$name")" ]; then
-            echo "::error::$name is empty, so private names would go to a public registry." \
-              "Forks get no secrets, and Dependabot only those under Settings > Secrets and variables > Dependabot."
-            exit 2
-          fi
-        done
-
-    - name: Identify the source of diffpress
+    - name: Identify the program and its subject
       id: source
       if: inputs.comment == ''
       shell: bash
       working-directory: ${{ github.action_path }}
+      env:
+        SUBJECT: ${{ inputs.lockfile || inputs.manifest }} ${{ inputs.shard }}
       run: |
+        # A cache's key can hold neither commas nor line breaks.
+        echo "subject=$(git hash-object --stdin <<< "$SUBJECT")" >> "$GITHUB_OUTPUT"
         digest=$(find go.mod go.sum cmd content diff render theme -type f -print0 |
           LC_ALL=C sort -z | xargs -0 git hash-object | git hash-object --stdin)
         echo "digest=$digest" >> "$GITHUB_OUTPUT"
@@ -120,14 +112,15 @@ runs:
 
     # A cache entry never changes, so each run stores a new one and starts from the last.
     - name: Restore archives and pages
+      id: kept
       if: inputs.cache == 'true' && inputs.merge == '' && inputs.comment == ''
-      uses: actions/cache@v5
+      uses: actions/cache/restore@v5
       with:
         path: |
           ${{ runner.temp }}/diffpress/cache
           ${{ runner.temp }}/diffpress/site
-        key: diffpress-site-${{ inputs.lockfile || inputs.manifest }}-${{ inputs.shard }}-run-${{ github.run_id }}-${{ github.run_attempt }}
-        restore-keys: diffpress-site-${{ inputs.lockfile || inputs.manifest }}-${{ inputs.shard }}-run-
+        key: diffpress-site-${{ steps.source.outputs.subject }}-${{ github.run_id }}-${{ github.run_attempt }}
+        restore-keys: diffpress-site-${{ steps.source.outputs.subject }}-
 
     - name: Run diffpress
       id: run
@@ -142,6 +135,7 @@ runs:
         OUTPUT: ${{ inputs.output }}
         FAIL_ON: ${{ inputs.fail-on }}
         KEEP_GOING: ${{ inputs.keep-going }}
+        REQUIRED: ${{ inputs.require-env }}
       run: |
         work=$RUNNER_TEMP/diffpress
         site=${OUTPUT:-$work/site}
@@ -157,7 +151,7 @@ runs:
           call=(build "${flags[@]}" -- "$MANIFEST")
         elif [ -n "$SINCE" ]; then
           call=(diff "${flags[@]}" --format html --since "$SINCE")
-          while IFS= read -r file; do
+          while read -r file; do
             if [ -n "$file" ] && [ "$file" != changed ]; then call+=(--lockfile "$file"); fi
           done <<< "$LOCKFILE"
         else
@@ -166,6 +160,18 @@ runs:
         fi
 
         export DIFFPRESS_CACHE=$work/cache
+        for name in ${REQUIRED//,/ }; do
+          if [ -n "$(printenv -- "$name")" ]; then continue; fi
+          # A pull request that upgrades nothing needs no secret, and a required check must not block it.
+          if [ "${call[0]}" = diff ] && "$work/bin/diffpress" "${call[@]}" --offline 2> /dev/null &&
+            [ "$(tail -n 1 "$summary")" = "No package changed." ]; then
+            break
+          fi
+          echo "::error::$name is empty, so private names would go to a public registry." \
+            "Forks get no secrets, and Dependabot only those under Settings > Secrets and variables > Dependabot."
+          exit 2
+        done
+
         status=0
         "$work/bin/diffpress" "${call[@]}" || status=$?
         echo "status=$status" >> "$GITHUB_OUTPUT"
@@ -179,6 +185,16 @@ runs:
         fi
         exit "$status"
 
+    # Also after a failure, or one pair that keeps failing would have all the others built anew on each run.
+    - name: Keep archives and pages
+      if: ${{ !cancelled() && steps.kept.outputs.cache-primary-key && steps.run.outputs.site }}
+      uses: actions/cache/save@v5
+      with:
+        path: |
+          ${{ runner.temp }}/diffpress/cache
+          ${{ runner.temp }}/diffpress/site
+        key: ${{ steps.kept.outputs.cache-primary-key }}
+
     - name: Post the summary
       if: inputs.comment != ''
       shell: bash
@@ -187,6 +203,7 @@ runs:
         NAME: ${{ inputs.comment-name }}
         TOKEN: ${{ inputs.token }}
         PULL_REQUEST: ${{ github.event.pull_request.number }}
+        COMMIT: ${{ github.event.pull_request.head.sha }}
       run: |
         if [ -z "$PULL_REQUEST" ]; then
           echo "::error::The input comment needs a run for a pull request."
@@ -225,7 +242,8 @@ runs:
 
         # A pull request that upgrades nothing gets no comment, but one that no longer does must not keep a stale one.
         if [ -z "$id" ] && [ "$(tail -n 1 "$SUMMARY")" = "No package changed." ]; then exit 0; fi
-        run="[The run]($GITHUB_SERVER_URL/$GITHUB_REPOSITORY/actions/runs/$GITHUB_RUN_ID) has the full reports."
+        # It names its commit, since a later run that breaks off leaves it standing.
+        run="As of $COMMIT. [The run]($GITHUB_SERVER_URL/$GITHUB_REPOSITORY/actions/runs/$GITHUB_RUN_ID) has the full reports."
         jq --null-input --arg marker "$marker" --rawfile summary "$SUMMARY" --arg run "$run" \
           '{body: "\($marker)\n\($summary)\n\($run)"}' > "$answer.sent"
         if [ -n "$id" ]; then

@@ -91,7 +91,7 @@ func TestActionPostsOneComment(t *testing.T) {
 
 	first := "`\"$(touch ran)\"` \\n é\n" + strings.Repeat("x", 64_500)
 	expect(post(first, "upgrades"), 123, 122, first)
-	expect(post("the second push", "upgrades"), 123, 122, "the second push")
+	expect(post("the second push", "upgrades"), 123, 122, "the second push\nAs of c0ffee.")
 	expect(post("another lock file", "docs"), 124, 123, "another lock file")
 	expect(post(nothing, "upgrades"), 124, 122, "No package changed.")
 
@@ -103,14 +103,5 @@ func TestActionPostsOneComment(t *testing.T) {
 	talk.refusal = http.StatusInternalServerError
 	if broken := post("lost", "upgrades"); !broken.failed || !strings.Contains(broken.log, "500") {
 		t.Errorf("a failed request passes: %+v", broken)
-	}
-}
-
-func TestActionStopsWithoutASecret(t *testing.T) {
-	job := newActionJob(t)
-	job.env = append(job.env, "NPM_TOKEN=set", "PIP_INDEX_URL=")
-	run := job.use(map[string]string{"require-env": "NPM_TOKEN, PIP_INDEX_URL"})
-	if !run.failed || !strings.Contains(run.log, "PIP_INDEX_URL is empty") || run.outputs["status"] != "" {
-		t.Errorf("got %+v", run)
 	}
 }

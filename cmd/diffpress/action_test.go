@@ -53,7 +53,7 @@ func (job *actionJob) use(inputs map[string]string) actionRun {
 		t.Fatal(err)
 	}
 	values := map[string]string{
-		"github.action_path": root, "github.event.pull_request.number": "7",
+		"github.action_path": root, "github.event.pull_request.number": "7", "github.event.pull_request.head.sha": "c0ffee",
 		"steps.program.outputs.cache-hit": fmt.Sprint(job.restored),
 	}
 	for name, input := range job.action.Inputs {
@@ -207,6 +207,18 @@ func TestActionSteps(t *testing.T) {
 		}
 		job.use(map[string]string{"lockfile": "changed", "since": "HEAD^1"}).expect(t, false, "0", "rope")
 		job.use(map[string]string{"lockfile": "changed", "since": "HEAD", "fail-on": "high,unreviewed"}).expect(t, false, "0", "\nNo package changed.\n")
+
+		// Without a secret, only a run with nothing to look up passes.
+		job.env = append(job.env, "NPM_TOKEN=set", "PIP_INDEX_URL=")
+		const required = "NPM_TOKEN, PIP_INDEX_URL"
+		registry.Reset()
+		job.use(map[string]string{"lockfile": "changed", "since": "HEAD", "require-env": required}).expect(t, false, "0", "No package")
+		for _, lockfile := range []string{"changed", ""} {
+			run := job.use(map[string]string{"lockfile": lockfile, "since": "HEAD^1", "require-env": required, "keep-going": "true"})
+			if run.expect(t, true, "", ""); !strings.Contains(run.log, "PIP_INDEX_URL is empty") || len(registry.Requests()) > 0 {
+				t.Errorf("without a secret: %+v, and the requests %v", run, registry.Requests())
+			}
+		}
 		if !maps.Equal(filesUnder(t, os.DirFS(job.workspace)), before) {
 			t.Error("the action changed the workspace")
 		}

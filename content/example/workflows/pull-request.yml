@@ -3,6 +3,7 @@ name: Review dependency upgrades
 # No `paths` filter: it would leave a required check pending on every other pull request.
 on:
   pull_request:
+  merge_group: # passes at once, since each pull request in the queue has passed
   push:
     branches: [main, master] # only to fill the cache that all pull requests share
 
@@ -29,8 +30,10 @@ jobs:
           lockfile: changed
           since: ${{ github.event_name == 'pull_request' && 'HEAD^1' || 'HEAD' }}
           fail-on: high
-        # With a private registry, add `require-env: PIP_INDEX_URL` above. A run that lacks the
-        # secret then stops, and does not ask the public registry for your private names.
+        # With a private registry, uncomment these lines, and add the secret for Dependabot too. A run that
+        # lacks it then stops, and does not ask the public registry for your private names.
+        #   require-env: PIP_INDEX_URL
+        #   cache: false
         # env:
         #   PIP_INDEX_URL: ${{ secrets.PIP_INDEX_URL }}
       - uses: actions/upload-artifact@v7
