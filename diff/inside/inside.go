@@ -127,9 +127,8 @@ func (o opener) openArchive(holder *Part, job *job, left *tree.Limits) []*Part {
 	part := archivePart(trees[diff.Old], trees[diff.New], max(old.depth, new.depth))
 	part.Dormant = holder.Dormant || holder.Loaded.IsDormant(job.change.Path())
 	for side, file := range job.files {
-		if file != nil {
-			part.Prefix[side] = holder.Prefix[side] + file.Path + Separator + folders[side]
-		}
+		file, folder := cmp.Or(file, job.files[1-side]), cmp.Or(folders[side], folders[1-side])
+		part.Prefix[side] = holder.Prefix[side] + file.Path + Separator + folder
 	}
 	share := least(*left, o.share)
 	rest := share

@@ -55,6 +55,12 @@ func (p *Part) moveInto(joined *diff.Comparison) {
 		joined.Loaded[p.Prefix[diff.New]+path] = use
 	}
 	for _, change := range p.Changes {
+		if change.New == nil {
+			// A member that is gone stands under the new archive, since the old one may have several successors.
+			gone := *change.Old.File
+			gone.Path = p.Prefix[diff.New] + strings.TrimPrefix(gone.Path, p.Prefix[diff.Old])
+			change.Old.File = &gone
+		}
 		if change.ComparedWith != "" && change.New == nil {
 			change.ComparedWith = p.Prefix[diff.New] + change.ComparedWith
 		} else if change.ComparedWith != "" {
@@ -96,7 +102,7 @@ func (o *Opened) listCode(t *tree.Tree, skipped map[*tree.File]bool, depth int, 
 	var jobs []*job
 	for _, file := range t.Files {
 		format := view.FormatOf(file)
-		if (format.Code != view.NoCode || format.Packed && format.View == "") && !skipped[file] && !role.IsDormant(file.Path) {
+		if (format.Code != view.NoCode || format.IsArchive()) && !skipped[file] && !role.IsDormant(file.Path) {
 			jobs = append(jobs, &job{files: [2]*tree.File{diff.Old: file}})
 		}
 	}

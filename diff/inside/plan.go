@@ -3,6 +3,7 @@ package inside
 import (
 	"cmp"
 	"io"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -35,7 +36,8 @@ func (j *job) other(side diff.Side) *tree.File {
 
 // plan lists the binaries to open, in path order. An added one is compared with the nearest old one whose
 // name differs only in versions and hashes. One that is gone goes before one that is still there, and
-// the latter is taken only for a package or a library, of which a release may hold several versions.
+// the latter is taken only for an archive or a library, of which a release may hold several versions.
+// Failing both, it is compared with one of its name that is gone from another folder.
 func plan(c *diff.Comparison) (jobs []*job) {
 	deleted := map[*tree.File]*diff.Change{}
 	for _, change := range c.Changes {
@@ -58,13 +60,11 @@ func plan(c *diff.Comparison) (jobs []*job) {
 	namesakes := sync.OnceValue(func() map[namesake][]*tree.File { return oldBinaries(c) })
 	for _, j := range jobs {
 		if new := j.files[diff.New]; j.files[diff.Old] == nil {
-			key := namesake{stem(new.Path), view.FormatOf(new).Name, true}
-			olds := namesakes()[key]
-			if key.gone = false; olds == nil {
-				olds = namesakes()[key]
-			}
-			if old := nearest(olds, new.Path); old != nil {
-				j.files[diff.Old], j.partner, j.change.ComparedWith = old, deleted[old], old.Path
+			for _, key := range namesOf(new) {
+				if old := nearest(namesakes()[key], new.Path); old != nil {
+					j.files[diff.Old], j.partner, j.change.ComparedWith = old, deleted[old], old.Path
+					break
+				}
 			}
 			if j.partner != nil {
 				j.partner.ComparedWith = new.Path
@@ -74,18 +74,29 @@ func plan(c *diff.Comparison) (jobs []*job) {
 	return slices.DeleteFunc(jobs, func(j *job) bool { return j.change.New == nil && j.change.ComparedWith != "" })
 }
 
+// A namesake is what an added binary shares with the old ones that it may have come from.
 type namesake struct {
 	stem, format string
-	gone         bool
+	gone, moved  bool
+}
+
+// namesOf gives the ways in which a file can be a namesake, the surest first.
+func namesOf(file *tree.File) [3]namesake {
+	whole, format := stem(file.Path), view.FormatOf(file).Name
+	return [...]namesake{{whole, format, true, false}, {whole, format, false, false}, {path.Base(whole), format, true, true}}
 }
 
 func oldBinaries(c *diff.Comparison) map[namesake][]*tree.File {
 	found := map[namesake][]*tree.File{}
 	for _, file := range c.Old.Files {
 		format, gone := view.FormatOf(file), c.New.File(file.Path) == nil
-		if format.Opens() && (gone || format.Code == view.Native || format.Packed && format.View == "") {
-			key := namesake{stem(file.Path), format.Name, gone}
-			found[key] = append(found[key], file)
+		if !format.Opens() || !gone && format.Code != view.Native && !format.IsArchive() {
+			continue
+		}
+		for _, key := range namesOf(file) {
+			if key.gone == gone {
+				found[key] = append(found[key], file)
+			}
 		}
 	}
 	return found

@@ -34,6 +34,9 @@ type Format struct {
 // Opens reports whether a file of this format can be opened.
 func (f Format) Opens() bool { return f.Packed || f.list != nil }
 
+// IsArchive reports whether a file of this format has members.
+func (f Format) IsArchive() bool { return f.Packed && f.View == "" }
+
 // formats is tried in order.
 var formats = []Format{
 	{Name: "ELF", Code: Native, View: Binary, list: native.List, match: magic("\x7fELF")},
