@@ -12,8 +12,12 @@ import (
 	"strings"
 )
 
-//go:embed corpus.tsv
-var corpusTable string
+var (
+	//go:embed corpus.tsv
+	corpusTable string // releases that are large, or hard to fold
+	//go:embed routine.tsv
+	routineTable string // everyday upgrades, as a bot proposes them
+)
 
 // A pair is two real releases of one package.
 type pair struct {

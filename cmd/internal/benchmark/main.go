@@ -1,8 +1,8 @@
 //go:build unix
 
 // Benchmark times diffpress on real releases beside the other ways to get their diff, all in
-// one run, and prints the tables of docs/performance.md and docs/folding.md. Run it from
-// the repository's root; arguments choose pairs by name.
+// one run, and prints the tables of docs/performance.md, docs/folding.md and docs/inside.md.
+// Run it from the repository's root; arguments choose pairs by name.
 package main
 
 import (
@@ -65,44 +65,62 @@ func (b *benchmark) run(names []string) error {
 		return b.judgeInterfaces(names)
 	}
 
+	unwanted := func(p pair) bool { return len(names) > 0 && !slices.Contains(names, p.name) }
+	for _, table := range []string{corpusTable, routineTable} {
+		if err := b.compare(slices.DeleteFunc(readPairs(table), unwanted)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// compare prints two tables: what the pairs cost, and how much of them is left to read.
+func (b *benchmark) compare(pairs []pair) error {
+	if len(pairs) == 0 {
+		return nil
+	}
 	heads := []string{"Pair", ours.name, baseline.name, "Ratio"}
 	for _, viewer := range b.viewers {
-		heads = append(heads, viewer.name)
+		heads = append(heads, viewer.name, "Times ours")
 	}
 	printHead(heads...)
-	totals := make([]time.Duration, 2+len(b.viewers))
+	totals := make([]result, 2+len(b.viewers))
 	var ledgers [][]string
-	for _, p := range readPairs(corpusTable) {
-		if len(names) > 0 && !slices.Contains(names, p.name) {
-			continue
-		}
+	for _, p := range pairs {
 		results, err := b.race(p, append([]contender{ours, baseline}, b.viewers...)...)
 		if err != nil {
 			return err
 		}
-		cells := make([]string, len(results))
 		for i, r := range results {
-			cells[i], totals[i] = r.String(), totals[i]+r.wall
+			totals[i].wall += r.wall
 		}
-		printRow(p.name, slices.Insert(cells, 2, ratio(results[0].wall, results[1].wall))...)
+		printRow(p.name, timeCells(results)...)
 		ledger, err := ledgerRow(p, results[0].ledger)
 		if err != nil {
 			return fmt.Errorf("diffpress %s on %s: %w", results[0].problem, p.name, err)
 		}
 		ledgers = append(ledgers, ledger)
 	}
-	cells := make([]string, len(totals))
-	for i, total := range totals {
-		cells[i] = fmt.Sprintf("%.2f s", total.Seconds())
-	}
-	printRow("All", slices.Insert(cells, 2, ratio(totals[0], totals[1]))...)
+	printRow("All", timeCells(totals)...)
 
 	fmt.Println()
-	printHead("Pair", "Releases", "Changed", "To read", "Of that, code", "Rules", "Set aside")
+	printHead("Pair", "Releases", "Changed", "To read", "Of that, code", "Rules", "Set aside",
+		"Changed inside", "To read inside")
 	for _, row := range ledgers {
 		printRow(row[0], row[1:]...)
 	}
+	fmt.Println()
 	return nil
+}
+
+// timeCells gives our time as a share of git's, and each viewer's as a multiple of ours.
+func timeCells(results []result) []string {
+	ours, git := results[0], results[1]
+	cells := []string{ours.String(), git.String(), ratio(ours.wall, git.wall)}
+	for _, viewer := range results[2:] {
+		cells = append(cells, viewer.String(), ratio(viewer.wall, ours.wall))
+	}
+	return cells
 }
 
 // race returns each contender's result. The first two run in every round, and the others once.
@@ -152,13 +170,17 @@ func (b *benchmark) keepPages(p pair) error {
 
 func ledgerRow(p pair, reportJSON []byte) ([]string, error) {
 	var parsed struct {
-		Lines report.Lines
-		Folds []struct{ Kind string }
+		Lines  report.Lines
+		Folds  []struct{ Kind string }
+		Inside struct{ Lines report.Lines }
 	}
 	err := json.Unmarshal(reportJSON, &parsed)
 	rules := slices.DeleteFunc(parsed.Folds, func(fold struct{ Kind string }) bool { return fold.Kind != "edit" })
 	row := []string{p.name, fmt.Sprintf("`%s` %s → %s", p.pkg, p.from, p.to)}
-	for _, count := range []int{parsed.Lines.Changed(), parsed.Lines.ToRead, parsed.Lines.ToReadByKind.Code, len(rules), parsed.Lines.SetAside} {
+	own, inside := parsed.Lines, parsed.Inside.Lines
+	for _, count := range []int{
+		own.Changed(), own.ToRead, own.ToReadByKind.Code, len(rules), own.SetAside, inside.Changed(), inside.ToRead,
+	} {
 		row = append(row, humanize.Comma(int64(count)))
 	}
 	return row, err

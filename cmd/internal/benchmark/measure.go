@@ -4,6 +4,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -24,6 +25,7 @@ type contender struct {
 const unpackAndDiff = `unpack() {
 	case $1 in
 	*.whl | *.jar) unzip -qo "$1" -d "$2" ;;
+	*.zip) unzip -qo "$1" -d module && mv "$(find module -name '*@*' -prune)" "$2" ;;
 	*) mkdir "$2" && tar xzf "$1" -C "$2" --strip-components=1 ;;
 	esac
 }
@@ -103,10 +105,10 @@ func (c contender) inspect(output string, r *result) error {
 }
 
 func (r result) String() string {
-	if r.size == 0 {
-		return r.problem
+	if r.size == 0 { // it failed, or is a total
+		return cmp.Or(r.problem, fmt.Sprintf("%.2f s", r.wall.Seconds()))
 	}
-	text := fmt.Sprintf("%.2f s, %d MiB, %.1f MB", r.wall.Seconds(), r.peak>>20, float64(r.size)/1e6)
+	text := fmt.Sprintf("%.3f s, %d MiB, %.1f MB", r.wall.Seconds(), r.peak>>20, float64(r.size)/1e6)
 	if r.problem != "" {
 		text += ", " + r.problem
 	}
