@@ -222,12 +222,15 @@ func (l *aligner) compare(start, end, sourceStart, sourceEnd int) {
 	}
 }
 
+// free lists the free beads of a range, until its next call.
 func (s *strand) free(start, end int) (positions []int, keys []string) {
+	positions, keys = s.positions[:0], s.keys[:0]
 	for i := start; i < end; i++ {
 		if a := s.atom(i); !a.matched() {
 			positions, keys = append(positions, i), append(keys, a.key)
 		}
 	}
+	s.positions, s.keys = positions, keys
 	return positions, keys
 }
 

@@ -13,7 +13,7 @@ import (
 const (
 	buildContext    = 4
 	minifiedContext = 6
-	sourceContext   = 14
+	sourceContext   = 12
 )
 
 // A window is some edits that lie close together and their context, in bytes.

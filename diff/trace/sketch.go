@@ -62,7 +62,9 @@ func eachWord(text string, visit func(hash uint32, before byte)) (minified bool)
 			for ; at < len(text) && token.IsWordByte(text[at]); at++ {
 				hash = hash*31 + uint32(text[at])
 			}
-			if word := text[start:at]; (len(word) >= shortestWord || isDigit(b)) && !isCompilersWord(word) {
+			if word := text[start:at]; word == "require" || word == "from" || word == "import" {
+				at += specifierSize(text[at:])
+			} else if (len(word) >= shortestWord || isDigit(b)) && !isCompilersWord(word) {
 				visit(hash, before)
 			}
 			at, words = at-1, words+1
@@ -99,12 +101,24 @@ func sharedWords(part, whole string) float64 {
 // isCompilersWord knows the common words that differ between the builds of one source.
 func isCompilersWord(word string) bool {
 	switch word {
-	case "const", "export", "exports", "import", "require", "from", "default", "function", "return", "this",
+	case "const", "export", "exports", "default", "function", "return", "this",
 		"void", "0", "undefined", "null", "true", "false",
 		"string", "number", "boolean", "unknown", "private", "public", "readonly":
 		return true
 	}
 	return strings.HasPrefix(word, "__") || strings.HasPrefix(word, "import_") || strings.HasSuffix(word, "_1")
+}
+
+// specifierSize returns the length up to the end of a module's name that starts rest, or 0.
+// Scripts that were written by hand often load the same modules, and a bundle loads none of its own.
+func specifierSize(rest string) int {
+	const longest = 200
+	if len(rest) > 2 && (rest[1] == '"' || rest[1] == '\'') {
+		if size := strings.IndexByte(rest[2:min(len(rest), longest)], rest[1]); size >= 0 {
+			return size + len(`(""`)
+		}
+	}
+	return 0
 }
 
 // helperSize returns the length, but for its last line end, of a compiler's helper that starts rest,
@@ -180,13 +194,17 @@ func newLibrary(samples [][]phrase) *library {
 
 // within returns, for each script, the phrases of its sample that are among the given ones.
 func (l *library) within(phrases []phrase) map[int32][]phrase {
-	found, seen := map[int32][]phrase{}, map[phrase]bool{}
+	var sampled []phrase
 	for _, p := range phrases {
-		if l.filter[p>>6%filterWords]&(1<<(p&63)) != 0 && !seen[p] {
-			seen[p] = true
-			for _, owner := range l.slots[p] {
-				found[owner] = append(found[owner], p)
-			}
+		if l.filter[p>>6%filterWords]&(1<<(p&63)) != 0 {
+			sampled = append(sampled, p)
+		}
+	}
+	slices.Sort(sampled)
+	found := map[int32][]phrase{}
+	for _, p := range slices.Compact(sampled) {
+		for _, owner := range l.slots[p] {
+			found[owner] = append(found[owner], p)
 		}
 	}
 	return found

@@ -9,6 +9,10 @@ import (
 type strand struct {
 	atoms []atom
 	beads []bead
+
+	// Memory for free.
+	positions []int
+	keys      []string
 }
 
 // A bead is as much of an atom as the search needs, which keeps that in the processor's cache.
