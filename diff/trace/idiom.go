@@ -71,6 +71,10 @@ export * from $m→+
 exports . $a→+ = $a ;
 exports . $a→+ = $b . $a ;
 exports . $a→+ = exports
+exports . default = $a→+ ;
+exports . default = default ;
+exports . default = void 0 ;
+function interopRequireDefault ( $a ) { return $a && $a . esModule ? $a : { default : $a } ; }
 exports . $a→+ = void 0 ;
 $a→+ : ( ) => $a ,
 $a→+ : ( ) => $a }

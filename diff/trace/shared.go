@@ -13,6 +13,8 @@ import (
 const (
 	// leastPhrases is the fewest phrases that can show two scripts to share their text.
 	leastPhrases = 4
+	// leastCopied is the same for two that only their paths tell apart.
+	leastCopied = 12
 	// leastBundled is the same for a bundle and all its parts.
 	leastBundled = 24
 	// leastPart is the share of a script's phrases that a build of it has. The rest is types, or unused.
@@ -54,7 +56,8 @@ func (b *Builds) sharedText(s *script) []*script {
 		if p.weight < largestPiece*p.share {
 			pieces = append(pieces, p)
 		}
-		if p.weight >= leastWhole && other.form() < s.form() && (twin.script == nil || p.isCloser(twin, s)) {
+		isTwin := s.differsInFormat(other) || other.form() < s.form() && len(p.shared) >= leastCopied
+		if p.weight >= leastWhole && isTwin && (twin.script == nil || p.isCloser(twin, s)) {
 			twin = p
 		}
 	}
@@ -76,7 +79,7 @@ func (b *Builds) namesake(s *script) []*script {
 	var best []*script
 	most := leastNamesake
 	for _, other := range candidates[:min(len(candidates), candidateLimit)] {
-		if max(s.Size, other.Size) <= largest && other.form() < s.form() && !other.sketch().minified {
+		if max(s.Size, other.Size) <= largest && s.differsInFormat(other) && !other.sketch().minified {
 			if share := sharedWords(other.Text, s.Text); share > most {
 				best, most = []*script{other}, share
 			}
@@ -126,11 +129,9 @@ func bundled(pieces []part) (scripts []*script) {
 // formOf says how far a script is from what a person would write. It only decides which of two twins
 // is the source. Twins of the same form are both logic, as two like files that were written by hand are.
 func formOf(s *script) (distance int) {
-	if s.typed {
-		return 0
-	}
 	head := s.Text[:min(len(s.Text), 4096)]
 	for _, sign := range [...]bool{
+		!s.typed,
 		s.sketch().minified,
 		strings.Contains(head, "define.amd"),
 		!hasExport(s.Text),
@@ -141,7 +142,13 @@ func formOf(s *script) (distance int) {
 			distance++
 		}
 	}
-	return distance + 1
+	return distance
+}
+
+// differsInFormat reports whether another script is nearer to what a person writes by more than its path.
+func (s *script) differsInFormat(other *script) bool {
+	const pathSigns = 2
+	return other.form()>>pathSigns < s.form()>>pathSigns
 }
 
 // hasExport reports whether a line of a script starts with "export".

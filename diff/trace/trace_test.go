@@ -124,6 +124,7 @@ func TestEvidence(t *testing.T) {
 	}{
 		{"a folder is none", map[string]string{"dist/out.js": a, "src/out.js": b}, ""},
 		{"like files by hand", map[string]string{"dist/out.js": a, "dist/other.js": a}, ""},
+		{"a few lines that look alike", map[string]string{"dist/out.js": filler("alpha", 1), "lib/out.js": filler("alpha", 1)}, ""},
 		{"a bundle", map[string]string{"dist/out.js": a + b, "a.js": a, "b.js": b, "c.js": c}, "a.js b.js"},
 		{"a twin", map[string]string{"dist/out.js": a + "exports.a = a;\n", "dist/out.mjs": a + "export { a };\n"}, "dist/out.mjs"},
 		{"minified", map[string]string{"dist/out.js": strings.ReplaceAll(a, "\n", ""), "dist/full.js": a}, "dist/full.js"},
