@@ -56,12 +56,12 @@ func (f *reportFiles) plainList() (template.HTML, int) {
 		if list.Len() >= plainListLimit {
 			return template.HTML(list.String()), len(f.byFile) - i
 		}
-		href := ""
+		link := "id=" + card.ID // an address of the file leads at least to its entry
 		if card.isPlain {
-			href = " href=#" + card.ID
+			link = "href=#" + card.ID
 		}
-		fmt.Fprintf(&list, "<a%s class=%s><span class=name>%s</span> %s</a>",
-			href, card.Status, html.EscapeString(card.Title), card.counts())
+		fmt.Fprintf(&list, "<a %s class=%s><span class=name>%s</span> %s</a>",
+			link, card.Status, html.EscapeString(card.Title), card.counts())
 	}
 	return template.HTML(list.String()), 0
 }
