@@ -35,6 +35,10 @@ $a→class = class→$a extends→
 $a→ ==→?. null ? void 0 : $a
 ) ===→?. null || $t === void 0 ? void 0 : $t
 $a→ ===→?. null || $a === void 0 ? void 0 : $a
+) !=→?. null && $t .
+$a→ !=→?. null && $a .
+) ==→?. null || $t .
+$a→ ==→?. null || $a .
 ) !=→?? null ? $t :
 $a→ !=→?? null ? $a :
 ) !==→?? null && $t !== void 0 ? $t :
@@ -68,6 +72,8 @@ import $a→+ from $m→+
 import $a→+ ,
 import * as $a→+ from $m→+
 export * from $m→+
+var $a→+ = $a ;
+const $a→+ = $a ;
 exports . $a→+ = $a ;
 exports . $a→+ = $b . $a ;
 exports . $a→+ = exports

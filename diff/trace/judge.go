@@ -72,13 +72,15 @@ func (j *judge) explains(side diff.Side, i int) bool {
 		return j.hasChangeAt(side, i, minifiedSlack, a.witness()) || a.witness() == nil && j.isInListing(side, i)
 	case a.proof == listed:
 		return false
+	case j.defaultNamed(side, i) != none:
+		return atoms[j.defaultNamed(side, i)].changed() || j.hasChangeAt(side, i, readableSlack, nil)
 	case a.matched():
 		return j.changedAlike(side, a) && (a.kind != mark || j.followsNeighbour(side, i))
 	case a.proof == qualifier:
 		if i+2 >= len(atoms) || atoms[i+2].matched() && j.source[side][atoms[i+2].match].member {
 			return false
 		}
-	case a.proof == inOrder && !j.namesDefault(side, i):
+	case a.proof == inOrder:
 		return j.isLowered(side, i)
 	}
 	return j.isBesideChange(side, i) || j.hasChangeAt(side, i, readableSlack, nil) || j.isInListing(side, i)
@@ -148,18 +150,21 @@ func (j *judge) isLowered(side diff.Side, i int) bool {
 	return false
 }
 
-// namesDefault reports whether an atom is part of the "name =" that a bundler writes for "export default".
-func (j *judge) namesDefault(side diff.Side, i int) bool {
+// defaultNamed looks for the "const name =" that a bundler writes for "export default", with the atom in it.
+// It returns the first matched atom of the value, or none.
+func (j *judge) defaultNamed(side diff.Side, i int) int {
 	atoms := j.build[side]
-	if atoms[i].is("=") {
-		i--
+	for start := max(0, i-2); start <= min(i, len(atoms)-3); start++ {
+		if !atoms[start].is("var", "const") || atoms[start+1].kind != name || !atoms[start+2].is("=") {
+			continue
+		}
+		value, distance := j.neighbour(side, start+2, 1)
+		if distance <= 3 && slices.ContainsFunc(j.source[side][max(0, value-distance-1):max(0, value)],
+			func(a atom) bool { return a.is("default") }) {
+			return start + 2 + distance
+		}
 	}
-	if i < 1 || !atoms[i-1].is("var", "const") || atoms[i].kind != name {
-		return false
-	}
-	value, distance := j.neighbour(side, i, 1)
-	return distance <= 4 && slices.ContainsFunc(j.source[side][max(0, value-distance):max(0, value)],
-		func(a atom) bool { return a.is("default") })
+	return none
 }
 
 // isInListing reports whether an atom is beside an import or export that changed as the sources did.

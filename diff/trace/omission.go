@@ -24,7 +24,7 @@ func (j *judge) isStale(i int) bool {
 		return false
 	}
 	before := &j.build[diff.Old][a.twin]
-	return before.matched() && j.source[diff.Old][before.match].changed() &&
+	return before.matched() && j.defaultNamed(diff.New, i) == none && j.source[diff.Old][before.match].changed() &&
 		j.isFirm(diff.Old, int(a.twin), -1) && j.isFirm(diff.Old, int(a.twin), 1)
 }
 

@@ -64,6 +64,8 @@ func eachWord(text string, visit func(hash uint32, before byte)) (minified bool)
 			}
 			if word := text[start:at]; word == "require" || word == "from" || word == "import" {
 				at += specifierSize(text[at:])
+			} else if word == "type" {
+				at += typeListSize(text[at:])
 			} else if (len(word) >= shortestWord || isDigit(b)) && !isCompilersWord(word) {
 				visit(hash, before)
 			}
@@ -119,6 +121,15 @@ func specifierSize(rest string) int {
 		}
 	}
 	return 0
+}
+
+// typeListSize returns the length of the list of names that starts rest after "export type", or 0.
+func typeListSize(rest string) int {
+	const longest = 2000
+	if !strings.HasPrefix(rest, " {") {
+		return 0
+	}
+	return len(" {") + strings.IndexAny(rest[len(" {"):min(len(rest), longest)], "{}")
 }
 
 // helperSize returns the length, but for its last line end, of a compiler's helper that starts rest,

@@ -92,6 +92,7 @@ func (t *tracer) trace(w *workspace, j *job) {
 		w.start(w.own[side], w.pooled[side], judge.takesPart)
 		if source := j.change.Source(side); !j.Minified {
 			w.align(readableSeeds, nil)
+			judge.dropStrays(side)
 		} else if len(w.source.beads) > 0 {
 			w.align(minifiedSeeds, pool.origins(side, t.maps[side].mapOf(source.File), source.Text))
 		}

@@ -193,6 +193,19 @@ func TestModulesMayChangePlaces(t *testing.T) {
 	}
 }
 
+// The moved module's source is unchanged, so nothing that it resembles may explain an edit in it.
+func TestALikenessExplainsNothing(t *testing.T) {
+	const query = "function isQuery(e) {\n  return e.type === 'query';\n}\n"
+	batch := "queue(options);\npick(options.type === 'raf'\n-  ? frame : later);\n+  ? typeof window !== 'undefined' : later);\n"
+	a, b, c := filler("alpha", 20), filler("bravo", 20), filler("charlie", 20)
+	old, new := sides(map[string]string{"a.js": a + query, "b.js": b, "c.js": c + batch})
+	old["all.js"] = a + query + b + c
+	new["all.js"] = strings.Replace(a+query, "===", "!==", 1) + b + c
+	if got := placesOf(traced(old, new)["all.js"]); !strings.Contains(got, "!==") {
+		t.Errorf("the places are %q", got)
+	}
+}
+
 func TestADeletedTwinExplainsNoRemoval(t *testing.T) {
 	a, b := filler("alpha", 20), filler("bravo", 20)
 	old := map[string]string{"a.js": a, "b.js": b, "all.js": a + b, "all.umd.js": a + b}
