@@ -68,12 +68,15 @@ type sideJSON struct {
 	File     string        `json:"file"`
 	SHA256   string        `json:"sha256"`
 	Size     int64         `json:"size"`
+	POM      tree.Digest   `json:"pom,omitzero"`
+	Jar      tree.Digest   `json:"jar,omitzero"`
 	Registry *tree.Facts   `json:"registry,omitempty"`
 }
 
 func newPairJSON(s report.Summary) pairJSON {
 	side := func(r tree.Release) sideJSON {
-		return sideJSON{Version: r.Version, File: r.File, SHA256: r.SHA256, Size: r.Size, Registry: r.Facts}
+		return sideJSON{Version: r.Version, File: r.File, SHA256: r.SHA256, Size: r.Size, POM: r.POM, Jar: r.Jar,
+			Registry: r.Facts}
 	}
 	pair := pairJSON{Package: s.Package, From: side(s.From), To: side(s.To), Breaks: s.Breaks, Use: s.Use,
 		Review: s.Review, Binaries: s.Binaries}

@@ -1,189 +1,150 @@
 package render
 
 import (
+	"crypto/sha256"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
+	"sync"
 
 	"diffpress/diff"
-	"diffpress/diff/lines"
 	"diffpress/diff/meta"
 	"diffpress/diff/report"
+	"diffpress/diff/view"
 )
 
 // How much of a report an abstract keeps.
 const (
-	abstractChanges = 60
-	abstractEdits   = 5
-	excerptLines    = 80 // in all
-	excerptPerFile  = 30
-	excerptPerSide  = 12  // of one edit
-	excerptWidth    = 200 // bytes of a line, or of a value in the metadata
+	abstractChanges   = 60
+	abstractEdits     = 5
+	abstractNames     = 6 // of one list
+	abstractChangelog = 60
+	mostAlike         = 2000 // lines of code in a pair that may share a row
 )
 
-// An Abstract is what Markdown says about a pair beyond its summary. It takes a few kilobytes,
+// An Abstract is what Markdown says about a pair beyond its summary. It takes some kilobytes,
 // keeps none of the packages' text alive, and survives a round trip through JSON.
 type Abstract struct {
-	Changes          []meta.Change
-	MoreChanges      int
-	MetadataNotes    []string
 	OldSize, NewSize meta.Size
+	Evidence         []string // what stands at each signal's first place
+	Interface        Interface
+	Changelog        Changelog
+	Metadata         Metadata
+	BuildOnly        []BuildPlace
 	Edits            []RepeatedEdit
 	MoreEdits        int
-	BuildOnly        []BuildPlace
+	Strangers        []string // the first files that are not as in the commit, unexplained
+	Files            []string // lines of Markdown on the files that the excerpts do not show whole
 	Excerpts         []Excerpt
+	ExcerptsOf       string // if they are not of logic
+	MoreLines        int
+
+	// Likeness is equal for pairs with the same changes to code and metadata, and empty for large ones.
+	Likeness string
 }
 
 // A RepeatedEdit is a rule that explains many lines.
 type RepeatedEdit struct {
-	Summary string // whole, since a fold has already cut it around the difference
-	Legend  string
+	Summary string
 	Lines   int
 }
 
-// An Excerpt is the first lines to read of one file, as a diff.
-type Excerpt struct {
-	Path  string
-	Diff  string
-	Lines int // how many lines to read it shows
+// A Changelog is the first of a changelog's new lines.
+type Changelog struct {
+	Lines []string
+	More  int
 }
 
 // NewAbstract takes from a report what Markdown needs.
-func NewAbstract(r *report.Report) *Abstract {
-	a := &Abstract{OldSize: r.Metadata.OldSize, NewSize: r.Metadata.NewSize, MetadataNotes: storable(r.Metadata.Notes)}
-
-	// What a user of the package never installs or runs comes last, and is the first to go.
-	changes := slices.Clone(r.Metadata.Changes)
-	minor := func(c meta.Change) int {
-		if c.Scope == meta.ForDev || c.Kind == meta.Script && !strings.HasSuffix(c.Name, "install") {
-			return 1
-		}
-		return 0
+func NewAbstract(whole *report.Report) *Abstract {
+	r, _ := whole.Flat()
+	a := &Abstract{
+		OldSize: r.Metadata.OldSize, NewSize: r.Metadata.NewSize, Interface: newInterface(r), Metadata: newMetadata(r),
+		Changelog: newChangelog(r.Metadata.Changelog), BuildOnly: buildPlaces(r),
 	}
-	slices.SortStableFunc(changes, func(a, b meta.Change) int { return minor(a) - minor(b) })
-	for _, c := range changes[:min(len(changes), abstractChanges)] {
-		from := differenceStart(c.Old, c.New)
-		a.Changes = append(a.Changes, meta.Change{Kind: c.Kind, Scope: c.Scope, Name: clip(c.Name, 0), Old: clip(c.Old, from), New: clip(c.New, from)})
+	for _, s := range r.Signals {
+		a.Evidence = append(a.Evidence, evidenceAt(r, s.Place))
 	}
-	a.MoreChanges = len(changes) - len(a.Changes)
-
 	for _, f := range r.Folds {
 		if f.Recurring && len(a.Edits) < abstractEdits {
-			a.Edits = append(a.Edits, RepeatedEdit{strings.Clone(Visible(f.Summary)), f.Legend(), f.Lines})
+			a.Edits = append(a.Edits, RepeatedEdit{clip(f.Summary, 0), f.Lines})
 		} else if f.Recurring {
 			a.MoreEdits++
 		}
 	}
-	a.BuildOnly = buildPlaces(r)
-	room := excerptLines
-	for _, i := range r.ReadingOrder {
-		if room < excerptPerSide {
-			break
-		}
-		if build := r.Files[i].Build; build != nil && build.NotTraced == "" { // its source is shown, and what that leaves
-			continue
-		}
-		if e := excerpt(r.Files[i], min(room, excerptPerFile)); e.Lines > 0 {
-			a.Excerpts, room = append(a.Excerpts, e), room-max(e.Lines, excerptPerSide/2)
+	if o := r.AgainstCommit; o != nil {
+		for _, name := range slices.Concat(o.Differs, o.Absent) {
+			if o.Explained[name] == "" && len(a.Strangers) < abstractNames {
+				a.Strangers = append(a.Strangers, validUTF8(name))
+			}
 		}
 	}
+	a.addFiles(r, a.addExcerpts(r))
+	a.Likeness = a.likeness(r)
 	return a
 }
 
-// excerpt writes a file's first edits, each with the line above it. Folded lines are left out of all but short edits.
-func excerpt(f *report.File, room int) Excerpt {
-	e := Excerpt{Path: Visible(f.Path())}
-	var text strings.Builder
-	for _, edit := range f.Edits {
-		old, new := linesToRead(f.ToRead[diff.Old], edit.Old), linesToRead(f.ToRead[diff.New], edit.New)
-		if len(old)+len(new) == 0 {
+func evidenceAt(r *report.Report, place diff.Place) string {
+	at := slices.IndexFunc(r.Files, func(f *report.File) bool { return f.Path() == place.Path })
+	if at < 0 || place.Line == 0 || place.Line > r.Files[at].Lines(place.On()).Len() {
+		return ""
+	}
+	line, from := r.Files[at].Lines(place.On()).Line(place.Line-1), 0
+	if lead := excerptWidth / 4; place.Column > lead {
+		runes := []rune(line)
+		from = len(string(runes[:min(len(runes), place.Column-lead)]))
+	}
+	return strings.TrimSpace(clip(line, from))
+}
+
+// linkTargets are most of the bytes of many a changelog, and are no use where nothing is a link.
+var linkTargets = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\]\([^()\s]*\)|^\[[^\]]+\]: \S+$| <https?://[^>\s]*>`)
+})
+
+func newChangelog(log *meta.Changelog) (c Changelog) {
+	if log == nil {
+		return c
+	}
+	c.More = log.Omitted
+	for line := range strings.Lines(log.Text) {
+		line = linkTargets().ReplaceAllStringFunc(strings.TrimRight(line, " \t\r\n"), func(target string) string {
+			return target[:strings.IndexByte(target[:1], ']')+1]
+		})
+		switch {
+		case strings.Trim(line, "=-~^ ") == "":
+		case len(c.Lines) == abstractChangelog:
+			c.More++
+		default:
+			c.Lines = append(c.Lines, Visible(clipTo(strings.ReplaceAll(line, "\t", "    "), 2*excerptWidth)))
+		}
+	}
+	return c
+}
+
+// likeness digests the lines of code to read, the rules and the metadata's changes. It leaves out the manifest, in
+// which each package has its own name, and the listings of native code, which differ with the platform.
+func (a *Abstract) likeness(r *report.Report) string {
+	if r.Lines.ToReadByKind.Code-r.Lines.CodeByKind.Data > mostAlike || a.MoreEdits+a.Metadata.More > 0 {
+		return ""
+	}
+	sum := sha256.New()
+	fmt.Fprintf(sum, "%#v %#v", a.Edits, a.Metadata.Changes)
+	for _, f := range r.Files {
+		if f.ToReadByKind.Code == 0 && f.Status != diff.Deleted || isManifest(r, f) || isNativeListing(f) {
 			continue
 		}
-		if e.Lines > 0 && e.Lines+len(old)+len(new) > room {
-			break
-		}
-		e.Lines += len(old) + len(new)
-		fmt.Fprintf(&text, "@@ -%d +%d @@\n", edit.Old.Start+min(edit.Old.Len(), 1), edit.New.Start+min(edit.New.Len(), 1))
-		if edit.New.Start > 0 {
-			text.WriteString(" " + clip(f.New.Lines.Line(edit.New.Start-1), 0) + "\n")
-		}
-		if max(edit.Old.Len(), edit.New.Len()) <= excerptPerSide/2 { // easier to read whole than with holes
-			old, new = linesToRead([]lines.Range{edit.Old}, edit.Old), linesToRead([]lines.Range{edit.New}, edit.New)
-		}
-		from := 0
-		if len(old) > 0 && len(new) > 0 {
-			from = differenceStart(f.Old.Lines.Line(old[0]), f.New.Lines.Line(new[0]))
-		}
-		for side, shown := range [][]int{diff.Old: old, diff.New: new} {
-			writeExcerptSide(&text, f.Source(diff.Side(side)), "-+"[side], diff.Side(side).Of(edit), shown, from)
+		fmt.Fprintf(sum, "%q %s", f.Path(), f.Status)
+		for _, side := range diff.Sides {
+			for _, run := range f.ToRead[side] {
+				for line := run.Start; line < run.End; line++ {
+					fmt.Fprintf(sum, "%d %q", side, f.Lines(side).Line(line))
+				}
+			}
 		}
 	}
-	e.Diff = text.String()
-	return e
+	return fmt.Sprintf("%x", sum.Sum(nil)[:16])
 }
 
-func writeExcerptSide(text *strings.Builder, source *diff.Source, sign byte, all lines.Range, shown []int, from int) {
-	next := all.Start
-	skipTo := func(line int) {
-		if line > next {
-			fmt.Fprintf(text, "%c… %s not shown\n", sign, Count(line-next, "line"))
-		}
-	}
-	for i, line := range shown {
-		if skipTo(line); i > 0 {
-			from = 0
-		}
-		fmt.Fprintf(text, "%c%s\n", sign, clip(source.Lines.Line(line), from))
-		next = line + 1
-	}
-	skipTo(all.End)
-}
-
-// linesToRead returns the first few lines of an edit that are not folded.
-func linesToRead(toRead []lines.Range, edit lines.Range) []int {
-	var found []int
-	first, _ := slices.BinarySearchFunc(toRead, edit.Start, func(r lines.Range, line int) int { return r.End - 1 - line })
-	for _, r := range toRead[first:] {
-		if r.Start >= edit.End || len(found) == excerptPerSide {
-			break
-		}
-		for line := max(r.Start, edit.Start); line < min(r.End, edit.End) && len(found) < excerptPerSide; line++ {
-			found = append(found, line)
-		}
-	}
-	return found
-}
-
-// differenceStart returns from where to show two long texts, so that their first difference is in view.
-func differenceStart(old, new string) int {
-	common := 0
-	for common < min(len(old), len(new)) && old[common] == new[common] {
-		common++
-	}
-	if max(len(old), len(new)) <= excerptWidth || common < excerptWidth/2 {
-		return 0
-	}
-	return common - excerptWidth/4
-}
-
-// clip returns a visible piece of a line from about the given byte on, and marks what it cuts.
-func clip(line string, from int) string {
-	line = strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
-	boundary := func(at int) int {
-		at = min(at, len(line))
-		for back := 1; back < utf8.UTFMax && at > 0 && at < len(line) && !utf8.RuneStart(line[at]); back++ {
-			at--
-		}
-		return at
-	}
-	start, end := boundary(from), boundary(from+excerptWidth)
-	shown := Visible(strings.ReplaceAll(line[start:end], "\t", "    "))
-	if start > 0 {
-		shown = "…" + shown
-	}
-	if end < len(line) {
-		shown += "…"
-	}
-	return strings.Clone(shown)
-}
+func isNativeListing(f *report.File) bool { return f.View() == view.Binary }

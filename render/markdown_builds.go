@@ -24,19 +24,17 @@ func buildPlaces(r *report.Report) (places []BuildPlace) {
 	return places
 }
 
-func describeBuilds(section *part, pair *Entry) {
-	const noun = "build-only place"
-	for _, p := range pair.Abstract.BuildOnly {
+func (a account) buildOnly() {
+	list := a.list("Only in the builds", "place")
+	list.missing = a.Builds.Places - len(a.Abstract.BuildOnly)
+	if n := a.Builds.NotTraced; n > 0 {
+		list.share(usualWeight, 0, "- "+Count(n, "build")+" changed too much to be traced\n")
+	}
+	for _, p := range a.Abstract.BuildOnly {
 		verb := " has "
 		if p.Removed {
 			verb = " lost "
 		}
-		section.add(forBuilds, 1, noun, "- "+codeSpan(p.Where)+verb+codeSpan(p.Text)+"\n")
-	}
-	if more := pair.Builds.Places - len(pair.Abstract.BuildOnly); more > 0 {
-		section.add(forBuilds, more, noun, "- and "+Number(more)+" more, left out here. Most are a compiler's work\n")
-	}
-	if n := pair.Builds.NotTraced; n > 0 {
-		section.add(forBuilds, n, noun, "- "+Count(n, "build")+" changed too much to be traced\n")
+		list.share(usualWeight, 1, "- "+codeSpan(p.Where)+verb+codeSpan(p.Text)+"\n")
 	}
 }

@@ -5,18 +5,35 @@ import (
 	"strings"
 )
 
-// A part is a piece of a Markdown summary: a line, a block, or a heading with parts under it.
-// A heading is written only if something under it is.
+// The order in which content gets room.
+const (
+	forHeadline = iota
+	forConflicts
+	forAlarms // failures, high signals and rejections
+	forTable
+	forShares // and on: see share
+)
+
+// A part is a piece of a Markdown summary: a leaf of text, or a section with parts in it.
+// A section is written only if something in it is.
 type part struct {
 	text, closing string
 	parent        *part
 	children      []*part
+	written       bool
 
-	rank    int    // parts of a lower rank get room first
-	noun    string // what to call it if it is left out
-	amount  int
-	written bool
+	isLeaf bool
+	rank   int // leaves of a lower rank get room first
+	amount int // of its list's noun
+
+	noun    string // what a list has
+	size    int    // of a list's leaves so far
+	missing int    // how much of a list is not shown
+	full    bool   // a leaf of it found no room
 }
+
+// remarkSize is what a list keeps free to say how much of it is missing.
+const remarkSize = 48
 
 func (p *part) section(heading, closing string) *part {
 	child := &part{text: heading, closing: closing, parent: p}
@@ -24,29 +41,55 @@ func (p *part) section(heading, closing string) *part {
 	return child
 }
 
-// add appends content that stands for amount of noun.
-func (p *part) add(rank int, amount int, noun, text string) {
-	leaf := p.section(text, "")
-	leaf.rank, leaf.amount, leaf.noun = rank, amount, noun
+// details starts a collapsed section under a title in HTML.
+func (p *part) details(title string) *part {
+	return p.section("\n<details><summary>"+title+"</summary>\n", "\n</details>\n")
 }
 
-// fit writes as much as room allows, the most important first, and says what it left out.
-// Once a part finds no room, no other of its kind does, so what is shown of a list is its start.
+// list starts a section of which only the start is shown, if there is no room for all.
+func (p *part) list(heading, closing, noun string) *part {
+	list := p.section(heading, closing)
+	list.noun = noun
+	return list
+}
+
+// fenced makes a list a block of code that none of the given texts can end.
+func (p *part) fenced(language string, texts []string) *part {
+	fence := strings.Repeat("`", max(3, longestRun(strings.Join(texts, "\n"), '`')+1))
+	p.text, p.closing = p.text+fence+language+"\n", fence+"\n"
+	return p
+}
+
+func (p *part) add(rank int, text string) *part {
+	leaf := p.section(text, "")
+	leaf.isLeaf, leaf.rank, leaf.amount = true, rank, 1
+	return leaf
+}
+
+// share adds a leaf to a list, ranked by how long the list is with it. So all lists of all packages fill up
+// together, as water does: a short one is whole before a long one gets more, wherever it stands. A list
+// of twice the weight gets twice the room.
+func (p *part) share(weight, amount int, text string) {
+	p.size += len(text)
+	p.add(forShares+p.size/weight, text).amount = amount
+}
+
+// fit writes as much as room allows, and returns how much of each noun found none.
 func (p *part) fit(room int) (text string, leftOut []string) {
 	leaves := p.leaves(nil)
 	slices.SortStableFunc(leaves, func(a, b *part) int { return a.rank - b.rank })
 	var nouns []string
 	missing := map[string]int{}
 	for _, leaf := range leaves {
-		cost := 0
+		cost, list := 0, leaf.parent
 		for at := leaf; at != nil && !at.written; at = at.parent {
-			cost += len(at.text) + len(at.closing)
+			cost += len(at.text) + len(at.closing) + remarkSize*min(len(at.noun), 1)
 		}
-		if _, full := missing[leaf.noun]; full || cost > room {
-			if !full {
-				nouns = append(nouns, leaf.noun)
+		if list.full || cost > room {
+			if missing[list.noun] == 0 && leaf.amount > 0 {
+				nouns = append(nouns, list.noun)
 			}
-			missing[leaf.noun] += leaf.amount
+			list.full, list.missing, missing[list.noun] = true, list.missing+leaf.amount, missing[list.noun]+leaf.amount
 			continue
 		}
 		room -= cost
@@ -55,9 +98,7 @@ func (p *part) fit(room int) (text string, leftOut []string) {
 		}
 	}
 	for _, noun := range nouns {
-		if missing[noun] > 0 {
-			leftOut = append(leftOut, Count(missing[noun], noun))
-		}
+		leftOut = append(leftOut, Count(missing[noun], noun))
 	}
 	var out strings.Builder
 	p.write(&out)
@@ -65,7 +106,7 @@ func (p *part) fit(room int) (text string, leftOut []string) {
 }
 
 func (p *part) leaves(found []*part) []*part {
-	if p.noun != "" {
+	if p.isLeaf {
 		return append(found, p)
 	}
 	for _, child := range p.children {
@@ -75,11 +116,14 @@ func (p *part) leaves(found []*part) []*part {
 }
 
 func (p *part) write(out *strings.Builder) {
-	if p.written {
-		out.WriteString(p.text)
-		for _, child := range p.children {
-			child.write(out)
-		}
-		out.WriteString(p.closing)
+	if !p.written {
+		return
+	}
+	out.WriteString(p.text)
+	for _, child := range p.children {
+		child.write(out)
+	}
+	if out.WriteString(p.closing); p.missing > 0 {
+		out.WriteString("\n_Left out: " + Count(p.missing, "more "+p.noun) + "._\n")
 	}
 }

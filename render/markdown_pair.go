@@ -1,111 +1,200 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize"
 
-	"diffpress/diff/meta"
+	"diffpress/diff/report"
 	"diffpress/diff/signal"
 )
 
-// describePair adds all that is said of one pair. Unless it is alone, what follows its signals is collapsed.
-func (d Digest) describePair(document *part, pair *Entry, alone bool) {
-	heading, ledgerRank := "\n### ", forLedger
-	if alone {
-		heading, ledgerRank = "## ", forHeadline
-	}
-	section := document.section(heading+d.pairName(pair)+"\n", "")
-	section.add(ledgerRank, 1, "ledger", "\n"+ledger(pair)+"\n")
+// How much room a list gets beside the others, once there is too little for all.
+const (
+	usualWeight  = 2
+	signalWeight = 6
+	logicWeight  = 6
+)
 
-	title := func(text string) string {
-		if alone {
-			return "\n### " + text + "\n\n"
-		}
-		return "\n**" + text + "**\n\n"
-	}
-	signals := section.section("\n", "")
-	if alone {
-		signals.text = title("Signals")
-		if len(pair.Signals) == 0 {
-			signals.add(forHeadline, 1, "headline", "None was raised.\n")
-		}
-	}
-	for _, s := range pair.Signals {
-		if s.Reaches(signal.High) {
-			signals.add(forHighSignals, 1, "high signal", signalLine(s))
-		} else {
-			signals.add(forNotices, 1, "other signal", signalLine(s))
-		}
-	}
+// An account is the details of one row, as they are written.
+type account struct {
+	*row
+	digest  Digest
+	section *part
+	alone   bool // it is the whole summary, and is not collapsed
+}
 
-	if !alone {
-		section = section.section("\n<details><summary>Metadata and first lines to read</summary>\n", "\n</details>\n")
-	}
-	describeBuilds(section.section(title("Only in the builds"), ""), pair)
-	describeMetadata(section.section(title("Metadata"), ""), pair.Abstract, isNothing(pair.From))
+// topics are the parts of an account, in their order.
+var topics = []func(account){
+	account.facts, account.review, account.signals, account.breaks, account.changelog, account.metadata,
+	account.buildOnly, account.edits, account.files, account.logic,
+}
 
-	edits := section.section(title("Repeated edits"), "")
-	for _, edit := range pair.Abstract.Edits {
-		note := Count(edit.Lines, "line")
-		if edit.Legend != "" {
-			note += "; " + strings.ReplaceAll(edit.Legend, "$", `\$`) // two of them would be read as mathematics
+func (d Digest) describe(section *part, r *row, alone bool) {
+	if f := r.Failure; f != nil {
+		rank, text := forAlarms, codeSpan(clipTo(f.Cause, 3*excerptWidth))
+		if f.HashConflict {
+			rank, text = forConflicts, "**The content does not match its hash.** "+text
 		}
-		edits.add(forEdits, 1, "repeated edit", fmt.Sprintf("- %s (%s)\n", codeSpan(edit.Summary), note))
-	}
-	if pair.Abstract.MoreEdits > 0 {
-		edits.add(forEdits, pair.Abstract.MoreEdits, "repeated edit", fmt.Sprintf("- and %s more, left out here\n", Number(pair.Abstract.MoreEdits)))
-	}
-
-	excerpts := section.section(strings.TrimSuffix(title("First lines to read"), "\n"), "")
-	rest := pair.Lines.ToRead
-	for i, e := range pair.Abstract.Excerpts {
-		text := "\n" + codeSpan(clip(e.Path, 0)) + "\n\n" + codeBlock("diff", e.Diff)
-		if rest -= e.Lines; i == len(pair.Abstract.Excerpts)-1 && rest > 0 {
-			text += "\nLeft out here: " + Count(rest, "more line") + " to read, which the full report has.\n"
+		if f.Hint != "" {
+			text += " Hint: " + codeSpan(clipTo(f.Hint, 3*excerptWidth))
 		}
-		excerpts.add(forExcerpts+i, 1, "excerpt", text)
+		section.list("\n", "", "failure").add(rank, text+"\n")
+		account{r, d, section, alone}.signals() // of an earlier build
+		return
+	}
+	for _, topic := range topics {
+		topic(account{r, d, section, alone})
 	}
 }
 
-// ledger accounts for every changed line, and for the files that have none to show.
+func (a account) list(title, noun string) *part {
+	if a.alone {
+		return a.section.list("\n### "+title+"\n\n", "", noun)
+	}
+	return a.section.list("\n**"+title+"**\n\n", "", noun)
+}
+
+// facts says what was compared, and accounts for every changed line.
+func (a account) facts() {
+	facts := a.section.list("\n", "", "note")
+	add := func(text string) {
+		if text != "" {
+			facts.share(signalWeight, 1, "- "+text+"\n")
+		}
+	}
+	add(ledger(a.Entry))
+	size := humanize.Bytes(uint64(a.Abstract.NewSize.Bytes))
+	if old := humanize.Bytes(uint64(a.Abstract.OldSize.Bytes)); old != size && !isNothing(a.From) {
+		size = old + " → " + size
+	}
+	if a.To.File != "" {
+		add("Compared " + codeSpan(clip(a.To.File, 0)) + ", " + size + " unpacked" + links(a.Entry) + ".")
+	}
+	if age := a.digest.age(a.Entry); a.alone && age != "" {
+		add("Released " + age + " ago.")
+	}
+	if a.alone && use(a.Use, codeSpan) != "" {
+		add("Use: " + use(a.Use, codeSpan) + ".")
+	}
+	if b := a.Binaries; b != nil && b.NotOpened > 0 {
+		add("Not opened: " + names(b.Closed, b.NotOpened) + ".")
+	}
+	if a.Origin != nil {
+		add("Origin: " + sentence(OriginLine(a.Origin)))
+	}
+	if len(a.Abstract.Strangers) > 0 {
+		add("Not as in the commit: " + names(a.Abstract.Strangers, a.Origin.Unexplained()) + ".")
+	}
+	if len(a.members) > 1 {
+		var others []string
+		for _, member := range a.members[1:min(len(a.members), 60)] {
+			others = append(others, linkTo(codeSpan(clip(member.Package.Name, 0)), a.digest.link(member)))
+		}
+		add("This is " + codeSpan(clip(a.Package.Name, 0)) + ". With the same changes, and any binaries of their own: " +
+			commas(append(others, tally(share{len(a.members) - 1 - len(others), "more"}))...) + ".")
+	}
+}
+
+// links leads only to the known forges, so that a package cannot put an address of its choice into a comment.
+func links(pair *Entry) string {
+	switch l := pair.Links; {
+	case l.Compare != "":
+		return "; " + linkTo("commits between", l.Compare)
+	case l.OnForge():
+		return "; " + linkTo("repository", l.Repository)
+	}
+	return ""
+}
+
 func ledger(pair *Entry) string {
-	l, c := pair.Lines, pair.Counts
-	if c.Changed == 0 {
+	l, c := pair.AllLines(), pair.Counts
+	if c.Changed == 0 && l.Changed() == 0 {
 		return "No file differs."
 	}
-	text := fmt.Sprintf("%s changed in %s (+%s −%s): **%s to read**", Count(l.Changed(), "line"), Count(c.Changed, "file"),
-		Number(l.Added), Number(l.Deleted), Number(l.ToRead))
+	files, binaries := Count(c.Changed, "file"), commas(Binaries(&pair.Summary)...)
+	if b := pair.Binaries; b != nil && b.Files > 0 {
+		files += " and " + Number(b.Files) + " inside"
+	}
 	kinds, code := l.ToReadByKind, l.CodeByKind
-	if l.ToRead > 0 {
-		text += " (" + tally(share{l.Logic(), "logic"}, share{code.Types, "types"}, share{code.Data, "data"},
-			share{code.Builds, "builds"}, share{kinds.Comments, "comments"}, share{kinds.Tests, "tests"}, share{kinds.Docs, "docs"}) + ")"
-	}
-	if rest := tally(share{l.Changed() - l.ToRead - l.SetAside, "folded on evidence"}, share{l.SetAside, "set aside unproved"}); rest != "" {
-		text += ", " + rest
-	}
-	if unshownFiles(c) > 0 {
-		text += ". Files without readable lines: " + tally(share{c.Binary, "binary"}, share{c.Minified, "minified"},
-			share{c.ModeOnly, "changed in mode"}, share{c.NotCompared, "not compared"})
-	}
-	return text + "."
+	return fmt.Sprintf("%s changed in %s: %s.", Count(l.Changed(), "line"), files+parenthesis(commas(binaries,
+		tally(share{c.Moved, "renamed"}, share{c.Minified, "minified"}, share{c.ModeOnly, "changed in mode"},
+			share{c.NotCompared, "not compared"}))),
+		commas("**"+Number(l.Logic())+" logic**", tally(share{code.Types, "types"}, share{code.Data, "data"},
+			share{code.Builds, "builds"}, share{kinds.Comments, "comments"}, share{kinds.Tests, "tests"}, share{kinds.Docs, "docs"},
+			share{l.Changed() - l.ToRead - l.SetAside, "folded"}, share{l.SetAside, "set aside unproved"})))
 }
 
-func signalLine(s signal.Signal) string {
-	level := string(s.Level)
-	if s.Reaches(signal.High) {
-		level = "**high**"
+func (a account) review() {
+	review := a.Review
+	if review == nil {
+		return
 	}
-	line := "- " + level + " " + codeSpan(s.ID) + ": " + sentence(s.Message)
-	if place := clip(s.Path, 0); place != "" {
-		if s.Line > 0 {
-			place += fmt.Sprintf(":%d", s.Line)
+	list := a.list("Review", "review record")
+	describe := func(verb string, r report.ReviewRecord) string {
+		line := fmt.Sprintf("- %s %s → %s by %s on %s.", verb, codeSpan(clip(r.From, 0)), codeSpan(clip(r.To, 0)),
+			codeSpan(clip(r.By, 0)), codeSpan(clip(r.Date, 0)))
+		if r.Note != "" {
+			line += " " + codeSpan(clipTo(strings.Join(strings.Fields(r.Note), " "), 2*excerptWidth))
 		}
-		if line += " See " + codeSpan(place); len(s.Others) > 0 {
-			line += " and " + Count(len(s.Others)+s.Omitted, "more place")
+		if r.New {
+			line += " **This change adds that record.**"
 		}
-		line += "."
+		return line + "\n"
+	}
+	for _, r := range review.Lifted {
+		list.add(forAlarms, describe("**This change removes the rejection** of", r))
+	}
+	for _, r := range review.Records {
+		if r.Rejected {
+			list.add(forAlarms, describe("**Rejected**", r))
+		} else {
+			list.share(signalWeight, 1, describe("Reviewed", r))
+		}
+	}
+	for _, r := range review.OtherDigests {
+		list.share(signalWeight, 1, describe("**Other files** with these versions were reviewed:", r))
+	}
+	if review.Is(report.Partly) {
+		list.share(signalWeight, 1, fmt.Sprintf("- Left to read: %s → %s. Record it with %s\n",
+			codeSpan(clip(review.Reached, 0)), codeSpan(clip(a.To.Version, 0)), codeSpan(clipTo(review.Command, 3*excerptWidth))))
+	}
+}
+
+func (a account) signals() {
+	list := a.list("Signals", "signal")
+	if a.alone && len(a.Signals) == 0 {
+		list.add(forHeadline, "None was raised.\n")
+	}
+	for i, s := range a.Signals {
+		evidence := ""
+		if a.Abstract != nil && i < len(a.Abstract.Evidence) {
+			evidence = a.Abstract.Evidence[i]
+		}
+		if line := signalLine(s, evidence); s.Reaches(signal.High) {
+			list.add(forAlarms, line)
+		} else {
+			list.share(signalWeight, 1, line)
+		}
+	}
+}
+
+func signalLine(s signal.Signal, evidence string) string {
+	level := ""
+	if s.Reaches(signal.High) {
+		level = "**high** "
+	}
+	line := "- " + level + codeSpan(s.ID) + ": " + sentence(s.Message)
+	if s.Path != "" {
+		line += " See " + where(s.Place) + andSome(len(s.Others)+s.Omitted, "more place")
+		if evidence != "" {
+			line += ": " + codeSpan(evidence)
+		} else {
+			line += "."
+		}
 	}
 	if s.Accepted != "" {
 		line += " **Accepted:** " + sentence(s.Accepted)
@@ -113,39 +202,50 @@ func signalLine(s signal.Signal) string {
 	return line + "\n"
 }
 
-func describeMetadata(section *part, pair *Abstract, isNew bool) {
-	for _, note := range pair.MetadataNotes {
-		section.add(forMetadata, 1, "metadata change", "- "+sentence(note)+"\n")
+func (a account) changelog() {
+	log := a.Abstract.Changelog
+	list := a.list("Changelog", "changelog line").fenced("text", log.Lines)
+	list.missing = log.More
+	for _, line := range log.Lines {
+		list.share(2*usualWeight, 1, line+"\n")
 	}
-	for _, c := range pair.Changes {
-		section.add(forMetadata, 1, "metadata change", changeLine(c))
-	}
-	if pair.MoreChanges > 0 {
-		section.add(forMetadata, pair.MoreChanges, "metadata change", fmt.Sprintf("- and %s more, left out here\n", Number(pair.MoreChanges)))
-	}
-	if len(pair.Changes)+len(pair.MetadataNotes) == 0 {
-		section.add(forMetadata, 0, "metadata change", "- No dependency, script, command, runtime, licence or repository changed.\n")
-	}
-	describe := func(size meta.Size) string {
-		return humanize.Bytes(uint64(size.Bytes)) + " in " + Count(size.Files, "file")
-	}
-	size := describe(pair.NewSize)
-	if old := describe(pair.OldSize); old != size && !isNew {
-		size = old + " → " + size
-	}
-	section.add(forMetadata, 0, "metadata change", "- Unpacked: "+size+"\n")
 }
 
-func changeLine(c meta.Change) string {
-	subject := c.Label()
-	if c.Name != "" {
-		subject += " " + codeSpan(c.Name)
+func (a account) edits() {
+	list := a.list("Repeated edits", "repeated edit")
+	list.missing = a.Abstract.MoreEdits
+	for _, edit := range a.Abstract.Edits {
+		list.share(usualWeight, 1, fmt.Sprintf("- %s (%s)\n", codeSpan(edit.Summary), Count(edit.Lines, "line")))
 	}
-	switch {
-	case c.Old == "":
-		return "- Added " + subject + ": " + codeSpan(c.New) + "\n"
-	case c.New == "":
-		return "- Removed " + subject + ": " + codeSpan(c.Old) + "\n"
+}
+
+func (a account) files() {
+	list := a.list("Files", "file")
+	for _, group := range a.Abstract.Files {
+		list.share(usualWeight, 1, "- "+group+"\n")
 	}
-	return "- Changed " + subject + ": " + codeSpan(c.Old) + " → " + codeSpan(c.New) + "\n"
+}
+
+func (a account) logic() {
+	var texts []string
+	for _, e := range a.Abstract.Excerpts {
+		texts = append(texts, e.Diff)
+	}
+	list := a.list(cmp.Or(a.Abstract.ExcerptsOf, "Logic"), "line").fenced("diff", texts)
+	list.missing = a.Abstract.MoreLines
+	for _, e := range a.Abstract.Excerpts {
+		list.share(logicWeight, e.Lines, e.Diff)
+	}
+}
+
+// names lists the first few of total names as code.
+func names(first []string, total int) string {
+	listed := slices.Clone(first)
+	for i := range listed {
+		listed[i] = codeSpan(clip(listed[i], 0))
+	}
+	if total > len(first) {
+		return commas(listed...) + " and " + Number(total-len(first)) + " more"
+	}
+	return commas(listed...)
 }

@@ -1,10 +1,13 @@
 package render
 
 import (
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
+	"time"
 	"unicode/utf8"
 
 	"github.com/yuin/goldmark"
@@ -34,8 +37,6 @@ func abstractOf(t *testing.T, name string, old, new map[string]string, accept ..
 	return DigestOf(r).Entries[0]
 }
 
-func only(pair Entry) Digest { return Digest{Index: Index{Entries: []Entry{pair}}} }
-
 func markdownOf(t *testing.T, d Digest) string {
 	t.Helper()
 	var out strings.Builder
@@ -56,81 +57,148 @@ func wantInOrder(t *testing.T, got string, wanted ...string) {
 	}
 }
 
+type files = map[string]string
+
+func upgrade(entries ...Entry) Digest { return Digest{Index: Index{Entries: entries}} }
+
+// inSight is what a reader sees before unfolding anything.
+func inSight(summary string) string {
+	before, _, _ := strings.Cut(summary, "<details>")
+	return before
+}
+
 func TestMarkdownOfOnePair(t *testing.T) {
 	pair := abstractOf(t, "demo",
-		map[string]string{"package.json": "{\n\"license\": \"MIT\"\n}\n", "a.js": "start()\nold()\n"},
-		map[string]string{"package.json": "{\n\"scripts\": {\"install\": \"echo hi\"},\n\"license\": \"MIT\"\n}\n", "a.js": "start()\nget('https://a.example')\n", "a.png": "\x00"},
+		files{"package.json": "{\n\"license\": \"MIT\"\n}\n", "a.js": "start()\nold()\n", "CHANGELOG.md": "# Log\n"},
+		files{
+			"package.json": "{\n\"scripts\": {\"install\": \"echo hi\"},\n\"license\": \"MIT\"\n}\n",
+			"a.js":         "start()\nget('https://a.example')\n",
+			"CHANGELOG.md": "# Log\n\n## 1.1.0\n\n- Asks [a mirror](https://b.example/1).\n",
+		},
 		signal.Acceptance{Signal: signal.NewHost, Reason: "Our mirror."})
-	want := strings.ReplaceAll(`## 'npm:demo' '1.0.0' → '1.1.0'
-
-3 lines changed in 3 files (+2 −1): **3 to read** (2 logic, 1 data). Files without readable lines: 1 binary.
-
-### Signals
-
-- **high** 'install-hook': A new script runs when the package is installed: install 'echo hi'. See 'package.json:2'.
-- notice 'new-host': Code names a new host, which it may contact: 'a.example'. See 'a.js:2'. **Accepted:** Our mirror.
-
-### Metadata
-
-- Added script 'install': 'echo hi'
-- Unpacked: 35 B in 2 files → 90 B in 3 files
-
-### First lines to read
-
-'a.js'
-
-'''diff
-@@ -2 +2 @@
- start()
--old()
-`, "'", "`")
-	if got := markdownOf(t, only(pair)); !strings.HasPrefix(got, want) {
-		t.Errorf("got:\n%s", got)
+	got := markdownOf(t, upgrade(pair))
+	wantInOrder(t, got, "## `npm:demo` `1.0.0` → `1.1.0`\n", "**2 logic**, 1 data",
+		"### Signals", "**high** `install-hook`", "See `package.json:2`: `\"scripts\"", "**Accepted:** Our mirror.",
+		"### Changelog", "- Asks [a mirror].\n", "Added script `install`: `echo hi`",
+		"### Logic", "@@ a.js:2\n start()\n-old()\n+get('https://a.example')\n")
+	if inSight(got) != got {
+		t.Errorf("something is collapsed in:\n%s", got)
 	}
 }
 
 func TestMarkdownOfAnUpgrade(t *testing.T) {
-	quiet := abstractOf(t, "quiet", map[string]string{"a.js": "a\n"}, map[string]string{"a.js": "b\n"})
-	loud := abstractOf(t, "loud", nil, map[string]string{"a.js": "eval(atob(p))\n"})
+	quiet := abstractOf(t, "quiet", files{"a.js": "a\n"}, files{"a.js": "b\n"})
+	loud := abstractOf(t, "loud", nil, files{"a.js": "eval(atob(p))\n"})
 	loud.Page = "a (1)/index.html"
-	failed := Entry{Summary: quiet.Summary, Failure: &Failure{Cause: "another hash", HashConflict: true}}
-	got := markdownOf(t, Digest{BaseURL: "https://reviews.example/", Index: Index{
-		Entries: []Entry{quiet, loud, failed},
-		Removed: []Removed{{Package: tree.Package{Ecosystem: ecosystem.NPM, Name: "gone"}, Version: "2.0.0"}},
-		Skipped: []Skipped{{Package: tree.Package{Ecosystem: ecosystem.NPM, Name: "linked"}, Reason: "it comes from git"}},
-	}})
-	wantInOrder(t, got, "1 changed, 1 new, 1 removed, 1 skipped, 1 **not compared**", "1 **high**, 1 notice",
-		"does not match its hash", "`another hash`", "| [`npm:loud`](https://reviews.example/a%20%281%29/index.html) | none | `1.1.0` |", "[`npm:quiet`]",
-		"`npm:gone 2.0.0`", "`npm:linked`: it comes from git", "`1.1.0` (new)", "`obfuscation`", "<details>", "+eval(atob(p))", "</details>", "No dependency, script")
+	d := upgrade(quiet, loud, Entry{Summary: quiet.Summary, Failure: &Failure{Cause: "another hash", HashConflict: true}})
+	d.BaseURL = "https://reviews.example/"
+	d.Removed = []Removed{{Package: tree.Package{Ecosystem: ecosystem.NPM, Name: "gone"}, Version: "2.0.0"}}
+	d.Skipped = []Skipped{{Package: tree.Package{Ecosystem: ecosystem.NPM, Name: "linked"}, Reason: "it comes from git"}}
+	got := markdownOf(t, d)
+	wantInOrder(t, inSight(got), "1 changed, 1 new, 1 removed, 1 **skipped**, 1 **not compared**", "1 **high**",
+		"| Package | Step | Logic | Signals | Breaking |\n", "does not match its hash",
+		"| [`loud`](https://reviews.example/a%20%281%29/index.html) | `1.1.0` (new) | 1 | **obfuscation**", "[`quiet`]")
+	wantInOrder(t, got, "`linked`: it comes from git", "`another hash`", "`obfuscation`", "+eval(atob(p))", "`gone 2.0.0`")
 	wantInOrder(t, markdownOf(t, Digest{}), "No package changed.")
 }
 
-func TestMarkdownFitsAComment(t *testing.T) {
+func TestMarkdownTellsUseAndAge(t *testing.T) {
+	now := time.Date(2025, 3, 1, 12, 0, 0, 0, time.UTC)
+	released := func(name string, ago time.Duration, use tree.Use) Entry {
+		pair := abstractOf(t, name, files{"a.js": "a\n"}, files{"a.js": name + "\n"})
+		pair.To.Facts, pair.Use = &tree.Facts{Published: now.Add(-ago)}, use
+		return pair
+	}
+	d := upgrade(released("fresh", 3*time.Hour, tree.Use{Relation: tree.Direct, Scope: tree.Development}),
+		released("settled", 240*time.Hour, tree.Use{Relation: tree.Transitive, Through: []string{"a", "b"}}))
+	d.Now = now
+	wantInOrder(t, inSight(markdownOf(t, d)), "| Use | Age |", "| direct, dev | **3 hours** |", "| through `a` +1 | 10 days |")
+}
+
+func TestMarkdownGivesLikePackagesOneRow(t *testing.T) {
+	platform := func(name, code string) Entry {
+		return abstractOf(t, "@tool/"+name, files{"a.js": "old()\n"}, files{"a.js": code})
+	}
+	got := inSight(markdownOf(t, upgrade(
+		platform("linux", "run()\n"), platform("mac", "run()\n"), platform("odd", "ruin()\n"), platform("win", "run()\n"))))
+	wantInOrder(t, got, "4 changed", "| `@tool/*` × 3 |", "| `@tool/odd` |")
+	if rows := strings.Count(got, "\n| `"); rows != 2 {
+		t.Errorf("%d rows in:\n%s", rows, got)
+	}
+}
+
+func TestMarkdownSaysWhetherANewDependencyIsCompared(t *testing.T) {
+	parent := abstractOf(t, "parent", files{"package.json": "{}"},
+		files{"package.json": `{"dependencies": {"here": "1", "there": "1"}}`})
+	got := markdownOf(t, upgrade(parent, abstractOf(t, "here", nil, files{"a.js": "a\n"})))
+	wantInOrder(t, got, "`here`: `1` (in the table too)", "`there`: `1` (not compared here)")
+}
+
+func TestMarkdownShowsDataWhereThereIsNoLogic(t *testing.T) {
+	pair := abstractOf(t, "zones", files{"zones.csv": "Paris,1\n", ".github/ci.yml": "a: 1\n"},
+		files{"zones.csv": "Paris,2\n", ".github/ci.yml": "a: 2\n"})
+	got := markdownOf(t, upgrade(pair))
+	wantInOrder(t, got, "### Data", "+Paris,2\n")
+	if strings.Contains(got, "a: 2") {
+		t.Errorf("a tool's settings took room in:\n%s", got)
+	}
+}
+
+func TestMarkdownShowsTheEndsOfACertificate(t *testing.T) {
+	certificate := "# Label: New Root\n-----BEGIN-----\n"
+	for i := range 30 {
+		certificate += fmt.Sprintf("%x\n", sha256.Sum256([]byte{byte(i)}))
+	}
+	pair := abstractOf(t, "roots", files{"roots.pem": "# Roots\n"},
+		files{"roots.pem": "# Roots\n" + certificate + "-----END-----\n"})
+	wantInOrder(t, markdownOf(t, upgrade(pair)), "+# Label: New Root\n", "+… 28 lines\n", "+-----END-----")
+}
+
+func long(t *testing.T, name string) Entry {
 	var code strings.Builder
 	for i := range 200 {
-		fmt.Fprintf(&code, "call%d('%s')\n", i, strings.Repeat("é", 300))
+		fmt.Fprintf(&code, "%s%d('%s')\n", name, i, strings.Repeat("é", 300))
 	}
-	ordinary := abstractOf(t, "ordinary", nil, map[string]string{"a.js": code.String()})
-	wantInOrder(t, markdownOf(t, only(ordinary)), "é…", "188 lines not shown", "Left out here: 188 more lines to read")
+	return abstractOf(t, name, nil, files{"a.js": code.String()})
+}
 
+func TestMarkdownSharesItsRoom(t *testing.T) {
 	var d Digest
-	for range 3000 {
-		d.Entries = append(d.Entries, ordinary)
+	for i := range 19 {
+		d.Entries = append(d.Entries, long(t, fmt.Sprintf("long%dx", i)))
 	}
-	d.Entries = append(d.Entries, abstractOf(t, "last", nil, map[string]string{"a.js": "eval(atob(p))\n"}))
+	d.Entries = append(d.Entries, abstractOf(t, "last", files{"a.js": "a()\n"}, files{"a.js": "theLastLine()\n"}))
 	got := markdownOf(t, d)
+	wantInOrder(t, got, "+long0x0(", "é…", "_Left out: ", "+long18x0(", "+theLastLine()", "**Left out to fit a comment:** ")
 	if len(got) >= 65536 || len(got) < 60000 {
 		t.Errorf("%d bytes", len(got))
 	}
-	rows := strings.Count(got, "\n| `npm:")
-	wantInOrder(t, got, "3,001 new", "**high** `obfuscation`", "Left out to fit a comment:** "+Count(3001-rows, "table row"), "3,001 excerpts")
+}
+
+func TestMarkdownKeepsAlarmsAmongTooManyRows(t *testing.T) {
+	var d Digest
+	pair := abstractOf(t, "ordinary", nil, files{"a.js": "a()\n"})
+	for i := range 3000 {
+		pair.Package.Name = fmt.Sprint("ordinary", i)
+		d.Entries = append(d.Entries, pair)
+	}
+	d.Entries = append(d.Entries, abstractOf(t, "last", nil, files{"a.js": "eval(atob(p))\n"}))
+	got := markdownOf(t, d)
+	wantInOrder(t, got, "3,001 new", "| `last` |", "**high** `obfuscation`",
+		"Left out to fit a comment:** "+Count(3001-strings.Count(got, "\n| `"), "table row"))
+	if len(got) >= 65536 {
+		t.Errorf("%d bytes", len(got))
+	}
 }
 
 func TestMarkdownShowsWhereALongLineDiffers(t *testing.T) {
 	bundle := strings.Repeat("var a=1;", 2000)
-	pair := abstractOf(t, "demo", map[string]string{"a.min.js": bundle + bundle}, map[string]string{"a.min.js": bundle + "added();" + bundle})
-	wantInOrder(t, markdownOf(t, only(pair)), "1 minified", "\n+…", "added();", "…\n")
+	pair := abstractOf(t, "demo", files{"a.min.js": bundle + bundle}, files{"a.min.js": bundle + "added();" + bundle})
+	wantInOrder(t, markdownOf(t, upgrade(pair)), "1 minified", "\n+…", "added();", "…\n")
 }
+
+// ourHTML is all that a summary may hold of it: a fold, whose title has a package's text only as code.
+var ourHTML = regexp.MustCompile(`^(</details>|<details><summary>(<code>[^<>]*</code>|</?b>|[^<>@#])*</summary>)\n$`)
 
 // A Markdown parser judges: whatever comes from a package must end up inside code.
 func TestMarkdownKeepsPackageTextInert(t *testing.T) {
@@ -140,8 +208,8 @@ func TestMarkdownKeepsPackageTextInert(t *testing.T) {
 	} {
 		value, _ := json.Marshal(hostile)
 		manifest := fmt.Sprintf(`{"scripts": {"install": %s}, "license": %[1]s, "bin": {%[1]s: "a"}, "dependencies": {%[1]s: %[1]s}}`, value)
-		pair := abstractOf(t, hostile, map[string]string{"package.json": `{"license": "MIT"}`},
-			map[string]string{"package.json": manifest, hostile + ".js": hostile + "\nfetch(u)\n", hostile + ".so": "\x7fELF\x00"})
+		pair := abstractOf(t, hostile, files{"package.json": `{"license": "MIT"}`},
+			files{"package.json": manifest, hostile + ".js": hostile + "\nfetch(u)\n", hostile + ".so": "\x7fELF\x00"})
 		pair.To.Version = hostile
 		failed := Entry{Summary: pair.Summary, Failure: &Failure{Cause: hostile}}
 		for _, d := range []Index{
@@ -157,6 +225,10 @@ func TestMarkdownKeepsPackageTextInert(t *testing.T) {
 				switch node := node.(type) {
 				case *ast.CodeSpan, *ast.FencedCodeBlock:
 					return ast.WalkSkipChildren, nil
+				case *ast.HTMLBlock:
+					if html := node.Lines().Value(source); !ourHTML.Match(html) {
+						t.Errorf("%q made the HTML %q", hostile, html)
+					}
 				case *ast.Link, *ast.AutoLink, *ast.Image, *ast.RawHTML:
 					t.Errorf("%q made a %s in:\n%s", hostile, node.Kind(), source)
 				case *ast.Text:
@@ -171,13 +243,13 @@ func TestMarkdownKeepsPackageTextInert(t *testing.T) {
 }
 
 func TestAbstractSurvivesJSON(t *testing.T) {
-	fresh := abstractOf(t, "d\xffmo", map[string]string{"a.js": "a\n"}, map[string]string{"a.js": "\xff\n", "\xfe.js": "fetch(u)\n", "b.js": "fetch(v);\n"})
+	fresh := abstractOf(t, "d\xffmo", files{"a.js": "a\n"}, files{"a.js": "\xff\n", "\xfe.js": "fetch(u)\n", "b.js": "fetch(v);\n"})
 	stored, err := json.Marshal([]any{fresh, fresh.Abstract})
 	var reread Entry
 	if err != nil || json.Unmarshal(stored, &[]any{&reread, &reread.Abstract}) != nil {
 		t.Fatalf("%v in %s", err, stored)
 	}
-	if got, want := markdownOf(t, only(reread)), markdownOf(t, only(fresh)); got != want {
+	if got, want := markdownOf(t, upgrade(reread)), markdownOf(t, upgrade(fresh)); got != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
 	}
 }

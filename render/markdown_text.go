@@ -1,8 +1,14 @@
 package render
 
 import (
+	"html"
+	"slices"
+	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
+
+	"diffpress/diff"
 )
 
 // Backslashes are not enough to keep text inert: GitHub finds @mentions, #references and
@@ -24,12 +30,6 @@ func codeSpan(text string) string {
 // codeCell is codeSpan for a table, where even a bar inside code would end the cell.
 func codeCell(text string) string { return codeSpan(strings.ReplaceAll(text, "|", `\x7c`)) }
 
-// codeBlock fences lines that are already visible text.
-func codeBlock(language, text string) string {
-	fence := strings.Repeat("`", max(3, longestRun(text, '`')+1))
-	return fence + language + "\n" + text + fence + "\n"
-}
-
 func longestRun(text string, b byte) (longest int) {
 	run := 0
 	for i := range len(text) {
@@ -48,7 +48,7 @@ func sentence(text string) string {
 	var words []string
 	for text = strings.TrimSpace(clipTo(text, longest)); text != ""; text = strings.TrimSpace(text) {
 		if quoted, rest, closed := strings.Cut(text, "”"); closed && strings.HasPrefix(quoted, "“") {
-			text = strings.TrimLeft(rest, ",.;")
+			text = strings.TrimLeft(rest, ",.;:)")
 			words = append(words, codeSpan(strings.TrimPrefix(quoted, "“"))+rest[:len(rest)-len(text)])
 			continue
 		}
@@ -56,7 +56,9 @@ func sentence(text string) string {
 		word := text[:end]
 		text = text[end:]
 		opened := strings.TrimLeft(word, "(")
-		if core := strings.TrimRight(opened, ",.;:)"); core != "" && (!isPlainWord(core) || len(words) == 0 && !unicode.IsLetter(rune(core[0]))) {
+		core := strings.TrimRight(opened, ",.;:)")
+		startsList := len(words) == 0 && core != opened && strings.Trim(core, "0123456789") == ""
+		if core != "" && (!isPlainWord(core) || startsList) {
 			word = word[:len(word)-len(opened)] + codeSpan(core) + opened[len(core):]
 		}
 		words = append(words, word)
@@ -68,7 +70,8 @@ func isPlainWord(word string) bool {
 	if strings.Trim(word, "0123456789.,") == "" {
 		return len(word) < 7 // a longer one could pass for a commit
 	}
-	return word[0] != '-' && word != "www" && !strings.ContainsFunc(word, func(c rune) bool { return !unicode.IsLetter(c) && c != '\'' && c != '-' })
+	isOther := func(c rune) bool { return !unicode.IsLetter(c) && c != '\'' && c != '-' }
+	return word[0] != '-' && word != "www" && !strings.ContainsFunc(word, isOther)
 }
 
 // linkTo makes label a link, if there is an address.
@@ -85,4 +88,83 @@ func clipTo(text string, size int) string {
 		return text
 	}
 	return strings.ToValidUTF8(text[:size], "") + "…"
+}
+
+// codeTag is codeSpan for HTML, within which Markdown is not read.
+func codeTag(text string) string { return "<code>" + html.EscapeString(Visible(text)) + "</code>" }
+
+func where(place diff.Place) string {
+	text := clip(place.Path, 0)
+	for _, number := range []int{place.Line, place.Column} {
+		if number > 0 {
+			text += ":" + strconv.Itoa(number)
+		}
+	}
+	return codeSpan(text)
+}
+
+// A share is a number of things of one sort.
+type share struct {
+	amount int
+	label  string
+}
+
+// tally lists the shares that are not zero.
+func tally(shares ...share) string {
+	var listed []string
+	for _, s := range shares {
+		if s.amount > 0 {
+			listed = append(listed, Number(s.amount)+" "+s.label)
+		}
+	}
+	return commas(listed...)
+}
+
+// some is Count, but says nothing of none. So do andSome, commas and parenthesis.
+func some(n int, noun string) string {
+	if n == 0 {
+		return ""
+	}
+	return Count(n, noun)
+}
+
+func andSome(n int, noun string) string { return strings.TrimSuffix(" and "+some(n, noun), " and ") }
+
+func commas(items ...string) string {
+	return strings.Join(slices.DeleteFunc(items, func(item string) bool { return item == "" }), ", ")
+}
+
+func parenthesis(text string) string { return strings.TrimPrefix(" ("+text+")", " ()") }
+
+// differenceStart returns from where to show two long texts, so that their first difference is in view.
+func differenceStart(old, new string) int {
+	common := 0
+	for common < min(len(old), len(new)) && old[common] == new[common] {
+		common++
+	}
+	if max(len(old), len(new)) <= excerptWidth || common < excerptWidth/2 {
+		return 0
+	}
+	return common - excerptWidth/4
+}
+
+// clip returns a visible piece of a line from about the given byte on, and marks what it cuts.
+func clip(line string, from int) string {
+	line = strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
+	boundary := func(at int) int {
+		at = min(at, len(line))
+		for back := 1; back < utf8.UTFMax && at > 0 && at < len(line) && !utf8.RuneStart(line[at]); back++ {
+			at--
+		}
+		return at
+	}
+	start, end := boundary(from), boundary(from+excerptWidth)
+	shown := Visible(strings.ReplaceAll(line[start:end], "\t", "    "))
+	if start > 0 {
+		shown = "…" + shown
+	}
+	if end < len(line) {
+		shown += "…"
+	}
+	return strings.Clone(shown)
 }

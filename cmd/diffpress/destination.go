@@ -59,7 +59,7 @@ func (d *destination) presenter() func(io.Writer, *report.Report) error {
 	case patchFormat:
 		return render.Patch
 	case markdownFormat:
-		return func(w io.Writer, r *report.Report) error { return render.Markdown(w, render.DigestOf(r)) }
+		return func(w io.Writer, r *report.Report) error { return writeSummary(w, render.DigestOf(r)) }
 	}
 	load := sync.OnceValues(web.ForOneReport)
 	go load()

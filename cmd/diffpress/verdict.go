@@ -135,8 +135,15 @@ func summaryOf(result *site.Result) func(io.Writer) error {
 		if err != nil {
 			return err
 		}
-		return render.Markdown(w, digest)
+		return writeSummary(w, digest)
 	}
+}
+
+func writeSummary(w io.Writer, digest render.Digest) (err error) {
+	if digest.Now, err = now(); err != nil {
+		return err
+	}
+	return render.Markdown(w, digest)
 }
 
 // tally reads like "12 pages (10 reused), 1 failed, 3.4 MB".

@@ -19,7 +19,7 @@ var (
 	goReplacement = topic{id: DependencySource, level: Notice,
 		sentence: "go.mod now replaces %s, which applies only where this module is itself the one being built."}
 	addedDependency = topic{id: NewDependency, level: Notice,
-		sentence: "Installing now also brings in %s, whose code is not in this report."}
+		sentence: "Installing now also brings in %s."}
 	unusedDependency = topic{NewDependency, Notice,
 		"Installing now also brings in %s, although no file imports anything of that name.",
 		"Installing now also brings in %s, although no file imports anything of those names."}

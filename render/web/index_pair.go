@@ -21,6 +21,7 @@ type indexPair struct {
 	Published time.Time // of the newer release; zero if no registry told
 	Failure   *render.Failure
 	Review    *reviewView // nil where there are no reviews
+	Origin    *answer     // nil where it was not asked for
 
 	Lines          report.Lines
 	Changed, Files int
@@ -47,6 +48,9 @@ func newIndexPair(entry *render.Entry, group *indexPackage) *indexPair {
 		Lines: lines, Changed: lines.Changed(), Files: entry.Counts.Changed,
 		Beyond: alsoToRead(entry), Bar: indexBar(lines), Review: newReviewView(&entry.Summary),
 		High: entry.Raised(signal.High), Notices: entry.Raised(signal.Notice),
+	}
+	if o := entry.Origin; o != nil {
+		pair.Origin = &answer{Topic: render.OriginVerdict(o), Text: originText(o), Class: originClass(&entry.Summary)}
 	}
 	if f := entry.Failure; f != nil {
 		pair.Failure = &render.Failure{

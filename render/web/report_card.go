@@ -73,7 +73,9 @@ func newFileCard(file *report.File, rows *sheet.Sheet, reasons []sheet.Reason) *
 	for _, run := range slices.Concat(file.Runs[:]...) {
 		folds = append(folds, run.Fold)
 	}
-	c.Folded = "folded: " + sheet.Explain(folds, reasons)
+	if len(folds) > 0 {
+		c.Folded = "folded: " + sheet.Explain(folds, reasons)
+	}
 	return c
 }
 

@@ -32,6 +32,7 @@ type reportFiles struct {
 
 func newReportFiles(whole *report.Report, options PageOptions) *reportFiles {
 	rep, repacked := whole.Flat()
+	rep = rep.WithCommitFiles()
 	f := &reportFiles{
 		whole: whole, repacked: repacked,
 		Cards: make([]*fileCard, len(rep.Files)), Reasons: foldReasons(rep.Folds),

@@ -18,6 +18,7 @@ var sections = []section{
 	{"interface", interfaceSection},
 	{"inside", insideSection},
 	{"builds", buildsSection},
+	{"origin", originSection},
 	{"review", buildReviewSection},
 }
 

@@ -25,6 +25,7 @@ type reportView struct {
 	Name      string
 	Versions  pairVersions
 	Sides     []reportSide
+	Source    []sheet.Link
 	Published bool // both sides came from a registry
 
 	Ledger   reportLedger
@@ -122,6 +123,7 @@ func newReportView(rep *report.Report, files *reportFiles, options PageOptions) 
 		OldSize: rep.Metadata.OldSize, NewSize: rep.Metadata.NewSize, Answers: files.firstScreen(),
 		Opened: files.whole.AllLines() != files.whole.Lines,
 	}
+	v.Source = sourceLinks(rep.Links)
 	if !v.Versions.New {
 		v.Sides = append(v.Sides, newReportSide("From", rep.From, v.Versions.From))
 	}
