@@ -6,6 +6,7 @@ import (
 	"net"
 	"net/http"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"time"
 
@@ -120,6 +121,14 @@ func inputsOf(path string, m *manifest.Manifest, failure error) preview.Inputs {
 	}
 	in.Paths, in.Linking = append(in.Paths, m.Reviews), []string{m.Content, m.Theme}
 	for _, entry := range m.Entries {
+		for _, glob := range entry.Options.Uses {
+			if !filepath.IsAbs(glob) {
+				glob = filepath.Join(m.Dir, glob)
+			}
+			if !slices.Contains(in.Globs, glob) { // the site's stand in every entry
+				in.Globs = append(in.Globs, glob)
+			}
+		}
 		switch source := entry.Source.(type) {
 		case manifest.Pair:
 			in.Paths = append(in.Paths, source.From.Path, source.To.Path)

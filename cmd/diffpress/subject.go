@@ -51,7 +51,7 @@ func (f *subjectFlags) ofLockfiles() bool {
 
 // parse checks the flags, and reads the arguments as a manifest's entry would have them.
 func (f *subjectFlags) parse(args []string) (err error) {
-	for _, glob := range append([]string{f.artifact}, f.entry.Exclude...) {
+	for _, glob := range slices.Concat([]string{f.artifact}, f.entry.Exclude, f.entry.Uses) {
 		if !doublestar.ValidatePattern(glob) {
 			return fmt.Errorf("%q is not a valid glob", glob)
 		}

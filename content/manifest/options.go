@@ -11,6 +11,7 @@ import (
 type Options struct {
 	Notes   string       // Markdown
 	Exclude []string     // valid globs
+	Uses    []string     // valid globs of the user's own code, from the manifest's folder
 	Accept  []Acceptance // only for a Pair of fixed versions
 	Patches bool         // write changes.patch
 	Context bool         // let readers expand unchanged lines
@@ -24,6 +25,7 @@ func DefaultOptions() Options { return Options{Patches: true, Context: true, Ins
 // siteOptionKeys stand at the top of a manifest, and apply to every entry.
 var siteOptionKeys = []key{
 	{"exclude", listShape, "Globs of files to set aside in every pair. They are still counted and scanned."},
+	{"uses", listShape, "Globs of your own code, in which to find the uses of what breaks."},
 	{"patches", flagShape, "Whether to write changes.patch beside each page. True unless set."},
 	{"context", flagShape, "Whether readers can expand unchanged lines. True unless set."},
 	{"inside", flagShape, "Whether to open changed archives, compressed files and compiled code. True unless set."},
@@ -33,6 +35,7 @@ var siteOptionKeys = []key{
 var entryOptionKeys = []key{
 	{"notes", textShape, "Markdown to show on the page."},
 	{"exclude", listShape, "More globs of files to set aside."},
+	{"uses", listShape, "More globs of your own code."},
 	{"accept", acceptShape, "Signals that stay on the page but no longer trip --fail-on."},
 	{"patches", flagShape, "Whether to write changes.patch for this entry."},
 	{"context", flagShape, "Whether readers can expand unchanged lines in this entry."},
@@ -45,6 +48,7 @@ func (r *reader) options(f fields, outer Options) Options {
 	return Options{
 		Notes:   r.prose(f.get("notes")),
 		Exclude: r.extend(f, outer.Exclude, r.globs(f.get("exclude"))),
+		Uses:    r.extend(f, outer.Uses, r.ownGlobs(f.get("uses"))),
 		Accept:  r.acceptances(f.get("accept")),
 		Patches: r.flag(f.get("patches"), outer.Patches),
 		Context: r.flag(f.get("context"), outer.Context),
@@ -57,6 +61,7 @@ func (r *reader) options(f fields, outer Options) Options {
 func (o *Options) AddFlags(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&o.Exclude, "exclude", nil,
 		"set aside the files that match `GLOB`; they are still counted and scanned")
+	flags.StringArrayVar(&o.Uses, "uses", nil, "find the uses of what breaks in your own files that match `GLOB`")
 	o.Origin.addFlags(flags)
 	flags.BoolVar(&o.Inside, "inside", true, "open changed archives, compressed files and compiled code")
 }
@@ -69,12 +74,24 @@ func (o Options) With(other Options) Options {
 		o.Notes += "\n\n" + other.Notes
 	}
 	o.Exclude = union(o.Exclude, other.Exclude)
+	o.Uses = union(o.Uses, other.Uses)
 	o.Accept = union(o.Accept, other.Accept)
 	o.Patches = o.Patches || other.Patches
 	o.Context = o.Context || other.Context
 	o.Inside = o.Inside || other.Inside
 	o.Origin = o.Origin.or(other.Origin)
 	return o
+}
+
+// ownGlobs reads globs of paths on this machine, which may be absolute or lead upward.
+func (r *reader) ownGlobs(list value) (globs []string) {
+	for _, item := range r.items(list) {
+		v := value{list.key, item, item}
+		if glob := r.glob(v, r.text(v)); glob != "" {
+			globs = append(globs, glob)
+		}
+	}
+	return globs
 }
 
 // extend adds an entry's list to the site's. The copy counts against the manifest's size.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"diffpress/diff/outline"
 	"diffpress/diff/report"
 	"diffpress/diff/signal"
 	"diffpress/render"
@@ -23,6 +24,7 @@ type indexPair struct {
 	Review    *reviewView // nil where there are no reviews
 	Origin    *answer     // nil where it was not asked for
 
+	Breaks         outline.Counts
 	Lines          report.Lines
 	Changed, Files int
 	Beyond         []string // what the lines to read leave out
@@ -47,7 +49,7 @@ func newIndexPair(entry *render.Entry, group *indexPackage) *indexPair {
 		Package: group, Versions: versionsOf(entry), Page: escapePath(entry.Page), Published: publishedAt(entry),
 		Lines: lines, Changed: lines.Changed(), Files: entry.Counts.Changed,
 		Beyond: alsoToRead(entry), Bar: indexBar(lines), Review: newReviewView(&entry.Summary),
-		High: entry.Raised(signal.High), Notices: entry.Raised(signal.Notice),
+		High: entry.Raised(signal.High), Notices: entry.Raised(signal.Notice), Breaks: entry.Breaks,
 	}
 	if o := entry.Origin; o != nil {
 		pair.Origin = &answer{Topic: render.OriginVerdict(o), Text: originText(o), Class: originClass(&entry.Summary)}
@@ -71,6 +73,9 @@ func newIndexPair(entry *render.Entry, group *indexPackage) *indexPair {
 	}
 	return pair
 }
+
+// BreaksInWords is the line that the pair's own page gives.
+func (p *indexPair) BreaksInWords() string { return render.Breaks(p.Breaks) }
 
 // pairVersions names a pair's sides. From is empty for a new dependency, and
 // includes the old package's name where that is another.

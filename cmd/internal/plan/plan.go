@@ -32,6 +32,7 @@ type Pair struct {
 	Origin         string // stands for the manifest's entry, and so finds the earlier pages of one that fails
 	Options        manifest.Options
 	Use            tree.Use // what a lock file says of the package
+	Own            OwnCode  `json:",omitzero"`
 	Previous, Next *Neighbour
 
 	Err error `json:"-"` // why planning failed

@@ -106,6 +106,7 @@ func (w *Workers) compare(ctx context.Context, pair *plan.Fetched, use func(*rep
 func (w *Workers) reportOptions(ctx context.Context, pair *plan.Pair) report.Options {
 	options := report.Options{Exclude: pair.Options.Exclude, Notes: pair.Options.Notes}
 	options.Origin = w.originRequest(ctx, pair)
+	options.Uses = pair.Own.Files
 	for _, accepted := range pair.Options.Accept {
 		options.Accept = append(options.Accept, signal.Acceptance(accepted))
 	}

@@ -21,6 +21,7 @@ import { byId } from "./dom.js";
  * @property {string} [folded] why, if all of its lines are
  * @property {{text: string, class: string}[]} [badges]
  * @property {string[]} [facts]
+ * @property {[name: string, change: string, line: number][]} [declarations] a removed one's line is an old one
  * @property {{href: string, where: string, text: string, removed?: boolean}[]} [places] that only this build has
  * @property {{label: string, source: string}[]} [images]
  * @property {SheetData} [sheet]

@@ -1,5 +1,6 @@
 // The file tree beside the diffs.
 
+import { Declarations } from "./declarations.js";
 import { button, byId, closest, element, link } from "./dom.js";
 import { drawCounts } from "./file.js";
 import { Box } from "./lazy.js";
@@ -17,7 +18,7 @@ import { count } from "./numbers.js";
  * @property {number} deleted
  * @property {boolean} quiet all of its files are wholly folded
  *
- * @typedef {{depth: number, name: string} & ({folder: Folder} | {card: FileCard})} Entry
+ * @typedef {{depth: number, name: string} & ({folder: Folder} | {card: FileCard} | {draw: () => HTMLElement})} Entry
  */
 
 const entryHeight = 26;
@@ -81,6 +82,7 @@ export class Tree {
   /** @param {Diffs} diffs */
   constructor(diffs) {
     this.diffs = diffs;
+    this.declarations = new Declarations(diffs.cards, () => this.draw());
     for (const event of ["filtered", "viewed"]) document.addEventListener(event, () => this.draw());
     let frame = 0;
     for (const event of ["scroll", "drawn"]) {
@@ -112,7 +114,8 @@ export class Tree {
   /** @param {Folder} folder */
   #isOpen(folder) {
     const { shown, cards } = this.diffs;
-    return this.#open.get(folder.path) ?? (!folder.quiet || shown.length <= shortList || shown.length < cards.length);
+    const isFiltered = shown.length < cards.length || this.declarations.query !== "";
+    return this.#open.get(folder.path) ?? (!folder.quiet || shown.length <= shortList || isFiltered);
   }
 
   /**
@@ -129,7 +132,10 @@ export class Tree {
     });
     /** @type {(cards: FileCard[], depth: number) => Entry[]} */
     const files = (cards, depth) =>
-      cards.map((card) => ({ depth, name: card.data.path.slice(parent.path.length) || "(the archive)", card }));
+      cards.flatMap((card) => [
+        { depth, name: card.data.path.slice(parent.path.length) || "(the archive)", card },
+        ...this.declarations.rows(card).map((draw) => ({ depth: depth + 1, name: "", draw })),
+      ]);
     const [quiet, others] = [parent.cards.filter(isQuiet), parent.cards.filter((card) => !isQuiet(card))];
     if (others.length === 0 || quiet.length <= fewFolded) return [...folders, ...files(parent.cards, depth)];
     const group = newFolder(`${parent.path}…`);
@@ -142,7 +148,9 @@ export class Tree {
   #drawEntry(entry) {
     const name = element("span", "name", entry.name);
     let drawn;
-    if ("card" in entry) {
+    if ("draw" in entry) {
+      drawn = entry.draw();
+    } else if ("card" in entry) {
       const { data, viewed } = entry.card;
       drawn = link(`#${data.id}`, name, drawCounts(data));
       drawn.className = `${data.status}${data.folded ? " quiet" : ""}${viewed ? " viewed" : ""}`;
@@ -163,7 +171,7 @@ export class Tree {
 
   /** @param {string} [focusPath] of the folder that keeps the focus */
   async draw(focusPath) {
-    const entries = this.#entries(buildTree(this.diffs.shown), 0);
+    const entries = this.#entries(buildTree(this.declarations.narrow(this.diffs.shown)), 0);
     const box = new Box({
       count: entries.length,
       perBox: 250,
@@ -174,7 +182,8 @@ export class Tree {
     const at = entries.findIndex((entry) => "folder" in entry && entry.folder.path === focusPath);
     const focused = await box.reveal(Math.max(0, at));
     const { scrollTop } = this.#container;
-    this.#container.replaceChildren(box.element);
+    const isFruitless = entries.length === 0 && this.declarations.query !== "";
+    this.#container.replaceChildren(isFruitless ? element("p", "muted", "No changed declaration has that name.") : box.element);
     this.#container.scrollTop = scrollTop;
     if (at >= 0) focused.focus();
   }
