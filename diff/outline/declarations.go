@@ -44,6 +44,9 @@ func (f *file) isBundle() bool {
 	return f.lexer == token.JavaScript && (f.Size > largestScript || f.Size > largestBuiltScript && role.BuildOf(f.Path) != "")
 }
 
+// mayBeMethod reports whether a script assigns what a call makes, such as app.del = deprecate(...), to a member.
+func (d *decl) mayBeMethod() bool { return (d.owner != nil || d.outward) && d.gaps != nil }
+
 func (l *language) differing(parents [2][]*decl, prefix string, depth int) (found []Declaration) {
 	var labels []string
 	members := map[string][2][]*decl{}
@@ -66,7 +69,7 @@ func (l *language) differing(parents [2][]*decl, prefix string, depth int) (foun
 	for _, label := range labels {
 		old, new := members[label][diff.Old], members[label][diff.New]
 		list := func(change Change, side diff.Side, d *decl) {
-			if d.kind != variable {
+			if d.kind != variable || d.mayBeMethod() {
 				found = append(found, Declaration{prefix + label, change, side.String(), d.file.line(d.at)})
 			}
 		}

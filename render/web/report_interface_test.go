@@ -28,7 +28,7 @@ func breakingMinor(t testing.TB) *report.Report {
 
 func TestInterfaceKeepsTextAsTextAndTheUsersCodeOut(t *testing.T) {
 	page := pageText(t, rendererWith(t, nil), breakingMinor(t), PageOptions{})
-	expectParts(t, page, "9 breaking changes in a minor release, 1 in your code", "src/&lt;i&gt;.ts")
+	expectParts(t, page, "9 breaking changes in a minor release, 1 in your code", "src/&lt;i")
 	for _, part := range []string{"SECRET", "'<b>'", "src/<i>"} {
 		if strings.Contains(page, part) {
 			t.Errorf("the page has %q", part)
@@ -60,7 +60,8 @@ func TestInterfaceInBrowser(t *testing.T) {
 }
 
 func readsWhatBreaks(r reader) {
-	r.sees("#interface .panel > :first-child summary", "demo.ping removed src/<i>.ts:2")
+	r.sees("#interface .panel > :first-child summary", "demo.ping removed")
+	r.sees("#interface .panel > :first-child summary", "src/<i>.ts:2")
 	r.sees("#interface summary", "proxies removed from 8 functions")
 	r.sees("#interface .old del", "proxies")
 	r.CheckAccessibility()

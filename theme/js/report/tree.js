@@ -183,7 +183,8 @@ export class Tree {
     const focused = await box.reveal(Math.max(0, at));
     const { scrollTop } = this.#container;
     const isFruitless = entries.length === 0 && this.declarations.query !== "";
-    this.#container.replaceChildren(isFruitless ? element("p", "muted", "No changed declaration has that name.") : box.element);
+    const none = element("p", "muted", "No changed declaration has that name.");
+    this.#container.replaceChildren(isFruitless ? none : box.element);
     this.#container.scrollTop = scrollTop;
     if (at >= 0) focused.focus();
   }
