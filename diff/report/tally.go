@@ -49,7 +49,7 @@ func (c *FileCounts) add(f *File) {
 		c.Deleted++
 	case diff.Renamed:
 		c.Renamed++
-		if versionless(f.Old.Path) != versionless(f.New.Path) {
+		if f.Moved() {
 			c.Moved++
 		}
 	}
@@ -128,10 +128,13 @@ func (f *File) rank() rank {
 	return settled
 }
 
-// versionless drops the version from the path of a wheel's metadata, which every release renames.
-func versionless(path string) string {
-	if _, rest, found := strings.Cut(path, ".dist-info/"); found {
-		return ".dist-info/" + rest
+// Moved reports whether the file was renamed, other than with the folder of a wheel's metadata,
+// which every release renames.
+func (f *File) Moved() bool {
+	if f.Status != diff.Renamed {
+		return false
 	}
-	return path
+	_, old, wasMetadata := strings.Cut(f.Old.Path, ".dist-info/")
+	_, new, isMetadata := strings.Cut(f.New.Path, ".dist-info/")
+	return !wasMetadata || !isMetadata || old != new
 }

@@ -94,7 +94,7 @@ func reportRecords(rep *report.Report, files *reportFiles) (records []reportReco
 		add(checked.Wrong, "does not agree with the file")
 		add(checked.Unlisted, "is not listed")
 		add(checked.Missing, "is listed, but absent")
-		records = append(records, reportRecord{checked.Entries, shorten(faults, 10, 10)})
+		records = append(records, reportRecord{checked.Entries, shorten(faults, 3, 3)})
 	}
 	return records
 }

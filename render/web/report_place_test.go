@@ -65,12 +65,33 @@ func sixtySites(t testing.TB) *report.Report {
 	return compare(t, old, new)
 }
 
+// crowded has as much above the first screen's answers as a report can: long lists of added,
+// deleted and renamed files, most kinds of line, and many signals.
+func crowded(t testing.TB) *report.Report {
+	const folder = "a/folder/that/lies/deep/in/the/package/"
+	old := map[string]string{"package.json": `{"name": "demo"}`, "index.js": "exports.gone = 1;\n// one\n"}
+	new := map[string]string{"package.json": `{"name": "demo"}`, "index.js": "exports.kept = 1;\n// two\n"}
+	for i := range 5 {
+		old[fmt.Sprintf("%sdeleted%d.js", folder, i)] = fmt.Sprintf("deleted(%d);\n", i)
+		new[fmt.Sprintf("%sadded%d.d.ts", folder, i)] = fmt.Sprintf("type T%d = string;\n", i)
+		text := fmt.Sprintf("Text number %d.\n", i)
+		old[fmt.Sprintf("%ssrc/%d.md", folder, i)], new[fmt.Sprintf("%slib/%d.md", folder, i)] = text, text
+	}
+	rep := compare(t, old, new)
+	for i := range 9 {
+		level := []signal.Level{signal.High, signal.Notice}[min(i/2, 1)]
+		rep.Signals = append(rep.Signals, signal.Signal{ID: fmt.Sprint("kind-", i), Level: level, Message: "Here."})
+	}
+	return rep
+}
+
 func TestKeepingThePlaceInBrowser(t *testing.T) {
 	r := rendererWith(t, nil)
 	folder := publishFiles(t, r, map[string]string{
-		"eight.html": pageText(t, r, eightFiles(t), PageOptions{}),
-		"far.html":   pageText(t, r, farApart(t), PageOptions{}),
-		"sites.html": pageText(t, r, sixtySites(t), PageOptions{}),
+		"eight.html":   pageText(t, r, eightFiles(t), PageOptions{}),
+		"far.html":     pageText(t, r, farApart(t), PageOptions{}),
+		"crowded.html": pageText(t, r, crowded(t), PageOptions{Patch: "changes.patch", JSON: "report.json"}),
+		"sites.html":   pageText(t, r, sixtySites(t), PageOptions{}),
 	})
 	browser.Each(t, func(t *testing.T, b *browser.Browser) {
 		useFeatures(t, b, browser.FromDisk(folder), []feature{
@@ -84,6 +105,7 @@ func TestKeepingThePlaceInBrowser(t *testing.T) {
 			{"back", "far.html", goesBack},
 			{"line endings", "far.html", marksOddEndingsOnly},
 			{"no script", "far.html", linksWorkWithoutScripts},
+			{"first screen", "crowded.html", getsEveryAnswerAtOnce},
 			{"print", "sites.html", printsWholeLists},
 		}...)
 	})
@@ -232,6 +254,11 @@ func goesBack(r reader) {
 	r.hasOnScreen("#metadata a", "dep10")
 	r.does("history.forward()")
 	r.hasOnScreen("#diffs .row.ins", `"dep10"`)
+
+	for range 2 { // the second time, the address is the same already
+		r.Click(`#ledger a[href="#changes"]`)
+		r.hasOnScreen("#changes > h2", "Changes")
+	}
 }
 
 func marksOddEndingsOnly(r reader) {
@@ -262,4 +289,19 @@ func printsWholeLists(r reader) {
 	r.counts(".sites p", 60)
 	r.Wait(`(e => e.clientHeight === e.scrollHeight)(document.querySelector(".sites"))`)
 	r.Wait(`[...document.querySelectorAll(".rule .edit")].filter(e => e.checkVisibility()).length === 15`)
+}
+
+func getsEveryAnswerAtOnce(r reader) {
+	r.Resize(1280, 900)
+	r.hasOnScreen("#ledger strong", "of logic to read")
+	r.hasOnScreen(".answers .high dd", "2 high: kind-0, kind-1; 7 notices: kind-2, kind-3, …")
+	for _, topic := range []string{"Breaks", "Origin", "Review"} {
+		r.hasOnScreen(".answers dt", topic)
+	}
+	const lineHeight = 34 // Inside and Builds have nothing to say here, but need room
+	r.Wait(fmt.Sprintf(`document.querySelector(".answers").getBoundingClientRect().bottom < 900 - 2 * %d`, lineHeight))
+	r.Emulate("screen", "dark")
+	r.Resize(390, 800)
+	r.CheckNoSidewaysScroll()
+	r.CheckAccessibility()
 }

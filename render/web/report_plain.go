@@ -14,6 +14,7 @@ import (
 const (
 	plainRowsLimit = 200 << 10
 	plainListLimit = 120 << 10
+	plainAnchors   = 1000 // files
 )
 
 // plainRows writes the first cards for readers without scripts. The theme's file.js draws the same with controls.
@@ -44,6 +45,10 @@ func (f *reportFiles) plainRows() *sheet.Plain {
 			out.Layout(card.rows, f.Reasons)
 		}
 		out.Printf("</section>")
+	}
+	// Links from elsewhere name files too.
+	for _, card := range f.Cards[:min(len(f.Cards), plainAnchors)] {
+		f.linked = append(f.linked, sheet.Link{Address: "#" + card.ID})
 	}
 	out.AddAnchors(f.linked)
 	return out

@@ -142,9 +142,7 @@ func newReportView(rep *report.Report, files *reportFiles, options PageOptions) 
 	}
 	v.addMetadata(rep.Metadata, files)
 	v.AddedFiles, v.DeletedFiles = files.withStatus(diff.Added), files.withStatus(diff.Deleted)
-	if rep.Counts.Moved > 0 {
-		v.RenamedFiles = files.withStatus(diff.Renamed)
-	}
+	v.RenamedFiles = files.withStatus(diff.Renamed)
 	return v
 }
 
@@ -197,7 +195,7 @@ func (v *reportView) addMetadata(metadata meta.Comparison, files *reportFiles) {
 func (f *reportFiles) withStatus(status diff.Status) shortList[sheet.Link] {
 	var links []sheet.Link
 	for _, index := range f.whole.ReadingOrder {
-		if file := f.whole.Files[index]; file.Status == status {
+		if file := f.whole.Files[index]; file.Status == status && (status != diff.Renamed || file.Moved()) {
 			links = append(links, sheet.Link{Name: fileTitle(file), Address: "#" + fileAnchor(file.Path())})
 		}
 	}

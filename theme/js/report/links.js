@@ -11,6 +11,7 @@ import { markCurrent, spotToKeep } from "./screen.js";
 import { LEFT_OUT, NEW, OLD } from "./sheet.js";
 
 /** @import { Diffs } from "./diffs.js" */
+/** @import { Spot } from "./screen.js" */
 
 /**
  * @param {string} id a file's anchor
@@ -45,15 +46,25 @@ async function followAddress(diffs) {
 /**
  * Shows what an entry of the history stands for: the place where the reader left it, or else its address.
  * @param {Diffs} diffs
- * @param {boolean} [linkFirst] a link to a file or line counts for more than that place
+ * @param {{scrollY: number, spot?: Spot} | null} left
  */
-export async function showEntry(diffs, linkFirst) {
-  const { state } = history;
+async function showEntry(diffs, left) {
   if (diffs.query !== linkedFilter()) await diffs.filter(linkedFilter());
-  if (!state || (linkFirst && location.hash.startsWith("#f-"))) return followAddress(diffs);
+  if (!left && location.hash) return followAddress(diffs);
   notify("");
   markCurrent();
-  if (!state.spot || !(await diffs.returnTo(state.spot))) scrollTo(0, state.scrollY);
+  if (!left?.spot || !(await diffs.returnTo(left.spot))) scrollTo(0, left?.scrollY ?? 0);
+}
+
+/**
+ * Draws the files for the first time. On a reload, a link to a file or line counts for more than the place.
+ * @param {Diffs} diffs
+ */
+export async function showFirstEntry(diffs) {
+  const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  const left = arrival?.type !== "back_forward" && location.hash.startsWith("#f-") ? null : history.state;
+  await diffs.filter(linkedFilter());
+  await (left ? showEntry(diffs, left) : followAddress(diffs));
 }
 
 /**
@@ -78,12 +89,12 @@ export function linkTo(diffs, drawn) {
 /** @param {Diffs} diffs */
 export function startLinks(diffs) {
   const container = byId("diffs");
-  keepPlaceInHistory(() => ({ scrollY, spot: container.getBoundingClientRect().top < 0 && spotToKeep() }));
+  keepPlaceInHistory(() => ({ scrollY, spot: container.getBoundingClientRect().top < 0 ? spotToKeep() : undefined }));
   let arrival = 0;
   // Following a link fires this too, with no state yet. The browser then scrolls by itself, so we wait.
-  addEventListener("popstate", () => {
+  addEventListener("popstate", ({ state }) => {
     clearTimeout(arrival);
-    arrival = setTimeout(() => showEntry(diffs));
+    arrival = setTimeout(() => showEntry(diffs, state));
   });
   document.addEventListener("click", (event) => {
     // A link to the present address would keep the entry, and with it the place.

@@ -2,9 +2,9 @@
 
 import { startCopy } from "./copy.js";
 import { Diffs } from "./diffs.js";
-import { linkedFilter, startFilter } from "./filter.js";
+import { startFilter } from "./filter.js";
 import { startKeys } from "./keys.js";
-import { showEntry, startLinks } from "./links.js";
+import { showFirstEntry, startLinks } from "./links.js";
 import { loadManifest } from "./manifest.js";
 import { startProgress } from "./progress.js";
 import { startReview } from "./review.js";
@@ -26,9 +26,7 @@ async function start() {
   startProgress(diffs);
   startReview(diffs);
   new Tree(diffs);
-  await diffs.filter(linkedFilter());
-  const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
-  await showEntry(diffs, arrival?.type !== "back_forward");
+  await showFirstEntry(diffs);
   document.documentElement.classList.add("ready");
 }
 
