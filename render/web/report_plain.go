@@ -61,12 +61,12 @@ func (f *reportFiles) plainList() (template.HTML, int) {
 		if list.Len() >= plainListLimit {
 			return template.HTML(list.String()), len(f.byFile) - i
 		}
-		link := "id=" + card.ID // an address of the file leads at least to its entry
+		href := ""
 		if card.isPlain {
-			link = "href=#" + card.ID
+			href = " href=#" + card.ID
 		}
-		fmt.Fprintf(&list, "<a %s class=%s><span class=name>%s</span> %s</a>",
-			link, card.Status, html.EscapeString(card.Title), card.counts())
+		fmt.Fprintf(&list, "<a%s class=%s><span class=name>%s</span> %s</a>",
+			href, card.Status, html.EscapeString(card.Title), card.counts())
 	}
 	return template.HTML(list.String()), 0
 }

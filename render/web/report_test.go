@@ -57,6 +57,16 @@ func TestPageIsTheSameOnAnyNumberOfCores(t *testing.T) {
 	}
 }
 
+func TestEachFileHasOneAnchorWithoutScripts(t *testing.T) {
+	files := map[string]string{"a.txt": repeated("row # of a file that fills the page\n", 9000), "b.txt": "last\n"}
+	page := pageText(t, rendererWith(t, nil), compare(t, nil, files), PageOptions{})
+	for name := range files {
+		if got := strings.Count(page, " id="+fileAnchor(name)+">"); got != 1 {
+			t.Errorf("%d elements have the anchor of %s", got, name)
+		}
+	}
+}
+
 func TestPackageTextCannotTakeASlot(t *testing.T) {
 	name := diffsSlot + scriptsSlot + headSlot + "</main>"
 	old, new := demoTree("1.0.0", nil), demoTree("2.0.0", map[string]string{name: name})

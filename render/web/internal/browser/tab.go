@@ -77,17 +77,38 @@ func (tab *Tab) Wait(expression string) {
 	}
 }
 
+// aim is true once the element's middle, clickAt, is on the screen and uncovered. The page may still move before
+// the click arrives, so it also sets a guard, which swallows a click on anything else and then leaves clickMissed true.
+const aim = `(e => {
+	if (!e) return false;
+	const box = e.getClientRects()[0];
+	window.clickAt = box ? [box.x + box.width / 2, box.y + box.height / 2] : [-1, -1];
+	if (!e.contains(document.elementFromPoint(...clickAt))) return e.scrollIntoView({block: "center"});
+	window.clickGuard?.abort();
+	window.clickGuard = new AbortController();
+	window.clickMissed = false;
+	for (const type of ["pointerdown", "click"]) addEventListener(type, event => {
+		const hit = e.contains(event.target);
+		clickMissed = !hit || type !== "click";
+		if (!hit) event.preventDefault(), event.stopImmediatePropagation();
+		if (type === "click") clickGuard.abort();
+	}, {capture: true, signal: clickGuard.signal});
+	return true;
+})(document.querySelector(%q))`
+
 // Click waits for the first element that selector matches, and clicks its middle with the mouse.
 func (tab *Tab) Click(selector string) {
 	tab.t.Helper()
-	tab.Wait(fmt.Sprintf(`(e => {
-		if (!e) return false;
-		const box = e.getClientRects()[0];
-		window.clickAt = box ? [box.x + box.width / 2, box.y + box.height / 2] : [-1, -1];
-		return e.contains(document.elementFromPoint(...clickAt)) || (e.scrollIntoView({block: "center"}), false);
-	})(document.querySelector(%q))`, selector))
-	at := Eval[Point](tab, "clickAt")
-	tab.Drag(at, at)
+	for range 10 {
+		tab.Wait(fmt.Sprintf(aim, selector))
+		at := Eval[Point](tab, "clickAt")
+		tab.Drag(at, at)
+		// This fails if the click has led to another page.
+		if missed, _ := tab.driver.evaluate("clickMissed"); string(missed) != "true" {
+			return
+		}
+	}
+	tab.t.Fatalf("%s keeps moving from under the mouse", selector)
 }
 
 // A Point is x and y in the viewport.
