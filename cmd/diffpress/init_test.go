@@ -63,8 +63,11 @@ func TestInitWritesASiteThatBuildsOffline(t *testing.T) {
 		"public/images/ledger.svg":              {"<svg"},
 		"public/index.json":                     {`"install-hook"`, `"new-dependency"`, `"accepted"`},
 
-		"public/npm/@example/harbour-sdk/2.3.0...2.4.0/report.json": {`"edit"`, `"version"`},
-		"public/pypi/example-tides/1.0.0...1.1.0/report.json":       {`"moved"`, `"rewrapped"`, `"checksum"`},
+		"public/npm/@example/harbour-sdk/2.3.0...2.4.0/report.json": {`"edit"`, `"version"`, `"build_only"`,
+			`"build-only"`, `"used_at"`, `"tag v2.4.0"`, `"not-in-repository"`, `"status":"rejected"`},
+		"public/npm/@example/harbour-cli/0.9.0...1.0.0/report.json": {`.zip!/units.js"`, `"stream"`, `"image"`},
+		"public/pypi/example-tides/1.0.0...1.1.0/report.json": {`"moved"`, `"rewrapped"`, `"checksum"`,
+			`"status":"reviewed"`},
 	} {
 		for _, part := range parts {
 			if !strings.Contains(files[name], part) {

@@ -30,16 +30,19 @@ pairs:
   # - lockfile: package-lock.json   # every upgrade since a git revision
   #   since: origin/main
 
-  # Samples, which build with no network. Once you list packages of your own,
-  # delete these entries and the samples folder.
+  # Samples, which build with no network. Once you list packages of your own, delete
+  # these entries, the samples folder and the records in diffpress-reviews.yaml.
   - from: samples/harbour-sdk-2.3.0
     to: samples/harbour-sdk-2.4.0
+    uses: ["samples/our-app/**"]                     # find what breaks our own code
+    origin: {repository: samples/harbour-sdk.git}    # compare with its commit; needs git
     notes: >
       The changelog says that the client was only regenerated.
-      **Two lines** do something else.
+      **Three changes** do something else.
 
   - from: samples/harbour-cli-0.9.0
     to: samples/harbour-cli-1.0.0
+    notes: The icon, the compressed table and the vendored zip are binaries, and are opened.
 
   - from: samples/tides-1.0.0
     to: samples/tides-1.1.0

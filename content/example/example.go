@@ -11,9 +11,10 @@ import (
 	"strings"
 )
 
-// Site is the example's manifest, with its Markdown content and its sample packages.
+// Site is the example's manifest, with its reviews, its Markdown content and its sample packages.
+// The script remake writes those of its files that nobody can type.
 //
-//go:embed diffpress.yaml content all:samples
+//go:embed diffpress.yaml diffpress-reviews.yaml content all:samples
 var Site embed.FS
 
 //go:embed workflows

@@ -5,5 +5,5 @@ export { Crane } from "./crane.js";
 export { Invoice } from "./invoice.js";
 export { Pilot } from "./pilot.js";
 export { Token } from "./token.js";
-export { Vessel } from "./vessel.js";
+export { Vessel, Vessel as Ship } from "./vessel.js";
 export { Webhook } from "./webhook.js";
