@@ -8,6 +8,7 @@ import (
 	"image/gif"
 	"image/jpeg"
 	"image/png"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -79,12 +80,15 @@ func TestStrings(t *testing.T) {
 		run.WriteString(sentences[i:] + "https://demo.test/" + raw.Number(i) + " ")
 	}
 	var found raw.Strings
+	found.SkipHinted("GetTickCount")
+	found.Scan("\x00#cGetTickCount\x00"+strings.Repeat("X", 2000), true)
 	found.Scan("short\x00%$#@!+-*\x0010.1.2.3\x00\x00w\x00i\x00d\x00e\x00l\x00y\x00\x00"+run.String(), true)
 	out := &raw.Listing{Limit: 1 << 20}
 	found.List(out)
 	listing := out.String()
 	expectLines(t, listing, `string "10.1.2.3"`, `string "widely"`)
-	if strings.Contains(listing, "short") || strings.Contains(listing, "%$#") || strings.Count(listing, "https://demo.test/") != 40 || out.Lines < 10 {
+	if regexp.MustCompile(`short|%\$#|GetTick|XXX`).MatchString(listing) ||
+		strings.Count(listing, "https://demo.test/") != 40 || out.Lines < 10 {
 		t.Errorf("got\n%s", listing)
 	}
 }

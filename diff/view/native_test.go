@@ -103,6 +103,19 @@ func TestMachOAgainstGo(t *testing.T) {
 	}
 }
 
+// Rust's linker gives zero-filled sections an offset, though they may be larger than the file.
+func TestMachOZeroFilledSection(t *testing.T) {
+	at := func(data string) int { return strings.Index(data, "__cstring\x00") }
+	samples := machOSamples(t)
+	data := []byte(samples[slices.IndexFunc(samples, func(data string) bool { return data[0] == 0xcf && at(data) > 0 })])
+	const size, flags, threadZeroFill = 40, 64, 0x12
+	header := data[at(string(data)):]
+	header[size+3], header[flags] = 1, threadZeroFill
+	if listing := list(t, string(data)); strings.Contains(listing, "section __TEXT.__cstring") {
+		t.Errorf("got\n%s", listing)
+	}
+}
+
 func TestPEAgainstGo(t *testing.T) {
 	for _, path := range shipped(t, "debug/pe/testdata/*-exec") {
 		var imports []string

@@ -1,6 +1,7 @@
 package native
 
 import (
+	"slices"
 	"strings"
 
 	"diffpress/diff/view/internal/raw"
@@ -134,7 +135,9 @@ func (e *elfFile) readDynamic(table raw.Reader) {
 		e.fact(elfPaths[path[0]], e.path(names.At(path[1])))
 	}
 	if values[dtVersionsNeeded] != 0 {
+		first := len(e.facts)
 		e.readVersions(e.at(values[dtVersionsNeeded]), names)
+		slices.Sort(e.facts[first:]) // unlike the libraries' own order, this one means nothing
 	}
 	if values[dtTable] != 0 {
 		e.readSymbols(e.at(values[dtTable]), max(e.dynamicSymbols, e.countSymbols(values)), names)

@@ -2,6 +2,7 @@ package native
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"diffpress/diff/view/internal/raw"
@@ -15,6 +16,8 @@ var (
 		0xc: "needs", 0xd: "name", 0xe: "interpreter", 0x20: "needs", 0x27: "environment",
 		0x80000018: "needs-weakly", 0x8000001c: "rpath", 0x8000001f: "reexports", 0x80000023: "needs",
 	}
+	// machZeroFilled are the kinds of section that take no room in the file, whatever offset they give.
+	machZeroFilled = []uint64{0x1, 0xc, 0x12}
 )
 
 // listUniversal lists each architecture in turn. Their strings are pooled, since most are the same.
@@ -68,14 +71,19 @@ func (p *program) readMachO() {
 			}
 		case kind == 0x80000034:
 			p.readChainedImports(p.file.At(body.Uint(4)).Part(body.Uint(4)))
+		case kind == 0x24: // as older linkers give it
+			p.leastSystem(body.Uint(4))
 		case kind == 0x32:
-			version := body.At(4).Uint(4)
-			p.fact("system", fmt.Sprintf("%d.%d or later", version>>16, version>>8&0xff))
+			p.leastSystem(body.At(4).Uint(4))
 		case kind == 0x1d:
 			p.fact("signature", "embedded")
 		}
 		seen[kind] = true
 	}
+}
+
+func (p *program) leastSystem(version uint64) {
+	p.fact("system", fmt.Sprintf("%d.%d or later", version>>16, version>>8&0xff))
 }
 
 func (p *program) readSegment(r *raw.Reader, word uint64) {
@@ -90,8 +98,9 @@ func (p *program) readSegment(r *raw.Reader, word uint64) {
 		header := r.Part(56 + 3*word)
 		name, owner, _ := header.Part(16).Name(), header.Part(16).Name(), header.Uint(word)
 		s := section{name: owner + "." + name, size: header.Uint(word), offset: header.Uint(4)}
-		s.hasStrings = header.At(12).Uint(4)&instructions == 0 && !isForTools(name)
-		if s.offset != 0 { // else it is all zeros, and takes no room
+		flags := header.At(12).Uint(4)
+		s.hasStrings = flags&instructions == 0 && !isForTools(name)
+		if s.offset != 0 && !slices.Contains(machZeroFilled, flags&0xff) {
 			p.sections = append(p.sections, s)
 		}
 	}

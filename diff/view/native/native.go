@@ -21,6 +21,7 @@ import (
 type program struct {
 	file     raw.Reader
 	out      *raw.Listing
+	found    *raw.Strings
 	facts    []string // lines on the file as a whole, in the file's order
 	imports  []string
 	exports  []string
@@ -51,7 +52,7 @@ func List(data string, out *raw.Listing) {
 }
 
 func list(data string, out *raw.Listing, found *raw.Strings) {
-	p := &program{file: raw.Reader{Data: data}, out: out}
+	p := &program{file: raw.Reader{Data: data}, out: out, found: found}
 	switch {
 	case strings.HasPrefix(data, "\x7fELF"):
 		p.readELF()
@@ -65,7 +66,7 @@ func list(data string, out *raw.Listing, found *raw.Strings) {
 	}
 	p.listSymbols("import ", p.imports)
 	p.listSymbols("export ", p.exports)
-	p.listSections(found)
+	p.listSections()
 }
 
 func (p *program) fact(word, value string) { p.facts = append(p.facts, word+" "+value) }
@@ -133,7 +134,7 @@ func readable(name string) (text string) {
 }
 
 // listSections gives every byte of the file to one digest: its first section's, or that of the rest.
-func (p *program) listSections(found *raw.Strings) {
+func (p *program) listSections() {
 	slices.SortStableFunc(p.sections, func(a, b section) int { return cmp.Compare(a.offset, b.offset) })
 	var rest []string
 	end := uint64(0)
@@ -150,12 +151,12 @@ func (p *program) listSections(found *raw.Strings) {
 		end = max(end, s.offset+s.size)
 		p.out.Line("section ", raw.Word(s.name), " ", raw.Digest(data))
 		if s.hasStrings {
-			found.Scan(data, p.wide)
+			p.found.Scan(data, p.wide)
 		}
 	}
 	rest = append(rest, p.file.Data[end:])
 	for _, data := range rest {
-		found.Scan(data, p.wide)
+		p.found.Scan(data, p.wide)
 	}
 	p.out.Line("section (headers and the rest) ", raw.Digest(rest...))
 }

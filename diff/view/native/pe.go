@@ -96,6 +96,7 @@ func (p *program) readPEImports(table *raw.Reader, word uint64, delayed bool) {
 			name := "#" + raw.Number(entry&0xffff)
 			if byNumber := entry>>(8*word-1) != 0; !byNumber {
 				name = p.name(p.at(entry).At(2))
+				p.found.SkipHinted(name)
 			} else if library == `"ws2_32.dll"` && winsock[name] != "" {
 				name = winsock[name]
 			}

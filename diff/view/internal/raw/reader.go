@@ -15,7 +15,7 @@ type fault struct{ error }
 func Fail(format string, args ...any) { panic(fault{fmt.Errorf("it is damaged: "+format, args...)}) }
 
 // ErrTooLong is the fault of a listing that passed its limit.
-var ErrTooLong = errors.New("its view is longer than the limit for one text file")
+var ErrTooLong = errors.New("its view is longer than the limits allow")
 
 // Catch is deferred by whoever starts a parser. Any other panic is a bug, and goes on.
 func Catch(err *error) {

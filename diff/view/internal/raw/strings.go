@@ -14,7 +14,19 @@ const (
 )
 
 // Strings collects the runs of printable ASCII in a binary's data.
-type Strings struct{ found []string }
+type Strings struct {
+	found  []string
+	hinted map[string]bool
+}
+
+// SkipHinted leaves out a name that is listed as an import. Windows stores a number of two bytes
+// before each, which changes with every version of the library and is often printable.
+func (s *Strings) SkipHinted(name string) {
+	if s.hinted == nil {
+		s.hinted = map[string]bool{}
+	}
+	s.hinted[name] = true
+}
 
 func isPrintable(b byte) bool { return b-' ' < 0x7f-' ' || b == '\t' }
 
@@ -43,6 +55,10 @@ func (s *Strings) Scan(data string, wide bool) {
 // add cuts a long run by the nearby bytes alone, so that both versions soon cut alike again after
 // a change. It cuts only at a blank, which leaves addresses and paths whole.
 func (s *Strings) add(run string) {
+	isFiller := strings.Trim(run, run[:1]) == "" // as patchelf leaves where a table was
+	if isFiller || s.hinted[run] || s.hinted[run[1:]] || s.hinted[run[2:]] {
+		return
+	}
 	var recent uint32 // a hash whose top bits depend on the last eight bytes
 	for at := 0; at < len(run) && len(run) > 2*longString; at++ {
 		recent = recent<<4 + uint32(run[at])*0x9e3779b1
