@@ -9,7 +9,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"diffpress/content/tree"
 	"diffpress/diff"
@@ -113,7 +112,7 @@ func (o opener) openAll(holder *Part, left *tree.Limits) (parts []*Part) {
 			partner.Opened, partner.NotOpened = job.change.Opened, job.change.NotOpened
 		}
 	}
-	o.addEmbedded(&views)
+	o.addEmbedded(&views, left)
 	return append(parts, views.part()...)
 }
 
@@ -192,47 +191,6 @@ func roleOf(source *diff.Source, binary *diff.Change) role.Role {
 		return max(source.Role, role.Data)
 	}
 	return source.Role
-}
-
-// addEmbedded adds the WebAssembly modules that changed texts hold as base64 literals.
-func (o opener) addEmbedded(views *viewList) {
-	for _, change := range views.holder.Changes {
-		var listed [2]*tree.File
-		for _, side := range diff.Sides {
-			if source := change.Source(side); source != nil && len(change.Edits) > 0 {
-				listed[side] = o.listEmbedded(source.File)
-			}
-			// Below the top, the text that holds them stands in the same list, under its own path.
-			if listed[side] != nil && views.holder.depth > 0 {
-				listed[side].Path += EmbeddedName
-			}
-		}
-		views.add(nil, listed[diff.Old], listed[diff.New])
-	}
-}
-
-func (o opener) listEmbedded(text *tree.File) *tree.File {
-	var listings strings.Builder
-	var module *tree.File
-	for _, data := range view.EmbeddedWasm(text.Text) {
-		module = tree.NewFile(text.Path, tree.Regular, data)
-		listed, err := view.FormatOf(module).List(module, data, int(o.share.Text)-listings.Len())
-		if err != nil {
-			listed = standIn(module, err)
-		}
-		listings.WriteString(listed.Text)
-	}
-	if module == nil {
-		return nil
-	}
-	module.Of = text
-	return view.Of(module, view.Wasm, listings.String())
-}
-
-// IsEmbedded reports whether a change shows what a text holds as literals, under that text's own path.
-func IsEmbedded(c *diff.Change) bool {
-	file := cmp.Or(c.New, c.Old).File
-	return file.View == view.Wasm && file.Of.Of != nil && file.Of.View == "" && !strings.HasSuffix(file.Path, EmbeddedName)
 }
 
 // standIn is the text for a binary that stays closed, where the other side has lines to show.

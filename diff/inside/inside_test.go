@@ -183,7 +183,8 @@ func TestOpen(t *testing.T) {
 			"a it is damaged: a part reaches past the end"},
 		"the old side is damaged": {files{"a.zip": "PK\x03\x04\x00"}, files{"a.zip": zipOf(files{"b": "1\n"})},
 			"a.zip changed\n> a.zip +0 -1\n> a.zip!/b +1 -0"},
-		"a literal": {files{"a.js": literal("f")}, files{"a.js": literal("g")}, "> a.js wasm +2 -2"},
+		"a literal that stays": {files{"a.js": literal("f")}, files{"a.js": "//\n" + literal("f")}, ""},
+		"a literal":            {files{"a.js": literal("f")}, files{"a.js": literal("g")}, "> a.js wasm +2 -2"},
 	} {
 		if got := spell(compare(t, test.old, test.new)); got != test.want {
 			t.Errorf("%s: got\n%s\nwant\n%s", name, got, test.want)
@@ -261,6 +262,25 @@ func TestLimits(t *testing.T) {
 		if b := r.Binaries; b.Opened != 8 || b.NotOpened != 23 || b.Closed[0] != "a08.gz" {
 			t.Fatalf("got %+v", b)
 		}
+	}
+}
+
+// A module of empty sections has a listing of thirty times its size, so literals spend the limits too.
+func TestLiteralsAreBounded(t *testing.T) {
+	limits := archive.DefaultLimits
+	limits.Text = 800_000
+	contents := files{}
+	for i := range 100 {
+		module := wasmOf(fmt.Sprint("f", i), "") + strings.Repeat("\x0a\x00", 500)
+		contents[fmt.Sprint(i, ".js")] = base64.StdEncoding.EncodeToString([]byte(module))
+	}
+	r := compareTrees(t, treeOf("1", nil), treeOf("2", contents), limits)
+	size := int64(0)
+	for _, f := range r.Inside.Files {
+		size += f.New.Size
+	}
+	if last := r.Inside.Files[99].New.Text; size > limits.Text || !strings.HasPrefix(last, "not opened") {
+		t.Errorf("the listings have %d bytes, and the last is %.80q", size, last)
 	}
 }
 
