@@ -11,6 +11,7 @@ import (
 
 	"diffpress/diff"
 	"diffpress/diff/lines"
+	"diffpress/diff/view"
 )
 
 // A State says what a step's rows are. From Folded up it is Folded plus the index of their fold.
@@ -101,7 +102,8 @@ func (a *Alignment) Width(side diff.Side, row int) int {
 
 // findHeadings gives git's heading to each hunk of the whole diff and of what is left to read.
 func (a *Alignment) findHeadings(change *diff.Change, toRead []lines.Edit) {
-	if change.Old == nil || change.Minified {
+	// Of the listings, only a class's has lines that stand under others.
+	if change.Old == nil || change.Minified || view.IsListing(change.Old.File) && change.Old.View != view.Class {
 		return
 	}
 	hunks := append(change.Hunks(), lines.Hunks(change.Old.Lines, toRead)...)

@@ -1,6 +1,13 @@
 package fold
 
-import "slices"
+import (
+	"slices"
+
+	"diffpress/diff/token"
+)
+
+// leastListedMove is leastRun for compiled code, where a few instructions in a row are alike by chance.
+const leastListedMove = 8
 
 // A mover folds runs that were removed in one place and added in another. Where code
 // stands is part of what it does, so a run's first line and first line of code stay to read at both ends.
@@ -51,7 +58,7 @@ func (m *mover) foldRunAt(new *side, line int, all []*file) (last int) {
 		}
 		return true
 	})
-	if countWorded(m.best) < leastRun {
+	if count := countWorded(m.best); count < leastRun || count < leastListedMove && new.Language == token.Listing {
 		return line
 	}
 	code := firstCode(m.best)
