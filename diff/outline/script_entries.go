@@ -26,7 +26,7 @@ func scriptEntries(r, other *release) (entries []entry) {
 		}
 		imported := path.Join(name, subpath)
 		if m == nil || isInBoth && e.types == nil && twin.code == nil {
-			m = &decl{kind: module, gaps: []gap{{imported + ", whose entry is not in the package", "", damaged}}}
+			m = &decl{kind: module, gaps: []gap{{imported + ", whose entry is no script of the package", "", damaged}}}
 		}
 		if isInBoth || hasExports(r) == hasExports(other) {
 			entries = append(entries, entry{subpath, imported, imported, m})
