@@ -13,6 +13,9 @@ func Binaries(s *report.Summary) (phrases []string) {
 	}
 	if b := s.Binaries; b != nil {
 		add(b.Opened, "opened")
+		if b.MachineCode > 0 { // beside "no line of logic to read", it must not pass for code that was read
+			phrases = append(phrases, "machine code not shown in "+Count(b.MachineCode, "file"))
+		}
 		add(b.Repacked, "only repacked")
 		add(b.NotOpened, "not opened")
 	} else if s.Counts.Binary > 0 {

@@ -11,6 +11,7 @@ import (
 	"diffpress/diff/outline"
 	"diffpress/diff/parallel"
 	"diffpress/diff/trace"
+	"diffpress/diff/view"
 )
 
 // namedClosed is how many of the files that stayed closed a summary names.
@@ -22,6 +23,9 @@ type Binaries struct {
 	Repacked  int      `json:"repacked"`   // only their packing differs
 	NotOpened int      `json:"not_opened"` // and here are the first few:
 	Closed    []string `json:"closed,omitempty"`
+
+	// MachineCode counts the new or changed binaries whose view has only a digest of their instructions.
+	MachineCode int `json:"machine_code"`
 
 	Files int   `json:"files"` // that changed inside
 	Lines Lines `json:"lines"`
@@ -82,6 +86,11 @@ func (r *Report) addInside(opened *inside.Opened, options Options) {
 			if b.NotOpened++; len(b.Closed) < namedClosed {
 				b.Closed = append(b.Closed, strings.ToValidUTF8(f.Path(), "\ufffd"))
 			}
+		}
+	}
+	for _, f := range r.Inside.Files {
+		if f.New != nil && (f.New.View == view.Binary || f.New.View == view.Wasm) {
+			b.MachineCode++
 		}
 	}
 	r.Binaries = b

@@ -28,6 +28,8 @@ type indexPair struct {
 	Lines          report.Lines
 	Changed, Files int
 	Beyond         []string // what the lines to read leave out
+	FilesInside    int
+	Closed         string // names the binaries that were not opened
 	Bar            []indexBarPart
 	Badges         []indexBadge
 	High, Notices  int // signals that are not accepted
@@ -50,6 +52,9 @@ func newIndexPair(entry *render.Entry, group *indexPackage) *indexPair {
 		Lines: lines, Changed: lines.Changed(), Files: entry.Counts.Changed,
 		Beyond: alsoToRead(entry), Bar: indexBar(lines), Review: newReviewView(&entry.Summary),
 		High: entry.Raised(signal.High), Notices: entry.Raised(signal.Notice), Breaks: entry.Breaks,
+	}
+	if b := entry.Binaries; b != nil {
+		pair.FilesInside, pair.Closed = b.Files, stayedClosed(b)
 	}
 	if o := entry.Origin; o != nil {
 		pair.Origin = &answer{Topic: render.OriginVerdict(o), Text: originText(o), Class: originClass(&entry.Summary)}

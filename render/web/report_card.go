@@ -19,8 +19,8 @@ import (
 
 // Raster images are shown up to these sizes in bytes. SVG is text, and is never shown as an image.
 const (
-	largestImage  = 256 << 10
-	imagesPerPage = 1 << 20
+	largestImage  = view.LargestImage
+	imagesPerPage = 4 << 20
 )
 
 // A fileCard is all that a page says of one file. Its strings are ready to show.
@@ -222,19 +222,24 @@ func contentType(file *tree.File) string {
 
 // addImages shows a binary's two sides if they are raster images that fit, and returns the bytes that they take.
 func (c *fileCard) addImages(room int) (used int) {
-	if !c.file.Binary || c.file.SameContent() {
+	if c.file.SameContent() {
 		return 0
 	}
 	for _, side := range diff.Sides {
-		source := c.file.Source(side)
-		if source == nil {
+		if c.file.Source(side) == nil {
 			continue
 		}
-		switch mediaType := contentType(source.File); {
+		source := c.file.Source(side).File
+		if source.View == view.Image {
+			source = source.Of
+		} else if !c.file.Binary {
+			continue
+		}
+		switch mediaType := contentType(source); {
 		case !strings.HasPrefix(mediaType, "image/"):
 		case source.Size > int64(min(largestImage, room-used)) || !source.Whole():
-			c.fact("%s: the image is not shown. The limits are %d KiB for one and %d KiB for a page.",
-				sideLabels[side], largestImage>>10, imagesPerPage>>10)
+			c.fact("%s: the image is not shown. The limits are %d MiB for one and %d MiB for a page.",
+				sideLabels[side], largestImage>>20, imagesPerPage>>20)
 		default:
 			used += len(source.Data)
 			c.Images = append(c.Images, fileImage{sideLabels[side],

@@ -3,11 +3,13 @@ package web
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
 	"diffpress/diff"
 	"diffpress/diff/inside"
+	"diffpress/diff/report"
 	"diffpress/diff/view"
 	"diffpress/render"
 	"diffpress/render/web/internal/sheet"
@@ -54,16 +56,43 @@ func insideSection(f *reportFiles) any {
 	for i, file := range f.repacked {
 		repacked[i] = repackedFile{fileAnchor(file.Path()), render.Visible(file.Path())}
 	}
-	if opened.Files > 0 {
-		text := fmt.Sprintf("Binaries hold %s of the changed lines, in %s, and %s of those to read",
-			render.Number(opened.Lines.Changed()), render.Count(opened.Files, "file"), render.Number(opened.Lines.ToRead))
-		f.answer(answer{Topic: "Inside", Text: text})
-	}
+	f.answerInside(opened)
 	if len(closed)+len(repacked) == 0 {
 		return nil
 	}
 	listed := shortList[repackedFile]{Rest: repacked[:min(len(repacked), binariesListed)], Count: len(repacked)}
 	return reportInside{shorten(closed, closedShown, binariesListed), listed}
+}
+
+func (f *reportFiles) answerInside(opened *report.Binaries) {
+	line := answer{Topic: "Inside"}
+	if opened.Files > 0 {
+		line.Text = fmt.Sprintf("%s changed in %s inside binaries, with %s to read. ",
+			render.Count(opened.Lines.Changed(), "line"), render.Count(opened.Files, "file"),
+			render.Number(opened.Lines.ToRead))
+	}
+	if opened.NotOpened > 0 {
+		line.Text, line.Href = line.Text+stayedClosed(opened), "#inside"
+	}
+	if line.Text = strings.TrimSuffix(line.Text, ". "); line.Text != "" {
+		f.answer(line)
+	}
+}
+
+// stayedClosed names the first binaries that were not opened, without their folders, if there are any.
+func stayedClosed(b *report.Binaries) string {
+	if b.NotOpened == 0 {
+		return ""
+	}
+	var names []string
+	for _, closed := range b.Closed {
+		names = append(names, render.Visible(path.Base(closed)))
+	}
+	text := "Not opened: " + strings.Join(names, ", ")
+	if more := b.NotOpened - len(names); more > 0 {
+		text += " and " + render.Number(more) + " more"
+	}
+	return text
 }
 
 // describeOpening says on a card what a view leaves out, or what became of a binary.
