@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"github.com/tidwall/gjson"
 
 	"diffpress/diff"
 )
@@ -33,12 +34,17 @@ func isSourceMap(source *diff.Source) bool {
 	if !strings.HasSuffix(source.Path, ".map") {
 		return false
 	}
-	var parsed struct {
-		Version            int
-		Mappings, Sections json.RawMessage
+	has := func(key string) bool { return gjson.Get(source.Text, key).Exists() }
+	return isJSON(source.Text) && gjson.Get(source.Text, "version").Raw == "3" && (has("mappings") || has("sections"))
+}
+
+// isJSON leaves to the slower encoding/json what could be nested deep enough to use up gjson's stack.
+func isJSON(text string) bool {
+	const deepest = 100_000
+	if strings.Count(text, "[")+strings.Count(text, "{") > deepest {
+		return json.Valid([]byte(text))
 	}
-	err := json.Unmarshal([]byte(source.Text), &parsed)
-	return err == nil && parsed.Version == 3 && (parsed.Mappings != nil || parsed.Sections != nil)
+	return gjson.Valid(text)
 }
 
 // setAsideDeleted takes what is left of deleted files once their moved lines are known.

@@ -1,7 +1,6 @@
 package trace
 
 import (
-	"slices"
 	"strings"
 
 	"diffpress/diff"
@@ -32,7 +31,16 @@ func (a *atom) end() int      { return int(a.start) + len(a.text) }
 
 // is reports whether the atom is one of the given marks or keywords.
 func (a *atom) is(choices ...string) bool {
-	return a.kind <= keyword && slices.Contains(choices, a.key)
+	if a.kind > keyword {
+		return false
+	}
+	for _, choice := range choices {
+		// Most are one byte long, and this spares the call that compares strings.
+		if len(choice) == len(a.key) && choice[0] == a.key[0] && (len(choice) == 1 || choice == a.key) {
+			return true
+		}
+	}
+	return false
 }
 
 type kind uint8
@@ -60,7 +68,7 @@ const (
 func appendAtoms(atoms []atom, source *diff.Source, start, end int) []atom {
 	text, spans := source.Text[:end], token.Within(source.Spans(), start, end)
 	typed, first := source.Language != token.JavaScript, len(atoms)
-	previous, outermost := atom{key: ";"}, false
+	opening, outermost := &atom{key: ";"}, false
 	for at := start; at < end; {
 		if token.IsSpace(text[at]) {
 			if at++; text[at-1] == '\n' {
@@ -71,24 +79,30 @@ func appendAtoms(atoms []atom, source *diff.Source, start, end int) []atom {
 		for len(spans) > 0 && int(spans[0].End) <= at {
 			spans = spans[1:]
 		}
-		a := atom{start: uint32(at), twin: none, match: none, typed: typed, outermost: outermost}
-		if len(spans) > 0 && int(spans[0].Start) <= at && (spans[0].Kind.IsProse() || spans[0].Kind.IsQuoted()) {
+		inSpan := len(spans) > 0 && int(spans[0].Start) <= at
+		if inSpan && spans[0].Kind.IsProse() {
+			at = int(spans[0].End)
+			continue
+		}
+		last := len(atoms)
+		atoms = append(atoms, atom{})
+		a, previous := &atoms[last], opening
+		if last > first {
+			previous = &atoms[last-1]
+		}
+		a.start, a.twin, a.match, a.typed, a.outermost = uint32(at), none, none, typed, outermost
+		if inSpan && spans[0].Kind.IsQuoted() {
 			a.text, a.kind = text[at:min(int(spans[0].End), end)], quoted
-			if spans[0].Kind.IsProse() {
-				at = a.end()
-				continue
-			}
 			a.key = stringValue(a.text)
 		} else {
-			a.read(text[at:], &previous)
+			a.read(text[at:], previous)
 		}
-		at = a.end()
-		if count := len(atoms) - first; a.is(":") && count > 1 && atoms[len(atoms)-2].is("{", ",") {
-			atoms[len(atoms)-1].becomeKey()
+		if at = a.end(); a.is(":") && last-first > 1 && atoms[last-2].is("{", ",") {
+			previous.becomeKey()
 		}
 		// TypeScript's x! says nothing at run time. Across a line end, the mark starts a statement.
-		if !typed || !a.is("!") || !previous.endsValue() || previous.end() != int(a.start) {
-			atoms, previous = append(atoms, a), a
+		if typed && a.is("!") && previous.endsValue() && previous.end() == int(a.start) {
+			atoms = atoms[:last]
 		}
 	}
 	return atoms

@@ -17,11 +17,18 @@ type constant struct{ name, value string }
 func (b *Builds) enumsOf(release *tree.Tree) map[constant]bool {
 	constants := map[constant]bool{}
 	for _, file := range release.Files {
-		if role.Runs(file) != token.JavaScript && b.isScript(file, nil) && strings.Contains(file.Text, "enum ") {
+		if role.Runs(file) != token.JavaScript && hasWord(file.Text, "enum ") && b.isScript(file, nil) {
 			addEnums(constants, diff.NewSource(file))
 		}
 	}
 	return constants
+}
+
+func hasWord(text, word string) bool {
+	for range token.Occurrences(text, word) {
+		return true
+	}
+	return false
 }
 
 func addEnums(constants map[constant]bool, source *diff.Source) {

@@ -49,7 +49,7 @@ func cut(differ *lines.Differ, change *diff.Change, minified bool, context int) 
 	var edits []lines.Edit
 	if minified && change.Old != nil && change.New != nil {
 		rows, context = change.Rows(), minifiedContext
-		edits = diff.CompareRowsIgnoringNames(differ, rows)
+		edits = change.EditsIgnoringNames(differ)
 	} else {
 		edits = withoutIndentation(differ, change)
 	}

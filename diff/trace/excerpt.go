@@ -109,7 +109,7 @@ func (r *reader) readWindow(w window, first [2]int) {
 // compare pairs the atoms that two ranges have in common.
 func (r *reader) compare(within lines.Edit) {
 	for _, side := range diff.Sides {
-		r.texts[side] = r.texts[side][:0]
+		r.texts[side] = slices.Grow(r.texts[side][:0], side.Of(within).Len())
 		for i := side.Of(within).Start; i < side.Of(within).End; i++ {
 			text := r.excerpt[side][i].text
 			if r.minified && r.excerpt[side][i].isShortName() { // a minifier deals its names anew each time
@@ -124,10 +124,12 @@ func (r *reader) compare(within lines.Edit) {
 			r.join(i, j)
 		}
 	}
-	for _, e := range r.differ.Items(r.texts[diff.Old], r.texts[diff.New]) {
-		e = shifted(e, within)
+	known := len(r.edits)
+	r.edits = r.differ.AppendItems(r.edits, r.texts[diff.Old], r.texts[diff.New])
+	for at := known; at < len(r.edits); at++ {
+		e := shifted(r.edits[at], within)
 		joinUpTo(e.Old.Start)
-		r.edits, i, j = append(r.edits, e), e.Old.End, e.New.End
+		r.edits[at], i, j = e, e.Old.End, e.New.End
 	}
 	joinUpTo(within.Old.End)
 }

@@ -106,13 +106,26 @@ type step struct {
 type idiom struct {
 	steps   []step
 	trigger int
+	fixed   []fixedWord
+}
+
+// A fixedWord is enough of a step to rule out most atoms at a glance.
+type fixedWord struct{ at, size, first uint8 }
+
+func (i *idiom) couldFit(atoms []atom) bool {
+	for _, word := range i.fixed {
+		if key := atoms[word.at].key; len(key) != int(word.size) || key[0] != word.first {
+			return false
+		}
+	}
+	return true
 }
 
 // idiomTable lists the idioms by the first byte of their trigger.
-var idiomTable = sync.OnceValue(func() (table *[256][]idiom) {
-	table = new([256][]idiom)
+var idiomTable = sync.OnceValue(func() (table *[256][]*idiom) {
+	table = new([256][]*idiom)
 	for line := range strings.Lines(strings.TrimSpace(idioms)) {
-		var i idiom
+		i := new(idiom)
 		for at, word := range strings.Fields(line) {
 			var s step
 			s.word, s.into, s.rewrite = strings.Cut(word, "→")
@@ -121,7 +134,9 @@ var idiomTable = sync.OnceValue(func() (table *[256][]idiom) {
 			if s.word[0] != '$' && (hasNone || !strings.ContainsAny(s.word, "(){}[],;.")) {
 				i.trigger = at
 			}
-			i.steps = append(i.steps, s)
+			if i.steps = append(i.steps, s); s.word[0] != '$' {
+				i.fixed = append(i.fixed, fixedWord{uint8(at), uint8(len(s.word)), s.word[0]})
+			}
 		}
 		first := i.steps[i.trigger].word[0]
 		table[first] = append(table[first], i)
@@ -141,7 +156,7 @@ func readIdioms(atoms []atom) {
 		if key := atoms[at].key; key != "" {
 			for _, i := range table[key[0]] {
 				start := at - i.trigger
-				if key == i.steps[i.trigger].word && start >= 0 && fits(i.steps, atoms[start:]) {
+				if start >= 0 && start+len(i.steps) <= len(atoms) && i.couldFit(atoms[start:]) && fits(i.steps, atoms[start:]) {
 					uses = append(uses, use{i.steps, start})
 				}
 			}
@@ -154,9 +169,6 @@ func readIdioms(atoms []atom) {
 }
 
 func fits(steps []step, atoms []atom) bool {
-	if len(atoms) < len(steps) {
-		return false
-	}
 	var names [2]string
 	for i, s := range steps {
 		a, fit := &atoms[i], false

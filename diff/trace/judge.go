@@ -26,7 +26,7 @@ type judge struct {
 	build, source excerpt
 	minified      bool
 	isConstant    func(side diff.Side, c constant) bool
-	listable      [2]map[string]bool // the keys on the sources' changed lines
+	listable      [2]map[string]bool // by key
 }
 
 // takesPart reports whether an atom is one to align. Of minified code, only values stay in order.
@@ -39,17 +39,7 @@ func (j *judge) takesPart(a *atom) bool {
 
 // unexplained returns the indexes of a side's atoms that only the build has, in order.
 func (j *judge) unexplained(side diff.Side) (found []int) {
-	j.listable[side] = map[string]bool{}
-	for i := range j.source[side] {
-		if a := &j.source[side][i]; a.inEdit && a.kind >= name {
-			j.listable[side][a.key] = true
-		}
-	}
-	for i := range j.build[1-side] {
-		if a := &j.build[1-side][i]; a.proof == listed && a.changed() { // an import may change places
-			j.listable[side][a.key] = true
-		}
-	}
+	j.findListable(side)
 	atoms := j.build[side]
 	for i := range atoms {
 		switch a := &atoms[i]; {
@@ -59,6 +49,34 @@ func (j *judge) unexplained(side diff.Side) (found []int) {
 		}
 	}
 	return found
+}
+
+// findListable notes which of the build's listed atoms are on the sources' changed lines.
+func (j *judge) findListable(side diff.Side) {
+	listable := map[string]bool{}
+	for i := range j.build[side] {
+		if a := &j.build[side][i]; a.proof == listed {
+			listable[a.key] = false
+		}
+	}
+	if j.listable[side] = listable; len(listable) == 0 {
+		return
+	}
+	note := func(key string) {
+		if _, wanted := listable[key]; wanted {
+			listable[key] = true
+		}
+	}
+	for i := range j.source[side] {
+		if a := &j.source[side][i]; a.inEdit && a.kind >= name {
+			note(a.key)
+		}
+	}
+	for i := range j.build[1-side] {
+		if a := &j.build[1-side][i]; a.proof == listed && a.changed() { // an import may change places
+			note(a.key)
+		}
+	}
 }
 
 func (j *judge) explains(side diff.Side, i int) bool {

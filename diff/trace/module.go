@@ -23,20 +23,31 @@ func readModule(text string) module {
 			m.required[words[1]] = true
 		}
 	}
-	for _, opener := range [...]string{"import {", "import{", "export {", "export{", "(module.exports = {"} {
-		for at := range token.Occurrences(text, opener) {
-			start := at + len(opener)
-			end := start
-			for end < len(text) && (token.IsWordByte(text[end]) || token.IsSpace(text[end]) || text[end] == ',') {
-				end++
-			}
-			if end < len(text) && text[end] == '}' {
-				m.lists = append(m.lists, lines.Range{Start: start, End: end})
-			}
+	for start := 0; ; {
+		skipped := strings.IndexByte(text[start:], '{')
+		if skipped < 0 {
+			return m
+		}
+		if start += skipped + 1; !opensList(text[:start-1]) {
+			continue
+		}
+		end := start
+		for end < len(text) && (token.IsWordByte(text[end]) || token.IsSpace(text[end]) || text[end] == ',') {
+			end++
+		}
+		if end < len(text) && text[end] == '}' {
+			m.lists = append(m.lists, lines.Range{Start: start, End: end})
 		}
 	}
-	sort.Slice(m.lists, func(i, j int) bool { return m.lists[i].Start < m.lists[j].Start })
-	return m
+}
+
+// opensList reports whether a brace after some text starts a list of imported or exported names.
+func opensList(before string) bool {
+	before = strings.TrimSuffix(before, " ")
+	if strings.HasSuffix(before, "import") || strings.HasSuffix(before, "export") {
+		return token.StandsAlone(before, len(before)-len("import"), len(before))
+	}
+	return strings.HasSuffix(before, "(module.exports =")
 }
 
 // mark tells the atoms that only tie modules together.

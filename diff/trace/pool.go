@@ -24,11 +24,12 @@ func newPool(inputs []*input, memory excerpt) *pool {
 	for side := range p.excerpt {
 		atoms, windows := slices.Grow(memory[side][:0], p.starts[len(inputs)][side]), 0
 		for i, in := range inputs {
-			for _, a := range in.excerpt()[side] {
+			atoms = append(atoms, in.excerpt()[side]...)
+			for at := p.starts[i][side]; at < len(atoms); at++ {
+				a := &atoms[at]
 				if a.window += int32(windows); !a.changed() {
 					a.twin += int32(p.starts[i][1-side])
 				}
-				atoms = append(atoms, a)
 			}
 			windows += len(in.windows)
 		}

@@ -1,9 +1,7 @@
 package trace
 
 import (
-	"maps"
 	"path"
-	"slices"
 	"strings"
 
 	"diffpress/diff/role"
@@ -43,16 +41,15 @@ func (b *Builds) sharedText(s *script) []*script {
 		w = lastingWords
 	}
 	library, own := b.libraries[w](), s.sketch().phrases[w]
-	shared := library.within(own)
 	var pieces []part
 	var twin part
-	for _, i := range slices.Sorted(maps.Keys(shared)) {
+	for i, shared := range library.within(own) {
 		other := b.scripts[i]
-		share := float64(len(shared[i])) / float64(library.sampled[i])
+		share := float64(len(shared)) / float64(library.sampled[i])
 		if other == s || other.sketch().minified || share < leastPart || library.sampled[i] < leastPhrases {
 			continue
 		}
-		p := part{other, shared[i], share, share * float64(len(other.sketch().phrases[w])) / float64(len(own))}
+		p := part{other, shared, share, share * float64(len(other.sketch().phrases[w])) / float64(len(own))}
 		if p.weight < largestPiece*p.share {
 			pieces = append(pieces, p)
 		}

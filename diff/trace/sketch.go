@@ -1,7 +1,6 @@
 package trace
 
 import (
-	"slices"
 	"strings"
 
 	"diffpress/diff"
@@ -9,15 +8,10 @@ import (
 )
 
 const (
-	// sampleSize is how many phrases stand for a script.
-	sampleSize = 48
 	// shortestWord keeps most keywords and all of a minifier's names out of phrases.
 	shortestWord = 4
 	// denseLine is the number of words a line that makes a script minified.
 	denseLine = 25
-	// ownerLimit is how many scripts may share a phrase that still says something about them.
-	ownerLimit  = 24
-	filterWords = 1 << 13
 )
 
 // A phrase is the hash of two words that follow each other.
@@ -38,7 +32,7 @@ const (
 )
 
 func newSketch(text string) (s sketch) {
-	s.phrases[allWords] = make([]phrase, 0, len(text)/24)
+	s.phrases = [2][]phrase{allWords: make([]phrase, 0, len(text)/16), lastingWords: make([]phrase, 0, len(text)/48)}
 	var last [2]uint32
 	add := func(w wording, word uint32) {
 		hash := (last[w]*0x9e3779b1 ^ word) * 0x85ebca6b
@@ -62,11 +56,13 @@ func eachWord(text string, visit func(hash uint32, before byte)) (minified bool)
 			for ; at < len(text) && token.IsWordByte(text[at]); at++ {
 				hash = hash*31 + uint32(text[at])
 			}
-			if word := text[start:at]; word == "require" || word == "from" || word == "import" {
+			switch word := text[start:at]; {
+			case len(word) < shortestWord && !isDigit(b):
+			case word == "require", word == "from", word == "import":
 				at += specifierSize(text[at:])
-			} else if word == "type" {
+			case word == "type":
 				at += typeListSize(text[at:])
-			} else if (len(word) >= shortestWord || isDigit(b)) && !isCompilersWord(word) {
+			case !isCompilersWord(word):
 				visit(hash, before)
 			}
 			at, words = at-1, words+1
@@ -159,64 +155,4 @@ func commentSize(rest string) int {
 		size = end + 2
 	}
 	return size - 1
-}
-
-// sample returns the lowest phrases, each once. Like texts have like samples.
-func sample(phrases []phrase) []phrase {
-	lowest := make([]phrase, 0, sampleSize+1)
-	for _, p := range phrases {
-		if len(lowest) == sampleSize && p >= lowest[sampleSize-1] {
-			continue
-		}
-		if at, known := slices.BinarySearch(lowest, p); !known {
-			lowest = slices.Insert(lowest, at, p)
-			lowest = lowest[:min(len(lowest), sampleSize)]
-		}
-	}
-	return lowest
-}
-
-// A library knows the samples of all scripts, under one wording.
-type library struct {
-	slots   map[phrase][]int32 // the scripts whose sample has the phrase
-	filter  []uint64           // a bit for each sampled phrase, which spares most look-ups
-	sampled []int              // by script: how many of its phrases count
-}
-
-func newLibrary(samples [][]phrase) *library {
-	l := &library{slots: map[phrase][]int32{}, filter: make([]uint64, filterWords), sampled: make([]int, len(samples))}
-	for i, sample := range samples {
-		for _, p := range sample {
-			l.slots[p] = append(l.slots[p], int32(i))
-		}
-	}
-	for p, owners := range l.slots {
-		if len(owners) > ownerLimit {
-			delete(l.slots, p)
-			continue
-		}
-		l.filter[p>>6%filterWords] |= 1 << (p & 63)
-		for _, owner := range owners {
-			l.sampled[owner]++
-		}
-	}
-	return l
-}
-
-// within returns, for each script, the phrases of its sample that are among the given ones.
-func (l *library) within(phrases []phrase) map[int32][]phrase {
-	var sampled []phrase
-	for _, p := range phrases {
-		if l.filter[p>>6%filterWords]&(1<<(p&63)) != 0 {
-			sampled = append(sampled, p)
-		}
-	}
-	slices.Sort(sampled)
-	found := map[int32][]phrase{}
-	for _, p := range slices.Compact(sampled) {
-		for _, owner := range l.slots[p] {
-			found[owner] = append(found[owner], p)
-		}
-	}
-	return found
 }

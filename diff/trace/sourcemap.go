@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/base64"
-	"encoding/json"
 	"net/url"
 	"path"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/tidwall/gjson"
 
 	"diffpress/content/tree"
 )
@@ -24,42 +25,38 @@ type sourceMap struct {
 	segments func() []segment
 }
 
-// A segment ties a position in a build to one in a source. Columns count UTF-16 code units.
-type segment struct {
-	build, source position
-	file          *tree.File // nil for code that comes from no file of the package
-}
-
-type position struct{ line, column int32 }
-
-func (p position) compare(q position) int {
-	return cmp.Or(cmp.Compare(p.line, q.line), cmp.Compare(p.column, q.column))
-}
-
-// A mapDocument is a map as ECMA-426 gives it.
+// A mapDocument is a map as ECMA-426 gives it. Most of its text is never needed, and is passed over
+// undecoded. Nor is it held to be valid JSON, since it is only a claim.
 type mapDocument struct {
-	Version        int
-	SourceRoot     string
-	Sources        []string
-	SourcesContent []rawString
-	Mappings       rawString
-	Sections       []struct {
-		Offset struct{ Line, Column int32 }
-		Map    mapDocument
-	}
+	version        int64
+	root, mappings string
+	sources        []gjson.Result
+	contents       func() []gjson.Result
+	sections       gjson.Result
 }
 
-// A rawString is a JSON string that is decoded only if it is needed, as most of a map is not.
-type rawString []byte
-
-func (r *rawString) UnmarshalJSON(data []byte) error {
-	*r = data // part of the document, which is ours and does not change
-	return nil
-}
-
-func (r rawString) String() (text string) {
-	_ = json.Unmarshal(r, &text) // what is no string claims nothing
-	return text
+func readMapDocument(object gjson.Result) *mapDocument {
+	d := new(mapDocument)
+	var contents gjson.Result
+	object.ForEach(func(key, value gjson.Result) bool {
+		switch key.Str {
+		case "version":
+			d.version = value.Int()
+		case "sourceRoot":
+			d.root = value.Str
+		case "mappings":
+			d.mappings = value.Str
+		case "sources":
+			d.sources = value.Array()
+		case "sourcesContent":
+			contents = value
+		case "sections":
+			d.sections = value
+		}
+		return true
+	})
+	d.contents = sync.OnceValue(contents.Array)
+	return d
 }
 
 // A mapReader reads the maps of one tree, each once.
@@ -90,7 +87,7 @@ func (r *mapReader) mapOf(file *tree.File) *sourceMap {
 	if named == nil || named == file {
 		return nil
 	}
-	return r.once(named, func() *sourceMap { return r.parse([]byte(named.Text), path.Dir(named.Path), 0) })
+	return r.once(named, func() *sourceMap { return r.parse(named.Text, path.Dir(named.Path), 0) })
 }
 
 func (r *mapReader) once(file *tree.File, read func() *sourceMap) *sourceMap {
@@ -119,27 +116,27 @@ func mapAddress(text string) string {
 	return ""
 }
 
-func inlineData(address string) []byte {
+func inlineData(address string) string {
 	kind, body, _ := strings.Cut(address, ",")
 	if strings.HasSuffix(kind, ";base64") {
 		data, _ := base64.StdEncoding.DecodeString(body)
-		return data
+		return string(data)
 	}
 	body, _ = url.PathUnescape(body)
-	return []byte(body)
+	return body
 }
 
 // parse returns nil for what is no source map. Its paths are relative to folder.
-func (r *mapReader) parse(data []byte, folder string, depth int) *sourceMap {
-	var document mapDocument
-	if json.Unmarshal(data, &document) != nil || document.Version != 3 {
+func (r *mapReader) parse(text, folder string, depth int) *sourceMap {
+	document := readMapDocument(gjson.Parse(text))
+	if document.version != 3 {
 		return nil
 	}
 	m := new(sourceMap)
 	var decoders []func([]segment) []segment
 	known := map[*tree.File]bool{nil: true}
 	add := func(part *mapDocument, offset position) {
-		files := make([]*tree.File, len(part.Sources))
+		files := make([]*tree.File, len(part.sources))
 		for i := range files {
 			var behind []*tree.File
 			files[i], behind = r.resolve(part, i, folder, depth)
@@ -150,12 +147,13 @@ func (r *mapReader) parse(data []byte, folder string, depth int) *sourceMap {
 			}
 		}
 		decoders = append(decoders, func(all []segment) []segment {
-			return appendSegments(all, part.Mappings.String(), files, offset)
+			return appendSegments(all, part.mappings, files, offset)
 		})
 	}
-	add(&document, position{})
-	for i, section := range document.Sections {
-		add(&document.Sections[i].Map, position{section.Offset.Line, section.Offset.Column})
+	add(document, position{})
+	for _, section := range document.sections.Array() {
+		offset := section.Get("offset")
+		add(readMapDocument(section.Get("map")), position{int32(offset.Get("line").Int()), int32(offset.Get("column").Int())})
 	}
 	m.segments = sync.OnceValue(func() (all []segment) {
 		for _, decode := range decoders {
@@ -170,7 +168,7 @@ func (r *mapReader) parse(data []byte, folder string, depth int) *sourceMap {
 // package lacks it and its content has a map of its own, it returns the files behind that.
 func (r *mapReader) resolve(m *mapDocument, i int, folder string, depth int) (file *tree.File, behind []*tree.File) {
 	const longestRoot = 256 // it is joined to every source
-	source := path.Join(m.SourceRoot[:min(len(m.SourceRoot), longestRoot)], m.Sources[i])
+	source := path.Join(m.root[:min(len(m.root), longestRoot)], m.sources[i].Str)
 	if file = r.tree.File(path.Join(folder, source)); file != nil || strings.Contains(source, "node_modules/") {
 		return file, nil
 	}
@@ -180,10 +178,10 @@ func (r *mapReader) resolve(m *mapDocument, i int, folder string, depth int) (fi
 			return file, nil
 		}
 	}
-	if i >= len(m.SourcesContent) {
+	if i >= len(m.contents()) {
 		return nil, nil
 	}
-	content := m.SourcesContent[i].String()
+	content := m.contents()[i].Str
 	if file = r.byDigest()[sha256.Sum256([]byte(content))]; file != nil && content != "" {
 		return file, nil
 	}
@@ -193,71 +191,4 @@ func (r *mapReader) resolve(m *mapDocument, i int, folder string, depth int) (fi
 		}
 	}
 	return nil, nil
-}
-
-// appendSegments decodes mappings up to their end, or to the first fault in them.
-func appendSegments(segments []segment, mappings string, files []*tree.File, start position) []segment {
-	const digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
-	fields := [5]int32{start.column} // column, source, its line, its column, name
-	line, field, value, shift := start.line, 0, uint32(0), 0
-	for _, b := range []byte(mappings + ";") {
-		if b == ',' || b == ';' {
-			s := segment{build: position{line, fields[0]}, source: position{fields[2], fields[3]}}
-			if field >= 4 && fields[1] >= 0 && int(fields[1]) < len(files) {
-				s.file = files[fields[1]]
-			}
-			if field > 0 && (s.file != nil || len(segments) > 0 && segments[len(segments)-1].file != nil) {
-				segments = append(segments, s)
-			}
-			if field = 0; b == ';' {
-				line, fields[0] = line+1, 0
-			}
-			continue
-		}
-		digit := strings.IndexByte(digits, b)
-		if digit < 0 || field == len(fields) || shift > 30 {
-			break
-		}
-		value, shift = value|uint32(digit&31)<<shift, shift+5
-		if digit < 32 {
-			fields[field] += int32(value>>1) * (1 - 2*int32(value&1))
-			field, value, shift = field+1, 0, 0
-		}
-	}
-	return segments
-}
-
-// A walker turns ascending offsets of a script into positions, as maps count them.
-type walker struct {
-	text string
-	at   int
-	position
-}
-
-func (w *walker) to(offset int) position {
-	for i, r := range w.text[w.at:offset] {
-		switch {
-		case r == '\n', r == '\u2028', r == '\u2029', r == '\r' && !strings.HasPrefix(w.text[w.at+i:], "\r\n"):
-			w.position = position{w.line + 1, 0}
-		case r > 0xffff:
-			w.column += 2
-		default:
-			w.column++
-		}
-	}
-	w.at = offset
-	return w.position
-}
-
-// segmentAt returns the segment that covers a position of the build. One without a file claims nothing.
-func (m *sourceMap) segmentAt(p position) segment {
-	segments := m.segments()
-	at, exact := slices.BinarySearchFunc(segments, p, func(s segment, p position) int { return s.build.compare(p) })
-	if !exact {
-		at--
-	}
-	if at < 0 || segments[at].build.line != p.line {
-		return segment{}
-	}
-	return segments[at]
 }

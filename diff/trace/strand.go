@@ -3,6 +3,7 @@ package trace
 import (
 	"iter"
 	"math/bits"
+	"slices"
 )
 
 // A strand is the atoms of one side that take part in an alignment.
@@ -38,7 +39,7 @@ func (s *sieve) has(hash uint32) bool { return s[hash>>22]&(1<<(hash>>16&63)) !=
 
 // thread takes the atoms that take part, and returns their keys.
 func (s *strand) thread(atoms []atom, takesPart func(*atom) bool) (keys *sieve) {
-	s.atoms, s.beads, keys = atoms, s.beads[:0], new(sieve)
+	s.atoms, s.beads, keys = atoms, slices.Grow(s.beads[:0], len(atoms)), new(sieve)
 	for i := range atoms {
 		if a := &atoms[i]; takesPart(a) {
 			hash := hashOf(a.key)

@@ -299,3 +299,11 @@ func TestAMapCostsItsSize(t *testing.T) {
 		t.Errorf("there are %d links from builds to sources", links)
 	}
 }
+
+func TestAMapMayNestWithoutEnd(t *testing.T) {
+	deep := strings.Repeat(`{"sections":[{"map":`, 200_000)
+	files := map[string]string{"a.ts": "run();\n", "a.js": "run();\n", "a.js.map": `{"version":3,"sources":["a.ts"],"sections":[` + deep}
+	if _, builds := find(nil, files); !slices.Equal(builds.Sources("a.js"), []string{"a.ts"}) {
+		t.Errorf("the sources are %q", builds.Sources("a.js"))
+	}
+}
