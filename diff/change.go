@@ -73,8 +73,11 @@ type Change struct {
 	Edits          []lines.Edit
 	Added, Deleted int
 
-	pairOnce sync.Once
-	pairs    []Pair
+	// What several analyses need, worked out by the first that asks.
+	pairOnce, rowsOnce, namesOnce sync.Once
+	pairs                         []Pair
+	rows                          [2]Rows
+	editsIgnoringNames            []lines.Edit
 }
 
 // Path returns the file's new path, or the old one if it was deleted.

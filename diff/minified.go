@@ -35,11 +35,14 @@ type BrokenLine struct{ Line, Row, Count int }
 
 // Rows returns the token view of both sides, by Side. An absent side has no rows.
 func (c *Change) Rows() [2]Rows {
-	limit := LongLine
-	if c.Minified {
-		limit = denseLine
-	}
-	return [2]Rows{Old: NewRows(c.Old, limit), New: NewRows(c.New, limit)}
+	c.rowsOnce.Do(func() {
+		limit := LongLine
+		if c.Minified {
+			limit = denseLine
+		}
+		c.rows = [2]Rows{Old: NewRows(c.Old, limit), New: NewRows(c.New, limit)}
+	})
+	return c.rows
 }
 
 // NewRows breaks the lines of source that are longer than limit, in linear time.
@@ -77,8 +80,12 @@ func appendBreaks(starts []uint32, line string, offset int) []uint32 {
 	for at := 1; at < len(line); at++ {
 		before, length := line[at-1], at-start
 		recent = recent<<4 + uint32(before)*0x9e3779b1
-		if !token.IsWordByte(before) {
-			marks = marks<<4 + uint32(before)*0x9e3779b1
+		withMark := marks<<4 + uint32(before)*0x9e3779b1
+		if !token.IsWordByte(before) { // with no more in it, this compiles to no jump
+			marks = withMark
+		}
+		if !mayEndPiece[before] && (length < longPiece || recent>>26 != 0 && length < longestPiece) {
+			continue
 		}
 		cut := endsStatement(before) && !closes(line[at]) ||
 			length >= shortPiece && (before == ',' || before == ' ') && marks>>31 == 0 ||
@@ -90,6 +97,8 @@ func appendBreaks(starts []uint32, line string, offset int) []uint32 {
 	}
 	return starts
 }
+
+var mayEndPiece = [256]bool{';': true, '{': true, '}': true, ',': true, ' ': true}
 
 func endsStatement(b byte) bool { return b == ';' || b == '{' || b == '}' }
 

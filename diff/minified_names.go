@@ -11,14 +11,19 @@ import (
 // shortName is the longest identifier that is taken for a minifier's invention.
 const shortName = 2
 
-// CompareRowsIgnoringNames compares two minified scripts as if all short identifiers were
+// EditsIgnoringNames compares the Rows of a minified script as if all short identifiers were
 // the same, and wherever the minifier wrapped its lines. That proves nothing, since
 // swapping two such names changes what code does: it is a reading aid, to be labelled so.
 // The rows between its edits need not be equal in number.
-func CompareRowsIgnoringNames(differ *lines.Differ, rows [2]Rows) []lines.Edit {
+func (c *Change) EditsIgnoringNames(differ *lines.Differ) []lines.Edit {
+	c.namesOnce.Do(func() { c.editsIgnoringNames = compareIgnoringNames(differ, c.Rows()) })
+	return c.editsIgnoringNames
+}
+
+func compareIgnoringNames(differ *lines.Differ, rows [2]Rows) []lines.Edit {
 	oldKeys, oldRows := maskedStatements(rows[Old])
 	newKeys, newRows := maskedStatements(rows[New])
-	edits := slices.Clone(differ.Items(oldKeys, newKeys))
+	edits := differ.Items(oldKeys, newKeys)
 	for i, e := range edits {
 		edits[i].Old = lines.Range{Start: oldRows[e.Old.Start], End: oldRows[e.Old.End]}
 		edits[i].New = lines.Range{Start: newRows[e.New.Start], End: newRows[e.New.End]}

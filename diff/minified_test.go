@@ -84,7 +84,7 @@ func TestIgnoringNames(t *testing.T) {
 		{"//note\nrun();", "//noterun();", true},
 	} {
 		rows := scriptRows(padding+c.old, padding+c.new)
-		if got := changedRows(CompareRowsIgnoringNames(new(lines.Differ), rows)); got > 0 != c.differs {
+		if got := changedRows(compareIgnoringNames(new(lines.Differ), rows)); got > 0 != c.differs {
 			t.Errorf("%q → %q: %d rows differ", c.old, c.new, got)
 		}
 	}

@@ -49,6 +49,8 @@ type Alignment struct {
 	// short identifiers. The two sides of its unchanged steps need not be equally long.
 	WithoutNames *Alignment
 	ignoresNames bool
+
+	counted [2][]int // by row, for RowOf, which is therefore not safe for concurrent use
 }
 
 // ChangedRows counts the rows of a state, on both sides.
@@ -79,9 +81,9 @@ func (a *Alignment) isBroken(side diff.Side, rows lines.Range) bool {
 func (a *Alignment) RowOf(side diff.Side, line, column int) int {
 	rows := a.Rows[side].RangeOf(lines.Range{Start: line, End: line + 1})
 	if column > 0 {
-		for ; rows.Len() > 1 && column > a.Width(side, rows.Start); rows.Start++ {
-			column -= a.Width(side, rows.Start)
-		}
+		return rows.Start + sort.Search(rows.Len()-1, func(i int) bool {
+			return a.charactersBefore(side, rows.Start+i+1)-a.charactersBefore(side, rows.Start) >= column
+		})
 	} else if rows.Len() > 1 {
 		first := sort.Search(len(a.Steps), func(i int) bool { return side.Of(a.Steps[i].Edit).End > rows.Start })
 		for _, step := range a.Steps[first:] {
@@ -93,6 +95,19 @@ func (a *Alignment) RowOf(side diff.Side, line, column int) int {
 		}
 	}
 	return rows.Start
+}
+
+// charactersBefore keeps what it has counted, since one line may have hundreds of notes.
+func (a *Alignment) charactersBefore(side diff.Side, row int) int {
+	counted := a.counted[side]
+	if counted == nil {
+		counted = []int{0}
+	}
+	for last := len(counted) - 1; last < row; last++ {
+		counted = append(counted, counted[last]+a.Width(side, last))
+	}
+	a.counted[side] = counted
+	return counted[row]
 }
 
 // Width counts the characters of a row.

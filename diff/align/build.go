@@ -39,18 +39,18 @@ func (b *Builder) Build(change *diff.Change, folded *fold.File, folds []fold.Fol
 		exact.insertGaps(folded.Copy)
 	}
 	if change.Minified && change.Old != nil && change.New != nil && change.New.Language == token.JavaScript {
-		exact.WithoutNames = b.ignoringNames(exact)
+		exact.WithoutNames = b.ignoringNames(change, exact)
 	}
 	return exact
 }
 
 // ignoringNames returns nil where ignoring short names would spare the reader little.
-func (b *Builder) ignoringNames(exact *Alignment) *Alignment {
+func (b *Builder) ignoringNames(change *diff.Change, exact *Alignment) *Alignment {
 	if exact.ChangedRows(ToRead) < 2*lines.Context {
 		return nil
 	}
 	b.result, b.next = &Alignment{Rows: exact.Rows, ignoresNames: true}, [2]int{}
-	for _, edit := range diff.CompareRowsIgnoringNames(&b.differ, exact.Rows) {
+	for _, edit := range change.EditsIgnoringNames(&b.differ) {
 		b.addPieces(ToRead, edit)
 	}
 	b.addUnchanged(exact.Rows[diff.Old].Len(), exact.Rows[diff.New].Len())
