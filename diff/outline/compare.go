@@ -410,7 +410,7 @@ func (w *walk) placeOf(side diff.Side, decls []*decl) (place diff.Place) {
 		case f.reported == "":
 			place = cmp.Or(place, diff.Place{Path: f.Path, Side: side.String()})
 		case f.class != nil:
-			return diff.Place{Path: f.reported, Side: side.String(), Line: d.at}
+			return diff.Place{Path: f.reported, Side: side.String(), Line: d.listingLine()}
 		case d.end == 0:
 			return diff.Place{Path: f.reported, Side: side.String()}
 		default:

@@ -51,7 +51,7 @@ type decl struct {
 	file   *file // nil for a module that is a folder
 
 	// Offsets: of its first token, its name, its signature and its end.
-	// In a class file, at is a line of its listing and the others are 0.
+	// In a class file, at counts the members before it, and the others are 0.
 	start, at, head, headEnd, end int
 
 	required   bool // whoever implements, builds or matches its parent has to supply it

@@ -83,6 +83,9 @@ func (f *file) next(offset, end int) token.Piece {
 		return token.Piece{Start: end, End: end}
 	} else if p.Start < offset && !p.IsQuoted() { // the rest of a mark such as "==="
 		p.Start, p.Text = offset, f.Text[offset:p.End]
+	} else if p.Is("r") && f.lexer == token.Rust && strings.HasPrefix(f.Text[p.End:], "#") { // r#gen is gen
+		size := token.WordSize(f.Text[p.End+1:])
+		p.Text, p.End = f.Text[p.End+1:][:size], p.End+1+size
 	}
 	switch p.Nesting() {
 	case 1:

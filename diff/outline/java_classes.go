@@ -47,7 +47,7 @@ func compiled(sources [2]*release) [2]*release {
 // readClassFile gives a module its one class. A nested class has a file of its own.
 func readClassFile(m *decl) {
 	f := m.file
-	parsed, err := classfile.Parse(f.Data, longestListing)
+	parsed, err := classfile.Declarations(f.Data, longestListing)
 	if f.broken = err != nil; f.broken {
 		return
 	}
@@ -73,7 +73,8 @@ func readClassFile(m *decl) {
 
 func compiledDecl(parent *decl, k kind, name string, from classfile.Declaration, flags classfile.Flags) *decl {
 	isVisible := flags&classfile.Public != 0 || flags&classfile.Protected != 0 && !parent.sealed
-	d := &decl{name: name, kind: k, access: publicIf(isVisible, private), parent: parent, file: parent.file, at: from.Line}
+	d := &decl{name: name, kind: k, access: publicIf(isVisible, private), parent: parent, file: parent.file}
+	d.at = len(parent.members)
 	if flags&classfile.Synthetic != 0 { // a bridge keeps an older signature working
 		d.access = min(d.access, hidden)
 	}
@@ -103,6 +104,24 @@ func readClassMember(c *decl, member classfile.Declaration, folder string) {
 	default:
 		d.signature += list
 	}
+}
+
+// listingLine returns where the view of its class file has a declaration, or 0 if there is no view.
+func (d *decl) listingLine() int {
+	f := d.file
+	if f.class.Line == 0 {
+		listed, err := classfile.Parse(f.Data, longestListing)
+		if err != nil {
+			listed, f.class.Line = f.class, -1
+		}
+		f.class = listed
+	}
+	if d.kind == class {
+		return max(0, f.class.Line)
+	} else if d.at < len(f.class.Fields) {
+		return f.class.Fields[d.at].Line
+	}
+	return f.class.Methods[d.at-len(f.class.Fields)].Line
 }
 
 // sourceOf returns the declaration that a compiled one was made from, if its file is among the changed ones.

@@ -13,6 +13,7 @@ import (
 	"diffpress/content/tree"
 	"diffpress/diff"
 	"diffpress/diff/outline"
+	"diffpress/diff/view/classfile"
 )
 
 func compile(t *testing.T, sources *tree.Tree) *tree.Tree {
@@ -39,6 +40,24 @@ func compile(t *testing.T, sources *tree.Tree) *tree.Tree {
 	return classes
 }
 
+// expectListed checks that an entry in a class file points at its own line of the listing.
+func expectListed(t *testing.T, e outline.Entry, f *tree.File) {
+	if filepath.Ext(e.Path) != ".class" {
+		return
+	}
+	class, err := classfile.Parse(f.Data, 1<<20)
+	if err != nil {
+		t.Fatal(err)
+	}
+	word := e.Name[strings.LastIndexByte(e.Name, '.')+1:]
+	if e.Kind == "constructor" {
+		word = "<init>"
+	}
+	if line := strings.Split(class.Listing, "\n")[e.Line-1]; !strings.Contains(line, word) {
+		t.Errorf("%s points at %q", e.Name, line)
+	}
+}
+
 func TestClassFilesBreakAsTheirSourcesDo(t *testing.T) {
 	if _, err := exec.LookPath("javac"); err != nil {
 		t.Skip("needs javac")
@@ -51,6 +70,7 @@ func TestClassFilesBreakAsTheirSourcesDo(t *testing.T) {
 	breaking := func(old, new *tree.Tree) (names, paths []string) {
 		for _, e := range outline.Find(diff.Compare(old, new)).Entries {
 			if e.Breaking {
+				expectListed(t, e, [...]*tree.Tree{old, new}[e.On()].File(e.Path))
 				names, paths = append(names, e.Name), append(paths, filepath.Ext(e.Path))
 			}
 		}

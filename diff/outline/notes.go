@@ -54,7 +54,7 @@ func (n *notes) sentences(first []string) []string {
 		} else if len(names) > namesInOneNote {
 			names = append(names[:namesInOneNote], fmt.Sprintf("and %d more", len(names)-namesInOneNote))
 		}
-		all = append(all, fmt.Sprintf("Gone, unless found in %s: %s.", what, strings.Join(names, ", ")))
+		all = append(all, fmt.Sprintf("Possibly removed: %s. That depends on %s.", strings.Join(names, ", "), what))
 	}
 	if all = append(all, rest...); len(all) > mostNotes+1 {
 		all = append(all[:mostNotes], fmt.Sprintf("%d more parts were not read.", len(all)-mostNotes))

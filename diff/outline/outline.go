@@ -65,8 +65,18 @@ type Outline struct {
 // Find outlines a comparison. Changed files are read side by side, and an unchanged one only
 // if the way from the package's entries leads through it.
 func Find(c *diff.Comparison) Outline {
-	found := Outline{Declarations: make([][]Declaration, len(c.Changes))}
-	files := make([][2]*file, len(c.Changes))
+	declared, files := readChanges(c)
+	return Outline{declared, compareReleases(newReleases(c, files))}
+}
+
+// Declarations is Find for files that nobody imports, such as those inside an archive.
+func Declarations(c *diff.Comparison) [][]Declaration {
+	declared, _ := readChanges(c)
+	return declared
+}
+
+func readChanges(c *diff.Comparison) (declared [][]Declaration, files [][2]*file) {
+	declared, files = make([][]Declaration, len(c.Changes)), make([][2]*file, len(c.Changes))
 	depth, edits := deepest, 0
 	for _, change := range c.Changes {
 		if edits += len(change.Edits); edits > mostEdits {
@@ -80,8 +90,7 @@ func Find(c *diff.Comparison) Outline {
 				files[i][side].source, files[i][side].reported = source, c.Changes[i].Path()
 			}
 		}
-		found.Declarations[i] = declarations(c.Changes[i], files[i], depth)
+		declared[i] = declarations(c.Changes[i], files[i], depth)
 	})
-	found.Interface = compareReleases(newReleases(c, files))
-	return found
+	return declared, files
 }

@@ -137,7 +137,7 @@ func readRustItem(m *decl, item rustItem, adopt func(*decl, rustItem)) (d *decl)
 		if opens(s.last(), '{') {
 			readRust(m, f.inside(s.last()), adopt)
 		}
-		if len(m.members) == before && name != nil && !strings.Contains(s.last().Text, "impl") && !s.has("compile_error") {
+		if len(m.members) == before && name != nil && !strings.Contains(s.last().Text, "impl") {
 			f.macros = append(f.macros, gap{name[len(name)-1] + "!", f.text(s), computed})
 		}
 	}

@@ -75,7 +75,7 @@ func (c *crate) enter(m *decl, folder string, depth int) {
 }
 
 func (c *crate) enterFile(d *decl, folder string, depth int) {
-	below := path.Join(folder, strings.TrimPrefix(d.name, "r#"))
+	below := path.Join(folder, d.name)
 	m := c.moduleAt(below+".rs", below+"/mod.rs")
 	if given := strings.TrimPrefix(d.target.module, modulePrefix); given != "" {
 		if d.parent.parent == nil {
@@ -99,7 +99,8 @@ func (c *crate) attach() {
 	clear(c.scopes)
 	for _, call := range c.calls {
 		definition := c.macros[call.what]
-		if c.spend(len(definition)/64) && (definition == "" || hasWord(definition, "pub")) || hasWord(call.text, "pub") {
+		isUnknown := definition == "" && !isOneOf(call.what, "thread_local!", "lazy_static!", "compile_error!")
+		if c.spend(len(definition)/64) && (isUnknown || hasWord(definition, "pub")) || hasWord(call.text, "pub") {
 			c.release.macros = append(c.release.macros, gap{"what the macro " + call.what + " makes", call.text + definition, computed})
 		}
 	}

@@ -325,7 +325,7 @@ func (r *release) within(decls []*decl) *scope {
 			if d.target != nil {
 				name = d.target.String()
 			}
-			g := gap{name + ", which is made at run time or outside the package", name, outside}
+			g := gap{name + ", which is made at run time or comes from another package", name, outside}
 			if d.kind == module {
 				g.kind = computed
 			}

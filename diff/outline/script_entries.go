@@ -28,7 +28,7 @@ func scriptEntries(r, other *release) (entries []entry) {
 		if m == nil || isInBoth && e.types == nil && twin.code == nil {
 			m = &decl{kind: module, gaps: []gap{{imported + ", whose entry is no script of the package", "", damaged}}}
 		}
-		if isInBoth || hasExports(r) == hasExports(other) {
+		if r.modules[imported] = m; isInBoth || hasExports(r) == hasExports(other) {
 			entries = append(entries, entry{subpath, imported, imported, m})
 		}
 	}
@@ -120,7 +120,7 @@ func (r *release) scriptAt(name string, wantsTypes bool) *decl {
 
 func scriptModule(r *release, from *decl, name string) *decl {
 	if !strings.HasPrefix(name, ".") {
-		return nil
+		return r.modules[name] // a package may import its own entries by name
 	}
 	name = path.Join(path.Dir(from.file.Path), name)
 	isTyped := strings.HasSuffix(from.file.Path, "ts") || strings.HasSuffix(from.file.Path, "tsx")

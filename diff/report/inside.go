@@ -61,13 +61,13 @@ func (r *Report) addInside(opened *inside.Opened, options Options) {
 	made := trace.Find(c, options.Exclude)
 	var builds []*trace.Build
 	var folded fold.Result
-	var outlined outline.Outline
+	var declared [][]outline.Declaration
 	parallel.Do(
 		func() { folded = fold.Find(c, options.Exclude).Finish(evidence(r.Signals)) },
-		func() { builds, outlined = made.Trace(), outline.Find(c) },
+		func() { builds, declared = made.Trace(), outline.Declarations(c) },
 	)
 	r.Inside.addFiles(c, folded, builds)
-	for i, declarations := range outlined.Declarations {
+	for i, declarations := range declared {
 		r.Inside.Files[i].Declarations = declarations
 	}
 	for i := range r.Inside.Folds {

@@ -82,32 +82,57 @@ func Parse(data string, limit int) (_ *Class, err error) {
 	return List(data, &raw.Listing{Limit: limit}), nil
 }
 
-// List is Parse for the package view, which has a listing of its own and catches the faults.
-func List(data string, out *raw.Listing) *Class {
-	p := &parser{pool: pool{out: out}}
-	r := &raw.Reader{Data: data, Big: true}
+// Declarations is Parse without the listing and its lines. It reads no code, and so is far quicker.
+func Declarations(data string, limit int) (_ *Class, err error) {
+	defer raw.Catch(&err)
+	p := &parser{pool: pool{out: &raw.Listing{Limit: limit}}}
+	p.readClass(&raw.Reader{Data: data, Big: true})
+	for _, a := range p.attributes {
+		p.declare(&p.Declaration, a)
+	}
+	for _, members := range [...][]Declaration{p.Fields, p.Methods} {
+		for i := range members {
+			for _, a := range members[i].attributes {
+				p.declare(&members[i], a)
+			}
+		}
+	}
+	class := p.Class
+	return &class, nil
+}
+
+func (p *parser) readClass(r *raw.Reader) (version string) {
 	if r.Bytes(4) != "\xca\xfe\xba\xbe" {
 		raw.Fail("it is no class")
 	}
 	minor, major := r.Uint(2), r.Uint(2)
 	p.readPool(r)
 	p.Flags, p.Name = Flags(r.Uint(2)), p.nameOf(r.Uint(2), classTag)
-	super := r.Uint(2)
+	if super := r.Uint(2); super != 0 {
+		p.Super = p.nameOf(super, classTag)
+	}
 	for range r.Uint(2) {
 		p.Interfaces = append(p.Interfaces, p.nameOf(r.Uint(2), classTag))
 	}
 	p.Fields, p.Methods = p.readMembers(r), p.readMembers(r)
 	p.attributes = p.readAttributes(r)
-	p.readBootstraps(p.attributes)
 	slices.SortStableFunc(p.Methods, func(a, b Declaration) int {
 		return cmp.Or(strings.Compare(a.Name, b.Name), strings.Compare(a.Descriptor, b.Descriptor))
 	})
+	return raw.Number(major) + "." + raw.Number(minor)
+}
+
+// List is Parse for the package view, which has a listing of its own and catches the faults.
+func List(data string, out *raw.Listing) *Class {
+	p := &parser{pool: pool{out: out}}
+	r := &raw.Reader{Data: data, Big: true}
+	version := p.readClass(r)
+	p.readBootstraps(p.attributes)
 
 	p.Line = 1
 	p.out.Line("class ", p.Flags.words(classFlags), className(p.Name))
-	p.out.Line("  version ", raw.Number(major), ".", raw.Number(minor))
-	if super != 0 {
-		p.Super = p.nameOf(super, classTag)
+	p.out.Line("  version ", version)
+	if p.Super != "" {
 		p.out.Line("  extends ", className(p.Super))
 	}
 	for _, name := range p.Interfaces {
