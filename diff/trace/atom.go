@@ -162,7 +162,7 @@ func (a *atom) isShortName() bool {
 
 // stem strips what compilers add to keep names apart: _name, name2, name$1, name$a, name_1, name__default.
 func stem(word string) string {
-	for _, ending := range [...]string{"__default", "_fn"} {
+	for _, ending := range [...]string{"__default", "__namespace", "_fn"} {
 		if len(word) > len(ending) {
 			word = strings.TrimSuffix(word, ending)
 		}

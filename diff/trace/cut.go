@@ -2,6 +2,7 @@ package trace
 
 import (
 	"slices"
+	"sort"
 
 	"diffpress/diff"
 	"diffpress/diff/lines"
@@ -56,15 +57,16 @@ func cut(differ *lines.Differ, change *diff.Change, minified bool, context int) 
 	for _, edit := range edits {
 		var core, bounds [2]lines.Range
 		before, after := context, context
+		whole := [2]lines.Range{rowsOfStrings(rows[diff.Old], edit.Old), rowsOfStrings(rows[diff.New], edit.New)}
 		if change.Old != nil && change.New != nil {
-			before = reach(rows[diff.New], edit.New.Start-1, -1, context)
-			after = reach(rows[diff.New], edit.New.End, 1, context)
+			before = reach(rows[diff.New], whole[diff.New].Start-1, -1, context)
+			after = reach(rows[diff.New], whole[diff.New].End, 1, context)
 		}
 		for _, side := range diff.Sides {
 			if r, span := rows[side], side.Of(edit); r.Source != nil {
 				core[side] = lines.Range{Start: r.Offset(span.Start), End: r.Offset(span.End)}
-				first, end := max(0, span.Start-before), min(r.Len(), span.End+after)
-				bounds[side] = lines.Range{Start: r.Offset(first), End: r.Offset(end)}
+				first, end := max(0, whole[side].Start-before), min(r.Len(), whole[side].End+after)
+				bounds[side] = withWholeStrings(r.Source, lines.Range{Start: r.Offset(first), End: r.Offset(end)})
 			}
 		}
 		last := len(c.windows) - 1
@@ -84,6 +86,41 @@ func cut(differ *lines.Differ, change *diff.Change, minified bool, context int) 
 		c.sizes[diff.New] += w.bounds[diff.New].Len()
 	}
 	return c
+}
+
+// withWholeStrings widens bytes that start or end inside a string, which is compared as one value.
+func withWholeStrings(source *diff.Source, r lines.Range) lines.Range {
+	if spans := token.Within(source.Spans(), r.Start, r.End); len(spans) > 0 {
+		if first := spans[0]; first.Kind.IsQuoted() {
+			r.Start = min(r.Start, int(first.Start))
+		}
+		if last := spans[len(spans)-1]; last.Kind.IsQuoted() {
+			r.End = max(r.End, int(last.End))
+		}
+	}
+	return r
+}
+
+// rowsOfStrings is withWholeStrings for rows. An edit's context starts beyond the string that it is in.
+func rowsOfStrings(rows diff.Rows, span lines.Range) lines.Range {
+	if rows.Source == nil {
+		return span
+	}
+	bytes := withWholeStrings(rows.Source, lines.Range{Start: rows.Offset(span.Start), End: rows.Offset(span.End)})
+	return lines.Range{
+		Start: sort.Search(span.Start, func(row int) bool { return rows.Offset(row+1) > bytes.Start }),
+		End:   span.End + sort.Search(rows.Len()-span.End, func(i int) bool { return rows.Offset(span.End+i) >= bytes.End }),
+	}
+}
+
+// firstEditIn returns where the first edit within a long atom starts, or else where the atom does.
+func (c *cutting) firstEditIn(side diff.Side, a *atom) int {
+	edits := c.windows[a.window].edits
+	at := sort.Search(len(edits), func(i int) bool { return edits[i][side].End > int(a.start) })
+	if at == len(edits) || edits[at][side].Start >= a.end() {
+		return int(a.start)
+	}
+	return max(int(a.start), edits[at][side].Start)
 }
 
 // isProse reports whether an edit has only comments, and opens or closes none around the code after it.

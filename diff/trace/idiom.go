@@ -10,10 +10,10 @@ import (
 // builds alike, so that both come to the same atoms.
 //
 // A word stands for an atom with that key. $a and $b stand for a name, the same one each time,
-// $p for a private name, $E for an enum's, $t for a temporary, $n for a number, $s for a string and
-// $m for a module's name. An atom then needs only a source change nearby, unless its word says
-// otherwise: word→ stays as it is, word→key must be in order under that key, word→name as a name,
-// word→+ must be listed, and word→- is exempt.
+// $p for a private name, $f for a private method's, $E for an enum's, $t for a temporary, $n for a number,
+// $s for a string and $m for a module's name. An atom then needs only a source change nearby, unless its
+// word says otherwise: word→ stays as it is, word→key must be in order under that key, word→name as a
+// name, word→+ must be listed, and word→- is exempt.
 const idioms = `
 void 0→undefined
 ! 0→true
@@ -39,6 +39,10 @@ $a→ ===→?. null || $a === void 0 ? void 0 : $a
 $a→ !=→?. null && $a .
 ) ==→?. null || $t .
 $a→ ==→?. null || $a .
+) ==→?. null || ( $t = $t
+$a→ ==→?. null || ( $t = $a
+) ===→?. null || $t === void 0 || ( $t = $t
+$a→ ===→?. null || $a === void 0 || ( $t = $a
 ) !=→?? null ? $t :
 $a→ !=→?? null ? $a :
 ) !==→?? null && $t !== void 0 ? $t :
@@ -48,6 +52,7 @@ privateSet ( this→ , $a→ ,→=
 privateMethod ( this→ , $a , $b→ ) . call (→ this
 privateAdd ( this , $a→+ )
 privateAdd ( this , $a→+ , void 0 )
+$f→ = function (→
 $p→+ = new WeakMap ( )
 $p→+ = new WeakSet ( )
 typeof→ $a→ <→!== "u"→"undefined"
@@ -63,6 +68,7 @@ $a [ $a [ $s→name ] =
 { $E [ $s→name ] =→
 require ( $m→+ )
 $a→+ = interopDefaultLegacy ( $a )
+$a→+ = interopNamespaceDefault ( $a )
 $a = require ( $m→+ )
 $a = $b ( require ( $m→+ )
 exportStar ( require ( $m→+ ) , exports )
@@ -185,6 +191,8 @@ func fits(steps []step, atoms []atom) bool {
 			fit = a.kind == name && a.text[0]-'A' < 26
 		case "$p":
 			fit = a.kind == name && a.text[0] == '_'
+		case "$f":
+			fit = a.kind == name && strings.HasSuffix(a.text, "_fn")
 		case "$t":
 			fit = a.isTemporary()
 		default:

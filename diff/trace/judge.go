@@ -159,6 +159,14 @@ func (j *judge) isLowered(side diff.Side, i int) bool {
 	switch a, before := &atoms[i], &atoms[i-1]; {
 	case a.is("function") && atoms[i+1].is("("), a.is("return") && before.is("{") && atoms[i-2].is(")"):
 		return j.hasChangeAt(side, i, slack, func(source *atom) bool { return source.is("=>") && !source.matched() })
+	case a.is("return") && before.proof == exempt: // an arrow needs a block to declare its temporaries
+		open := i - 1
+		for open > 1 && atoms[open].proof == exempt {
+			open--
+		}
+		arrow, source := &atoms[open-1], j.source[side]
+		return atoms[open].is("{") && arrow.is("=>") && arrow.matched() &&
+			int(arrow.match)+1 < len(source) && !source[arrow.match+1].is("{")
 	case a.key == "concat" && a.member, a.is("(") && before.key == "concat", a.is("+"):
 		return j.hasChangeAt(side, i, readableSlack, func(source *atom) bool {
 			return source.kind == quoted && strings.HasSuffix(source.text, "${") &&

@@ -70,6 +70,8 @@ func (m module) mark(atoms []atom) {
 			a.proof = nearby
 		case a.kind == name && i > 0 && atoms[i-1].is(";", "{") && followed(1, ";"): // a field's declaration
 			a.proof = listed
+		case a.is("var"):
+			markHoisted(atoms[i+1:])
 		case a.proof != inOrder || a.member || !followed(1, "."):
 		case m.required[a.text] && i+2 < len(atoms) && atoms[i+2].key == a.key:
 			a.proof = nearby
@@ -77,5 +79,23 @@ func (m module) mark(atoms []atom) {
 			a.is("this") && followed(3, "="): // a field, moved to the constructor
 			a.proof = qualifier
 		}
+	}
+}
+
+// markHoisted marks the names of "var _a, b_fn;", which a compiler declares for a class's private members.
+func markHoisted(list []atom) {
+	for end := 1; end < len(list); end += 2 {
+		if a := &list[end-1]; a.kind != name || a.text[0] != '_' && !strings.HasSuffix(a.text, "_fn") {
+			return
+		}
+		if list[end].is(",") {
+			continue
+		}
+		for i := 0; i < end && list[end].is(";"); i += 2 {
+			if list[i].proof == inOrder {
+				list[i].proof = listed
+			}
+		}
+		return
 	}
 }

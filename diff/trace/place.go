@@ -73,7 +73,7 @@ func (j *job) listPlaces(judge *judge, unexplained [2][]int) {
 			}
 			first, last := indexes[0], indexes[count-1]
 			if side == diff.New || !isReplaced(atoms, first, last, unexplained[diff.New]) {
-				start, end := quote(source.Text, atoms, first, last)
+				start, end := quote(source.Text, atoms, first, last, j.cutting.firstEditIn(side, &atoms[first]))
 				line := source.Lines.LineAt(start)
 				p := Place{Place: j.change.Place(side, line), Text: strings.Clone(source.Text[start:end])}
 				p.Column = columns.at(source.Text, source.Lines.Offset(line), start)
@@ -126,9 +126,10 @@ func isReplaced(old []atom, first, last int, unexplained []int) bool {
 }
 
 // quote returns the bytes to show of a run: a little of what leads up to it and follows, within one line.
-func quote(text string, atoms []atom, first, last int) (start, end int) {
-	start, end = int(atoms[first].start), atoms[last].end()
-	for i, from := first-1, start; i >= max(0, first-quotedAtoms) && isBeside(text[atoms[i].start:from]); i-- {
+// The run begins at from, which may be far into a long string.
+func quote(text string, atoms []atom, first, last, from int) (start, end int) {
+	start, end = from, atoms[last].end()
+	for i := first - 1; i >= max(0, first-quotedAtoms) && isBeside(text[atoms[i].start:from]); i-- {
 		start = int(atoms[i].start)
 	}
 	for i, from := last+1, end; i < min(len(atoms), last+1+quotedAtoms) && isBeside(text[from:atoms[i].end()]); i++ {

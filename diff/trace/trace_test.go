@@ -83,6 +83,7 @@ func placesOf(build *Build) string {
 
 func TestWhatOnlyTheBuildHas(t *testing.T) {
 	const guard = "function guard(user) {\n  check(user.token);\n  record(user.name, user.address);\n%s  return user.rights;\n}\n"
+	text := strings.Repeat("  some text\n", 20)
 	for _, c := range []struct{ name, source, build, want string }{
 		{"the same change", "-  log('one');\n+  log('two');\n", "-  log(\"one\");\n+  log(\"two\");\n", ""},
 		{"other spellings", "+  wait(1_000, '\\x41', undefined);\n", "+  wait(1e3, \"A\", void 0);\n", ""},
@@ -101,6 +102,14 @@ func TestWhatOnlyTheBuildHas(t *testing.T) {
 		{"a comment explains nothing", "+  // grant(user);\n", "+  grant(user);\n", "new grant(user);"},
 		{"code made a comment", "  audit(user);\n", "+  /*\n  audit(user);\n+  */\n", "old audit(user);"},
 		{"a brace moved", "  if (a) {\n  one();\n  two();\n  }\n", "  if (a) {\n  one();\n+  }\n  two();\n-  }\n", "new two();"},
+		{"a chain of ?.", "+  log(user?.name()?.trim());\n",
+			"+  var _user$name;\n+  log(user == null || (_user$name = user.name()) == null ? void 0 : _user$name.trim());\n", ""},
+		{"an arrow with a temporary", "+  each(row => row.get() ?? 5);\n",
+			"+  each(row => { var _a; return (_a = row.get()) != null ? _a : 5; });\n", ""},
+		{"a return in an arrow's block", "+  each(row => { row.get(); check(row); });\n",
+			"+  each(row => { var _a; return row.get(); check(row); });\n", "new _a; return row"},
+		{"a long template", "  ask(`\n" + text + "-  one\n+  two\n" + text + "`);\n", "  ask(`\n" + text + "-  one\n+  two\n" + text + "`);\n", ""},
+		{"an edit far into a template", "  ask(`\n" + text + text + "`);\n", "  ask(`\n" + text + "+  admin\n" + text + "`);\n", "new   admin"},
 		{"the version", "", "-  log('v1.0.0');\n+  log('v1.0.1');\n", ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {
