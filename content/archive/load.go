@@ -114,6 +114,9 @@ func planBatches(ctx context.Context, sources []*source) ([][]task, error) {
 		if s.format == zipFormat {
 			s.checkHeaders()
 		}
+		if s.memo != nil && !s.memo.admit(s) {
+			s.memo = nil
+		}
 		// Which entries are binaries is not known yet, so all draw on the budget, the smallest first.
 		bySize := slices.Clone(s.entries)
 		slices.SortStableFunc(bySize, func(a, b *entry) int { return cmp.Compare(a.size, b.size) })
@@ -143,13 +146,21 @@ func (l *loader) loadBatch(ctx context.Context, batch []task) error {
 		var err error
 		if first := batch[0]; i > 0 && l.storedAlike(first.member, t.member) {
 			t.slack, err = first.slack, l.store.share(t.entry, first.entry)
-		} else if err = l.load(ctx, t.entry, t.keepBinary); err == nil && t.source.other != nil {
-			rest, _ := io.ReadAll(l.stored) // it is in memory
-			t.slack = string(rest)
+		} else {
+			err = t.source.memo.load(t, l.store, func() error { return l.loadTask(ctx, t) })
 		}
 		if err != nil {
 			return t.source.blame(err)
 		}
 	}
 	return nil
+}
+
+func (l *loader) loadTask(ctx context.Context, t task) error {
+	err := l.load(ctx, t.entry, t.keepBinary)
+	if err == nil && t.source.other != nil {
+		rest, _ := io.ReadAll(l.stored) // it is in memory
+		t.slack = string(rest)
+	}
+	return err
 }

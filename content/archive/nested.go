@@ -14,10 +14,11 @@ import (
 )
 
 // Unpacker returns the function that opens an archive or a compressed file found inside a package.
-// Its errors are sentences on "it", without the file's name.
+// It serves one pair, under one limit for a text file. Its errors are sentences on "it", without the file's name.
 func Unpacker(ctx context.Context) tree.Unpacker {
+	shared := &memo{members: map[fingerprint]*remembered{}}
 	return func(name, data string, limits tree.Limits) (contents tree.Contents, err error) {
-		s := &source{name: name, data: data, limits: Limits(limits), other: &otherBytes{}}
+		s := &source{name: name, data: data, limits: Limits(limits), other: &otherBytes{}, memo: shared}
 		if err = s.findStored(); err != nil {
 			return contents, s.explain(err)
 		}

@@ -6,6 +6,7 @@ import (
 	"io"
 	"strings"
 	"testing"
+	"unsafe"
 
 	"github.com/klauspost/compress/zstd"
 
@@ -74,6 +75,22 @@ func TestUnpackAccountsForEveryByte(t *testing.T) {
 	}
 	if got := must(unpack(t, "a.json.gz", gzipWith(gzip.Header{Name: "a.json"}, "{}")+"\x00\x00")); got.Other != "" {
 		t.Errorf("packing is taken for more: %q", got.Other)
+	}
+}
+
+// Only the stored bytes make a member another's twin: its sizes and checksum can be forged.
+func TestUnpackSharesOnlyTrueTwins(t *testing.T) {
+	open := Unpacker(t.Context())
+	read := func(data string) (tree.Contents, error) { return open("a.zip", data, tree.Limits(DefaultLimits)) }
+	text := strings.Repeat("a line\n", 100)
+	first, second := must(read(zipOf(file("a", text)))), must(read(zipOf(file("b", text), file("c", "1"))))
+	if a, b := first.Members.File("a"), second.Members.File("b"); unsafe.StringData(a.Data) != unsafe.StringData(b.Data) {
+		t.Error("equal members are held twice")
+	}
+	header := zip.FileHeader{Name: "a", UncompressedSize64: 1, CRC32: 0x83dcefb7}
+	must(read(rawZip(header, "1")))
+	if got, err := read(rawZip(header, "2")); err == nil {
+		t.Errorf("a forged member reads as %s", listing(got.Members))
 	}
 }
 

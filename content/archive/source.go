@@ -44,6 +44,7 @@ type source struct {
 
 	counted  tally
 	other    *otherBytes
+	memo     *memo
 	oddities []tree.Oddity
 	entries  []*entry // in stored order, once loaded
 	digest   string

@@ -72,6 +72,7 @@ type parser struct {
 	Class
 	pool
 	code   *code  // of the method that is being listed
+	spare  code   // whose room each method uses in turn
 	tables []byte // what only debuggers and the verifier read, with constants and offsets made stable
 }
 

@@ -34,7 +34,8 @@ type jump struct {
 // listCode writes a Code attribute.
 func (p *parser) listCode(method *Declaration, r *raw.Reader) {
 	p.table(method.Name, method.Descriptor, raw.Number(r.Uint(4))) // the sizes of stack and locals
-	c := &code{labels: map[int]string{}}
+	c := &p.spare
+	*c = code{instructions: c.instructions[:0], offsets: c.offsets[:0], labels: map[int]string{}}
 	p.code = c
 	body := r.Part(r.Uint(4))
 	size := uint64(len(body.Data))

@@ -26,11 +26,15 @@ func (l *Listing) Spend(size int) {
 
 // Line joins its parts, which must hold no line break.
 func (l *Listing) Line(parts ...string) {
+	size := 1
 	for _, part := range parts {
-		l.Spend(len(part))
+		size += len(part)
+	}
+	l.Spend(size)
+	l.text.Grow(size) // which doubles the room, where a write would add only a quarter
+	for _, part := range parts {
 		l.text.WriteString(part)
 	}
-	l.Spend(1)
 	l.text.WriteByte('\n')
 	l.Lines++
 }
