@@ -58,7 +58,10 @@ func buildsSection(f *reportFiles) any {
 		f.answer(answer{Topic: "Builds", Text: "The sources explain what changed in " + all})
 		return nil
 	}
-	text := fmt.Sprintf("The sources do not explain all that changed in %d of %s", len(builds), all)
+	if len(builds) < counts.Files {
+		all = render.Number(len(builds)) + " of " + all
+	}
+	text := "The sources do not explain all that changed in " + all
 	f.answer(answer{Topic: "Builds", Text: text, Href: "#builds"})
 	view := reportBuilds{More: counts.Places, Builds: shorten(builds, 6, 100)}
 	for _, p := range f.report.BuildOnly(placesInOverview) {

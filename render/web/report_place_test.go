@@ -41,8 +41,9 @@ func farApart(t testing.TB) *report.Report {
 		"from.txt": repeated("stays #\n", 20) + moved, "to.txt": repeated("remains #\n", 20),
 		"crlf.txt": repeated("row #\r\n", 10), "mixed.txt": "first\r\nsecond\r\nthird\r\n",
 	}, map[string]string{
-		"package.json": `{"dependencies": {` + repeated("\n"+`"dep#": "~#.#.#",`, 40) + "\n" + `"z": "1"}}`,
-		"long.txt":     changed, "a.min.js": bundled,
+		"package.json": `{"dependencies": {` + repeated("\n"+`"dep#": "~#.#.#",`, 40) + "\n" + `"z": "1"},
+			"engines": {"node": ">=18"}}`,
+		"long.txt": changed, "a.min.js": bundled,
 		"from.txt":  repeated("fresh # above\n", 80) + repeated("stays #\n", 20),
 		"to.txt":    repeated("novel # on top\n", 80) + repeated("remains #\n", 20) + moved,
 		"crlf.txt":  strings.Replace(repeated("row #\r\n", 10), "row 5", "other", 1),
@@ -245,7 +246,8 @@ func goesBack(r reader) {
 	r.does("history.back()")
 	r.hasOnScreen(".twin", "Moved to")
 
-	r.sees("#metadata summary", "32 more")
+	r.sees("#metadata summary", "33 more")
+	r.sees("#metadata tbody tr:first-child", "node")
 	for _, n := range []int{1, 10} {
 		r.Click(fmt.Sprintf(`#metadata a[href$="-R%d"]`, n+1))
 		r.isAt(fmt.Sprintf(`"dep%d"`, n))

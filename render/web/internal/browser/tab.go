@@ -64,6 +64,10 @@ func Eval[T any](tab *Tab, expression string) T {
 	return value
 }
 
+// whereabouts helps to explain a failure: the address, the scroll position, and what is in the middle of the screen.
+const whereabouts = `[location.href, scrollY,
+	document.elementFromPoint(innerWidth / 2, innerHeight / 2).textContent.slice(0, 200)]`
+
 // Wait returns once a JavaScript expression is truthy. Until then it may also throw.
 func (tab *Tab) Wait(expression string) {
 	tab.t.Helper()
@@ -72,7 +76,8 @@ func (tab *Tab) Wait(expression string) {
 		if string(value) == "true" {
 			return
 		} else if time.Since(start) > patience {
-			tab.t.Fatalf("never true (error: %v): %s", err, expression)
+			state, _ := tab.driver.evaluate(whereabouts)
+			tab.t.Fatalf("never true (error: %v): %s\nthe page is at %s", err, expression, state)
 		}
 	}
 }
