@@ -33,19 +33,19 @@ func farApart(t testing.TB) *report.Report {
 			changed = strings.Replace(changed, fmt.Sprintf("line %d of the long file\n", line), text, 1)
 		}
 	}
-	moved, bundle := repeated("the moved sentence number #\n", 12), repeated(`function fun#(a){return a+"é#"}`, 300)
+	moved, bundle := repeated("moved(sentence, #);\n", 12), repeated(`function fun#(a){return a+"é#"}`, 300)
 	bundled := strings.NewReplacer(`a+"é6"`, `a-"é6"`, `a+"é251"`, `marked(a)`).Replace(bundle)
 	rep := compare(t, map[string]string{
 		"package.json": `{"dependencies": {` + repeated("\n"+`"dep#": "^1.#.0",`, 40) + "\n" + `"z": "1"}}`,
 		"long.txt":     long, "a.min.js": bundle,
-		"from.txt": repeated("stays #\n", 20) + moved, "to.txt": repeated("remains #\n", 20),
+		"from.js": repeated("stays(#);\n", 20) + moved, "to.js": repeated("remains(#);\n", 20),
 		"crlf.txt": repeated("row #\r\n", 10), "mixed.txt": "first\r\nsecond\r\nthird\r\n",
 	}, map[string]string{
 		"package.json": `{"dependencies": {` + repeated("\n"+`"dep#": "~#.#.#",`, 40) + "\n" + `"z": "1"},
 			"engines": {"node": ">=18"}}`,
 		"long.txt": changed, "a.min.js": bundled,
-		"from.txt":  repeated("fresh # above\n", 80) + repeated("stays #\n", 20),
-		"to.txt":    repeated("novel # on top\n", 80) + repeated("remains #\n", 20) + moved,
+		"from.js":   repeated("fresh(#);\n", 80) + repeated("stays(#);\n", 20),
+		"to.js":     repeated("novel(#);\n", 80) + repeated("remains(#);\n", 20) + moved,
 		"crlf.txt":  strings.Replace(repeated("row #\r\n", 10), "row 5", "other", 1),
 		"mixed.txt": "first\r\nsecond\r\nadded\nthird\r\n",
 	})
@@ -239,9 +239,9 @@ func findsPlacesInALongLine(r reader) {
 }
 
 func goesBack(r reader) {
-	r.Click(`#tree a[title^="from.txt"]`)
-	r.isAt("from.txt")
-	r.Click(card("from.txt", ".twin a"))
+	r.Click(`#tree a[title^="from.js"]`)
+	r.isAt("from.js")
+	r.Click(card("from.js", ".twin a"))
 	r.isAt("Moved from")
 	r.does("history.back()")
 	r.hasOnScreen(".twin", "Moved to")

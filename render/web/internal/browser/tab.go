@@ -88,7 +88,7 @@ const aim = `(e => {
 	if (!e) return false;
 	const box = e.getClientRects()[0];
 	window.clickAt = box ? [box.x + box.width / 2, box.y + box.height / 2] : [-1, -1];
-	if (!e.contains(document.elementFromPoint(...clickAt))) return e.scrollIntoView({block: "center"});
+	if (!e.contains(document.elementFromPoint(...clickAt))) return void e.scrollIntoView({block: "center"});
 	window.clickGuard?.abort();
 	window.clickGuard = new AbortController();
 	window.clickMissed = false;
