@@ -55,7 +55,8 @@ func (d Digest) describeUpgrade(document *part, rows []*row) {
 		title := "<b>" + Count(len(d.Skipped), "package") + " changed, and cannot be compared</b>"
 		skipped := document.details(title).list("\n", "", "skipped package")
 		for _, s := range d.Skipped {
-			skipped.add(forAlarms, "- "+codeSpan(clip(strings.TrimSpace(s.Package.Name+" "+s.Version), 0))+": "+sentence(s.Reason)+"\n")
+			name := strings.TrimSpace(s.Package.Name + " " + s.Version)
+			skipped.add(forAlarms, "- "+codeSpan(clip(name, 0))+": "+sentence(s.Reason)+"\n")
 		}
 	}
 	for _, r := range rows {
@@ -63,7 +64,7 @@ func (d Digest) describeUpgrade(document *part, rows []*row) {
 	}
 	removed := document.details(Count(len(d.Removed), "package")+" removed").list("\n", "", "removed package")
 	for _, r := range d.Removed {
-		removed.share(1, 1, "- "+codeSpan(clip(r.Package.Name+" "+r.Version, 0))+"\n")
+		removed.share(signalWeight, 1, "- "+codeSpan(clip(r.Package.Name+" "+r.Version, 0))+"\n")
 	}
 }
 
@@ -97,7 +98,7 @@ func (d Digest) totals() string {
 		share{len(d.Skipped), "**skipped**"}, share{failed, "**not compared**"})}
 	if changed+added > 0 {
 		parts = append(parts, "**Logic to read:** "+Count(logic, "line")+" of "+Number(lines)+" changed",
-			"**Signals:** "+cmp.Or(tally(share{high, "**high**"}, share{notices, "notice"}), "none"))
+			"**Signals:** "+cmp.Or(commas(tally(share{high, "**high**"}), some(notices, "notice")), "none"))
 	}
 	if changed > 0 {
 		parts = append(parts, "**Breaking:** "+cmp.Or(some(breaking, "package"), "none found")+

@@ -66,13 +66,7 @@ func NewAbstract(whole *report.Report) *Abstract {
 	for _, s := range r.Signals {
 		a.Evidence = append(a.Evidence, evidenceAt(r, s.Place))
 	}
-	for _, f := range r.Folds {
-		if f.Recurring && len(a.Edits) < abstractEdits {
-			a.Edits = append(a.Edits, RepeatedEdit{clip(f.Summary, 0), f.Lines})
-		} else if f.Recurring {
-			a.MoreEdits++
-		}
-	}
+	a.addEdits(r)
 	if o := r.AgainstCommit; o != nil {
 		for _, name := range slices.Concat(o.Differs, o.Absent) {
 			if o.Explained[name] == "" && len(a.Strangers) < abstractNames {
@@ -83,6 +77,23 @@ func NewAbstract(whole *report.Report) *Abstract {
 	a.addFiles(r, a.addExcerpts(r))
 	a.Likeness = a.likeness(r)
 	return a
+}
+
+// addEdits takes the repeated edits, but for those made only in docs and in routine data.
+func (a *Abstract) addEdits(r *report.Report) {
+	matters := map[string]bool{}
+	for _, f := range r.Files {
+		matters[f.Path()] = f.Kind != report.Doc && !isNativeListing(f) && (f.Kind != report.Data || !isRoutine(r, f))
+	}
+	for _, f := range r.Folds {
+		switch {
+		case !f.Recurring || !slices.ContainsFunc(f.Sites, func(at diff.Place) bool { return matters[at.Path] }):
+		case len(a.Edits) < abstractEdits:
+			a.Edits = append(a.Edits, RepeatedEdit{clip(f.Summary, 0), f.Lines})
+		default:
+			a.MoreEdits++
+		}
+	}
 }
 
 func evidenceAt(r *report.Report, place diff.Place) string {
@@ -100,7 +111,7 @@ func evidenceAt(r *report.Report, place diff.Place) string {
 
 // linkTargets are most of the bytes of many a changelog, and are no use where nothing is a link.
 var linkTargets = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\]\([^()\s]*\)|^\[[^\]]+\]: \S+$| <https?://[^>\s]*>`)
+	return regexp.MustCompile(`\]\([^()\s]*( "[^"]*")?\)|^\[[^\]]+\]: \S+$| <https?://[^>\s]*>|<img [^>]*>`)
 })
 
 func newChangelog(log *meta.Changelog) (c Changelog) {

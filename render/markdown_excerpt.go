@@ -9,14 +9,17 @@ import (
 	"diffpress/diff"
 	"diffpress/diff/lines"
 	"diffpress/diff/meta"
+	"diffpress/diff/outline"
 	"diffpress/diff/report"
 	"diffpress/diff/token"
 )
 
 // How much of the lines to read an abstract keeps.
 const (
-	excerptLines   = 240 // in all; up to this many, the logic is whole
-	excerptPerFile = 40  // of longer logic
+	excerptLines   = 120 // in all; up to this many, the logic is whole
+	excerptPerFile = 24  // of longer logic
+	sampleGone     = 3   // old lines of one edit, of longer logic
+	sampleNew      = 8   // new ones, in a file with many edits
 	excerptPiece   = 8   // lines that find room together, or not at all
 	shortEdit      = 4   // lines a side of an edit that is easier to read whole than with holes
 	excerptWidth   = 200 // bytes of a line, or of a value in the metadata
@@ -28,8 +31,9 @@ type Excerpt struct {
 	Lines int // of code to read
 }
 
-// addExcerpts takes the logic in its reading order. A release with none shows its data, or else its
-// types, but not the files that change in every release. It returns the files that it shows any of.
+// addExcerpts takes short logic whole, in its reading order, and of longer logic a sample, the largest files
+// first. A release with none shows its data, or else its types, but not the files that change in every release.
+// It returns the files that it shows any of.
 func (a *Abstract) addExcerpts(r *report.Report) map[*report.File]bool {
 	shown := map[*report.File]bool{}
 	for _, sort := range []struct {
@@ -53,13 +57,14 @@ func (a *Abstract) addExcerpts(r *report.Report) map[*report.File]bool {
 		if total == 0 {
 			continue
 		}
-		perFile, room := excerptLines, excerptLines
-		if total > room {
+		perFile, room, isSample := excerptLines, excerptLines, total > excerptLines
+		if isSample {
 			perFile = max(excerptPerFile, room/len(files))
+			slices.SortStableFunc(files, func(a, b *report.File) int { return sort.lines(b) - sort.lines(a) })
 		}
 		for _, f := range files {
 			if room > 0 {
-				x := excerpter{file: f, kind: sort.kind, room: min(room, perFile)}
+				x := excerpter{file: f, kind: sort.kind, room: min(room, perFile), isSample: isSample}
 				a.Excerpts = append(a.Excerpts, x.run()...)
 				shown[f], room, total = true, room-x.written, total-min(x.covered, sort.lines(f))
 			}
@@ -78,12 +83,13 @@ func isManifest(r *report.Report, f *report.File) bool {
 		name == "package.json" || slices.ContainsFunc(r.Metadata.New, declares))
 }
 
-// isRoutine reports whether data is the kind that nobody decides an upgrade on: settings of tools, lock files and translations.
+// isRoutine reports whether data is the kind that nobody decides an upgrade on: settings of tools, lock files
+// and translations.
 func isRoutine(r *report.Report, f *report.File) bool {
 	name := "/" + strings.ToLower(f.Path())
-	return isManifest(r, f) || isNativeListing(f) || strings.Contains(name, "/.") || strings.Contains(path.Base(name), "lock") ||
+	return isManifest(r, f) || isNativeListing(f) || strings.Contains(path.Base(name), "lock") ||
 		token.HasAnySuffix(name, ".po", ".pot", ".mo", ".xlf", ".ftl", ".sum", ".map", ".tsbuildinfo") ||
-		strings.Contains(name, "/locale") || strings.Contains(name, "/i18n/")
+		token.ContainsAny(name, "/.", "/locale", "/i18n/")
 }
 
 // An excerpter writes the edits of one file that have code to read, each with a line before and after it.
@@ -91,6 +97,8 @@ type excerpter struct {
 	file *report.File
 	kind report.Kind // of the lines
 	room int         // lines
+	// isSample has it pass over a file's imports, show the start of many edits, and put mere deletions last.
+	isSample bool
 
 	pieces           []Excerpt
 	rows             int // of the last piece
@@ -99,6 +107,16 @@ type excerpter struct {
 }
 
 func (x *excerpter) run() []Excerpt {
+	if x.isSample {
+		x.pass(func(edit lines.Edit) bool { return edit.New.Len() > 0 && !x.isPreamble(edit) })
+		x.pass(func(edit lines.Edit) bool { return edit.New.Len() == 0 && !x.isPreamble(edit) })
+	} else {
+		x.pass(func(lines.Edit) bool { return true })
+	}
+	return x.pieces
+}
+
+func (x *excerpter) pass(takes func(lines.Edit) bool) {
 	new, next := x.file.Lines(diff.New), -1 // next is the first new line that is not written yet
 	context := func(end int) {
 		for ; next < min(end, new.Len()); next++ {
@@ -107,7 +125,7 @@ func (x *excerpter) run() []Excerpt {
 	}
 	for i, edit := range x.file.Edits {
 		code := [2][]int{x.codeLines(diff.Old, edit), x.codeLines(diff.New, edit)}
-		if len(code[diff.Old])+len(code[diff.New]) == 0 {
+		if len(code[diff.Old])+len(code[diff.New]) == 0 || !takes(edit) {
 			continue
 		} else if x.written >= x.room {
 			break
@@ -123,14 +141,24 @@ func (x *excerpter) run() []Excerpt {
 		}
 		// What is new matters more, so what is gone gets a third of the room if there is too little.
 		spare := x.room - x.written
-		x.side(diff.Old, edit, code[diff.Old], max(spare-len(code[diff.New]), spare/3, shortEdit), from)
-		x.side(diff.New, edit, code[diff.New], max(x.room-x.written, shortEdit), from)
+		gone := max(spare-len(code[diff.New]), spare/3, shortEdit)
+		if x.isSample {
+			gone, spare = min(gone, sampleGone), min(spare, max(sampleNew, x.room/len(x.file.Edits)))
+		}
+		x.side(diff.Old, edit, code[diff.Old], gone, from)
+		x.side(diff.New, edit, code[diff.New], max(min(spare, x.room-x.written), shortEdit), from)
 		next = edit.New.End
 		if i+1 == len(x.file.Edits) || x.file.Edits[i+1].New.Start > next {
 			context(next + 1)
 		}
 	}
-	return x.pieces
+}
+
+// isPreamble reports whether an edit ends before the first of the file's changed declarations.
+func (x *excerpter) isPreamble(edit lines.Edit) bool {
+	return len(x.file.Declarations) > 0 && !slices.ContainsFunc(x.file.Declarations, func(d outline.Declaration) bool {
+		return d.Line <= diff.Place{Side: d.Side}.On().Of(edit).End
+	})
 }
 
 // side writes one side of an edit: up to most of its code, and a count of each run that is left out.
@@ -152,7 +180,8 @@ func (x *excerpter) side(side diff.Side, edit lines.Edit, code []int, most, from
 		if most == 0 {
 			break
 		}
-		if line > all.Start && line+1 < all.End && isBlob(text.Line(line)) && isBlob(text.Line(line-1)) && isBlob(text.Line(line+1)) {
+		isInner := line > all.Start && line+1 < all.End
+		if isInner && isBlob(text.Line(line)) && isBlob(text.Line(line-1)) && isBlob(text.Line(line+1)) {
 			blob++
 			continue
 		}

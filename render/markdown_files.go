@@ -30,7 +30,7 @@ func (a *Abstract) addFiles(r *report.Report, shown map[*report.File]bool) {
 		}
 	}
 	// Short logic speaks for itself.
-	if a.MoreLines > 0 || r.Lines.Logic() > excerptPerFile {
+	if a.MoreLines > 0 {
 		slices.SortStableFunc(logic, func(a, b *report.File) int { return b.CodeByKind.Logic - a.CodeByKind.Logic })
 		for i, f := range logic {
 			if i < abstractFiles {
@@ -47,7 +47,7 @@ func (a *Abstract) addFiles(r *report.Report, shown map[*report.File]bool) {
 		}
 	}
 	if rest != nil {
-		a.Files = slices.Insert(a.Files, 0, strings.Join(rest, ". "))
+		a.Files = slices.Insert(a.Files, min(len(a.Files), 2), strings.Join(rest, ". "))
 	}
 }
 

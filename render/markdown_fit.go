@@ -92,7 +92,9 @@ func (p *part) fit(room int) (text string, leftOut []string) {
 			list.full, list.missing, missing[list.noun] = true, list.missing+leaf.amount, missing[list.noun]+leaf.amount
 			continue
 		}
-		room -= cost
+		if room -= cost; list.noun != "" && list.missing == 0 && leaf == list.children[len(list.children)-1] {
+			room += remarkSize
+		}
 		for at := leaf; at != nil; at = at.parent {
 			at.written = true
 		}

@@ -67,7 +67,7 @@ func breakingCell(pair *Entry) string {
 			cell = "**" + Number(i.Used) + " in your code**, of " + cell
 		}
 		if i.Within != "" {
-			cell += ", in a " + i.Within
+			cell += ", in a " + i.Within + " release"
 		}
 		return cell
 	case !i.Read:
@@ -91,9 +91,9 @@ func (a account) breaks() {
 		list.share(2*usualWeight, b.Deprecated.Count, "- Newly deprecated: "+b.Deprecated.String()+"\n")
 	}
 	for _, note := range b.Notes {
-		list.share(usualWeight, 0, "- "+sentence(note)+"\n")
+		list.share(asideWeight, 0, "- "+sentence(note)+"\n")
 	}
 	if more := a.Breaks.Notes - len(b.Notes); more > 0 {
-		list.share(usualWeight, 0, "- "+Count(more, "more part")+" could not be read\n")
+		list.share(asideWeight, 0, "- "+Count(more, "more part")+" could not be read\n")
 	}
 }

@@ -74,8 +74,8 @@ func (a account) metadata() {
 		label string
 		Names
 	}{{"Pinned to the same version", m.Siblings}, {"Dev dependencies", m.Development}, {"Other scripts", m.Scripts}} {
-		if group.Count > 0 {
-			list.share(usualWeight, group.Count, "- "+group.label+": "+group.String()+"\n")
+		if group.Count > 0 && (a.alone || !isNothing(a.From)) {
+			list.share(usualWeight, 1, "- "+group.label+": "+group.String()+"\n")
 		}
 	}
 	if a.alone && len(list.children) == 0 {

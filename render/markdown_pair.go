@@ -14,9 +14,11 @@ import (
 
 // How much room a list gets beside the others, once there is too little for all.
 const (
-	usualWeight  = 2
-	signalWeight = 6
-	logicWeight  = 6
+	asideWeight  = 1
+	usualWeight  = 3
+	signalWeight = 10
+	wholeWeight  = 15 // of logic that can be shown whole, after which nothing is left to read
+	shortLogic   = 30 // lines, which get room before all else that is shared
 )
 
 // An account is the details of one row, as they are written.
@@ -63,7 +65,7 @@ func (a account) facts() {
 	facts := a.section.list("\n", "", "note")
 	add := func(text string) {
 		if text != "" {
-			facts.share(signalWeight, 1, "- "+text+"\n")
+			facts.share(wholeWeight, 1, "- "+text+"\n")
 		}
 	}
 	add(ledger(a.Entry))
@@ -91,7 +93,7 @@ func (a account) facts() {
 	}
 	if len(a.members) > 1 {
 		var others []string
-		for _, member := range a.members[1:min(len(a.members), 60)] {
+		for _, member := range a.members[1:min(len(a.members), 30)] {
 			others = append(others, linkTo(codeSpan(clip(member.Package.Name, 0)), a.digest.link(member)))
 		}
 		add("This is " + codeSpan(clip(a.Package.Name, 0)) + ". With the same changes, and any binaries of their own: " +
@@ -204,6 +206,9 @@ func signalLine(s signal.Signal, evidence string) string {
 
 func (a account) changelog() {
 	log := a.Abstract.Changelog
+	if isNothing(a.From) && !a.alone { // a whole history is no news
+		return
+	}
 	list := a.list("Changelog", "changelog line").fenced("text", log.Lines)
 	list.missing = log.More
 	for _, line := range log.Lines {
@@ -215,14 +220,18 @@ func (a account) edits() {
 	list := a.list("Repeated edits", "repeated edit")
 	list.missing = a.Abstract.MoreEdits
 	for _, edit := range a.Abstract.Edits {
-		list.share(usualWeight, 1, fmt.Sprintf("- %s (%s)\n", codeSpan(edit.Summary), Count(edit.Lines, "line")))
+		list.share(asideWeight, 1, fmt.Sprintf("- %s (%s)\n", codeSpan(edit.Summary), Count(edit.Lines, "line")))
 	}
 }
 
 func (a account) files() {
 	list := a.list("Files", "file")
+	weight := asideWeight
+	if a.Abstract.MoreLines > 0 { // then the changed declarations tell more than any excerpt
+		weight = 2 * usualWeight
+	}
 	for _, group := range a.Abstract.Files {
-		list.share(usualWeight, 1, "- "+group+"\n")
+		list.share(weight, 1, "- "+group+"\n")
 	}
 }
 
@@ -232,9 +241,14 @@ func (a account) logic() {
 		texts = append(texts, e.Diff)
 	}
 	list := a.list(cmp.Or(a.Abstract.ExcerptsOf, "Logic"), "line").fenced("diff", texts)
-	list.missing = a.Abstract.MoreLines
+	weight := wholeWeight
+	if list.missing = a.Abstract.MoreLines; list.missing > 0 {
+		weight = 2 * usualWeight
+	} else if logic := a.AllLines().Logic(); 0 < logic && logic <= shortLogic {
+		weight *= 3
+	}
 	for _, e := range a.Abstract.Excerpts {
-		list.share(logicWeight, e.Lines, e.Diff)
+		list.share(weight, e.Lines, e.Diff)
 	}
 }
 

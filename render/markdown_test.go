@@ -154,6 +154,16 @@ func TestMarkdownShowsTheEndsOfACertificate(t *testing.T) {
 	wantInOrder(t, markdownOf(t, upgrade(pair)), "+# Label: New Root\n", "+… 28 lines\n", "+-----END-----")
 }
 
+func TestMarkdownSamplesWhatIsNewFirst(t *testing.T) {
+	var gone strings.Builder
+	for i := range 200 {
+		fmt.Fprintf(&gone, "step%d();\n", i)
+	}
+	pair := abstractOf(t, "demo", files{"a.js": gone.String() + "one();\ntwo();\nthree();\n"},
+		files{"a.js": "one();\ntwo();\nthree();\nadded();\n"})
+	wantInOrder(t, markdownOf(t, upgrade(pair)), "+added();", "-step0();", "-… 197 lines", "_Left out: 197 more lines._")
+}
+
 func long(t *testing.T, name string) Entry {
 	var code strings.Builder
 	for i := range 200 {

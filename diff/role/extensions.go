@@ -49,6 +49,9 @@ var fileTypes = sync.OnceValue(func() map[string]fileType {
 		".d.ts .d.mts .d.cts":         {lexed: token.TypeScript, role: Types},
 		".rbs .rbi .js.flow py.typed": {role: Types},
 
+		".eslintrc .babelrc .prettierrc .swcrc .jshintrc .nycrc .c8rc .taprc .nvmrc": {role: Data},
+		".eslintignore .prettierignore .dockerignore .browserslistrc .mailmap":       {role: Data},
+
 		".ipynb":            {lexed: token.JSON},
 		".json .jsonc .map": {lexed: token.JSON, role: Data},
 		".yaml .yml":        {lexed: token.YAML, role: Data},

@@ -116,7 +116,9 @@ func (s *scanner) namesHost(host string, start, end int) bool {
 		likely = true
 	}
 	if endsInScheme(lead) {
-		isWeb := len(ending) > 1 && token.ContainsAny(lead, "http", "ws", "ftp")
+		// No host starts with a dot. Go's programs keep "http://" and the next string with nothing between.
+		runsOn := s.Text[start] == '.' && strings.HasSuffix(lead, "//")
+		isWeb := len(ending) > 1 && !runsOn && token.ContainsAny(lead, "http", "ws", "ftp")
 		return (likely || isWeb) && !token.ContainsAny(lead, namingWords...) && (span.Kind != token.String || !s.inSentence(start))
 	}
 	if !likely {

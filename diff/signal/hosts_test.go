@@ -23,6 +23,7 @@ func TestHosts(t *testing.T) {
 		"js": {
 			"// https://stats.example", "fail('See https://stats.example for help')", "fail('Read more at ' +\n  'https://stats.example')", "require('socket.io')",
 			"log('logger.info')", "a = b / window.top", "get('http://localhost:80')", "get('https://example.com')", "ns = 'http://www.w3.org/2000/svg'", "open('setup.sh')",
+			"strings = 'http://.pnp.jsbaseUrl'",
 		},
 		"py":   {"'''https://stats.example'''"},
 		"go":   {"import \"stats.example/a/b\""},
