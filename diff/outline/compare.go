@@ -191,12 +191,20 @@ func (b binding) isBorrowedBy(owners []*decl) bool {
 	return d.target != nil || d.owner == nil && !slices.Contains(owners, d.parent)
 }
 
+// isOfValue tells a member of the class or function that a script exports as a whole from an export of its own.
+// Users get to the first through any variable.
+func (b binding) isOfValue() bool {
+	return slices.ContainsFunc(b.decls, func(d *decl) bool { return d.owner != nil || d.parent != nil && d.parent.kind == class })
+}
+
 func (w *walk) compareMember(owner stop, scopes [2]*scope, name string) {
 	old, new := scopes[diff.Old].names[name], scopes[diff.New].names[name]
 	s := stop{route: &route{name: owner.name, word: owner.word, parent: owner.route, imported: owner.imported}}
 	if s.inModule = owner.inModule; name != "" {
 		s.name, s.word = owner.name+w.separator+name, name
-		s.inModule = slices.ContainsFunc(owner.decls[diff.Old], func(d *decl) bool { return d.kind == module })
+		s.inModule = slices.ContainsFunc(owner.decls[diff.Old], func(d *decl) bool {
+			return d.kind == module && (d.target == nil || owner.parent == nil && !old.isOfValue() && !new.isOfValue())
+		})
 	}
 	for side, b := range [...]binding{old, new} {
 		if b.access > private {

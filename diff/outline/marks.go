@@ -1,10 +1,12 @@
 package outline
 
 import (
+	"slices"
 	"strings"
 
 	"diffpress/diff"
 	"diffpress/diff/lines"
+	"diffpress/diff/token"
 )
 
 // A Part is a stretch of a signature.
@@ -13,36 +15,119 @@ type Part struct {
 	Differs bool
 }
 
-// Marked cuts both signatures into what they share and what they do not. It shortens long shared
-// stretches to their ends, so that one parameter among twenty stands out. A side without one has no parts.
+// longSignature is the size past which runs of parameters that stay give way to "…".
+const longSignature = 100
+
+// Marked cuts both signatures into what they share and what they do not. Parameters are paired by name
+// first, since a list of them is too repetitive for a diff of its words. A side without a signature has no parts.
 func (e *Entry) Marked() (parts [2][]Part) {
 	texts := [...]string{e.Old, e.New}
+	old, new := cutSignature(e.Old), cutSignature(e.New)
+	if old == nil || new == nil || e.Old == e.New {
+		return markWords(texts)
+	}
+	marked := markItems([2][]string{old, new})
+	for _, side := range diff.Sides {
+		parts[side] = joinItems(marked[side], len(texts[side]) > longSignature)
+	}
+	return parts
+}
+
+func markWords(texts [2]string) (parts [2][]Part) {
 	var edits []lines.Edit
-	if e.Old != "" && e.New != "" && e.Old != e.New {
-		edits = new(diff.WordDiffer).Diff(e.Old, e.New)
+	if before, after := texts[diff.Old], texts[diff.New]; before != "" && after != "" && before != after {
+		edits = new(diff.WordDiffer).Diff(before, after)
 	}
 	for _, side := range diff.Sides {
 		text, at := texts[side], 0
 		for _, edit := range edits {
 			r := side.Of(edit)
-			parts[side] = append(parts[side], Part{Text: shortened(text[at:r.Start])}, Part{text[r.Start:r.End], true})
+			parts[side] = append(parts[side], Part{Text: text[at:r.Start]}, Part{text[r.Start:r.End], true})
 			at = r.End
 		}
 		if at < len(text) {
-			parts[side] = append(parts[side], Part{Text: shortened(text[at:])})
+			parts[side] = append(parts[side], Part{Text: text[at:]})
 		}
 	}
 	return parts
 }
 
-func shortened(shared string) string {
-	const kept = 40 // bytes at each end, and on to a comma
-	if len(shared) < 3*kept || strings.Contains(shared, "\n") {
-		return shared
+// cutSignature returns what stands before the parameters, each of them, and the rest.
+// It returns nil for anything but one signature with a list.
+func cutSignature(text string) (items []string) {
+	start := strings.IndexByte(text, '(') + 1
+	if start == 0 || strings.Contains(text, "\n") {
+		return nil
 	}
-	head, tail := strings.Index(shared[kept/2:], ", "), strings.LastIndex(shared[:len(shared)-kept/2], ", ")
-	if head < 0 || tail < head+kept {
-		return shared
+	items = []string{text[:start]}
+	for at, depth := start, 0; at < len(text); at++ {
+		switch b := text[at]; {
+		case b == ')' && depth == 0:
+			if start < at {
+				items = append(items, text[start:at])
+			}
+			return append(items, text[at:])
+		case depth == 0 && strings.HasPrefix(text[at:], ", "):
+			items, start = append(items, text[start:at]), at+2
+		case b == '<':
+			depth++
+		case b == '>' && text[at-1] != '-' && text[at-1] != '=':
+			depth--
+		default:
+			depth += token.BracketStep(b)
+		}
 	}
-	return shared[:kept/2+head] + ", …" + shared[tail:]
+	return nil
+}
+
+// markItems gives the parts of each item. One that comes or goes differs as a whole, and one that moves by its name.
+func markItems(items [2][]string) (marked [2][][]Part) {
+	var names [2][]string
+	for side, list := range items {
+		for _, item := range list {
+			names[side] = append(names[side], item[:strings.IndexAny(item+" ", " :=?")])
+		}
+		names[side][0], names[side][len(list)-1] = "(", ")"
+	}
+	pairUpTo := func(end int) {
+		for len(marked[diff.Old]) < end {
+			both := markWords([2]string{items[diff.Old][len(marked[diff.Old])], items[diff.New][len(marked[diff.New])]})
+			for side, parts := range both {
+				marked[side] = append(marked[side], parts)
+			}
+		}
+	}
+	for _, edit := range new(lines.Differ).Items(names[diff.Old], names[diff.New]) {
+		pairUpTo(edit.Old.Start)
+		for _, side := range diff.Sides {
+			for i := side.Of(edit).Start; i < side.Of(edit).End; i++ {
+				item, size := items[side][i], len(items[side][i])
+				if slices.Contains(items[1-side], item) {
+					size = len(names[side][i])
+				}
+				marked[side] = append(marked[side], []Part{{item[:size], true}, {Text: item[size:]}})
+			}
+		}
+	}
+	pairUpTo(len(items[diff.Old]))
+	return marked
+}
+
+// joinItems puts a signature together again.
+func joinItems(items [][]Part, shortens bool) (parts []Part) {
+	stays := func(i int) bool {
+		return i > 0 && i < len(items)-1 && !slices.ContainsFunc(items[i], func(p Part) bool { return p.Differs })
+	}
+	for i, item := range items {
+		if shortens && stays(i) && stays(i-1) {
+			continue
+		} else if shortens && stays(i) && stays(i+1) {
+			item = []Part{{Text: "…"}}
+		}
+		if i > 1 && i < len(items)-1 {
+			parts = append(parts, Part{Text: ", "})
+		}
+		parts = append(parts, item...)
+	}
+	return parts
 }

@@ -43,6 +43,9 @@ type Entry struct {
 	OldPlace diff.Place   `json:"old_at,omitzero"`   // of a name that is changed
 	UsedAt   []diff.Place `json:"used_at,omitempty"` // in the user's own files
 
+	// PassedAt has, for each removed parameter, where one of those uses passes it by name.
+	PassedAt map[string][]diff.Place `json:"passed_at,omitempty"`
+
 	route *route
 }
 

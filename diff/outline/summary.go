@@ -8,6 +8,7 @@ import (
 
 	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
+	"diffpress/diff"
 )
 
 // Counts is what an index or a summary says of an interface.
@@ -83,6 +84,8 @@ type Group struct {
 	Object  string // likewise
 	Entries []*Entry
 	Used    int // entries that the user's code uses
+
+	PassedAt []diff.Place // where that code passes the removed parameter by name
 }
 
 // Groups gathers the breaking entries by their parameter or else their owner, so that one with
@@ -111,9 +114,17 @@ func (i *Interface) Groups() (groups []Group) {
 		groups = append(groups, newGroup(key.Reason, key.owner, members[key]))
 	}
 	slices.SortStableFunc(groups, func(a, b Group) int {
-		return cmp.Or(cmp.Compare(min(b.Used, 1), min(a.Used, 1)), cmp.Compare(len(b.Entries), len(a.Entries)))
+		return cmp.Or(cmp.Compare(b.urgency(), a.urgency()), cmp.Compare(len(b.Entries), len(a.Entries)))
 	})
 	return groups
+}
+
+// urgency puts what surely fails in the user's code before a call that may not mind the change.
+func (g Group) urgency() int {
+	if g.PassedAt != nil || g.Used > 0 && g.Entries[0].Change == Removed {
+		return 2
+	}
+	return min(g.Used, 1)
 }
 
 func (r *route) owner() string {
@@ -136,6 +147,7 @@ func newGroup(reason Reason, owner string, entries []*Entry) Group {
 	g := Group{Subject: reason.Parameter, Text: wording[0], Entries: entries}
 	for _, e := range entries {
 		g.Used += min(1, len(e.UsedAt))
+		g.PassedAt = append(g.PassedAt, e.PassedAt[reason.Parameter]...)
 	}
 	switch count := strconv.Itoa(len(entries)); {
 	case reason.Parameter != "" && len(entries) == 1:

@@ -60,17 +60,41 @@ func TestOnlyACompatibleStepIsNamed(t *testing.T) {
 	}
 }
 
-func TestMarksKeepTheDifferenceAndShortenTheRest(t *testing.T) {
-	same := strings.Repeat("parameter=None, ", 12)
-	e := outline.Entry{Old: "f(" + same + "proxies=None, last)", New: "f(" + same + "last)"}
-	var marked, shown string
-	for _, part := range e.Marked()[diff.Old] {
-		if shown += part.Text; part.Differs {
-			marked += part.Text
+func TestMarksPairParametersAndShortenTheRest(t *testing.T) {
+	same := strings.Repeat("kept: Map[str, int] = None, ", 4)
+	for _, c := range [][4]string{
+		{"f(a: T = None, b: T = None, c: U = None)", "f(a: T = None, c: V = None)",
+			"f(a: T = None, «b: T = None», c: «U» = None)", "f(a: T = None, c: «V» = None)"},
+		{"f(" + same + "proxies=None, last)", "f(" + same + "last)", "f(…, «proxies=None», last)", "f(…)"},
+		{"f(a=1, b=2, c=3)", "f(c=3, a=1, b=2)", "f(a=1, b=2, «c»=3)", "f(«c»=3, a=1, b=2)"},
+		{"f() -> u32", "f(m: Map<K, V>) -> u64", "f() -> «u32»", "f(«m: Map<K, V>») -> «u64»"},
+		{"size: int", "size: long", "size: «int»", "size: «long»"},
+		{"gone(a, b)", "", "gone(a, b)", ""},
+	} {
+		for side, parts := range (&outline.Entry{Old: c[0], New: c[1]}).Marked() {
+			var got string
+			for _, part := range parts {
+				if part.Differs {
+					part.Text = "«" + part.Text + "»"
+				}
+				got += part.Text
+			}
+			if got != c[2+side] {
+				t.Errorf("got %s, want %s", got, c[2+side])
+			}
 		}
 	}
-	if !strings.Contains(marked, "proxies") || strings.Contains(marked, "parameter") || len(shown) > len(e.Old)/2 {
-		t.Errorf("marked %q in %q", marked, shown)
+}
+
+func TestAParameterThatIsPassedComesFirst(t *testing.T) {
+	found := findPython("def a(*, cert=0, proxies=0): ...\ndef b(*, cert=0): ...\n", "def a(): ...\ndef b(): ...\n")
+	found.FindUses(treeOf("app.py", "import demo\ndemo.a(f(cert=1), cert == 1)\ndemo.a(\n  proxies=1)\n").Files)
+	groups := found.Groups()
+	if g := groups[0]; g.Subject != "proxies" || !slices.Equal(g.PassedAt, []diff.Place{{Path: "app.py", Line: 4}}) {
+		t.Errorf("the first is %+v", g)
+	}
+	if g := groups[1]; g.Used != 1 || g.PassedAt != nil {
+		t.Errorf("the second is %+v", g)
 	}
 }
 

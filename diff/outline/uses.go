@@ -128,7 +128,24 @@ func (u *user) mark(entries []*Entry) {
 		for _, e := range byWord[word] {
 			if u.uses(e, p, before, isMember) {
 				add(e, p.Start)
+				u.markPassed(e, p, text)
 			}
+		}
+	}
+}
+
+// markPassed looks for the entry's removed parameters among the keywords of a call to it.
+func (u *user) markPassed(e *Entry, callee token.Piece, text lines.Text) {
+	if !u.language.named || e.Change != Changed || !u.cursor().Next(callee).Is("(") {
+		return
+	}
+	for _, argument := range u.list(u.next(callee.End, len(u.Text))) {
+		name := argument[0]
+		if argument.at(1).Is("=") && slices.Contains(e.Reasons, Reason{ParameterRemoved, name.Text}) {
+			if e.PassedAt == nil {
+				e.PassedAt = map[string][]diff.Place{}
+			}
+			e.PassedAt[name.Text] = append(e.PassedAt[name.Text], diff.Place{Path: u.Path, Line: text.LineAt(name.Start) + 1})
 		}
 	}
 }

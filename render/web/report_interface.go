@@ -14,6 +14,7 @@ import (
 const (
 	openBreaks       = 6    // rows
 	openSignatures   = 2    // rows that start with an example shown
+	namesInRow       = 4    // while it is closed
 	mostBreaks       = 200  // rows
 	mostSignatures   = 400  // on the page
 	mostNames        = 500  // in one list
@@ -35,7 +36,9 @@ type interfaceView struct {
 // An interfaceRow is like breaking changes.
 type interfaceRow struct {
 	Subject, Text, Object string
+	Names                 shortList[string] // of several entries, without what they have in common
 	UsedAt                shortList[sheet.Link]
+	Use                   string // "used", "called" or "passed"
 	Open                  bool
 	interfaceList
 }
@@ -78,14 +81,8 @@ func interfaceSection(f *reportFiles) any {
 	var rows []interfaceRow
 	groups := found.Groups()
 	for i, g := range groups[:min(len(groups), mostBreaks)] {
-		row := interfaceRow{Subject: render.Visible(g.Subject), Text: g.Text, Object: render.Visible(g.Object)}
-		var places []diff.Place
-		for _, e := range g.Entries {
-			v.add(&row.interfaceList, e)
-			places = append(places, e.UsedAt...)
-		}
-		row.UsedAt, row.Open = ownLinks(places), i < openSignatures && g.Entries[0].Change == outline.Changed
-		if row.Open {
+		row := v.newRow(g)
+		if row.Open = i < openSignatures && g.Entries[0].Change == outline.Changed; row.Open {
 			row.first = 1
 		}
 		rows = append(rows, row)
@@ -104,6 +101,27 @@ func interfaceSection(f *reportFiles) any {
 		}
 	}
 	return v.conclude()
+}
+
+func (v *interfaceView) newRow(g outline.Group) interfaceRow {
+	row := interfaceRow{Subject: render.Visible(g.Subject), Text: g.Text, Object: render.Visible(g.Object), Use: "used"}
+	var places []diff.Place
+	var names []string
+	for _, e := range g.Entries {
+		v.add(&row.interfaceList, e)
+		places = append(places, e.UsedAt...)
+		names = append(names, render.Visible(strings.TrimLeft(strings.TrimPrefix(e.Name, g.Object), ".:")))
+	}
+	if len(names) > 1 {
+		row.Names = shorten(names, namesInRow, namesInRow)
+	}
+	if g.PassedAt != nil {
+		places, row.Use = g.PassedAt, "passed"
+	} else if g.Entries[0].Reasons[0].Parameter != "" {
+		row.Use = "called"
+	}
+	row.UsedAt = ownLinks(places)
+	return row
 }
 
 // conclude gives the line for the first screen, and the view if there is more to say.
@@ -144,7 +162,8 @@ func (v *interfaceView) add(list *interfaceList, e *outline.Entry) {
 		Name: render.Visible(e.Name), Kind: e.Kind, Href: v.files.link(e.Place).Href(),
 		Deprecated: e.Deprecated, UsedAt: ownLinks(e.UsedAt),
 	}
-	if v.room > 0 && (e.Breaking || e.Change == outline.Changed) {
+	saysMore := e.New != "" || !strings.HasSuffix(e.Name, e.Old) // than the name does
+	if v.room > 0 && saysMore && (e.Breaking || e.Change == outline.Changed) {
 		v.room--
 		for side, parts := range e.Marked() {
 			for i := range parts {
