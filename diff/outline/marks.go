@@ -15,7 +15,7 @@ type Part struct {
 	Differs bool
 }
 
-// longSignature is the size past which runs of parameters that stay give way to "…".
+// longSignature is the size past which the parameters that stay give way to "…".
 const longSignature = 100
 
 // Marked cuts both signatures into what they share and what they do not. Parameters are paired by name
@@ -28,7 +28,7 @@ func (e *Entry) Marked() (parts [2][]Part) {
 	}
 	marked := markItems([2][]string{old, new})
 	for _, side := range diff.Sides {
-		parts[side] = joinItems(marked[side], len(texts[side]) > longSignature)
+		parts[side] = joinItems(marked[side], max(len(e.Old), len(e.New)) > longSignature)
 	}
 	return parts
 }
@@ -121,7 +121,7 @@ func joinItems(items [][]Part, shortens bool) (parts []Part) {
 	for i, item := range items {
 		if shortens && stays(i) && stays(i-1) {
 			continue
-		} else if shortens && stays(i) && stays(i+1) {
+		} else if shortens && stays(i) {
 			item = []Part{{Text: "…"}}
 		}
 		if i > 1 && i < len(items)-1 {

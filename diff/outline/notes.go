@@ -51,13 +51,28 @@ func (n *notes) sentences(first []string) []string {
 		if len(names) == 0 {
 			rest = append(rest, "Not read: "+what+".")
 			continue
-		} else if len(names) > namesInOneNote {
-			names = append(names[:namesInOneNote], fmt.Sprintf("and %d more", len(names)-namesInOneNote))
 		}
-		all = append(all, fmt.Sprintf("Possibly removed: %s. That depends on %s.", strings.Join(names, ", "), what))
+		all = append(all, fmt.Sprintf("Possibly removed: %s. That depends on %s.", listNames(names), what))
 	}
 	if all = append(all, rest...); len(all) > mostNotes+1 {
 		all = append(all[:mostNotes], fmt.Sprintf("%d more parts were not read.", len(all)-mostNotes))
 	}
 	return all
+}
+
+// listNames gives the first few names, and an owner only once for those that follow each other.
+func listNames(names []string) string {
+	var shown []string
+	last := ""
+	for _, name := range slices.Sorted(slices.Values(names))[:min(len(names), namesInOneNote)] {
+		owner := name[:strings.LastIndexAny(name, ".:")+1]
+		if owner == last {
+			name = name[len(owner):]
+		}
+		shown, last = append(shown, name), owner
+	}
+	if len(names) > len(shown) {
+		shown = append(shown, fmt.Sprintf("and %d more", len(names)-len(shown)))
+	}
+	return strings.Join(shown, ", ")
 }

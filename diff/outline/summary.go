@@ -144,6 +144,9 @@ func newGroup(reason Reason, owner string, entries []*Entry) Group {
 		ParameterRequired: {"now required by"},
 		ParameterMoved:    {"has moved in"},
 	}[reason.Kind]
+	slices.SortStableFunc(entries, func(a, b *Entry) int {
+		return cmp.Compare(len(b.PassedAt[reason.Parameter]), len(a.PassedAt[reason.Parameter]))
+	})
 	g := Group{Subject: reason.Parameter, Text: wording[0], Entries: entries}
 	for _, e := range entries {
 		g.Used += min(1, len(e.UsedAt))

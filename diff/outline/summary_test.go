@@ -65,7 +65,7 @@ func TestMarksPairParametersAndShortenTheRest(t *testing.T) {
 	for _, c := range [][4]string{
 		{"f(a: T = None, b: T = None, c: U = None)", "f(a: T = None, c: V = None)",
 			"f(a: T = None, «b: T = None», c: «U» = None)", "f(a: T = None, c: «V» = None)"},
-		{"f(" + same + "proxies=None, last)", "f(" + same + "last)", "f(…, «proxies=None», last)", "f(…)"},
+		{"f(" + same + "proxies=None, last)", "f(" + same + "last)", "f(…, «proxies=None», …)", "f(…)"},
 		{"f(a=1, b=2, c=3)", "f(c=3, a=1, b=2)", "f(a=1, b=2, «c»=3)", "f(«c»=3, a=1, b=2)"},
 		{"f() -> u32", "f(m: Map<K, V>) -> u64", "f() -> «u32»", "f(«m: Map<K, V>») -> «u64»"},
 		{"size: int", "size: long", "size: «int»", "size: «long»"},

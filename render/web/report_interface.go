@@ -14,6 +14,7 @@ import (
 const (
 	openBreaks       = 6    // rows
 	openSignatures   = 2    // rows that start with an example shown
+	openNotes        = 2    // sentences
 	namesInRow       = 4    // while it is closed
 	mostBreaks       = 200  // rows
 	mostSignatures   = 400  // on the page
@@ -27,7 +28,7 @@ type interfaceView struct {
 	Breaks                shortList[interfaceRow]
 	Deprecations, Changes interfaceList
 	Additions             interfaceList
-	Notes                 []string
+	Notes                 shortList[string]
 
 	files *reportFiles
 	room  int // for signatures
@@ -75,9 +76,11 @@ func interfaceSection(f *reportFiles) any {
 	}
 	found := &f.report.Interface
 	v := &interfaceView{Counts: f.report.Breaks, files: f, room: mostSignatures}
+	var notes []string
 	for _, note := range found.Notes {
-		v.Notes = append(v.Notes, render.Visible(note))
+		notes = append(notes, render.Visible(note))
 	}
+	v.Notes = shorten(notes, openNotes, len(notes))
 	var rows []interfaceRow
 	groups := found.Groups()
 	for i, g := range groups[:min(len(groups), mostBreaks)] {
@@ -138,7 +141,7 @@ func (v *interfaceView) conclude() any {
 	} else if v.Breaking > 0 {
 		a.Class = "notice"
 	}
-	hasMore := len(v.files.report.Interface.Entries)+len(v.Notes) > 0
+	hasMore := len(v.files.report.Interface.Entries)+v.Notes.Count > 0
 	if !hasMore {
 		a.Href = ""
 	}
