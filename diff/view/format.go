@@ -53,7 +53,7 @@ var formats = []Format{
 		return extension == ".pyc" && len(head) >= 4 && head[2:4] == "\r\n"
 	}},
 	{Name: "gettext catalog", View: Catalog, list: listCatalog, match: magic("\xde\x12\x04\x95", "\x95\x04\x12\xde")},
-	{Name: "PNG", View: Image, list: listImage("PNG", measurePNG), match: magic("\x89PNG\r\n\x1a\n")},
+	{Name: "PNG", View: Image, list: listImage("PNG", measurePNG), match: magic("\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR")},
 	{Name: "JPEG", View: Image, list: listImage("JPEG", measureJPEG), match: magic("\xff\xd8\xff")},
 	{Name: "GIF", View: Image, list: listImage("GIF", measureGIF), match: magic("GIF87a", "GIF89a")},
 	{Name: "WebP", View: Image, list: listImage("WebP", measureWebP), match: func(head, _ string) bool {
