@@ -38,7 +38,7 @@ pairs:
     origin: {repository: samples/harbour-sdk.git}    # compare with its commit; needs git
     notes: >
       The changelog says that the client was only regenerated.
-      **Three changes** do something else.
+      **Four changes** do something else.
 
   - from: samples/harbour-cli-0.9.0
     to: samples/harbour-cli-1.0.0

@@ -71,7 +71,8 @@ func sixtySites(t testing.TB) *report.Report {
 func crowded(t testing.TB) *report.Report {
 	const folder = "a/folder/that/lies/deep/in/the/package/"
 	old := map[string]string{"package.json": `{"name": "demo"}`, "index.js": "exports.gone = 1;\n// one\n"}
-	new := map[string]string{"package.json": `{"name": "demo"}`, "index.js": "exports.kept = 1;\n// two\n"}
+	new := map[string]string{"package.json": `{"name": "demo", "repository": "https://git.example/demo"}`,
+		"index.js": "exports.kept = 1;\n// two\n"}
 	for i := range 5 {
 		old[fmt.Sprintf("%sdeleted%d.js", folder, i)] = fmt.Sprintf("deleted(%d);\n", i)
 		new[fmt.Sprintf("%sadded%d.d.ts", folder, i)] = fmt.Sprintf("type T%d = string;\n", i)
@@ -300,6 +301,8 @@ func getsEveryAnswerAtOnce(r reader) {
 	for _, topic := range []string{"Breaks", "Origin", "Review"} {
 		r.hasOnScreen(".answers dt", topic)
 	}
+	r.sees(".sides dt", "Source")
+	r.Wait(`[...document.querySelectorAll(".sides dt")].every(e => e.offsetHeight < 30)`) // none is broken in two
 	const lineHeight = 34 // Inside and Builds have nothing to say here, but need room
 	r.Wait(fmt.Sprintf(`document.querySelector(".answers").getBoundingClientRect().bottom < 900 - 2 * %d`, lineHeight))
 	r.Emulate("screen", "dark")
