@@ -39,7 +39,26 @@ func compressionOf(head []byte) func(*bufio.Reader) (io.Reader, error) {
 
 func openBzip2(r *bufio.Reader) (io.Reader, error) { return bzip2.NewReader(r), nil }
 
-func openXZ(r *bufio.Reader) (io.Reader, error) { return xz.NewReader(r) }
+// openXZ refuses a stream that is cut in a block's header. The library takes that for a proper
+// end, and then reads on for another stream: so only a cut stream meets the end twice.
+func openXZ(r *bufio.Reader) (io.Reader, error) {
+	decoded, err := xz.NewReader(&singleEnd{stored: r})
+	return io.MultiReader(decoded), err // which does not ask again after the end
+}
+
+type singleEnd struct {
+	stored io.Reader
+	met    bool
+}
+
+func (e *singleEnd) Read(p []byte) (int, error) {
+	if e.met {
+		return 0, io.ErrUnexpectedEOF
+	}
+	n, err := e.stored.Read(p)
+	e.met = err == io.EOF
+	return n, err
+}
 
 // openZstd decodes on the calling goroutine, so there is nothing to close.
 func openZstd(r *bufio.Reader) (io.Reader, error) {

@@ -9,6 +9,7 @@ import (
 	"unsafe"
 
 	"github.com/klauspost/compress/zstd"
+	"github.com/ulikunitz/xz"
 
 	"diffpress/content/tree"
 )
@@ -75,6 +76,18 @@ func TestUnpackAccountsForEveryByte(t *testing.T) {
 	}
 	if got := must(unpack(t, "a.json.gz", gzipWith(gzip.Header{Name: "a.json"}, "{}")+"\x00\x00")); got.Other != "" {
 		t.Errorf("packing is taken for more: %q", got.Other)
+	}
+}
+
+func TestAnXZStreamMustBeWhole(t *testing.T) {
+	whole := through(func(w io.Writer) io.WriteCloser { return must(xz.NewWriter(w)) }, "one")
+	if got, err := unpack(t, "a.xz", whole+"\x00\x00\x00\x00"+whole); err != nil || got.Stream != "oneone" {
+		t.Errorf("two streams read as %q, %v", got.Stream, err)
+	}
+	for size := xz.HeaderLen; size < len(whole); size++ {
+		if got, err := unpack(t, "a.xz", whole[:size]); err == nil {
+			t.Errorf("%d of %d bytes read as %q", size, len(whole), got.Stream)
+		}
 	}
 }
 
