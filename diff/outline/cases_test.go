@@ -12,6 +12,7 @@ import (
 
 	"diffpress/content/tree"
 	"diffpress/diff"
+	"diffpress/diff/meta"
 	"diffpress/diff/outline"
 )
 
@@ -47,6 +48,7 @@ func readCase(archive *txtar.Archive, edit func(string) string) sides {
 func (s sides) describe(part string) string {
 	var out strings.Builder
 	c := diff.Compare(s.old, s.new)
+	c.Follow(meta.Compare(c).Layout)
 	found := outline.Find(c)
 	if found.FindUses(s.own); part == "declarations" {
 		for i, declarations := range found.Declarations {

@@ -35,7 +35,8 @@ func pythonEntries(r, other *release) (entries []entry) {
 		name, m := names[0], r.modules[names[0]]
 		dot := strings.LastIndexByte(name, '.')
 		word := name[dot+1:]
-		isPublic := word[0] != '_' && role.Of(strings.ReplaceAll(name, ".", "/")+".py") != role.Test && word != "tests"
+		isTest := role.Of(strings.ReplaceAll(name, ".", "/")+".py") == role.Test && (m.file == nil || !r.loaded.Has(m.file.Path))
+		isPublic := word[0] != '_' && !isTest
 		if dot < 0 {
 			if isPublic {
 				entries = append(entries, entry{name, name, name, m})

@@ -8,6 +8,7 @@ import (
 	"diffpress/content/document"
 	"diffpress/content/tree"
 	"diffpress/diff"
+	"diffpress/diff/role"
 )
 
 // mostSteps bounds the references followed and the names gathered for one release.
@@ -23,6 +24,7 @@ type release struct {
 	shared   map[string]*file // the unchanged files, which are read once for both sides
 	changed  []*file
 	sources  *release // of a release of class files
+	loaded   role.Loaded
 
 	modules  map[string]*decl  // by name, for languages that name them
 	attached map[*decl][]*decl // members that are declared outside their owner
@@ -52,7 +54,7 @@ func newReleases(c *diff.Comparison, files [][2]*file) (releases [2]*release) {
 		r := &release{
 			Tree: t, side: diff.Side(side), files: map[*tree.File]*file{}, shared: shared, modules: map[string]*decl{},
 			attached: map[*decl][]*decl{}, outer: map[*decl]*decl{}, inner: map[*decl]*decl{}, scopes: map[*decl]*scope{},
-			visiting: map[*decl]bool{}, vague: map[string]bool{},
+			visiting: map[*decl]bool{}, vague: map[string]bool{}, loaded: c.Loaded,
 		}
 		for _, pair := range files {
 			if f := pair[side]; f != nil {

@@ -87,7 +87,7 @@ const largestLexed = 512 << 10
 // References returns the sought files that a file refers to when it runs. The time is linear in its size.
 func (f *Finder) References(from Reference) []Reference {
 	file := f.File(from.Path)
-	text := cmp.Or(file.Text, file.Data)
+	text := strings.TrimPrefix(cmp.Or(file.Text, file.Data), "\ufeff")
 	s := &scan{Finder: f, path: file.Path, folder: path.Dir(file.Path), text: text, language: from.As}
 	s.Cursor = token.NewCursor(text, func() []token.Span {
 		if len(text) > largestLexed {
