@@ -89,7 +89,7 @@ func frontOf(t testing.TB, site Site) map[string]string {
 		t.Fatal(err)
 	}
 	texts := map[string]string{}
-	for _, file := range append(files, renderer.Assets()...) {
+	for _, file := range append(files, must(renderer.Assets())...) {
 		texts[file.Path] = string(file.Data)
 	}
 	return texts

@@ -14,19 +14,19 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/dustin/go-humanize"
 
-	"diffpress/diff/parallel"
 	"diffpress/render"
 )
 
 // A Renderer writes pages with one theme. It can be used from several goroutines.
 type Renderer struct {
 	templates   *template.Template
-	styles      map[string]*Asset // by kind of page
-	scripts     map[string]*Asset
-	images      []Asset // the theme's, which templates may show
+	styles      map[string]*Asset                 // by kind of page
+	scripts     func() (map[string]*Asset, error) // waits until they are shrunk
+	images      []Asset                           // the theme's, which templates may show
 	fingerprint string
 	warnings    []string
 }
@@ -40,10 +40,13 @@ func New(overrides fs.FS) (*Renderer, error) {
 		return nil, err
 	}
 	r.fingerprint = files.digest()
-	if err = r.load(files, minifyScript); err == nil && overrides != nil {
-		err = r.checkShell()
+	if err = r.load(files, minifyScript); overrides == nil {
+		return r, err
 	}
-	return r, err
+	if _, scriptErr := r.scripts(); err != nil || scriptErr != nil {
+		return r, errors.Join(err, scriptErr)
+	}
+	return r, r.checkShell()
 }
 
 // ForOneReport loads as much of the built-in theme as one standalone report needs. Minifying the script would
@@ -63,14 +66,14 @@ func ForOneReport() (*Renderer, error) {
 	return r, r.load(files, trimScript)
 }
 
+// load does not wait for the scripts, which take as long as comparing a small package does.
 func (r *Renderer) load(files themeFiles, shrink func(script string) (string, error)) error {
-	var scriptErr, styleErr, templateErr error
-	parallel.Do(
-		func() { r.scripts, scriptErr = bundleScripts(files, shrink) },
-		func() { r.styles, styleErr = bundleStyles(files) },
-		func() { r.templates, templateErr = parseTemplates(files) },
-	)
-	return errors.Join(templateErr, styleErr, scriptErr)
+	r.scripts = sync.OnceValues(func() (map[string]*Asset, error) { return bundleScripts(files, shrink) })
+	go r.scripts()
+	var styleErr, templateErr error
+	r.styles, styleErr = bundleStyles(files)
+	r.templates, templateErr = parseTemplates(files)
+	return errors.Join(templateErr, styleErr)
 }
 
 // Warnings lists what is amiss in the theme, though it can be used. Each names a file.
@@ -94,15 +97,15 @@ func parseTemplates(files themeFiles) (*template.Template, error) {
 }
 
 // Assets returns the files that pages load, sorted by path.
-func (r *Renderer) Assets() []Asset {
-	var assets []Asset
-	for _, bundles := range []map[string]*Asset{r.styles, r.scripts} {
+func (r *Renderer) Assets() (assets []Asset, err error) {
+	scripts, err := r.scripts()
+	for _, bundles := range []map[string]*Asset{r.styles, scripts} {
 		for _, asset := range bundles {
 			assets = append(assets, *asset)
 		}
 	}
 	slices.SortFunc(assets, func(a, b Asset) int { return strings.Compare(a.Path, b.Path) })
-	return assets
+	return assets, err
 }
 
 // Fingerprint is a digest of the theme: it changes whenever one of its files does.

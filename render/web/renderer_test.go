@@ -24,8 +24,8 @@ func TestOverridesReplaceFilesOneByOne(t *testing.T) {
 	if custom.Fingerprint() == builtIn.Fingerprint() || builtIn.Fingerprint() != rendererWith(t, nil).Fingerprint() {
 		t.Error("the fingerprint does not follow the theme")
 	}
-	for _, asset := range custom.Assets() {
-		kept := slices.ContainsFunc(builtIn.Assets(), func(a Asset) bool { return a.Path == asset.Path })
+	for _, asset := range must(custom.Assets()) {
+		kept := slices.ContainsFunc(must(builtIn.Assets()), func(a Asset) bool { return a.Path == asset.Path })
 		if overridden := strings.HasPrefix(asset.Path, "assets/report-") && strings.HasSuffix(asset.Path, ".css"); kept == overridden {
 			t.Errorf("%s kept its name: %v", asset.Path, kept)
 		}
@@ -160,8 +160,8 @@ func TestTrimmingLeavesTheScriptTheSame(t *testing.T) {
 	}
 	whole := rendererWith(t, nil)
 	for _, kind := range []string{baseKind, "report"} {
-		script := string(trimmed.scripts[kind].Data)
-		if got, err := minifyScript(script); err != nil || got != string(whole.scripts[kind].Data) {
+		script := string(must(trimmed.scripts())[kind].Data)
+		if got, err := minifyScript(script); err != nil || got != string(must(whole.scripts())[kind].Data) {
 			t.Errorf("the %s script differs once minified (%v)", kind, err)
 		}
 		if strings.Contains(script, "</script") || strings.Contains(script, "<!--") {

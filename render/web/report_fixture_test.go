@@ -57,7 +57,7 @@ func pageText(t testing.TB, r *Renderer, rep *report.Report, options PageOptions
 func publishFiles(t testing.TB, r *Renderer, pages map[string]string) string {
 	t.Helper()
 	folder := t.TempDir()
-	for _, asset := range r.Assets() {
+	for _, asset := range must(r.Assets()) {
 		pages[asset.Path] = string(asset.Data)
 	}
 	for name, text := range pages {
@@ -148,4 +148,11 @@ func largeReport(t testing.TB) *report.Report {
 		old[name], new[name] = fmt.Sprintf("was%d\n", i), fmt.Sprintf("now%d\n", i)
 	}
 	return compare(t, old, new)
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
 }

@@ -303,7 +303,7 @@ func getsEveryAnswerAtOnce(r reader) {
 	}
 	r.sees(".sides dt", "Source")
 	r.Wait(`[...document.querySelectorAll(".sides dt")].every(e => e.offsetHeight < 30)`) // none is broken in two
-	const lineHeight = 34 // Inside and Builds have nothing to say here, but need room
+	const lineHeight = 34                                                                 // Inside and Builds have nothing to say here, but need room
 	r.Wait(fmt.Sprintf(`document.querySelector(".answers").getBoundingClientRect().bottom < 900 - 2 * %d`, lineHeight))
 	r.Emulate("screen", "dark")
 	r.Resize(390, 800)

@@ -56,7 +56,11 @@ func (r *Renderer) renderPage(p page) (string, error) {
 	if err := r.templates.ExecuteTemplate(&body, "templates/"+p.Kind+".html", p); err != nil {
 		return "", templateError(err)
 	}
-	style, base, script := cmp.Or(r.styles[p.Kind], r.styles[baseKind]), r.scripts[baseKind], r.scripts[p.Kind]
+	scripts, err := r.scripts()
+	if err != nil {
+		return "", err
+	}
+	style, base, script := cmp.Or(r.styles[p.Kind], r.styles[baseKind]), scripts[baseKind], scripts[p.Kind]
 	frame := shell{
 		page: p, Policy: p.policy(style, base, script),
 		Head: headSlot, Body: template.HTML(body.String()), Scripts: scriptsSlot,

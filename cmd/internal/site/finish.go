@@ -15,6 +15,10 @@ const frontBundle = ".front"
 
 // finish writes the index and the other pages around the reports, and removes what is no longer part of the site.
 func (f *Frame) finish(folder *outdir.Folder, result *Result, log *progress.Log) error {
+	assets, err := f.assets()
+	if err != nil {
+		return err
+	}
 	index, kept, stale := survey(folder, result.contents)
 	for _, page := range stale {
 		if err := markStale(folder, page); err != nil {
@@ -31,7 +35,7 @@ func (f *Frame) finish(folder *outdir.Folder, result *Result, log *progress.Log)
 		log.Warn("%s", warning)
 	}
 	files = append(files, web.Asset{Path: ".nojekyll"})
-	if err := publishFiles(folder, frontBundle, files, f.assets); err != nil {
+	if err := publishFiles(folder, frontBundle, files, assets); err != nil {
 		return err
 	}
 	kept = append(kept, frontBundle)

@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 
 	"diffpress/cmd/internal/outdir"
 	"diffpress/cmd/internal/plan"
@@ -27,7 +28,7 @@ type Frame struct {
 	site     web.Site // without its index
 	settings Settings
 	renderer *web.Renderer
-	assets   string // the name of their bundle
+	assets   func() (bundle string, err error) // publishes the theme's shared files, once
 	warnings []string
 	inputs   map[string]*recordingFS // the theme and content folders, where there are such
 }
@@ -75,19 +76,21 @@ func (f *Frame) CheckRoom(pairs []*plan.Pair) error {
 	return mistakes.Err()
 }
 
-// openFolder locks the output folder, and puts the theme's shared files there. Their bundle's name changes
-// with them, so the earlier page of a pair that fails can hold on to the earlier bundle.
+// openFolder locks the output folder. The theme's shared files follow when the first page needs them. Their
+// bundle's name changes with them, so the earlier page of a pair that fails can hold on to the earlier bundle.
 func (f *Frame) openFolder(ctx context.Context, dir string, log *progress.Log) (*outdir.Folder, error) {
 	folder, err := outdir.Open(ctx, dir, func() { log.Say("Waiting for another build to finish with %s", dir) })
 	if err != nil {
 		return nil, err
 	}
-	assets := f.renderer.Assets()
-	f.assets = ".assets-" + plan.Digest(assets)
-	if err := publishFiles(folder, f.assets, assets); err != nil {
-		folder.Close()
-		return nil, err
-	}
+	f.assets = sync.OnceValues(func() (string, error) {
+		assets, err := f.renderer.Assets()
+		if err != nil {
+			return "", err
+		}
+		name := ".assets-" + plan.Digest(assets)
+		return name, publishFiles(folder, name, assets)
+	})
 	return folder, nil
 }
 

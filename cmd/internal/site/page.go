@@ -49,7 +49,11 @@ func (m *pageMaker) provide(ctx context.Context, pair *plan.Fetched) (o outcome,
 		if !isLasting(&pair.Pair, compared) {
 			key = plan.Digest(key, "unsettled")
 		}
-		o.Page.Key, o.Page.Uses = key, []string{m.assets}
+		assets, err := m.assets()
+		if err != nil {
+			return err
+		}
+		o.Page.Key, o.Page.Uses = key, []string{assets}
 		*o.Page, err = m.folder.Publish(*o.Page, m.drafts(pair, compared)...)
 		return err
 	})

@@ -88,6 +88,9 @@ type shardRecord struct {
 
 // finishShard writes what a merge needs in place of the index.
 func (b *Build) finishShard(folder *outdir.Folder, result *Result) error {
+	if _, err := b.Frame.assets(); err != nil { // which a page that was kept has not asked for
+		return err
+	}
 	files, err := b.Frame.readInputs()
 	if err != nil {
 		return err
