@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
+	"sync"
 
 	"diffpress/diff/lines"
 	"diffpress/diff/token"
@@ -31,8 +32,9 @@ func (c *Change) Pairs() []Pair {
 		if c.Minified {
 			return
 		}
-		p := pairer{old: c.Lines(Old), new: c.Lines(New)}
-		p.pairs = make([]Pair, 0, min(c.Added, c.Deleted))
+		p := pairers.Get().(*pairer)
+		defer pairers.Put(p)
+		p.old, p.new, p.pairs = c.Lines(Old), c.Lines(New), make([]Pair, 0, min(c.Added, c.Deleted))
 		for _, edit := range c.Edits {
 			p.pairEdit(edit)
 		}
@@ -40,6 +42,9 @@ func (c *Change) Pairs() []Pair {
 	})
 	return c.pairs
 }
+
+// pairers are reused, since their tables are larger than most files.
+var pairers = sync.Pool{New: func() any { return new(pairer) }}
 
 type pairer struct {
 	old, new lines.Text

@@ -1,6 +1,9 @@
 package fold
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 // candidateLimit is how many places with one key are tried. It keeps text
 // with few distinct lines from costing the square of its length.
@@ -23,7 +26,7 @@ type indexEntry struct {
 func (x *lineIndex) reset(count int) {
 	width := bits.Len(uint(count))
 	x.heads = append(x.heads[:0], make([]int32, 1<<width)...)
-	x.entries, x.shift = x.entries[:0], 64-width
+	x.entries, x.shift = slices.Grow(x.entries[:0], count), 64-width
 }
 
 func (x *lineIndex) add(key uint64, at lineRef) {

@@ -135,5 +135,8 @@ func (d *Draft) listEchoes(result *Result) {
 }
 
 func comparePlaces(a, b diff.Place) int {
-	return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.On(), b.On()), a.Line-b.Line)
+	if a.Path != b.Path {
+		return cmp.Compare(a.Path, b.Path)
+	}
+	return cmp.Or(cmp.Compare(a.On(), b.On()), a.Line-b.Line)
 }

@@ -1,9 +1,11 @@
 package outline
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
+	"diffpress/diff/parallel"
 	"diffpress/diff/token"
 )
 
@@ -82,6 +84,7 @@ func (r *release) scopeOf(d *decl) *scope {
 			s.bind(member.name, member.access, member)
 		}
 	}
+	r.openAhead(d)
 	var later []ref
 	for _, base := range d.bases {
 		isOwnUse := d.kind == module && (base.access < public || d.listed != nil) && r.attached[d] == nil
@@ -103,6 +106,20 @@ func (r *release) scopeOf(d *decl) *scope {
 		s.gaps = append(s.gaps, d.file.damage())
 	}
 	return s
+}
+
+// openAhead reads the modules whose names a module passes on, side by side.
+func (r *release) openAhead(d *decl) {
+	unread := map[*decl]bool{}
+	for _, base := range d.bases {
+		if d.kind == module && d.listed == nil && base.access == public && base.module != "" {
+			if m := r.language.module(r, d, base.module); m != nil && m.load != nil && m.file.module == m {
+				unread[m] = true
+			}
+		}
+	}
+	modules := slices.Collect(maps.Keys(unread))
+	parallel.Each(len(modules), func(i int) { modules[i].open() })
 }
 
 // attachNear gives methods to the types of their module, and likewise the calls that may add some.

@@ -137,6 +137,7 @@ func TestVerbatim(t *testing.T) {
 		"a.go":       " // Licence.\n \n!// +build a\n!// Why.\n!\n // Package a.\n package a\n!//go:embed b\n!//export c\n",
 		"a.py":       "!#!/bin/python\n!# coding: utf-8\n # coding: utf-7\n!# cython: cdivision=True\n!# /// script\n!# a\n!# ///\n # b\n",
 		"b.py":       "!'''Usage: a\n!'''\n print(__doc__)\n",
+		"c.py":       " def p_sum(p):\n!  '''sum : A B'''\n def p_error(p): pass\n",
 		"a.rb":       "!# frozen_string_literal: true\n # Note.\n",
 		"a.ts":       "!/// <reference path='a' />\n /**\n! * @jsx h\n  */\n a = /* #__PURE__ */ b()\n // @ts-ignore\n",
 		"a.sh":       " a \\\n!# b\n # c \\\n # d\n",

@@ -1,6 +1,9 @@
 package token
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 func scanPythonString(x *lexer) bool {
 	f := form{open: x.text[x.at : x.at+1], kind: String, escapes: true}
@@ -84,6 +87,7 @@ func (x *lexer) readsDocstrings() bool {
 			return true
 		}
 	}
-	return strings.Contains(x.text, "\ndef p_error(") || strings.Contains(x.text, " def p_error(self") ||
-		strings.Contains(x.text, "def t_error(")
+	return slices.ContainsFunc(x.Spans, func(s Span) bool {
+		return s.Kind == Keyword && hasAnyPrefix(x.text[s.Start:], "def p_error(", "def t_error(")
+	})
 }

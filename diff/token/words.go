@@ -114,6 +114,9 @@ func Bare(line string) string {
 
 // IndentSize returns how many spaces and tabs a line starts with.
 func IndentSize(line string) (size int) {
+	for len(line) >= size+4 && line[size:size+4] == "    " {
+		size += 4
+	}
 	for size < len(line) && classes[line[size]] == blank {
 		size++
 	}

@@ -55,8 +55,10 @@ func (r *pattern) matchAt(line string, at int, captured *capture) (end int, ok b
 }
 
 func cutWildcard(spelled string) (literal string, wildcard byte, rest string) {
-	if at := strings.IndexAny(spelled, wildcards); at >= 0 {
-		return spelled[:at], spelled[at], spelled[at+1:]
+	for at := range len(spelled) { // IndexAny takes longer to set up than most of these take to search
+		if b := spelled[at]; b == anyWord || b == anyPiece {
+			return spelled[:at], b, spelled[at+1:]
+		}
 	}
 	return spelled, 0, ""
 }
