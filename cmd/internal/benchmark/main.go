@@ -27,7 +27,7 @@ func main() {
 	flag.StringVar(&b.store, "corpus", filepath.Join(cache, "diffpress-corpus"), "the folder that keeps the fetched archives")
 	flag.IntVar(&b.rounds, "rounds", 5, "runs of diffpress and git, in turns, of which the quickest counts")
 	flag.DurationVar(&b.limit, "limit", time.Minute, "when to stop a run")
-	flag.StringVar(&b.pages, "pages", "", "a `folder` in which to leave pages for BenchmarkPageLoad")
+	flag.StringVar(&b.pages, "pages", "", "a `folder` in which to leave pages for BenchmarkPageLoad and manifests for BenchmarkRealPairs")
 	flag.BoolVar(&b.judged, "interface", false, "instead, compare breaking changes with griffe, apidiff and japicmp")
 	withViewers := flag.Bool("viewers", true, "also run diff2html and diffoscope, once each, if they are on PATH")
 	flag.Parse()
@@ -151,9 +151,10 @@ func (b *benchmark) race(p pair, contenders ...contender) (results []result, err
 	return results, err
 }
 
-// Our page of each pair, and diff2html's of the largest one that a browser can still load.
+// Our manifest and page of each pair, and diff2html's page of the largest one that a browser can still load.
 // That one goes without its links to style sheets on the web, so that nothing is fetched.
-const pagesScript = `diffpress diff -q "$1" "$2" -o "$3.html" || exit
+const pagesScript = `printf 'pairs: [{from: "%s", to: "%s"}]' "$1" "$2" >"$3.yaml"
+diffpress diff -q "$1" "$2" -o "$3.html" || exit
 [ "${3##*/}" = pulumi-npm ] && command -v diff2html || exit 0
 ` + unpackAndDiff + `diff2html -i file -F page.html -- patch && grep -v '<link.*https:' page.html >"$3-diff2html.html"`
 
