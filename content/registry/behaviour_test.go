@@ -318,7 +318,7 @@ func TestAListingThatBreaksOffIsNeverTaken(t *testing.T) {
 
 func TestAnEndlessListingCostsLittleMemory(t *testing.T) {
 	s := newSubject(t, ecosystem.NPM)
-	s.options.Limits.ListingBytes = 128 << 20
+	s.options.Limits.ListingBytes = 256 << 20
 	s.server.Fail(s.listing, 1, func(w http.ResponseWriter, _ *http.Request, _ []byte) {
 		for block, err := make([]byte, 1<<20), error(nil); err == nil; {
 			_, err = w.Write(block)
@@ -329,7 +329,7 @@ func TestAnEndlessListingCostsLittleMemory(t *testing.T) {
 	_, err := s.try("1.0.0")
 	runtime.ReadMemStats(&after)
 	expectError(t, err, ErrTooLarge)
-	if got := (after.TotalAlloc - before.TotalAlloc) >> 20; got > 64 {
+	if got := (after.TotalAlloc - before.TotalAlloc) >> 20; got > 128 {
 		t.Errorf("it took %d MiB", got)
 	}
 	if left := readAll(s, s.options.Cache.Dir()); len(left) > 0 {

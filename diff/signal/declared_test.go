@@ -48,7 +48,7 @@ func TestDependencySources(t *testing.T) {
 func TestNewDependencies(t *testing.T) {
 	const left, gemDependency = `"dependencies": {"left": "^1"}`, "dependencies:\n- name: x\n  type: "
 	expectPairs(t, NewDependency, []pairCase{
-		{"imported", npmPair(none, left, nil, files{"a.js": "require('left/pad')\n"}), "notice package.json:2 left, whose code"},
+		{"imported", npmPair(none, left, nil, files{"a.js": "require('left/pad')\n"}), "notice package.json:2 brings in left."},
 		{"not imported", npmPair(none, left, nil, files{"a.js": "require('leftover')\n"}), "notice package.json:2 no file imports"},
 		{"was for development", npmPair(`"devDependencies": {"left": "^1"}`, left, nil, nil), "notice package.json:2"},
 		{"an alias", npmPair(left, `"dependencies": {"left": "npm:other@1"}`, nil, nil), "notice package.json:2 other"},

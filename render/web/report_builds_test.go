@@ -14,7 +14,7 @@ func TestABuildsCardListsItsPlaces(t *testing.T) {
 	), PageOptions{})
 	for part, count := range map[string]int{
 		"Built from src/a.ts, which did not change.":  1,
-		"all that changed in 1 of 1 build":            1,
+		"do not explain all that changed in 1 build":  1,
 		"<code>measure(&#39;&lt;b&gt;&#39;,70</code>": 1,
 		fileAnchor("a.min.js") + "-R1C":               3, // the signal, the overview and the card
 	} {
