@@ -15,7 +15,7 @@ pinned() {
 
 # from_debian PACKAGE...: installs those that are missing.
 from_debian() {
-  dpkg-query --show --showformat '${db:Status-Status}\n' "$@" 2>&1 | grep -vx installed >/dev/null || return 0
+  [ "$(dpkg-query --show --showformat '${db:Status-Status}\n' "$@" 2>/dev/null | grep -cx installed)" = $# ] && return
   $([ "$(id -u)" = 0 ] || echo sudo) sh -c \
     'apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "$@"' - "$@" >/dev/null
 }
