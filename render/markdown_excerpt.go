@@ -124,11 +124,12 @@ func (x *excerpter) pass(takes func(lines.Edit) bool) {
 		}
 	}
 	for i, edit := range x.file.Edits {
+		if x.written >= x.room {
+			break
+		}
 		code := [2][]int{x.codeLines(diff.Old, edit), x.codeLines(diff.New, edit)}
 		if len(code[diff.Old])+len(code[diff.New]) == 0 || !takes(edit) {
 			continue
-		} else if x.written >= x.room {
-			break
 		}
 		if indent := x.commonIndent(edit); next < 0 || edit.New.Start-next > 1 || indent < x.indent {
 			x.rows, x.indent, next = 0, indent, max(next, edit.New.Start-1, 0)

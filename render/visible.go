@@ -20,6 +20,9 @@ func Visible(text string) string {
 func validUTF8(text string) string { return escape(text, func(rune) bool { return false }) }
 
 func escape(text string, hidden func(rune) bool) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return text
+	}
 	var shown strings.Builder
 	for at := 0; at < len(text); {
 		r, size := utf8.DecodeRuneInString(text[at:])

@@ -75,7 +75,11 @@ func Find(c *diff.Comparison, exclude []string) *Draft {
 	d.foldCopies()
 
 	// Each bundle repeats its source's moves, so a file's own removed lines come first.
-	parallel.EachWith(len(bySize), func(m *mover, i int) { m.fold(bySize[i:i+1], d.files) })
+	parallel.EachWith(len(bySize), func(m *mover, i int) {
+		bySize[i].old().learnOpen()
+		bySize[i].new().learnOpen()
+		m.fold(bySize[i:i+1], d.files)
+	})
 	new(mover).fold(d.ordered, d.files)
 	d.setAsideDeleted()
 

@@ -2,7 +2,6 @@ package fold
 
 import (
 	"sort"
-	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -20,7 +19,19 @@ type side struct {
 	marks  []mark
 	twins  []lineRef // by line, once any has one
 	keys   []uint32  // by line, as they are needed
+	gists  []gist    // by line, for those that were open when the search for twins began
 }
+
+// A gist is how much a line says. The search for twins jumps about in megabytes of text
+// and asks this at every step, so it is kept apart, where it stays in the processor's cache.
+type gist uint8
+
+const (
+	unknown gist = iota
+	idle
+	wordless
+	worded
+)
 
 // A lineRef is a line of one side of the file with this index. It holds no pointer.
 type lineRef struct{ file, line int32 }
@@ -37,14 +48,40 @@ func (s *side) foldOpenIn(start, end int, m mark) {
 
 func (s *side) has(line int) bool { return line >= 0 && line < s.Lines.Len() }
 
-func (s *side) hasWord(line int) bool {
-	return strings.LastIndexFunc(s.Lines.Line(line), token.IsWordRune) >= 0
-}
+func (s *side) hasWord(line int) bool { return s.gistOf(line) == worded }
 
 // isFilled reports whether a line says anything. Blank lines do, inside a string.
-func (s *side) isFilled(line int) bool {
+func (s *side) isFilled(line int) bool { return s.gistOf(line) != idle }
+
+func (s *side) gistOf(line int) gist {
+	if line < len(s.gists) && s.gists[line] != unknown {
+		return s.gists[line]
+	}
+	return s.readGist(line)
+}
+
+func (s *side) readGist(line int) gist {
 	text := s.Lines.Line(line)
-	return len(text) > 1 && text[len(text)-2] > ' ' || token.Bare(text) != "" || !s.isIdleBlank(line)
+	for i := len(text) - 1; i >= 0; i-- {
+		if token.IsWordRune(rune(text[i])) {
+			return worded
+		}
+	}
+	if s.isIdleBlank(line) {
+		return idle
+	}
+	return wordless
+}
+
+// learnOpen notes the gist and the key of each open line, in one pass over the text.
+func (s *side) learnOpen() {
+	s.gists = make([]gist, len(s.marks))
+	for line, m := range s.marks {
+		if m == open {
+			s.gists[line] = s.readGist(line)
+			s.key(line)
+		}
+	}
 }
 
 // mayStartRun reports whether a line is open, and says enough to be looked up by.

@@ -89,8 +89,10 @@ func (f *File) countLines() {
 
 // IsCodeOf reports whether a line of a file of code counts as Logic, Types or Data.
 func (f *File) IsCodeOf(kind Kind, side diff.Side, line int) bool {
-	counters := map[Kind]*int{Logic: &f.CodeByKind.Logic, Types: &f.CodeByKind.Types, Data: &f.CodeByKind.Data}
-	return !f.Source(side).IsProse(line) && f.codeCounter(side, line) == counters[kind]
+	counter, by := f.codeCounter(side, line), &f.CodeByKind
+	isOfKind := kind == Logic && counter == &by.Logic || kind == Types && counter == &by.Types ||
+		kind == Data && counter == &by.Data
+	return isOfKind && !f.Source(side).IsProse(line)
 }
 
 func (f *File) codeCounter(side diff.Side, line int) *int {
