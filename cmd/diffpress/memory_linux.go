@@ -6,7 +6,7 @@ import (
 )
 
 // hugeBytes is how much of the heap asks for huge pages.
-const hugeBytes = 128 << 20
+const hugeBytes = 256 << 20
 
 // preferHugePages spares a build most of its page faults. Many kernels give huge pages only
 // where they are asked for, and Go does not ask. So this asks for a stretch of the heap and
