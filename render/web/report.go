@@ -25,34 +25,39 @@ const diffsSlot = "<slot-diffs></slot-diffs>"
 // all rows as compressed blocks, which are made side by side and written as they are ready.
 func (r *Renderer) Report(w io.Writer, rep *report.Report, options PageOptions) error {
 	files := newReportFiles(rep, options)
-	rep = files.report
-	view := newReportView(rep, files, options)
-	rows := files.plainRows()
-	view.LinesNotShown = rep.Lines.Changed() - rows.Changed
-	view.List, view.FilesNotListed = files.plainList()
-	var err error
-	if view.Sections, err = r.renderSections(files.views); err != nil {
+	var scripts string
+	err := files.store.Write(w, func() (top []byte, err error) {
+		top, scripts, err = r.aroundBlocks(files, options)
+		return top, err
+	}, files.manifest)
+	if err != nil {
 		return err
+	}
+	_, err = io.WriteString(w, scripts)
+	return err
+}
+
+// aroundBlocks renders the page, and cuts it where the blocks go: before the script that reads them.
+func (r *Renderer) aroundBlocks(files *reportFiles, options PageOptions) (before []byte, after string, err error) {
+	view := newReportView(files.report, files, options)
+	rows := files.plainRows()
+	view.LinesNotShown = files.report.Lines.Changed() - rows.Changed
+	view.List, view.FilesNotListed = files.plainList()
+	if view.Sections, err = r.renderSections(files.views); err != nil {
+		return nil, "", err
 	}
 	text, err := r.renderPage(page{
 		Kind: "report", Title: view.Title(), Data: view,
 		Site: options.Site, Root: options.Root, Standalone: options.Standalone,
 	})
 	if err != nil {
-		return err
+		return nil, "", err
 	}
 	if at := strings.LastIndex(text, diffsSlot); at < 0 || !strings.Contains(text[at:], "</main>") {
-		return fmt.Errorf("theme: templates/report/changes.html must hold %s, and templates/report.html include it", diffsSlot)
+		const rule = "theme: templates/report/changes.html must hold %s, and templates/report.html include it"
+		return nil, "", fmt.Errorf(rule, diffsSlot)
 	}
-	// The script reads the blocks, so they stand before it.
 	top, rest := cutLast(text, diffsSlot)
 	middle, scripts := cutLast(rest, "</main>")
-	if _, err := io.WriteString(w, top+string(rows.HTML)+middle+"</main>"); err != nil {
-		return err
-	}
-	if err := files.store.Write(w, files.manifest); err != nil {
-		return err
-	}
-	_, err = io.WriteString(w, scripts)
-	return err
+	return []byte(top + string(rows.HTML) + middle + "</main>"), scripts, nil
 }

@@ -103,15 +103,22 @@ func (st *Store) open() *block {
 	return &st.blocks[len(st.blocks)-1]
 }
 
-// Write writes the manifest, which says what the rows are, and then the blocks, as script elements that never run.
-func (st *Store) Write(w io.Writer, manifest func() []byte) error {
-	jobs := []func(*packer) []byte{func(p *packer) []byte { return p.element("id=manifest", manifest()) }}
+// Write writes the top of a page, then the manifest, which says what the rows are, and then the blocks, as
+// script elements that never run. All of them are made side by side. If top fails, nothing is written.
+func (st *Store) Write(w io.Writer, top func() ([]byte, error), manifest func() []byte) (err error) {
+	jobs := []func(*packer) []byte{
+		func(*packer) (text []byte) { text, err = top(); return text },
+		func(p *packer) []byte { return p.element("id=manifest", manifest()) },
+	}
 	for _, b := range st.blocks {
 		jobs = append(jobs, func(p *packer) []byte { return p.pack(b) })
 	}
 	for batch := range slices.Chunk(jobs, blockBatch) {
 		elements := make([][]byte, len(batch))
 		parallel.EachWith(len(batch), func(p *packer, i int) { elements[i] = batch[i](p) })
+		if err != nil {
+			return err
+		}
 		for _, element := range elements {
 			if _, err := w.Write(element); err != nil {
 				return err

@@ -92,7 +92,7 @@ func TestBlocksHoldEveryRowExactly(t *testing.T) {
 		}
 	}
 	var page strings.Builder
-	if err := store.Write(&page, func() []byte { return nil }); err != nil {
+	if err := store.Write(&page, func() ([]byte, error) { return nil, nil }, func() []byte { return nil }); err != nil {
 		t.Fatal(err)
 	}
 	if got, blocks := readRows(t, page.String()); !slices.Equal(got, want) || blocks < 3 {
