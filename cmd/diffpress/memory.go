@@ -10,7 +10,7 @@ import (
 // needs. The ballast is never touched, and takes no memory.
 const (
 	gcPercent    = 40
-	ballastBytes = 260 << 20
+	ballastBytes = 160 << 20
 )
 
 // tuneMemory trades some memory for speed, unless the user has tuned the collector.
