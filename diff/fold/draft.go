@@ -82,8 +82,8 @@ func Find(c *diff.Comparison, exclude []string, beside ...func()) *Draft {
 func (d *Draft) foldTwins(bySize []*file) {
 	// Each bundle repeats its source's moves, so a file's own removed lines come first.
 	parallel.EachWith(len(bySize), func(m *mover, i int) {
-		bySize[i].old().learnOpen()
-		bySize[i].new().learnOpen()
+		bySize[i].old().learnLines()
+		bySize[i].new().learnLines()
 		m.fold(bySize[i:i+1], d.files)
 	})
 	new(mover).fold(d.ordered, d.files)

@@ -92,13 +92,16 @@ func (r *repeater) foldRunAt(s *side, line int, keys ...uint64) (next int) {
 		return m == open || m == byRepeat || r.anyRemoved && m != unchanged && !a.twin.file.setAside
 	}
 	r.best = r.best[:0]
-	bestGain := 0
+	bestGain, bestAt := 0, lineRef{file: -1}
 	for _, key := range keys {
 		r.index.visit(key, func(at lineRef) bool {
+			if at == bestAt { // both keys lead to a long match
+				return true
+			}
 			if a, same := align(s, line, &r.files[at.file].sides[s.which], int(at.line)); same {
 				r.next = follow(r.next[:0], a, isShown)
 				if gain := gainOf(r.next); gain > bestGain {
-					r.best, r.next, bestGain = r.next, r.best, gain
+					r.best, r.next, bestGain, bestAt = r.next, r.best, gain, at
 				}
 			}
 			return true

@@ -19,7 +19,7 @@ type side struct {
 	marks  []mark
 	twins  []lineRef // by line, once any has one
 	keys   []uint32  // by line, as they are needed
-	gists  []gist    // by line, for those that were open when the search for twins began
+	gists  []gist    // by line, once learnLines has run
 }
 
 // A gist is how much a line says. The search for twins jumps about in megabytes of text
@@ -73,11 +73,11 @@ func (s *side) readGist(line int) gist {
 	return wordless
 }
 
-// learnOpen notes the gist and the key of each open line, in one pass over the text.
-func (s *side) learnOpen() {
+// learnLines notes the gist and the key of each line that may get a twin or be one, in one pass over the text.
+func (s *side) learnLines() {
 	s.gists = make([]gist, len(s.marks))
 	for line, m := range s.marks {
-		if m == open {
+		if m == open || m == byWhitespace {
 			s.gists[line] = s.readGist(line)
 			s.key(line)
 		}
