@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"runtime"
 	"runtime/debug"
 )
 
@@ -17,9 +18,11 @@ const (
 // The caller keeps the ballast alive.
 func tuneMemory() (ballast []byte) {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(gcPercent)
+		debug.SetGCPercent(-1) // or each large allocation here would start a collection
 		ballast = make([]byte, ballastBytes)
 		preferHugePages()
+		runtime.GC() // frees what preferHugePages took, and counts the ballast as live
+		debug.SetGCPercent(gcPercent)
 	}
 	return ballast
 }

@@ -146,7 +146,9 @@ func (r *release) attachNear(m *decl, s *scope) {
 				opening = g.text
 			}
 			call := &decl{gaps: []gap{{g.what, opening, opaque}}}
-			for _, word := range slices.Compact(slices.Sorted(slices.Values(token.AppendWords(nil, g.text)))) {
+			words := slices.DeleteFunc(token.AppendWords(nil, g.text), func(word string) bool { return s.names[word].decls == nil })
+			slices.Sort(words)
+			for _, word := range slices.Compact(words) {
 				attach(call, word)
 			}
 		}
