@@ -59,6 +59,9 @@ func NewRows(source *Source, limit int) Rows {
 	}
 	for line := range text.Len() {
 		if len(text.Line(line)) > limit {
+			if rows.starts == nil {
+				rows.starts = make([]uint32, 0, text.Len()+len(source.Text)/shortPiece)
+			}
 			index(line + 1)
 			first := len(rows.starts) - 1
 			rows.starts = appendBreaks(rows.starts, strings.TrimRight(text.Line(line), "\r\n"), text.Offset(line))

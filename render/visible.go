@@ -12,15 +12,17 @@ import (
 // miss: control, direction and other format characters, and bytes that are not UTF-8.
 func Visible(text string) string {
 	return escape(text, func(r rune) bool {
-		return unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp)
+		return isUnusual(r) && unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp)
 	})
 }
 
 // validUTF8 keeps names that differ in a stray byte apart, which JSON would make alike.
 func validUTF8(text string) string { return escape(text, func(rune) bool { return false }) }
 
+func isUnusual(r rune) bool { return r < ' ' || r > '~' }
+
 func escape(text string, hidden func(rune) bool) string {
-	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
+	if !strings.ContainsFunc(text, isUnusual) {
 		return text
 	}
 	var shown strings.Builder

@@ -87,13 +87,24 @@ func readChanges(c *diff.Comparison) (declared [][]Declaration, files [][2]*file
 		}
 	}
 	parallel.Each(len(files), func(i int) {
-		for _, side := range diff.Sides {
-			if source := c.Changes[i].Source(side); source != nil {
-				files[i][side] = newFile(source.File)
-				files[i][side].source, files[i][side].reported = source, c.Changes[i].Path()
-			}
-		}
+		files[i] = unreadFiles(c.Changes[i])
 		declared[i] = declarations(c.Changes[i], files[i], depth)
+		if i >= keptFiles {
+			files[i] = unreadFiles(c.Changes[i])
+		}
 	})
 	return declared, files
+}
+
+// keptFiles is how many changed files stay read, to bound the memory. The interface reads others again if it needs them.
+const keptFiles = 4000
+
+func unreadFiles(c *diff.Change) (files [2]*file) {
+	for _, side := range diff.Sides {
+		if source := c.Source(side); source != nil {
+			files[side] = newFile(source.File)
+			files[side].source, files[side].reported = source, c.Path()
+		}
+	}
+	return files
 }

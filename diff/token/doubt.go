@@ -116,6 +116,8 @@ func trimBlanks(text string) string {
 	return text
 }
 
+var withoutDashes = strings.NewReplacer("-", "", "_", "")
+
 // checkCoding reads the comment on one of the first two lines by which a Python or Ruby file names its
 // encoding. In one such as UTF-7 or Shift JIS, other bytes than ours end a comment or a string.
 func checkCoding(x *lexer) {
@@ -126,7 +128,7 @@ func checkCoding(x *lexer) {
 		_, comment, _ := strings.Cut(line, "#")
 		for _, rest := range strings.Split(comment, "coding")[1:] {
 			name, declares := strings.CutPrefix(strings.ReplaceAll(Bare(rest), "=", ":"), ":")
-			if name = strings.NewReplacer("-", "", "_", "").Replace(Bare(name)); declares {
+			if name = withoutDashes.Replace(Bare(name)); declares {
 				x.verbatim(start, end)
 				if !hasAnyPrefix(name, "utf8", "ascii", "usascii", "latin", "iso8859", "cp125", "windows125", "binary") {
 					x.doubt(start)
