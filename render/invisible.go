@@ -3,6 +3,7 @@ package render
 import (
 	"encoding/binary"
 	"fmt"
+	"math/bits"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -12,9 +13,13 @@ import (
 // Unlike Visible it lets line ends, tabs and emoji pass, as code and prose need.
 func NextInvisible(text string, at, end int) int {
 	for at < end {
-		if at+8 <= end && allPrintable(text[at:at+8]) {
-			at += 8
-		} else if b := text[at]; b-' ' < 0x7f-' ' || b == '\n' || b == '\t' {
+		if at+8 <= end {
+			count := printablePrefix(text[at : at+8])
+			if at += count; count == 8 {
+				continue
+			}
+		}
+		if b := text[at]; b-' ' < 0x7f-' ' || b == '\n' || b == '\t' {
 			at++
 		} else if r, size := utf8.DecodeRuneInString(text[at:end]); size == 1 || isInvisible(r, text[:at]) {
 			return at
@@ -25,11 +30,12 @@ func NextInvisible(text string, at, end int) int {
 	return end
 }
 
-// allPrintable reports whether eight bytes all lie from ' ' to '~'.
-func allPrintable(eight string) bool {
+// printablePrefix returns how many of eight bytes, from the first on, lie from ' ' to '~'.
+// Carries spoil only the bytes after the first that does not.
+func printablePrefix(eight string) int {
 	const ones = 0x0101010101010101
 	word := binary.LittleEndian.Uint64([]byte(eight))
-	return ((word-' '*ones)|(word+ones)|word)&(0x80*ones) == 0
+	return bits.TrailingZeros64(((word-' '*ones)|(word+ones)|word)&(0x80*ones)) / 8
 }
 
 // isInvisible spares one joiner or variation selector after a visible character beyond ASCII, as in an emoji.

@@ -170,7 +170,7 @@ func (f *file) markPair(pair diff.Pair, m mark) {
 }
 
 func (d *Draft) addFold(fold Fold) mark {
-	slices.SortFunc(fold.Sites, comparePlaces)
+	slices.SortStableFunc(fold.Sites, comparePlaces) // they come in a few sorted runs, which this merges quickly
 	d.folds = append(d.folds, fold)
 	return mark(len(d.folds) - 1)
 }

@@ -114,6 +114,20 @@ func TestWhatIsNotReadIsNeverCalledUnbroken(t *testing.T) {
 	}
 }
 
+func TestABreakIsFoundAmongThousandsOfChangedFiles(t *testing.T) {
+	var sides [2][]string
+	for side, last := range []string{"def gone(): ...\n", "def come(): ...\n"} {
+		for i := range 4100 {
+			sides[side] = append(sides[side], fmt.Sprintf("m%d.py", i), fmt.Sprintf("_x = %d\n", side))
+		}
+		sides[side] = append(sides[side], "z.py", last)
+	}
+	found := outline.Find(diff.Compare(treeOf(sides[0]...), treeOf(sides[1]...)))
+	if len(found.Entries) != 2 || found.Entries[0].Name != "z.gone" || !found.Entries[0].Breaking || found.Entries[0].Line != 1 {
+		t.Errorf("%+v", found.Interface)
+	}
+}
+
 // Each of these would take a reader without bounds for ever, or overflow its stack.
 func TestHostileShapesEndWithANote(t *testing.T) {
 	const n = 3000
