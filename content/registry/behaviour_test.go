@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -318,7 +319,7 @@ func TestAListingThatBreaksOffIsNeverTaken(t *testing.T) {
 
 func TestAnEndlessListingCostsLittleMemory(t *testing.T) {
 	s := newSubject(t, ecosystem.NPM)
-	s.options.Limits.ListingBytes = 256 << 20
+	s.options.Limits.ListingBytes = 128 << 20
 	s.server.Fail(s.listing, 1, func(w http.ResponseWriter, _ *http.Request, _ []byte) {
 		for block, err := make([]byte, 1<<20), error(nil); err == nil; {
 			_, err = w.Write(block)
@@ -329,7 +330,11 @@ func TestAnEndlessListingCostsLittleMemory(t *testing.T) {
 	_, err := s.try("1.0.0")
 	runtime.ReadMemStats(&after)
 	expectError(t, err, ErrTooLarge)
-	if got := (after.TotalAlloc - before.TotalAlloc) >> 20; got > 128 {
+	got := (after.TotalAlloc - before.TotalAlloc) >> 20
+	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		got /= 2 // io.ReadAll then allocates each of its buffers twice
+	}
+	if got > 64 {
 		t.Errorf("it took %d MiB", got)
 	}
 	if left := readAll(s, s.options.Cache.Dir()); len(left) > 0 {
