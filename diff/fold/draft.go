@@ -56,8 +56,7 @@ type file struct {
 
 // Find marks the lines that fold. exclude holds globs of files to set aside.
 // The time grows with the changed text, and with the package only where files were added.
-// The search for twins goes through all files in order and leaves cores idle, so jobs can be given to run beside it.
-func Find(c *diff.Comparison, exclude []string, beside ...func()) *Draft {
+func Find(c *diff.Comparison, exclude []string) *Draft {
 	d := newDraft(c)
 	versions := newVersionFolder(c)
 	bySize := slices.Clone(d.ordered)
@@ -74,12 +73,7 @@ func Find(c *diff.Comparison, exclude []string, beside ...func()) *Draft {
 	})
 	d.foldEdits()
 	d.foldCopies()
-	parallel.Do(append([]func(){func() { d.foldTwins(bySize) }}, beside...)...)
-	return d
-}
 
-// foldTwins folds moves and repeats, and last the blank lines that they leave.
-func (d *Draft) foldTwins(bySize []*file) {
 	// Each bundle repeats its source's moves, so a file's own removed lines come first.
 	parallel.EachWith(len(bySize), func(m *mover, i int) {
 		bySize[i].old().learnLines()
@@ -97,6 +91,7 @@ func (d *Draft) foldTwins(bySize []*file) {
 		f.old().foldBlankLines()
 		f.new().foldBlankLines()
 	}
+	return d
 }
 
 func newDraft(c *diff.Comparison) *Draft {

@@ -19,21 +19,9 @@ func (r run) at(i int) token.Piece {
 }
 
 func (r run) last() token.Piece { return r.at(len(r) - 1) }
+func (r run) start() int        { return r.at(0).Start }
+func (r run) end() int          { return r.last().End }
 func (r run) from(i int) run    { return r[min(i, len(r)):] }
-
-func (r run) start() int {
-	if len(r) == 0 {
-		return 0
-	}
-	return r[0].Start
-}
-
-func (r run) end() int {
-	if len(r) == 0 {
-		return 0
-	}
-	return r[len(r)-1].End
-}
 
 // starts reports whether the run opens with exactly these pieces.
 func (r run) starts(texts ...string) bool {

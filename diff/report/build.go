@@ -37,15 +37,15 @@ func Build(old, new *tree.Tree, options Options) (*Report, error) {
 	var draft *fold.Draft
 	var outlined outline.Outline
 	var err error
-	inspect := func() {
-		builds = made.Trace()
-		opened = inside.Open(comparison, options.Inside)
-		found := signal.Found{Builds: builds, Opened: opened, Strays: r.addOrigin(comparison, made, options.Origin)}
-		r.Signals, err = signal.Find(comparison, r.Metadata, found, options.Accept)
-	}
 	parallel.Do(
 		func() { outlined = outline.Find(comparison) },
-		func() { draft = fold.Find(comparison, options.Exclude, inspect) },
+		func() { draft = fold.Find(comparison, options.Exclude) },
+		func() {
+			builds = made.Trace()
+			opened = inside.Open(comparison, options.Inside)
+			found := signal.Found{Builds: builds, Opened: opened, Strays: r.addOrigin(comparison, made, options.Origin)}
+			r.Signals, err = signal.Find(comparison, r.Metadata, found, options.Accept)
+		},
 	)
 	if err != nil {
 		return nil, err

@@ -22,12 +22,10 @@ func (p Piece) Exists() bool { return p.End > p.Start }
 func (p Piece) IsQuoted() bool { return p.Kind.IsQuoted() }
 
 // Is reports whether the piece is code, and one of the choices.
-func (p Piece) Is(choices ...string) bool {
-	return slices.Contains(choices, p.Text) && !p.Kind.IsQuoted()
-}
+func (p Piece) Is(choices ...string) bool { return !p.IsQuoted() && slices.Contains(choices, p.Text) }
 
 // IsWord reports whether the piece is a name, a keyword or a number.
-func (p Piece) IsWord() bool { return !p.Kind.IsQuoted() && p.Text != "" && IsWordByte(p.Text[0]) }
+func (p Piece) IsWord() bool { return !p.IsQuoted() && p.Text != "" && IsWordByte(p.Text[0]) }
 
 // Nesting returns 1 for an opening bracket, -1 for a closing one, and else 0.
 func (p Piece) Nesting() int {
