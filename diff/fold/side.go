@@ -63,7 +63,7 @@ func (s *side) gistOf(line int) gist {
 func (s *side) readGist(line int) gist {
 	text := s.Lines.Line(line)
 	for i := len(text) - 1; i >= 0; i-- {
-		if token.IsWordRune(rune(text[i])) {
+		if token.IsWordByte(text[i]) {
 			return worded
 		}
 	}

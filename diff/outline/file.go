@@ -107,16 +107,9 @@ func (f *file) scan(start int, stops func(line int) bool) int {
 		if len(spans) > 0 {
 			plainEnd = int(spans[0].Start)
 		}
-		if stops == nil {
-			for ; at < plainEnd; at++ {
-				// The first byte opens the group, so nothing but its end brings the depth back to 0.
-				if depth += token.BracketStep(text[at]); depth == 0 {
-					return at + 1
-				}
-			}
-		}
 		for ; at < plainEnd; at++ {
-			if depth += token.BracketStep(text[at]); text[at] == '\n' && depth == 0 && stops(at+1) {
+			depth += token.BracketStep(text[at])
+			if depth == 0 && (stops == nil || text[at] == '\n' && stops(at+1)) {
 				return at + 1
 			}
 		}

@@ -22,13 +22,12 @@ const longSignature = 100
 // Marked cuts both signatures into what they share and what they do not. Parameters are paired by name
 // first, since a list of them is too repetitive for a diff of its words. A side without a signature has no parts.
 func (e *Entry) Marked() (parts [2][]Part) {
-	words := wordDiffers.Get().(*diff.WordDiffer)
-	defer wordDiffers.Put(words)
+	texts := [...]string{e.Old, e.New}
 	old, new := cutSignature(e.Old), cutSignature(e.New)
 	if old == nil || new == nil || e.Old == e.New {
-		return markWords(words, [...]string{e.Old, e.New})
+		return markWords(texts)
 	}
-	marked := markItems(words, [2][]string{old, new})
+	marked := markItems([2][]string{old, new})
 	for _, side := range diff.Sides {
 		parts[side] = joinItems(marked[side], max(len(e.Old), len(e.New)) > longSignature)
 	}
@@ -38,9 +37,11 @@ func (e *Entry) Marked() (parts [2][]Part) {
 // wordDiffers are reused, since their tables are far larger than a signature.
 var wordDiffers = sync.Pool{New: func() any { return new(diff.WordDiffer) }}
 
-func markWords(words *diff.WordDiffer, texts [2]string) (parts [2][]Part) {
+func markWords(texts [2]string) (parts [2][]Part) {
 	var edits []lines.Edit
 	if before, after := texts[diff.Old], texts[diff.New]; before != "" && after != "" && before != after {
+		words := wordDiffers.Get().(*diff.WordDiffer)
+		defer wordDiffers.Put(words)
 		edits = words.Diff(before, after)
 	}
 	for _, side := range diff.Sides {
@@ -86,7 +87,7 @@ func cutSignature(text string) (items []string) {
 }
 
 // markItems gives the parts of each item. One that comes or goes differs as a whole, and one that moves by its name.
-func markItems(words *diff.WordDiffer, items [2][]string) (marked [2][][]Part) {
+func markItems(items [2][]string) (marked [2][][]Part) {
 	var names [2][]string
 	for side, list := range items {
 		for _, item := range list {
@@ -96,8 +97,8 @@ func markItems(words *diff.WordDiffer, items [2][]string) (marked [2][][]Part) {
 	}
 	pairUpTo := func(end int) {
 		for len(marked[diff.Old]) < end {
-			both := [2]string{items[diff.Old][len(marked[diff.Old])], items[diff.New][len(marked[diff.New])]}
-			for side, parts := range markWords(words, both) {
+			both := markWords([2]string{items[diff.Old][len(marked[diff.Old])], items[diff.New][len(marked[diff.New])]})
+			for side, parts := range both {
 				marked[side] = append(marked[side], parts)
 			}
 		}

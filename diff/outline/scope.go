@@ -110,9 +110,12 @@ func (r *release) scopeOf(d *decl) *scope {
 
 // openAhead reads the modules whose names a module passes on, side by side.
 func (r *release) openAhead(d *decl) {
+	if d.kind != module || d.listed != nil {
+		return
+	}
 	unread := map[*decl]bool{}
 	for _, base := range d.bases {
-		if d.kind == module && d.listed == nil && base.access == public && base.module != "" {
+		if base.access == public && base.module != "" {
 			if m := r.language.module(r, d, base.module); m != nil && m.load != nil && m.file.module == m {
 				unread[m] = true
 			}

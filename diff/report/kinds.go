@@ -80,7 +80,7 @@ func (f *File) countLines() {
 					f.ToReadByKind.Comments++
 				default:
 					f.ToReadByKind.Code++
-					*f.codeCounter(side, line)++
+					*f.CodeByKind.counter(f.codeKind(side, line))++
 				}
 			}
 		}
@@ -89,22 +89,31 @@ func (f *File) countLines() {
 
 // IsCodeOf reports whether a line of a file of code counts as Logic, Types or Data.
 func (f *File) IsCodeOf(kind Kind, side diff.Side, line int) bool {
-	counter, by := f.codeCounter(side, line), &f.CodeByKind
-	isOfKind := kind == Logic && counter == &by.Logic || kind == Types && counter == &by.Types ||
-		kind == Data && counter == &by.Data
-	return isOfKind && !f.Source(side).IsProse(line)
+	return f.codeKind(side, line) == kind && !f.Source(side).IsProse(line)
 }
 
-func (f *File) codeCounter(side diff.Side, line int) *int {
+func (f *File) codeKind(side diff.Side, line int) Kind {
 	switch {
 	case f.Kind == Types:
-		return &f.CodeByKind.Types
+		return Types
 	case f.Kind == Data, view.IsData(f.Source(side).File, f.Source(side).Lines.Line(line)):
-		return &f.CodeByKind.Data
+		return Data
 	case f.Kind == BuildFile && f.Build.Explains(side, line):
-		return &f.CodeByKind.Builds
+		return BuildFile
 	}
-	return &f.CodeByKind.Logic
+	return Logic
+}
+
+func (c *CodeKinds) counter(kind Kind) *int {
+	switch kind {
+	case Types:
+		return &c.Types
+	case Data:
+		return &c.Data
+	case BuildFile:
+		return &c.Builds
+	}
+	return &c.Logic
 }
 
 // descriptionStart returns the line at which a Python package's metadata gives way to its description, or -1.
