@@ -22,7 +22,12 @@ import (
 // memory follows the change. No file stays open; Tree.Reread opens the path again.
 // Errors name a file by its base name, since they are published. A package that
 // is too large gives a *LimitError.
-func ReadPair(ctx context.Context, oldPath, newPath string, limits Limits) (old, new *tree.Tree, err error) {
+func ReadPair(ctx context.Context, oldPath, newPath string, limits Limits) (*tree.Tree, *tree.Tree, error) {
+	return new(Bookmarks).ReadPair(ctx, oldPath, newPath, limits)
+}
+
+// ReadPair is the function of that name, for archives that may have been identified.
+func (b *Bookmarks) ReadPair(ctx context.Context, oldPath, newPath string, limits Limits) (old, new *tree.Tree, err error) {
 	var sources []*source
 	for _, path := range []string{oldPath, newPath} {
 		if path == "" {
@@ -33,6 +38,7 @@ func ReadPair(ctx context.Context, oldPath, newPath string, limits Limits) (old,
 			return nil, nil, err
 		}
 		defer s.close()
+		b.resume(s)
 		sources = append(sources, s)
 	}
 	if err := loadAll(ctx, sources, limits); err != nil {

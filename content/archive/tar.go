@@ -29,7 +29,9 @@ const (
 // scanTar visits the entries of a tar, compressed or not. It reads to the very end
 // of the stream: the checksum is there, and npm installs entries that follow the
 // tar's end marker.
-func scanTar(ctx context.Context, stored *io.SectionReader, name string, counted *tally, visit func(*entry) error) error {
+func scanTar(
+	ctx context.Context, stored *io.SectionReader, mark *bookmark, name string, counted *tally, visit func(*entry) error,
+) error {
 	buffered := bufio.NewReaderSize(rewound(stored), bufferSize)
 	limits := counted.limits
 	stream := &meter{reader: buffered, limit: limits.Unpacked, left: limits.Unpacked + limits.Entries*entryOverhead}
@@ -38,7 +40,7 @@ func scanTar(ctx context.Context, stored *io.SectionReader, name string, counted
 	compressed := decompress != nil && !isTarHeader(head)
 	if compressed {
 		var err error
-		if stream.reader, err = decompress(buffered); err != nil {
+		if stream.reader, err = mark.open(buffered, decompress); err != nil {
 			return corrupt(err)
 		}
 		counted.other.watch(stream.reader, name)

@@ -110,7 +110,8 @@ func (p *Planner) Read(ctx context.Context, pair *Fetched) (old, new *tree.Tree,
 
 // read makes sure that a page never shows one file's content under another's digest.
 func (p *Planner) read(ctx context.Context, pair *Fetched, final bool) (old, new *tree.Tree, err error) {
-	if old, new, err = archive.ReadPair(ctx, pair.files[0].Path, pair.files[1].Path, p.Limits); err != nil {
+	old, new, err = p.Identities.bookmarks.ReadPair(ctx, pair.files[0].Path, pair.files[1].Path, p.Limits)
+	if err != nil {
 		return nil, nil, err
 	}
 	for i, read := range []*tree.Tree{old, new} {

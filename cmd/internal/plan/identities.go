@@ -20,8 +20,9 @@ import (
 // and can remember it for the next, which then only has to hash it. A file's time is
 // never trusted: a checkout changes it for the same bytes, and a copy keeps it for others.
 type Identities struct {
-	limits archive.Limits
-	slots  chan struct{} // bounds the files open at once
+	limits    archive.Limits
+	slots     chan struct{} // bounds the files open at once
+	bookmarks archive.Bookmarks
 
 	cache   *cache.Cache // nil if nothing is remembered
 	key     string
@@ -77,7 +78,7 @@ func (ids *Identities) find(ctx context.Context, path string) (release tree.Rele
 		return release, nil
 	}
 	err = fault.Contain(func() error {
-		release, err = archive.Identify(ctx, path, ids.limits)
+		release, err = ids.bookmarks.Identify(ctx, path, ids.limits)
 		return err
 	})
 	return release, err
