@@ -74,10 +74,11 @@ type Change struct {
 	Added, Deleted int
 
 	// What several analyses need, worked out by the first that asks.
-	pairOnce, rowsOnce, namesOnce sync.Once
-	pairs                         []Pair
-	rows                          [2]Rows
-	editsIgnoringNames            []lines.Edit
+	hunksOnce, pairOnce, rowsOnce, namesOnce sync.Once
+	hunks                                    []lines.Hunk
+	pairs                                    []Pair
+	rows                                     [2]Rows
+	editsIgnoringNames                       []lines.Edit
 }
 
 // Path returns the file's new path, or the old one if it was deleted.
@@ -113,4 +114,7 @@ func (c *Change) SameContent() bool {
 }
 
 // Hunks groups the edits with their context.
-func (c *Change) Hunks() []lines.Hunk { return lines.Hunks(c.Lines(Old), c.Edits) }
+func (c *Change) Hunks() []lines.Hunk {
+	c.hunksOnce.Do(func() { c.hunks = lines.Hunks(c.Lines(Old), c.Edits) })
+	return c.hunks
+}

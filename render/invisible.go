@@ -3,7 +3,6 @@ package render
 import (
 	"encoding/binary"
 	"fmt"
-	"math/bits"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -13,11 +12,8 @@ import (
 // Unlike Visible it lets line ends, tabs and emoji pass, as code and prose need.
 func NextInvisible(text string, at, end int) int {
 	for at < end {
-		if at+8 <= end {
-			count := printablePrefix(text[at : at+8])
-			if at += count; count == 8 {
-				continue
-			}
+		for at+8 < end && isPlain(text[at:at+8]) {
+			at += 8
 		}
 		if b := text[at]; b-' ' < 0x7f-' ' || b == '\n' || b == '\t' {
 			at++
@@ -30,12 +26,12 @@ func NextInvisible(text string, at, end int) int {
 	return end
 }
 
-// printablePrefix returns how many of eight bytes, from the first on, lie from ' ' to '~'.
-// Carries spoil only the bytes after the first that does not.
-func printablePrefix(eight string) int {
-	const ones = 0x0101010101010101
+// isPlain reports whether eight bytes are all printable ASCII, tabs or line feeds.
+func isPlain(eight string) bool {
+	const ones, tops = 0x0101010101010101, 0x8080808080808080
 	word := binary.LittleEndian.Uint64([]byte(eight))
-	return bits.TrailingZeros64(((word-' '*ones)|(word+ones)|word)&(0x80*ones)) / 8
+	from := func(least uint64) uint64 { return word + (0x80-least)*ones } // sets the top bit of such bytes
+	return (from(' ')&^from(0x7f)|from('\t')&^from('\n'+1))&^word&tops == tops
 }
 
 // isInvisible spares one joiner or variation selector after a visible character beyond ASCII, as in an emoji.

@@ -121,8 +121,11 @@ func (a *Alignment) findHeadings(change *diff.Change, toRead []lines.Edit) {
 	if change.Old == nil || change.Minified || view.IsListing(change.Old.File) && change.Old.View != view.Class {
 		return
 	}
-	hunks := append(change.Hunks(), lines.Hunks(change.Old.Lines, toRead)...)
-	slices.SortStableFunc(hunks, func(a, b lines.Hunk) int { return a.Old.Start - b.Old.Start })
+	hunks := change.Hunks()
+	if len(toRead) > 0 && !slices.Equal(toRead, change.Edits) {
+		hunks = slices.Concat(hunks, lines.Hunks(change.Old.Lines, toRead))
+		slices.SortStableFunc(hunks, func(a, b lines.Hunk) int { return a.Old.Start - b.Old.Start })
+	}
 	last := ""
 	for _, hunk := range hunks {
 		if hunk.Heading != last {

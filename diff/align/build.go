@@ -28,6 +28,7 @@ type Builder struct {
 // comparing of long lines piece by piece, which the differ bounds.
 func (b *Builder) Build(change *diff.Change, folded *fold.File, folds []fold.Fold) *Alignment {
 	exact := &Alignment{Rows: change.Rows()}
+	exact.Steps = make([]Step, 0, 2*len(change.Edits)+1)
 	b.result, b.folds, b.runs = exact, folds, worthMarking(change, folded, folds)
 	b.pairs, b.toRead, b.next = change.Pairs(), b.toRead[:0], [2]int{}
 	for _, edit := range change.Edits {

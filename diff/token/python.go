@@ -81,13 +81,13 @@ func checkPython(x *lexer) {
 
 // readsDocstrings reports whether the file uses its docstrings as values, as a usage text or a grammar for PLY.
 func (x *lexer) readsDocstrings() bool {
-	for at := range Occurrences(x.text, "__doc__") {
-		after := strings.TrimLeft(x.text[at+len("__doc__"):], " ")
-		if isSet := strings.HasPrefix(after, "= "); !isSet && KindAt(x.Spans, at) == Plain {
+	for _, end := range x.sightings {
+		if isSet := strings.HasPrefix(strings.TrimLeft(x.text[end:], " "), "= "); !isSet {
 			return true
 		}
 	}
 	return slices.ContainsFunc(x.Spans, func(s Span) bool {
-		return s.Kind == Keyword && hasAnyPrefix(x.text[s.Start:], "def p_error(", "def t_error(")
+		return s.Kind == Keyword && int(s.End-s.Start) == len("def") &&
+			hasAnyPrefix(x.text[s.Start:], "def p_error(", "def t_error(")
 	})
 }

@@ -1,7 +1,6 @@
 package token
 
 import (
-	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -46,7 +45,12 @@ func WordSize(text string) (size int) {
 	return size
 }
 
-func wordSizeAtEnd(text string) int { return len(text) - len(strings.TrimRightFunc(text, IsWordRune)) }
+func wordSizeAtEnd(text string) (size int) {
+	for size < len(text) && IsWordByte(text[len(text)-1-size]) {
+		size++
+	}
+	return size
+}
 
 // IsWord reports whether a piece from AppendWords is a word, and not blanks or a mark.
 func IsWord(word string) bool { return word != "" && classOf(word) == letter }
