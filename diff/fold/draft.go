@@ -54,7 +54,7 @@ type file struct {
 	nearMisses []NearMiss // whose Fold is still a mark
 }
 
-// Find marks the lines that fold. exclude holds globs of files to set aside.
+// Find marks the lines that fold, but for those that FindTwins is to find. exclude holds globs of files to set aside.
 // The time grows with the changed text, and with the package only where files were added.
 func Find(c *diff.Comparison, exclude []string) *Draft {
 	d := newDraft(c)
@@ -80,17 +80,20 @@ func Find(c *diff.Comparison, exclude []string) *Draft {
 		bySize[i].new().learnLines()
 		m.fold(bySize[i:i+1], d.files)
 	})
+	return d
+}
+
+// FindTwins marks what moved between files, and what repeats lines that are shown. A line's fate
+// depends on all before it, so this keeps only one core busy, and leaves the others to its caller.
+func (d *Draft) FindTwins() *Draft {
 	new(mover).fold(d.ordered, d.files)
 	d.setAsideDeleted()
 
 	var stretches [2][]stretch
 	parallel.Each(len(stretches), func(side int) { stretches[side] = d.foldRepeats(diff.Side(side)) })
-	parallel.Each(len(bySize), func(i int) { bySize[i].reopenHalfRepeats(d.files) })
+	parallel.Each(len(d.ordered), func(i int) { d.ordered[i].reopenHalfRepeats(d.files) })
 	d.listRecurring(slices.Concat(stretches[:]...))
-	for _, f := range d.ordered {
-		f.old().foldBlankLines()
-		f.new().foldBlankLines()
-	}
+	parallel.Each(2*len(d.ordered), func(i int) { d.ordered[i/2].sides[i%2].foldBlankLines() })
 	return d
 }
 

@@ -49,7 +49,7 @@ func (s sides) describe(part string) string {
 	var out strings.Builder
 	c := diff.Compare(s.old, s.new)
 	c.Follow(meta.Compare(c).Layout)
-	found := outline.Find(c)
+	found := outline.Read(c).Outline()
 	if found.FindUses(s.own); part == "declarations" {
 		for i, declarations := range found.Declarations {
 			for _, d := range declarations {
@@ -126,7 +126,7 @@ func TestCommentsChangeNoInterface(t *testing.T) {
 			}
 			commented.Files = append(commented.Files, tree.NewFile(f.Path, f.Mode, comment+f.Text))
 		}
-		if entries := outline.Find(diff.Compare(s.new, commented)).Entries; entries != nil {
+		if entries := outline.Read(diff.Compare(s.new, commented)).Outline().Entries; entries != nil {
 			t.Errorf("%s: %+v", path, entries)
 		}
 	})
@@ -146,7 +146,7 @@ func FuzzFind(f *testing.F) {
 		replaced := string(archive.Files[int(file)%len(archive.Files)].Data)
 		s := readCase(archive, func(own string) string { return map[bool]string{true: text, false: own}[own == replaced] })
 		c := diff.Compare(s.old, s.new)
-		found := outline.Find(c)
+		found := outline.Read(c).Outline()
 		found.FindUses(s.own)
 		found.Groups()
 		for _, e := range found.Entries {

@@ -171,7 +171,9 @@ func (w *walk) compare(s stop) {
 		w.notes.add("No exports were found in " + f.Path + ".")
 	}
 	slices.Sort(names)
-	for _, name := range slices.Compact(names) {
+	names = slices.Compact(names)
+	w.openImports(scopes, names)
+	for _, name := range names {
 		before, after := scopes[diff.Old].get(name), scopes[diff.New].get(name)
 		if before.isBorrowedBy(old) || before.decls == nil && after.isBorrowedBy(new) {
 			w.borrowed = append(w.borrowed, func() { w.compareMember(s, scopes, name) })
@@ -181,6 +183,22 @@ func (w *walk) compare(s stop) {
 	}
 	w.notes.addGaps(scopes[diff.Old].gaps, damaged)
 	w.notes.addGaps(scopes[diff.New].gaps, computed, damaged)
+}
+
+// openImports reads ahead the files from which a scope imports the names, since each is about to be followed.
+func (w *walk) openImports(scopes [2]*scope, names []string) {
+	var modules []*decl
+	for side, scope := range scopes {
+		last := &decl{target: &ref{}}
+		for _, name := range names {
+			for _, d := range scope.names[name].decls {
+				if d.target != nil && d.target.module != "" && (d.target.module != last.target.module || d.file != last.file) {
+					modules, last = append(modules, w.module(w.releases[side], d, d.target.module)), d
+				}
+			}
+		}
+	}
+	openFiles(modules)
 }
 
 func (b binding) isBorrowedBy(owners []*decl) bool {

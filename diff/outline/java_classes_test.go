@@ -68,7 +68,7 @@ func TestClassFilesBreakAsTheirSourcesDo(t *testing.T) {
 	}
 	s := readCase(archive, asItIs)
 	breaking := func(old, new *tree.Tree) (names, paths []string) {
-		for _, e := range outline.Find(diff.Compare(old, new)).Entries {
+		for _, e := range outline.Read(diff.Compare(old, new)).Outline().Entries {
 			if e.Breaking {
 				expectListed(t, e, [...]*tree.Tree{old, new}[e.On()].File(e.Path))
 				names, paths = append(names, e.Name), append(paths, filepath.Ext(e.Path))

@@ -65,21 +65,23 @@ type Outline struct {
 	Interface
 }
 
-// Find outlines a comparison. Changed files are read side by side, and an unchanged one only
+// A Reading is the changed files, read. That is all there is to files that nobody imports, such as those in an archive.
+type Reading struct {
+	Declarations [][]Declaration // by the index of Comparison.Changes
+
+	comparison *diff.Comparison
+	files      [][2]*file
+}
+
+// Outline adds the interface, mostly on one core. It reads an unchanged file only
 // if the way from the package's entries leads through it.
-func Find(c *diff.Comparison) Outline {
-	declared, files := readChanges(c)
-	return Outline{declared, compareReleases(newReleases(c, files))}
+func (r Reading) Outline() Outline {
+	return Outline{r.Declarations, compareReleases(newReleases(r.comparison, r.files))}
 }
 
-// Declarations is Find for files that nobody imports, such as those inside an archive.
-func Declarations(c *diff.Comparison) [][]Declaration {
-	declared, _ := readChanges(c)
-	return declared
-}
-
-func readChanges(c *diff.Comparison) (declared [][]Declaration, files [][2]*file) {
-	declared, files = make([][]Declaration, len(c.Changes)), make([][2]*file, len(c.Changes))
+// Read reads the changed files side by side.
+func Read(c *diff.Comparison) Reading {
+	declared, files := make([][]Declaration, len(c.Changes)), make([][2]*file, len(c.Changes))
 	depth, edits := deepest, 0
 	for _, change := range c.Changes {
 		if edits += len(change.Edits); edits > mostEdits {
@@ -93,7 +95,7 @@ func readChanges(c *diff.Comparison) (declared [][]Declaration, files [][2]*file
 			files[i] = unreadFiles(c.Changes[i])
 		}
 	})
-	return declared, files
+	return Reading{declared, c, files}
 }
 
 // keptFiles is how many changed files stay read, to bound the memory. The interface reads others again if it needs them.

@@ -1,6 +1,7 @@
 package outline
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"diffpress/content/document"
 	"diffpress/content/tree"
 	"diffpress/diff"
+	"diffpress/diff/parallel"
 	"diffpress/diff/role"
 )
 
@@ -81,6 +83,18 @@ func (r *release) moduleAt(paths ...string) *decl {
 		}
 	}
 	return nil
+}
+
+// openFiles reads side by side those of the modules that are unread files. Any may be nil, or repeated.
+func openFiles(modules []*decl) {
+	unread := map[*decl]bool{}
+	for _, m := range modules {
+		if m != nil && m.load != nil && m.file.module == m {
+			unread[m] = true
+		}
+	}
+	modules = slices.Collect(maps.Keys(unread))
+	parallel.Each(len(modules), func(i int) { modules[i].open() })
 }
 
 // folder returns the files directly in a folder.

@@ -31,6 +31,13 @@ func rustEntries(r, other *release) []entry {
 		r.notes = append(r.notes, "Not read: what the crate's procedural macros take and make.")
 	}
 	r.modules["crate"] = root
+	var modules []*decl
+	for _, f := range r.Files {
+		if path.Ext(f.Path) == ".rs" && strings.HasPrefix(f.Path, path.Dir(root.file.Path)+"/") {
+			modules = append(modules, r.moduleAt(f.Path))
+		}
+	}
+	openFiles(modules)
 	c := crate{release: r, macros: map[string]string{}}
 	c.enter(root, path.Dir(root.file.Path), 0)
 	c.attach()

@@ -1,11 +1,9 @@
 package outline
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
-	"diffpress/diff/parallel"
 	"diffpress/diff/token"
 )
 
@@ -113,16 +111,13 @@ func (r *release) openAhead(d *decl) {
 	if d.kind != module || d.listed != nil {
 		return
 	}
-	unread := map[*decl]bool{}
+	var modules []*decl
 	for _, base := range d.bases {
 		if base.access == public && base.module != "" {
-			if m := r.language.module(r, d, base.module); m != nil && m.load != nil && m.file.module == m {
-				unread[m] = true
-			}
+			modules = append(modules, r.language.module(r, d, base.module))
 		}
 	}
-	modules := slices.Collect(maps.Keys(unread))
-	parallel.Each(len(modules), func(i int) { modules[i].open() })
+	openFiles(modules)
 }
 
 // attachNear gives methods to the types of their module, and likewise the calls that may add some.

@@ -37,16 +37,18 @@ func Build(old, new *tree.Tree, options Options) (*Report, error) {
 	var draft *fold.Draft
 	var outlined outline.Outline
 	var err error
-	parallel.Do(
-		func() { outlined = outline.Find(comparison) },
-		func() { draft = fold.Find(comparison, options.Exclude) },
-		func() {
-			builds = made.Trace()
-			opened = inside.Open(comparison, options.Inside)
-			found := signal.Found{Builds: builds, Opened: opened, Strays: r.addOrigin(comparison, made, options.Origin)}
-			r.Signals, err = signal.Find(comparison, r.Metadata, found, options.Accept)
-		},
-	)
+	inspect := func() {
+		builds = made.Trace()
+		opened = inside.Open(comparison, options.Inside)
+		found := signal.Found{Builds: builds, Opened: opened, Strays: r.addOrigin(comparison, made, options.Origin)}
+		r.Signals, err = signal.Find(comparison, r.Metadata, found, options.Accept)
+	}
+	// Outline and FindTwins use one core each, so each starts as early as it can, beside work that takes any number.
+	reading := outline.Read(comparison)
+	parallel.Do(func() { outlined = reading.Outline() }, func() {
+		draft = fold.Find(comparison, options.Exclude)
+		parallel.Do(func() { draft.FindTwins() }, inspect)
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -63,8 +63,8 @@ func (r *Report) addInside(opened *inside.Opened, options Options) {
 	var folded fold.Result
 	var declared [][]outline.Declaration
 	parallel.Do(
-		func() { folded = fold.Find(c, options.Exclude).Finish(evidence(r.Signals)) },
-		func() { builds, declared = made.Trace(), outline.Declarations(c) },
+		func() { folded = fold.Find(c, options.Exclude).FindTwins().Finish(evidence(r.Signals)) },
+		func() { builds, declared = made.Trace(), outline.Read(c).Declarations },
 	)
 	r.Inside.addFiles(c, folded, builds)
 	for i, declarations := range declared {
