@@ -86,12 +86,14 @@ func compareMatches(old, new *tree.Tree, matches []match) *Comparison {
 	slices.SortFunc(matches, func(a, b match) int { return cmp.Compare(b.textSize(), a.textSize()) })
 	changes := make([]*Change, len(matches))
 	parallel.Each(len(matches), func(i int) { changes[i] = newChange(matches[i]) })
-	// Every analysis will want the spans. Lexing beside the differ keeps the other cores busy.
-	parallel.EachWith(2*len(changes), func(differ *lines.Differ, i int) {
-		if c := changes[i/2]; i%2 == 0 {
+	// The analyses will want the pairs and the spans. They come cheapest now, while the text is in the cache.
+	const jobsEach = 1 + len(Sides)
+	parallel.EachWith(jobsEach*len(changes), func(differ *lines.Differ, i int) {
+		if c, job := changes[i/jobsEach], i%jobsEach; job == 0 {
 			c.findEdits(differ)
-		} else {
-			c.lex()
+			c.Pairs()
+		} else if source := c.Source(Sides[job-1]); source != nil && !c.SameContent() {
+			source.Spans()
 		}
 	})
 	parallel.Each(len(changes), func(i int) { changes[i].keepFarReaching() })
@@ -99,7 +101,7 @@ func compareMatches(old, new *tree.Tree, matches []match) *Comparison {
 	return &Comparison{Old: old, New: new, Changes: changes}
 }
 
-func (m match) textSize() int { return len(cmp.Or(m.new, m.old).Text) }
+func (m match) textSize() int { return len(cmp.Or(m.new, m.old).Text) + len(cmp.Or(m.old, m.new).Text) }
 
 func (m match) status() Status {
 	switch {
@@ -129,14 +131,6 @@ func newChange(m match) *Change {
 		c.NotCompared = "it is larger than the limit for one text file"
 	}
 	return c
-}
-
-func (c *Change) lex() {
-	for _, side := range Sides {
-		if source := c.Source(side); source != nil && !c.SameContent() {
-			source.Spans()
-		}
-	}
 }
 
 func (c *Change) findEdits(differ *lines.Differ) {
