@@ -7,10 +7,11 @@ import (
 
 // A reading is what the lexer says of a source, by line.
 type reading struct {
-	spans    []token.Span
-	carried  []token.Kind // by line, and one for the end of the file
-	verbatim []bool       // by line; nil if none is
-	doubt    int          // the first line in doubt, or past the last
+	spans     []token.Span
+	carried   []token.Kind // by line, and one for the end of the file
+	endsProse []bool       // by line: a comment or docstring ends on it
+	verbatim  []bool       // by line; nil if none is
+	doubt     int          // the first line in doubt, or past the last
 }
 
 // Spans lexes the file, once for all who ask.
@@ -24,12 +25,16 @@ func (s *Source) read() *reading {
 func (s *Source) lex() {
 	read, count := s.Language.Read(s.Text), s.Lines.Len()
 	s.reading = reading{spans: read.Spans, carried: make([]token.Kind, count+1), doubt: count + 1}
+	s.reading.endsProse = make([]bool, count)
 	line := 1
 	for _, span := range read.Spans {
 		for ; line <= count && s.Lines.Offset(line) <= int(span.End); line++ {
 			if end := s.Lines.Offset(line) - 1; end >= int(span.Start) && s.Text[end] == '\n' {
 				s.reading.carried[line] = span.Kind
 			}
+		}
+		if span.Kind.IsProse() {
+			s.reading.endsProse[min(line, count)-1] = true
 		}
 	}
 	if read.Doubt < len(s.Text) {
@@ -65,7 +70,8 @@ func (s *Source) IsVerbatim(line int) bool {
 
 // IsProse reports whether a line is all comment, and there for people only. One with any code on it is not.
 func (s *Source) IsProse(line int) bool {
-	if s.IsVerbatim(line) {
+	touchesProse := s.read().endsProse[line] || s.CarriedInto(line).IsProse() || s.CarriedInto(line+1).IsProse()
+	if !touchesProse || s.IsVerbatim(line) {
 		return false
 	}
 	text := s.Lines.Line(line)

@@ -16,8 +16,8 @@ type WordDiffer struct {
 // Diff returns the byte ranges that differ, valid until the next call. Edits with only
 // a blank or a mark between them are joined, since a reader sees them as one.
 func (w *WordDiffer) Diff(old, new string) []lines.Edit {
-	if token.Bare(old) == token.Bare(new) && token.Bare(old) != "" {
-		return w.diffBlanks(old, new)
+	if edits, onlyBlanks := w.DiffBlanks(old, new); onlyBlanks {
+		return edits
 	}
 	w.old, w.new = token.AppendWords(w.old[:0], old), token.AppendWords(w.new[:0], new)
 	if !w.findSubstitutions() {
@@ -58,9 +58,14 @@ func (w *WordDiffer) findSubstitutions() bool {
 	return true
 }
 
-// diffBlanks is the short way for lines that differ only at their ends.
-func (w *WordDiffer) diffBlanks(old, new string) []lines.Edit {
-	oldStart, newStart, length := token.IndentSize(old), token.IndentSize(new), len(token.Bare(old))
+// DiffBlanks is the short way for lines that differ only in the blanks at their ends, and reports whether they do.
+func (w *WordDiffer) DiffBlanks(old, new string) (_ []lines.Edit, onlyBlanks bool) {
+	oldStart, newStart := token.IndentSize(old), token.IndentSize(new)
+	bare := token.Bare(old[oldStart:])
+	if bare == "" || bare != token.Bare(new[newStart:]) {
+		return nil, false
+	}
+	length := len(bare)
 	w.edits = w.edits[:0]
 	for _, edit := range [...]lines.Edit{
 		{Old: lines.Range{End: oldStart}, New: lines.Range{End: newStart}},
@@ -75,7 +80,7 @@ func (w *WordDiffer) diffBlanks(old, new string) []lines.Edit {
 			w.edits = append(w.edits, edit)
 		}
 	}
-	return w.edits
+	return w.edits, true
 }
 
 // A byteCounter turns ascending ranges of words into ranges of bytes.

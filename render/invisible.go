@@ -3,6 +3,7 @@ package render
 import (
 	"encoding/binary"
 	"fmt"
+	"math/bits"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -12,8 +13,8 @@ import (
 // Unlike Visible it lets line ends, tabs and emoji pass, as code and prose need.
 func NextInvisible(text string, at, end int) int {
 	for at < end {
-		for at+8 < end && isPlain(text[at:at+8]) {
-			at += 8
+		if at += plainPrefix(text[at:end]); at == end {
+			break
 		}
 		if b := text[at]; b-' ' < 0x7f-' ' || b == '\n' || b == '\t' {
 			at++
@@ -26,12 +27,18 @@ func NextInvisible(text string, at, end int) int {
 	return end
 }
 
-// isPlain reports whether eight bytes are all printable ASCII, tabs or line feeds.
-func isPlain(eight string) bool {
+// plainPrefix returns how many bytes of text, but for the last few, are printable ASCII, tabs or line feeds.
+// It judges eight at once. Carries spoil only the bytes after the first that is none of these.
+func plainPrefix(text string) (size int) {
 	const ones, tops = 0x0101010101010101, 0x8080808080808080
-	word := binary.LittleEndian.Uint64([]byte(eight))
-	from := func(least uint64) uint64 { return word + (0x80-least)*ones } // sets the top bit of such bytes
-	return (from(' ')&^from(0x7f)|from('\t')&^from('\n'+1))&^word&tops == tops
+	for ; size+8 <= len(text); size += 8 {
+		word := binary.LittleEndian.Uint64([]byte(text[size : size+8]))
+		from := func(least uint64) uint64 { return word + (0x80-least)*ones } // sets the top bit of such bytes
+		if others := tops &^ ((from(' ')&^from(0x7f) | from('\t')&^from('\n'+1)) &^ word); others != 0 {
+			return size + bits.TrailingZeros64(others)/8
+		}
+	}
+	return size
 }
 
 // isInvisible spares one joiner or variation selector after a visible character beyond ASCII, as in an emoji.

@@ -5,7 +5,6 @@ import (
 
 	"diffpress/diff"
 	"diffpress/diff/lines"
-	"diffpress/diff/token"
 )
 
 // knownPairs bounds the results that a Words remembers.
@@ -46,8 +45,8 @@ func (w *Words) Mark(a *Alignment, step Step) {
 
 // diff remembers recent results, since generated code changes the same lines over and over.
 func (w *Words) diff(old, new string) []lines.Edit {
-	if token.Bare(old) == token.Bare(new) {
-		return w.differ.Diff(old, new) // quicker than looking it up
+	if edits, onlyBlanks := w.differ.DiffBlanks(old, new); onlyBlanks {
+		return edits // quicker than looking it up
 	}
 	edits, known := w.known[[2]string{old, new}]
 	if !known {

@@ -168,7 +168,6 @@ func (f *file) markPair(pair diff.Pair, m mark) {
 }
 
 func (d *Draft) addFold(fold Fold) mark {
-	slices.SortStableFunc(fold.Sites, comparePlaces) // they come in a few sorted runs, which this merges quickly
 	d.folds = append(d.folds, fold)
 	return mark(len(d.folds) - 1)
 }

@@ -25,9 +25,7 @@ func (d *Draft) foldEdits() {
 			shown := lines.Range{Start: int(line), End: int(line) + 1}
 			fold.Example[which] = d.ordered[found.Example.File].sides[which].passage(shown)
 		}
-		for _, site := range found.Sites {
-			fold.Sites = append(fold.Sites, d.ordered[site.File].Place(diff.New, int(site.New)))
-		}
+		fold.Sites = d.placesOf(found.Sites)
 		m := d.addFold(fold)
 		d.ruleSites[m] = found.Sites
 		for _, site := range found.Counted {
@@ -38,6 +36,20 @@ func (d *Draft) foldEdits() {
 			f.nearMisses = append(f.nearMisses, NearMiss{int(site.New), int(m)})
 		}
 	}
+}
+
+// placesOf sorts the sites as numbers, since a rule can have a hundred thousand.
+func (d *Draft) placesOf(sites []rule.Site) []diff.Place {
+	numbers := make([]uint64, len(sites))
+	for i, site := range sites {
+		numbers[i] = uint64(d.ordered[site.File].index)<<32 | uint64(site.New)
+	}
+	slices.Sort(numbers)
+	places := make([]diff.Place, len(sites))
+	for i, number := range numbers {
+		places[i] = d.files[number>>32].Place(diff.New, int(uint32(number)))
+	}
+	return places
 }
 
 // shareLines sees to it that no rule is needed and yet folds nothing. One whose lines are all counted under

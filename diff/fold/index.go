@@ -35,6 +35,20 @@ func (x *lineIndex) add(key uint64, at lineRef) {
 	*head = int32(len(x.entries))
 }
 
+// stage is add for many lines in a row, and link must follow the last. A table of megabytes
+// is filled far sooner that way, since the waits for memory overlap.
+func (x *lineIndex) stage(key uint64, at lineRef) {
+	x.entries = append(x.entries, indexEntry{uint32(key >> 8), int32(key >> x.shift), at})
+}
+
+// link adds the entries that were staged, from the one with this index on.
+func (x *lineIndex) link(first int) {
+	for i := first; i < len(x.entries); i++ {
+		head := &x.heads[x.entries[i].next]
+		x.entries[i].next, *head = *head, int32(i+1)
+	}
+}
+
 // visit calls try for some places with the key. Where try reports that a place is used up,
 // it is dropped, so that those behind it get their turn.
 func (x *lineIndex) visit(key uint64, try func(lineRef) (usable bool)) {

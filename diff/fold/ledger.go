@@ -2,7 +2,6 @@ package fold
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strconv"
 
@@ -115,23 +114,39 @@ func (d *Draft) runsOf(s *side, index []int) (runs []Run, toRead []lines.Range) 
 
 // listEchoes tells each place where a repeated run is shown of the places where it is folded.
 func (d *Draft) listEchoes(result *Result) {
-	echoes := map[diff.Place]Echo{}
+	type repeat struct {
+		side       diff.Side
+		shown, own lineRef
+		lines      int
+	}
+	byFile := make([][]repeat, len(d.files)) // where they are shown
 	for i, folded := range result.Files {
 		for side, runs := range folded.Runs {
+			s := &d.files[i].sides[side]
 			for _, run := range runs {
 				if result.Folds[run.Fold].Kind == Repeat {
-					echo := echoes[run.Twin.Place]
-					echo.Passage = Passage{run.Twin.Place, max(echo.Lines, run.Len())}
-					echo.Repeats = append(echo.Repeats, d.files[i].Place(diff.Side(side), run.Start))
-					echoes[echo.Place] = echo
+					shown := s.twins[run.Start]
+					byFile[shown.file] = append(byFile[shown.file], repeat{s.which, shown, s.ref(run.Start), run.Len()})
 				}
 			}
 		}
 	}
-	for _, shown := range slices.SortedFunc(maps.Keys(echoes), comparePlaces) {
-		i, _ := d.comparison.Index(shown.Path)
-		result.Files[i].Echoes = append(result.Files[i].Echoes, echoes[shown])
-	}
+	parallel.Each(len(byFile), func(i int) {
+		slices.SortFunc(byFile[i], func(a, b repeat) int {
+			return cmp.Or(int(a.side)-int(b.side), int(a.shown.line-b.shown.line), int(a.own.file-b.own.file), int(a.own.line-b.own.line))
+		})
+		var echoes []Echo
+		for _, r := range byFile[i] {
+			shown := d.files[i].Place(r.side, int(r.shown.line))
+			if len(echoes) == 0 || echoes[len(echoes)-1].Place != shown {
+				echoes = append(echoes, Echo{Passage: Passage{Place: shown}})
+			}
+			echo := &echoes[len(echoes)-1]
+			echo.Lines = max(echo.Lines, r.lines)
+			echo.Repeats = append(echo.Repeats, d.files[r.own.file].Place(r.side, int(r.own.line)))
+		}
+		result.Files[i].Echoes = echoes
+	})
 }
 
 func comparePlaces(a, b diff.Place) int {

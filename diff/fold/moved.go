@@ -30,10 +30,11 @@ func (m *mover) fold(files, all []*file) {
 	for _, f := range slices.Backward(files) {
 		for old, line := f.old(), len(f.old().marks)-1; line >= 0; line-- {
 			if old.mayStartRun(line) {
-				m.index.add(old.runKey(line), old.ref(line))
+				m.index.stage(old.runKey(line), old.ref(line))
 			}
 		}
 	}
+	m.index.link(0)
 	for _, f := range files {
 		for new, line := f.new(), 0; line < len(f.new().marks); line++ {
 			if new.mayStartRun(line) {

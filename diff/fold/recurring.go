@@ -88,5 +88,6 @@ func recurringFold(f *file, edit lines.Edit, repeats []stretch) (_ Fold, recurs 
 		first = fold.Example[diff.Old]
 	}
 	fold.Sites = append(fold.Sites, first.Place)
+	slices.SortFunc(fold.Sites, comparePlaces)
 	return fold, outsideBundles >= rule.LeastPlaces
 }

@@ -72,11 +72,12 @@ func (s *side) isEmptied() bool {
 // Elsewhere it would hide a removal behind a twin that survives.
 func (r *repeater) admitFolded(files []*file) {
 	r.anyRemoved = true
+	defer r.index.link(len(r.index.entries))
 	for _, f := range files {
 		s := f.old()
 		for line, m := range s.marks {
 			if (m == byWhitespace || m == byMove) && s.isFilled(line) {
-				r.index.add(s.runKey(line), s.ref(line))
+				r.index.stage(s.runKey(line), s.ref(line))
 			}
 		}
 	}

@@ -1,7 +1,7 @@
 package lines
 
 import (
-	"fmt"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 )
@@ -71,11 +71,11 @@ func (h Hunk) Header() string {
 func headerRange(r Range) string {
 	switch r.Len() {
 	case 0:
-		return fmt.Sprintf("%d,0", r.Start)
+		return strconv.Itoa(r.Start) + ",0"
 	case 1:
-		return fmt.Sprint(r.End)
+		return strconv.Itoa(r.End)
 	}
-	return fmt.Sprintf("%d,%d", r.Start+1, r.Len())
+	return strconv.Itoa(r.Start+1) + "," + strconv.Itoa(r.Len())
 }
 
 func startsDefinition(first byte) bool {

@@ -62,8 +62,12 @@ func (w *walk) isAlike(a, b *decl) bool {
 // sameUnqualified reports whether two texts differ at most in the words before a dot. Most that differ
 // at all in generated code do just that, and this tells far sooner than reading them does.
 func sameUnqualified(a, b string) bool {
+	const stride = 16 // bytes that are compared at once
 	for a != b {
 		common := 0
+		for common+stride <= min(len(a), len(b)) && a[common:common+stride] == b[common:common+stride] {
+			common += stride
+		}
 		for common < min(len(a), len(b)) && a[common] == b[common] {
 			common++
 		}

@@ -109,7 +109,7 @@ func (f *file) scan(start int, stops func(line int) bool) int {
 		}
 		for ; at < plainEnd; at++ {
 			depth += token.BracketStep(text[at])
-			if depth == 0 && (stops == nil || text[at] == '\n' && stops(at+1)) {
+			if stops == nil && depth == 0 || text[at] == '\n' && depth == 0 && stops(at+1) {
 				return at + 1
 			}
 		}

@@ -144,7 +144,13 @@ func (r *release) attachNear(m *decl, s *scope) {
 				opening = g.text
 			}
 			call := &decl{gaps: []gap{{g.what, opening, opaque}}}
-			words := slices.DeleteFunc(token.AppendWords(nil, g.text), func(word string) bool { return s.names[word].decls == nil })
+			var words []string
+			for at := 0; at < len(g.text); at++ {
+				word := g.text[at:][:token.WordSize(g.text[at:])]
+				if at += len(word); word != "" && s.names[word].decls != nil {
+					words = append(words, word)
+				}
+			}
 			slices.Sort(words)
 			for _, word := range slices.Compact(words) {
 				attach(call, word)

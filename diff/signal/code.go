@@ -125,7 +125,7 @@ func aroundEdits(change *diff.Change) (ranges []lines.Range, wakes bool) {
 
 // wokenBytes returns how much of what follows an edit was inside a comment or string that the edit no longer opens.
 func wokenBytes(change *diff.Change, edit lines.Edit) int {
-	if edit.Old.Len() == 0 {
+	if edit.Old.Len() == 0 || change.Old.CarriedInto(edit.Old.End) == token.Plain {
 		return 0
 	}
 	removed := change.Old.Lines.Slice(edit.Old.Start, edit.Old.End)

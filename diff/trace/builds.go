@@ -81,9 +81,10 @@ func Find(c *diff.Comparison, exclude []string) *Builds {
 // isScript reports whether a file is JavaScript or TypeScript that the reader is shown as logic.
 // The change of any other must explain nothing. change is nil for a file that is as it was.
 func (b *Builds) isScript(file *tree.File, change *diff.Change) bool {
-	language, isCode := role.Runs(file), role.Of(file.Path) == role.Code || b.comparison.Loaded.Has(file.Path)
+	language := role.Runs(file)
 	return language != nil && (language == token.JavaScript || language.Name == "typescript") &&
-		isCode && file.IsText() && (change == nil || change.NotCompared == "" && !change.Binary) &&
+		(role.Of(file.Path) == role.Code || b.comparison.Loaded.Has(file.Path)) &&
+		file.IsText() && (change == nil || change.NotCompared == "" && !change.Binary) &&
 		!slices.ContainsFunc(b.exclude, func(glob string) bool { return doublestar.MatchUnvalidated(glob, file.Path) })
 }
 

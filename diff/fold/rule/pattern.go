@@ -54,6 +54,11 @@ func (r *pattern) matchAt(line string, at int, captured *capture) (end int, ok b
 	}
 }
 
+// mayStart turns most places away by their first byte.
+func (r *pattern) mayStart(rest string) bool {
+	return r.removed == "" || r.removed[0] == anyWord || r.removed[0] == anyPiece || rest != "" && rest[0] == r.removed[0]
+}
+
 func cutWildcard(spelled string) (literal string, wildcard byte, rest string) {
 	for at := range len(spelled) { // IndexAny takes longer to set up than most of these take to search
 		if b := spelled[at]; b == anyWord || b == anyPiece {
@@ -92,6 +97,9 @@ func replay(out []byte, rules []*pattern, line string, visit func(r *pattern, st
 	for at := 0; at <= len(line); {
 		end := at
 		for _, r := range rules {
+			if !r.mayStart(line[at:]) {
+				continue
+			}
 			if matchEnd, ok := r.matchAt(line, at, &captured); ok {
 				out, end = r.appendAdded(out, &captured), matchEnd
 				if visit != nil {

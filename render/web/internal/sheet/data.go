@@ -38,6 +38,7 @@ func newData(s *Sheet, first int) *Data {
 		data.Steps = append(data.Steps, int(step.State), step.Old.Start-oldEnd, step.Old.Len(), step.New.Len())
 		oldEnd = step.Old.End
 	}
+	data.Notes = make([]int, 0, 8*len(s.Notes)) // most have one link
 	indexes := map[string]int{}
 	phrase := func(text string) int {
 		index, known := indexes[text]

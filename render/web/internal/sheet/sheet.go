@@ -43,6 +43,8 @@ type Note struct {
 	Class string // "twin" notes are also shown by the marker that hides their row
 	Text  string
 	Links []Link
+
+	number int // in the order of adding
 }
 
 // A Sheet is one file's rows, with their notes.
@@ -86,14 +88,14 @@ func (s *Sheet) address(side diff.Side) string {
 // AddNote puts a note under the row that holds a column of a line, as RowOf counts them.
 func (s *Sheet) AddNote(side diff.Side, line, column int, note Note) {
 	if s.Rows[side].Source != nil {
-		note.Side, note.Row = side, s.RowOf(side, line, column)
+		note.Side, note.Row, note.number = side, s.RowOf(side, line, column), len(s.Notes)
 		s.Notes = append(s.Notes, note)
 	}
 }
 
 // SortNotes must follow the last AddNote.
 func (s *Sheet) SortNotes() {
-	slices.SortStableFunc(s.Notes, func(a, b Note) int { return cmp.Or(cmp.Compare(a.Side, b.Side), a.Row-b.Row) })
+	slices.SortFunc(s.Notes, func(a, b Note) int { return cmp.Or(cmp.Compare(a.Side, b.Side), a.Row-b.Row, a.number-b.number) })
 }
 
 func (s *Sheet) notesIn(side diff.Side, rows lines.Range) []Note {
