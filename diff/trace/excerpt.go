@@ -9,8 +9,13 @@ import (
 	"diffpress/diff/lines"
 )
 
-// bytesPerAtom sizes the first allocation for typical code.
-const bytesPerAtom = 4
+// atomsIn estimates how many atoms so many of the bytes hold, a little too high for typical code.
+func (c *cutting) atomsIn(bytes int) int {
+	if c.minified {
+		return bytes * 5 / 8
+	}
+	return bytes / 4
+}
 
 // An excerpt is the atoms in and around a file's edits, by side. The rest of the file is never cut up.
 type excerpt [2][]atom
@@ -30,14 +35,10 @@ func (c *cutting) read(differ *lines.Differ, respell *strings.Replacer, memory e
 	r := &reader{cutting: c, differ: differ}
 	var modules [2]module
 	for side, source := range c.sources {
-		expected := c.sizes[side] / bytesPerAtom
-		if c.minified {
-			expected *= 3
-		}
 		if source != nil && len(c.windows) > 0 {
 			modules[side] = readModule(source.Text)
 		}
-		r.excerpt[side] = slices.Grow(memory[side][:0], expected)
+		r.excerpt[side] = slices.Grow(memory[side][:0], c.atomsIn(c.sizes[side]))
 	}
 	for number, w := range c.windows {
 		first, edits := [2]int{len(r.excerpt[diff.Old]), len(r.excerpt[diff.New])}, len(r.edits)

@@ -214,15 +214,16 @@ func (j *judge) isInListing(side diff.Side, i int) bool {
 func (j *judge) hasChangeAt(side diff.Side, i, slack int, witness func(*atom) bool) bool {
 	source := j.source[side]
 	holds := func(from, to int, window int32) bool {
-		touched, witnessed := false, witness == nil
-		for at := max(0, from-slack); at <= min(to+slack, len(source)-1) && !(touched && witnessed); at++ {
-			if a := &source[at]; a.window == window {
-				isClose := from-touchSlack <= at && at <= to+touchSlack
-				touched = touched || isClose && (a.touched || a.inEdit && !j.minified)
-				witnessed = witnessed || witness(a)
+		has := func(slack int, test func(*atom) bool) bool {
+			for at := max(0, from-slack); at <= min(to+slack, len(source)-1); at++ {
+				if source[at].window == window && test(&source[at]) {
+					return true
+				}
 			}
+			return false
 		}
-		return touched && witnessed
+		isTouched := func(a *atom) bool { return a.touched || a.inEdit && !j.minified }
+		return has(min(slack, touchSlack), isTouched) && (witness == nil || has(slack, witness))
 	}
 	left, before := j.neighbour(side, i, -1)
 	right, after := j.neighbour(side, i, 1)

@@ -69,7 +69,9 @@ func (b *Builds) Trace() []*Build {
 		j.NotTraced, j.SourcesChanged = "its change is too large to trace", len(j.From) > 0
 		return true
 	})
-	slices.SortStableFunc(jobs, func(a, b *job) int { return b.cutting.size() - a.cutting.size() })
+	// With the most atoms first, the cores finish together and no workspace has to grow.
+	atoms := func(j *job) int { return j.cutting.atomsIn(j.cutting.size()) }
+	slices.SortStableFunc(jobs, func(a, b *job) int { return atoms(b) - atoms(a) })
 	parallel.EachWith(len(jobs), func(w *workspace, i int) { t.trace(w, jobs[i]) })
 	return builds
 }
