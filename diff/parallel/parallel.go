@@ -42,6 +42,29 @@ func EachWith[Scratch any](n int, work func(scratch *Scratch, i int)) {
 	}
 }
 
+// InOrder is EachWith for results that are used one after the other, each as soon as all before it are.
+// The first error of use is returned, and ends the work.
+func InOrder[Scratch, Result any](n int, work func(scratch *Scratch, i int) Result, use func(Result) error) (err error) {
+	var mutex sync.Mutex // held while results are used, so that a slow user holds up the workers
+	var failed atomic.Bool
+	waiting, next := map[int]Result{}, 0
+	EachWith(n, func(scratch *Scratch, i int) {
+		if failed.Load() {
+			return
+		}
+		result := work(scratch, i)
+		mutex.Lock()
+		defer mutex.Unlock()
+		waiting[i] = result
+		for result, ready := waiting[next]; ready && err == nil; result, ready = waiting[next] {
+			delete(waiting, next)
+			next, err = next+1, use(result)
+		}
+		failed.Store(err != nil)
+	})
+	return err
+}
+
 // Do runs the jobs side by side and waits for all of them.
 func Do(jobs ...func()) {
 	Each(len(jobs), func(i int) { jobs[i]() })

@@ -19,8 +19,6 @@ import (
 const (
 	// blockSize is the text that one block holds: enough to compress well, little enough to inflate within a frame.
 	blockSize = 256 << 10
-	// blockBatch is how many blocks are made before they are written, which bounds the memory.
-	blockBatch = 64
 	// compression is the fastest gzip level. The next makes a page 4% smaller, in 8% more time.
 	compression = 1
 )
@@ -105,27 +103,28 @@ func (st *Store) open() *block {
 
 // Write writes the top of a page, then the manifest, which says what the rows are, and then the blocks, as
 // script elements that never run. All of them are made side by side. If top fails, nothing is written.
-func (st *Store) Write(w io.Writer, top func() ([]byte, error), manifest func() []byte) (err error) {
-	jobs := []func(*packer) []byte{
-		func(*packer) (text []byte) { text, err = top(); return text },
-		func(p *packer) []byte { return p.element("id=manifest", manifest()) },
+func (st *Store) Write(w io.Writer, top func() ([]byte, error), manifest func() []byte) error {
+	type part struct {
+		text []byte
+		err  error
 	}
-	for _, b := range st.blocks {
-		jobs = append(jobs, func(p *packer) []byte { return p.pack(b) })
-	}
-	for batch := range slices.Chunk(jobs, blockBatch) {
-		elements := make([][]byte, len(batch))
-		parallel.EachWith(len(batch), func(p *packer, i int) { elements[i] = batch[i](p) })
-		if err != nil {
-			return err
+	const beforeBlocks = 2
+	return parallel.InOrder(beforeBlocks+len(st.blocks), func(p *packer, i int) (made part) {
+		switch i {
+		case 0:
+			made.text, made.err = top()
+		case 1:
+			made.text = p.element("id=manifest", manifest())
+		default:
+			made.text = p.pack(st.blocks[i-beforeBlocks])
 		}
-		for _, element := range elements {
-			if _, err := w.Write(element); err != nil {
-				return err
-			}
+		return made
+	}, func(made part) error {
+		if made.err == nil {
+			_, made.err = w.Write(made.text)
 		}
-	}
-	return nil
+		return made.err
+	})
 }
 
 // A packer keeps its buffers and its compressor's tables from one block to the next.
