@@ -10,8 +10,8 @@ import (
 // So a small pair is done before the first collection, and a large one stays close to what it
 // needs. The ballast is never touched, and takes no memory.
 const (
-	gcPercent    = 40
-	ballastBytes = 160 << 20
+	gcPercent    = 25
+	ballastBytes = 256 << 20
 )
 
 // tuneMemory trades some memory for speed, unless the user has tuned the collector.

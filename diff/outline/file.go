@@ -139,6 +139,9 @@ func (f *file) run(start, end int) run {
 	var buffer [64]token.Piece
 	pieces := buffer[:0]
 	for p := f.next(start, end); p.Exists(); p = f.next(p.End, end) {
+		if len(pieces) == cap(pieces) {
+			pieces = slices.Grow(pieces, len(pieces)) // append would grow a file's thousands by quarters
+		}
 		pieces = append(pieces, p)
 	}
 	return slices.Clone(pieces)

@@ -12,7 +12,7 @@ import (
 	"github.com/rogpeppe/go-internal/robustio"
 )
 
-var buffers = sync.Pool{New: func() any { return bufio.NewWriterSize(nil, 128<<10) }}
+var buffers = sync.Pool{New: func() any { return bufio.NewWriterSize(nil, 256<<10) }}
 
 // Stream lets write fill out through a buffer.
 func Stream(out io.Writer, write func(io.Writer) error) error {
