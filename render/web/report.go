@@ -5,6 +5,7 @@ import (
 	"io"
 	"strings"
 
+	"diffpress/diff/parallel"
 	"diffpress/diff/report"
 )
 
@@ -26,10 +27,11 @@ const diffsSlot = "<slot-diffs></slot-diffs>"
 func (r *Renderer) Report(w io.Writer, rep *report.Report, options PageOptions) error {
 	files := newReportFiles(rep, options)
 	var scripts string
-	err := files.store.Write(w, func() (top []byte, err error) {
-		top, scripts, err = r.aroundBlocks(files, options)
-		return top, err
-	}, files.manifest)
+	err := files.store.Write(w, func() (top, manifest []byte, err error) {
+		files.annotate()
+		parallel.Do(func() { top, scripts, err = r.aroundBlocks(files, options) }, func() { manifest = files.manifest() })
+		return top, manifest, err
+	})
 	if err != nil {
 		return err
 	}

@@ -46,6 +46,7 @@ type fileCard struct {
 	file     *report.File
 	position int // in reading order
 	rows     *sheet.Sheet
+	nameless *sheet.Sheet // the rows without the changes that only rename
 	isPlain  bool // it stands in the page as plain HTML too
 }
 

@@ -30,6 +30,7 @@ type reportFiles struct {
 	linked  []sheet.Link // from the overview
 }
 
+// newReportFiles lays out the files' rows, which is all that the blocks need. The rest is for annotate.
 func newReportFiles(whole *report.Report, options PageOptions) *reportFiles {
 	rep, repacked := whole.Flat()
 	rep = rep.WithCommitFiles()
@@ -48,6 +49,21 @@ func newReportFiles(whole *report.Report, options PageOptions) *reportFiles {
 		card := newFileCard(rep.Files[index], rows, f.Reasons)
 		card.position, f.Cards[position], f.byFile[index] = position, card, card
 	})
+	for _, card := range f.Cards {
+		if card.rows == nil {
+			continue
+		}
+		f.store.Add(card.rows)
+		if card.rows.WithoutNames != nil {
+			card.nameless = sheet.New(card.rows.WithoutNames, card.ID, true)
+			f.store.Add(card.nameless)
+		}
+	}
+	return f
+}
+
+// annotate adds what the report says about the rows: images, notes, rules and the overview's sections.
+func (f *reportFiles) annotate() {
 	images := imagesPerPage
 	for _, card := range f.Cards {
 		images -= card.addImages(images)
@@ -63,20 +79,17 @@ func newReportFiles(whole *report.Report, options PageOptions) *reportFiles {
 		f.views = append(f.views, section.build(f))
 	}
 	for _, card := range f.Cards {
-		if card.rows == nil {
-			continue
-		}
-		card.rows.SortNotes()
-		card.Sheet = f.store.Add(card.rows)
-		if card.rows.WithoutNames != nil {
-			card.WithoutNames = f.store.Add(sheet.New(card.rows.WithoutNames, card.ID, true))
+		if card.rows != nil {
+			card.rows.SortNotes()
 		}
 	}
-	return f
 }
 
 // manifest returns what the script needs to know besides the rows' text.
 func (f *reportFiles) manifest() []byte {
+	for _, card := range f.Cards {
+		card.Sheet, card.WithoutNames = card.rows.Data(), card.nameless.Data()
+	}
 	data, _ := json.Marshal(f) // strings and numbers always encode
 	return data
 }

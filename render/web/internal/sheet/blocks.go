@@ -44,8 +44,8 @@ type slice struct {
 }
 
 // Add appends a sheet's rows.
-func (st *Store) Add(s *Sheet) *Data {
-	data := newData(s, st.rows)
+func (st *Store) Add(s *Sheet) {
+	s.first = st.rows
 	for i, step := range s.Steps {
 		size, count := 0, 0
 		s.eachStored(step, func(side diff.Side, rows lines.Range) {
@@ -63,7 +63,6 @@ func (st *Store) Add(s *Sheet) *Data {
 			b.slices = append(b.slices, slice{sheet: s, steps: lines.Range{Start: i, End: i + 1}})
 		}
 	}
-	return data
 }
 
 // eachStored visits the rows of a step that the store holds.
@@ -102,23 +101,19 @@ func (st *Store) open() *block {
 }
 
 // Write writes the top of a page, then the manifest, which says what the rows are, and then the blocks, as
-// script elements that never run. All of them are made side by side. If top fails, nothing is written.
-func (st *Store) Write(w io.Writer, top func() ([]byte, error), manifest func() []byte) error {
+// script elements that never run. The blocks are made while head makes the first two, so head may add
+// notes to the sheets but change no rows. If it fails, nothing is written.
+func (st *Store) Write(w io.Writer, head func() (top, manifest []byte, err error)) error {
 	type part struct {
 		text []byte
 		err  error
 	}
-	const beforeBlocks = 2
-	return parallel.InOrder(beforeBlocks+len(st.blocks), func(p *packer, i int) (made part) {
-		switch i {
-		case 0:
-			made.text, made.err = top()
-		case 1:
-			made.text = p.element("id=manifest", manifest())
-		default:
-			made.text = p.pack(st.blocks[i-beforeBlocks])
+	return parallel.InOrder(1+len(st.blocks), func(p *packer, i int) part {
+		if i > 0 {
+			return part{text: p.pack(st.blocks[i-1])}
 		}
-		return made
+		top, manifest, err := head()
+		return part{append(top, p.element("id=manifest", manifest)...), err}
 	}, func(made part) error {
 		if made.err == nil {
 			_, made.err = w.Write(made.text)

@@ -54,6 +54,8 @@ type Sheet struct {
 	Notes  []Note // by side and row, after SortNotes
 	Sparse bool   // only the ends of each unchanged step are stored, so the context cannot grow
 	CRLF   bool   // most lines of both sides end so, and it is the others that are marked
+
+	first int // its first row in the store
 }
 
 // New returns the sheet of an alignment.

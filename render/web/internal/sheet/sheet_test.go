@@ -76,7 +76,8 @@ func TestBlocksHoldEveryRowExactly(t *testing.T) {
 	var want []string
 	for i, alignment := range rep.Align() {
 		s := &Sheet{Alignment: alignment, Sparse: i == 2}
-		if first := store.Add(s).First; first != len(want) {
+		store.Add(s)
+		if first := s.Data().First; first != len(want) {
 			t.Fatalf("%s starts at row %d, not %d", rep.Files[i].Path(), first, len(want))
 		}
 		for _, step := range s.Steps {
@@ -92,7 +93,7 @@ func TestBlocksHoldEveryRowExactly(t *testing.T) {
 		}
 	}
 	var page strings.Builder
-	if err := store.Write(&page, func() ([]byte, error) { return nil, nil }, func() []byte { return nil }); err != nil {
+	if err := store.Write(&page, func() (_, _ []byte, _ error) { return }); err != nil {
 		t.Fatal(err)
 	}
 	if got, blocks := readRows(t, page.String()); !slices.Equal(got, want) || blocks < 3 {
