@@ -7,16 +7,16 @@ import (
 	"log"
 	"os"
 	"os/signal"
-	"runtime"
+	"runtime/debug"
 	"syscall"
+
+	"diffpress/cmd/internal/heap"
 )
 
 func main() {
 	log.SetOutput(io.Discard) // net/http logs what a server sends unasked, which may repeat a token
-	ballast := tuneMemory()
+	heap.Tune(debug.SetGCPercent)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C does not wait for the pairs in hand
-	status := run(ctx, os.Args[1:], os.Stdout, os.Stderr)
-	runtime.KeepAlive(ballast)
-	os.Exit(status)
+	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))
 }

@@ -4,9 +4,11 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime"
+	"runtime/debug"
 	"strings"
 	"testing"
+
+	"diffpress/cmd/internal/heap"
 )
 
 // BenchmarkRealPairs builds each manifest in $DIFFPRESS_PAGES from nothing. Its CPU profile is default.pgo.
@@ -15,7 +17,7 @@ func BenchmarkRealPairs(b *testing.B) {
 	if len(manifests) == 0 {
 		b.Skip("set DIFFPRESS_PAGES to the folder that the benchmark's -pages has filled")
 	}
-	defer runtime.KeepAlive(tuneMemory())
+	heap.Tune(debug.SetGCPercent)
 	for b.Loop() {
 		for _, manifest := range manifests {
 			b.Setenv("DIFFPRESS_CACHE", b.TempDir())
