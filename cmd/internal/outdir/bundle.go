@@ -89,17 +89,23 @@ func (f *Folder) IsWhole(bundle Bundle) bool {
 // moves them into place in their order. It returns the bundle with its Files.
 // If a draft fails, the files that were there before are untouched.
 func (f *Folder) Publish(bundle Bundle, drafts ...Draft) (Bundle, error) {
-	bundle.Files = make([]File, len(drafts))
-	temporary := make([]string, len(drafts))
-	failures := make([]error, len(drafts))
-	parallel.Each(len(drafts), func(i int) {
+	return f.PublishMade(func() (Bundle, error) { return bundle, nil }, drafts...)
+}
+
+// PublishMade is Publish for a bundle that takes time to make. It is made while the drafts are written.
+func (f *Folder) PublishMade(makeBundle func() (Bundle, error), drafts ...Draft) (bundle Bundle, err error) {
+	files, temporary, failures := make([]File, len(drafts)), make([]string, len(drafts)), make([]error, len(drafts))
+	parallel.Each(len(drafts)+1, func(i int) {
+		if i == len(drafts) {
+			bundle, err = makeBundle()
+			return
+		}
 		temporary[i] = f.temporaryPath()
 		size, err := create(temporary[i], drafts[i].Write)
-		bundle.Files[i] = File{drafts[i].Path, size}
-		failures[i] = describe(drafts[i].Path, err)
+		files[i], failures[i] = File{drafts[i].Path, size}, describe(drafts[i].Path, err)
 	})
-	err := cmp.Or(failures...)
-	if err == nil {
+	bundle.Files = files
+	if err = cmp.Or(err, cmp.Or(failures...)); err == nil {
 		err = f.install(bundle, temporary)
 	}
 	if err != nil {

@@ -1,6 +1,7 @@
 package site
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"io"
@@ -42,19 +43,17 @@ func (m *pageMaker) provide(ctx context.Context, pair *plan.Fetched) (o outcome,
 	} else if page, revived := revive(m.folder, pair.Address, key); revived {
 		return outcome{Page: &page, reused: true}, nil
 	}
-	err = m.workers.compare(ctx, pair, func(compared *report.Report) (err error) {
-		if o.Page, err = newPage(pair, compared); err != nil {
-			return err
-		}
+	err = m.workers.compare(ctx, pair, func(compared *report.Report) error {
 		if !isLasting(&pair.Pair, compared) {
 			key = plan.Digest(key, "unsettled")
 		}
-		assets, err := m.assets()
-		if err != nil {
-			return err
-		}
-		o.Page.Key, o.Page.Uses = key, []string{assets}
-		*o.Page, err = m.folder.Publish(*o.Page, m.drafts(pair, compared)...)
+		page, err := m.folder.PublishMade(func() (outdir.Bundle, error) {
+			page, pageErr := newPage(pair, compared)
+			assets, assetsErr := m.assets()
+			page.Key, page.Uses = key, []string{assets}
+			return page, cmp.Or(pageErr, assetsErr)
+		}, m.drafts(pair, compared)...)
+		o.Page = &page
 		return err
 	})
 	return o, err
@@ -87,14 +86,14 @@ func linkTo(neighbour *plan.Neighbour) *web.Link {
 }
 
 // newPage returns the pair's bundle with its facts, and no files yet.
-func newPage(pair *plan.Fetched, compared *report.Report) (*outdir.Bundle, error) {
+func newPage(pair *plan.Fetched, compared *report.Report) (outdir.Bundle, error) {
 	abstract, err := json.Marshal(render.NewAbstract(compared))
 	if err != nil {
-		return nil, err
+		return outdir.Bundle{}, err
 	}
 	facts, err := json.Marshal(pageFacts{
 		Origin: pair.Origin,
 		Entry:  render.NewEntry(compared.Summary, pair.Address+"/"+pageFile), Abstract: abstract,
 	})
-	return &outdir.Bundle{Name: pair.Address, Data: facts}, err
+	return outdir.Bundle{Name: pair.Address, Data: facts}, err
 }

@@ -129,8 +129,9 @@ func (w *Workers) One(ctx context.Context, pair *plan.Pair, use func(*report.Rep
 // Summarize compares all of a plan's pairs and writes nothing.
 func (w *Workers) Summarize(ctx context.Context, p *plan.Plan) (*Result, error) {
 	outcomes, err := w.run(ctx, p.Pairs, func(ctx context.Context, pair *plan.Fetched) (o outcome, err error) {
-		err = w.compare(ctx, pair, func(compared *report.Report) (err error) {
-			o.Page, err = newPage(pair, compared)
+		err = w.compare(ctx, pair, func(compared *report.Report) error {
+			page, err := newPage(pair, compared)
+			o.Page = &page
 			return err
 		})
 		return o, err
