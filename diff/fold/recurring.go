@@ -80,6 +80,9 @@ func recurringFold(f *file, edit lines.Edit, repeats []stretch) (_ Fold, recurs 
 			}
 		}
 	}
+	if outsideBundles < rule.LeastPlaces {
+		return Fold{}, false
+	}
 	fold.Example = [...]Passage{f.old().passage(shown[diff.Old]), f.new().passage(shown[diff.New])}
 	fold.Before, fold.After = f.excerpts(shown)
 	fold.Summary = summarise(fold.Before, fold.After)
@@ -89,5 +92,5 @@ func recurringFold(f *file, edit lines.Edit, repeats []stretch) (_ Fold, recurs 
 	}
 	fold.Sites = append(fold.Sites, first.Place)
 	slices.SortFunc(fold.Sites, comparePlaces)
-	return fold, outsideBundles >= rule.LeastPlaces
+	return fold, true
 }

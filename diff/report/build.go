@@ -29,12 +29,11 @@ func Build(old, new *tree.Tree, options Options) (*Report, error) {
 	r.Package, r.From, r.To = new.Package, old.Release, new.Release
 
 	comparison := diff.Compare(old, new)
-	r.Metadata = meta.Compare(comparison)
+	r.Metadata, r.Records = meta.Compare(comparison), comparison.Records[diff.New]
 	comparison.Follow(r.Metadata.Layout)
 	made := trace.Find(comparison, options.Exclude)
 	var builds []*trace.Build
 	var opened *inside.Opened
-	var draft *fold.Draft
 	var outlined outline.Outline
 	var err error
 	inspect := func() {
@@ -46,14 +45,13 @@ func Build(old, new *tree.Tree, options Options) (*Report, error) {
 	// Outline and FindTwins use one core each, so each starts as early as it can, beside work that takes any number.
 	reading := outline.Read(comparison)
 	parallel.Do(func() { outlined = reading.Outline() }, func() {
-		draft = fold.Find(comparison, options.Exclude)
+		draft := fold.Find(comparison, options.Exclude)
 		parallel.Do(func() { draft.FindTwins() }, inspect)
+		r.addFiles(comparison, draft.Finish(evidence(r.Signals)), builds)
 	})
 	if err != nil {
 		return nil, err
 	}
-	r.Records = comparison.Records[diff.New]
-	r.addFiles(comparison, draft.Finish(evidence(r.Signals)), builds)
 	r.addOutline(outlined, options.Uses)
 	if opened != nil {
 		r.addInside(opened, options)
