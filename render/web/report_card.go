@@ -47,7 +47,7 @@ type fileCard struct {
 	position int // in reading order
 	rows     *sheet.Sheet
 	nameless *sheet.Sheet // the rows without the changes that only rename
-	isPlain  bool // it stands in the page as plain HTML too
+	isPlain  bool         // it stands in the page as plain HTML too
 }
 
 type fileBadge struct {
