@@ -22,8 +22,8 @@ func initTrace(t *testing.T, settings ...string) string {
 
 func TestItComesBeforeOtherPackages(t *testing.T) {
 	trace := initTrace(t)
-	if collected := strings.Index(trace, "(forced)"); collected < 0 || collected > strings.Index(trace, "init os @") {
-		t.Errorf("no collection before package os:\n%s", trace)
+	if collected := strings.Index(trace, "(forced)"); collected < 0 || collected > strings.Index(trace, "init regexp/syntax @") {
+		t.Errorf("no collection before any pattern could be compiled:\n%s", trace)
 	}
 }
 

@@ -9,5 +9,5 @@ const hugeBytes = 256 << 20
 // where they are asked for, and Go does not ask. So this asks for a stretch of the heap and
 // drops it again, for what is allocated next. A kernel that declines loses us nothing.
 func preferHugePages() {
-	_ = syscall.Madvise(make([]byte, hugeBytes), syscall.MADV_HUGEPAGE)
+	_ = syscall.Madvise(untouched(hugeBytes), syscall.MADV_HUGEPAGE)
 }
