@@ -30,9 +30,8 @@ func (x *lineIndex) reset(count int) {
 }
 
 func (x *lineIndex) add(key uint64, at lineRef) {
-	head := &x.heads[key>>x.shift]
-	x.entries = append(x.entries, indexEntry{uint32(key >> 8), *head, at})
-	*head = int32(len(x.entries))
+	x.stage(key, at)
+	x.link(len(x.entries) - 1)
 }
 
 // stage is add for many lines in a row, and link must follow the last. A table of megabytes

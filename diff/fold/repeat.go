@@ -72,7 +72,7 @@ func (s *side) isEmptied() bool {
 // Elsewhere it would hide a removal behind a twin that survives.
 func (r *repeater) admitFolded(files []*file) {
 	r.anyRemoved = true
-	defer r.index.link(len(r.index.entries))
+	first := len(r.index.entries)
 	for _, f := range files {
 		s := f.old()
 		for line, m := range s.marks {
@@ -81,6 +81,7 @@ func (r *repeater) admitFolded(files []*file) {
 			}
 		}
 	}
+	r.index.link(first)
 }
 
 // foldRunAt folds the best match that starts at the line, and returns the line from which to search on.

@@ -145,9 +145,8 @@ func (r *release) attachNear(m *decl, s *scope) {
 			}
 			call := &decl{gaps: []gap{{g.what, opening, opaque}}}
 			var words []string
-			for at := 0; at < len(g.text); at++ {
-				word := g.text[at:][:token.WordSize(g.text[at:])]
-				if at += len(word); word != "" && s.names[word].decls != nil {
+			for word := range strings.FieldsFuncSeq(g.text, func(r rune) bool { return !token.IsWordRune(r) }) {
+				if s.names[word].decls != nil {
 					words = append(words, word)
 				}
 			}

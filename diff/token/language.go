@@ -20,7 +20,6 @@ type Language struct {
 	quoteInNumbers bool         // as in 1'000
 	strayQuotes    bool         // a quote that its line does not close is no error, as in #error
 	orders         []string     // what a comment has, or with "^" starts with, if a tool obeys it
-	watched        string       // a word whose places check needs
 	check          func(*lexer) // finds further orders and doubts, once the spans are known
 	markup         func(*lexer) // replaces the table, for text with code in it rather than the reverse
 

@@ -55,7 +55,7 @@ var (
 		orders: []string{"^<!--[", "^<!--#", "^<!--<!", "^<!-- ko ", "^<!-- /ko", "{{", "{%", "<%", "<?"}}, "")
 	XML = define(Language{Name: "xml", markup: lexXML}, "")
 
-	Python = define(Language{Name: "python", watched: "__doc__", check: checkPython, orders: []string{"cython:", "distutils:"}},
+	Python = define(Language{Name: "python", check: checkPython, orders: []string{"cython:", "distutils:"}},
 		`False None True and as assert async await break class continue def del elif else except finally for
 		from global if import in is lambda nonlocal not or pass raise return try while with yield`,
 		hashComment, form{open: `"`, scan: scanPythonString}, form{open: "'", scan: scanPythonString})

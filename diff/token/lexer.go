@@ -23,7 +23,6 @@ type lexer struct {
 	guessedUntil  int       // the end of the last line that had a guess
 	escaped       int       // the end of the last byte that a backslash protected, in a shell
 	mentioned     map[string]bool
-	sightings     []int // the end of each place where the watched word stands in code
 }
 
 // Lex returns the sorted spans of text.
@@ -79,8 +78,6 @@ func (x *lexer) code(closer byte) {
 			at += WordSize(text[at:])
 			if x.keywords.has(text[start:at]) && !isMember(text, start) {
 				x.emit(start, at, Keyword)
-			} else if text[start:at] == x.watched {
-				x.sightings = append(x.sightings, at)
 			}
 		case digit:
 			start := at

@@ -81,8 +81,9 @@ func checkPython(x *lexer) {
 
 // readsDocstrings reports whether the file uses its docstrings as values, as a usage text or a grammar for PLY.
 func (x *lexer) readsDocstrings() bool {
-	for _, end := range x.sightings {
-		if isSet := strings.HasPrefix(strings.TrimLeft(x.text[end:], " "), "= "); !isSet {
+	for at := range Occurrences(x.text, "__doc__") {
+		after := strings.TrimLeft(x.text[at+len("__doc__"):], " ")
+		if isSet := strings.HasPrefix(after, "= "); !isSet && KindAt(x.Spans, at) == Plain {
 			return true
 		}
 	}

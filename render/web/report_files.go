@@ -81,15 +81,16 @@ func (f *reportFiles) annotate() {
 	for _, card := range f.Cards {
 		if card.rows != nil {
 			card.rows.SortNotes()
+			card.Sheet = card.rows.Data()
+		}
+		if card.nameless != nil {
+			card.WithoutNames = card.nameless.Data()
 		}
 	}
 }
 
 // manifest returns what the script needs to know besides the rows' text.
 func (f *reportFiles) manifest() []byte {
-	for _, card := range f.Cards {
-		card.Sheet, card.WithoutNames = card.rows.Data(), card.nameless.Data()
-	}
 	data, _ := json.Marshal(f) // strings and numbers always encode
 	return data
 }

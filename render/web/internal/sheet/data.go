@@ -18,11 +18,8 @@ type Data struct {
 	Phrases  []string        `json:"phrases,omitempty"` // the strings of Notes
 }
 
-// Data describes a sheet that is in a store, and has its notes sorted. A nil sheet has none.
+// Data describes a sheet that is in a store, and has its notes sorted.
 func (s *Sheet) Data() *Data {
-	if s == nil {
-		return nil
-	}
 	data := &Data{First: s.first, Steps: make([]int, 0, 4*len(s.Steps)), Sparse: s.Sparse, CRLF: s.CRLF}
 	for _, heading := range s.Headings {
 		data.Headings = append(data.Headings, align.Heading{Row: heading.Row, Text: render.Visible(heading.Text)})
