@@ -11,7 +11,7 @@ import (
 	"diffpress/cmd/internal/heap"
 )
 
-// BenchmarkRealPairs builds each manifest in $DIFFPRESS_PAGES from nothing. Its CPU profile is default.pgo.
+// BenchmarkRealPairs builds each manifest in $DIFFPRESS_PAGES from nothing. Its CPU profile is .ci/release.pgo.
 func BenchmarkRealPairs(b *testing.B) {
 	manifests, _ := filepath.Glob(filepath.Join(os.Getenv("DIFFPRESS_PAGES"), "*.yaml"))
 	if len(manifests) == 0 {
