@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"diffpress/content/parallel"
 	"diffpress/content/tree"
 	"diffpress/diff/lines"
-	"diffpress/diff/parallel"
 	"diffpress/diff/record"
 	"diffpress/diff/role"
 	"diffpress/diff/token"

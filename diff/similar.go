@@ -9,8 +9,8 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"diffpress/content/parallel"
 	"diffpress/content/tree"
-	"diffpress/diff/parallel"
 )
 
 const (

@@ -12,9 +12,9 @@ import (
 
 	"github.com/klauspost/compress/zlib"
 
+	"diffpress/content/parallel"
 	"diffpress/content/tree"
 	"diffpress/diff"
-	"diffpress/diff/parallel"
 	"diffpress/diff/report"
 )
 

@@ -13,12 +13,13 @@ import (
 	"testing"
 )
 
-var leaves = []string{"content/ecosystem", "content/document", "content/tree"}
+var leaves = []string{"content/ecosystem", "content/document", "content/tree", "content/parallel"}
 
 // mayImport gives the project's packages that those in a folder may use. The longest folder counts.
 var mayImport = map[string][]string{
 	"content/ecosystem": {},
 	"content/document":  {},
+	"content/parallel":  {},
 	"content/tree":      {"content/ecosystem"},
 	"content":           {"content"},
 	"diff":              append([]string{"diff"}, leaves...),

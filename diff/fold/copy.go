@@ -3,9 +3,9 @@ package fold
 import (
 	"slices"
 
+	"diffpress/content/parallel"
 	"diffpress/diff"
 	"diffpress/diff/lines"
-	"diffpress/diff/parallel"
 	"diffpress/diff/token"
 )
 

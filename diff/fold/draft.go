@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
+	"diffpress/content/parallel"
 	"diffpress/diff"
 	"diffpress/diff/fold/rule"
-	"diffpress/diff/parallel"
 	"diffpress/diff/role"
 )
 

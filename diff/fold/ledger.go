@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strconv"
 
+	"diffpress/content/parallel"
 	"diffpress/diff"
 	"diffpress/diff/lines"
-	"diffpress/diff/parallel"
 )
 
 // Finish reopens the pinned lines, which a reader must see whatever explains them,

@@ -7,9 +7,9 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"diffpress/content/parallel"
 	"diffpress/content/tree"
 	"diffpress/diff"
-	"diffpress/diff/parallel"
 	"diffpress/diff/token"
 )
 

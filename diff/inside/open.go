@@ -10,9 +10,9 @@ import (
 	"strings"
 	"sync"
 
+	"diffpress/content/parallel"
 	"diffpress/content/tree"
 	"diffpress/diff"
-	"diffpress/diff/parallel"
 	"diffpress/diff/view"
 )
 

@@ -7,8 +7,8 @@
 package outline
 
 import (
+	"diffpress/content/parallel"
 	"diffpress/diff"
-	"diffpress/diff/parallel"
 )
 
 // A Change is what happened to a name.

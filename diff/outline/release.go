@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"diffpress/content/document"
+	"diffpress/content/parallel"
 	"diffpress/content/tree"
 	"diffpress/diff"
-	"diffpress/diff/parallel"
 	"diffpress/diff/role"
 )
 

@@ -1,8 +1,8 @@
 package report
 
 import (
+	"diffpress/content/parallel"
 	"diffpress/diff/align"
-	"diffpress/diff/parallel"
 )
 
 // Align sets the two sides of each of Files next to each other; one without changed lines has nil.

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"diffpress/content/parallel"
 	"diffpress/content/tree"
 	"diffpress/diff"
 	"diffpress/diff/fold"
@@ -8,7 +9,6 @@ import (
 	"diffpress/diff/meta"
 	"diffpress/diff/origin"
 	"diffpress/diff/outline"
-	"diffpress/diff/parallel"
 	"diffpress/diff/signal"
 	"diffpress/diff/trace"
 )

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"diffpress/content/parallel"
 	"diffpress/diff"
 	"diffpress/diff/fold"
 	"diffpress/diff/inside"
 	"diffpress/diff/outline"
-	"diffpress/diff/parallel"
 	"diffpress/diff/trace"
 	"diffpress/diff/view"
 )

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"diffpress/content/parallel"
 	"diffpress/content/tree"
-	"diffpress/diff/parallel"
 	"diffpress/diff/token"
 )
 

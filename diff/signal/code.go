@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"diffpress/content/ecosystem"
+	"diffpress/content/parallel"
 	"diffpress/content/tree"
 	"diffpress/diff"
 	"diffpress/diff/lines"
 	"diffpress/diff/meta"
-	"diffpress/diff/parallel"
 	"diffpress/diff/role"
 	"diffpress/diff/token"
 )

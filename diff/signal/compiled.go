@@ -5,10 +5,10 @@ import (
 	"strings"
 	"sync"
 
+	"diffpress/content/parallel"
 	"diffpress/diff"
 	"diffpress/diff/inside"
 	"diffpress/diff/lines"
-	"diffpress/diff/parallel"
 	"diffpress/diff/role"
 	"diffpress/diff/token"
 	"diffpress/diff/view"

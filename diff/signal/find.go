@@ -8,11 +8,11 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"diffpress/content/parallel"
 	"diffpress/diff"
 	"diffpress/diff/inside"
 	"diffpress/diff/meta"
 	"diffpress/diff/origin"
-	"diffpress/diff/parallel"
 	"diffpress/diff/trace"
 )
 

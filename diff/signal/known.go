@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"diffpress/content/parallel"
 	"diffpress/content/tree"
 	"diffpress/diff"
 	"diffpress/diff/lines"
-	"diffpress/diff/parallel"
 	"diffpress/diff/token"
 )
 

@@ -8,9 +8,9 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"diffpress/content/parallel"
 	"diffpress/content/tree"
 	"diffpress/diff"
-	"diffpress/diff/parallel"
 	"diffpress/diff/role"
 	"diffpress/diff/token"
 )

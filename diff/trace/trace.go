@@ -9,9 +9,9 @@ package trace
 import (
 	"slices"
 
+	"diffpress/content/parallel"
 	"diffpress/diff"
 	"diffpress/diff/lines"
-	"diffpress/diff/parallel"
 )
 
 // Atoms take about fifteen times the memory of their text. These bound the bytes that are cut up

@@ -5,7 +5,7 @@ import (
 	"io"
 	"strings"
 
-	"diffpress/diff/parallel"
+	"diffpress/content/parallel"
 	"diffpress/diff/report"
 )
 

@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"diffpress/content/parallel"
 	"diffpress/diff"
-	"diffpress/diff/parallel"
 	"diffpress/diff/report"
 	"diffpress/render"
 	"diffpress/render/web/internal/sheet"

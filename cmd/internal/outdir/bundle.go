@@ -14,7 +14,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/robustio"
 
-	"diffpress/diff/parallel"
+	"diffpress/content/parallel"
 )
 
 // A Bundle is a set of files that are published, reused and removed together,

@@ -15,9 +15,9 @@ import (
 	"diffpress/content/archive"
 	"diffpress/content/ecosystem"
 	"diffpress/content/manifest"
+	"diffpress/content/parallel"
 	"diffpress/content/registry"
 	"diffpress/content/tree"
-	"diffpress/diff/parallel"
 )
 
 // expandArchives chains the files that a glob matches, each package's by themselves.

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"diffpress/diff/parallel"
+	"diffpress/content/parallel"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"diffpress/diff/parallel"
+	"diffpress/content/parallel"
 )
 
 const (

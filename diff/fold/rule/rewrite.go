@@ -8,9 +8,9 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"diffpress/content/parallel"
 	"diffpress/diff"
 	"diffpress/diff/lines"
-	"diffpress/diff/parallel"
 	"diffpress/diff/role"
 	"diffpress/diff/token"
 )

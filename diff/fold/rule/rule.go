@@ -28,8 +28,8 @@
 package rule
 
 import (
+	"diffpress/content/parallel"
 	"diffpress/diff"
-	"diffpress/diff/parallel"
 )
 
 // A File is a changed file in which to look for rules.

@@ -10,10 +10,10 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 
+	"diffpress/content/parallel"
 	"diffpress/diff"
 	"diffpress/diff/align"
 	"diffpress/diff/lines"
-	"diffpress/diff/parallel"
 )
 
 const (
