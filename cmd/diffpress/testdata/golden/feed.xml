@@ -1,0 +1,12 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<feed xmlns="http://www.w3.org/2005/Atom"><id>https://site.example/</id><title>Dependency review</title><updated>1970-01-01T00:00:00Z</updated><author><name>Dependency review</name></author>
+<link rel="self" href="https://site.example/feed.xml"></link>
+<link rel="alternate" href="https://site.example/index.html"></link>
+<entry><id>https://site.example/pypi/example-tides/1.1.0...1.2.0/index.html</id><title>pypi:example-tides 1.1.0 → 1.2.0</title><updated>1970-01-01T00:00:00Z</updated>
+<link rel="alternate" href="https://site.example/pypi/example-tides/1.1.0...1.2.0/index.html"></link><summary>27 lines changed; 14 to read (10 logic).&#xA;new-capability (accepted): Code can now open network connections, through urllib.request and urlopen.&#xA;new-host (notice): Code names a new host, which it may contact: stations.tides.example.</summary></entry>
+<entry><id>https://site.example/pypi/example-tides/1.0.0...1.1.0/index.html</id><title>pypi:example-tides 1.0.0 → 1.1.0</title><updated>1970-01-01T00:00:00Z</updated>
+<link rel="alternate" href="https://site.example/pypi/example-tides/1.0.0...1.1.0/index.html"></link><summary>67 lines changed; 12 to read (8 logic).</summary></entry>
+<entry><id>https://site.example/npm/@example/harbour-cli/0.9.0...1.0.0/index.html</id><title>npm:@example/harbour-cli 0.9.0 → 1.0.0</title><updated>1970-01-01T00:00:00Z</updated>
+<link rel="alternate" href="https://site.example/npm/@example/harbour-cli/0.9.0...1.0.0/index.html"></link><summary>20 lines changed; 18 to read (8 logic), 3 binaries opened.&#xA;install-hook (high): A new script runs when the package is installed: postinstall “node welcome.js”.&#xA;new-dependency (notice): Installing now also brings in @example/colours.</summary></entry>
+<entry><id>https://site.example/npm/@example/harbour-sdk/2.3.0...2.4.0/index.html</id><title>npm:@example/harbour-sdk 2.3.0 → 2.4.0</title><updated>1970-01-01T00:00:00Z</updated>
+<link rel="alternate" href="https://site.example/npm/@example/harbour-sdk/2.3.0...2.4.0/index.html"></link><summary>344 lines changed; 13 to read (8 logic), 1 repeated edit.&#xA;not-in-repository (notice): src/webhook.js is new or has changed, and differs from the repository&#39;s commit.&#xA;new-host (notice): Code names a new host, which it may contact: usage.harbour.example.&#xA;build-only (notice): A build gained usage.harbour.example, which its sources lack.</summary></entry></feed>
