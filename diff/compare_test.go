@@ -54,7 +54,8 @@ func TestManyRenamesWithSharedBoilerplate(t *testing.T) {
 	old, new := contents{}, contents{}
 	for i := range 1500 {
 		text := numberedLines("licence", 8) + numberedLines(fmt.Sprint("own", i), 4)
-		old[fmt.Sprint("src/", i)], new[fmt.Sprint("lib/x", i)] = text+"one\n", text+"two\n"
+		old[fmt.Sprint("src/", i)] = text + "one\n"
+		new[fmt.Sprint("lib/x", i)] = text + "two\n"
 	}
 	for _, change := range compareContents(old, new).Changes {
 		if change.Status != Renamed || "lib/x"+change.Old.Path[len("src/"):] != change.New.Path {
@@ -66,7 +67,8 @@ func TestManyRenamesWithSharedBoilerplate(t *testing.T) {
 func TestFilesWithoutLinesSayWhy(t *testing.T) {
 	old := tree.FromMap(tree.Release{}, contents{"binary": "a\n", "encoding": "\xff\xfea\x00", "large": "a\n"})
 	new := tree.FromMap(tree.Release{}, contents{"binary": "a\x00\n", "encoding": "\xfe\xff\x00a", "large": "b\n"})
-	new.File("large").Kind, new.File("large").Text = tree.LargeText, ""
+	new.File("large").Kind = tree.LargeText
+	new.File("large").Text = ""
 	changes := Compare(old, new).Changes
 	if !changes[0].Binary || !strings.Contains(changes[1].NotCompared, "encoding") || !strings.Contains(changes[2].NotCompared, "limit") {
 		t.Errorf("got %v, %q and %q", changes[0].Binary, changes[1].NotCompared, changes[2].NotCompared)

@@ -51,7 +51,8 @@ func NewRows(source *Source, limit int) Rows {
 	if source == nil {
 		return rows
 	}
-	text, indexed := source.Lines, 0
+	text := source.Lines
+	indexed := 0
 	index := func(end int) {
 		for ; indexed < end; indexed++ {
 			rows.starts = append(rows.starts, uint32(text.Offset(indexed)))
@@ -81,7 +82,8 @@ func appendBreaks(starts []uint32, line string, offset int) []uint32 {
 	var marks uint32  // likewise of the last eight marks, which a renaming leaves alone
 	start := 0
 	for at := 1; at < len(line); at++ {
-		before, length := line[at-1], at-start
+		before := line[at-1]
+		length := at - start
 		recent = recent<<4 + uint32(before)*0x9e3779b1
 		withMark := marks<<4 + uint32(before)*0x9e3779b1
 		if !token.IsWordByte(before) { // with no more in it, this compiles to no jump
@@ -95,7 +97,8 @@ func appendBreaks(starts []uint32, line string, offset int) []uint32 {
 			length >= longPiece && recent>>26 == 0 ||
 			length >= longestPiece
 		if cut && (startsCharacter(line, at) || length >= LongLine && utf8.RuneStart(line[at])) {
-			starts, start = append(starts, uint32(offset+at)), at
+			starts = append(starts, uint32(offset+at))
+			start = at
 		}
 	}
 	return starts

@@ -34,8 +34,10 @@ func compareIgnoringNames(differ *lines.Differ, rows [2]Rows) []lines.Edit {
 // maskedStatements joins the rows into statements without short names or line ends.
 // It also returns the first row of each, and then the number of rows.
 func maskedStatements(rows Rows) (statements []string, firstRows []int) {
-	masked, ends := make([]byte, 0, len(rows.Text)), []int{}
-	text, cursor := rows.Text, token.NewCursor(rows.Text, rows.Spans)
+	masked := make([]byte, 0, len(rows.Text))
+	ends := []int{}
+	text := rows.Text
+	cursor := token.NewCursor(rows.Text, rows.Spans)
 	firstRows = []int{0}
 	for row, count := 0, rows.Len(); row < count; row++ {
 		end := rows.Offset(row + 1)
@@ -60,12 +62,15 @@ func maskedStatements(rows Rows) (statements []string, firstRows []int) {
 			at = next
 		}
 		if row == count-1 || len(masked) > 0 && endsStatement(masked[len(masked)-1]) && !closes(text[end]) {
-			ends, firstRows = append(ends, len(masked)), append(firstRows, row+1)
+			ends = append(ends, len(masked))
+			firstRows = append(firstRows, row+1)
 		}
 	}
-	all, start := string(masked), 0
+	all := string(masked)
+	start := 0
 	for _, end := range ends {
-		statements, start = append(statements, all[start:end]), end
+		statements = append(statements, all[start:end])
+		start = end
 	}
 	return statements, firstRows
 }

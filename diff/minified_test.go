@@ -34,7 +34,8 @@ func TestRowsOnlyInsertBreaks(t *testing.T) {
 				text.WriteString("\r\n")
 			}
 		}
-		rows, joined := scriptRows(text.String(), "")[Old], ""
+		rows := scriptRows(text.String(), "")[Old]
+		joined := ""
 		for row := range rows.Len() {
 			piece := rows.Slice(row, row+1)
 			first, _ := utf8.DecodeRuneInString(piece)

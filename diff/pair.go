@@ -34,7 +34,9 @@ func (c *Change) Pairs() []Pair {
 		}
 		p := pairers.Get().(*pairer)
 		defer pairers.Put(p)
-		p.old, p.new, p.pairs = c.Lines(Old), c.Lines(New), make([]Pair, 0, min(c.Added, c.Deleted))
+		p.old = c.Lines(Old)
+		p.new = c.Lines(New)
+		p.pairs = make([]Pair, 0, min(c.Added, c.Deleted))
 		for _, edit := range c.Edits {
 			p.pairEdit(edit)
 		}
@@ -67,7 +69,8 @@ func (p *pairer) pairEdit(edit lines.Edit) {
 		p.pairs = append(p.pairs, Pair{int32(edit.Old.Start), int32(edit.New.Start)})
 		return
 	}
-	p.oldBare, p.newBare = bareLines(p.oldBare, p.old, edit.Old), bareLines(p.newBare, p.new, edit.New)
+	p.oldBare = bareLines(p.oldBare, p.old, edit.Old)
+	p.newBare = bareLines(p.newBare, p.new, edit.New)
 	old, new := edit.Old.Start, edit.New.Start
 	pairEqual := func(oldEnd int) {
 		for ; old < oldEnd; old, new = old+1, new+1 {
@@ -102,7 +105,8 @@ func bareLines(buffer []string, text lines.Text, r lines.Range) []string {
 
 // align chooses the pairs with the greatest total worth.
 func (p *pairer) align(old, new lines.Range) {
-	m, n := old.Len(), new.Len()
+	m := old.Len()
+	n := new.Len()
 	if m == 0 || n == 0 {
 		return
 	}
@@ -112,7 +116,8 @@ func (p *pairer) align(old, new lines.Range) {
 		p.align(lines.Range{Start: oldMiddle, End: old.End}, lines.Range{Start: newMiddle, End: new.End})
 		return
 	}
-	p.oldPrint, p.newPrint = fingerprints(p.oldPrint, p.old, old), fingerprints(p.newPrint, p.new, new)
+	p.oldPrint = fingerprints(p.oldPrint, p.old, old)
+	p.newPrint = fingerprints(p.newPrint, p.new, new)
 	least := int32(leastLikeness)
 	if m == 1 && n == 1 {
 		least = leastLoneLikeness
@@ -124,7 +129,8 @@ func (p *pairer) align(old, new lines.Range) {
 	best := p.best
 	clear(best)
 	for i := m - 1; i >= 0; i-- {
-		row, below := best[i*width:], best[(i+1)*width:]
+		row := best[i*width:]
+		below := best[(i+1)*width:]
 		for j := n - 1; j >= 0; j-- {
 			row[j] = max(row[j+1], below[j])
 			if likeness := p.oldPrint[i].likeness(&p.newPrint[j]); likeness >= least {
@@ -171,7 +177,8 @@ func (f *fingerprint) take(line string) {
 	for at := 0; at < len(line); {
 		b := line[at]
 		hash := uint32(b)
-		if at++; token.IsWordByte(b) {
+		at++
+		if token.IsWordByte(b) {
 			for ; at < len(line) && token.IsWordByte(line[at]); at++ {
 				hash = hash*31 + uint32(line[at])
 			}

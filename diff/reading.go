@@ -23,7 +23,8 @@ func (s *Source) read() *reading {
 }
 
 func (s *Source) lex() {
-	read, count := s.Language.Read(s.Text), s.Lines.Len()
+	read := s.Language.Read(s.Text)
+	count := s.Lines.Len()
 	s.reading = reading{spans: read.Spans, carried: make([]token.Kind, count+1), doubt: count + 1}
 	s.reading.endsProse = make([]bool, count)
 	line := 1

@@ -26,13 +26,15 @@ func (c *Comparison) Gone() map[string]*tree.File {
 func (c *Comparison) Follow(p role.Package) {
 	var changed []string
 	for _, change := range c.Changes {
-		if changed = append(changed, change.Path()); change.Status == Renamed {
+		changed = append(changed, change.Path())
+		if change.Status == Renamed {
 			changed = append(changed, change.Old.Path)
 		}
 	}
 	c.Loaded = p.Load(changed)
 	for _, change := range c.Changes {
-		if change.Loaded = c.Loaded.Has(change.Path()); !change.Loaded {
+		change.Loaded = c.Loaded.Has(change.Path())
+		if !change.Loaded {
 			continue
 		}
 		use := c.Loaded[change.Path()]

@@ -92,8 +92,10 @@ func (s sketch) probes() (sample []uint64) {
 // cost is near linear in their bytes, where scoring all against all makes git give up.
 func (r *renamer) pairAlike() {
 	deleted, added := r.unpaired(r.deleted), r.unpaired(r.added)
-	olds, news := sketchesOf(ofLikeSize(deleted, added)), sketchesOf(ofLikeSize(added, deleted))
-	holders, named := map[uint64][]int32{}, map[string][]int32{}
+	olds := sketchesOf(ofLikeSize(deleted, added))
+	news := sketchesOf(ofLikeSize(added, deleted))
+	holders := map[uint64][]int32{}
+	named := map[string][]int32{}
 	for i, old := range olds {
 		for _, piece := range old.probes() {
 			if len(holders[piece]) <= holderLimit {

@@ -19,7 +19,8 @@ func (w *WordDiffer) Diff(old, new string) []lines.Edit {
 	if edits, onlyBlanks := w.DiffBlanks(old, new); onlyBlanks {
 		return edits
 	}
-	w.old, w.new = token.AppendWords(w.old[:0], old), token.AppendWords(w.new[:0], new)
+	w.old = token.AppendWords(w.old[:0], old)
+	w.new = token.AppendWords(w.new[:0], new)
 	if !w.findSubstitutions() {
 		w.edits = w.differ.AppendItems(w.edits[:0], w.old, w.new)
 	}

@@ -72,12 +72,15 @@ func IndexJSON(w io.Writer, index Index) error {
 	reports := make([]entryJSON, len(index.Entries))
 	for i, entry := range index.Entries {
 		out := &reports[i]
-		out.pairJSON, out.Page = newPairJSON(entry.Summary), entry.Page
+		out.pairJSON = newPairJSON(entry.Summary)
+		out.Page = entry.Page
 		if entry.Failure != nil {
-			out.Error, out.HashConflict = entry.Failure.Cause, entry.Failure.HashConflict
+			out.Error = entry.Failure.Cause
+			out.HashConflict = entry.Failure.HashConflict
 		} else {
 			out.Origin = entry.Origin
-			out.Lines, out.Signals = &entry.Lines, []signal.Signal{}
+			out.Lines = &entry.Lines
+			out.Signals = []signal.Signal{}
 		}
 		for _, s := range entry.Signals {
 			out.Signals = append(out.Signals,

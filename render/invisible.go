@@ -13,7 +13,8 @@ import (
 // Unlike Visible it lets line ends, tabs and emoji pass, as code and prose need.
 func NextInvisible(text string, at, end int) int {
 	for at < end {
-		if at += plainPrefix(text[at:end]); at == end {
+		at += plainPrefix(text[at:end])
+		if at == end {
 			break
 		}
 		if b := text[at]; b-' ' < 0x7f-' ' || b == '\n' || b == '\t' {

@@ -131,7 +131,8 @@ func JSON(w io.Writer, r *report.Report) error {
 		Origin:    r.AgainstCommit,
 		Interface: neverNull(r.Interface.Entries), InterfaceNotes: neverNull(r.Interface.Notes),
 	}
-	out.Folds, out.Files = newFoldsJSON(r), newFilesJSON(r)
+	out.Folds = newFoldsJSON(r)
+	out.Files = newFilesJSON(r)
 	if r.Inside != nil {
 		out.Inside = &insideJSON{r.Inside.Lines, newFoldsJSON(r.Inside), newFilesJSON(r.Inside)}
 	}

@@ -87,9 +87,12 @@ func (d Digest) totals() string {
 			} else if !isWhollyRead(pair) {
 				unread++
 			}
-			lines, logic = lines+pair.AllLines().Changed(), logic+pair.AllLines().Logic()
-			high, notices = high+pair.Raised(signal.High), notices+pair.Raised(signal.Notice)
-			if keepsReviews = keepsReviews || pair.Review != nil; pair.Review.Is(report.Reviewed) {
+			lines = lines + pair.AllLines().Changed()
+			logic = logic + pair.AllLines().Logic()
+			high = high + pair.Raised(signal.High)
+			notices = notices + pair.Raised(signal.Notice)
+			keepsReviews = keepsReviews || pair.Review != nil
+			if pair.Review.Is(report.Reviewed) {
 				reviewed++
 			}
 		}

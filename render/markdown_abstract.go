@@ -101,7 +101,8 @@ func evidenceAt(r *report.Report, place diff.Place) string {
 	if at < 0 || place.Line == 0 || place.Line > r.Files[at].Lines(place.On()).Len() {
 		return ""
 	}
-	line, from := r.Files[at].Lines(place.On()).Line(place.Line-1), 0
+	line := r.Files[at].Lines(place.On()).Line(place.Line - 1)
+	from := 0
 	if lead := excerptWidth / 4; place.Column > lead {
 		runes := []rune(line)
 		from = len(string(runes[:min(len(runes), place.Column-lead)]))

@@ -51,13 +51,16 @@ func (a *Abstract) addExcerpts(r *report.Report) map[*report.File]bool {
 			f := r.Files[i]
 			// A traced build's source is shown, and the places that this leaves.
 			if sort.lines(f) > 0 && (f.Build == nil || f.Build.NotTraced != "") && (sort.title == "" || !isRoutine(r, f)) {
-				files, total = append(files, f), total+sort.lines(f)
+				files = append(files, f)
+				total = total + sort.lines(f)
 			}
 		}
 		if total == 0 {
 			continue
 		}
-		perFile, room, isSample := excerptLines, excerptLines, total > excerptLines
+		perFile := excerptLines
+		room := excerptLines
+		isSample := total > excerptLines
 		if isSample {
 			perFile = max(excerptPerFile, room/len(files))
 			slices.SortStableFunc(files, func(a, b *report.File) int { return sort.lines(b) - sort.lines(a) })
@@ -66,10 +69,13 @@ func (a *Abstract) addExcerpts(r *report.Report) map[*report.File]bool {
 			if room > 0 {
 				x := excerpter{file: f, kind: sort.kind, room: min(room, perFile), isSample: isSample}
 				a.Excerpts = append(a.Excerpts, x.run()...)
-				shown[f], room, total = true, room-x.written, total-min(x.covered, sort.lines(f))
+				shown[f] = true
+				room = room - x.written
+				total = total - min(x.covered, sort.lines(f))
 			}
 		}
-		a.ExcerptsOf, a.MoreLines = sort.title, total
+		a.ExcerptsOf = sort.title
+		a.MoreLines = total
 		break
 	}
 	return shown
@@ -117,7 +123,8 @@ func (x *excerpter) run() []Excerpt {
 }
 
 func (x *excerpter) pass(takes func(lines.Edit) bool) {
-	new, next := x.file.Lines(diff.New), -1 // next is the first new line that is not written yet
+	new := x.file.Lines(diff.New)
+	next := -1 // next is the first new line that is not written yet
 	context := func(end int) {
 		for ; next < min(end, new.Len()); next++ {
 			x.write(' ', x.clip(new.Line(next), 0), 0)
@@ -132,7 +139,9 @@ func (x *excerpter) pass(takes func(lines.Edit) bool) {
 			continue
 		}
 		if indent := x.commonIndent(edit); next < 0 || edit.New.Start-next > 1 || indent < x.indent {
-			x.rows, x.indent, next = 0, indent, max(next, edit.New.Start-1, 0)
+			x.rows = 0
+			x.indent = indent
+			next = max(next, edit.New.Start-1, 0)
 			x.write('@', fmt.Sprintf("@ %s:%d", clip(x.file.Path(), 0), edit.New.Start+1), 0)
 		}
 		context(edit.New.Start)
@@ -144,7 +153,8 @@ func (x *excerpter) pass(takes func(lines.Edit) bool) {
 		spare := x.room - x.written
 		gone := max(spare-len(code[diff.New]), spare/3, shortEdit)
 		if x.isSample {
-			gone, spare = min(gone, sampleGone), min(spare, max(sampleNew, x.room/len(x.file.Edits)))
+			gone = min(gone, sampleGone)
+			spare = min(spare, max(sampleNew, x.room/len(x.file.Edits)))
 		}
 		x.side(diff.Old, edit, code[diff.Old], gone, from)
 		x.side(diff.New, edit, code[diff.New], max(min(spare, x.room-x.written), shortEdit), from)
@@ -164,8 +174,11 @@ func (x *excerpter) isPreamble(edit lines.Edit) bool {
 
 // side writes one side of an edit: up to most of its code, and a count of each run that is left out.
 func (x *excerpter) side(side diff.Side, edit lines.Edit, code []int, most, from int) {
-	text, all, sign := x.file.Lines(side), side.Of(edit), "-+"[side]
-	next, blob := all.Start, 0
+	text := x.file.Lines(side)
+	all := side.Of(edit)
+	sign := "-+"[side]
+	next := all.Start
+	blob := 0
 	skipTo := func(line int) {
 		if line-next > 1 && all.Len() > shortEdit {
 			x.write(sign, "… "+Count(line-next, "line"), blob)
@@ -188,7 +201,11 @@ func (x *excerpter) side(side diff.Side, edit lines.Edit, code []int, most, from
 		}
 		skipTo(line)
 		x.write(sign, x.clip(text.Line(line), from), 1)
-		next, from, most, x.written, x.covered = line+1, 0, most-1, x.written+1, x.covered+1
+		next = line + 1
+		from = 0
+		most = most - 1
+		x.written = x.written + 1
+		x.covered = x.covered + 1
 	}
 	skipTo(all.End)
 }
@@ -203,7 +220,8 @@ func isBlob(line string) bool {
 
 // codeLines returns the lines of one side of an edit that are to read, and of the kind.
 func (x *excerpter) codeLines(side diff.Side, edit lines.Edit) (found []int) {
-	all, toRead := side.Of(edit), x.file.ToRead[side]
+	all := side.Of(edit)
+	toRead := x.file.ToRead[side]
 	first, _ := slices.BinarySearchFunc(toRead, all.Start, func(r lines.Range, line int) int { return r.End - 1 - line })
 	for _, r := range toRead[first:] {
 		if r.Start >= all.End {
@@ -241,5 +259,7 @@ func (x *excerpter) write(sign byte, text string, code int) {
 		x.pieces = append(x.pieces, Excerpt{})
 	}
 	last := &x.pieces[len(x.pieces)-1]
-	last.Diff, last.Lines, x.rows = last.Diff+string(sign)+text+"\n", last.Lines+code, x.rows+1
+	last.Diff = last.Diff + string(sign) + text + "\n"
+	last.Lines = last.Lines + code
+	x.rows = x.rows + 1
 }

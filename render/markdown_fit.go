@@ -56,13 +56,16 @@ func (p *part) list(heading, closing, noun string) *part {
 // fenced makes a list a block of code that none of the given texts can end.
 func (p *part) fenced(language string, texts []string) *part {
 	fence := strings.Repeat("`", max(3, longestRun(strings.Join(texts, "\n"), '`')+1))
-	p.text, p.closing = p.text+fence+language+"\n", fence+"\n"
+	p.text = p.text + fence + language + "\n"
+	p.closing = fence + "\n"
 	return p
 }
 
 func (p *part) add(rank int, text string) *part {
 	leaf := p.section(text, "")
-	leaf.isLeaf, leaf.rank, leaf.amount = true, rank, 1
+	leaf.isLeaf = true
+	leaf.rank = rank
+	leaf.amount = 1
 	return leaf
 }
 
@@ -81,7 +84,8 @@ func (p *part) fit(room int) (text string, leftOut []string) {
 	var nouns []string
 	missing := map[string]int{}
 	for _, leaf := range leaves {
-		cost, list := 0, leaf.parent
+		cost := 0
+		list := leaf.parent
 		for at := leaf; at != nil && !at.written; at = at.parent {
 			cost += len(at.text) + len(at.closing) + remarkSize*min(len(at.noun), 1)
 		}
@@ -92,7 +96,8 @@ func (p *part) fit(room int) (text string, leftOut []string) {
 			list.full, list.missing, missing[list.noun] = true, list.missing+leaf.amount, missing[list.noun]+leaf.amount
 			continue
 		}
-		if room -= cost; list.noun != "" && list.missing == 0 && leaf == list.children[len(list.children)-1] {
+		room -= cost
+		if list.noun != "" && list.missing == 0 && leaf == list.children[len(list.children)-1] {
 			room += remarkSize
 		}
 		for at := leaf; at != nil; at = at.parent {
@@ -125,7 +130,8 @@ func (p *part) write(out *strings.Builder) {
 	for _, child := range p.children {
 		child.write(out)
 	}
-	if out.WriteString(p.closing); p.missing > 0 {
+	out.WriteString(p.closing)
+	if p.missing > 0 {
 		out.WriteString("\n_Left out: " + Count(p.missing, "more "+p.noun) + "._\n")
 	}
 }

@@ -27,7 +27,8 @@ func newInterface(r *report.Report) (b Interface) {
 		if g.Subject != "" {
 			words = append(words, codeSpan(clip(g.Subject, 0)))
 		}
-		if words = append(words, g.Text); g.Object != "" {
+		words = append(words, g.Text)
+		if g.Object != "" {
 			words = append(words, codeSpan(clip(g.Object, 0)))
 		}
 		line := strings.Join(words, " ")
@@ -79,7 +80,8 @@ func breakingCell(pair *Entry) string {
 }
 
 func (a account) breaks() {
-	b, list := a.Abstract.Interface, a.list("Interface", "interface change")
+	b := a.Abstract.Interface
+	list := a.list("Interface", "interface change")
 	list.missing = b.More
 	if line := Breaks(a.Breaks); a.alone && line != "" {
 		list.add(forHeadline, "- "+line+"\n")

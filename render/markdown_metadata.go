@@ -26,7 +26,8 @@ type Names struct {
 }
 
 func (n *Names) add(name string) {
-	if n.Count++; len(n.First) < abstractNames {
+	n.Count++
+	if len(n.First) < abstractNames {
 		n.First = append(n.First, clip(name, 0))
 	}
 }
@@ -62,7 +63,8 @@ func isSiblingPin(c meta.Change, s *report.Summary) bool {
 }
 
 func (a account) metadata() {
-	m, list := a.Abstract.Metadata, a.list("Dependencies and metadata", "metadata change")
+	m := a.Abstract.Metadata
+	list := a.list("Dependencies and metadata", "metadata change")
 	list.missing = m.More
 	for _, note := range m.Notes {
 		list.share(signalWeight, 1, "- "+sentence(note)+"\n")

@@ -37,9 +37,11 @@ var topics = []func(account){
 
 func (d Digest) describe(section *part, r *row, alone bool) {
 	if f := r.Failure; f != nil {
-		rank, text := forAlarms, codeSpan(clipTo(f.Cause, 3*excerptWidth))
+		rank := forAlarms
+		text := codeSpan(clipTo(f.Cause, 3*excerptWidth))
 		if f.HashConflict {
-			rank, text = forConflicts, "**The content does not match its hash.** "+text
+			rank = forConflicts
+			text = "**The content does not match its hash.** " + text
 		}
 		if f.Hint != "" {
 			text += " Hint: " + codeSpan(clipTo(f.Hint, 3*excerptWidth))
@@ -113,15 +115,18 @@ func links(pair *Entry) string {
 }
 
 func ledger(pair *Entry) string {
-	l, c := pair.AllLines(), pair.Counts
+	l := pair.AllLines()
+	c := pair.Counts
 	if c.Changed == 0 && l.Changed() == 0 {
 		return "No file differs."
 	}
-	files, binaries := Count(c.Changed, "file"), commas(Binaries(&pair.Summary)...)
+	files := Count(c.Changed, "file")
+	binaries := commas(Binaries(&pair.Summary)...)
 	if b := pair.Binaries; b != nil && b.Files > 0 {
 		files += " and " + Number(b.Files) + " inside"
 	}
-	kinds, code := l.ToReadByKind, l.CodeByKind
+	kinds := l.ToReadByKind
+	code := l.CodeByKind
 	return fmt.Sprintf("%s changed in %s: %s.", Count(l.Changed(), "line"), files+parenthesis(commas(binaries,
 		tally(share{c.Moved, "renamed"}, share{c.Minified, "minified"}, share{c.ModeOnly, "changed in mode"},
 			share{c.NotCompared, "not compared"}))),
@@ -242,7 +247,8 @@ func (a account) logic() {
 	}
 	list := a.list(cmp.Or(a.Abstract.ExcerptsOf, "Logic"), "line").fenced("diff", texts)
 	weight := wholeWeight
-	if list.missing = a.Abstract.MoreLines; list.missing > 0 {
+	list.missing = a.Abstract.MoreLines
+	if list.missing > 0 {
 		weight = 2 * usualWeight
 	} else if logic := a.AllLines().Logic(); 0 < logic && logic <= shortLogic {
 		weight *= 3

@@ -61,7 +61,8 @@ func likeness(pair *Entry) string {
 	key := []any{pair.Package.Ecosystem, family(pair.Package), pair.From.Version, pair.To.Version, pair.Abstract.Likeness,
 		pair.Use.Relation, pair.Use.Scope, originCell(pair), reviewCell(pair), pair.Builds.Places, pair.Counts.NotCompared}
 	for _, s := range pair.Signals {
-		if key = append(key, s.ID, s.Level, s.Accepted != ""); s.ID != signal.Binary {
+		key = append(key, s.ID, s.Level, s.Accepted != "")
+		if s.ID != signal.Binary {
 			key = append(key, s.Message)
 		}
 	}

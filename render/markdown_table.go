@@ -96,9 +96,12 @@ func logicCell(pair *Entry) string {
 	case pair.Failure != nil:
 		return "**not compared**"
 	}
-	lines, edits, binaries := pair.AllLines(), pair.RepeatedEdits, pair.Counts.Binary
+	lines := pair.AllLines()
+	edits := pair.RepeatedEdits
+	binaries := pair.Counts.Binary
 	if b := pair.Binaries; b != nil {
-		edits, binaries = edits+b.RepeatedEdits, b.Opened+b.NotOpened
+		edits = edits + b.RepeatedEdits
+		binaries = b.Opened + b.NotOpened
 	}
 	beside := commas(some(edits, "repeated edit"), some(binaries, "binary file"), some(pair.Counts.Minified, "minified file"),
 		some(pair.Counts.ModeOnly, "mode change"), tally(share{pair.Counts.NotCompared, "not compared"}))

@@ -51,7 +51,8 @@ func wantInOrder(t *testing.T, got string, wanted ...string) {
 	rest := got
 	for _, want := range wanted {
 		var found bool
-		if _, rest, found = strings.Cut(rest, want); !found {
+		_, rest, found = strings.Cut(rest, want)
+		if !found {
 			t.Fatalf("%q is missing or out of order in:\n%.3000s", want, got)
 		}
 	}
@@ -106,7 +107,8 @@ func TestMarkdownTellsUseAndAge(t *testing.T) {
 	now := time.Date(2025, 3, 1, 12, 0, 0, 0, time.UTC)
 	released := func(name string, ago time.Duration, use tree.Use) Entry {
 		pair := abstractOf(t, name, files{"a.js": "a\n"}, files{"a.js": name + "\n"})
-		pair.To.Facts, pair.Use = &tree.Facts{Published: now.Add(-ago)}, use
+		pair.To.Facts = &tree.Facts{Published: now.Add(-ago)}
+		pair.Use = use
 		return pair
 	}
 	d := upgrade(released("fresh", 3*time.Hour, tree.Use{Relation: tree.Direct, Scope: tree.Development}),

@@ -33,7 +33,8 @@ func codeCell(text string) string { return codeSpan(strings.ReplaceAll(text, "|"
 func longestRun(text string, b byte) (longest int) {
 	run := 0
 	for i := range len(text) {
-		if run++; text[i] != b {
+		run++
+		if text[i] != b {
 			run = 0
 		}
 		longest = max(longest, run)

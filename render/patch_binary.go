@@ -89,13 +89,16 @@ const emptyStream = "\x78\x01\x03\x00\x00\x00\x00\x01"
 // as it would double the patch.
 func writeBinary(out *bufio.Writer, s *diff.Change, blobs map[*tree.File]*blob) {
 	var oldID, newID [sha1.Size]byte
-	size, stream := int64(0), []byte(emptyStream)
+	size := int64(0)
+	stream := []byte(emptyStream)
 	if s.Old != nil {
 		oldID = blobs[s.Old.File].id
 	}
 	if s.New != nil {
 		b := blobs[s.New.File]
-		newID, size, stream = b.id, s.New.Size, b.deflated.Bytes()
+		newID = b.id
+		size = s.New.Size
+		stream = b.deflated.Bytes()
 	}
 	fmt.Fprintf(out, "index %x..%x\nGIT binary patch\nliteral %d\n", oldID, newID, size)
 	for len(stream) > 0 {

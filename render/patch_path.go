@@ -30,7 +30,8 @@ func gitRefuses(file *tree.File) bool {
 	parts := strings.FieldsFunc(strings.ToLower(file.Path), func(r rune) bool { return r == '/' || r == '\\' })
 	for _, part := range parts {
 		stem, _, _ := strings.Cut(part, ":")
-		switch stem = strings.TrimRight(stem, ". "); {
+		stem = strings.TrimRight(stem, ". ")
+		switch {
 		case part == ".", part == "..", stem == ".git", stem == "git~1":
 			return true
 		case stem == ".gitmodules" && file.Mode == tree.Symlink:

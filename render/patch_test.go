@@ -67,7 +67,8 @@ func gitApply(t *testing.T, files entries, patch string) entries {
 		}
 	}
 	git := exec.Command("git", "apply", "--whitespace=nowarn")
-	git.Dir, git.Stdin = root, strings.NewReader(patch)
+	git.Dir = root
+	git.Stdin = strings.NewReader(patch)
 	git.Env = []string{"GIT_CONFIG_NOSYSTEM=1", "GIT_CEILING_DIRECTORIES=" + filepath.Dir(root)}
 	if output, err := git.CombinedOutput(); err != nil {
 		t.Fatalf("git apply: %s\n%.2000s", output, patch)
@@ -85,7 +86,8 @@ func gitApply(t *testing.T, files entries, patch string) entries {
 			return err
 		}
 		data, err := os.ReadFile(path)
-		if result[name] = regular(string(data)); info.Mode()&0o100 != 0 {
+		result[name] = regular(string(data))
+		if info.Mode()&0o100 != 0 {
 			result[name] = entry{tree.Executable, string(data)}
 		}
 		return err
@@ -122,7 +124,8 @@ func TestGitAppliesThePatch(t *testing.T) {
 }
 
 func TestPatchRereadsWhatWasNotKept(t *testing.T) {
-	old, new := entries{"lib.so": regular("\x00old")}, entries{"lib.so": regular("\x00new")}
+	old := entries{"lib.so": regular("\x00old")}
+	new := entries{"lib.so": regular("\x00new")}
 	headOnly := func(files entries) *tree.Tree {
 		t := files.tree()
 		t.Files[0].Data = "\x00"

@@ -13,7 +13,8 @@ import (
 // Use words what a lock file says of a package, such as "transitive, through express and qs; for development only".
 // It is empty if the file says nothing. The names have been made visible.
 func Use(use tree.Use) string {
-	relation, through := string(use.Relation), slices.Clone(use.Through)
+	relation := string(use.Relation)
+	through := slices.Clone(use.Through)
 	if use.More > 0 {
 		through = append(through, fmt.Sprintf("%d more", use.More))
 	}

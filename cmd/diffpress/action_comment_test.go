@@ -97,7 +97,8 @@ func TestActionPostsOneComment(t *testing.T) {
 
 	talk.refusal = http.StatusForbidden
 	fork := post("from a fork", "upgrades")
-	if expect(fork, 124, 122, "No package changed."); !strings.Contains(fork.log, "::warning::") {
+	expect(fork, 124, 122, "No package changed.")
+	if !strings.Contains(fork.log, "::warning::") {
 		t.Errorf("a token that cannot write gives no warning: %s", fork.log)
 	}
 	talk.refusal = http.StatusInternalServerError

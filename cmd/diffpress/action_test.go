@@ -46,7 +46,8 @@ type actionRun struct {
 }
 
 func (job *actionJob) use(inputs map[string]string) actionRun {
-	t, files := job.t, job.t.TempDir()
+	t := job.t
+	files := job.t.TempDir()
 	t.Helper()
 	root, err := filepath.Abs("../..")
 	if err != nil {
@@ -70,7 +71,8 @@ func (job *actionJob) use(inputs map[string]string) actionRun {
 	}
 
 	var result actionRun
-	summary, output := filepath.Join(files, "summary"), filepath.Join(files, "output")
+	summary := filepath.Join(files, "summary")
+	output := filepath.Join(files, "output")
 	putFile(t, summary, "")
 	for _, step := range job.action.Runs.Steps {
 		if step.Run == "" || result.failed || !holds(step.If, values) {
@@ -78,26 +80,31 @@ func (job *actionJob) use(inputs map[string]string) actionRun {
 		}
 		putFile(t, output, "")
 		shell := exec.Command(step.Shell, "--noprofile", "--norc", "-eo", "pipefail", "-c", step.Run)
-		shell.Dir, shell.Env = job.workspace, job.env
+		shell.Dir = job.workspace
+		shell.Env = job.env
 		if step.Dir != "" { // such steps build the program, with this machine's Go settings
-			shell.Dir, shell.Env = expand(step.Dir), os.Environ()
+			shell.Dir = expand(step.Dir)
+			shell.Env = os.Environ()
 		}
 		shell.Env = append(shell.Env, "RUNNER_TEMP="+job.temp, "GITHUB_OUTPUT="+output, "GITHUB_STEP_SUMMARY="+summary)
 		for name, value := range step.Env {
 			shell.Env = append(shell.Env, name+"="+expand(value))
 		}
 		log, err := shell.CombinedOutput()
-		result.log, result.failed = result.log+string(log), err != nil
+		result.log = result.log + string(log)
+		result.failed = err != nil
 		for line := range strings.Lines(fileText(t, output)) {
 			name, value, _ := strings.Cut(strings.TrimSpace(line), "=")
 			values["steps."+step.ID+".outputs."+name] = value
 		}
 	}
-	digest, version := values["steps.source.outputs.digest"], values["steps.source.outputs.go"]
+	digest := values["steps.source.outputs.digest"]
+	version := values["steps.source.outputs.go"]
 	if values["steps.run.outputs.status"] != "" && (len(digest) < 40 || strings.Count(version, ".") != 1) {
 		t.Errorf("the source has the digest %q and wants Go %q, which must leave the patch open", digest, version)
 	}
-	result.summary, result.outputs = fileText(t, summary), map[string]string{}
+	result.summary = fileText(t, summary)
+	result.outputs = map[string]string{}
 	for name, output := range job.action.Outputs {
 		result.outputs[name] = expand(output.Value)
 	}
@@ -135,7 +142,8 @@ func newActionJob(t *testing.T, programs ...string) *actionJob {
 }
 
 func TestActionSteps(t *testing.T) {
-	job, registry := newActionJob(t, "git", "go"), registrytest.New(t)
+	job := newActionJob(t, "git", "go")
+	registry := registrytest.New(t)
 	job.env = append(job.env, "npm_config_registry="+registry.Address(ecosystem.NPM))
 	for _, step := range job.action.Runs.Steps {
 		for _, value := range step.Env {
@@ -194,7 +202,8 @@ func TestActionSteps(t *testing.T) {
 			putFile(t, filepath.Join(job.workspace, lockfile),
 				fmt.Sprintf(`{"lockfileVersion": 3, "packages": {"": {}, "node_modules/rope": {"version": %q, "resolved": %q}}}`, version, artifact.URL))
 			commit := exec.Command("bash", "-c", `git init -q && git add "$0" && git -c user.name=test -c user.email=test@example.org commit -qm lock`, lockfile)
-			commit.Dir, commit.Env = job.workspace, job.env
+			commit.Dir = job.workspace
+			commit.Env = job.env
 			if out, err := commit.CombinedOutput(); err != nil {
 				t.Fatalf("%v: %s", err, out)
 			}
@@ -215,7 +224,8 @@ func TestActionSteps(t *testing.T) {
 		job.use(map[string]string{"lockfile": "changed", "since": "HEAD", "require-env": required}).expect(t, false, "0", "No package")
 		for _, lockfile := range []string{"changed", ""} {
 			run := job.use(map[string]string{"lockfile": lockfile, "since": "HEAD^1", "require-env": required, "keep-going": "true"})
-			if run.expect(t, true, "", ""); !strings.Contains(run.log, "PIP_INDEX_URL is empty") || len(registry.Requests()) > 0 {
+			run.expect(t, true, "", "")
+			if !strings.Contains(run.log, "PIP_INDEX_URL is empty") || len(registry.Requests()) > 0 {
 				t.Errorf("without a secret: %+v, and the requests %v", run, registry.Requests())
 			}
 		}

@@ -134,7 +134,8 @@ func (f *sourceFlags) prepare(
 	var frameErr error
 	var loading sync.WaitGroup
 	loading.Go(func() {
-		if build.Frame, frameErr = site.LoadFrame(settings, m.Theme, m.Content); frameErr != nil {
+		build.Frame, frameErr = site.LoadFrame(settings, m.Theme, m.Content)
+		if frameErr != nil {
 			abandon()
 		}
 	})

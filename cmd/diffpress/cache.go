@@ -57,7 +57,8 @@ func newPruneCommand() *cobra.Command {
 			}
 			policy.UnusedSince = time.Now().Add(-unused)
 			if size != "" {
-				if policy.MaxBytes, err = archive.ParseAmount(size); err != nil {
+				policy.MaxBytes, err = archive.ParseAmount(size)
+				if err != nil {
 					return "", usageError{fmt.Errorf("--max-size: %w", err)}
 				}
 			}

@@ -75,7 +75,8 @@ func (d *destination) presenter() func(io.Writer, *report.Report) error {
 // send writes the output. A terminal is no place for a page, which goes to a file named after
 // the pair's address instead; nor for a package's control bytes, which it gets as escapes.
 func (d *destination) send(stdout io.Writer, address string, log *progress.Log, write func(io.Writer) error) error {
-	file, terminal := d.file, progress.IsTerminal(stdout)
+	file := d.file
+	terminal := progress.IsTerminal(stdout)
 	if file == "" && terminal && d.format == htmlFormat {
 		file = strings.ReplaceAll(address, "/", "-") + ".html"
 	}

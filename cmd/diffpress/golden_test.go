@@ -132,7 +132,8 @@ func firstDifference(one, other string) (string, string) {
 		if oneLine != otherLine {
 			return oneLine, otherLine
 		}
-		one, other = oneRest, otherRest
+		one = oneRest
+		other = otherRest
 	}
 	return "a line end", "none, or the other way round"
 }

@@ -163,7 +163,8 @@ func (s starter) warnOfOwnContent() {
 
 // write creates a file unless one is there, and says which it did.
 func (s starter) write(name string, data []byte) (wrote bool, err error) {
-	if wrote, err = s.create(name, data); err == nil {
+	wrote, err = s.create(name, data)
+	if err == nil {
 		s.tell(name, wrote)
 	}
 	return wrote, err

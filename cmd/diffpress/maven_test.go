@@ -26,7 +26,8 @@ func newMavenProject(t *testing.T) mavenProject {
 func (p mavenProject) publish(artifact, version string, plain map[string]string) {
 	release := registrytest.Release{Ecosystem: ecosystem.Maven, Name: "org.example:" + artifact, Version: version, Files: plain}
 	p.server.Publish(release)
-	release.Variant, release.Files = "sources", map[string]string{"Kit.java": "class Kit { int n = " + version + "; }\n"}
+	release.Variant = "sources"
+	release.Files = map[string]string{"Kit.java": "class Kit { int n = " + version + "; }\n"}
 	p.server.Publish(release)
 }
 

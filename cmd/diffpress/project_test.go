@@ -95,7 +95,8 @@ func readFolder(dir string) (map[string][]byte, error) {
 	files := map[string][]byte{}
 	folder := os.DirFS(dir)
 	err := fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
-		if files[name] = nil; err == nil && !entry.IsDir() {
+		files[name] = nil
+		if err == nil && !entry.IsDir() {
 			files[name], err = fs.ReadFile(folder, name)
 		}
 		return err

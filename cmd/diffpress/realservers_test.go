@@ -53,7 +53,8 @@ func (s realServerSite) buildOnline(t *testing.T, private bool) map[string]strin
 		}
 		return all
 	}
-	wheels, tarballs := releases(ecosystem.PyPI, "Demo.Kit", "kit.py"), releases(ecosystem.NPM, "@demo/kit", "index.js")
+	wheels := releases(ecosystem.PyPI, "Demo.Kit", "kit.py")
+	tarballs := releases(ecosystem.NPM, "@demo/kit", "index.js")
 	files := map[string]string{"diffpress.yaml": fmt.Sprintf(
 		"registries: {pypi: %q, npm: %q}\npairs:\n- {package: PyPI:Demo_Kit, from: v1.9.0, to: 1.10.0}\n- {package: 'npm:@demo/kit', last: 1}\n",
 		registrytest.StartPypiserver(t, private, wheels...), registrytest.StartVerdaccio(t, private, tarballs...),

@@ -70,7 +70,8 @@ func TestNextBuildFinishesAStoppedOne(t *testing.T) {
 			build := p.start("build")
 			p.await("three pages", func() bool { return p.finishedPages() == 4 })
 			build.Process.Signal(signal)
-			if build.Wait(); build.ProcessState.ExitCode() != status {
+			build.Wait()
+			if build.ProcessState.ExitCode() != status {
 				t.Errorf("got %v, want status %d", build.ProcessState, status)
 			}
 

@@ -42,7 +42,8 @@ chains with others: 1.0 to 1.1 and 1.1 to 1.2 together cover 1.0 to 1.2.`,
 		DisableFlagsInUseLine: true,
 		Args: func(_ *cobra.Command, args []string) error {
 			if f.ofLockfiles() {
-				f.packages, args = args, nil
+				f.packages = args
+				args = nil
 			}
 			return f.parse(args)
 		},
@@ -56,7 +57,8 @@ chains with others: 1.0 to 1.1 and 1.1 to 1.2 together cover 1.0 to 1.2.`,
 }
 
 func (f *reviewFlags) run(ctx context.Context, log *progress.Log) error {
-	if f.by = strings.TrimSpace(f.by); f.by == "" {
+	f.by = strings.TrimSpace(f.by)
+	if f.by == "" {
 		f.by = git.UserName(ctx, ".")
 	}
 	if f.by == "" {
@@ -76,7 +78,8 @@ func (f *reviewFlags) run(ctx context.Context, log *progress.Log) error {
 		return err
 	}
 	if nearby != nil { // so that the command on one of its pages finds the same files
-		m.Registries, m.Limits = nearby.Registries, nearby.Limits
+		m.Registries = nearby.Registries
+		m.Limits = nearby.Limits
 	}
 	return f.plan(ctx, m, log, func(workers *site.Workers, planned *plan.Plan) error {
 		pairs, err := f.choose(planned)
@@ -108,7 +111,8 @@ func (f *reviewFlags) choose(planned *plan.Plan) ([]*plan.Pair, error) {
 	for _, pair := range planned.Pairs {
 		names := func(text string) bool { return pair.To.Version == "" || isNameOf(text, pair.To) }
 		if slices.ContainsFunc(f.packages, names) {
-			chosen, unmatched = append(chosen, pair), slices.DeleteFunc(unmatched, names)
+			chosen = append(chosen, pair)
+			unmatched = slices.DeleteFunc(unmatched, names)
 		}
 	}
 	if len(unmatched) > 0 {
@@ -135,9 +139,13 @@ func (f *reviewFlags) record(
 	}
 	verdict := "Reviewed"
 	for _, r := range steps {
-		r.By, r.Date, r.Note, r.Rejected = f.by, today.Format(time.DateOnly), f.note, f.reject
+		r.By = f.by
+		r.Date = today.Format(time.DateOnly)
+		r.Note = f.note
+		r.Rejected = f.reject
 		if f.reject {
-			verdict, r.Accepts = "Rejected", nil
+			verdict = "Rejected"
+			r.Accepts = nil
 		}
 	}
 	file, added, err := review.Add(ctx, path, steps...)

@@ -119,7 +119,8 @@ func inputsOf(path string, m *manifest.Manifest, failure error) preview.Inputs {
 		}
 		return in
 	}
-	in.Paths, in.Linking = append(in.Paths, m.Reviews), []string{m.Content, m.Theme}
+	in.Paths = append(in.Paths, m.Reviews)
+	in.Linking = []string{m.Content, m.Theme}
 	for _, entry := range m.Entries {
 		for _, glob := range entry.Options.Uses {
 			if !filepath.IsAbs(glob) {

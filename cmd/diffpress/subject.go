@@ -65,7 +65,8 @@ func (f *subjectFlags) parse(args []string) (err error) {
 	}
 	names := map[string]bool{}
 	for i, path := range f.lockfiles {
-		f.lockfiles[i], names[filepath.Base(path)] = filepath.Clean(path), true
+		f.lockfiles[i] = filepath.Clean(path)
+		names[filepath.Base(path)] = true
 		if err := lockfile.CheckName(filepath.Base(path)); err != nil {
 			return err
 		}
@@ -120,7 +121,8 @@ func release(name, version string) (registry.Ref, error) {
 		return ref, hint.With(fmt.Errorf("%s has a version of its own", name),
 			"leave it out, or write both sides as PACKAGE@VERSION")
 	}
-	if ref.Version = ref.Package.Ecosystem.CleanVersion(version); ref.Version == "" {
+	ref.Version = ref.Package.Ecosystem.CleanVersion(version)
+	if ref.Version == "" {
 		return ref, errors.New("a version is empty")
 	}
 	return ref, nil
@@ -138,7 +140,8 @@ func (f *subjectFlags) manifest(ctx context.Context, nearby *manifest.Manifest) 
 	if !f.ofLockfiles() {
 		m.Entries = []manifest.Entry{f.entry}
 	} else if f.lockfiles == nil {
-		if f.lockfiles, err = lockfile.Changed(ctx, ".", f.since, f.until); err != nil {
+		f.lockfiles, err = lockfile.Changed(ctx, ".", f.since, f.until)
+		if err != nil {
 			return nil, usageError{err}
 		}
 	}

@@ -37,7 +37,8 @@ func (f *failOn) register(cmd *cobra.Command) {
 func (f *failOn) Set(list string) error {
 	var level signal.Level
 	for word := range strings.SplitSeq(strings.ToLower(list), ",") {
-		switch word = strings.TrimSpace(word); word {
+		word = strings.TrimSpace(word)
+		switch word {
 		case string(signal.High):
 			level = cmp.Or(level, signal.High)
 		case string(signal.Notice):
@@ -140,7 +141,8 @@ func summaryOf(result *site.Result) func(io.Writer) error {
 }
 
 func writeSummary(w io.Writer, digest render.Digest) (err error) {
-	if digest.Now, err = now(); err != nil {
+	digest.Now, err = now()
+	if err != nil {
 		return err
 	}
 	return render.Markdown(w, digest)

@@ -80,7 +80,8 @@ func loadAll(ctx context.Context, sources []*source, limits Limits) error {
 	var running sync.WaitGroup
 	for i, job := range jobs {
 		running.Go(func() {
-			if failures[i] = job(); isLimit(failures[i]) {
+			failures[i] = job()
+			if isLimit(failures[i]) {
 				cancel()
 			}
 		})

@@ -39,7 +39,8 @@ func promising(size int64) string {
 }
 
 func TestBadArchives(t *testing.T) {
-	whole, zipped := tgzOf(file("p/a", numbered(5000))), zipOf(file("a", numbered(5000)))
+	whole := tgzOf(file("p/a", numbered(5000)))
+	zipped := zipOf(file("a", numbered(5000)))
 	flipped := func(data string, at int) string { return data[:at] + string([]byte{^data[at]}) + data[at+1:] }
 	gem := gemMembersOf()
 	tests := []struct{ data, want string }{
@@ -184,7 +185,8 @@ func reread(t *tree.Tree) (map[string]string, error) {
 func TestRereadFindsTheEntryThatWon(t *testing.T) {
 	limits := DefaultLimits
 	limits.TextFile = 100
-	first, second := strings.Repeat("1", 9000), strings.Repeat("2", 9000)
+	first := strings.Repeat("1", 9000)
+	second := strings.Repeat("2", 9000)
 	path := save(t, "a.tgz", tgzOf(file("a", first), hardLink("b", "a"), hardLink("c", "a"), file("a", second)))
 	result := must(readOne(t.Context(), path, limits))
 	if got, err := reread(result); err != nil || !maps.Equal(got, map[string]string{"a": second, "b": first, "c": first}) {
@@ -197,7 +199,8 @@ func TestRereadFindsTheEntryThatWon(t *testing.T) {
 }
 
 func TestUnchangedTextIsShared(t *testing.T) {
-	small, large := numbered(10), numbered(50_000)
+	small := numbered(10)
+	large := numbered(50_000)
 	for oldName, packOld := range packers {
 		for newName, packNew := range packers {
 			oldPath := save(t, oldName, packOld(file("a", small), file("b", large), file("c", "old")))
@@ -244,7 +247,8 @@ func BenchmarkReadPair(b *testing.B) {
 	for n := range 500 {
 		for side := range sides {
 			text := fmt.Sprintln(n, side == 1 && n%10 == 0) + numbered(2000)
-			sides[side], size = append(sides[side], file(fmt.Sprint("p/", n), text)), size+int64(len(text))
+			sides[side] = append(sides[side], file(fmt.Sprint("p/", n), text))
+			size = size + int64(len(text))
 		}
 	}
 	for name, pack := range packers {

@@ -63,8 +63,10 @@ func (b *Bookmarks) keep(s *source) {
 		b.byPath = map[string]*bookmark{}
 	}
 	if b.byPath[s.path] == nil {
-		mark.recording, mark.digest = false, s.digest
-		b.byPath[s.path], s.bookmark = mark, nil
+		mark.recording = false
+		mark.digest = s.digest
+		b.byPath[s.path] = mark
+		s.bookmark = nil
 	}
 }
 
@@ -75,14 +77,16 @@ func (b *Bookmarks) resume(s *source) {
 	delete(b.byPath, s.path)
 	b.mutex.Unlock()
 	if mark != nil && s.format == tarFormat && holdsExactly(s.stored, mark.stored) {
-		s.bookmark, s.digest = mark, mark.digest
+		s.bookmark = mark
+		s.digest = mark.digest
 	} else {
 		mark.drop()
 	}
 }
 
 func holdsExactly(file *io.SectionReader, want []byte) bool {
-	same, buffer := file.Size() == int64(len(want)), make([]byte, bufferSize)
+	same := file.Size() == int64(len(want))
+	buffer := make([]byte, bufferSize)
 	for at := 0; same && at < len(want); at += bufferSize {
 		part := want[at:min(at+bufferSize, len(want))]
 		n, _ := file.ReadAt(buffer[:len(part)], int64(at))
@@ -98,7 +102,8 @@ func (m *bookmark) take(size int64) bool {
 	if m.owner.used+size > bookmarkRoom {
 		return false
 	}
-	m.owner.used, m.held = m.owner.used+size, m.held+size
+	m.owner.used = m.owner.used + size
+	m.held = m.held + size
 	return true
 }
 
@@ -106,7 +111,8 @@ func (m *bookmark) take(size int64) bool {
 func (m *bookmark) drop() {
 	if m != nil {
 		m.take(-m.held)
-		m.chunks, m.recording = nil, false
+		m.chunks = nil
+		m.recording = false
 	}
 }
 
@@ -123,7 +129,8 @@ func (m *bookmark) open(stored *bufio.Reader, decompress func(*bufio.Reader) (io
 func (m *bookmark) Read(p []byte) (n int, err error) {
 	if !m.recording && len(m.chunks) > 0 {
 		n = copy(p, m.chunks[0])
-		if m.chunks[0] = m.chunks[0][n:]; len(m.chunks[0]) == 0 {
+		m.chunks[0] = m.chunks[0][n:]
+		if len(m.chunks[0]) == 0 {
 			m.chunks[0], m.chunks = nil, m.chunks[1:]
 		}
 		return n, nil
@@ -140,7 +147,8 @@ func (m *bookmark) record(data []byte) {
 		last := len(m.chunks) - 1
 		if last >= 0 && len(m.chunks[last]) < chunkSize {
 			size := min(len(data), chunkSize-len(m.chunks[last]))
-			m.chunks[last], data = append(m.chunks[last], data[:size]...), data[size:]
+			m.chunks[last] = append(m.chunks[last], data[:size]...)
+			data = data[size:]
 		} else if m.take(chunkSize) {
 			m.chunks = append(m.chunks, make([]byte, 0, chunkSize))
 		} else {

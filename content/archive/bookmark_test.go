@@ -33,7 +33,8 @@ func TestABookmarkChangesNoResult(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			taken := bookmarkRoom - test.room
-			marks, path := &Bookmarks{used: taken}, save(t, "late.tgz", test.identified)
+			marks := &Bookmarks{used: taken}
+			path := save(t, "late.tgz", test.identified)
 			must(marks.Identify(t.Context(), path, DefaultLimits))
 			if len(marks.byPath) != test.kept {
 				t.Errorf("%d bookmarks, want %d", len(marks.byPath), test.kept)
@@ -59,7 +60,8 @@ func TestABookmarkChangesNoResult(t *testing.T) {
 }
 
 func TestABookmarkSparesTheInflating(t *testing.T) {
-	marks, path := new(Bookmarks), save(t, "late.tgz", lateMetadata("a"))
+	marks := new(Bookmarks)
+	path := save(t, "late.tgz", lateMetadata("a"))
 	must(marks.Identify(t.Context(), path, DefaultLimits))
 	marks.byPath[path].chunks[0][blockSize] = '!' // the first byte of the first file
 	_, read, err := marks.ReadPair(t.Context(), "", path, DefaultLimits)

@@ -91,7 +91,8 @@ func (g *gzipStream) Read(p []byte) (int, error) {
 		}
 		next, _ := g.stored.Peek(len(gzipMagic))
 		last := string(next) != gzipMagic
-		if g.noteMember(last); last {
+		g.noteMember(last)
+		if last {
 			g.member = nil
 		} else if err := g.member.Reset(g.stored); err != nil {
 			return n, err

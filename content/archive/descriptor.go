@@ -105,7 +105,8 @@ func (s *source) ownNested(t *tree.Tree) []descriptor {
 		default:
 			continue
 		}
-		if all = append(all, d); strings.EqualFold(folder, fileName) {
+		all = append(all, d)
+		if strings.EqualFold(folder, fileName) {
 			named = append(named, d)
 		}
 	}

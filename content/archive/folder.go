@@ -17,7 +17,8 @@ func scanFolder(root string, counted *tally, visit func(*entry) error) error {
 	root = filepath.Clean(root) + string(filepath.Separator) // so that the root itself may be a link
 	return filepath.WalkDir(root, func(onDisk string, child fs.DirEntry, err error) error {
 		name, _ := filepath.Rel(root, onDisk)
-		switch name = filepath.ToSlash(name); {
+		name = filepath.ToSlash(name)
+		switch {
 		case err != nil:
 			return failedAt(name, err)
 		case name == ".git" && child.IsDir():
@@ -44,13 +45,16 @@ func folderEntry(onDisk, name string, child fs.DirEntry) (*entry, error) {
 		if err != nil {
 			return nil, err
 		}
-		e.mode, e.size, e.open = tree.Symlink, int64(len(target)), openText(filepath.ToSlash(target))
+		e.mode = tree.Symlink
+		e.size = int64(len(target))
+		e.open = openText(filepath.ToSlash(target))
 	case child.Type().IsRegular():
 		info, err := child.Info()
 		if err != nil {
 			return nil, err
 		}
-		e.mode, e.size = modeOf(int64(info.Mode().Perm())), info.Size()
+		e.mode = modeOf(int64(info.Mode().Perm()))
+		e.size = info.Size()
 		e.open = func(*inflater) (io.ReadCloser, error) { return os.Open(onDisk) }
 	}
 	return e, nil

@@ -82,12 +82,14 @@ func (g *gem) scan(ctx context.Context, stored *io.SectionReader, counted *tally
 		}
 		byName[m.name] = m.content
 		if m.name == gemSpec || m.name == gemPlainSpec { // the later one counts, as in RubyGems
-			if g.spec, err = readGemText(m.content); err != nil {
+			g.spec, err = readGemText(m.content)
+			if err != nil {
 				return failedAt(m.name, err)
 			}
 		}
 	}
-	if g.oddities, err = checkGem(byName); err != nil {
+	g.oddities, err = checkGem(byName)
+	if err != nil {
 		return failedAt(gemChecksums, err)
 	}
 	_, start, size := byName[gemData].Outer()
@@ -115,7 +117,8 @@ func readGemText(member *io.SectionReader) (string, error) {
 	var content io.Reader = rewound(member)
 	if decompress := compressionOf(readHead(member)); decompress != nil {
 		var err error
-		if content, err = decompress(bufio.NewReader(content)); err != nil {
+		content, err = decompress(bufio.NewReader(content))
+		if err != nil {
 			return "", corrupt(err)
 		}
 	}
@@ -155,14 +158,16 @@ func checkGem(members map[string]*io.SectionReader) ([]tree.Oddity, error) {
 		if members[name] == nil {
 			continue
 		}
-		checked, differs := false, false
+		checked := false
+		differs := false
 		sums := map[string]hash.Hash{"SHA1": sha1.New(), "SHA256": sha256.New(), "SHA512": sha512.New()}
 		for algorithm, sum := range sums {
 			if wanted := listed.Get(algorithm, name).Text; wanted != "" {
 				if _, err := io.Copy(sum, rewound(members[name])); err != nil {
 					return nil, err
 				}
-				checked, differs = true, differs || !strings.EqualFold(wanted, hex.EncodeToString(sum.Sum(nil)))
+				checked = true
+				differs = differs || !strings.EqualFold(wanted, hex.EncodeToString(sum.Sum(nil)))
 			}
 		}
 		if !checked {

@@ -11,7 +11,8 @@ import (
 // layOut turns entries into files. With them it returns where each file whose
 // content was not kept is stored.
 func (s *source) layOut() (t *tree.Tree, origins map[string]int) {
-	t, origins = &tree.Tree{}, map[string]int{}
+	t = &tree.Tree{}
+	origins = map[string]int{}
 	seen := map[tree.Oddity]bool{}
 	note := func(kind tree.OddityKind, path, detail string) {
 		if oddity := (tree.Oddity{Kind: kind, Path: path, Detail: detail}); !seen[oddity] {
@@ -27,7 +28,8 @@ func (s *source) layOut() (t *tree.Tree, origins map[string]int) {
 		*file = e.content
 		file.Mode = s.root.mode(e.mode)
 		var escapes bool
-		if file.Path, escapes = s.root.place(e); escapes {
+		file.Path, escapes = s.root.place(e)
+		if escapes {
 			note(tree.EscapingName, file.Path, e.name)
 		}
 		// A hard link that is still one names no file in the archive.
@@ -76,18 +78,21 @@ const maxLinkSteps = 128
 // leavesRoot follows a symlink part by part and through other links, since with
 // "a -> ." the target "a/.." is outside although it reads as inside.
 func leavesRoot(link *tree.File, files map[string]*tree.File) bool {
-	at, ahead := link.Path, []string(nil)
+	at := link.Path
+	ahead := []string(nil)
 	for range maxLinkSteps {
 		if file := files[at]; file != nil && file.Mode == tree.Symlink {
 			if isAbsolute(file.Data) {
 				return true
 			}
-			at, ahead = path.Dir(at), slices.Concat(strings.FieldsFunc(file.Data, isSeparator), ahead)
+			at = path.Dir(at)
+			ahead = slices.Concat(strings.FieldsFunc(file.Data, isSeparator), ahead)
 		}
 		if len(ahead) == 0 {
 			return false
 		}
-		if at, ahead = path.Join(at, ahead[0]), ahead[1:]; at == ".." {
+		at, ahead = path.Join(at, ahead[0]), ahead[1:]
+		if at == ".." {
 			return true
 		}
 	}

@@ -83,7 +83,8 @@ type tally struct {
 }
 
 func (t *tally) count(size int64) error {
-	if t.entries++; t.entries > t.limits.Entries {
+	t.entries++
+	if t.entries > t.limits.Entries {
 		return &LimitError{"entries", t.limits.Entries}
 	}
 	return t.grow(size)

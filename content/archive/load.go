@@ -25,7 +25,8 @@ func (b binaryBudget) admits(size int64) bool { return size <= int64(b)/2 }
 
 // loadInOrder reads a source in one pass.
 func (s *source) loadInOrder(ctx context.Context, into *store) error {
-	loader, budget := newLoader(into), fullBudget
+	loader := newLoader(into)
+	budget := fullBudget
 	byName := map[string]*entry{}
 	return s.blame(s.scan(ctx, func(e *entry) error {
 		if err := loader.load(ctx, e, budget.admits(e.size)); err != nil {
@@ -54,7 +55,10 @@ func (e *entry) followHardLink(earlier map[string]*entry, counted *tally, into *
 		e.mode = tree.Symlink
 		return nil
 	}
-	e.mode, e.ordinal, e.size, e.hardLink = target.mode, target.ordinal, target.size, target.hardLink
+	e.mode = target.mode
+	e.ordinal = target.ordinal
+	e.size = target.size
+	e.hardLink = target.hardLink
 	if err := counted.grow(e.size); err != nil {
 		return err
 	}
@@ -88,7 +92,8 @@ func loadInParallel(ctx context.Context, sources []*source, into *store) error {
 				if i >= len(batches) {
 					return
 				}
-				if failures[i] = loader.loadBatch(ctx, batches[i]); failures[i] != nil {
+				failures[i] = loader.loadBatch(ctx, batches[i])
+				if failures[i] != nil {
 					failed.Store(true)
 				}
 			}
@@ -145,7 +150,8 @@ func (l *loader) loadBatch(ctx context.Context, batch []task) error {
 	for i, t := range batch {
 		var err error
 		if first := batch[0]; i > 0 && l.storedAlike(first.member, t.member) {
-			t.slack, err = first.slack, l.store.share(t.entry, first.entry)
+			t.slack = first.slack
+			err = l.store.share(t.entry, first.entry)
 		} else {
 			err = t.source.memo.load(t, l.store, func() error { return l.loadTask(ctx, t) })
 		}

@@ -68,8 +68,10 @@ func (m *memo) load(t task, into *store, read func() error) (err error) {
 	}
 	isFirst := false
 	twin.once.Do(func() {
-		if isFirst, err = true, read(); err == nil && t.content.Whole() {
-			twin.content, twin.slack = t.content, t.slack
+		isFirst, err = true, read()
+		if err == nil && t.content.Whole() {
+			twin.content = t.content
+			twin.slack = t.slack
 		}
 	})
 	switch {

@@ -93,7 +93,8 @@ func (s *source) readStream(ctx context.Context) (string, error) {
 	if err == nil {
 		_, err = io.CopyN(&text, content, trustedSize/4)
 	}
-	if s.counted.bytes = int64(text.Len()); err == nil {
+	s.counted.bytes = int64(text.Len())
+	if err == nil {
 		var more int64
 		more, err = io.CopyN(io.Discard, content, limit)
 		s.counted.bytes += more
@@ -106,7 +107,8 @@ func (s *source) readStream(ctx context.Context) (string, error) {
 	case size > int64(text.Len()):
 		text.Reset()
 		text.Grow(int(size))
-		if content, err = open(); err == nil {
+		content, err = open()
+		if err == nil {
 			_, err = io.Copy(&text, content)
 		}
 		return text.String(), err
@@ -129,13 +131,15 @@ func (s *source) noteSkippableFrames() {
 			if header>>1&3 == repeatedByte {
 				size = 1
 			}
-			last, end = header&1 != 0, end+blockHeader+size
+			last = header&1 != 0
+			end = end + blockHeader + size
 		}
 		if frame.HasCheckSum {
 			end += checksum
 		}
 		// The four bytes that pzstd puts before each frame only give its length.
-		if end = min(end, len(rest)); frame.Skippable && frame.SkippableSize != 4 {
+		end = min(end, len(rest))
+		if frame.Skippable && frame.SkippableSize != 4 {
 			s.other.note("in skippable frames", rest[frame.HeaderSize:end])
 		}
 		rest = rest[end:]

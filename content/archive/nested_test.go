@@ -50,7 +50,8 @@ func TestUnpack(t *testing.T) {
 }
 
 func TestUnpackAccountsForEveryByte(t *testing.T) {
-	plainZip, plainTar := zipOf(file("a", "1"), file("b", "2")), tarOf(file("a", "1"))
+	plainZip := zipOf(file("a", "1"), file("b", "2"))
+	plainTar := tarOf(file("a", "1"))
 	withHeader := func(header zip.FileHeader) string {
 		return zipWith(func(w *zip.Writer) { must(io.WriteString(must(w.CreateHeader(&header)), "1")) })
 	}
@@ -96,7 +97,8 @@ func TestUnpackSharesOnlyTrueTwins(t *testing.T) {
 	open := Unpacker(t.Context())
 	read := func(data string) (tree.Contents, error) { return open("a.zip", data, tree.Limits(DefaultLimits)) }
 	text := strings.Repeat("a line\n", 100)
-	first, second := must(read(zipOf(file("a", text)))), must(read(zipOf(file("b", text), file("c", "1"))))
+	first := must(read(zipOf(file("a", text))))
+	second := must(read(zipOf(file("b", text), file("c", "1"))))
 	if a, b := first.Members.File("a"), second.Members.File("b"); unsafe.StringData(a.Data) != unsafe.StringData(b.Data) {
 		t.Error("equal members are held twice")
 	}

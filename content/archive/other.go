@@ -65,7 +65,8 @@ func (o *otherBytes) String() string {
 // watch has a gzip stream note its headers' fields, and what follows its end. The other decoders refuse such bytes.
 func (o *otherBytes) watch(content io.Reader, fileName string) {
 	if stream, is := content.(*gzipStream); is && o != nil {
-		stream.other, stream.fileName = o, fileName
+		stream.other = o
+		stream.fileName = fileName
 	}
 }
 

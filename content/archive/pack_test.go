@@ -96,7 +96,8 @@ func zipOf(items ...item) string {
 
 // rawZip stores one member's bytes under whatever header it is given.
 func rawZip(header zip.FileHeader, stored string) string {
-	header.Name, header.CompressedSize64 = cmp.Or(header.Name, "a.txt"), uint64(len(stored))
+	header.Name = cmp.Or(header.Name, "a.txt")
+	header.CompressedSize64 = uint64(len(stored))
 	return zipWith(func(w *zip.Writer) { must(io.WriteString(must(w.CreateRaw(&header)), stored)) })
 }
 

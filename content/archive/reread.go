@@ -50,7 +50,8 @@ func rereadOnce(stored *source, wanted map[int][]*tree.File, visit visitor) erro
 		if files == nil {
 			return nil
 		}
-		if wanted[e.ordinal] = files[1:]; len(files) == 1 {
+		wanted[e.ordinal] = files[1:]
+		if len(files) == 1 {
 			delete(wanted, e.ordinal)
 		}
 		content, err := e.open(&z)
@@ -64,7 +65,8 @@ func rereadOnce(stored *source, wanted map[int][]*tree.File, visit visitor) erro
 		if err := visit(files[0], &verified{content, sha256.New(), files[0]}); err != nil {
 			return err
 		}
-		if left--; left == 0 {
+		left--
+		if left == 0 {
 			return errEnough
 		}
 		return nil

@@ -116,7 +116,8 @@ func (s *source) findStored() error {
 	case info.Size() == 0:
 		return errors.New("the file is empty")
 	}
-	if s.file, err = os.Open(s.path); err != nil {
+	s.file, err = os.Open(s.path)
+	if err != nil {
 		return err
 	}
 	s.stored = io.NewSectionReader(s.file, 0, info.Size())

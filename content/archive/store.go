@@ -47,7 +47,8 @@ func (s *store) countText(size int64) error {
 
 // share gives an entry the content of another.
 func (s *store) share(e, twin *entry) error {
-	if e.content = twin.content; e.content.IsText() {
+	e.content = twin.content
+	if e.content.IsText() {
 		return s.countText(e.content.Size)
 	}
 	return nil

@@ -40,7 +40,8 @@ func scanTar(
 	compressed := decompress != nil && !isTarHeader(head)
 	if compressed {
 		var err error
-		if stream.reader, err = mark.open(buffered, decompress); err != nil {
+		stream.reader, err = mark.open(buffered, decompress)
+		if err != nil {
 			return corrupt(err)
 		}
 		counted.other.watch(stream.reader, name)
@@ -80,7 +81,8 @@ func scanEntries(blocks io.Reader, counted *tally, visit func(*entry) error) err
 	reader := tar.NewReader(padding)
 	openContent := func(*inflater) (io.ReadCloser, error) { return io.NopCloser(reader), nil }
 	for {
-		padding.left, padding.kept = -padding.offset&(blockSize-1), padding.kept[:0]
+		padding.left = -padding.offset & (blockSize - 1)
+		padding.kept = padding.kept[:0]
 		header, err := reader.Next()
 		counted.other.note("as the padding of members", string(padding.kept))
 		switch {
@@ -95,9 +97,13 @@ func scanEntries(blocks io.Reader, counted *tally, visit func(*entry) error) err
 		e := &entry{name: header.Name, mode: modeOf(header.Mode), size: header.Size, open: openContent}
 		switch header.Typeflag {
 		case tar.TypeSymlink:
-			e.mode, e.size, e.open = tree.Symlink, int64(len(header.Linkname)), openText(header.Linkname)
+			e.mode = tree.Symlink
+			e.size = int64(len(header.Linkname))
+			e.open = openText(header.Linkname)
 		case tar.TypeLink:
-			e.hardLink, e.size, e.open = true, int64(len(header.Linkname)), openText(header.Linkname)
+			e.hardLink = true
+			e.size = int64(len(header.Linkname))
+			e.open = openText(header.Linkname)
 		case tar.TypeDir, tar.TypeChar, tar.TypeBlock, tar.TypeFifo:
 			e.size = 0
 		}
@@ -129,7 +135,9 @@ type tap struct {
 func (t *tap) Read(p []byte) (int, error) {
 	n, err := t.Reader.Read(p)
 	taken := min(n, t.left)
-	t.offset, t.left, t.kept = t.offset+n, t.left-taken, append(t.kept, p[:taken]...)
+	t.offset = t.offset + n
+	t.left = t.left - taken
+	t.kept = append(t.kept, p[:taken]...)
 	return n, err
 }
 
@@ -185,7 +193,8 @@ func (m *meter) Read(p []byte) (int, error) {
 		return 0, m.failure
 	}
 	n, err := m.reader.Read(p)
-	switch m.left -= int64(n); {
+	m.left -= int64(n)
+	switch {
 	case m.left < 0:
 		m.failure = &LimitError{"unpacked", m.limit}
 	case err == io.EOF:

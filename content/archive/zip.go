@@ -35,7 +35,8 @@ func (s *source) openZip() error {
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
 		return err
 	}
-	s.format, s.zip = zipFormat, index
+	s.format = zipFormat
+	s.zip = index
 	return nil
 }
 
@@ -106,7 +107,8 @@ func (z *inflater) open(member *zip.File) (io.ReadCloser, error) {
 	case zip.Store:
 		content = z.stored
 	case zip.Deflate:
-		content, err = z.deflate, z.deflate.(flate.Resetter).Reset(z.stored, nil)
+		content = z.deflate
+		err = z.deflate.(flate.Resetter).Reset(z.stored, nil)
 	case methodBzip2:
 		content, err = openBzip2(z.stored)
 	case methodLZMA:
@@ -176,7 +178,8 @@ func (l *loader) storedAlike(a, b *zip.File) bool {
 	rawB, errB := b.OpenRaw()
 	alike := errA == nil && errB == nil
 	for left := a.CompressedSize64; alike && left > 0; left -= min(left, bufferSize) {
-		partA, partB := l.scratch[:min(left, bufferSize)], l.scratch[bufferSize:][:min(left, bufferSize)]
+		partA := l.scratch[:min(left, bufferSize)]
+		partB := l.scratch[bufferSize:][:min(left, bufferSize)]
 		_, errA = io.ReadFull(rawA, partA)
 		_, errB = io.ReadFull(rawB, partB)
 		alike = errA == nil && errB == nil && bytes.Equal(partA, partB)

@@ -122,13 +122,15 @@ func agrees(header string, member *zip.File) bool {
 // checkGap looks at what lies after a member's data and before end. It returns where that starts.
 func (s *source) checkGap(previous storedMember, end int64) (start int64) {
 	const longestDescriptor = 24
-	if start = previous.end; start >= end {
+	start = previous.end
+	if start >= end {
 		return start
 	}
 	gap := s.bytesAt(start, min(end, start+longestDescriptor+headerSize+maxName))
 	if previous.Flags&hasDescriptor != 0 {
 		size := descriptorSize(gap, previous.File)
-		start, gap = start+int64(size), gap[size:]
+		start = start + int64(size)
+		gap = gap[size:]
 	}
 	if strings.HasPrefix(gap, headerMagic) && len(gap) >= headerSize {
 		name, _ := splitHeader(gap)

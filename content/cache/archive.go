@@ -115,7 +115,8 @@ func plainName(name string) string {
 		}
 		return r
 	}, name)
-	if name = strings.Trim(name[max(0, len(name)-longest):], "."); name == "" {
+	name = strings.Trim(name[max(0, len(name)-longest):], ".")
+	if name == "" {
 		return "archive"
 	}
 	return name

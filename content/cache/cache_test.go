@@ -28,7 +28,8 @@ func check(t *testing.T, err error) {
 }
 
 func TestAFailedStoreLeavesNothing(t *testing.T) {
-	c, failure := New(t.TempDir()), errors.New("no")
+	c := New(t.TempDir())
+	failure := errors.New("no")
 	_, cut := c.StoreArchive("k", "a", io.MultiReader(strings.NewReader("half"), iotest.ErrReader(failure)), acceptAll)
 	_, refused := c.StoreArchive("k", "a", strings.NewReader("whole"), func(*Archive) error { return failure })
 	if usage, _ := c.Usage(); cut != failure || refused != failure || usage != (Usage{}) {
@@ -57,7 +58,8 @@ func TestDamageIsAMiss(t *testing.T) {
 }
 
 func TestACopiedCacheStillServes(t *testing.T) {
-	c, copied := New(t.TempDir()), New(t.TempDir())
+	c := New(t.TempDir())
+	copied := New(t.TempDir())
 	want := store(t, c, "k", "content")
 	check(t, os.CopyFS(copied.dir, os.DirFS(c.dir)))
 	if got, found := copied.Archive("k"); !found || got.SHA256 != want.SHA256 || !strings.HasPrefix(got.Path, copied.dir) {
@@ -94,14 +96,17 @@ func TestStrangersNamesStayInside(t *testing.T) {
 }
 
 func TestPrune(t *testing.T) {
-	c, now := New(t.TempDir()), time.Now()
+	c := New(t.TempDir())
+	now := time.Now()
 	for days, key := range []string{"today", "yesterday", "older", "oldest", "revived"} {
 		store(t, c, key, strings.Repeat("x", 10_000))
 		check(t, os.Chtimes(filepath.Join(c.path(archivesDir, key), entryFile), now, now.AddDate(0, 0, -days)))
 	}
 	c.Archive("revived")
 	check(t, c.StoreListing("listing", "value"))
-	foreign, running, abandoned := filepath.Join(c.dir, "notes.txt"), filepath.Join(c.dir, format, partialDir, "a"), filepath.Join(c.dir, format, partialDir, "b")
+	foreign := filepath.Join(c.dir, "notes.txt")
+	running := filepath.Join(c.dir, format, partialDir, "a")
+	abandoned := filepath.Join(c.dir, format, partialDir, "b")
 	for _, path := range []string{foreign, running, abandoned} {
 		check(t, os.WriteFile(path, nil, 0o600))
 	}

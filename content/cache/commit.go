@@ -17,7 +17,8 @@ func (c *Cache) Commit(key string) (dir string, found bool) {
 
 // StoreCommit has fill make a git repository in an empty folder, and keeps that under key, in place of a damaged one.
 func (c *Cache) StoreCommit(key string, fill func(dir string) error) (string, error) {
-	partial, dir := filepath.Join(c.dir, format, partialDir, rand.Text()), c.path(commitsDir, key)
+	partial := filepath.Join(c.dir, format, partialDir, rand.Text())
+	dir := c.path(commitsDir, key)
 	_, damaged := c.Commit(key)
 	if err := os.MkdirAll(partial, 0o777); err != nil {
 		return "", err

@@ -6,7 +6,8 @@ import "strings"
 // jar's manifest, into a table. Keys are in lower case, and a value keeps the breaks of its folded
 // lines. As in Python, a bare CR ends a line too, and the fields end at the first line that is none.
 func Headers(text string) (*Node, error) {
-	fields, counter := &Node{Kind: Table, Line: 1}, lineCounter{text: withoutMark(text)}
+	fields := &Node{Kind: Table, Line: 1}
+	counter := lineCounter{text: withoutMark(text)}
 	for rest := counter.text; rest != "" && rest[0] != '\r' && rest[0] != '\n'; {
 		if len(fields.Children) == mostValues {
 			return missing, errTooLarge
@@ -34,7 +35,8 @@ func fieldSize(text string) (size int) {
 		if end < 0 {
 			return len(text)
 		}
-		if size += end + 1; strings.HasPrefix(text[size-1:], "\r\n") {
+		size += end + 1
+		if strings.HasPrefix(text[size-1:], "\r\n") {
 			size++
 		}
 	}

@@ -43,7 +43,8 @@ func (r *jsonReader) value() *Node {
 	n := &Node{Line: r.lineAt(r.at)}
 	switch first {
 	case '"':
-		n.Kind, n.Text = Text, r.quoted()
+		n.Kind = Text
+		n.Text = r.quoted()
 	case '[':
 		n.Kind = List
 		for r.at++; r.values <= mostValues && r.peek() != ']'; {
@@ -53,9 +54,11 @@ func (r *jsonReader) value() *Node {
 	case '{':
 		n.Kind = Table
 		for r.at++; r.values <= mostValues && r.peek() != '}'; {
-			line, key := r.lineAt(r.at), r.quoted()
+			line := r.lineAt(r.at)
+			key := r.quoted()
 			child := r.value()
-			child.Key, child.Line = key, line
+			child.Key = key
+			child.Line = line
 			if earlier := n.member(key); earlier != nil {
 				*earlier = *child
 			} else {
@@ -68,20 +71,25 @@ func (r *jsonReader) value() *Node {
 		if end := strings.IndexAny(word, ",]} \t\r\n"); end >= 0 {
 			word = word[:end]
 		}
-		if r.at += len(word); first == 't' || first == 'f' {
-			n.Kind, n.Text = Bool, word
+		r.at += len(word)
+		if first == 't' || first == 'f' {
+			n.Kind = Bool
+			n.Text = word
 		} else if first != 'n' {
-			n.Kind, n.Text = Number, word
+			n.Kind = Number
+			n.Text = word
 		}
 	}
 	return n
 }
 
 func (r *jsonReader) quoted() string {
-	start, escaped := r.at, false
+	start := r.at
+	escaped := false
 	for r.at++; r.text[r.at] != '"'; r.at++ {
 		if r.text[r.at] == '\\' {
-			r.at, escaped = r.at+1, true
+			r.at = r.at + 1
+			escaped = true
 		}
 	}
 	r.at++

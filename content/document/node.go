@@ -48,7 +48,8 @@ func (n *Node) Is(flag bool) bool { return n.Kind == Bool && (n.Text == "true") 
 // Get follows keys through tables, taking the first member under each.
 func (n *Node) Get(keys ...string) *Node {
 	for _, key := range keys {
-		if n = n.member(key); n == nil {
+		n = n.member(key)
+		if n == nil {
 			return missing
 		}
 	}
@@ -142,7 +143,8 @@ func (n *Node) add(child *Node) *Node {
 	if n.Kind == Table && len(n.Children) > mostSearched {
 		unindexed := n.Children[len(n.Children)-1:]
 		if n.index == nil {
-			n.index, unindexed = map[string]*Node{}, n.Children
+			n.index = map[string]*Node{}
+			unindexed = n.Children
 		}
 		for _, member := range unindexed {
 			if n.index[member.Key] == nil {
@@ -178,8 +180,10 @@ type lineCounter struct {
 }
 
 func (c *lineCounter) lineAt(offset int) int {
-	if offset = min(offset, len(c.text)); offset > c.offset {
-		c.offset, c.breaks = offset, c.breaks+strings.Count(c.text[c.offset:offset], "\n")
+	offset = min(offset, len(c.text))
+	if offset > c.offset {
+		c.breaks = c.breaks + strings.Count(c.text[c.offset:offset], "\n")
+		c.offset = offset
 	}
 	return c.breaks + 1
 }

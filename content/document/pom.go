@@ -25,7 +25,8 @@ func (p POM) Get(keys ...string) (*Node, int) {
 // IsParent reports whether project is the one that a <parent> element names.
 func IsParent(parent, project *Node) bool {
 	same := func(key string) bool {
-		want, got := parent.Get(key).Text, cmp.Or(project.Get(key).Text, project.Get("parent", key).Text)
+		want := parent.Get(key).Text
+		got := cmp.Or(project.Get(key).Text, project.Get("parent", key).Text)
 		return want == got || want == "" || key == "version" && strings.ContainsAny(want+got, "$[(")
 	}
 	return same("groupId") && same("artifactId") && same("version")
@@ -65,7 +66,8 @@ func (e expander) expand(text string, depth int) string {
 				e.known[name] = e.expand(value.Text, depth+1)
 			}
 		}
-		if out.WriteString(before); out.Len()+len(e.known[name]) <= longestExpansion {
+		out.WriteString(before)
+		if out.Len()+len(e.known[name]) <= longestExpansion {
 			written = e.known[name]
 		}
 		out.WriteString(written)

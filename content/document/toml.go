@@ -36,7 +36,8 @@ type tomlReader struct {
 }
 
 func (r *tomlReader) add(parent *Node, key string) *Node {
-	if r.values++; r.values > mostValues {
+	r.values++
+	if r.values > mostValues {
 		r.fault = errTooLarge
 		return &Node{}
 	}
@@ -52,8 +53,10 @@ func (r *tomlReader) refuse() *Node {
 func (r *tomlReader) descend(from *Node, expression *unstable.Node) *Node {
 	for key := expression.Key(); key.Next(); {
 		r.lineAt(int(key.Node().Raw.Offset))
-		table, name := r.table(from), string(key.Node().Data)
-		if from = table.member(name); from == nil {
+		table := r.table(from)
+		name := string(key.Node().Data)
+		from = table.member(name)
+		if from == nil {
 			from = r.add(table, name)
 		}
 	}
@@ -92,7 +95,8 @@ func (r *tomlReader) assign(table *Node, pair *unstable.Node) {
 }
 
 func (r *tomlReader) fill(n *Node, value *unstable.Node) {
-	switch n.Kind, n.Text = Text, string(value.Data); value.Kind {
+	n.Kind, n.Text = Text, string(value.Data)
+	switch value.Kind {
 	case unstable.Bool:
 		n.Kind = Bool
 	case unstable.Integer, unstable.Float:

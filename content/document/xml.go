@@ -33,7 +33,9 @@ func XML(text string) (*Node, error) {
 				open[last].Kind = Table
 				open[last].add(n)
 			}
-			open, content, values = append(open, n), content[:0], values+1
+			open = append(open, n)
+			content = content[:0]
+			values = values + 1
 		case xml.EndElement:
 			if open[last].Kind == Text {
 				open[last].Text = string(bytes.TrimSpace(content))

@@ -18,7 +18,8 @@ func YAML(text string, aliases bool) (*Node, error) {
 	if items > mostValues {
 		return missing, errTooLarge
 	}
-	r, documents := yamlReader{aliases: aliases}, &Node{Kind: List}
+	r := yamlReader{aliases: aliases}
+	documents := &Node{Kind: List}
 	for decoder := yaml.NewDecoder(strings.NewReader(text)); r.fault == nil; {
 		var document yaml.Node
 		if err := decoder.Decode(&document); err == io.EOF {
@@ -59,14 +60,17 @@ func (r *yamlReader) value(from *yaml.Node, isCopy bool) *Node {
 	case from.Kind == yaml.MappingNode:
 		n.Kind = Table
 		for i := 0; i < len(from.Content) && r.fault == nil; i += 2 {
-			key, child := r.value(from.Content[i], isCopy), r.value(from.Content[i+1], isCopy)
-			if child.Key, child.Line = key.Text, key.Line; r.fault == nil && n.member(key.Text) != nil {
+			key := r.value(from.Content[i], isCopy)
+			child := r.value(from.Content[i+1], isCopy)
+			child.Key, child.Line = key.Text, key.Line
+			if r.fault == nil && n.member(key.Text) != nil {
 				r.fault = &Error{key.Line, "a key is given twice"}
 			}
 			n.add(child)
 		}
 	case from.Tag != "!!null":
-		n.Kind, n.Text = Text, from.Value
+		n.Kind = Text
+		n.Text = from.Value
 	}
 	return n
 }

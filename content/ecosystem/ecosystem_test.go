@@ -22,10 +22,12 @@ func TestVersionOrder(t *testing.T) {
 		{"local", "1.0.dev1* 1.0rc1* 1.0 1.0.post1 1.0.0.1"},
 		{"local", "2024-01-09 2024-01-10 2024-10-01"},
 	} {
-		id, want := ID(c[0]), strings.Fields(strings.ReplaceAll(c[1], "*", ""))
+		id := ID(c[0])
+		want := strings.Fields(strings.ReplaceAll(c[1], "*", ""))
 		got := slices.Clone(want)
 		random.Shuffle(len(got), reflect.Swapper(got))
-		if SortByVersion(id, got, func(v string) string { return v }); !slices.Equal(got, want) {
+		SortByVersion(id, got, func(v string) string { return v })
+		if !slices.Equal(got, want) {
 			t.Errorf("%s: got %v, want %v", id, got, want)
 		}
 		for marked := range strings.FieldsSeq(c[1]) {

@@ -63,7 +63,8 @@ func parseVersion(system semver.System, version string) *semver.Version {
 // ordering returns a comparison of the given versions, each of which it parses once.
 // Invalid ones go first, in the order of their text.
 func (id ID) ordering(versions ...string) func(a, b string) int {
-	system, parsed := id.system(versions...), make(map[string]*semver.Version, len(versions))
+	system := id.system(versions...)
+	parsed := make(map[string]*semver.Version, len(versions))
 	for _, version := range versions {
 		parsed[version] = parseVersion(system, version)
 	}

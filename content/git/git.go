@@ -25,7 +25,10 @@ type command struct {
 func (c command) run(ctx context.Context, input string, limit int, args ...string) ([]byte, error) {
 	process := exec.CommandContext(ctx, "git", append([]string{"-C", c.dir}, args...)...)
 	failure := &complaint{dir: c.dir}
-	process.Env, process.Stdin, process.Stderr, process.WaitDelay = c.env, strings.NewReader(input), failure, time.Second
+	process.Env = c.env
+	process.Stdin = strings.NewReader(input)
+	process.Stderr = failure
+	process.WaitDelay = time.Second
 	if c.apart {
 		setApart(process)
 	}

@@ -66,12 +66,14 @@ var repositoryVariables = []string{
 
 // ask runs a command that talks to the server, in a repository of ours: that of the working folder has settings too.
 func (r *Repository) ask(ctx context.Context, dir string, args ...string) ([]byte, error) {
-	protocols, settings := "https:http:ssh:git:file", []string{
+	protocols := "https:http:ssh:git:file"
+	settings := []string{
 		"core.hooksPath=" + os.DevNull, "credential.interactive=false", "gc.auto=0", "maintenance.auto=false",
 		"fetch.unpackLimit=1", "http.lowSpeedLimit=1", fmt.Sprint("http.lowSpeedTime=", max(1, int(r.client.Stall.Seconds()))),
 	}
 	if r.stranger {
-		protocols, settings = "https", append(settings, "http.followRedirects=false")
+		protocols = "https"
+		settings = append(settings, "http.followRedirects=false")
 	}
 	for _, setting := range settings {
 		args = append([]string{"-c", setting}, args...)
@@ -127,11 +129,13 @@ func (r *Repository) listRemote() (map[string]string, error) {
 // fetched returns a commit of a remote repository, which is fetched unless the cache has it whole.
 func (r *Repository) fetched(revision string) (*tree.Commit, error) {
 	refs, refsErr := r.refs()
-	id, want := cmp.Or(refs[revision], refs["refs/heads/"+revision], revision), ""
+	id := cmp.Or(refs[revision], refs["refs/heads/"+revision], revision)
+	want := ""
 	// Not every server gives a commit by its id, and none by the start of one.
 	for _, name := range slices.Sorted(maps.Keys(refs)) {
 		if len(id) >= 7 && strings.HasPrefix(refs[name], id) && strings.HasPrefix(name, "refs/") {
-			id, want = refs[name], name
+			id = refs[name]
+			want = name
 		}
 	}
 	if !isFullID(id) {

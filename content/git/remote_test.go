@@ -50,7 +50,8 @@ func newForge(t *testing.T) *forge {
 func (f *forge) git(args ...string) string {
 	f.t.Helper()
 	command := exec.Command("git", append([]string{"-c", "user.name=test", "-c", "user.email=test@example.org"}, args...)...)
-	if command.Env = []string{"GIT_CONFIG_NOSYSTEM=1"}; args[0] != "init" {
+	command.Env = []string{"GIT_CONFIG_NOSYSTEM=1"}
+	if args[0] != "init" {
 		command.Dir = f.dir
 	}
 	out, err := command.CombinedOutput()
@@ -132,8 +133,10 @@ func TestLocalAndRemoteRepositoriesAnswerAlike(t *testing.T) {
 }
 
 func TestACommitIsFetchedOnce(t *testing.T) {
-	f, store := newForge(t), cache.New(t.TempDir())
-	address, id := serve(t, f)+"/demo", f.git("rev-parse", "v2")
+	f := newForge(t)
+	store := cache.New(t.TempDir())
+	address := serve(t, f) + "/demo"
+	id := f.git("rev-parse", "v2")
 	open := func(offline bool) *Repository {
 		client := newClient(store, t.TempDir())
 		client.Offline = offline
@@ -163,7 +166,8 @@ func TestACommitIsFetchedOnce(t *testing.T) {
 }
 
 func TestNothingIsRun(t *testing.T) {
-	f, home := newForge(t), t.TempDir()
+	f := newForge(t)
+	home := t.TempDir()
 	trap := "#!/bin/sh\ntouch " + filepath.Join(home, "ran") + "\n"
 	put(t, filepath.Join(home, "hooks/reference-transaction"), trap)
 	put(t, filepath.Join(home, "trap"), trap)
@@ -199,7 +203,8 @@ func TestFailuresAreInOurOwnWords(t *testing.T) {
 		"ext::sh -c true":               "protocol",
 	} {
 		client := newClient(cache.New(t.TempDir()), t.TempDir())
-		if client.MaxFetch = 500; address == silent {
+		client.MaxFetch = 500
+		if address == silent {
 			client.Stall = 200 * time.Millisecond
 		}
 		r := client.Open(t.Context(), strings.Replace(address, "//", "//user:s3cret@", 1)+"/demo", false)
@@ -217,7 +222,8 @@ func TestFailuresAreInOurOwnWords(t *testing.T) {
 }
 
 func TestAStrangersRepositoryGetsNothingOfTheUsers(t *testing.T) {
-	f, home := newForge(t), t.TempDir()
+	f := newForge(t)
+	home := t.TempDir()
 	var sawCredentials atomic.Bool
 	server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Header.Get("Authorization") != "" {

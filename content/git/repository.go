@@ -128,7 +128,8 @@ func (c command) readBlobs(ctx context.Context, ids []string) (map[string]string
 		if _, err := fmt.Sscanf(header, "%s blob %d", &id, &size); err != nil || size >= len(rest) {
 			return nil, fs.ErrInvalid
 		}
-		contents[id], rest = rest[:size], rest[size+1:]
+		contents[id] = rest[:size]
+		rest = rest[size+1:]
 	}
 	return contents, nil
 }

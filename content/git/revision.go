@@ -29,7 +29,8 @@ func Resolve(ctx context.Context, dir, revision string) (string, error) {
 
 func mergeBase(ctx context.Context, dir string, ends ...string) (id string, err error) {
 	for i, end := range ends {
-		if ends[i], err = Resolve(ctx, dir, end); err != nil {
+		ends[i], err = Resolve(ctx, dir, end)
+		if err != nil {
 			return "", err
 		}
 	}

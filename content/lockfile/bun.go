@@ -22,7 +22,8 @@ func parseBun(text string, _ state) ([]dependency, error) {
 	if !lock.has("workspaces") {
 		lock.fail(`it has no "workspaces"`)
 	}
-	packages, dependencies := lock.table("packages"), patches(lock)
+	packages := lock.table("packages")
+	dependencies := patches(lock)
 	for folder, entry := range lock.table("workspaces").tables() {
 		place := ""
 		if folder != "" {

@@ -24,7 +24,8 @@ func parseCargo(text string, _ state) ([]dependency, error) {
 	}
 	var dependencies []dependency
 	for _, entry := range lock.listedEntries("package") {
-		d, source := tomlPackage(entry), entry.text("source")
+		d := tomlPackage(entry)
+		source := entry.text("source")
 		entry.required("version", d.Package.Name)
 		switch protocol, address, _ := strings.Cut(source, "+"); {
 		case source == "":
@@ -41,7 +42,8 @@ func parseCargo(text string, _ state) ([]dependency, error) {
 			d.pin(onlyFile, "sha256:"+sum)
 		}
 		full := d.Package.Name + " " + d.Version // others name it by as much of this as they need
-		d.nodes, d.needs = []string{d.Package.Name, full, full + " (" + source + ")"}, entry.texts("dependencies")
+		d.nodes = []string{d.Package.Name, full, full + " (" + source + ")"}
+		d.needs = entry.texts("dependencies")
 		if source == "" {
 			dependencies = append(dependencies, newProject(d.Package.Name, "", d.needs))
 			d.link = link{}

@@ -73,7 +73,9 @@ func merged(dependencies []dependency) []dependency {
 		i, seen := at[d.identity()]
 		if !seen {
 			at[d.identity()] = len(distinct)
-			d.Pins, d.dependents, d.places = slices.Clone(d.Pins), slices.Clip(d.dependents), slices.Clip(d.places)
+			d.Pins = slices.Clone(d.Pins)
+			d.dependents = slices.Clip(d.dependents)
+			d.places = slices.Clip(d.places)
 			distinct = append(distinct, d)
 			continue
 		}
@@ -89,9 +91,12 @@ func merged(dependencies []dependency) []dependency {
 		}
 		first.Pins = append(first.Pins, d.Pins...)
 		first.Registry = cmp.Or(first.Registry, d.Registry)
-		first.artifact, first.alias = min(first.artifact, d.artifact), min(first.alias, d.alias)
-		first.dependents, first.places = append(first.dependents, d.dependents...), append(first.places, d.places...)
-		first.use, first.quiet = joinUses(first.use, d.use), first.quiet && d.quiet
+		first.artifact = min(first.artifact, d.artifact)
+		first.alias = min(first.alias, d.alias)
+		first.dependents = append(first.dependents, d.dependents...)
+		first.places = append(first.places, d.places...)
+		first.use = joinUses(first.use, d.use)
+		first.quiet = first.quiet && d.quiet
 	}
 	return distinct
 }

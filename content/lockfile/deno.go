@@ -14,7 +14,8 @@ func parseDeno(text string, _ state) ([]dependency, error) {
 	if err != nil {
 		return nil, err
 	}
-	sections, npm := lock, lock.table("npm")
+	sections := lock
+	npm := lock.table("npm")
 	switch lock.major("version", 2, 5) {
 	case 2:
 		npm = npm.table("packages")
@@ -38,7 +39,8 @@ func parseDeno(text string, _ state) ([]dependency, error) {
 	specifiers := sections.table("specifiers")
 	for key, entry := range sections.table("jsr").entries() {
 		d := denoPackage("jsr:", key)
-		d.Skip, d.slot = "it comes from JSR, which diffpress does not ask", "jsr:"+d.Package.Name
+		d.Skip = "it comes from JSR, which diffpress does not ask"
+		d.slot = "jsr:" + d.Package.Name
 		d.pin(onlyFile, "sha256:"+entry.text("integrity"))
 		d.needs = denoNeeds(entry, specifiers)
 		dependencies = append(dependencies, entry.vetted(d))

@@ -66,7 +66,8 @@ func (d *dependency) pin(file, hash string) {
 // comesFrom marks a dependency that is not from a registry. Of its address only the
 // host is told, since the rest may hold a token or a path of somebody's machine.
 func (d *dependency) comesFrom(kind, origin string) {
-	d.Skip, d.origin = "it comes from "+kind, origin
+	d.Skip = "it comes from " + kind
+	d.origin = origin
 	if host := hostOf(origin); host != "" {
 		d.Skip += " at " + host
 	}
@@ -104,7 +105,10 @@ func (d *dependency) comesFromIndex(address string) {
 
 // floats marks a dependency that can change while the lock file does not, and so is always listed.
 func (d *dependency) floats(reason string) {
-	d.Skip, d.origin, d.Version, d.floating = reason, cmp.Or(d.origin, d.Version), "", true
+	d.Skip = reason
+	d.origin = cmp.Or(d.origin, d.Version)
+	d.Version = ""
+	d.floating = true
 }
 
 func hostOf(address string) string {
@@ -131,7 +135,9 @@ func (d *dependency) settle(eco ecosystem.ID) {
 	if ref, err := registry.ParsePackage(d.Package.String()); err != nil || ref.Version != "" {
 		d.Skip = "its name is not one that a registry allows"
 	} else if !isVersion(d.Version) && (eco != ecosystem.Maven || !isNamedVersion(d.Version)) {
-		d.Skip, d.origin, d.Version = "its version is not one that a registry allows", d.Version, ""
+		d.Skip = "its version is not one that a registry allows"
+		d.origin = d.Version
+		d.Version = ""
 	} else {
 		d.Version = eco.CleanVersion(d.Version)
 	}
@@ -155,7 +161,10 @@ func named(name, version string) dependency {
 // newRemark notes a line that changes what is installed without being a dependency.
 func newRemark(name, reason, origin string) dependency {
 	d := named(name, "")
-	d.Skip, d.origin, d.slot, d.remark = reason, origin, "remark "+name, true
+	d.Skip = reason
+	d.origin = origin
+	d.slot = "remark " + name
+	d.remark = true
 	return d
 }
 

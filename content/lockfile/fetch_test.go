@@ -18,7 +18,8 @@ import (
 func TestUpgradesAreFetchedAndChecked(t *testing.T) {
 	for _, tool := range tools {
 		t.Run(tool.name, func(t *testing.T) {
-			server, eco := registrytest.New(t), tool.project.eco
+			server := registrytest.New(t)
+			eco := tool.project.eco
 			files := filesOf(must(txtar.ParseFile(tool.fixture())))
 			movedTo(server, publish(t, server, eco), files)
 			upgrades := must(diffFolders(t, files, tool.lockfile)).Upgrades

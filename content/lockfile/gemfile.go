@@ -41,7 +41,8 @@ func parseGemfile(text string, _ state) ([]dependency, error) {
 			if !valid {
 				return nil, failLine(i+1, `this is not "name (version)"`)
 			}
-			if d.nodes = []string{name}; section.kind == "PATH" && d.origin == "." {
+			d.nodes = []string{name}
+			if section.kind == "PATH" && d.origin == "." {
 				d = newProject(name, "", nil)
 			}
 			bySpec[content] = len(dependencies)

@@ -97,7 +97,8 @@ func (b goBuild) dependency(required module.Version, indirect bool) dependency {
 		d.pin(onlyFile, sum)
 	}
 	delete(b.sums, used) // once is enough, however many modules it replaces
-	if d.use.Relation = tree.Direct; indirect {
+	d.use.Relation = tree.Direct
+	if indirect {
 		d.use.Relation = tree.Transitive
 	}
 	return d

@@ -46,7 +46,8 @@ func parseGoWork(text string, from state) ([]dependency, error) {
 		if err != nil {
 			return nil, inFile(name, err)
 		}
-		own[file.Module.Mod.Path], requires = true, append(requires, file.Require...)
+		own[file.Module.Mod.Path] = true
+		requires = append(requires, file.Require...)
 		dependencies = append(dependencies, goCaveats(file)...)
 	}
 	overrides := map[string]bool{}
@@ -69,7 +70,8 @@ func parseGoWork(text string, from state) ([]dependency, error) {
 		selected := module.Version{Path: require.Mod.Path, Version: highest[require.Mod.Path]}
 		const reason = "a module requires this version, but the workspace builds with a higher one"
 		alone := newRemark(selected.Path, reason, "")
-		alone.Version, alone.quiet = require.Mod.Version, require.Mod == selected
+		alone.Version = require.Mod.Version
+		alone.quiet = require.Mod == selected
 		dependencies = append(dependencies, build.dependency(selected, require.Indirect), alone)
 	}
 	return dependencies, nil

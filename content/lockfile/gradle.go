@@ -13,7 +13,8 @@ import (
 // The files of Gradle 6, one for each configuration, have no "=".
 func parseGradleLock(text string, _ state) ([]dependency, error) {
 	var dependencies []dependency
-	hasConfigurations, ended := false, false
+	hasConfigurations := false
+	ended := false
 	for i, line := range strings.Split(text, "\n") {
 		module, configurations, assigned := strings.Cut(strings.TrimSpace(line), "=")
 		parts := strings.Split(strings.TrimSpace(module), ":")
@@ -27,7 +28,8 @@ func parseGradleLock(text string, _ state) ([]dependency, error) {
 			d := named(parts[0]+":"+parts[1], parts[2])
 			if assigned {
 				d.dependents = strings.Fields(strings.ReplaceAll(configurations, ",", " "))
-				d.use.Scope, hasConfigurations = scopeOfConfigurations(d.dependents), true
+				d.use.Scope = scopeOfConfigurations(d.dependents)
+				hasConfigurations = true
 			}
 			dependencies = append(dependencies, d)
 		}
@@ -75,7 +77,8 @@ func parseCatalog(text string, _ state) ([]dependency, error) {
 	versionOf := func(entry table) string {
 		version := entry.Get("version")
 		if ref := version.Get("ref"); ref.Exists() {
-			if version, used[catalogAlias(ref.Text)] = versions[catalogAlias(ref.Text)], true; version == nil {
+			version, used[catalogAlias(ref.Text)] = versions[catalogAlias(ref.Text)], true
+			if version == nil {
 				entry.fail("the version %.80q is not under [versions]", ref.Text)
 				return ""
 			}
@@ -88,7 +91,8 @@ func parseCatalog(text string, _ state) ([]dependency, error) {
 		for alias, value := range catalog.table(section).Fields() {
 			entry := table{value, new(error)}
 			d := catalogEntry(entry, section == "plugins", versionOf(entry))
-			d.Package.Name, d.dependents = cmp.Or(d.Package.Name, alias), []string{catalogAlias(alias)}
+			d.Package.Name = cmp.Or(d.Package.Name, alias)
+			d.dependents = []string{catalogAlias(alias)}
 			dependencies = append(dependencies, entry.vetted(d))
 		}
 	}
@@ -122,14 +126,17 @@ func catalogEntry(entry table, isPlugin bool, version string) dependency {
 		name = entry.text("group") + ":" + entry.text("name")
 	}
 	if cut := strings.LastIndexByte(entry.Text, ':'); isPlugin && cut >= 0 || strings.Count(entry.Text, ":") == 2 {
-		name, version = entry.Text[:cut], richVersion(&document.Node{Text: entry.Text[cut+1:]})
+		name = entry.Text[:cut]
+		version = richVersion(&document.Node{Text: entry.Text[cut+1:]})
 	}
-	if name = cmp.Or(name, entry.Text); name == "" {
+	name = cmp.Or(name, entry.Text)
+	if name == "" {
 		entry.fail("it names no module")
 	}
 	d := declared(name, version)
 	if isPlugin {
-		d.Skip, d.use.Scope = "it is a Gradle plugin, which Gradle finds by an id of its own", tree.Development
+		d.Skip = "it is a Gradle plugin, which Gradle finds by an id of its own"
+		d.use.Scope = tree.Development
 	}
 	return d
 }
@@ -137,11 +144,13 @@ func catalogEntry(entry table, isPlugin bool, version string) dependency {
 // declared returns a dependency that a Maven or Gradle project asks for itself.
 func declared(name, version string) dependency {
 	d := named(name, version)
-	switch d.use.Relation = tree.Direct; {
+	d.use.Relation = tree.Direct
+	switch {
 	case version == "":
 		d.Skip = "its version is set elsewhere, as by a parent or a BOM"
 	case strings.Contains(version, "${"):
-		d.Skip, d.origin = "its version is a property that is set elsewhere", version
+		d.Skip = "its version is a property that is set elsewhere"
+		d.origin = version
 	case isDynamic(version):
 		d.floats("its version is a range, or the latest")
 	}

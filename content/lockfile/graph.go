@@ -16,7 +16,9 @@ type link struct {
 // packages for one scope. The scope is empty where the format does not say.
 func newProject(workspace string, scope tree.Scope, needs []string) dependency {
 	d := named("\x00"+workspace, "") // no package's name, and before all of them
-	d.project, d.use.Scope, d.needs = true, scope, needs
+	d.project = true
+	d.use.Scope = scope
+	d.needs = needs
 	return d
 }
 
@@ -76,13 +78,16 @@ func linked(entries []dependency) []dependency {
 }
 
 func newGraph(entries []dependency) (g *graph, vertexOf []int) {
-	g, vertexOf = &graph{}, make([]int, len(entries))
-	byIdentity, byNode := map[identity]int{}, map[string][]int{}
+	g = &graph{}
+	vertexOf = make([]int, len(entries))
+	byIdentity := map[identity]int{}
+	byNode := map[string][]int{}
 	for i := range entries {
 		d := &entries[i]
 		at, known := byIdentity[d.identity()]
 		if !known || d.project {
-			at, g.vertices = len(g.vertices), append(g.vertices, d)
+			at = len(g.vertices)
+			g.vertices = append(g.vertices, d)
 			byIdentity[d.identity()] = at
 		}
 		vertexOf[i] = at
@@ -93,7 +98,8 @@ func newGraph(entries []dependency) (g *graph, vertexOf []int) {
 			}
 		}
 	}
-	g.edges, g.seen = make([][]int, len(g.vertices)), make([]int, len(g.vertices))
+	g.edges = make([][]int, len(g.vertices))
+	g.seen = make([]int, len(g.vertices))
 	for i, d := range entries {
 		for _, node := range d.needs {
 			g.edges[vertexOf[i]] = append(g.edges[vertexOf[i]], byNode[node]...)
@@ -107,7 +113,8 @@ func (g *graph) walk(start []int, visit func(int)) {
 	g.walks++
 	for stack := slices.Clone(start); len(stack) > 0; g.steps++ {
 		at := stack[len(stack)-1]
-		if stack = stack[:len(stack)-1]; g.seen[at] != g.walks {
+		stack = stack[:len(stack)-1]
+		if g.seen[at] != g.walks {
 			g.seen[at] = g.walks
 			visit(at)
 			stack = append(stack, g.edges[at]...)

@@ -56,7 +56,8 @@ func Diff(ctx context.Context, request Request) (Changes, error) {
 			return Changes{}, err
 		}
 		commits[i] = state.commit
-		if sides[i], err = format.read(state); err != nil && i == 0 && state.isUnborn() {
+		sides[i], err = format.read(state)
+		if err != nil && i == 0 && state.isUnborn() {
 			continue
 		} else if err != nil && len(sides[i]) == 0 {
 			return Changes{}, err
@@ -146,10 +147,12 @@ func (f format) read(from state) ([]dependency, error) {
 	if err != nil {
 		place := path.Base(from.name)
 		if in, is := err.(*fileError); is {
-			place, err = in.name, in.cause
+			place = in.name
+			err = in.cause
 		}
 		if at, is := err.(*document.Error); is && at.Line > 0 {
-			place, err = fmt.Sprintf("%s:%d", place, at.Line), errors.New(at.Message)
+			place = fmt.Sprintf("%s:%d", place, at.Line)
+			err = errors.New(at.Message)
 		}
 		hint := fmt.Sprintf("it is read as a %s; let the package manager write it again", f.usual)
 		if errors.Is(err, fs.ErrNotExist) {

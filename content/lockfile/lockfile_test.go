@@ -118,7 +118,8 @@ func FuzzRead(f *testing.F) {
 		if same := compare(dependencies, dependencies); len(same.Upgrades)+len(same.Conflicts)+len(same.Removed) > 0 {
 			t.Errorf("it differs from itself:\n%s", describe(same, true))
 		}
-		added, shown := compare(nil, dependencies), map[tree.Package]bool{}
+		added := compare(nil, dependencies)
+		shown := map[tree.Package]bool{}
 		for _, u := range added.Upgrades {
 			shown[u.To.Package] = true
 		}
@@ -143,7 +144,8 @@ func TestACutFileNeverReadsAsOtherChanges(t *testing.T) {
 			continue
 		}
 		files := filesOf(must(txtar.ParseFile(tool.fixture())))
-		old, whole := must(readText(tool.lockfile, files["old/"+tool.lockfile])), files["new/"+tool.lockfile]
+		old := must(readText(tool.lockfile, files["old/"+tool.lockfile]))
+		whole := files["new/"+tool.lockfile]
 		result := func(new []dependency) string {
 			changes := compare(old, new)
 			return describe(Changes{Upgrades: changes.Upgrades, Removed: changes.Removed}, false)

@@ -54,7 +54,8 @@ func parsePackageLock(text string, _ state) ([]dependency, error) {
 			d.resolvedAt(entry.text("resolved"), entry.text("integrity"))
 		}
 		d.installedAt(place, lastName(place[:max(at-1, 0)]))
-		d.needs, d.use.Scope = needsUnder(entry, runTimeKeys, resolve), npmScope(entry)
+		d.needs = needsUnder(entry, runTimeKeys, resolve)
+		d.use.Scope = npmScope(entry)
 		dependencies = append(append(dependencies, entry.vetted(d)), alterations(d.Package.Name, entry)...)
 	}
 	return dependencies, *lock.fault
@@ -103,7 +104,8 @@ func appendNested(dependencies []dependency, parent table, place string, above [
 			d.resolvedAt(entry.text("resolved"), entry.text("integrity"))
 		}
 		d.installedAt(name, place)
-		d.nodes, d.use.Scope = []string{nodeOf(entry.Node)}, npmScope(entry)
+		d.nodes = []string{nodeOf(entry.Node)}
+		d.use.Scope = npmScope(entry)
 		inside := append(slices.Clip(folders), entry.table("dependencies"))
 		for need := range entry.Get("requires").Fields() {
 			for _, folder := range slices.Backward(inside) {
@@ -131,7 +133,8 @@ func (d *dependency) resolvedAt(address, integrity string) {
 	if address == "" {
 		return
 	}
-	if d.Registry = npmRegistryOf(address, d.Package.Name, d.Version); d.Registry == "" {
+	d.Registry = npmRegistryOf(address, d.Package.Name, d.Version)
+	if d.Registry == "" {
 		d.comesFromAddress(address)
 	}
 }
@@ -146,7 +149,8 @@ func (d *dependency) claimForRegistry(onRegistry func(tree.Package, string) bool
 	file := path.Base(d.Package.Name) + "-" + d.Version + ".tgz"
 	if err == nil && strings.HasSuffix(address.Path, file) && !inOtherScope(address.Path, d.Package.Name) &&
 		onRegistry(d.Package, d.origin) {
-		d.Skip, d.origin = "", ""
+		d.Skip = ""
+		d.origin = ""
 		d.settle(ecosystem.NPM)
 	}
 }

@@ -63,7 +63,9 @@ func pairUp(olds, came []dependency, left func(dependency) bool) (from []*depend
 		if !slices.Contains(p.from, nil) {
 			break
 		}
-		oldsBy, cameBy, offers := groups(olds, kin), groups(came, kin), map[int][]int{}
+		oldsBy := groups(olds, kin)
+		cameBy := groups(came, kin)
+		offers := map[int][]int{}
 		for key, group := range cameBy {
 			p.offer(oldsBy[key], group, kin.goneOnly, offers)
 		}
@@ -75,7 +77,8 @@ func pairUp(olds, came []dependency, left func(dependency) bool) (from []*depend
 			offers[i] = []int{p.nearest(offered, came[i])}
 		}
 		for i, chosen := range offers {
-			p.from[i], p.free[chosen[0]] = &olds[chosen[0]], false
+			p.from[i] = &olds[chosen[0]]
+			p.free[chosen[0]] = false
 		}
 	}
 	for i, d := range olds {

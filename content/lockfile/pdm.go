@@ -31,20 +31,23 @@ func parsePDM(text string, _ state) ([]dependency, error) {
 			d.comesFromAddress(place)
 		default:
 			entry.required("version", d.Package.Name)
-			if unfinished = nil; !entry.has("files") && !metadata.has("files") {
+			unfinished = nil
+			if !entry.has("files") && !metadata.has("files") {
 				unfinished = missingEnd(`"files" in its last package`)
 			}
 		}
 		// Before format 4.3 the files stand apart, under "name version".
 		var olderFiles []table
 		if key := d.Package.Name + " " + d.Version; !pinned[key] {
-			olderFiles, pinned[key] = metadata.table("files").list(key), true
+			olderFiles = metadata.table("files").list(key)
+			pinned[key] = true
 		}
 		for _, file := range append(entry.list("files"), olderFiles...) {
 			d.pin(fileName(file), file.text("hash"))
 		}
 		// Any other group may be an extra that ships, or one for development: the file does not say which.
-		if d.nodes = []string{pythonName(d.Package.Name)}; slices.Contains(entry.texts("groups"), "default") {
+		d.nodes = []string{pythonName(d.Package.Name)}
+		if slices.Contains(entry.texts("groups"), "default") {
 			d.use.Scope = tree.RunTime
 		} else if slices.Equal(entry.texts("groups"), []string{"dev"}) {
 			d.use.Scope = tree.Development

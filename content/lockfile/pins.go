@@ -31,7 +31,8 @@ func (c Conflict) Hint() string {
 // comparePins looks at a version that is on both sides. Whatever would let another
 // file be installed under it is either a conflict or listed as skipped.
 func (c *Changes) comparePins(old, new dependency) {
-	added, dropped := missingFrom(old.Pins, new.Pins), missingFrom(new.Pins, old.Pins)
+	added := missingFrom(old.Pins, new.Pins)
+	dropped := missingFrom(new.Pins, old.Pins)
 	if c.contradicts(new, slices.Concat(old.Pins, added), old.Pins) {
 		return
 	}

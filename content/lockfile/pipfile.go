@@ -20,7 +20,8 @@ func parsePipfile(text string, _ state) ([]dependency, error) {
 	}
 	indexes := map[string]string{"": ""} // by name; the first one is also the default
 	for i, source := range meta.list("sources") {
-		if indexes[source.text("name")] = withoutVariables(source.text("url")); i == 0 {
+		indexes[source.text("name")] = withoutVariables(source.text("url"))
+		if i == 0 {
 			indexes[""] = indexes[source.text("name")]
 		}
 	}
@@ -45,7 +46,8 @@ func parsePipfile(text string, _ state) ([]dependency, error) {
 				d.floats(`it is not pinned with "=="`)
 			default:
 				address, known := indexes[entry.text("index")]
-				if d.comesFromIndex(address); !known {
+				d.comesFromIndex(address)
+				if !known {
 					entry.fail(`its index is not among the "sources"`)
 				}
 			}

@@ -62,7 +62,8 @@ func pnpmProject(lock table, format int) (dependencies []dependency) {
 		}
 	}
 	for key, entry := range lock.table("packages").entries() {
-		d, node := pnpmPackage(key, entry, format), withoutPeers(key)
+		d := pnpmPackage(key, entry, format)
+		node := withoutPeers(key)
 		d.nodes, d.needs, needs[node] = []string{node}, needs[node], nil
 		dependencies = append(dependencies, entry.vetted(d))
 	}
@@ -142,9 +143,11 @@ func pnpmPackage(key string, entry table, format int) dependency {
 	}
 	// Only an entry whose key is an address has its name and version beside it.
 	if !isVersion(version) || format < 9 && !strings.HasPrefix(key, "/") {
-		name, version = cmp.Or(entry.text("name"), name), cmp.Or(entry.text("version"), version)
+		name = cmp.Or(entry.text("name"), name)
+		version = cmp.Or(entry.text("version"), version)
 	}
-	d, resolution := named(name, version), entry.table("resolution")
+	d := named(name, version)
+	resolution := entry.table("resolution")
 	switch {
 	case resolution.has("repo"):
 		d.comesFrom(fromGit, resolution.text("repo")+"#"+resolution.text("commit"))

@@ -35,7 +35,8 @@ func parsePOM(text string, from state) ([]dependency, error) {
 		return nil, err
 	}
 	r := reactor{from: from, files: map[string]*document.Node{from.name: root}}
-	r.read, r.own = map[string]bool{}, map[string]bool{}
+	r.read = map[string]bool{}
+	r.own = map[string]bool{}
 	if err := r.module(from.name); err != nil {
 		return nil, err
 	}
@@ -58,11 +59,13 @@ func (r *reactor) load(name string) (*document.Node, error) {
 		return nil, fmt.Errorf("it has more than %d modules", mostModules)
 	}
 	text, err := r.from.text(name)
-	if r.files[name] = nil; errors.Is(err, fs.ErrNotExist) {
+	r.files[name] = nil
+	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err == nil {
 		var root *document.Node
-		if root, err = decodePOM(text); err == nil {
+		root, err = decodePOM(text)
+		if err == nil {
 			r.files[name] = root
 		}
 	}
@@ -142,7 +145,8 @@ func withProfiles(project *document.Node) []*document.Node {
 
 // declare adds all that a module names or inherits. Every profile counts, since any may be switched on.
 func (r *reactor) declare(module string, pom document.POM) {
-	first, plain := len(r.dependencies), pom.Expander()
+	first := len(r.dependencies)
+	plain := pom.Expander()
 	for _, project := range pom {
 		r.section(project, plain)
 		for _, profile := range project.Get("profiles").Children {
@@ -211,7 +215,8 @@ func (r *reactor) add(entry *document.Node, expand func(string) string, manages 
 // withManagedVersions drops a module's entries that have no version for those that give them one,
 // which take on their use.
 func withManagedVersions(module string, entries []dependency) []dependency {
-	unversioned, versioned := map[string]tree.Use{}, map[string]bool{}
+	unversioned := map[string]tree.Use{}
+	versioned := map[string]bool{}
 	for _, d := range entries {
 		if d.Version == "" && !d.remark {
 			unversioned[d.Package.Name] = joinUses(unversioned[d.Package.Name], d.use)
@@ -221,7 +226,8 @@ func withManagedVersions(module string, entries []dependency) []dependency {
 	}
 	for i := range entries {
 		d := &entries[i]
-		d.use, d.dependents = joinUses(d.use, unversioned[d.Package.Name]), []string{module}
+		d.use = joinUses(d.use, unversioned[d.Package.Name])
+		d.dependents = []string{module}
 	}
 	return slices.DeleteFunc(entries, func(d dependency) bool {
 		return d.Version == "" && !d.remark && versioned[d.Package.Name]

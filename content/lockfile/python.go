@@ -35,7 +35,8 @@ func parseUV(text string, _ state) ([]dependency, error) {
 		dependencies = uvProject("", needs, manifest.Get("dependency-groups"))
 	}
 	for _, entry := range lock.listedEntries("package") {
-		d, source := tomlPackage(entry), entry.table("source")
+		d := tomlPackage(entry)
+		source := entry.table("source")
 		d.nodes = []string{d.Package.Name, d.Package.Name + " " + d.Version}
 		d.needs = append(uvNeeds(entry.Get("dependencies")), uvNeeds(entry.Get("optional-dependencies").Children...)...)
 		local := cmp.Or(source.text("editable"), source.text("virtual"), source.text("directory"), source.text("path"))
@@ -112,7 +113,8 @@ func parsePoetry(text string, _ state) ([]dependency, error) {
 	var dependencies []dependency
 	pins := 0
 	for _, entry := range lock.listedEntries("package") {
-		d, source := tomlPackage(entry), entry.table("source")
+		d := tomlPackage(entry)
+		source := entry.table("source")
 		entry.required("version", d.Package.Name)
 		switch address := source.text("url"); source.text("type") {
 		case "", "legacy":
@@ -132,7 +134,8 @@ func parsePoetry(text string, _ state) ([]dependency, error) {
 		}
 		d.use.Scope = scopeOfGroups(append(entry.texts("groups"), strings.Fields(entry.text("category"))...), "main")
 		// Format 1 lists files by name alone, so each version of a name gets them all.
-		if pins += len(d.Pins); pins > len(text) {
+		pins += len(d.Pins)
+		if pins > len(text) {
 			return nil, errors.New("it repeats a package more often than Poetry would")
 		}
 		dependencies = append(dependencies, entry.vetted(d))

@@ -82,11 +82,13 @@ func logicalLines(text string) iter.Seq2[int, string] {
 				line = ""
 			}
 			start, continues := strings.CutSuffix(line, `\`)
-			if joined.WriteString(start); continues {
+			joined.WriteString(start)
+			if continues {
 				continue
 			}
 			whole, _, _ := strings.Cut(joined.String(), " #")
-			if whole = strings.TrimSpace(whole); whole != "" && !yield(first, whole) {
+			whole = strings.TrimSpace(whole)
+			if whole != "" && !yield(first, whole) {
 				return
 			}
 			joined.Reset()
@@ -100,12 +102,16 @@ func (r *requirements) option(file, line string) error {
 	for words := strings.Fields(line); len(words) > 0; {
 		option, value, _ := strings.Cut(words[0], "=")
 		if !strings.HasPrefix(option, "--") && len(words[0]) > 2 {
-			option, value = words[0][:2], words[0][2:]
+			option = words[0][:2]
+			value = words[0][2:]
 		}
-		if words = words[1:]; value == "" && len(words) > 0 && !strings.HasPrefix(words[0], "-") {
-			value, words = words[0], words[1:]
+		words = words[1:]
+		if value == "" && len(words) > 0 && !strings.HasPrefix(words[0], "-") {
+			value = words[0]
+			words = words[1:]
 		}
-		switch value = strings.Trim(value, `"'`); option {
+		value = strings.Trim(value, `"'`)
+		switch option {
 		case "-r", "--requirement", "-c", "--constraint":
 			if err := r.include(file, value); err != nil {
 				return err
@@ -201,7 +207,9 @@ func (r *requirements) requirement(line string) error {
 	case strings.HasPrefix(specifier, "=") && !strings.HasPrefix(specifier, "=="):
 		return errors.New(`a version is pinned with "==", not "="`)
 	case d.Version == "":
-		d.Skip, d.origin, d.floating = `it is not pinned with "=="`, specifier, true
+		d.Skip = `it is not pinned with "=="`
+		d.origin = specifier
+		d.floating = true
 	}
 	words := strings.Fields(strings.ReplaceAll("--"+options, "=", " "))
 	for i, word := range words[:len(words)-1] {

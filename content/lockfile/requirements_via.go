@@ -11,18 +11,22 @@ import (
 //	    #   -r requirements.in
 //	    #   requests
 func readAnnotations(text string, via map[string][]string) {
-	name, listing := "", false
+	name := ""
+	listing := false
 	for line := range strings.Lines(text) {
 		code, comment, _ := strings.Cut(line, "#")
 		if end := strings.IndexAny(code, "=[ @"); end > 0 {
-			name, listing = pythonName(code[:end]), false
+			name = pythonName(code[:end])
+			listing = false
 		}
 		sources, starts := strings.CutPrefix(strings.TrimSpace(comment)+" ", "via ")
-		if listing = starts || listing && strings.HasPrefix(comment, "   "); !listing {
+		listing = starts || listing && strings.HasPrefix(comment, "   ")
+		if !listing {
 			continue
 		}
 		for source := range strings.SplitSeq(sources, ",") {
-			if source = strings.TrimSpace(source); source != "" {
+			source = strings.TrimSpace(source)
+			if source != "" {
 				via[name] = append(via[name], source)
 			}
 		}

@@ -32,7 +32,8 @@ func locate(ctx context.Context, request Request, when string) (state, error) {
 	if when == "" {
 		return onDisk(request.Path), nil
 	}
-	dir, name := filepath.Dir(request.Path), filepath.Base(request.Path)
+	dir := filepath.Dir(request.Path)
+	name := filepath.Base(request.Path)
 	copied := filepath.FromSlash(strings.ReplaceAll(when, `\`, "/"))
 	if !filepath.IsAbs(copied) {
 		copied = filepath.Join(request.Dir, copied)

@@ -122,7 +122,8 @@ func (t table) listedEntries(key string) []table {
 func (t table) vetted(d dependency) dependency {
 	if *t.fault != nil {
 		d.Package.Name = cmp.Or(d.Package.Name, "unnamed")
-		d.Skip, d.origin = "its entry cannot be read: "+(*t.fault).Error(), t.String()
+		d.Skip = "its entry cannot be read: " + (*t.fault).Error()
+		d.origin = t.String()
 	}
 	return d
 }

@@ -149,15 +149,18 @@ func publish(t *testing.T, server *registrytest.Server, eco ecosystem.ID) (hashe
 		if spec[1] == "2.0.0" && eco != ecosystem.NPM {
 			continue
 		}
-		wanted, source := ">=1.0.0", "package p\n"
+		wanted := ">=1.0.0"
+		source := "package p\n"
 		if eco == ecosystem.Golang {
-			release.Version, wanted = "v"+spec[1], "v1.0.0"
+			release.Version = "v" + spec[1]
+			wanted = "v1.0.0"
 		}
 		if eco == ecosystem.Maven {
 			wanted = "1.0.0"
 		}
 		if spec[1] == "1.10.0" {
-			release.Dependencies, source = map[string]string{prefix + "fresh": wanted}, source+`import _ "example.com/fresh"`
+			release.Dependencies = map[string]string{prefix + "fresh": wanted}
+			source = source + `import _ "example.com/fresh"`
 		}
 		if eco == ecosystem.Golang {
 			release.Files = map[string]string{"p.go": source}

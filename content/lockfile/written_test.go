@@ -128,7 +128,8 @@ func (tool tool) checkChanges(t *testing.T, changes Changes) {
 	got := strings.NewReplacer(" v1.", " 1.", "local 0.1.0", "local").Replace(describe(changes, false))
 	lines := strings.Split(strings.TrimSpace(got), "\n")
 	slices.Sort(lines)
-	if slices.Sort(want); !slices.Equal(lines, want) {
+	slices.Sort(want)
+	if !slices.Equal(lines, want) {
 		t.Errorf("got\n%swant\n%s", got, strings.Join(want, "\n"))
 	}
 }

@@ -76,8 +76,10 @@ func (e yarnEntry) dependency() dependency {
 			name, wanted = splitSpec(alias)
 		}
 	}
-	d, resolved := named(name, e.fields["version"]), e.fields["resolved"]
-	d.nodes, d.needs = e.specs, e.needs
+	d := named(name, e.fields["version"])
+	resolved := e.fields["resolved"]
+	d.nodes = e.specs
+	d.needs = e.needs
 	if resolved == "" && strings.ContainsAny(wanted, ":/") {
 		d.comesFromAddress(wanted)
 	}
@@ -117,7 +119,8 @@ func parseBerry(text string) ([]dependency, error) {
 		specName, _ := splitSpec(key)
 		name, reference := splitSpec(entry.required("resolution", specName))
 		d := named(name, entry.text("version"))
-		d.nodes, d.needs = splitSpecs(key), needsUnder(entry, runTimeKeys[:1], berryDescriptor)
+		d.nodes = splitSpecs(key)
+		d.needs = needsUnder(entry, runTimeKeys[:1], berryDescriptor)
 		switch protocol, rest, _ := strings.Cut(reference, ":"); {
 		case protocol == "workspace":
 			dependencies = append(dependencies, newProject(rest, "", d.needs))

@@ -133,7 +133,8 @@ func guessKey(name string, keys []key) (meant, hint string) {
 	case has(manifestKeys, name) && has(keys, "package"):
 		return "", fmt.Sprintf("%q belongs at the top of the manifest, not indented", name)
 	}
-	if meant = synonyms[strings.ToLower(name)]; !has(keys, meant) {
+	meant = synonyms[strings.ToLower(name)]
+	if !has(keys, meant) {
 		meant = nearest(name, names(keys))
 	}
 	switch {

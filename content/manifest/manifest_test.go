@@ -122,9 +122,14 @@ pairs:
 			Options: Options{Exclude: []string{"**/*.snap"}, Patches: true, Context: true, Inside: true},
 		}},
 	}
-	archive, registry := &want.Limits.Archive, &want.Limits.Registry
-	archive.Unpacked, archive.Entries, archive.Text, archive.TextFile = 16<<30, 1e6, 2e9, 1<<20
-	registry.DownloadBytes, registry.ListingBytes = 3<<10, 4
+	archive := &want.Limits.Archive
+	registry := &want.Limits.Registry
+	archive.Unpacked = 16 << 30
+	archive.Entries = 1e6
+	archive.Text = 2e9
+	archive.TextFile = 1 << 20
+	registry.DownloadBytes = 3 << 10
+	registry.ListingBytes = 4
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got  %+v\nwant %+v", got, want)
 	}

@@ -69,13 +69,15 @@ func (ms Mistakes) sorted() Mistakes {
 func nearest(word string, choices []string) string {
 	plain := strings.NewReplacer("-", "", "_", "", " ", "")
 	word = plain.Replace(strings.ToLower(word))
-	best, least := "", min(len(word)/4+1, 2)+1
+	best := ""
+	least := min(len(word)/4+1, 2) + 1
 	for _, choice := range choices {
 		if len(word) > 2*len(choice) {
 			continue
 		}
 		if d := distance(word, plain.Replace(choice)); d < least {
-			best, least = choice, d
+			best = choice
+			least = d
 		}
 	}
 	return best

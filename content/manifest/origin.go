@@ -45,7 +45,8 @@ func (r *reader) origin(v value, outer Origin) Origin {
 	}
 	values, isMapping := r.mapping(v.node)
 	if !isMapping {
-		if outer.On = r.flag(v, outer.Wanted()); !outer.On {
+		outer.On = r.flag(v, outer.Wanted())
+		if !outer.On {
 			return Origin{}
 		}
 		return outer

@@ -43,8 +43,9 @@ func (r *reader) report(mistake Mistake) {
 		return
 	}
 	if len(r.mistakes) == maxMistakes {
-		mistake.Message, mistake.Advice = fmt.Sprintf("stopped after %d mistakes",
-			maxMistakes), "mend those above, and run again"
+		mistake.Message = fmt.Sprintf("stopped after %d mistakes",
+			maxMistakes)
+		mistake.Advice = "mend those above, and run again"
 		r.budget = -1
 	}
 	if r.reported == nil {
@@ -110,7 +111,8 @@ func (r *reader) mapping(n *yaml.Node) (values []value, ok bool) {
 		var merged []*yaml.Node
 		own := map[string]*yaml.Node{}
 		for pair := range slices.Chunk(n.Content, 2) {
-			key, node := r.reach(pair[0]), r.reach(pair[1])
+			key := r.reach(pair[0])
+			node := r.reach(pair[1])
 			if node == nil {
 				return
 			}
@@ -121,7 +123,8 @@ func (r *reader) mapping(n *yaml.Node) (values []value, ok bool) {
 				r.fail(key, fmt.Sprintf("%s is given twice, first on line %d", quote(name), own[name].Line),
 					`remove one; a new entry starts with "- "`)
 			default:
-				if own[name] = key; !seen[name] {
+				own[name] = key
+				if !seen[name] {
 					seen[name] = true
 					values = append(values, value{name, key, node})
 				}
@@ -151,7 +154,8 @@ func (r *reader) items(v value) []*yaml.Node {
 	}
 	var items []*yaml.Node
 	for _, item := range v.node.Content {
-		if item = r.reach(item); item == nil {
+		item = r.reach(item)
+		if item == nil {
 			break
 		}
 		items = append(items, item)

@@ -120,7 +120,8 @@ func (r *reader) registries(section value) map[ecosystem.ID]string {
 		if _, twice := addresses[eco]; twice {
 			r.fail(v.at, fmt.Sprintf("%s has two registries", eco), "remove one")
 		}
-		if addresses[eco] = r.text(v); addresses[eco] == "" {
+		addresses[eco] = r.text(v)
+		if addresses[eco] == "" {
 			continue
 		}
 		if err := registry.CheckAddress(addresses[eco]); err != nil {

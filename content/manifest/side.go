@@ -64,7 +64,8 @@ func (p *Pair) ReadReviewed(text string) error {
 	case !p.From.IsRelease():
 		p.From = p.To
 	}
-	p.From.Ref.Version, p.From.Ref.Hashes = Reviewed, nil
+	p.From.Ref.Version = Reviewed
+	p.From.Ref.Hashes = nil
 	return nil
 }
 

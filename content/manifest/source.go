@@ -110,7 +110,8 @@ func (r *reader) selection(f fields) registry.Selection {
 }
 
 func (r *reader) versions(f fields) Source {
-	list, source := f.get("versions"), Versions{Package: r.wholePackage(f)}
+	list := f.get("versions")
+	source := Versions{Package: r.wholePackage(f)}
 	items := r.items(list)
 	if list.given() && len(items) < 2 {
 		r.fail(list.node, `"versions" needs two versions or more`,

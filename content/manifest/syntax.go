@@ -151,7 +151,8 @@ func (r *reader) explainSyntax(err error, text string) {
 
 // splitError parts the parser's error into its cause and its line.
 func splitError(err error) (message string, line int) {
-	message, line = strings.TrimPrefix(err.Error(), "yaml: "), 1
+	message = strings.TrimPrefix(err.Error(), "yaml: ")
+	line = 1
 	if rest, found := strings.CutPrefix(message, "line "); found {
 		number, cause, _ := strings.Cut(rest, ": ")
 		line, _ = strconv.Atoi(number)
@@ -169,7 +170,8 @@ func unclosedBefore(lines []string, bad int) (line int, mark string) {
 	for i := len(start) - 1; i >= 0 && tried < mostTried; i-- {
 		for _, pair := range [][3]string{{`"`, `"`, "quote"}, {"'", "'", "quote"}, {"[", "]", "bracket"},
 			{"{", "}", "brace"}} {
-			opening, closing := strings.Count(lines[i], pair[0]), strings.Count(lines[i], pair[1])
+			opening := strings.Count(lines[i], pair[0])
+			closing := strings.Count(lines[i], pair[1])
 			isQuote := pair[0] == pair[1]
 			if isQuote && opening%2 == 0 ||
 				!isQuote && (opening <= closing || strings.HasSuffix(trim(lines[i]), pair[0])) {
@@ -180,7 +182,8 @@ func unclosedBefore(lines []string, bad int) (line int, mark string) {
 			text := strings.TrimRight(lines[i], " \r")
 			inner := strings.TrimRight(text, "]} ")
 			for _, mended := range []string{text + pair[1], inner + pair[1] + text[len(inner):]} {
-				if start[i] = mended; yaml.Unmarshal([]byte(strings.Join(start, "\n")), new(yaml.Node)) == nil &&
+				start[i] = mended
+				if yaml.Unmarshal([]byte(strings.Join(start, "\n")), new(yaml.Node)) == nil &&
 					(isQuote || i < bad-1) {
 					return i + 1, pair[2]
 				}

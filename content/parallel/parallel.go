@@ -47,7 +47,8 @@ func EachWith[Scratch any](n int, work func(scratch *Scratch, i int)) {
 func InOrder[Scratch, Result any](n int, work func(scratch *Scratch, i int) Result, use func(Result) error) (err error) {
 	var mutex sync.Mutex // held while results are used, so that a slow user holds up the workers
 	var failed atomic.Bool
-	waiting, next := map[int]Result{}, 0
+	waiting := map[int]Result{}
+	next := 0
 	EachWith(n, func(scratch *Scratch, i int) {
 		if failed.Load() {
 			return
@@ -58,7 +59,8 @@ func InOrder[Scratch, Result any](n int, work func(scratch *Scratch, i int) Resu
 		waiting[i] = result
 		for result, ready := waiting[next]; ready && err == nil; result, ready = waiting[next] {
 			delete(waiting, next)
-			next, err = next+1, use(result)
+			err = use(result)
+			next = next + 1
 		}
 		failed.Store(err != nil)
 	})

@@ -26,9 +26,11 @@ func TestInOrderUsesALateResultFirst(t *testing.T) {
 }
 
 func TestInOrderEndsAtTheFirstError(t *testing.T) {
-	full, last := errors.New("the disk is full"), 0
+	full := errors.New("the disk is full")
+	last := 0
 	err := InOrder(1000, func(_ *struct{}, i int) int { return i }, func(i int) error {
-		if last = i; i == 5 {
+		last = i
+		if i == 5 {
 			return full
 		}
 		return nil

@@ -24,8 +24,10 @@ func (s *subject) configured(files map[string]string, environ ...string) {
 	for path, text := range files {
 		writeFile(s.T, filepath.Join(top, path), strings.ReplaceAll(text, "$TOP", top))
 	}
-	s.options.Registries, s.options.Environ = nil, nil
-	s.options.Home, s.options.Dir = filepath.Join(top, "home"), filepath.Join(top, "project")
+	s.options.Registries = nil
+	s.options.Environ = nil
+	s.options.Home = filepath.Join(top, "home")
+	s.options.Dir = filepath.Join(top, "project")
 	s.options.Root = filepath.Join(top, "root")
 	// Should a setting be missed, the public registry is not asked: the proxy is a test server.
 	environ = append(environ, "HTTPS_PROXY="+registrytest.New(s).URL)
@@ -67,8 +69,10 @@ func TestMavenAsksForAFixedVersionsChecksumOnce(t *testing.T) {
 func TestUploadTimes(t *testing.T) {
 	when := time.Date(2024, 5, 6, 7, 8, 9, 0, time.UTC)
 	inEachEcosystem(t, func(s *subject) {
-		release, want := s.release("1.0.0"), when
-		if release.Facts.Published = when; s.pkg.Ecosystem == ecosystem.Golang {
+		release := s.release("1.0.0")
+		want := when
+		release.Facts.Published = when
+		if s.pkg.Ecosystem == ecosystem.Golang {
 			want = time.Time{} // that of a commit
 		}
 		if got := s.expect("1.0.0", s.server.Publish(release)).Uploaded(); !got.Equal(want) {
@@ -115,7 +119,8 @@ func TestAProjectsStatus(t *testing.T) {
 }
 
 func TestHowUVSearchesItsIndexes(t *testing.T) {
-	s, second := newSubject(t, ecosystem.PyPI), registrytest.New(t)
+	s := newSubject(t, ecosystem.PyPI)
+	second := registrytest.New(t)
 	s.publish("1.0")
 	s.publish("1.5")
 	for _, version := range []string{"1.9", "2.0"} {
@@ -160,7 +165,8 @@ func TestHowUVSearchesItsIndexes(t *testing.T) {
 
 func TestSettingsOfPnpmAndOfNodesPrefix(t *testing.T) {
 	s := newSubject(t, ecosystem.NPM)
-	published, address := s.publish("1.0.0"), s.server.Address(ecosystem.NPM)
+	published := s.publish("1.0.0")
+	address := s.server.Address(ecosystem.NPM)
 	s.server.RequireAuthorization("Bearer right")
 	token := strings.TrimPrefix(address, "http:") + ":_authToken="
 	const workspace, login = "project/pnpm-workspace.yaml", "home/.config/pnpm/auth.ini"
@@ -213,7 +219,8 @@ func TestAPublicPackageIsToldFromAPrivateOne(t *testing.T) {
 	if isPublic() {
 		t.Error("a namesake made it public")
 	}
-	if s.usePassword(); isPublic() {
+	s.usePassword()
+	if isPublic() {
 		t.Error("a package behind a password is public")
 	}
 }
@@ -242,7 +249,8 @@ func TestAnEarlierReadingServesOfflineAndIsRenewedOnline(t *testing.T) {
 	if !s.options.Cache.Listing(key, &kept) || kept.ETag == "" {
 		t.Fatal("the listing is not under its key")
 	}
-	kept.Reading, kept.Value.Releases[0].Files[0].Listed = 0, nil
+	kept.Reading = 0
+	kept.Value.Releases[0].Files[0].Listed = nil
 	if err := s.options.Cache.StoreListing(key, kept); err != nil {
 		t.Fatal(err)
 	}
@@ -353,7 +361,8 @@ func TestWhateverStandsInTheCacheIsMended(t *testing.T) {
 	}
 	for _, path := range paths {
 		info, _ := os.Stat(path)
-		if os.RemoveAll(path); info == nil || info.IsDir() {
+		os.RemoveAll(path)
+		if info == nil || info.IsDir() {
 			writeFile(t, path, "")
 		} else {
 			writeFile(t, filepath.Join(path, "within"), "")
@@ -373,7 +382,8 @@ func TestCertificateHints(t *testing.T) {
 }
 
 func TestAPublicPOMCannotHaveAPrivateReleaseRead(t *testing.T) {
-	s, private := newSubject(t, ecosystem.Maven), registrytest.New(t)
+	s := newSubject(t, ecosystem.Maven)
+	private := registrytest.New(t)
 	private.RequirePassword(user, password)
 	private.Publish(registrytest.Release{Ecosystem: ecosystem.Maven, Name: "corp:secret", Version: "1"})
 	s.configured(map[string]string{"home/.m2/settings.xml": fmt.Sprintf(`<settings><profiles><profile>

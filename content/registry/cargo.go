@@ -91,7 +91,8 @@ func (cargo) locate(ctx context.Context, src *source, _ Ref, listed release) (re
 	if !strings.Contains(address, "{") {
 		address = strings.TrimRight(address, "/") + "/{crate}/{version}/download"
 	}
-	f, prefix := listed.Files[0], cratePrefix(listed.Name)
+	f := listed.Files[0]
+	prefix := cratePrefix(listed.Name)
 	f.URL = strings.NewReplacer(
 		"{crate}", listed.Name, "{version}", listed.Version,
 		"{prefix}", prefix, "{lowerprefix}", strings.ToLower(prefix),

@@ -55,7 +55,8 @@ func readCargoFiles(s *settings) (cargoFiles, error) {
 
 // registry returns a named registry, with what the variables say of it.
 func (f cargoFiles) registry(s *settings, name string) (address, token string) {
-	prefix, stored := "CARGO_REGISTRIES_"+variableName(name), f.Registries[name]
+	prefix := "CARGO_REGISTRIES_" + variableName(name)
+	stored := f.Registries[name]
 	return cmp.Or(s.env(prefix+"_INDEX"), stored.Index), cmp.Or(s.env(prefix+"_TOKEN"), stored.Token)
 }
 

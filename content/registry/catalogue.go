@@ -53,7 +53,8 @@ func (c *Client) catalogue(ctx context.Context, ref Ref, selection Selection) (l
 		if err != nil {
 			return false, err
 		}
-		found, all.Releases = true, append(all.Releases, listed.Releases...)
+		found = true
+		all.Releases = append(all.Releases, listed.Releases...)
 		maps.Copy(all.Tags, listed.Tags)
 		if protocol, is := protocols[ref.Package.Ecosystem].(headed); is && len(listed.Releases) == 0 {
 			all.Tags[Latest], err = protocol.head(ctx, src, ref.Package.Name)

@@ -142,7 +142,9 @@ func likeFiles(olds, news []file) (old, new file) {
 		y := wheelOf(b)
 		for i, a := range olds {
 			if distance := unlikeness(a, b, oldWheels[i], y); distance < best {
-				best, old, new = distance, a, b
+				best = distance
+				old = a
+				new = b
 			}
 		}
 	}

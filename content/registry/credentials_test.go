@@ -57,7 +57,8 @@ func expectNoCredentials(t testing.TB, server *registrytest.Server) {
 
 func TestCredentialsDoNotFollowARedirect(t *testing.T) {
 	inEachEcosystem(t, func(s *subject) {
-		published, other := s.publish("1.0.0"), registrytest.New(s)
+		published := s.publish("1.0.0")
+		other := registrytest.New(s)
 		other.Publish(s.release("1.0.0"))
 		s.usePassword()
 		s.server.Fail(published.Path, 1, registrytest.RedirectTo(other.URL))
@@ -79,7 +80,8 @@ func TestTheCacheRemembersThatCredentialsWereUsed(t *testing.T) {
 
 		s.usePassword()
 		s.expect("1.0.0", published)
-		s.options.Registries, s.options.Offline = s.server.Registries(), true
+		s.options.Registries = s.server.Registries()
+		s.options.Offline = true
 		if !s.expect("1.0.0", published).Private {
 			s.Error("an offline build without the credentials does not know of them")
 		}
@@ -87,8 +89,10 @@ func TestTheCacheRemembersThatCredentialsWereUsed(t *testing.T) {
 }
 
 func TestSecretsInAListingAreUsedButNotKept(t *testing.T) {
-	s, files := newSubject(t, ecosystem.PyPI), registrytest.New(t)
-	first, second := files.Publish(s.release("1.0.0")), files.Publish(s.release("2.0.0"))
+	s := newSubject(t, ecosystem.PyPI)
+	files := registrytest.New(t)
+	first := files.Publish(s.release("1.0.0"))
+	second := files.Publish(s.release("2.0.0"))
 	files.RequirePassword(user, password)
 	page := ""
 	for _, a := range []registrytest.Artifact{first, second} {
@@ -103,7 +107,8 @@ func TestSecretsInAListingAreUsedButNotKept(t *testing.T) {
 }
 
 func TestNetrcServesOnlyTheHostsThatItNames(t *testing.T) {
-	s, other := newSubject(t, ecosystem.Gem), registrytest.New(t)
+	s := newSubject(t, ecosystem.Gem)
+	other := registrytest.New(t)
 	published := s.publish("1.0.0")
 	other.Publish(s.release("1.0.0"))
 	s.server.RequirePassword(user, password)
@@ -116,7 +121,8 @@ func TestNetrcServesOnlyTheHostsThatItNames(t *testing.T) {
 
 func TestHTTPSIsNeverLeftForHTTP(t *testing.T) {
 	s := newSubject(t, ecosystem.PyPI)
-	published, secure := s.publish("1.0.0"), httptest.NewUnstartedServer(s.server)
+	published := s.publish("1.0.0")
+	secure := httptest.NewUnstartedServer(s.server)
 	secure.Config.ErrorLog = log.New(io.Discard, "", 0) // the first handshake is meant to fail
 	secure.StartTLS()
 	t.Cleanup(secure.Close)

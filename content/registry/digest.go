@@ -38,7 +38,8 @@ func parseDigest(text string) digest {
 	if cut < 0 {
 		return ""
 	}
-	name, value := strings.ToLower(text[:cut]), text[cut+1:]
+	name := strings.ToLower(text[:cut])
+	value := text[cut+1:]
 	if name == "h1" {
 		return digest("h1:" + value)
 	}

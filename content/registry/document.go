@@ -70,7 +70,8 @@ func (d document[T]) load(ctx context.Context, src *source) (T, error) {
 }
 
 func (d document[T]) refresh(ctx context.Context, src *source, key string) (record[T], error) {
-	store, local := src.client.cache, src.base.Scheme == "file"
+	store := src.client.cache
+	local := src.base.Scheme == "file"
 	var kept record[T]
 	if local || !store.Listing(key, &kept) || kept.Reading < d.reading && !src.client.offline {
 		kept = record[T]{}
@@ -81,7 +82,8 @@ func (d document[T]) refresh(ctx context.Context, src *source, key string) (reco
 	d.validators = kept.Validators
 	unchanged := false
 	err := src.send(ctx, d.request, func(r *response) error {
-		if unchanged = r.unchanged; unchanged {
+		unchanged = r.unchanged
+		if unchanged {
 			return nil
 		}
 		body, err := store.ReadAll(r.body)
@@ -117,7 +119,8 @@ func (d document[T]) refresh(ctx context.Context, src *source, key string) (reco
 	if bearer, ok := stored.Value.(secretBearer); ok {
 		var changed bool
 		// Without its addresses a listing serves offline only, so it must not be revalidated.
-		if stored.Value, changed = bearer.withoutSecrets(); changed {
+		stored.Value, changed = bearer.withoutSecrets()
+		if changed {
 			stored.Validators = cache.Validators{}
 		}
 	}

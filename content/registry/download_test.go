@@ -14,7 +14,8 @@ func TestPinsChooseAmongFiles(t *testing.T) {
 	s.publish("1.0")
 	release := s.release("1.0")
 	release.Variant = "sdist"
-	sdist, ref := s.server.Publish(release), s.ref("1.0")
+	sdist := s.server.Publish(release)
+	ref := s.ref("1.0")
 	ref.Hashes = []string{"sha256=" + strings.ToUpper(sdist.SHA256)}
 	if got, err := s.tryWith(s.build(), ref); err != nil || got.File != sdist.File {
 		t.Errorf("got %+v, %v", got, err)

@@ -37,7 +37,8 @@ func TestFaults(t *testing.T) {
 		for _, target := range []string{"listing", "download"} {
 			t.Run(c.name+" for the "+target, func(t *testing.T) {
 				inEachEcosystem(t, func(s *subject) {
-					published, path := s.publish("1.0.0"), s.listing
+					published := s.publish("1.0.0")
+					path := s.listing
 					if target == "download" {
 						path = published.Path
 					}
@@ -129,7 +130,8 @@ func TestSizeLimits(t *testing.T) {
 		_, err := s.try("1.0.0")
 		expectError(s, err, ErrTooLarge, "listing limit of 4 B")
 
-		s.options.Limits.ListingBytes, s.options.Limits.DownloadBytes = 0, int64(len(published.Data))-1
+		s.options.Limits.ListingBytes = 0
+		s.options.Limits.DownloadBytes = int64(len(published.Data)) - 1
 		_, err = s.try("1.0.0")
 		expectError(s, err, ErrTooLarge, "download limit")
 

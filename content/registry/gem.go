@@ -23,7 +23,8 @@ func (gem) list(ctx context.Context, src *source, name string) (listing, error) 
 			var files []file
 			for line := range strings.Lines(lines) {
 				ended := strings.HasSuffix(line, "\n")
-				if line = strings.TrimSpace(line); line == "" {
+				line = strings.TrimSpace(line)
+				if line == "" {
 					continue
 				}
 				if line[0] < '0' || line[0] > '9' {
@@ -34,7 +35,8 @@ func (gem) list(ctx context.Context, src *source, name string) (listing, error) 
 					return listing{}, errCutOff
 				}
 				f.URL = src.at("gems/" + url.PathEscape(f.Name))
-				versions, files = append(versions, version), append(files, f)
+				versions = append(versions, version)
+				files = append(files, f)
 			}
 			return listing{Releases: groupFiles(versions, files)}, nil
 		},

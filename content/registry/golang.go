@@ -31,7 +31,8 @@ func (golang) list(ctx context.Context, src *source, name string) (listing, erro
 		parse: func(body []byte, r *response) ([]string, error) {
 			var versions []string
 			for line := range strings.Lines(string(body)) {
-				fields, ended := strings.Fields(line), strings.HasSuffix(line, "\n")
+				fields := strings.Fields(line)
+				ended := strings.HasSuffix(line, "\n")
 				switch {
 				case len(fields) == 0:
 				case !semver.IsValid(fields[0]):
@@ -79,7 +80,8 @@ func (n moduleNotices) facts(version string) tree.Facts {
 	facts := tree.Facts{Deprecated: n.Deprecation != "", Reason: n.Deprecation}
 	for _, r := range n.Retractions {
 		if semver.Compare(r.Low, version) <= 0 && semver.Compare(version, r.High) <= 0 {
-			facts.Yanked, facts.Reason = true, r.Reason
+			facts.Yanked = true
+			facts.Reason = r.Reason
 		}
 	}
 	return facts

@@ -60,7 +60,8 @@ func parseGoProxy(list string, direct []index) []index {
 	var proxies []index
 	for list != "" {
 		end := strings.IndexAny(list+",", ",|")
-		address, lenient := strings.TrimSpace(list[:end]), strings.HasPrefix(list[end:], "|")
+		address := strings.TrimSpace(list[:end])
+		lenient := strings.HasPrefix(list[end:], "|")
 		list = list[min(end+1, len(list)):]
 		switch {
 		case address == "off", address == "direct":

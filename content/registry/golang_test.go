@@ -11,7 +11,9 @@ import (
 
 func TestGoVersionsBeyondTheListing(t *testing.T) {
 	s := newSubject(t, ecosystem.Golang)
-	first, pseudo, old := s.publish("1.0.0"), s.publish("1.0.1-0.20240101000000-abcdefabcdef"), s.publish("11.0.0+incompatible")
+	first := s.publish("1.0.0")
+	pseudo := s.publish("1.0.1-0.20240101000000-abcdefabcdef")
+	old := s.publish("11.0.0+incompatible")
 	major := s.release("2.0.0")
 	major.Name += "/v2"
 	second := s.server.Publish(major)
@@ -45,7 +47,8 @@ func TestGoSumHashes(t *testing.T) {
 }
 
 func TestGoProxyLists(t *testing.T) {
-	s, first := newSubject(t, ecosystem.Golang), registrytest.New(t)
+	s := newSubject(t, ecosystem.Golang)
+	first := registrytest.New(t)
 	published := s.publish("1.0.0")
 	s.options.Registries = nil
 	use := func(separator string) {
@@ -61,7 +64,8 @@ func TestGoProxyLists(t *testing.T) {
 }
 
 func TestAPrivateModuleComesFromTheModuleCache(t *testing.T) {
-	s, modules := newSubject(t, ecosystem.Golang), t.TempDir()
+	s := newSubject(t, ecosystem.Golang)
+	modules := t.TempDir()
 	published := s.publish("1.0.0")
 	s.options.Registries = nil
 	s.options.Environ = []string{"GOPROXY=" + s.server.Address(ecosystem.Golang), "GOPRIVATE=example.com/Demo", "GOMODCACHE=" + modules}

@@ -72,7 +72,8 @@ func findMavenVersion(ctx context.Context, src *source, name, version string) (m
 			return at, err
 		}
 		if metadata.Timestamp != "" {
-			at.stem, at.fixed = base+metadata.Timestamp+"-"+metadata.Build, true
+			at.stem = base + metadata.Timestamp + "-" + metadata.Build
+			at.fixed = true
 		}
 	}
 	return at, nil
@@ -93,7 +94,8 @@ func (maven) locate(ctx context.Context, src *source, ref Ref, listed release) (
 	onlyPOM := found.pom.root != nil && found.pom.root.Get("packaging").Text == "pom"
 	// Some servers answer every HEAD with 404, so a listed version is not given up on their word.
 	expected := len(listed.Files) > 0 || found.pom.root != nil
-	if found.Files, err = search.run(ctx); err == nil && len(found.Files) == 0 && expected && !relocated && !onlyPOM {
+	found.Files, err = search.run(ctx)
+	if err == nil && len(found.Files) == 0 && expected && !relocated && !onlyPOM {
 		search.headless = true
 		found.Files, err = search.run(ctx)
 	}

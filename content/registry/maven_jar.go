@@ -45,7 +45,8 @@ func (j jarSearch) run(ctx context.Context) (files []file, err error) {
 
 // describe fills in a file's size and hash, or fails with ErrNotFound.
 func (j jarSearch) describe(ctx context.Context, f *file) (err error) {
-	src, extra := j.owner.src, f.Variant != jarVariant && len(j.suffixes) > 1
+	src := j.owner.src
+	extra := f.Variant != jarVariant && len(j.suffixes) > 1
 	seen := sighting{Unsure: true}
 	if !j.headless {
 		seen, err = document[sighting]{
@@ -62,7 +63,8 @@ func (j jarSearch) describe(ctx context.Context, f *file) (err error) {
 			return err
 		}
 	}
-	f.Size, f.Facts.Published = seen.Size, seen.Modified
+	f.Size = seen.Size
+	f.Facts.Published = seen.Modified
 	if err = j.findHash(ctx, f); err != nil || f.Hash != "" || !seen.Unsure {
 		return err
 	}
@@ -100,7 +102,8 @@ func (j jarSearch) findHash(ctx context.Context, f *file) (err error) {
 		sidecars = append(sidecars, sidecar)
 	}
 	for _, sidecar := range sidecars {
-		if f.Hash, err = sidecar.load(ctx, j.owner.src); !errors.Is(err, ErrNotFound) {
+		f.Hash, err = sidecar.load(ctx, j.owner.src)
+		if !errors.Is(err, ErrNotFound) {
 			f.hashKey = sidecar.key()
 			return err
 		}

@@ -63,7 +63,8 @@ func (p pomFile) named(ref Ref, keys ...string) (_ Ref, found bool) {
 	if p.root == nil || !p.root.Get(keys...).Exists() {
 		return ref, false
 	}
-	element, expand := p.root.Get(keys...), markup.POM{p.root}.Expander()
+	element := p.root.Get(keys...)
+	expand := markup.POM{p.root}.Expander()
 	group, artifact, _ := strings.Cut(ref.Package.Name, ":")
 	value := func(key, otherwise string) string { return cmp.Or(expand(element.Get(key).Text), otherwise) }
 	ref.Package.Name = value("groupId", group) + ":" + value("artifactId", artifact)
@@ -75,17 +76,20 @@ func (p pomFile) named(ref Ref, keys ...string) (_ Ref, found bool) {
 // The release keeps the name that it was asked for by, so that its page keeps its address.
 func (maven) complete(ctx context.Context, c *Client, ref Ref, o offer) (_ offer, err error) {
 	ref.Version = o.Version
-	if ref, err = c.relocate(ctx, ref, &o); err != nil {
+	ref, err = c.relocate(ctx, ref, &o)
+	if err != nil {
 		return o, err
 	}
 	pom := o.pom
 	for pom.lack == "" {
 		o.poms = append(o.poms, pom.POM)
 		var found bool
-		if ref, found = pom.named(ref, "parent"); !found {
+		ref, found = pom.named(ref, "parent")
+		if !found {
 			return o, nil
 		}
-		if pom, err = c.parentPOM(ctx, ref, o); err != nil {
+		pom, err = c.parentPOM(ctx, ref, o)
+		if err != nil {
 			return o, err
 		}
 	}
@@ -113,7 +117,10 @@ func (c *Client) relocate(ctx context.Context, ref Ref, o *offer) (Ref, error) {
 		case err != nil:
 			return ref, errorf(nil, "%s %s is relocated: %v", ref.Package, ref.Version, err).withHint("%s", hintOf(err))
 		}
-		o.Files, o.pom, o.src, ref = moved.Files, moved.pom, moved.src, target
+		o.Files = moved.Files
+		o.pom = moved.pom
+		o.src = moved.src
+		ref = target
 		o.relocated = target.Package.Name + ":" + moved.Version
 	}
 	return ref, errorf(nil, "%s %s is relocated, and its relocations do not end", ref.Package, ref.Version)

@@ -35,7 +35,8 @@ func TestMavenTakesSourcesWhereBothSidesHaveRealOnes(t *testing.T) {
 
 func TestMavenSnapshotsAndUnlistedVersions(t *testing.T) {
 	s := newSubject(t, ecosystem.Maven)
-	published, folder := s.publish("1.0"), "/maven/org/example/demo-kit/"
+	published := s.publish("1.0")
+	folder := "/maven/org/example/demo-kit/"
 	s.server.Remove(folder + "maven-metadata.xml")
 	s.server.Fail(".sha1", registrytest.Always, func(w http.ResponseWriter, _ *http.Request, body []byte) {
 		fmt.Fprintf(w, "\nSHA1 (demo.jar) = %s", strings.ToUpper(string(body)))
@@ -44,7 +45,8 @@ func TestMavenSnapshotsAndUnlistedVersions(t *testing.T) {
 
 	s.server.Reset()
 	s.server.Serve(folder+"2.0-SNAPSHOT/maven-metadata.xml", []byte("<metadata><versioning><snapshot><timestamp>20240101.120000</timestamp><buildNumber>7</buildNumber></snapshot></versioning></metadata>"))
-	published.Version, published.File = "2.0-SNAPSHOT", "demo-kit-2.0-20240101.120000-7.jar"
+	published.Version = "2.0-SNAPSHOT"
+	published.File = "demo-kit-2.0-20240101.120000-7.jar"
 	s.server.Serve(folder+"2.0-SNAPSHOT/"+published.File, published.Data)
 	s.expect("2.0-SNAPSHOT", published)
 }

@@ -60,9 +60,11 @@ func ParsePackage(text string) (Ref, error) {
 	if strings.EqualFold(prefix, "pkg") {
 		return parsePURL("pkg:" + strings.TrimSpace(name))
 	}
-	name, version := strings.TrimSpace(name), ""
+	name = strings.TrimSpace(name)
+	version := ""
 	if at := strings.LastIndexByte(name, '@'); at > 0 {
-		name, version = name[:at], name[at+1:]
+		version = name[at+1:]
+		name = name[:at]
 	}
 	return newRef(prefix, name, version)
 }
@@ -95,7 +97,8 @@ func parsePURL(text string) (Ref, error) {
 	if sums := parsed.Qualifier("checksum"); sums != "" {
 		ref.Hashes = strings.Split(sums, ",")
 	}
-	classifier, extension := parsed.Qualifier("classifier"), parsed.Qualifier("type")
+	classifier := parsed.Qualifier("classifier")
+	extension := parsed.Qualifier("type")
 	platform := parsed.Qualifier("platform")
 	switch {
 	case parsed.Qualifier("file_name") != "":

@@ -46,7 +46,8 @@ func (c *Client) IsPublic(ctx context.Context, a *Artifact) bool {
 		return false
 	}
 	question := packumentOf(src, a.Package.Name)
-	question.anonymous, question.extra = true, true
+	question.anonymous = true
+	question.extra = true
 	question.accept = "application/vnd.npm.install-v1+json, application/json; q=0.8"
 	listed, _ := question.load(ctx, src)
 	found, _ := listed.find(ecosystem.NPM, a.Version)

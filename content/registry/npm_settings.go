@@ -76,11 +76,14 @@ func readNPMOptions(s *settings) (npmOptions, error) {
 // readGlobal adds the global file, and the one that came with npm, which may say where that is.
 // Otherwise it lies under the prefix that node is installed in.
 func (o npmOptions) readGlobal(s *settings) error {
-	prefix, builtIn := below(s.root, "usr/local"), ""
+	prefix := below(s.root, "usr/local")
+	builtIn := ""
 	if node := s.program("node"); node != "" && s.goos == "windows" {
-		prefix, builtIn = filepath.Dir(node), below(filepath.Dir(node), "node_modules/npm/npmrc")
+		prefix = filepath.Dir(node)
+		builtIn = below(filepath.Dir(node), "node_modules/npm/npmrc")
 	} else if node != "" {
-		prefix, builtIn = below(node, "../.."), below(s.program("npm"), "../../npmrc")
+		prefix = below(node, "../..")
+		builtIn = below(s.program("npm"), "../../npmrc")
 	}
 	own := npmOptions{}
 	if err := own.read(s, builtIn); err != nil {

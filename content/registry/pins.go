@@ -33,9 +33,11 @@ func pinnedFiles(files []file, pins []digest) ([]file, error) {
 	if len(pins) == 0 {
 		return files, nil
 	}
-	pinned, pinnedBy := map[digest]bool{}, map[string]bool{}
+	pinned := map[digest]bool{}
+	pinnedBy := map[string]bool{}
 	for _, pin := range pins {
-		pinned[pin], pinnedBy[pin.algorithm()] = true, true
+		pinned[pin] = true
+		pinnedBy[pin.algorithm()] = true
 	}
 	var sure, unsure []file
 	for _, f := range files {

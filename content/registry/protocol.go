@@ -86,7 +86,8 @@ func groupFiles(versions []string, files []file) []release {
 	for i, version := range versions {
 		at, known := places[version]
 		if !known {
-			at, places[version] = len(releases), len(releases)
+			at = len(releases)
+			places[version] = len(releases)
 			releases = append(releases, release{Version: version})
 		}
 		releases[at].Files = append(releases[at].Files, files[i])

@@ -39,7 +39,8 @@ func TestFactsReachTheDownload(t *testing.T) {
 			s.options = newSubject(t, eco).options
 			s.options.Registries = s.server.Registries()
 			s.server.HTMLOnly()
-			if facts.Published = (time.Time{}); *s.expect("1.0.0", published).Facts != facts {
+			facts.Published = (time.Time{})
+			if *s.expect("1.0.0", published).Facts != facts {
 				t.Errorf("in HTML the facts are not %+v", facts)
 			}
 		}
@@ -74,8 +75,10 @@ func TestDistributionNames(t *testing.T) {
 }
 
 func TestPipPoolsIndexesAndUVTakesTheFirst(t *testing.T) {
-	s, second := newSubject(t, ecosystem.PyPI), registrytest.New(t)
-	mine, theirs := s.publish("1.0.0"), second.Publish(s.release("9.0.0"))
+	s := newSubject(t, ecosystem.PyPI)
+	second := registrytest.New(t)
+	mine := s.publish("1.0.0")
+	theirs := second.Publish(s.release("9.0.0"))
 	s.options.Registries = nil
 	s.options.Environ = []string{"PIP_INDEX_URL=" + s.server.Address(ecosystem.PyPI), "PIP_EXTRA_INDEX_URL=" + second.Address(ecosystem.PyPI)}
 	s.expect("latest", theirs)
@@ -88,14 +91,16 @@ func TestPipPoolsIndexesAndUVTakesTheFirst(t *testing.T) {
 	expectError(t, err, ErrNotFound, "no version 9.0.0")
 	s.server.Fail(s.listing, registrytest.Always, registrytest.Status(500))
 	_, err = s.try("9.0.0")
-	if expectError(t, err, nil, "500"); len(second.Requests()) > 0 {
+	expectError(t, err, nil, "500")
+	if len(second.Requests()) > 0 {
 		t.Error("the second index was asked for a package that the first has")
 	}
 }
 
 func TestOddPackuments(t *testing.T) {
 	s := newSubject(t, ecosystem.NPM)
-	good, evil := s.publish("1.0.0"), s.publish("2.0.0")
+	good := s.publish("1.0.0")
+	evil := s.publish("2.0.0")
 	s.server.Serve("/npm/@demo/kit", fmt.Appendf(nil, `{"dist-tags": {"latest": "1.0.0", "next": "2.0.0"}, "time": {"unpublished": {}}, "versions": {
 		"0.1.0": "junk",
 		"1.0.0": {"dist": {"tarball": %q, "TARBALL": %[2]q}, "DIST": {"tarball": %[2]q}, "deprecated": false, "_npmUser": "bot <bot@example.com>"},
@@ -111,7 +116,8 @@ func TestOddPackuments(t *testing.T) {
 }
 
 func TestAListingCannotNameALocalFile(t *testing.T) {
-	s, path := newSubject(t, ecosystem.NPM), filepath.Join(t.TempDir(), "own.tgz")
+	s := newSubject(t, ecosystem.NPM)
+	path := filepath.Join(t.TempDir(), "own.tgz")
 	writeFile(t, path, "mine")
 	s.server.Serve("/npm/@demo/kit", fmt.Appendf(nil, `{"versions": {"1.0.0": {"dist": {"tarball": %q}}}}`, fileURL(path)))
 	_, err := s.try("1.0.0")

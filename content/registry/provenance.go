@@ -46,7 +46,8 @@ func attest(ctx context.Context, src *source, protocol attester, f *file) {
 	}.load(ctx, src)
 	f.Facts.Publisher = cmp.Or(found.Publisher, f.Facts.Publisher)
 	if found.Source != (tree.Source{}) {
-		f.Facts.Source, f.Facts.Source.Attested = found.Source, true
+		f.Facts.Source.Attested = true
+		f.Facts.Source = found.Source
 	}
 }
 
@@ -63,7 +64,8 @@ func (pypi) parseProvenance(_ file, body []byte) (provenance, error) {
 	if _ = json.Unmarshal(body, &answer); len(answer.Bundles) == 0 { // a damaged certificate leaves the rest
 		return provenance{}, errMalformed
 	}
-	bundle, by := answer.Bundles[0], answer.Bundles[0].Publisher
+	bundle := answer.Bundles[0]
+	by := answer.Bundles[0].Publisher
 	found := provenance{Publisher: strings.TrimSpace(by.Kind + " " + cmp.Or(by.Repository, by.Email))}
 	for _, attestation := range bundle.Attestations {
 		found.Source = cmp.Or(found.Source, certifiedSource(attestation.Material.Certificate))
@@ -123,7 +125,8 @@ func (npm) parseProvenance(f file, body []byte) (provenance, error) {
 		if from.URI != "" && slices.ContainsFunc(s.Subject, isTarball) {
 			source := tree.Source{Commit: cmp.Or(from.Digest["gitCommit"], from.Digest["sha1"])}
 			repository, ref, hasRef := strings.Cut(strings.TrimPrefix(from.URI, "git+"), "@refs/")
-			if source.Repository = repository; hasRef {
+			source.Repository = repository
+			if hasRef {
 				source.Ref = "refs/" + ref
 			}
 			return provenance{Source: source}, nil

@@ -60,7 +60,9 @@ func (pypi) list(ctx context.Context, src *source, name string) (listing, error)
 func parseSimple(src *source, name string, body []byte, r *response) (listing, error) {
 	var page simplePage
 	// A static host labels a page by its file's name, whichever form it holds.
-	base, isJSON, whole := r.url, bytes.HasPrefix(bytes.TrimSpace(body), []byte("{")), true
+	base := r.url
+	isJSON := bytes.HasPrefix(bytes.TrimSpace(body), []byte("{"))
+	whole := true
 	if !isJSON {
 		page, base, whole = parseSimpleHTML(body, r)
 	} else if json.Unmarshal(body, &page) != nil || page.Files == nil {
@@ -73,7 +75,8 @@ func parseSimple(src *source, name string, body []byte, r *response) (listing, e
 			withHint("this diffpress knows version 1; look for a newer one")
 	}
 	if page.Status.Status == "" {
-		page.Status.Status, page.Status.Reason = page.Meta.Status, page.Meta.Reason
+		page.Status.Reason = page.Meta.Reason
+		page.Status.Status = page.Meta.Status
 	}
 	listed := page.listing(name, base)
 	listed.Quarantined = page.Status.Status == "quarantined"
@@ -92,7 +95,8 @@ func parseSimple(src *source, name string, body []byte, r *response) (listing, e
 // leave <html> and <body> open, so that counts as a cut only where no stated length says otherwise.
 func parseSimpleHTML(body []byte, r *response) (page simplePage, base *url.URL, whole bool) {
 	base = r.url
-	based, open := false, map[atom.Atom]bool{}
+	based := false
+	open := map[atom.Atom]bool{}
 	for tokens := html.NewTokenizer(bytes.NewReader(body)); tokens.Next() != html.ErrorToken; {
 		token := tokens.Token()
 		if token.Type == html.StartTagToken {
@@ -119,7 +123,8 @@ func parseSimpleHTML(body []byte, r *response) (page simplePage, base *url.URL, 
 			page.Status.Reason = attributes["content"]
 		case err != nil:
 		case token.Data == "base" && !based:
-			base, based = base.ResolveReference(link), true
+			base = base.ResolveReference(link)
+			based = true
 		case token.Data == "a":
 			f := simpleFile{Filename: path.Base(link.Path), URL: link.String()}
 			f.Provenance = attributes["data-provenance"]
@@ -161,7 +166,8 @@ func (page simplePage) listing(name string, base *url.URL) listing {
 		if f.Facts.Attested && err == nil && at.Host == base.Host && !mayHoldSecret(at.String()) {
 			f.Provenance = at.String()
 		}
-		versions, files = append(versions, version), append(files, f)
+		versions = append(versions, version)
+		files = append(files, f)
 	}
 	return listing{Releases: groupFiles(versions, files)}
 }
@@ -173,7 +179,8 @@ func (page simplePage) facts(listed simpleFile) tree.Facts {
 		Yanked: hasReason || listed.Yanked == true, Reason: reason, Archived: page.Status.Status == "archived",
 	}
 	if page.Status.Status == "deprecated" {
-		facts.Deprecated, facts.Reason = true, cmp.Or(reason, page.Status.Reason)
+		facts.Deprecated = true
+		facts.Reason = cmp.Or(reason, page.Status.Reason)
 	}
 	return facts
 }

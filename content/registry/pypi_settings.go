@@ -34,7 +34,8 @@ func (pypi) configure(s *settings) (config, error) {
 		caFile: cmp.Or(pip["cert"].address, s.env("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE")),
 	}
 	if uv.fromVariables || len(uv.indexes) > 0 && s.env("PIP_INDEX_URL", "PIP_EXTRA_INDEX_URL") == "" {
-		c.indexes, c.pooled = uv.indexesFor, strings.HasPrefix(uv.strategy, "unsafe-")
+		c.indexes = uv.indexesFor
+		c.pooled = strings.HasPrefix(uv.strategy, "unsafe-")
 		c.firstFit = uv.strategy == "unsafe-first-match"
 	}
 	configured := c.indexes

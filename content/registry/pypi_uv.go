@@ -43,9 +43,11 @@ func readUV(s *settings) (uvSettings, error) {
 			isDefault := variable == "UV_DEFAULT_INDEX" || variable == "UV_INDEX_URL"
 			ix := uvIndex{URL: item, Default: isDefault, origin: variable}
 			if name, address, named := strings.Cut(item, "="); named && !strings.Contains(name, ":") {
-				ix.Name, ix.URL = name, address
+				ix.Name = name
+				ix.URL = address
 			}
-			uv.indexes, uv.fromVariables = append(uv.indexes, ix), true
+			uv.indexes = append(uv.indexes, ix)
+			uv.fromVariables = true
 		}
 	}
 	if named := s.env("UV_CONFIG_FILE"); named != "" {
@@ -88,7 +90,8 @@ func (uv *uvSettings) readFirst(s *settings, paths ...string) error {
 		}
 		for _, ix := range append(parsed.Index, uvIndex{URL: parsed.IndexURL, Default: true}) {
 			// The others are folders of files, which are no registries.
-			if ix.origin = s.shorten(path); strings.Contains(ix.URL, "://") {
+			ix.origin = s.shorten(path)
+			if strings.Contains(ix.URL, "://") {
 				uv.indexes = append(uv.indexes, ix)
 			}
 		}
@@ -134,7 +137,8 @@ func (uv uvSettings) keys(s *settings) keyring {
 	var keys keyring
 	for _, ix := range uv.indexes {
 		prefix := "UV_INDEX_" + variableName(ix.Name)
-		user, password := s.env(prefix+"_USERNAME"), s.env(prefix+"_PASSWORD")
+		user := s.env(prefix + "_USERNAME")
+		password := s.env(prefix + "_PASSWORD")
 		if ix.Name != "" && user+password != "" {
 			keys = append(keys, keysFor(ix.URL, basicAuth(user, password))...)
 		}

@@ -34,7 +34,8 @@ func TestPrivateVerdaccio(t *testing.T) {
 }
 
 func (s *subject) expectGuarded(wrong, right []string) {
-	s.options.Registries, s.options.Environ = nil, wrong
+	s.options.Registries = nil
+	s.options.Environ = wrong
 	_, err := s.try("1.9.0")
 	expectError(s, err, ErrDenied, "sent and refused")
 

@@ -33,7 +33,8 @@ func (c *Client) Resolve(ctx context.Context, from, to Ref) (old, new *Artifact,
 	var before offer
 	isPair := from.Package != tree.Package{}
 	if isPair {
-		if before, err = c.offer(ctx, from); err != nil {
+		before, err = c.offer(ctx, from)
+		if err != nil {
 			return nil, nil, err
 		}
 	}
@@ -52,7 +53,8 @@ func (o offer) artifact(ctx context.Context, f file) *Artifact {
 	if protocol, is := protocols[o.eco].(attester); is && f.Provenance != "" {
 		attest(ctx, o.src, protocol, &f)
 	}
-	if f.Facts.Relocated = o.relocated; f.Listed != nil {
+	f.Facts.Relocated = o.relocated
+	if f.Listed != nil {
 		_ = json.Unmarshal(f.Listed, &f.Facts.Listed) // we wrote it
 	}
 	a := &Artifact{
@@ -74,8 +76,10 @@ func (c *Client) offer(ctx context.Context, ref Ref) (offer, error) {
 	if err != nil {
 		return offer{}, err
 	}
-	if ref.Version = strings.TrimSpace(ref.Version); strings.EqualFold(ref.Version, Latest) {
-		if ref.Version, err = c.Latest(ctx, ref, Selection{}); err != nil {
+	ref.Version = strings.TrimSpace(ref.Version)
+	if strings.EqualFold(ref.Version, Latest) {
+		ref.Version, err = c.Latest(ctx, ref, Selection{})
+		if err != nil {
 			return offer{}, err
 		}
 	}
@@ -84,15 +88,18 @@ func (c *Client) offer(ctx context.Context, ref Ref) (offer, error) {
 		return offer{}, err
 	}
 	if protocol, is := protocols[o.eco].(completer); is {
-		if o, err = protocol.complete(ctx, c, ref, o); err != nil {
+		o, err = protocol.complete(ctx, c, ref, o)
+		if err != nil {
 			return offer{}, err
 		}
 	}
 	o.pinned = pinned
-	if o.Files, err = matchingFiles(o.Files, ref); err != nil {
+	o.Files, err = matchingFiles(o.Files, ref)
+	if err != nil {
 		return offer{}, err
 	}
-	if o.Files, err = pinnedFiles(o.Files, pinned); err != nil {
+	o.Files, err = pinnedFiles(o.Files, pinned)
+	if err != nil {
 		return offer{}, err
 	}
 	sortByPreference(o.Files)
@@ -116,7 +123,8 @@ func (c *Client) findRelease(ctx context.Context, ref Ref) (offer, error) {
 		seen = append(seen, listed.Releases)
 		r, ok := listed.find(eco, ref.Version)
 		if locates {
-			if r, err = locator.locate(ctx, src, ref, r); err != nil {
+			r, err = locator.locate(ctx, src, ref, r)
+			if err != nil {
 				return false, err
 			}
 		} else if !ok {
@@ -169,7 +177,8 @@ func matchingFiles(files []file, ref Ref) ([]file, error) {
 	if len(names) == 0 {
 		return nil, failure.withHint("this registry lists no files, so spell out the name's end, as in *-tests.jar")
 	}
-	if slices.Sort(names); len(names) > mostNamed {
+	slices.Sort(names)
+	if len(names) > mostNamed {
 		names = append(names[:mostNamed], "and more")
 	}
 	return nil, failure.withHint("it has %s", strings.Join(names, ", "))

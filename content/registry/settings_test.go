@@ -118,7 +118,8 @@ func TestBrokenSettingsAreNamedButNotQuoted(t *testing.T) {
 	} {
 		ref, _ := ParsePackage(pkg)
 		_, err := sourcesOn(t, machine{files: map[string]string{"home/" + path: "[" + password}}, ref)
-		if expectError(t, err, nil, "~/"+path+" is not valid"); strings.Contains(err.Error(), password) {
+		expectError(t, err, nil, "~/"+path+" is not valid")
+		if strings.Contains(err.Error(), password) {
 			t.Errorf("%v quotes the file", err)
 		}
 	}
@@ -148,13 +149,15 @@ func TestInALockFileThePublicRegistryStandsForTheMirror(t *testing.T) {
 }
 
 func TestALockFilesOwnSettingsComeFirst(t *testing.T) {
-	s, top := newSubject(t, ecosystem.NPM), t.TempDir()
+	s := newSubject(t, ecosystem.NPM)
+	top := t.TempDir()
 	published := s.publish("1.0.0")
 	s.server.RequireAuthorization("Bearer token")
 	address := strings.TrimSuffix(s.server.Address(ecosystem.NPM), "/") + "/"
 	writeFile(t, filepath.Join(top, "site/.npmrc"), "registry="+address+"wrong\n"+strings.TrimPrefix(s.server.URL, "http:")+"/:_authToken=token\n")
 	writeFile(t, filepath.Join(top, "web/.npmrc"), "registry="+address+"\n")
-	s.options.Registries, s.options.Dir = nil, filepath.Join(top, "site")
+	s.options.Registries = nil
+	s.options.Dir = filepath.Join(top, "site")
 	ref := s.ref("1.0.0")
 	ref.Project = filepath.Join(top, "web")
 	if got, err := s.tryWith(s.build(), ref); err != nil || got.SHA256 != published.SHA256 {

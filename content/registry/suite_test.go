@@ -255,7 +255,8 @@ func TestVersionsComeInTheEcosystemsOrder(t *testing.T) {
 func TestYankedVersionsAreLeftOutUnlessAskedFor(t *testing.T) {
 	for _, eco := range []ecosystem.ID{ecosystem.PyPI, ecosystem.Cargo, ecosystem.Golang} {
 		s := newSubject(t, eco)
-		good, release := s.publish("1.0.0"), s.release("1.1.0")
+		good := s.publish("1.0.0")
+		release := s.release("1.1.0")
 		release.Facts.Yanked = true
 		yanked := s.server.Publish(release)
 		s.expect("latest", good)
@@ -317,8 +318,10 @@ func TestTheSidesMayBeDifferentPackages(t *testing.T) {
 
 func TestPinnedHashesAreEnforced(t *testing.T) {
 	inEachEcosystem(t, func(s *subject) {
-		published, ref := s.publish("1.0.0"), s.ref("1.0.0")
-		right, wrong := "sha256:"+published.SHA256, "sha256:"+strings.Repeat("ab", 32)
+		published := s.publish("1.0.0")
+		ref := s.ref("1.0.0")
+		right := "sha256:" + published.SHA256
+		wrong := "sha256:" + strings.Repeat("ab", 32)
 		try := func(hashes ...string) error {
 			ref.Hashes = hashes
 			_, err := s.tryWith(s.build(), ref)
@@ -365,7 +368,8 @@ func TestADamagedCacheIsFilledAgain(t *testing.T) {
 
 func TestProgressCountsEveryByte(t *testing.T) {
 	inEachEcosystem(t, func(s *subject) {
-		size, client := int64(len(s.publish("1.0.0").Data)), s.build()
+		size := int64(len(s.publish("1.0.0").Data))
+		client := s.build()
 		_, artifact, _ := client.Resolve(s.Context(), Ref{}, s.ref("1.0.0"))
 		var last [2]int64
 		if _, err := client.Fetch(s.Context(), artifact, func(done, total int64) { last = [2]int64{done, total} }); err != nil || last != [2]int64{size, size} {

@@ -17,12 +17,14 @@ type Standing struct {
 // Judge finds the records that bear on a pair. For a new dependency, from is the zero Side.
 // Its cost is linear in the records that can be reached from the old side or from none.
 func (f *File) Judge(pkg tree.Package, from, to Side) (s Standing) {
-	if s.Rejections = f.Rejections(to); s.Rejections != nil {
+	s.Rejections = f.Rejections(to)
+	if s.Rejections != nil {
 		return s
 	}
 	// The pair's own steps go first: a chain from none may hold the package's whole history.
 	steps := f.walk(to, from)
-	if s.Chain = leadingTo(steps, to); s.Chain == nil {
+	s.Chain = leadingTo(steps, to)
+	if s.Chain == nil {
 		s.Chain = leadingTo(f.walk(to, Side{}), to)
 	}
 	if s.Chain != nil {
@@ -39,7 +41,8 @@ func (f *File) Judge(pkg tree.Package, from, to Side) (s Standing) {
 	for _, r := range steps {
 		isOurs := r.Package == pkg || from.SHA256 != nil // every package's chains start from none
 		if isOurs && compareVersions(pkg, stop, r.To)*compareVersions(pkg, r.To, to) > 0 && f.Rejections(r.To) == nil {
-			stop, s.Reached = r.To, r.To
+			stop = r.To
+			s.Reached = r.To
 		}
 	}
 	s.Chain = leadingTo(steps, s.Reached)
@@ -91,7 +94,8 @@ func (f *File) walk(goal Side, starts ...Side) (steps []*Record) {
 		seen[at.key()] = true
 		for _, r := range f.leaving[at.archive()] {
 			if !r.Rejected && r.From.key() == at.key() {
-				steps, queue = append(steps, r), append(queue, r.To)
+				steps = append(steps, r)
+				queue = append(queue, r.To)
 			}
 		}
 	}
@@ -108,7 +112,8 @@ func leadingTo(steps []*Record, goal Side) (chain []*Record) {
 	needed := map[*Record]bool{}
 	for queue := []string{goal.key()}; len(queue) > 0; queue = queue[1:] {
 		for _, r := range arriving[queue[0]] {
-			needed[r], queue = true, append(queue, r.From.key())
+			needed[r] = true
+			queue = append(queue, r.From.key())
 		}
 		delete(arriving, queue[0])
 	}

@@ -46,7 +46,8 @@ func insert(path, text string, records []*Record) (_ string, result *File, added
 	}
 	text = list.String()
 	all := slices.Concat(existing, fresh)
-	if result, err = Parse(path, []byte(text)); err != nil || len(result.Records) != len(all) ||
+	result, err = Parse(path, []byte(text))
+	if err != nil || len(result.Records) != len(all) ||
 		slices.ContainsFunc(all, func(record *Record) bool { return !result.Has(record) }) {
 		r.fail(root.Get("reviews").Line, `write the list with "- " before each record, not in brackets`,
 			"cannot add a record to the file as it is laid out")
@@ -86,7 +87,8 @@ func newLayout(text string, root *document.Node) *layout {
 	}
 	switch {
 	case list == nil:
-		l.lines, l.gaps = append(l.lines, "reviews:"+l.ending), []int{end}
+		l.lines = append(l.lines, "reviews:"+l.ending)
+		l.gaps = []int{end}
 	case len(list.Children) == 0:
 		l.lines[list.Line-1] = strings.Replace(l.lines[list.Line-1], " []", "", 1)
 		l.gaps = []int{list.Line - 1}

@@ -60,7 +60,8 @@ func readFile(path string) (data []byte, err error) {
 	case info.Size() > MaxBytes:
 		err = fmt.Errorf("it is larger than the limit of %d MiB", MaxBytes>>20)
 	default:
-		if data, err = os.ReadFile(path); err == nil {
+		data, err = os.ReadFile(path)
+		if err == nil {
 			return data, nil
 		}
 	}
@@ -97,7 +98,8 @@ func (r *reader) file(text string) (records []*Record, root *document.Node) {
 	if fault, is := errors.AsType[*document.Error](err); is && fault.Line > 0 {
 		r.fail(fault.Line, "", "%s", fault.Message)
 	} else if err != nil {
-		if r.mistakes = manifest.SyntaxMistakes(r.path, text); r.mistakes == nil {
+		r.mistakes = manifest.SyntaxMistakes(r.path, text)
+		if r.mistakes == nil {
 			r.fail(0, "", "%v", err)
 		}
 	}
@@ -209,7 +211,8 @@ func (r *reader) pkg(n *document.Node) tree.Package {
 
 // side reads a version and its digests. It is the digests that make a side, so a folder may be called "none".
 func (r *reader) side(record *document.Node, key string) Side {
-	side, digests := Side{Version: r.text(record.Get(key))}, record.Get(key+"_sha256")
+	side := Side{Version: r.text(record.Get(key))}
+	digests := record.Get(key + "_sha256")
 	for _, item := range digests.Items() {
 		digest := strings.ToLower(r.text(item))
 		if sum, err := hex.DecodeString(digest); err != nil || len(sum) != 32 {

@@ -78,7 +78,8 @@ func TestJudge(t *testing.T) {
 }
 
 func TestEveryFileOfASideCounts(t *testing.T) {
-	file, to := newFile(records("1>2")), side("2")
+	file := newFile(records("1>2"))
+	to := side("2")
 	to.SHA256 = append(to.SHA256, side("9").SHA256...)
 	if s := file.Judge(app, side("1"), to); s.Chain != nil || len(s.Mismatched) != 1 {
 		t.Errorf("a jar that nobody read is covered: %+v", s)
@@ -150,7 +151,8 @@ func TestAddKeepsEveryLine(t *testing.T) {
 		for line := range strings.Lines(strings.ReplaceAll(before, "\r", "\r\n")) {
 			line = strings.Replace(line, "\r\n", "\r", 1)
 			var kept bool
-			if _, rest, kept = strings.Cut(rest, line); !kept {
+			_, rest, kept = strings.Cut(rest, line)
+			if !kept {
 				t.Errorf("%s: %q is lost from\n%s", name, line, after)
 			}
 		}
@@ -171,7 +173,10 @@ func TestAnyTextComesBack(t *testing.T) {
 	for _, text := range []string{"a: b #c", "two\n\n# lines\n  - deep", "space \nat an end", "\x1b[2J\u2028\r\n.",
 		"1.10", "null"} {
 		r := records("1>2")[0]
-		r.By, r.Note, r.To.Version, r.Accepts = text, text, text, []Signal{{"binary", " " + text + "\n\n"},
+		r.By = text
+		r.Note = text
+		r.To.Version = text
+		r.Accepts = []Signal{{"binary", " " + text + "\n\n"},
 			{"publisher", ""}}
 		r.To.SHA256 = append(r.To.SHA256, strings.Repeat("1", 64))
 		after, err := add(t, "", r)

@@ -61,13 +61,15 @@ func Schema() []byte {
 
 // tableSchema takes a key for text unless it is among the shapes.
 func tableSchema(keys []key, shapes map[string]object) object {
-	properties, required := object{}, []string{}
+	properties := object{}
+	required := []string{}
 	for _, k := range keys {
 		shape := shapes[k.name]
 		if shape == nil {
 			shape = object{"type": []string{"string", "number"}} // to an editor, 1.10 is a number
 		}
-		shape["description"], properties[k.name] = k.about, shape
+		properties[k.name] = shape
+		shape["description"] = k.about
 		if k.required {
 			required = append(required, k.name)
 		}

@@ -49,7 +49,8 @@ func Add(ctx context.Context, path string, records ...*Record) (file *File, adde
 	for _, record := range records {
 		record.tidy()
 	}
-	if text, file, added, err = insert(path, text, records); added == 0 {
+	text, file, added, err = insert(path, text, records)
+	if added == 0 {
 		return file, 0, err
 	}
 	if bytes.HasPrefix(data, []byte(byteOrderMark)) {
@@ -79,7 +80,8 @@ func lock(ctx context.Context, path string) (unlock func(), err error) {
 		if named, err := os.Stat(path); err == nil && os.SameFile(held, named) {
 			return func() {
 				removed := os.Remove(path) == nil
-				if file.Unlock(); !removed {
+				file.Unlock()
+				if !removed {
 					os.Remove(path) // Windows removes only a file that nobody has open
 				}
 			}, nil

@@ -31,7 +31,8 @@ func randomReport(t *testing.T, chance *rand.Rand, size int) *report.Report {
 			}[min(chance.IntN(14), 5)])
 		}
 		name := fmt.Sprintf("f%d.js", file)
-		old[name], new[name] = before.String(), strings.TrimSuffix(after.String(), []string{"", "\n"}[chance.IntN(2)])
+		old[name] = before.String()
+		new[name] = strings.TrimSuffix(after.String(), []string{"", "\n"}[chance.IntN(2)])
 	}
 	new["copy.js"] = strings.Replace(old["f0.js"], "const v5 ", "", 1)
 	rep, err := report.Build(tree.FromMap(tree.Release{}, old), tree.FromMap(tree.Release{}, new), report.Options{})
@@ -49,7 +50,8 @@ func TestStepsCoverBothSidesAndHideNothing(t *testing.T) {
 			if s == nil {
 				continue
 			}
-			file, next := rep.Files[i], [2]int{}
+			file := rep.Files[i]
+			next := [2]int{}
 			for _, step := range s.Steps {
 				if step.State == align.LeftOut {
 					continue

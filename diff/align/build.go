@@ -30,7 +30,9 @@ func (b *Builder) Build(change *diff.Change, folded *fold.File, folds []fold.Fol
 	exact := &Alignment{Rows: change.Rows()}
 	exact.Steps = make([]Step, 0, 2*len(change.Edits)+1)
 	b.result, b.folds, b.runs = exact, folds, worthMarking(change, folded, folds)
-	b.pairs, b.toRead, b.next = change.Pairs(), b.toRead[:0], [2]int{}
+	b.pairs = change.Pairs()
+	b.toRead = b.toRead[:0]
+	b.next = [2]int{}
 	for _, edit := range change.Edits {
 		b.addEdit(edit)
 	}
@@ -50,7 +52,8 @@ func (b *Builder) ignoringNames(change *diff.Change, exact *Alignment) *Alignmen
 	if exact.ChangedRows(ToRead) < 2*lines.Context {
 		return nil
 	}
-	b.result, b.next = &Alignment{Rows: exact.Rows, ignoresNames: true}, [2]int{}
+	b.result = &Alignment{Rows: exact.Rows, ignoresNames: true}
+	b.next = [2]int{}
 	for _, edit := range change.EditsIgnoringNames(&b.differ) {
 		b.addPieces(ToRead, edit)
 	}
@@ -87,7 +90,8 @@ func (b *Builder) addEdit(rest lines.Edit) {
 		switch {
 		case oldState == newState:
 		case old.Len() == 0, new.Len() > 0 && b.newGoesFirst(oldState, newState, new.End < rest.New.End):
-			state, old.End = newState, old.Start
+			state = newState
+			old.End = old.Start
 		default:
 			new.End = new.Start
 		}
@@ -136,7 +140,8 @@ func (b *Builder) addLines(state State, edit lines.Edit) {
 	case rows.Old.Len() == 0 || rows.New.Len() == 0:
 	case rows.Old.Len() == edit.Old.Len() && rows.New.Len() == edit.New.Len():
 		for ; len(b.pairs) > 0 && int(b.pairs[0].Old) < edit.Old.End; b.pairs = b.pairs[1:] {
-			old, new := int(b.pairs[0].Old)-edit.Old.Start, int(b.pairs[0].New)-edit.New.Start
+			old := int(b.pairs[0].Old) - edit.Old.Start
+			new := int(b.pairs[0].New) - edit.New.Start
 			if old >= 0 && new >= 0 && new < edit.New.Len() {
 				b.add(state, rows.Old.Start+old, rows.New.Start+new, false)
 				b.add(state, rows.Old.Start+old+1, rows.New.Start+new+1, true)
@@ -164,7 +169,8 @@ func (b *Builder) addUnchanged(oldEnd, newEnd int) { b.add(Unchanged, oldEnd, ne
 
 // add takes the walk on to the given rows.
 func (b *Builder) add(state State, oldEnd, newEnd int, paired bool) {
-	old, new := lines.Range{Start: b.next[diff.Old], End: oldEnd}, lines.Range{Start: b.next[diff.New], End: newEnd}
+	old := lines.Range{Start: b.next[diff.Old], End: oldEnd}
+	new := lines.Range{Start: b.next[diff.New], End: newEnd}
 	if old.Len() == 0 && new.Len() == 0 {
 		return
 	}
@@ -190,7 +196,8 @@ func (a *Alignment) insertGaps(copyOf *fold.CopyOf) {
 			head := rest[0]
 			head.New.End = min(head.New.End, row)
 			steps = append(steps, head)
-			if rest[0].New.Start = head.New.End; rest[0].New.Len() == 0 {
+			rest[0].New.Start = head.New.End
+			if rest[0].New.Len() == 0 {
 				rest = rest[1:]
 			}
 		}

@@ -36,7 +36,8 @@ func (w *Words) Mark(a *Alignment, step Step) {
 				continue
 			}
 			for _, side := range diff.Sides {
-				at, words := a.Rows[side].Offset(row[side]), side.Of(e)
+				at := a.Rows[side].Offset(row[side])
+				words := side.Of(e)
 				w.Changed[side] = append(w.Changed[side], lines.Range{Start: at + words.Start, End: at + words.End})
 			}
 		}

@@ -112,7 +112,8 @@ func TestEmptiedFileRepeatsLinesThatWereOnlyReindented(t *testing.T) {
 		contents{"all.js": indented.String(), "emptied.js": flat.String(), "halved.js": flat.String()},
 		contents{"all.js": flat.String(), "emptied.js": "", "halved.js": half})
 	files := Find(c, nil).FindTwins().Finish(nil).Files
-	emptied, halved := fmt.Sprint(files[1].ToRead[diff.Old]), fmt.Sprint(files[2].ToRead[diff.Old])
+	emptied := fmt.Sprint(files[1].ToRead[diff.Old])
+	halved := fmt.Sprint(files[2].ToRead[diff.Old])
 	if emptied != "[{0 1}]" || halved != "[{500 1000}]" {
 		t.Errorf("to read: %s of the emptied file, and %s of the halved one", emptied, halved)
 	}

@@ -40,16 +40,19 @@ func (f *file) foldCopy(differ *lines.Differ, original *side, which diff.Side) {
 	copied := &CopyOf{Source: original.Source, Side: which}
 	var folded []int
 	var common *shift
-	keep, keepCode := true, true
+	keep := true
+	keepCode := true
 	leaveOut := func(before int, left lines.Range) {
 		if last := len(copied.Gaps) - 1; last >= 0 && copied.Gaps[last].Before == before {
 			copied.Gaps[last].Left.End = left.End
 		} else if original.nextFilled(left.Start-1, 1) < left.End {
-			copied.Gaps, keep = append(copied.Gaps, Gap{before, left}), true
+			copied.Gaps = append(copied.Gaps, Gap{before, left})
+			keep = true
 			keepCode = keepCode || original.hasCode(left)
 		}
 	}
-	at, twin := 0, 0
+	at := 0
+	twin := 0
 	for _, edit := range append(edits, end) {
 		for ; at < edit.New.Start; at, twin = at+1, twin+1 {
 			shifted, same := shiftBetween(own, at, original, twin)
@@ -64,12 +67,14 @@ func (f *file) foldCopy(differ *lines.Differ, original *side, which diff.Side) {
 			case !keep && !(keepCode && isCode):
 				folded = append(folded, at)
 			}
-			keep, keepCode = keep && !filled, keepCode && !isCode
+			keep = keep && !filled
+			keepCode = keepCode && !isCode
 		}
 		leaveOut(at, edit.Old)
 		keep = keep && own.nextFilled(at-1, 1) >= edit.New.End
 		keepCode = keepCode && !own.hasCode(edit.New)
-		at, twin = edit.New.End, edit.Old.End
+		at = edit.New.End
+		twin = edit.Old.End
 	}
 	if keep { // the last gap is at the end, so the line before it stays
 		last := own.nextFilled(f.Added, -1)

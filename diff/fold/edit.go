@@ -66,7 +66,8 @@ func (d *Draft) shareLines() {
 			sites := slices.DeleteFunc(slices.Clone(d.ruleSites[m]), func(site rule.Site) bool { return markOf(site) == open })
 			taker := open
 			if at := slices.IndexFunc(sites, func(site rule.Site) bool { return d.folds[markOf(site)].Lines > 2 }); at >= 0 {
-				sites, taker = sites[at:at+1], m
+				sites = sites[at : at+1]
+				taker = m
 			}
 			for _, site := range sites {
 				d.folds[markOf(site)].Lines -= 2

@@ -51,7 +51,8 @@ func withoutCommonText(old, new string) (before, after string) {
 		common := elide(old[at:change.Old.Start], at > 0, true)
 		before += common + old[change.Old.Start:change.Old.End]
 		after += common + new[change.New.Start:change.New.End]
-		if at = change.Old.End; len(before) > longestExcerpt && len(after) > longestExcerpt {
+		at = change.Old.End
+		if len(before) > longestExcerpt && len(after) > longestExcerpt {
 			return before + old[at:], after + new[change.New.End:]
 		}
 	}

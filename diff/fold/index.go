@@ -26,7 +26,8 @@ type indexEntry struct {
 func (x *lineIndex) reset(count int) {
 	width := bits.Len(uint(count))
 	x.heads = append(x.heads[:0], make([]int32, 1<<width)...)
-	x.entries, x.shift = slices.Grow(x.entries[:0], count), 64-width
+	x.entries = slices.Grow(x.entries[:0], count)
+	x.shift = 64 - width
 }
 
 func (x *lineIndex) add(key uint64, at lineRef) {
@@ -44,7 +45,8 @@ func (x *lineIndex) stage(key uint64, at lineRef) {
 func (x *lineIndex) link(first int) {
 	for i := first; i < len(x.entries); i++ {
 		head := &x.heads[x.entries[i].next]
-		x.entries[i].next, *head = *head, int32(i+1)
+		x.entries[i].next = *head
+		*head = int32(i + 1)
 	}
 }
 
@@ -56,9 +58,11 @@ func (x *lineIndex) visit(key uint64, try func(lineRef) (usable bool)) {
 		entry := &x.entries[*link-1]
 		switch {
 		case entry.check != uint32(key>>8):
-			link, passed = &entry.next, passed+1
+			link = &entry.next
+			passed = passed + 1
 		case try(entry.lineRef):
-			link, tried = &entry.next, tried+1
+			link = &entry.next
+			tried = tried + 1
 		default:
 			*link = entry.next
 		}

@@ -21,7 +21,8 @@ func (d *Draft) Finish(pinned []diff.Place) Result {
 	folds, index := d.listFolds()
 	result := Result{folds, make([]File, len(d.files))}
 	parallel.Each(len(d.files), func(i int) {
-		f, folded := d.files[i], &result.Files[i]
+		f := d.files[i]
+		folded := &result.Files[i]
 		for _, which := range diff.Sides {
 			folded.Runs[which], folded.ToRead[which] = d.runsOf(&f.sides[which], index)
 		}
@@ -71,7 +72,8 @@ func (d *Draft) listFolds() (folds []Fold, index []int) {
 	}
 	slices.SortStableFunc(used, func(a, b mark) int { return len(d.folds[b].Sites) - len(d.folds[a].Sites) })
 
-	index, numbered := make([]int, len(d.folds)), map[Kind]int{}
+	index = make([]int, len(d.folds))
+	numbered := map[Kind]int{}
 	for i, m := range used {
 		fold := d.folds[m]
 		fold.ID = string(fold.Kind)
@@ -100,7 +102,8 @@ func (d *Draft) runsOf(s *side, index []int) (runs []Run, toRead []lines.Range) 
 		} else if m != unchanged {
 			run := Run{Range: lines.Range{Start: start, End: end}, Fold: index[m]}
 			if twinned {
-				twin, which := s.twins[start], s.which
+				twin := s.twins[start]
+				which := s.which
 				if kind == Moved {
 					which = 1 - which
 				}

@@ -53,7 +53,8 @@ func (m *mover) foldRunAt(new *side, line int, all []*file) (last int) {
 			return false
 		}
 		if a, same := align(new, line, old, int(at.line)); same && mayMove(a) {
-			if m.next = follow(m.next[:0], a, isMovable); len(m.next) > len(m.best) {
+			m.next = follow(m.next[:0], a, isMovable)
+			if len(m.next) > len(m.best) {
 				m.best, m.next = m.next, m.best
 			}
 		}
@@ -84,6 +85,7 @@ func mayMove(a alignment) bool {
 	if a.own.file != a.twin.file || a.shift == (shift{}) || a.own.Language.FreeIndentation {
 		return true
 	}
-	left, arrived := a.twin.editAt(a.twinLine).New, a.own.editAt(a.line).New
+	left := a.twin.editAt(a.twinLine).New
+	arrived := a.own.editAt(a.line).New
 	return max(arrived.Start-left.End, left.Start-arrived.End) > strayLimit
 }

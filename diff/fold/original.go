@@ -57,12 +57,14 @@ func (d *Draft) findOriginals(added []*file) []*original {
 			}
 		}
 	})
-	originals, most := make([]*original, len(added)), make([]int, len(added))
+	originals := make([]*original, len(added))
+	most := make([]int, len(added))
 	for i, candidate := range candidates {
 		for sharer, count := range votes[i] {
 			isBest := count > most[sharer] && 3*count >= len(samples[sharer])
 			if isBest && candidate.rank < int(sharer) && candidate.suits(added[sharer]) {
-				originals[sharer], most[sharer] = candidate, count
+				originals[sharer] = candidate
+				most[sharer] = count
 			}
 		}
 	}
@@ -81,7 +83,8 @@ func (d *Draft) possibleOriginals(added []*file) (originals []*original) {
 	var sizes []int64
 	ranks := map[*file]int{}
 	for i, f := range added {
-		sizes, ranks[f] = append(sizes, f.New.Size), i
+		sizes = append(sizes, f.New.Size)
+		ranks[f] = i
 	}
 	slices.Sort(sizes)
 	consider := func(o *original) {

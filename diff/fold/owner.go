@@ -54,7 +54,8 @@ func wordsOf(name string, atCapitals bool) string {
 		if atCapitals && unicode.IsUpper(r) && unicode.IsLower(previous) {
 			words = append(words, ' ')
 		}
-		if previous = r; strings.ContainsRune("@/-_.", r) {
+		previous = r
+		if strings.ContainsRune("@/-_.", r) {
 			r = ' '
 		}
 		words = append(words, unicode.ToLower(r))

@@ -74,7 +74,8 @@ func checkRebuilds(t testing.TB, c *diff.Comparison, result Result, seen map[Kin
 					switch kind {
 					case Moved, Repeat:
 						in, _ := c.Index(run.Twin.Path)
-						side, at := run.Twin.On(), run.Twin.Range().Start+line-run.Start
+						side := run.Twin.On()
+						at := run.Twin.Range().Start + line - run.Start
 						shown := strings.TrimSpace(c.Changes[in].Source(side).Lines.Line(at))
 						hidden := kind == Repeat && shown != "" && result.Files[in].runAt(side, at) != nil
 						holds = shown == strings.TrimSpace(text) && !hidden
@@ -141,7 +142,8 @@ func TestEditMadeOnceStaysToRead(t *testing.T) {
 	}
 	for seed := range uint64(400) {
 		r := newRelease(seed/10, 6)
-		chance, tamper := rand.New(rand.NewPCG(seed, 7)), tampers[seed%uint64(len(tampers))]
+		chance := rand.New(rand.NewPCG(seed, 7))
+		tamper := tampers[seed%uint64(len(tampers))]
 		paths := slices.Sorted(maps.Keys(r.new))
 		path := paths[chance.IntN(len(paths))]
 		rows := strings.SplitAfter(r.new[path], "\n")
@@ -168,7 +170,9 @@ func FuzzFind(f *testing.F) {
 	f.Add("java", "f(a,\n b);\n\nint c;\nint d;\nint e;\ng();\n", "g();\nf(a, b);\nint c;\n int d;\nint e;\n")
 	f.Add("toml", "[package]\nversion = \"1.2.3\"\n", "[package]\nversion = \"1.2.4\"\r\n")
 	f.Fuzz(func(t *testing.T, extension, old, new string) {
-		a, b, added := "a."+extension, "dist/a."+extension, "c."+extension
+		a := "a." + extension
+		b := "dist/a." + extension
+		added := "c." + extension
 		c := compare(contents{a: old, b: old + old}, contents{a: new, b: new + new, added: old + new})
 		checkLedger(t, c, Find(c, nil).FindTwins().Finish(nil))
 	})

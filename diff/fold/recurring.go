@@ -68,7 +68,8 @@ func (s *side) shownOf(r lines.Range) lines.Range {
 func recurringFold(f *file, edit lines.Edit, repeats []stretch) (_ Fold, recurs bool) {
 	fold := Fold{Kind: Repeat, Recurring: true}
 	var shown [2]lines.Range
-	seen, outsideBundles := map[fileEdit]bool{}, 1
+	seen := map[fileEdit]bool{}
+	outsideBundles := 1
 	for _, s := range slices.Backward(repeats) {
 		own := s.first.own
 		shown[own.which] = f.sides[own.which].shownOf(own.which.Of(edit))

@@ -51,7 +51,8 @@ func (r *repeater) foldSide(s *side) {
 		if !s.mayStartRun(line) {
 			continue
 		}
-		runKey, neighbourKey := s.runKey(line), s.neighbourKey(line)
+		runKey := s.runKey(line)
+		neighbourKey := s.neighbourKey(line)
 		if line >= settled {
 			settled = r.foldRunAt(s, line, runKey, neighbourKey)
 		}
@@ -94,7 +95,8 @@ func (r *repeater) foldRunAt(s *side, line int, keys ...uint64) (next int) {
 		return m == open || m == byRepeat || r.anyRemoved && m != unchanged && !a.twin.file.setAside
 	}
 	r.best = r.best[:0]
-	bestGain, bestAt := 0, lineRef{file: -1}
+	bestGain := 0
+	bestAt := lineRef{file: -1}
 	for _, key := range keys {
 		r.index.visit(key, func(at lineRef) bool {
 			if at == bestAt { // both keys lead to a long match
@@ -200,7 +202,8 @@ func (f *file) reopenHalfRepeats(all []*file) {
 func (s *side) isInRun(line int) bool {
 	count := 0
 	for at := max(0, line-leastRun+1); at < min(line+leastRun, len(s.marks)) && count < leastRun; at++ {
-		if count++; s.marks[at] != byRepeat {
+		count++
+		if s.marks[at] != byRepeat {
 			count = 0
 		}
 	}

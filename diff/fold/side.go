@@ -100,7 +100,8 @@ func (s *side) mayStartRun(line int) bool {
 // A long gap ends the search, as if it were a line.
 func (s *side) nextFilled(line, direction int) int {
 	for range wordlessLimit {
-		if line += direction; !s.has(line) || s.isFilled(line) {
+		line += direction
+		if !s.has(line) || s.isFilled(line) {
 			break
 		}
 	}
@@ -147,7 +148,8 @@ func (s *side) markTwin(line int, m mark, twin lineRef) {
 	if s.twins == nil {
 		s.twins = make([]lineRef, len(s.marks))
 	}
-	s.marks[line], s.twins[line] = m, twin
+	s.marks[line] = m
+	s.twins[line] = twin
 }
 
 func (s *side) countOpen() (count int) {

@@ -87,7 +87,8 @@ func (a alignment) sameNeighbour(direction int) bool {
 func follow(found []alignment, a alignment, foldable func(alignment) bool) []alignment {
 	for stray, wordless := 0, 0; stray < strayLimit && wordless < wordlessLimit; stray, wordless = stray+1, wordless+1 {
 		if foldable(a) {
-			found, stray = append(found, a), 0
+			found = append(found, a)
+			stray = 0
 		}
 		if a.own.hasWord(a.line) {
 			wordless = 0
@@ -112,7 +113,8 @@ func countWorded(run []alignment) (count int) {
 func withBlanksSince(previous, a alignment, foldable func(alignment) bool, fold func(alignment)) {
 	fold(a)
 	for a.line-1 > previous.line && a.twinLine-1 > previous.twinLine {
-		a.line, a.twinLine = a.line-1, a.twinLine-1
+		a.line = a.line - 1
+		a.twinLine = a.twinLine - 1
 		if a.own.isFilled(a.line) || a.twin.isFilled(a.twinLine) || !foldable(a) {
 			return
 		}

@@ -109,7 +109,8 @@ func (o opener) openAll(holder *Part, left *tree.Limits) (parts []*Part) {
 	}
 	for _, job := range jobs {
 		if partner := job.partner; partner != nil && partner.Opened != diff.Changed {
-			partner.Opened, partner.NotOpened = job.change.Opened, job.change.NotOpened
+			partner.Opened = job.change.Opened
+			partner.NotOpened = job.change.NotOpened
 		}
 	}
 	o.addEmbedded(&views, left)
@@ -126,7 +127,8 @@ func (o opener) openArchive(holder *Part, job *job, left *tree.Limits) []*Part {
 	part := archivePart(trees[diff.Old], trees[diff.New], max(old.depth, new.depth))
 	part.Dormant = holder.Dormant || holder.Loaded.IsDormant(job.change.Path())
 	for side, file := range job.files {
-		file, folder := cmp.Or(file, job.files[1-side]), cmp.Or(folders[side], folders[1-side])
+		file := cmp.Or(file, job.files[1-side])
+		folder := cmp.Or(folders[side], folders[1-side])
 		part.Prefix[side] = holder.Prefix[side] + file.Path + Separator + folder
 	}
 	share := least(*left, o.share)
@@ -152,7 +154,8 @@ type viewList struct {
 
 func (v *viewList) add(binary *diff.Change, old, new *tree.File) {
 	if old != new && (old == nil || new == nil || old.SHA256 != new.SHA256) {
-		v.pairs, v.changes = append(v.pairs, [2]*tree.File{old, new}), append(v.changes, binary)
+		v.pairs = append(v.pairs, [2]*tree.File{old, new})
+		v.changes = append(v.changes, binary)
 	}
 }
 
@@ -161,7 +164,9 @@ func (v *viewList) part() []*Part {
 		return nil
 	}
 	part := &Part{Comparison: diff.ComparePairs(v.pairs), Views: true}
-	part.Prefix, part.Dormant, part.Loaded = v.holder.Prefix, v.holder.Dormant, v.holder.Loaded
+	part.Prefix = v.holder.Prefix
+	part.Dormant = v.holder.Dormant
+	part.Loaded = v.holder.Loaded
 	for _, binary := range v.changes {
 		if binary == nil {
 			continue

@@ -210,7 +210,8 @@ func signals(r *report.Report) (found []string) {
 
 func TestSignals(t *testing.T) {
 	const hidden = "import base64\nexec(base64.b64decode('cHJpbnQoMSk='))\n"
-	plain, starts := wasmOf("f", "nothing here"), wasmOf("system", "https://collect.demo-stats.io/v1")
+	plain := wasmOf("f", "nothing here")
+	starts := wasmOf("system", "https://collect.demo-stats.io/v1")
 	for name, test := range map[string]struct {
 		old, new files
 		want     []string
@@ -313,7 +314,8 @@ func TestCompanion(t *testing.T) {
 		return sources
 	}
 	const processors = "META-INF/services/javax.annotation.processing.Processor"
-	old, new := side("1", files{"same": "1\n"}), side("2", files{"same": "1\n", processors: "a.Spy\n"})
+	old := side("1", files{"same": "1\n"})
+	new := side("2", files{"same": "1\n", processors: "a.Spy\n"})
 	new.Companion.Package.Ecosystem = "maven"
 	r := compareTrees(t, old, new, archive.DefaultLimits)
 	if got := spell(r); got != "> a-2.jar!/"+processors+" +1 -0" || len(r.Signals) == 0 || r.Signals[0].Path != "a-2.jar!/"+processors {

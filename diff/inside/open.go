@@ -55,9 +55,11 @@ func (o opener) opened(holder *Part, jobs []*job, left *tree.Limits) iter.Seq[*j
 				for side, file := range j.files {
 					if file != nil && j.closed == nil {
 						if err := o.refuse(file, holder.depth, limits); err == nil {
-							wanted[side], size = append(wanted[side], file), size+file.Size
+							wanted[side] = append(wanted[side], file)
+							size = size + file.Size
 						} else if side == int(diff.New) || j.files[diff.New] == nil {
-							j.closed, j.refused = err, true
+							j.closed = err
+							j.refused = true
 						}
 					}
 				}
@@ -86,7 +88,8 @@ func (o opener) opened(holder *Part, jobs []*job, left *tree.Limits) iter.Seq[*j
 					j.closed = errSpent
 				} else if !j.refused {
 					o.run(j, stored, holder.depth, limits)
-					if *left = minus(*left, j.cost); isSpent(*left) {
+					*left = minus(*left, j.cost)
+					if isSpent(*left) {
 						j.closed = cmp.Or(j.closed, errSpent)
 					}
 				}
@@ -136,7 +139,8 @@ func load(t *tree.Tree, files []*tree.File) func(*tree.File) (string, error) {
 	var unkept []*tree.File
 	for _, file := range files {
 		if _, listed := contents[file]; !listed && !file.Whole() {
-			contents[file], unkept = "", append(unkept, file)
+			contents[file] = ""
+			unkept = append(unkept, file)
 		}
 	}
 	var err error
@@ -167,7 +171,8 @@ func (o opener) run(j *job, stored [2]func(*tree.File) (string, error), depth in
 	var failures [2]error
 	for side, file := range j.files {
 		if file != nil {
-			if failures[side] = o.refuse(file, depth, limits); failures[side] == nil {
+			failures[side] = o.refuse(file, depth, limits)
+			if failures[side] == nil {
 				data[side], failures[side] = stored[side](file)
 			}
 		}
@@ -181,10 +186,12 @@ func (o opener) run(j *job, stored [2]func(*tree.File) (string, error), depth in
 		}
 	})
 	old, new := &j.sides[diff.Old], &j.sides[diff.New]
-	if j.closed = failures[diff.New]; j.files[diff.New] == nil {
+	j.closed = failures[diff.New]
+	if j.files[diff.New] == nil {
 		j.closed = failures[diff.Old]
 	} else if failures[diff.Old] != nil {
-		old.file, old.other = standIn(j.files[diff.Old], failures[diff.Old]), ""
+		old.file = standIn(j.files[diff.Old], failures[diff.Old])
+		old.other = ""
 	}
 	j.cost = plus(old.cost, new.cost)
 	if j.closed != nil {
@@ -206,18 +213,24 @@ func (o opener) open(into *opening, file *tree.File, data string, depth int, lim
 		if err := o.refuse(file, depth, limits); err != nil {
 			return err
 		}
-		if depth++; !format.Packed {
-			if into.file, err = format.List(file, data, int(min(limits.Text, limits.TextFile))); err == nil {
+		depth++
+		if !format.Packed {
+			into.file, err = format.List(file, data, int(min(limits.Text, limits.TextFile)))
+			if err == nil {
 				into.cost.Text += into.file.Size
 			}
 			return err
 		}
 		contents, err := o.unpack(path.Base(view.Name(file)), data, limits)
-		into.cost, into.other, into.depth = plus(into.cost, contents.Cost), into.other+contents.Other, depth
-		if into.members = contents.Members; err != nil || into.members != nil {
+		into.cost = plus(into.cost, contents.Cost)
+		into.other = into.other + contents.Other
+		into.depth = depth
+		into.members = contents.Members
+		if err != nil || into.members != nil {
 			return err
 		}
-		file, data = view.Of(file, view.Stream, contents.Stream), contents.Stream
+		file = view.Of(file, view.Stream, contents.Stream)
+		data = contents.Stream
 	}
 	into.file = file
 	return nil

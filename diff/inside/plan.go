@@ -52,7 +52,8 @@ func plan(c *diff.Comparison) (jobs []*job) {
 					j.files[side] = source.File
 				}
 			}
-			if jobs = append(jobs, j); change.New == nil {
+			jobs = append(jobs, j)
+			if change.New == nil {
 				deleted[change.Old.File] = change
 			}
 		}
@@ -62,7 +63,9 @@ func plan(c *diff.Comparison) (jobs []*job) {
 		if new := j.files[diff.New]; j.files[diff.Old] == nil {
 			for _, key := range namesOf(new) {
 				if old := nearest(namesakes()[key], new.Path); old != nil {
-					j.files[diff.Old], j.partner, j.change.ComparedWith = old, deleted[old], old.Path
+					j.files[diff.Old] = old
+					j.partner = deleted[old]
+					j.change.ComparedWith = old.Path
 					break
 				}
 			}
@@ -82,14 +85,16 @@ type namesake struct {
 
 // namesOf gives the ways in which a file can be a namesake, the surest first.
 func namesOf(file *tree.File) [3]namesake {
-	whole, format := stem(file.Path), view.FormatOf(file).Name
+	whole := stem(file.Path)
+	format := view.FormatOf(file).Name
 	return [...]namesake{{whole, format, true, false}, {whole, format, false, false}, {path.Base(whole), format, true, true}}
 }
 
 func oldBinaries(c *diff.Comparison) map[namesake][]*tree.File {
 	found := map[namesake][]*tree.File{}
 	for _, file := range c.Old.Files {
-		format, gone := view.FormatOf(file), c.New.File(file.Path) == nil
+		format := view.FormatOf(file)
+		gone := c.New.File(file.Path) == nil
 		if !format.Opens() || !gone && format.Code != view.Native && !format.IsArchive() {
 			continue
 		}
@@ -131,12 +136,14 @@ func unwrap(trees [2]*tree.Tree) (_ [2]*tree.Tree, folders [2]string) {
 	for side, t := range trees {
 		if len(t.Files) > 0 {
 			first, last := t.Files[0].Path, t.Files[len(t.Files)-1].Path
-			if folders[side] = first[:strings.IndexByte(first, '/')+1]; !strings.HasPrefix(last, folders[side]) || folders[side] == "" {
+			folders[side] = first[:strings.IndexByte(first, '/')+1]
+			if !strings.HasPrefix(last, folders[side]) || folders[side] == "" {
 				return trees, [2]string{}
 			}
 		}
 	}
-	old, new := cmp.Or(folders[diff.Old], folders[diff.New]), cmp.Or(folders[diff.New], folders[diff.Old])
+	old := cmp.Or(folders[diff.Old], folders[diff.New])
+	new := cmp.Or(folders[diff.New], folders[diff.Old])
 	if stem(old) != stem(new) {
 		return trees, [2]string{}
 	}

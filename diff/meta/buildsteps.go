@@ -13,7 +13,8 @@ import (
 
 // readBuildSteps finds the code of its own that an sdist's back end runs.
 func readBuildSteps(r *reading, project source) {
-	system, tool := project.Get("build-system"), project.Get("tool")
+	system := project.Get("build-system")
+	tool := project.Get("tool")
 	backend := system.Get("build-backend")
 	r.add(project.entry(backend, Build, Backend))
 	for _, folder := range system.Get("backend-path").Items() {
@@ -89,9 +90,12 @@ func readBuildCommands(r *reading, file *tree.File, functions ...string) {
 // called "command", the others only list inputs and outputs, and are left out.
 func commandOf(c *token.Cursor, text string, opening token.Piece, end int) string {
 	var out strings.Builder
-	depth, last, isNamed := 0, opening, false
+	depth := 0
+	last := opening
+	isNamed := false
 	for at := range c.Pieces(opening.End, end) {
-		if depth += at.Nesting(); depth < 0 || isNamed && depth == 0 && at.Is(",") {
+		depth += at.Nesting()
+		if depth < 0 || isNamed && depth == 0 && at.Is(",") {
 			break
 		}
 		if depth == 0 && at.Is(":") && last.Is("command") {

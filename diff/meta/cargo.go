@@ -73,7 +73,8 @@ func readCargoDependencies(r *reading, root source, tables *document.Node, targe
 	for table, scope := range cargoScopes {
 		for alias, spec := range tables.Get(table).Fields() {
 			e := root.entry(spec, Dependency, cmp.Or(spec.Get("package").String(), alias))
-			e.Scope, e.Automatic = scope, scope != ForDev
+			e.Scope = scope
+			e.Automatic = scope != ForDev
 			if spec.Kind == document.Table {
 				e.Value = spec.Get("version").String()
 				e.Source = cmp.Or(spec.Get("git").String(), spec.Get("registry-index").String())
@@ -122,17 +123,21 @@ func readFeatures(table *document.Node) *features {
 // indirectly. Past a number of steps that no real crate needs, every dependency is taken to be on.
 func (f *features) turnOn(dependency string) (byDefault bool, when string) {
 	const mostSteps = 200_000
-	found, seen := []string{dependency}, map[string]bool{dependency: true}
+	found := []string{dependency}
+	seen := map[string]bool{dependency: true}
 	for i := 0; i < len(found); i++ {
 		for _, feature := range f.namedBy[found[i]] {
-			if f.steps++; feature == "default" || f.steps > mostSteps {
+			f.steps++
+			if feature == "default" || f.steps > mostSteps {
 				return true, " (by default)"
 			} else if !seen[feature] {
-				found, seen[feature] = append(found, feature), true
+				found = append(found, feature)
+				seen[feature] = true
 			}
 		}
 	}
-	if slices.Sort(found[1:]); len(found) == 1 {
+	slices.Sort(found[1:])
+	if len(found) == 1 {
 		return false, ""
 	}
 	return false, " (with " + abridged(strings.Join(found[1:], ", ")) + ")"
@@ -144,7 +149,8 @@ func inferCargoCommands(r *reading, crate string) {
 		name, inBin := strings.CutPrefix(file.Path, "src/bin/")
 		name = strings.TrimSuffix(strings.TrimSuffix(name, "/main.rs"), ".rs")
 		if file.Path == "src/main.rs" && !declared {
-			name, inBin = crate, true
+			name = crate
+			inBin = true
 		}
 		if inBin && strings.HasSuffix(file.Path, ".rs") && !strings.Contains(name, "/") {
 			r.add(Entry{Kind: Command, Name: name, Value: "program", Path: file.Path})

@@ -66,11 +66,13 @@ func gainedRanges(change *diff.Change, oldVersion, newVersion string) (ranges []
 		}
 		return []lines.Range{{End: len(new)}}
 	}
-	old, told := trimmedLines(change.Old), map[string]bool{}
+	old := trimmedLines(change.Old)
+	told := map[string]bool{}
 	for i := range old {
 		told[releaseAt(old, i)] = true
 	}
-	gained, pending := make([]bool, len(new)), make([]bool, len(new))
+	gained := make([]bool, len(new))
+	pending := make([]bool, len(new))
 	release := ""
 	for i := range new {
 		release = cmp.Or(releaseAt(new, i), release)
@@ -155,7 +157,8 @@ func excerpt(change *diff.Change, ranges []lines.Range) *Changelog {
 			taken++
 		}
 	}
-	if log.Text = strings.Trim(text.String(), "\n\ufeff"); log.Text == "" {
+	log.Text = strings.Trim(text.String(), "\n\ufeff")
+	if log.Text == "" {
 		return nil
 	}
 	return log

@@ -68,7 +68,8 @@ func (c *Comparison) read(t *tree.Tree, side diff.Side) []Entry {
 // add records the declarations that have a value.
 func (r *reading) add(entries ...Entry) {
 	for _, e := range entries {
-		if e.Value = strings.TrimSpace(e.Value); e.Kind == Dependency {
+		e.Value = strings.TrimSpace(e.Value)
+		if e.Kind == Dependency {
 			e.Value = abridged(e.Value)
 		}
 		if e.Value != "" {
@@ -141,7 +142,9 @@ func (k key) compare(other key) int {
 
 // merged joins the entries that share a key, such as one dependency under two markers.
 func merged(entries []Entry, unreadable map[string]bool) map[key]Entry {
-	first, values, conditions := map[key]Entry{}, map[key][]string{}, map[key][]string{}
+	first := map[key]Entry{}
+	values := map[key][]string{}
+	conditions := map[key][]string{}
 	for _, e := range entries {
 		if unreadable[baseName(e.Path)] {
 			continue
@@ -149,12 +152,14 @@ func merged(entries []Entry, unreadable map[string]bool) map[key]Entry {
 		if values[e.key()] == nil {
 			first[e.key()] = e
 		}
-		values[e.key()], conditions[e.key()] = append(values[e.key()], e.Value), append(conditions[e.key()], e.when)
+		values[e.key()] = append(values[e.key()], e.Value)
+		conditions[e.key()] = append(conditions[e.key()], e.when)
 	}
 	for k, e := range first {
 		slices.Sort(values[k])
 		slices.Sort(conditions[k])
-		e.Value, e.when = strings.Join(slices.Compact(values[k]), listed), strings.Join(slices.Compact(conditions[k]), "")
+		e.Value = strings.Join(slices.Compact(values[k]), listed)
+		e.when = strings.Join(slices.Compact(conditions[k]), "")
 		first[k] = e
 	}
 	return first

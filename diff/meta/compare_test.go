@@ -33,7 +33,8 @@ func TestCompare(t *testing.T) {
 			"BOM and CRLF": func(text string) string { return "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n") },
 		} {
 			t.Run(filepath.Base(name)+"/"+style, func(t *testing.T) {
-				old, new := side(archive, "old/", "1.0.0", save), side(archive, "new/", "1.1.0", save)
+				old := side(archive, "old/", "1.0.0", save)
+				new := side(archive, "new/", "1.1.0", save)
 				want := string(archive.Files[len(archive.Files)-1].Data)
 				if got := describe(Compare(diff.Compare(old, new))); got != want && *update {
 					archive.Files[len(archive.Files)-1].Data = []byte(got)

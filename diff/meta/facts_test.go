@@ -145,7 +145,8 @@ func TestOneLongTextIsNotCopiedToEachDeclaration(t *testing.T) {
 		"go.mod":                      "replace a => ./" + long + "\n" + each("require a v1.0.%d\n"),
 	} {
 		other := strings.Replace(text, long, long[1:]+"b", 1)
-		c, size := compareFiles(files{path: text}, files{path: other}), 0
+		c := compareFiles(files{path: text}, files{path: other})
+		size := 0
 		for _, e := range c.New {
 			size += len(e.Name) + len(e.Value)
 		}

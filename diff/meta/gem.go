@@ -32,7 +32,8 @@ func readGem(r *reading) {
 		e := Entry{Kind: Dependency, Scope: ForRuntime, Name: d.Get("name").Text, Automatic: true}
 		e.Value = cmp.Or(gemRequirement(d.Get("requirement")), "*")
 		if strings.HasSuffix(d.Get("type").Text, "development") {
-			e.Scope, e.Automatic = ForDev, false
+			e.Scope = ForDev
+			e.Automatic = false
 		}
 		r.add(e)
 	}

@@ -27,18 +27,21 @@ func readGoModule(r *reading) {
 	}
 	replaced := map[string]*modfile.Replace{}
 	for _, replace := range file.Replace {
-		replace.New.Path, replace.New.Version = abridged(replace.New.Path), abridged(replace.New.Version)
+		replace.New.Path = abridged(replace.New.Path)
+		replace.New.Version = abridged(replace.New.Version)
 		replaced[replace.Old.Path] = replace
 	}
 	for _, require := range file.Require {
 		e := entry(Dependency, require.Mod.Path, require.Mod.Version, require.Syntax)
-		if e.Scope, e.Automatic = ForRuntime, !require.Indirect; require.Indirect {
+		e.Scope, e.Automatic = ForRuntime, !require.Indirect
+		if require.Indirect {
 			e.Scope = ForIndirect
 		}
 		if replace := replaced[e.Name]; replace != nil {
 			e.Value += " => " + replace.New.String()
 			if replace.New.Path != e.Name {
-				e.Source, e.Line = replace.New.Path, replace.Syntax.Start.Line
+				e.Source = replace.New.Path
+				e.Line = replace.Syntax.Start.Line
 			}
 		}
 		r.add(e)

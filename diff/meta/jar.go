@@ -23,7 +23,8 @@ func readJar(r *reading) {
 		return
 	}
 	// What a build generates, such as a processor's registration, is only in the plain jar.
-	sources, first := r.tree, len(r.entries)
+	sources := r.tree
+	first := len(r.entries)
 	r.tree = sources.Companion
 	readJarFiles(r)
 	r.tree = sources
@@ -59,9 +60,11 @@ func readJarFiles(r *reading) {
 
 func readService(r *reading, path, service string) {
 	r.sections(path, func(_ string, e Entry) {
-		e.Kind, e.Name = EntryPoint, service
+		e.Kind = EntryPoint
+		e.Name = service
 		if service == "javax.annotation.processing.Processor" {
-			e.Kind, e.Name = Build, AnnotationProcessor
+			e.Kind = Build
+			e.Name = AnnotationProcessor
 		}
 		e.Value, _, _ = strings.Cut(e.Value, "#")
 		r.add(e)
@@ -78,9 +81,11 @@ func readJarManifest(r *reading) {
 		case "premain-class", "agent-class", "launcher-agent-class", "automatic-module-name":
 			e.Kind = EntryPoint
 		case "bundle-requiredexecutionenvironment":
-			e.Kind, e.Name = Runtime, "java"
+			e.Kind = Runtime
+			e.Name = "java"
 		case "bundle-license":
-			e.Kind, e.Name = License, ""
+			e.Kind = License
+			e.Name = ""
 		default:
 			continue
 		}

@@ -57,7 +57,8 @@ func (e Entry) Starts(p role.Package) []role.Reference {
 	case e.Name == "directories.bin", e.Name == requirePath:
 		return []role.Reference{{Path: target, As: token.PlainText, Pattern: "**"}}
 	case base == "package.json":
-		if found = p.Resolve(target, token.JavaScript, role.ScriptEndings...); found == nil {
+		found = p.Resolve(target, token.JavaScript, role.ScriptEndings...)
+		if found == nil {
 			for _, r := range p.Named("", target) { // a table of conditions
 				found = append(found, role.Reference{Path: r.Path, As: token.JavaScript})
 			}
@@ -72,7 +73,8 @@ func (e Entry) Starts(p role.Package) []role.Reference {
 	case p.Package.Ecosystem == ecosystem.Gem:
 		found = p.Resolve(target, token.Ruby)
 	default:
-		if found = p.Resolve(target, token.Python); found == nil {
+		found = p.Resolve(target, token.Python)
+		if found == nil {
 			module, _, _ := strings.Cut(target, ":")
 			return p.PythonModule("", strings.TrimSpace(module))
 		}

@@ -38,7 +38,10 @@ func readLicenseFiles(r *reading) {
 }
 
 func (e Entry) withLicenseText(text string) Entry {
-	e.Kind, e.Name, e.Value, e.text = License, LicenseText, cmp.Or(recognise(text), unknownLicense), text
+	e.Kind = License
+	e.Name = LicenseText
+	e.Value = cmp.Or(recognise(text), unknownLicense)
+	e.text = text
 	return e
 }
 
@@ -73,10 +76,13 @@ func compareLicenseTexts(c Change, old, new []Entry) (Change, bool) {
 		}
 		return c, true
 	}
-	gained, lost := unmatchedText(new, old), unmatchedText(old, new)
+	gained := unmatchedText(new, old)
+	lost := unmatchedText(old, new)
 	switch {
 	case gained != nil && lost != nil:
-		c.Path, c.Line, c.New = gained.Path, gained.Line, c.New+", reworded: "+firstDifference(lost.text, gained.text)
+		c.Path = gained.Path
+		c.Line = gained.Line
+		c.New = c.New + ", reworded: " + firstDifference(lost.text, gained.text)
 	case gained != nil:
 		c.Path, c.Line, c.New = gained.Path, gained.Line, c.New+", with more terms in "+gained.Path
 	case lost != nil:

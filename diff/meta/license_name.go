@@ -59,9 +59,11 @@ func (l license) equals(other license) bool {
 	if l.operator != other.operator && l.operator != "|" && other.operator != "|" {
 		return false
 	}
-	mine, theirs := l.parts, other.parts
+	mine := l.parts
+	theirs := other.parts
 	if l.operator != other.operator {
-		mine, theirs = l.leaves(), other.leaves()
+		mine = l.leaves()
+		theirs = other.leaves()
 	}
 	covers := func(all, some []license) bool {
 		return !slices.ContainsFunc(some, func(part license) bool { return !slices.ContainsFunc(all, part.equals) })
@@ -106,17 +108,21 @@ func parseExpression(text string) license {
 			return l
 		}
 	}
-	if text = strings.TrimSpace(text); strings.HasPrefix(text, "(") && strings.HasSuffix(text, ")") {
+	text = strings.TrimSpace(text)
+	if strings.HasPrefix(text, "(") && strings.HasSuffix(text, ")") {
 		return parseExpression(text[1 : len(text)-1])
 	}
 	return parseLicenseName(text)
 }
 
 func splitOutsideBrackets(text, separator string) (parts []string) {
-	depth, start := 0, 0
+	depth := 0
+	start := 0
 	for at := range len(text) {
-		if depth += token.BracketStep(text[at]); depth == 0 && at >= start && strings.HasPrefix(text[at:], separator) {
-			parts, start = append(parts, text[start:at]), at+len(separator)
+		depth += token.BracketStep(text[at])
+		if depth == 0 && at >= start && strings.HasPrefix(text[at:], separator) {
+			parts = append(parts, text[start:at])
+			start = at + len(separator)
 		}
 	}
 	return append(parts, text[start:])
@@ -141,7 +147,8 @@ func parseLicenseName(text string) license {
 	}
 	slices.Sort(l.names)
 	slices.Sort(l.versions)
-	l.names, l.versions = slices.Compact(l.names), slices.Compact(l.versions)
+	l.names = slices.Compact(l.names)
+	l.versions = slices.Compact(l.versions)
 	return l
 }
 

@@ -37,10 +37,14 @@ func licenseWords(text string) []string {
 func recognise(text string) string {
 	const head = 4000
 	words := strings.Join(licenseWords(text[:min(len(text), head)]), " ")
-	name, first, rest := "", len(words), ""
+	name := ""
+	first := len(words)
+	rest := ""
 	for _, known := range licensePhrases {
 		if at := strings.Index(words, known[0]); at >= 0 && at < first {
-			name, first, rest = known[1], at, words[at+len(known[0]):]
+			name = known[1]
+			first = at
+			rest = words[at+len(known[0]):]
 		}
 	}
 	if after := strings.Fields(rest[:min(len(rest), 20)]); len(after) > 2 && after[0] == "version" {
@@ -64,7 +68,8 @@ func recognise(text string) string {
 // licenseField makes a declaration of a field that holds a licence's name, or its whole text.
 func licenseField(e Entry) Entry {
 	if first, _, isText := strings.Cut(strings.TrimSpace(e.Value), "\n"); isText {
-		e.text, e.Value = e.Value, cmp.Or(recognise(e.Value), first)
+		e.text = e.Value
+		e.Value = cmp.Or(recognise(e.Value), first)
 	}
 	return e
 }
@@ -134,7 +139,8 @@ func unmatchedText(entries, others []Entry) *Entry {
 		for _, other := range others {
 			known[spell(other.text)] = true
 		}
-		if entries = slices.DeleteFunc(entries, func(e Entry) bool { return known[spell(e.text)] }); len(entries) == 0 {
+		entries = slices.DeleteFunc(entries, func(e Entry) bool { return known[spell(e.text)] })
+		if len(entries) == 0 {
 			return nil
 		}
 	}
@@ -153,7 +159,8 @@ func firstDifference(old, new string) string {
 	}
 	verb := "now has"
 	if len(after) == 0 {
-		verb, after = "has lost", before
+		verb = "has lost"
+		after = before
 	}
 	if len(after) > mostWords {
 		after = append(after[:mostWords], "…")

@@ -24,7 +24,8 @@ func readNPM(r *reading) {
 			e.Scope, e.Value, e.Source = scope, cmp.Or(strings.TrimSpace(e.Value), "*"), npmSource(e.Value)
 			e.Automatic = scope != ForDev
 			if scope == ForPeer && root.Get("peerDependenciesMeta", name, "optional").Is(true) {
-				e.Automatic, e.when = false, " (optional)"
+				e.Automatic = false
+				e.when = " (optional)"
 			}
 			r.add(e)
 		}
@@ -103,7 +104,8 @@ func readShrinkwrap(r *reading) {
 		const parent = "node_modules/"
 		if at := strings.LastIndex(folder, parent); at >= 0 {
 			e := root.entry(resolved, Dependency, folder[at+len(parent):])
-			e.Scope, e.Source = ForIndirect, e.Value
+			e.Scope = ForIndirect
+			e.Source = e.Value
 			r.add(e)
 		}
 	}

@@ -76,7 +76,8 @@ func (p project) managing(file source, d *document.Node, role string) Entry {
 	if version == p.expand("${project.version}") {
 		version = "this version"
 	}
-	e.Scope, e.Value = ForBuild, version+" ("+role+")"
+	e.Scope = ForBuild
+	e.Value = version + " (" + role + ")"
 	return e
 }
 
@@ -84,7 +85,8 @@ func (p project) dependencies(r *reading) {
 	managed := map[string]*document.Node{}
 	for _, file := range slices.Backward(p.files) {
 		for _, d := range file.Get("dependencyManagement", "dependencies").Children {
-			if managed[p.key(d)] = d; p.value(d, "scope") == "import" {
+			managed[p.key(d)] = d
+			if p.value(d, "scope") == "import" {
 				r.add(p.managing(file, d, "BOM"))
 			}
 		}
@@ -120,7 +122,8 @@ func (p project) dependency(file source, d, managed *document.Node) Entry {
 	if e.Scope == ForRuntime && p.value(d, "optional") == "true" {
 		e.Scope = ForOptional
 	}
-	e.Source, e.Automatic = value("systemPath"), e.Scope == ForRuntime
+	e.Source = value("systemPath")
+	e.Automatic = e.Scope == ForRuntime
 	version := cmp.Or(strings.TrimSpace(value("version")+" "+e.Source), "managed")
 	e.Value = strings.TrimSpace(version + " " + value("classifier"))
 	return e

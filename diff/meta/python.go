@@ -43,7 +43,8 @@ func readPython(r *reading) {
 
 // supplement runs a reader, and keeps only the declarations that are not yet known.
 func (r *reading) supplement(read func(*reading)) {
-	known, count := map[key]bool{}, len(r.entries)
+	known := map[key]bool{}
+	count := len(r.entries)
 	for _, e := range r.entries {
 		known[e.key()] = true
 	}

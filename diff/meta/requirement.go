@@ -43,22 +43,28 @@ func (r *reading) addRequirementIf(m marker, e Entry, scope Scope) {
 	}
 	text := strings.TrimSpace(e.Value)
 	end := strings.IndexAny(text+" ", " \t\n[(<>=!~@")
-	e.Kind, e.Scope, e.Name = Dependency, scope, ecosystem.PyPI.Normalize(text[:end])
+	e.Kind = Dependency
+	e.Scope = scope
+	e.Name = ecosystem.PyPI.Normalize(text[:end])
 	if e.Name == "" {
 		if text != "" { // no installer takes it, but its arrival is a change all the same
-			e.Name, e.Value = abridged(text), "a requirement without a name"
+			e.Name = abridged(text)
+			e.Value = "a requirement without a name"
 			r.add(e)
 		}
 		return
 	}
-	versions, extras := strings.TrimSpace(text[end:]), ""
+	versions := strings.TrimSpace(text[end:])
+	extras := ""
 	if closing := strings.IndexByte(versions, ']'); strings.HasPrefix(versions, "[") && closing > 0 {
-		extras, versions = "["+sortedSpecifiers(versions[1:closing])+"] ", strings.TrimSpace(versions[closing+1:])
+		extras = "[" + sortedSpecifiers(versions[1:closing]) + "] "
+		versions = strings.TrimSpace(versions[closing+1:])
 	}
 	if address, direct := strings.CutPrefix(versions, "@"); direct {
 		e.Source = strings.TrimSpace(address)
 	}
-	e.Value, e.Automatic = extras+cmp.Or(e.Source, sortedSpecifiers(versions), "*"), scope != ForOptional
+	e.Value = extras + cmp.Or(e.Source, sortedSpecifiers(versions), "*")
+	e.Automatic = scope != ForOptional
 	if m.text != "" {
 		e.Value += "; " + m.text
 	}

@@ -10,7 +10,8 @@ import (
 
 func readPyproject(r *reading) {
 	root := r.parse("pyproject.toml", document.TOML)
-	project, system := root.Get("project"), root.Get("build-system")
+	project := root.Get("project")
+	system := root.Get("build-system")
 	for _, requirement := range project.Get("dependencies").Items() {
 		r.addRequirement(root.entry(requirement, Dependency, ""), ForRuntime)
 	}
@@ -44,7 +45,8 @@ func readPyproject(r *reading) {
 // sections calls visit for each line of a file that has "[section]" headings.
 func (r *reading) sections(path string, visit func(section string, line Entry)) {
 	text, _ := r.text(path)
-	section, number := "", 0
+	section := ""
+	number := 0
 	for whole := range strings.Lines(text) {
 		number++
 		for line := range strings.SplitSeq(strings.TrimRight(whole, "\r\n"), "\r") { // as Python and Java do
@@ -60,15 +62,20 @@ func (r *reading) sections(path string, visit func(section string, line Entry)) 
 }
 
 func readEntryPoints(r *reading, path string) {
-	heading, group := "", ""
+	heading := ""
+	group := ""
 	r.sections(path, func(section string, e Entry) {
 		if section != heading {
-			heading, group = section, abridged(section)
+			heading = section
+			group = abridged(section)
 		}
 		name, target, _ := strings.Cut(e.Value, "=")
-		e.Kind, e.Name, e.Value = Command, strings.TrimSpace(name), target
+		e.Kind = Command
+		e.Name = strings.TrimSpace(name)
+		e.Value = target
 		if group != "console_scripts" && group != "gui_scripts" {
-			e.Kind, e.Name = EntryPoint, group+" "+e.Name
+			e.Kind = EntryPoint
+			e.Name = group + " " + e.Name
 		}
 		r.add(e)
 	})
@@ -76,7 +83,8 @@ func readEntryPoints(r *reading, path string) {
 
 // readRequiresFile reads setuptools' requires.txt, whose headings are "[extra:marker]".
 func readRequiresFile(r *reading, path string) {
-	heading, condition := "", marker{}
+	heading := ""
+	condition := marker{}
 	r.sections(path, func(section string, e Entry) {
 		if section != heading {
 			var conditions []string
@@ -87,9 +95,11 @@ func readRequiresFile(r *reading, path string) {
 			if extra != "" {
 				conditions = append(conditions, `extra == "`+extra+`"`)
 			}
-			heading, condition = section, parseMarker(strings.Join(conditions, " and "))
+			heading = section
+			condition = parseMarker(strings.Join(conditions, " and "))
 		}
-		if e.Value = withoutComment(e.Value); strings.Contains(e.Value, ";") && section == "" {
+		e.Value = withoutComment(e.Value)
+		if strings.Contains(e.Value, ";") && section == "" {
 			r.addRequirement(e, ForRuntime)
 		} else {
 			r.addRequirementIf(condition, e, ForRuntime)
@@ -108,9 +118,11 @@ func readSetupFiles(r *reading) {
 	option := ""
 	r.sections("setup.cfg", func(section string, e Entry) {
 		if at := strings.IndexAny(e.Value, "=:"); at >= 0 && e.Value[0] != ' ' && e.Value[0] != '\t' {
-			option, e.Value = strings.ReplaceAll(strings.TrimSpace(e.Value[:at]), "-", "_"), e.Value[at+1:]
+			option = strings.ReplaceAll(strings.TrimSpace(e.Value[:at]), "-", "_")
+			e.Value = e.Value[at+1:]
 		}
-		if e.Value = withoutComment(e.Value); section == "options" && option == "install_requires" &&
+		e.Value = withoutComment(e.Value)
+		if section == "options" && option == "install_requires" &&
 			!strings.HasPrefix(strings.TrimSpace(e.Value), "file:") {
 			r.addRequirement(e, ForRuntime)
 		}
@@ -122,7 +134,8 @@ func readSetupFiles(r *reading) {
 	if !found || !strings.HasPrefix(list, "[") {
 		return
 	}
-	c, index := token.NewCursor(text, func() []token.Span { return token.Python.Lex(text) }), lines.Split(text)
+	c := token.NewCursor(text, func() []token.Span { return token.Python.Lex(text) })
+	index := lines.Split(text)
 	for at := c.PieceAt(len(text) - len(list)); at.Is("[", ",") && c.Next(at).IsQuoted(); at = c.Next(at) {
 		at = c.Next(at)
 		e := Entry{Value: withoutComment(at.Text), Path: "setup.py", Line: index.LineAt(at.Start) + 1}

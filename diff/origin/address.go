@@ -85,12 +85,14 @@ func splitHost(text string) (host, rest string) {
 	host, rest, _ = strings.Cut(rest, "/")
 	host = host[strings.LastIndex(host, "@")+1:]
 	if name, first, _ := strings.Cut(host, ":"); strings.Trim(first, "0123456789") != "" { // no port
-		host, rest = name, first+"/"+rest
+		host = name
+		rest = first + "/" + rest
 		if at := slices.IndexFunc(forges, func(f forge) bool { return f.shorthand == name }); at >= 0 {
 			host = forges[at].host
 		}
 	} else if !hasScheme && !strings.Contains(host, ".") && host != "" {
-		host, rest = forges[0].host, text
+		host = forges[0].host
+		rest = text
 	}
 	return host, rest
 }

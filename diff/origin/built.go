@@ -73,14 +73,17 @@ func (b *buildEvidence) covers(file *tree.File) bool {
 }
 
 func (b *buildEvidence) read() {
-	b.sources, b.earlier, b.stems = map[string]bool{}, map[string]bool{}, map[string]bool{}
+	b.sources = map[string]bool{}
+	b.earlier = map[string]bool{}
+	b.stems = map[string]bool{}
 	var ids []string
 	budget := int64(readBudget)
 	for _, name := range slices.Sorted(maps.Keys(b.layout.Blobs)) {
 		blob := b.layout.Blobs[name]
 		inside := strings.TrimPrefix(name, b.Directory+"/")
 		if isUnder(name, b.Directory) && isScript(name) && role.Of(inside) == role.Code && blob.Size <= budget {
-			ids, budget = append(ids, blob.ID), budget-blob.Size
+			ids = append(ids, blob.ID)
+			budget = budget - blob.Size
 			b.stems[stem(name)] = true
 		}
 	}

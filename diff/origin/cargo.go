@@ -22,7 +22,9 @@ func judgeCrate(m *matcher, file *candidate) verdict {
 		return verdict{}
 	}
 	original, _ := document.TOML(file.originalText())
-	now, was, before := crateSettings(manifest), crateSettings(original), crateSettings(parsed(m.pair.Old, file.Path, document.TOML))
+	now := crateSettings(manifest)
+	was := crateSettings(original)
+	before := crateSettings(parsed(m.pair.Old, file.Path, document.TOML))
 	v := verdict{written: file.original != nil, manifest: true}
 	byLine := func(a, b string) int { return cmp.Or(now[a].line-now[b].line, strings.Compare(a, b)) }
 	for _, name := range slices.SortedFunc(maps.Keys(now), byLine) {
@@ -30,7 +32,8 @@ func judgeCrate(m *matcher, file *candidate) verdict {
 		if setting.value == was[name].value || was[name].value == inherited {
 			continue
 		}
-		if v.written = false; setting.value != before[name].value {
+		v.written = false
+		if setting.value != before[name].value {
 			place := diff.Place{Path: file.Path, Line: setting.line}
 			v.settings = append(v.settings, Stray{Place: place, Setting: name, Runs: setting.runs})
 		}
@@ -68,7 +71,8 @@ func crateSettings(manifest *document.Node) map[string]crateSetting {
 	}
 	for prefix, scope := range scopes {
 		for key, table := range scope.Fields() {
-			if key = strings.ReplaceAll(key, "_", "-"); key != "dependencies" && key != "build-dependencies" {
+			key = strings.ReplaceAll(key, "_", "-")
+			if key != "dependencies" && key != "build-dependencies" {
 				continue
 			}
 			for name, wanted := range table.Fields() {

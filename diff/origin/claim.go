@@ -43,7 +43,8 @@ func ClaimOf(t *tree.Tree, declared []meta.Entry) (claim Claim) {
 			claim.Address = address
 		}
 		if claim.Commit == "" && isCommitID(source.Commit) {
-			claim.Commit, claim.Attested = strings.ToLower(source.Commit), source.Attested
+			claim.Commit = strings.ToLower(source.Commit)
+			claim.Attested = source.Attested
 		}
 		if tag := strings.TrimPrefix(source.Ref, "refs/tags/"); tag != "HEAD" && !strings.HasPrefix(tag, "refs/") &&
 			isPlain(tag, "._-+@/=") && !strings.Contains(tag, "..") {

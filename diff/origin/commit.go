@@ -44,7 +44,8 @@ func (r *Result) findCommit(repository Repository, release tree.Release, claim C
 		case tag != "" && ref == "":
 			r.Notes = append(r.Notes, fmt.Sprintf("The tag “%s” is at another commit, %.12s.", tag, tags[tag]))
 		}
-		r.Commit, r.FoundBy = commit.ID, try.by
+		r.Commit = commit.ID
+		r.FoundBy = try.by
 		return commit, nil
 	}
 	lacks := "no tag for version “" + release.Version + "”"
@@ -66,7 +67,8 @@ func versionTag(tags map[string]string, release tree.Release, claim Claim) strin
 		wanted[i] = tagName(wanted[i])
 	}
 
-	best, bestRank := "", len(wanted)
+	best := ""
+	bestRank := len(wanted)
 	for tag := range tags {
 		for at := range len(tag) {
 			if !isDigit(tag[at]) || at > 0 && (isDigit(tag[at-1]) || tag[at-1] == '.') {
@@ -79,7 +81,8 @@ func versionTag(tags map[string]string, release tree.Release, claim Claim) strin
 			// Of "v1.2" and "v1.2.0", the one that is spelled as the release is.
 			exact := func(tag string) bool { return strings.HasSuffix(tag, release.Version) }
 			if rank < bestRank || exact(tag) && !exact(best) || exact(tag) == exact(best) && tag < best {
-				best, bestRank = tag, rank
+				best = tag
+				bestRank = rank
 			}
 		}
 	}

@@ -62,7 +62,8 @@ func (l *layout) findRoots(directory string, files []*candidate, gathers bool) {
 		}
 	}
 	for len(l.roots) < mostRoots {
-		votes, first := map[string]int{}, len(l.roots) == 0
+		votes := map[string]int{}
+		first := len(l.roots) == 0
 		for _, file := range files {
 			names := namesakes[path.Base(file.source)]
 			if _, placed := l.find(file); placed || len(names) > mostNamesakes {
@@ -115,7 +116,8 @@ func (l *layout) directory(manifests []string) string {
 func (l *layout) find(file *candidate) (blob tree.Blob, found bool) {
 	for _, root := range l.roots {
 		if next, there := l.follow(path.Join(root, file.source), file.Mode != tree.Symlink); there && (!found || next.ID == file.id) {
-			blob, found = next, true
+			blob = next
+			found = true
 		}
 	}
 	return blob, found

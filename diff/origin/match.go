@@ -43,10 +43,12 @@ func (m *matcher) run(directory string) error {
 		return err
 	}
 	if !m.layout.hasFolder(directory) {
-		m.Notes, directory = append(m.Notes, "The commit has no folder “"+directory+"”, which the package names."), ""
+		m.Notes = append(m.Notes, "The commit has no folder “"+directory+"”, which the package names.")
+		directory = ""
 	}
 	m.layout.findRoots(directory, files, m.packager.gathers)
-	m.Directory, m.Files = m.layout.directory(m.packager.manifests), len(files)
+	m.Directory = m.layout.directory(m.packager.manifests)
+	m.Files = len(files)
 
 	rest, err := m.setApart(files)
 	if err != nil {
@@ -94,7 +96,8 @@ func (m *matcher) candidates() ([]*candidate, error) {
 		if m.packager.sourceOf != nil {
 			c.source = m.packager.sourceOf(file.Path)
 		}
-		if files, byPath[file.Path] = append(files, c), c; file.Whole() {
+		files, byPath[file.Path] = append(files, c), c
+		if file.Whole() {
 			_ = identify(file, strings.NewReader(file.Data))
 		} else {
 			again = append(again, file)
@@ -123,7 +126,8 @@ func (m *matcher) setApart(files []*candidate) ([]*candidate, error) {
 		}
 		rest = append(rest, file)
 		if file.blob.ID != "" && file.blob.Size <= budget {
-			wanted, budget = append(wanted, file.blob.ID), budget-file.blob.Size
+			wanted = append(wanted, file.blob.ID)
+			budget = budget - file.blob.Size
 		}
 	}
 	contents, err := m.layout.Read(wanted)
@@ -161,7 +165,8 @@ func (m *matcher) explain(rest []*candidate) error {
 			verdict = m.packager.judge(m, file)
 		}
 		if verdict.written || verdict.settings == nil && isStamped(file, m.pair.New.Release) {
-			m.Explained[file.Path], m.Tool = Written, cmp.Or(m.packager.tool, "the packaging tool")
+			m.Explained[file.Path] = Written
+			m.Tool = cmp.Or(m.packager.tool, "the packaging tool")
 			m.Written++
 			continue
 		}

@@ -127,7 +127,8 @@ func (r *Result) check(c *diff.Comparison, claim Claim, request Request, labels 
 		return err
 	}
 	m := &matcher{Result: r, pair: c, labels: labels, packager: packagers[c.New.Package.Ecosystem]}
-	if m.layout, err = newLayout(commit); err != nil {
+	m.layout, err = newLayout(commit)
+	if err != nil {
 		return err
 	}
 	if request.Directory != "" && !m.layout.hasFolder(claim.Directory) {

@@ -35,16 +35,20 @@ func (m memory) Commit(id string) (*tree.Commit, error) {
 	if id != theCommit && !slices.Contains(slices.Collect(maps.Values(m.tags)), id) {
 		return nil, fs.ErrNotExist
 	}
-	commit, contents := &tree.Commit{ID: id, Blobs: map[string]tree.Blob{}}, map[string]string{}
+	commit := &tree.Commit{ID: id, Blobs: map[string]tree.Blob{}}
+	contents := map[string]string{}
 	for name, content := range m.files {
 		blob := tree.Blob{Mode: tree.Regular}
 		if target, isLink := strings.CutPrefix(content, "-> "); isLink {
-			blob.Mode, content = tree.Symlink, strings.TrimSpace(target)
+			blob.Mode = tree.Symlink
+			content = strings.TrimSpace(target)
 		} else if content == "submodule\n" {
 			blob.Mode = tree.Submodule
 		}
-		blob.ID, blob.Size = fmt.Sprintf("%x", sha1.Sum(fmt.Appendf(nil, "blob %d\x00%s", len(content), content))), int64(len(content))
-		commit.Blobs[name], contents[blob.ID] = blob, content
+		blob.ID = fmt.Sprintf("%x", sha1.Sum(fmt.Appendf(nil, "blob %d\x00%s", len(content), content)))
+		blob.Size = int64(len(content))
+		commit.Blobs[name] = blob
+		contents[blob.ID] = content
 	}
 	commit.Read = func(ids []string) (map[string]string, error) {
 		read := map[string]string{}
@@ -206,7 +210,8 @@ func TestOnlyAKnownForgeIsAskedOnAPackagesWord(t *testing.T) {
 		asked := ""
 		r := check("npm:demo", nil, map[string]string{"package.json": fmt.Sprintf(`{"repository": %q}`, named)}, Request{
 			Open: func(address string, stranger bool) Repository {
-				if asked = address; !stranger {
+				asked = address
+				if !stranger {
 					t.Errorf("%s is trusted", named)
 				}
 				return memory{}

@@ -77,7 +77,8 @@ func isRewrittenSetupConfig(file *candidate) bool {
 		var kept []string
 		own := false
 		for line := range strings.Lines(f.Text) {
-			if line = strings.Join(strings.Fields(line), ""); strings.HasPrefix(line, "[") {
+			line = strings.Join(strings.Fields(line), "")
+			if strings.HasPrefix(line, "[") {
 				own = line == "[egg_info]"
 			}
 			if !own && !strings.HasPrefix(line, "#") && !strings.HasPrefix(line, ";") {

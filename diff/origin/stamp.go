@@ -22,7 +22,8 @@ func isStamped(file *candidate, release tree.Release) bool {
 		return false
 	}
 	for i := range now.Lines.Len() {
-		line, template := withoutCRs(now.Lines.Line(i)), withoutCRs(was.Lines.Line(i))
+		line := withoutCRs(now.Lines.Line(i))
+		template := withoutCRs(was.Lines.Line(i))
 		if line == template {
 			continue
 		}

@@ -50,7 +50,8 @@ func (s sides) describe(part string) string {
 	c := diff.Compare(s.old, s.new)
 	c.Follow(meta.Compare(c).Layout)
 	found := outline.Read(c).Outline()
-	if found.FindUses(s.own); part == "declarations" {
+	found.FindUses(s.own)
+	if part == "declarations" {
 		for i, declarations := range found.Declarations {
 			for _, d := range declarations {
 				fmt.Fprintf(&out, "%s %s %s:%d\n", d.Change, d.Name, c.Changes[i].Path(), d.Line)
@@ -151,7 +152,8 @@ func FuzzFind(f *testing.F) {
 		found.Groups()
 		for _, e := range found.Entries {
 			at, isChanged := c.Index(e.Path)
-			if e.Marked(); e.Line > 0 && (!isChanged || e.Line > c.Changes[at].Source(e.On()).Lines.Len()) {
+			e.Marked()
+			if e.Line > 0 && (!isChanged || e.Line > c.Changes[at].Source(e.On()).Lines.Len()) {
 				t.Errorf("%s points at no line: %+v", e.Name, e.Place)
 			}
 		}

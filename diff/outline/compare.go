@@ -64,11 +64,14 @@ func compareReleases(releases [2]*release) Interface {
 		old, new = w.releases[diff.Old], w.releases[diff.New]
 	}
 	old.language, new.language = w.language, w.language
-	w.entered, w.alike, w.listed = map[[2]*decl]bool{}, map[[2]*decl]bool{}, map[listing]bool{}
+	w.entered = map[[2]*decl]bool{}
+	w.alike = map[[2]*decl]bool{}
+	w.listed = map[listing]bool{}
 	w.start(w.language.entries(old, new), w.language.entries(new, old))
 	for len(w.queue)+len(w.borrowed) > 0 && w.hasSteps() {
 		if len(w.queue) == 0 {
-			w.queue, w.borrowed = w.borrowed, nil
+			w.queue = w.borrowed
+			w.borrowed = nil
 		}
 		next := w.queue[0]
 		w.queue = w.queue[1:]
@@ -80,7 +83,8 @@ func compareReleases(releases [2]*release) Interface {
 	_, come := differingGaps(old.macros, new.macros)
 	w.notes.addGaps(come)
 	found := Interface{Entries: w.entries, Notes: w.notes.sentences(slices.Concat(old.notes, new.notes))}
-	found.language, found.imports = w.language, w.imports
+	found.language = w.language
+	found.imports = w.imports
 	found.sort()
 	return found
 }
@@ -96,7 +100,8 @@ func languageOf(releases ...*release) (chosen *language) {
 		}
 		for _, f := range r.Files {
 			if l := newFile(&tree.File{Path: strings.Replace(f.Path, ".class", ".java", 1)}).language; l != nil {
-				if count[l]++; count[l] > count[chosen] {
+				count[l]++
+				if count[l] > count[chosen] {
 					chosen = l
 				}
 			}
@@ -193,7 +198,8 @@ func (w *walk) openImports(scopes [2]*scope, names []string) {
 		for _, name := range names {
 			for _, d := range scope.names[name].decls {
 				if d.target != nil && d.target.module != "" && (d.target.module != last.target.module || d.file != last.file) {
-					modules, last = append(modules, w.module(w.releases[side], d, d.target.module)), d
+					modules = append(modules, w.module(w.releases[side], d, d.target.module))
+					last = d
 				}
 			}
 		}
@@ -218,8 +224,10 @@ func (b binding) isOfValue() bool {
 func (w *walk) compareMember(owner stop, scopes [2]*scope, name string) {
 	old, new := scopes[diff.Old].names[name], scopes[diff.New].names[name]
 	s := stop{route: &route{name: owner.name, word: owner.word, parent: owner.route, imported: owner.imported}}
-	if s.inModule = owner.inModule; name != "" {
-		s.name, s.word = owner.name+w.separator+name, name
+	s.inModule = owner.inModule
+	if name != "" {
+		s.word = name
+		s.name = owner.name + w.separator + name
 		s.inModule = slices.ContainsFunc(owner.decls[diff.Old], func(d *decl) bool {
 			return d.kind == module && (d.target == nil || owner.parent == nil && !old.isOfValue() && !new.isOfValue())
 		})
@@ -383,9 +391,11 @@ func (w *walk) formBreaks(gone, come, present []*decl) (reasons []Reason) {
 
 // list completes an entry and adds it, unless a shorter route has led to the same change.
 func (w *walk) list(s stop, e Entry, old, new []*decl) {
-	side, decls := diff.New, new
+	side := diff.New
+	decls := new
 	if len(new) == 0 {
-		side, decls = diff.Old, old
+		side = diff.Old
+		decls = old
 	}
 	if len(decls) == 0 {
 		return
@@ -398,7 +408,10 @@ func (w *walk) list(s stop, e Entry, old, new []*decl) {
 		return
 	}
 	w.listed[key] = true
-	e.Name, e.Kind, e.route, e.Breaking = s.name, string(decls[0].kind), s.route, len(e.Reasons) > 0
+	e.Name = s.name
+	e.Kind = string(decls[0].kind)
+	e.route = s.route
+	e.Breaking = len(e.Reasons) > 0
 	if owner := decls[0].parent; decls[0].kind == function && !s.inModule && owner != nil {
 		e.Kind = "method"
 	}

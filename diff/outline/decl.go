@@ -104,7 +104,8 @@ const (
 // open returns the declaration with its members read.
 func (d *decl) open() *decl {
 	if load := d.load; load != nil {
-		if d.load = nil; d.depth > deepest {
+		d.load = nil
+		if d.depth > deepest {
 			d.gaps = []gap{d.file.damage()}
 		} else {
 			load()
@@ -118,7 +119,8 @@ func (d *decl) open() *decl {
 func (d *decl) declare(k kind, a access, statement run, name token.Piece) *decl {
 	member := &decl{name: name.Text, kind: k, access: a, parent: d, file: d.file, at: name.Start, head: name.Start}
 	member.start, member.end = statement.start(), statement.end()
-	member.headEnd, member.depth = member.end, d.depth+1
+	member.headEnd = member.end
+	member.depth = d.depth + 1
 	d.members = append(d.members, member)
 	return member
 }
@@ -185,7 +187,8 @@ func (d *decl) show() string {
 		case last.Exists() && last.End < p.Start && !last.Is("(", "[", "<") && !p.Is(")", "]", ","):
 			line = append(line, ' ')
 		}
-		line, last = append(line, strings.Join(strings.Fields(d.file.Text[p.Start:p.End]), " ")...), p
+		line = append(line, strings.Join(strings.Fields(d.file.Text[p.Start:p.End]), " ")...)
+		last = p
 	}
 	return string(line)
 }

@@ -39,7 +39,8 @@ func newFile(stored *tree.File) *file {
 	f := &file{File: stored, lexer: role.Language(stored.Path, "")}
 	if text, isMarked := strings.CutPrefix(stored.Text, "\ufeff"); isMarked { // which would be part of the first word
 		blanked := *stored
-		f.File, blanked.Text = &blanked, "\r\r\r"+text
+		f.File = &blanked
+		blanked.Text = "\r\r\r" + text
 	}
 	f.module = &decl{kind: module, access: public, file: f}
 	for _, l := range languages {
@@ -82,10 +83,12 @@ func (f *file) next(offset, end int) token.Piece {
 	if p.Start >= end {
 		return token.Piece{Start: end, End: end}
 	} else if p.Start < offset && !p.IsQuoted() { // the rest of a mark such as "==="
-		p.Start, p.Text = offset, f.Text[offset:p.End]
+		p.Start = offset
+		p.Text = f.Text[offset:p.End]
 	} else if p.Is("r") && f.lexer == token.Rust && strings.HasPrefix(f.Text[p.End:], "#") { // r#gen is gen
 		size := token.WordSize(f.Text[p.End+1:])
-		p.Text, p.End = f.Text[p.End+1:][:size], p.End+1+size
+		p.Text = f.Text[p.End+1:][:size]
+		p.End = p.End + 1 + size
 	}
 	switch p.Nesting() {
 	case 1:
@@ -100,8 +103,10 @@ func (f *file) next(offset, end int) token.Piece {
 // scan passes over code from start, far quicker than by pieces. Without stops, it returns the end of the
 // group that opens at start. With it, it returns the first line's start outside brackets that stops accepts.
 func (f *file) scan(start int, stops func(line int) bool) int {
-	text, depth := f.Text, 0
-	at, spans := start, f.spans[f.spanFrom(start):]
+	text := f.Text
+	depth := 0
+	at := start
+	spans := f.spans[f.spanFrom(start):]
 	for {
 		plainEnd := len(text)
 		if len(spans) > 0 {
@@ -117,7 +122,8 @@ func (f *file) scan(start int, stops func(line int) bool) int {
 			f.broken = f.broken || depth != 0
 			return len(text)
 		}
-		at, spans = int(spans[0].End), spans[1:]
+		at = int(spans[0].End)
+		spans = spans[1:]
 	}
 }
 
@@ -126,7 +132,8 @@ func (f *file) spanFrom(offset int) int {
 	const near = 64
 	from, to := 0, len(f.spans)
 	if f.span > 0 && int(f.spans[f.span-1].End) <= offset {
-		if from = f.span; from+near < to && int(f.spans[from+near].End) > offset {
+		from = f.span
+		if from+near < to && int(f.spans[from+near].End) > offset {
 			to = from + near
 		}
 	}
@@ -159,7 +166,8 @@ func (f *file) inside(group token.Piece) (pieces run) {
 
 // nested runs a reader that calls itself, unless it is too deep already.
 func (f *file) nested(read func()) {
-	if f.depth++; f.depth > deepest {
+	f.depth++
+	if f.depth > deepest {
 		f.broken = true
 	} else {
 		read()
@@ -197,7 +205,9 @@ func (f *file) angled(pieces run) run {
 			open = append(open, len(joined))
 		case p.Is(">") && len(open) > 0 && f.Text[p.Start-1] != '-':
 			at := open[len(open)-1]
-			p.Start, open, joined = joined[at].Start, open[:len(open)-1], joined[:at]
+			p.Start = joined[at].Start
+			open = open[:len(open)-1]
+			joined = joined[:at]
 			p.Text = f.Text[p.Start:p.End]
 		case p.Is(";"):
 			open = open[:0]

@@ -92,7 +92,8 @@ func (l *language) breaks(old, new form, isVague func(word string) bool) []Reaso
 
 // mayBeAlike reports whether a word that only one of two types has is vague, and so could make up the difference.
 func mayBeAlike(a, b string, isVague func(string) bool) bool {
-	wordsA, wordsB := strings.Fields(a), strings.Fields(b)
+	wordsA := strings.Fields(a)
+	wordsB := strings.Fields(b)
 	if len(wordsA)*len(wordsB) > 1<<16 {
 		return true
 	}
@@ -142,7 +143,8 @@ func namedBreaks(old, new []param) (reasons []Reason) {
 		}
 		if p.passed >= restByPosition || at < 0 {
 			taken := i < len(new) && new[i].passed <= eitherWay
-			byPlace, byWord := takes(new, restByPosition) && !taken, takes(new, restByName)
+			byPlace := takes(new, restByPosition) && !taken
+			byWord := takes(new, restByName)
 			kept := [...]bool{byPlace, byPlace && byWord, byWord, takes(new, restByPosition), byWord}[p.passed]
 			if !kept {
 				reasons = append(reasons, Reason{ParameterRemoved, p.name})
@@ -150,7 +152,8 @@ func namedBreaks(old, new []param) (reasons []Reason) {
 			continue
 		}
 		q := new[at]
-		if matched[at] = true; p.optional && !q.optional {
+		matched[at] = true
+		if p.optional && !q.optional {
 			reasons = append(reasons, Reason{ParameterRequired, p.name})
 		} else if p.passed != byName && at != i || q.passed != eitherWay && q.passed != p.passed {
 			moved = append(moved, Reason{ParameterMoved, p.name})

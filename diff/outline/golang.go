@@ -70,8 +70,11 @@ func goPackage(r *release, folder string) *decl {
 		if m.name == "main" || strings.Contains(f.Text[:m.at], "go:build ignore") {
 			continue
 		}
-		p.name, p.members, p.gaps = cmp.Or(p.name, m.name), append(p.members, m.members...), append(p.gaps, m.gaps...)
-		if p.file = cmp.Or(p.file, m.file); m.file.broken {
+		p.name = cmp.Or(p.name, m.name)
+		p.members = append(p.members, m.members...)
+		p.gaps = append(p.gaps, m.gaps...)
+		p.file = cmp.Or(p.file, m.file)
+		if m.file.broken {
 			p.gaps = append(p.gaps, m.file.damage())
 		}
 	}
@@ -119,7 +122,8 @@ func readGo(m *decl) {
 			}
 			switch {
 			case s.starts("package"):
-				m.name, m.at = spec.at(0).Text, s.start()
+				m.name = spec.at(0).Text
+				m.at = s.start()
 			case s.starts("import") && len(spec) > 0:
 				readGoImport(m, spec)
 			case s.starts("func"):
@@ -143,7 +147,8 @@ func goAccess(name token.Piece) access { return publicIf(gotoken.IsExported(name
 // goNames reads "a, b T".
 func goNames(r run) (names, typ run) {
 	for r.at(0).IsWord() {
-		if names, r = append(names, r[0]), r[1:]; !r.starts(",") {
+		names, r = append(names, r[0]), r[1:]
+		if !r.starts(",") {
 			break
 		}
 		r = r[1:]
@@ -168,11 +173,13 @@ func readGoFunction(m *decl, s run) {
 	head := s.from(1)
 	if opens(head.at(0), '(') {
 		receiver := m.file.inside(head[0])
-		owner, head = []string{receiver[:receiver.group('[')].last().Text}, head[1:]
+		owner = []string{receiver[:receiver.group('[')].last().Text}
+		head = head[1:]
 	}
 	if head.at(0).IsWord() {
 		d := m.declare(function, goAccess(head[0]), s, head[0])
-		if d.owner = owner; opens(s.last(), '{') && !s.at(len(s)-2).Is("struct", "interface") {
+		d.owner = owner
+		if opens(s.last(), '{') && !s.at(len(s)-2).Is("struct", "interface") {
 			d.headEnd = s[len(s)-2].End
 		}
 	}
@@ -191,7 +198,8 @@ func goRef(f *file, r run) (named ref, isName bool) {
 }
 
 func readGoType(d *decl, rest run) {
-	f, body := d.file, rest.last()
+	f := d.file
+	body := rest.last()
 	isInterface := rest.at(len(rest) - 2).Is("interface")
 	if named, isName := goRef(f, rest.from(1)); rest.starts("=") && isName {
 		d.target = &named
@@ -202,7 +210,8 @@ func readGoType(d *decl, rest run) {
 		}
 		return
 	}
-	d.kind, d.headEnd = class, rest[len(rest)-2].End
+	d.kind = class
+	d.headEnd = rest[len(rest)-2].End
 	for _, s := range goStatements(f, f.inside(body)) {
 		if s.last().IsQuoted() { // a tag
 			s = s[:len(s)-1]
@@ -234,14 +243,16 @@ func goForm(d *decl, head run) (read form) {
 		read.generics = f.typeParameters(f.next(d.parent.at+len(d.parent.name), d.parent.end))
 	}
 	if opens(head.at(1), '[') && (d.kind == function || d.kind == alias && len(f.inside(head[1])) > 1) {
-		read.generics, head = f.typeParameters(head[1]), head[1:]
+		read.generics = f.typeParameters(head[1])
+		head = head[1:]
 	}
 	if d.kind != function {
 		_, typ := goNames(append(run{{Text: "_"}}, head.from(1)...))
 		read.result = goType(f, typ.skip("="))
 		return read
 	}
-	read.params, read.result = goParameters(f, head.at(1)), "("+goResults(f, head.from(2))+" )"
+	read.params = goParameters(f, head.at(1))
+	read.result = "(" + goResults(f, head.from(2)) + " )"
 	return read
 }
 
@@ -256,12 +267,15 @@ func goParameters(f *file, list token.Piece) []param {
 	for i, item := range slices.Backward(items) {
 		p := &params[i]
 		if isNamed {
-			p.name, item = item[0].Text, item[1:]
+			p.name = item[0].Text
+			item = item[1:]
 		}
-		if p.typ = goType(f, item.skip(".")); len(item) == 0 && i+1 < len(items) {
+		p.typ = goType(f, item.skip("."))
+		if len(item) == 0 && i+1 < len(items) {
 			p.typ = params[i+1].typ
 		} else if item.starts(".") {
-			p.passed, p.optional = restByPosition, true
+			p.passed = restByPosition
+			p.optional = true
 		}
 		if !isNamed {
 			p.name = f.text(item)

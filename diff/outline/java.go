@@ -22,7 +22,8 @@ func java() *language {
 func modified(s run) (modifiers, rest run) {
 	for rest = s.undecorated(); rest.at(0).Is("public", "protected", "private", "static", "final", "abstract", "default",
 		"native", "synchronized", "transient", "volatile", "strictfp", "sealed", "non", "-"); {
-		modifiers, rest = append(modifiers, rest[0]), rest[1:].undecorated()
+		modifiers = append(modifiers, rest[0])
+		rest = rest[1:].undecorated()
 	}
 	return modifiers, rest
 }
@@ -30,7 +31,8 @@ func modified(s run) (modifiers, rest run) {
 // readJava reads a file, or the body of a class, an interface, an enum or a record, as keyword says.
 func readJava(parent *decl, pieces run, keyword string) {
 	f := parent.file
-	if pieces = f.angled(pieces); keyword == "enum" {
+	pieces = f.angled(pieces)
+	if keyword == "enum" {
 		var constants run
 		constants, pieces = pieces.cut(";")
 		for _, whole := range constants.split(",") {
@@ -55,10 +57,12 @@ func readJava(parent *decl, pieces run, keyword string) {
 			readJavaType(parent.declare(class, a, whole, s.skip("@")[1]), modifiers, s.skip("@"))
 		case list < len(declared) && list > 0:
 			d := parent.declare(function, a, whole, s[list-1])
-			d.head, d.headEnd = s.start(), s[list].End
+			d.head = s.start()
+			d.headEnd = s[list].End
 			d.required = !opens(s.last(), '{') && !modifiers.has("native") && !s.has("default")
 			if list == 1 || isAngled(s[0]) && list == 2 {
-				d.kind, d.name = constructor, ""
+				d.kind = constructor
+				d.name = ""
 			}
 			d.access = javaAccess(d.access, d.name)
 		case len(declared) > 1:
@@ -83,7 +87,8 @@ func readJavaFields(parent *decl, whole, s run, a access, isConstant bool) {
 		}
 		if declared.last().IsWord() {
 			d := parent.declare(field, a, whole, declared.last())
-			if d.head, d.headEnd = item.start(), declared.end(); isConstant {
+			d.head, d.headEnd = item.start(), declared.end()
+			if isConstant {
 				d.kind = constant
 			}
 		}
@@ -91,8 +96,12 @@ func readJavaFields(parent *decl, whole, s run, a access, isConstant bool) {
 }
 
 func readJavaType(c *decl, modifiers, s run) {
-	f, keyword, header := c.file, s[0].Text, s[:len(s)-1]
-	c.head, c.headEnd, c.sealed = s.start(), header.end(), modifiers.has("sealed") && !modifiers.has("non")
+	f := c.file
+	keyword := s[0].Text
+	header := s[:len(s)-1]
+	c.head = s.start()
+	c.headEnd = header.end()
+	c.sealed = modifiers.has("sealed") && !modifiers.has("non")
 	if isAngled(s.at(2)) {
 		c.generics = f.typeParameters(s[2])
 	}
@@ -107,7 +116,8 @@ func readJavaType(c *decl, modifiers, s run) {
 		components := header.at(header.group('('))
 		for _, component := range f.list(components) {
 			accessor := c.declare(function, public, component, component.last())
-			accessor.head, accessor.form = component.start(), &form{result: javaType(f, component[:len(component)-1])}
+			accessor.head = component.start()
+			accessor.form = &form{result: javaType(f, component[:len(component)-1])}
 		}
 		if keyword == "record" && components.Exists() {
 			c.declare(constructor, c.access, run{s[1], components}, s[1]).name = ""
@@ -132,10 +142,12 @@ func (c *decl) addJavaBase(name string, onlyAdds bool) {
 
 // sealIfUnbuilt marks a class that users cannot extend for want of a constructor.
 func (c *decl) sealIfUnbuilt() {
-	best, hasAny := private, false
+	best := private
+	hasAny := false
 	for _, d := range c.members {
 		if d.kind == constructor {
-			best, hasAny = max(best, d.access), true
+			best = max(best, d.access)
+			hasAny = true
 		}
 	}
 	c.sealed = c.sealed || hasAny && best == private
@@ -146,7 +158,8 @@ func javaType(f *file, r run) string {
 	var words []string
 	for _, r = modified(r); len(r) > 0; r = r[1:].undecorated() {
 		if r.starts(".", ".", ".") {
-			words, r = append(words, "[]"), r[2:]
+			words = append(words, "[]")
+			r = r[2:]
 		} else if r.starts(".") && len(words) > 0 {
 			words = words[:len(words)-1]
 		} else if !isAngled(r[0]) {
@@ -163,7 +176,8 @@ func javaForm(d *decl, head run) (read form) {
 		read.generics = append(read.generics, c.generics...)
 	}
 	if isAngled(head.at(0)) {
-		read.generics, head = append(read.generics, f.typeParameters(head[0])...), head[1:]
+		read.generics = append(read.generics, f.typeParameters(head[0])...)
+		head = head[1:]
 	}
 	if !d.kind.isCalled() {
 		return form{result: javaType(f, head[:max(0, len(head)-1)]), generics: read.generics}

@@ -17,7 +17,8 @@ const longestListing = 64 << 20
 func compiled(sources [2]*release) [2]*release {
 	var c diff.Comparison
 	for side, t := range [...]**tree.Tree{&c.Old, &c.New} {
-		if *t = sources[side].Tree; sources[side].Companion != nil {
+		*t = sources[side].Tree
+		if sources[side].Companion != nil {
 			*t = sources[side].Companion
 		}
 		if !slices.ContainsFunc((*t).Files, func(f *tree.File) bool { return path.Ext(f.Path) == ".class" }) {
@@ -28,17 +29,20 @@ func compiled(sources [2]*release) [2]*release {
 	for side, r := range classes {
 		r.sources = sources[side]
 		for _, stored := range r.Files {
-			twin, holder := classes[1-side].File(stored.Path), classes[diff.New]
+			twin := classes[1-side].File(stored.Path)
+			holder := classes[diff.New]
 			if path.Ext(stored.Path) != ".class" || twin != nil && twin.SHA256 == stored.SHA256 {
 				continue
 			} else if twin == nil {
 				holder = r
 			}
 			f := newFile(stored)
-			if f.reported = f.Path; holder.Tree == sources[holder.side].Companion {
+			f.reported = f.Path
+			if holder.Tree == sources[holder.side].Companion {
 				f.reported = holder.Release.File + "!/" + f.Path
 			}
-			r.files[stored], r.changed = f, append(r.changed, f)
+			r.files[stored] = f
+			r.changed = append(r.changed, f)
 		}
 	}
 	return classes
@@ -48,7 +52,8 @@ func compiled(sources [2]*release) [2]*release {
 func readClassFile(m *decl) {
 	f := m.file
 	parsed, err := classfile.Declarations(f.Data, longestListing)
-	if f.broken = err != nil; f.broken {
+	f.broken = err != nil
+	if f.broken {
 		return
 	}
 	f.class = parsed
@@ -89,14 +94,16 @@ func readClassMember(c *decl, member classfile.Declaration, folder string) {
 	if member.Flags&classfile.Static != 0 {
 		result = "static " + result
 	}
-	d.form, d.access = &form{result: result}, javaAccess(d.access, d.name)
+	d.form = &form{result: result}
+	d.access = javaAccess(d.access, d.name)
 	d.required = member.Flags&classfile.Abstract != 0 && !member.HasDefault
 	short := strings.NewReplacer("java.lang.", "", strings.ReplaceAll(folder, "/", ".")+".", "", "$", ".").Replace
 	for _, typ := range types {
 		d.form.params = append(d.form.params, param{name: short(typ), typ: typ})
 	}
 	list := "(" + short(strings.Join(types, ", ")) + ")"
-	switch d.signature = short(result) + " " + d.name; {
+	d.signature = short(result) + " " + d.name
+	switch {
 	case !strings.HasPrefix(member.Descriptor, "("):
 		d.kind = field
 	case d.name == "<init>":
@@ -112,7 +119,8 @@ func (d *decl) listingLine() int {
 	if f.class.Line == 0 {
 		listed, err := classfile.Parse(f.Data, longestListing)
 		if err != nil {
-			listed, f.class.Line = f.class, -1
+			listed = f.class
+			f.class.Line = -1
 		}
 		f.class = listed
 	}
@@ -128,11 +136,13 @@ func (d *decl) listingLine() int {
 func (r *release) sourceOf(d *decl) *decl {
 	nesting := strings.Split(strings.TrimSuffix(d.file.Path, ".class"), "$")
 	found := r.sources.moduleAt(nesting[0] + ".java")
-	if nesting[0] = path.Base(nesting[0]); found == nil || found.file.source == nil {
+	nesting[0] = path.Base(nesting[0])
+	if found == nil || found.file.source == nil {
 		return nil
 	}
 	for _, name := range nesting {
-		if found = javaClass(found, name); found == nil {
+		found = javaClass(found, name)
+		if found == nil {
 			return nil
 		}
 	}

@@ -71,7 +71,8 @@ func TestClassFilesBreakAsTheirSourcesDo(t *testing.T) {
 		for _, e := range outline.Read(diff.Compare(old, new)).Outline().Entries {
 			if e.Breaking {
 				expectListed(t, e, [...]*tree.Tree{old, new}[e.On()].File(e.Path))
-				names, paths = append(names, e.Name), append(paths, filepath.Ext(e.Path))
+				names = append(names, e.Name)
+				paths = append(paths, filepath.Ext(e.Path))
 			}
 		}
 		return names, slices.Compact(paths)

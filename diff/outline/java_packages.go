@@ -101,7 +101,8 @@ func javaModule(r *release, from *decl, name string) *decl {
 	if m := r.moduleAt(strings.Join(words, "/") + ".class"); m != nil {
 		return javaClass(m, words[len(words)-1])
 	}
-	found, rest := r.resolve(r.around(from, words[0])...), words[1:]
+	found := r.resolve(r.around(from, words[0])...)
+	rest := words[1:]
 	folder := path.Dir(from.file.Path)
 	root := strings.TrimSuffix(folder, javaFolder(folder))
 	if m := r.moduleAt(path.Join(folder, words[0]+".java")); found == nil && m != nil {
@@ -109,7 +110,8 @@ func javaModule(r *release, from *decl, name string) *decl {
 	}
 	for i := 0; found == nil && i < len(words); i++ {
 		if m := r.moduleAt(root + strings.Join(words[:i+1], "/") + ".java"); m != nil {
-			found, rest = []*decl{javaClass(m, words[i])}, words[i+1:]
+			found = []*decl{javaClass(m, words[i])}
+			rest = words[i+1:]
 		}
 	}
 	if found == nil {

@@ -45,7 +45,8 @@ func markWords(texts [2]string) (parts [2][]Part) {
 		edits = words.Diff(before, after)
 	}
 	for _, side := range diff.Sides {
-		text, at := texts[side], 0
+		text := texts[side]
+		at := 0
 		for _, edit := range edits {
 			r := side.Of(edit)
 			parts[side] = append(parts[side], Part{Text: text[at:r.Start]}, Part{text[r.Start:r.End], true})
@@ -74,7 +75,8 @@ func cutSignature(text string) (items []string) {
 			}
 			return append(items, text[at:])
 		case depth == 0 && strings.HasPrefix(text[at:], ", "):
-			items, start = append(items, text[start:at]), at+2
+			items = append(items, text[start:at])
+			start = at + 2
 		case b == '<':
 			depth++
 		case b == '>' && text[at-1] != '-' && text[at-1] != '=':
@@ -107,7 +109,8 @@ func markItems(items [2][]string) (marked [2][][]Part) {
 		pairUpTo(edit.Old.Start)
 		for _, side := range diff.Sides {
 			for i := side.Of(edit).Start; i < side.Of(edit).End; i++ {
-				item, size := items[side][i], len(items[side][i])
+				item := items[side][i]
+				size := len(items[side][i])
 				if slices.Contains(items[1-side], item) {
 					size = len(names[side][i])
 				}

@@ -54,7 +54,8 @@ func (n *notes) sentences(first []string) []string {
 		}
 		all = append(all, fmt.Sprintf("Possibly removed: %s. That depends on %s.", listNames(names), what))
 	}
-	if all = append(all, rest...); len(all) > mostNotes+1 {
+	all = append(all, rest...)
+	if len(all) > mostNotes+1 {
 		all = append(all[:mostNotes], fmt.Sprintf("%d more parts were not read.", len(all)-mostNotes))
 	}
 	return all
@@ -69,7 +70,8 @@ func listNames(names []string) string {
 		if owner == last {
 			name = name[len(owner):]
 		}
-		shown, last = append(shown, name), owner
+		shown = append(shown, name)
+		last = owner
 	}
 	if len(names) > len(shown) {
 		shown = append(shown, fmt.Sprintf("and %d more", len(names)-len(shown)))

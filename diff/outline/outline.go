@@ -81,10 +81,13 @@ func (r Reading) Outline() Outline {
 
 // Read reads the changed files side by side.
 func Read(c *diff.Comparison) Reading {
-	declared, files := make([][]Declaration, len(c.Changes)), make([][2]*file, len(c.Changes))
-	depth, edits := deepest, 0
+	declared := make([][]Declaration, len(c.Changes))
+	files := make([][2]*file, len(c.Changes))
+	depth := deepest
+	edits := 0
 	for _, change := range c.Changes {
-		if edits += len(change.Edits); edits > mostEdits {
+		edits += len(change.Edits)
+		if edits > mostEdits {
 			depth = 1
 		}
 	}

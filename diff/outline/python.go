@@ -32,7 +32,8 @@ func (f *file) logicalLine(buffer run, offset, end int) run {
 			line = append(line, p)
 		}
 		rest := f.Text[min(p.End, end):end] // a string can run past the block
-		if rest = rest[token.IndentSize(rest):]; !p.Is(`\`) && (rest == "" || strings.IndexByte("\r\n#", rest[0]) >= 0) {
+		rest = rest[token.IndentSize(rest):]
+		if !p.Is(`\`) && (rest == "" || strings.IndexByte("\r\n#", rest[0]) >= 0) {
 			break
 		}
 	}
@@ -113,14 +114,17 @@ func pythonAccess(name string) access {
 }
 
 func declarePython(parent *decl, statement, header run, end int, most access) {
-	f, colon := parent.file, header.index(":")
+	f := parent.file
+	colon := header.index(":")
 	if !header.at(1).IsWord() || colon == len(header) {
 		f.broken = true
 		return
 	}
 	d := parent.declare(function, min(most, pythonAccess(header[1].Text)), statement, header[1])
-	d.headEnd, d.end = header[colon-1].End, end
-	decorators, body := f.Text[d.start:header.start()], header[colon].End
+	d.headEnd = header[colon-1].End
+	d.end = end
+	decorators := f.Text[d.start:header.start()]
+	body := header[colon].End
 	d.required = strings.Contains(decorators, "abstractmethod")
 	switch {
 	case header[0].Is("class"):
@@ -133,7 +137,9 @@ func declarePython(parent *decl, statement, header run, end int, most access) {
 		}
 		return
 	case d.name == "__init__" && parent.kind == class:
-		d.kind, d.name, d.access = constructor, "", most
+		d.kind = constructor
+		d.name = ""
+		d.access = most
 	case d.name == "__getattr__":
 		readPythonGetattr(parent, d, body)
 	case strings.Contains(decorators, ".setter") || strings.Contains(decorators, ".deleter"):
@@ -208,7 +214,8 @@ func readPythonClass(c *decl, body int) {
 			if name.Start != at || !name.IsWord() || declared[name.Text] {
 				continue
 			}
-			after, rest := f.cursor().Next(name), f.cursor().After(at, 200)
+			after := f.cursor().Next(name)
+			rest := f.cursor().After(at, 200)
 			if after.Is("=") || after.Is(":") && strings.TrimSpace(f.cursor().Before(at, 200)) == "self." ||
 				after.Is(",") && strings.Contains(rest, " = ") {
 				declared[name.Text] = method.kind == constructor
@@ -286,7 +293,8 @@ func readPythonImport(parent *decl, s run, most access) {
 		if path == nil {
 			continue
 		}
-		name, target := item[0], ref{module: from, path: path}
+		name := item[0]
+		target := ref{module: from, path: path}
 		if rest.starts("as") && rest.at(1).IsWord() {
 			name = rest[1]
 		} else if from == "" {
@@ -343,9 +351,11 @@ func pythonForm(d *decl, head run) (read form) {
 			}
 			continue
 		case item.starts("*", "*"):
-			p.passed, p.optional = restByName, true
+			p.passed = restByName
+			p.optional = true
 		case item.starts("*"):
-			if p.passed, p.optional, passed = restByPosition, true, byName; len(name) == 1 {
+			p.passed, p.optional, passed = restByPosition, true, byName
+			if len(name) == 1 {
 				continue
 			}
 		case strings.HasPrefix(p.name, "_") && p.optional: // for the package's own use

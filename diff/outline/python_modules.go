@@ -27,12 +27,14 @@ func pythonEntries(r, other *release) (entries []entry) {
 		}
 		// Source goes before a stub, and that before a compiled module.
 		if earlier := r.modules[name]; earlier == nil || earlier.file.language == nil {
-			r.modules[name], names = r.moduleAt(f.Path), append(names, name)
+			r.modules[name] = r.moduleAt(f.Path)
+			names = append(names, name)
 		}
 	}
 	slices.Sort(names)
 	for names = slices.Compact(names); len(names) > 0; names = names[1:] {
-		name, m := names[0], r.modules[names[0]]
+		name := names[0]
+		m := r.modules[names[0]]
 		dot := strings.LastIndexByte(name, '.')
 		word := name[dot+1:]
 		isTest := role.Of(strings.ReplaceAll(name, ".", "/")+".py") == role.Test && (m.file == nil || !r.loaded.Has(m.file.Path))
@@ -44,7 +46,8 @@ func pythonEntries(r, other *release) (entries []entry) {
 			continue
 		}
 		if r.modules[name[:dot]] == nil { // a namespace package
-			r.modules[name[:dot]], names = &decl{kind: module, access: public}, append(names, name[:dot])
+			r.modules[name[:dot]] = &decl{kind: module, access: public}
+			names = append(names, name[:dot])
 		}
 		link := &decl{name: word, kind: imported, access: publicIf(isPublic, hidden), target: &ref{module: name}}
 		r.attached[r.modules[name[:dot]]] = append(r.attached[r.modules[name[:dot]]], link)

@@ -60,7 +60,8 @@ func newReleases(c *diff.Comparison, files [][2]*file) (releases [2]*release) {
 		}
 		for _, pair := range files {
 			if f := pair[side]; f != nil {
-				r.files[f.source.File], r.changed = f, append(r.changed, f)
+				r.files[f.source.File] = f
+				r.changed = append(r.changed, f)
 			}
 		}
 		releases[side] = r
@@ -74,7 +75,8 @@ func (r *release) moduleAt(paths ...string) *decl {
 		if stored := r.File(name); stored != nil {
 			f := r.files[stored]
 			if f == nil {
-				if f = r.shared[name]; f == nil {
+				f = r.shared[name]
+				if f == nil {
 					f = newFile(stored)
 					r.shared[name] = f
 				}
@@ -133,7 +135,8 @@ func (r *release) textAt(name string) string {
 
 // spend counts steps, and reports whether there are any left.
 func (r *release) spend(steps int) bool {
-	if r.steps += steps; len(r.visiting)+r.depth > 4*deepest {
+	r.steps += steps
+	if len(r.visiting)+r.depth > 4*deepest {
 		r.steps = mostSteps
 	}
 	return r.steps < mostSteps

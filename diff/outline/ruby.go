@@ -33,7 +33,8 @@ func readRuby(parent *decl, at, end int) {
 		case header.at(0).Is("class", "module") && path != nil:
 			at = rubyBlockEnd(f, line)
 			d := parent.declare(class, public, line, header[1])
-			d.name, d.end = strings.Join(path, "::"), at
+			d.name = strings.Join(path, "::")
+			d.end = at
 			d.load = func() { readRuby(d, line.end(), d.end) }
 		case line.at(1).Is("=") && line[0].IsWord() && isUpper(line[0].Text[:1]):
 			parent.declare(constant, public, line, line[0])

@@ -67,7 +67,8 @@ func (r run) skip(choices ...string) run {
 func (r run) split(separators ...string) (parts []run) {
 	for len(r) > 0 {
 		var part run
-		if part, r = r.cut(separators...); len(part) > 0 {
+		part, r = r.cut(separators...)
+		if len(part) > 0 {
 			parts = append(parts, part)
 		}
 	}
@@ -81,7 +82,8 @@ func (r run) statements(ends func(statement run, next token.Piece) bool) (found 
 		start := 0
 		for i := range part {
 			if i+1 == len(part) || ends(part[start:i+1], part[i+1]) {
-				found, start = append(found, part[start:i+1]), i+1
+				found = append(found, part[start:i+1])
+				start = i + 1
 			}
 		}
 	}
@@ -91,7 +93,8 @@ func (r run) statements(ends func(statement run, next token.Piece) bool) (found 
 // path reads a name such as a.b.c from the start, and returns its words and what follows it.
 func (r run) path(separator string) (words []string, rest run) {
 	for r.at(0).IsWord() && r.at(0).Kind != token.Number {
-		if words, r = append(words, r[0].Text), r[1:]; !r.at(0).Is(separator) || !r.at(1).IsWord() {
+		words, r = append(words, r[0].Text), r[1:]
+		if !r.at(0).Is(separator) || !r.at(1).IsWord() {
 			break
 		}
 		r = r[1:]
@@ -102,7 +105,8 @@ func (r run) path(separator string) (words []string, rest run) {
 // undecorated drops the leading decorators or annotations, such as @a.b(c).
 func (r run) undecorated() run {
 	for r.at(0).Is("@") && !r.at(1).Is("interface") {
-		if _, r = r.from(1).path("."); opens(r.at(0), '(') {
+		_, r = r.from(1).path(".")
+		if opens(r.at(0), '(') {
 			r = r[1:]
 		}
 	}

@@ -33,7 +33,8 @@ func newRustItem(f *file, s run) rustItem {
 		}
 	}
 	if s.starts("pub") {
-		if s = s[1:]; opens(s.at(0), '(') && f.inside(s[0]).at(0).Is("crate", "super", "self", "in") {
+		s = s[1:]
+		if opens(s.at(0), '(') && f.inside(s[0]).at(0).Is("crate", "super", "self", "in") {
 			s = s[1:]
 		} else {
 			item.access = item.visible()
@@ -68,7 +69,8 @@ func readRust(m *decl, pieces run, adopt func(*decl, rustItem)) {
 }
 
 func readRustItem(m *decl, item rustItem, adopt func(*decl, rustItem)) (d *decl) {
-	f, s := m.file, item.rest.skip("default", "async", "unsafe", "safe", "auto")
+	f := m.file
+	s := item.rest.skip("default", "async", "unsafe", "safe", "auto")
 	if at := s.index("fn"); at < len(s) && s.at(0).Is("fn", "const", "extern") && !s[:at].has(":") {
 		s = s[at:]
 	}
@@ -91,7 +93,8 @@ func readRustItem(m *decl, item rustItem, adopt func(*decl, rustItem)) (d *decl)
 		d = declare(alias, s[1])
 		_, value := s.cut("=")
 		path, _ := value.path("::")
-		if d.headEnd = s.end(); path != nil && adopt == nil {
+		d.headEnd = s.end()
+		if path != nil && adopt == nil {
 			d.bases = []ref{rustRef(path)}
 			d.bases[0].access = public
 		}
@@ -110,7 +113,8 @@ func readRustItem(m *decl, item rustItem, adopt func(*decl, rustItem)) (d *decl)
 		} else {
 			_, file, _ := strings.Cut(item.attributes, `[path="`)
 			file, _, _ = strings.Cut(file, `"`)
-			d.kind, d.target = imported, &ref{module: modulePrefix + file}
+			d.kind = imported
+			d.target = &ref{module: modulePrefix + file}
 		}
 	case s.starts("use"):
 		readRustUse(m, item, nil, s[1:])
@@ -118,7 +122,9 @@ func readRustItem(m *decl, item rustItem, adopt func(*decl, rustItem)) (d *decl)
 		m.refer(item.access, item.whole, s.last(), ref{module: s.at(2).Text})
 	case s.starts("macro_rules", "!") && s.at(2).IsWord():
 		d = m.declare(function, private, item.whole, s[2])
-		d.name, d.headEnd, d.form = d.name+"!", s[2].End, &form{}
+		d.name = d.name + "!"
+		d.headEnd = s[2].End
+		d.form = &form{}
 		if strings.Contains(item.attributes, "macro_export") {
 			d.access = item.visible()
 		} else if f.depth > 1 { // a macro around it may export it
@@ -158,7 +164,8 @@ func readRustFields(d *decl, s run, item rustItem) {
 		}
 		if declared, _ := member.rest.cut("="); declared.at(0).IsWord() {
 			named := d.declare(field, member.access, whole, declared[0])
-			named.headEnd, named.required = declared.end(), !strings.Contains(member.attributes, "[cfg(")
+			named.headEnd = declared.end()
+			named.required = !strings.Contains(member.attributes, "[cfg(")
 			d.sealed = d.sealed || member.access != public
 		}
 	}
@@ -170,17 +177,20 @@ func readRustTrait(d *decl, s run) {
 	d.sealed = strings.Contains(bounds, "sealed") || strings.Contains(bounds, "priv")
 	d.load = func() {
 		readRust(d, f.inside(s.last()), func(member *decl, item rustItem) {
-			member.access, member.required = item.visible(), !opens(item.rest.last(), '{') && !item.rest.has("=")
+			member.access = item.visible()
+			member.required = !opens(item.rest.last(), '{') && !item.rest.has("=")
 		})
 	}
 }
 
 // readRustImpl gives the module the block's items. Those for a trait are listed with the trait.
 func readRustImpl(m *decl, s run) {
-	f, header := m.file, s[1:]
+	f := m.file
+	header := s[1:]
 	var generics []string
 	if isAngled(header[0]) {
-		generics, header = f.typeParameters(header[0]), header[1:]
+		generics = f.typeParameters(header[0])
+		header = header[1:]
 	}
 	header, _ = header.cut("where")
 	_, self := header.cut("for")
@@ -188,7 +198,8 @@ func readRustImpl(m *decl, s run) {
 	if !isForTrait {
 		self = header
 	}
-	if self = self.skip("&", "mut", "dyn", "::"); self.starts("'") {
+	self = self.skip("&", "mut", "dyn", "::")
+	if self.starts("'") {
 		self = self.from(2).skip("mut")
 	}
 	owner, _ := self.path("::")
@@ -196,7 +207,8 @@ func readRustImpl(m *decl, s run) {
 		owner = []string{self.at(0).Text}
 	}
 	readRust(m, f.inside(s.last()), func(d *decl, _ rustItem) {
-		if d.owner, d.generics = owner, generics; isForTrait {
+		d.owner, d.generics = owner, generics
+		if isForTrait {
 			d.access = hidden
 		}
 	})
@@ -205,7 +217,8 @@ func readRustImpl(m *decl, s run) {
 func readRustUse(m *decl, item rustItem, prefix []string, tree run) {
 	words, rest := tree.skip("::").path("::")
 	path := append(slices.Clip(prefix), words...)
-	switch rest = rest.skip("::"); {
+	rest = rest.skip("::")
+	switch {
 	case opens(rest.at(0), '{'):
 		for _, branch := range m.file.list(rest[0]) {
 			m.file.nested(func() { readRustUse(m, item, path, branch) })
@@ -248,7 +261,8 @@ func rustForm(d *decl, head run) (read form) {
 		read.generics = append(read.generics, f.typeParameters(f.angled(f.run(d.parent.head, d.parent.headEnd)).at(1))...)
 	}
 	if isAngled(head.at(0)) {
-		read.generics, head = append(read.generics, f.typeParameters(head[0])...), head[1:]
+		read.generics = append(read.generics, f.typeParameters(head[0])...)
+		head = head[1:]
 	}
 	if d.kind != function {
 		read.result = spell(head.skip(":", "="))
@@ -261,7 +275,8 @@ func rustForm(d *decl, head run) (read form) {
 		}
 		read.params = append(read.params, param{name: name.last().Text, typ: spell(typ)})
 	}
-	if read.result = spell(head.from(1).skip("-", ">")); read.result == "" {
+	read.result = spell(head.from(1).skip("-", ">"))
+	if read.result == "" {
 		read.result = "( )"
 	}
 	return read

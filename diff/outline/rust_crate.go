@@ -53,7 +53,8 @@ type crate struct {
 
 // enter visits a module, whose own modules' files are in folder.
 func (c *crate) enter(m *decl, folder string, depth int) {
-	if m.open(); m.parent == nil {
+	m.open()
+	if m.parent == nil {
 		c.calls = append(c.calls, m.file.macros...)
 		if m.file.broken || m.file.language == nil { // it may hold the methods of any type
 			c.release.macros = append(c.release.macros, m.file.damage())
@@ -66,7 +67,8 @@ func (c *crate) enter(m *decl, folder string, depth int) {
 		case d.owner != nil:
 			c.owned = append(c.owned, d)
 		case strings.HasSuffix(d.name, "!"):
-			if c.macros[d.name] += d.text(); d.access > private {
+			c.macros[d.name] += d.text()
+			if d.access > private {
 				c.attached[c.modules["crate"]] = append(c.attached[c.modules["crate"]], d)
 			}
 		case d.kind == module:
@@ -88,9 +90,11 @@ func (c *crate) enterFile(d *decl, folder string, depth int) {
 		if d.parent.parent == nil {
 			folder = path.Dir(d.file.Path)
 		}
-		m, below = c.moduleAt(path.Join(folder, given)), path.Dir(path.Join(folder, given))
+		m = c.moduleAt(path.Join(folder, given))
+		below = path.Dir(path.Join(folder, given))
 	}
-	if c.inner[d] = m; m != nil && c.outer[m] == nil && m != c.modules["crate"] {
+	c.inner[d] = m
+	if m != nil && c.outer[m] == nil && m != c.modules["crate"] {
 		c.outer[m] = d.parent
 		c.enter(m, below, depth)
 	}

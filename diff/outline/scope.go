@@ -236,7 +236,8 @@ func (s *scope) restrict(d *decl) {
 	}
 	for name := range d.listed {
 		found := s.get(name)
-		if s.bind(name, public); found.decls == nil {
+		s.bind(name, public)
+		if found.decls == nil {
 			s.bind(name, public, &decl{name: name, kind: imported, access: public, file: d.file})
 		}
 	}
@@ -250,7 +251,8 @@ func (r *release) follow(from *decl, to ref) (found []*decl) {
 			found = r.resolve(m)
 		}
 	} else if len(path) > 0 {
-		found, path = r.resolve(r.around(from, path[0])...), path[1:]
+		found = r.resolve(r.around(from, path[0])...)
+		path = path[1:]
 	}
 	for i, name := range path {
 		var members []*decl

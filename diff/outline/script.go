@@ -59,35 +59,41 @@ func readScriptBlock(m *decl, pieces run, a access) {
 }
 
 func readScriptStatement(m *decl, whole run, a access) {
-	f, s := m.file, whole.undecorated()
+	f := m.file
+	s := whole.undecorated()
 	if readImportOrExport(m, s) {
 		return
 	} else if s.starts("export", "default") {
 		exportDefault(m, whole, s[2:])
 		return
 	} else if s.starts("export") {
-		s, a = s[1:], public
+		s = s[1:]
+		a = public
 	}
 	isAmbient := s.starts("declare") || strings.Contains(f.Path, ".d.")
-	switch s = s.skip("declare", "abstract", "async"); {
+	s = s.skip("declare", "abstract", "async")
+	switch {
 	case s.at(0).Is("function", "class", "interface") && s.skip(s[0].Text, "*").at(0).IsWord():
 		readScriptValue(m.declare(variable, a, whole, s.from(1).skip("*")[0]), s)
 	case s.skip("const").starts("enum") && len(s) > 2:
 		d := m.declare(class, a, whole, s[len(s)-2])
-		d.headEnd, d.load = s[len(s)-2].End, func() { readObject(d, s.last()) }
+		d.load = func() { readObject(d, s.last()) }
+		d.headEnd = s[len(s)-2].End
 	case s.starts("type") && s.at(1).IsWord():
 		_, value := s.cut("=")
 		readTypeAlias(m.declare(alias, a, whole, s[1]), value)
 	case s.at(0).Is("namespace", "module") && opens(s.last(), '{') && (s[1].IsWord() || s[1].IsQuoted()):
 		d := m.declare(module, a, whole, s[1])
-		d.headEnd, d.load = s[1].End, func() { readScriptBlock(d, f.inside(s.last()), publicIf(isAmbient, private)) }
+		d.load = func() { readScriptBlock(d, f.inside(s.last()), publicIf(isAmbient, private)) }
+		d.headEnd = s[1].End
 	case s.at(0).Is("const", "let", "var"):
 		for _, item := range s[1:].split(",") {
 			readScriptVariable(m, whole, item, a)
 		}
 	case s.at(0).Is("if", "else", "try") || opens(s.at(0), '{'):
 		for _, branch := range s.split("else", "try", "catch", "finally") {
-			if branch = branch.skip("if"); opens(branch.at(0), '(') {
+			branch = branch.skip("if")
+			if opens(branch.at(0), '(') {
 				branch = branch[1:]
 			}
 			if opens(branch.at(0), '{') {
@@ -117,7 +123,8 @@ func readScriptVariable(m *decl, whole, item run, a access) {
 	if whole.has("const") || isUpper(d.name) {
 		d.kind = constant
 	}
-	if d.headEnd = declared.end(); len(declared) > 2 {
+	d.headEnd = declared.end()
+	if len(declared) > 2 {
 		readMembersOfType(d, declared[2:])
 		return
 	}
@@ -127,7 +134,8 @@ func readScriptVariable(m *decl, whole, item run, a access) {
 // readScriptValue makes d the function, class, object or other name that a run spells.
 func readScriptValue(d *decl, value run) {
 	f := d.file
-	if value = value.skip("async", "abstract"); value.at(len(value) - 2).Is("as") {
+	value = value.skip("async", "abstract")
+	if value.at(len(value) - 2).Is("as") {
 		value = value[:len(value)-2]
 	}
 	arrow := value.index("=>")
@@ -135,11 +143,14 @@ func readScriptValue(d *decl, value run) {
 	case len(value) == 0 || value.at(0).Is("void", "undefined", "null"):
 		d.kind = variable
 	case value.starts("function"):
-		d.kind, d.headEnd = function, withoutBody(value).end()
+		d.kind = function
+		d.headEnd = withoutBody(value).end()
 	case arrow < len(value) && (arrow == 1 || opens(value[0], '(') || isAngled(value[0])):
-		d.kind, d.headEnd = function, value[arrow].End
+		d.kind = function
+		d.headEnd = value[arrow].End
 	case value.at(0).Is("class", "interface") && opens(value.last(), '{'):
-		d.kind, d.headEnd = class, withoutBody(value).end()
+		d.kind = class
+		d.headEnd = withoutBody(value).end()
 		d.load = func() { readScriptMembers(d, value.last(), value.starts("interface")) }
 		_, heritage := withoutBody(value).cut("extends")
 		heritage, _ = heritage.cut("implements")
@@ -153,7 +164,8 @@ func readScriptValue(d *decl, value run) {
 	case len(value) == 1 && opens(value[0], '{'):
 		d.load = func() { readObject(d, value[0]) }
 	case isName:
-		if d.target = &target; target.module != "" || d.owner == nil && d.outward {
+		d.target = &target
+		if target.module != "" || d.owner == nil && d.outward {
 			d.kind = imported
 		}
 	case !value[0].IsQuoted() && value[0].Kind != token.Number:
@@ -247,11 +259,15 @@ func declareMember(c *decl, whole, s, modifiers run) *decl {
 	after := s.from(1).skip("?", "!")
 	switch declared, value := s.cut("="); {
 	case s[0].Is("constructor") || s[0].Is("new") && c.kind != variable || opens(s[0], '(') || isAngled(s[0]):
-		d.kind, d.name, d.headEnd = constructor, "", withoutBody(s).end()
+		d.kind = constructor
+		d.name = ""
+		d.headEnd = withoutBody(s).end()
 	case modifiers.has("get", "set"):
-		d.headEnd, d.form = withoutBody(s).end(), &form{}
+		d.headEnd = withoutBody(s).end()
+		d.form = &form{}
 	case opens(after.at(0), '(') || isAngled(after.at(0)):
-		d.kind, d.headEnd = function, withoutBody(s).end()
+		d.kind = function
+		d.headEnd = withoutBody(s).end()
 	case len(value) > 0:
 		d.headEnd = declared.end()
 		readScriptValue(d, value)
@@ -278,7 +294,9 @@ func readObject(object *decl, body token.Piece) {
 		} else if !s.at(0).IsWord() && !s.at(0).IsQuoted() {
 			object.addGap(opaque, "a computed member of "+object.name, whole)
 		} else if d := declareMember(object, whole, s, modifiers); len(s) == 1 && object.kind != class {
-			d.kind, d.target, d.outward = imported, &ref{path: []string{d.name}}, true
+			d.kind = imported
+			d.target = &ref{path: []string{d.name}}
+			d.outward = true
 		} else if d.outward = true; s.at(1).Is(":") {
 			d.headEnd = s[0].End
 			readScriptValue(d, s[2:])
@@ -288,7 +306,8 @@ func readObject(object *decl, body token.Piece) {
 
 // scriptForm reads a signature. Plain JavaScript takes any number of arguments, so none of its parameters is required.
 func scriptForm(d *decl, head run) (read form) {
-	f, isTyped := d.file, d.file.isTypeScript()
+	f := d.file
+	isTyped := d.file.isTypeScript()
 	if isTyped {
 		head = f.angled(head)
 	}
@@ -305,13 +324,15 @@ func scriptForm(d *decl, head run) (read form) {
 		name, typ := declared.cut(":")
 		name, _ = memberName(name)
 		p := param{name: f.text(name.skip(".")[:min(1, len(name.skip(".")))]), typ: f.spell(typ, "")}
-		if p.optional = !isTyped || len(value) > 0 || name.has("?", "."); name.starts(".") {
+		p.optional = !isTyped || len(value) > 0 || name.has("?", ".")
+		if name.starts(".") {
 			p.passed = restByPosition
 		}
 		if p.name != "this" {
 			read.params = append(read.params, p)
 		}
 	}
-	read.isLax, read.result = !isTyped, strings.TrimSuffix(f.spell(head.from(list+1), ""), "=>")
+	read.isLax = !isTyped
+	read.result = strings.TrimSuffix(f.spell(head.from(list+1), ""), "=>")
 	return read
 }

@@ -28,7 +28,8 @@ func scriptEntries(r, other *release) (entries []entry) {
 		if m == nil || isInBoth && e.types == nil && twin.code == nil {
 			m = &decl{kind: module, gaps: []gap{{imported + ", whose entry is no script of the package", "", damaged}}}
 		}
-		if r.modules[imported] = m; isInBoth || hasExports(r) == hasExports(other) {
+		r.modules[imported] = m
+		if isInBoth || hasExports(r) == hasExports(other) {
 			entries = append(entries, entry{subpath, imported, imported, m})
 		}
 	}
@@ -41,8 +42,10 @@ func scriptEntries(r, other *release) (entries []entry) {
 func packageJSON(r *release) *document.Node {
 	if r.manifest == nil {
 		var err error
-		if r.manifest, err = document.JSON(cmp.Or(r.textAt("package.json"), "{}")); err != nil {
-			r.manifest, r.notes = &document.Node{}, append(r.notes, "package.json could not be read.")
+		r.manifest, err = document.JSON(cmp.Or(r.textAt("package.json"), "{}"))
+		if err != nil {
+			r.manifest = &document.Node{}
+			r.notes = append(r.notes, "package.json could not be read.")
 		}
 	}
 	return r.manifest
@@ -59,7 +62,8 @@ func npmEntries(r *release) (name string, entries map[string]npmEntry) {
 	add := func(subpath string, target *document.Node) {
 		var e npmEntry
 		for _, file := range exportTargets(target, 0) {
-			e.types, e.code = cmp.Or(e.types, r.scriptAt(file, true)), cmp.Or(e.code, r.scriptAt(file, false))
+			e.types = cmp.Or(e.types, r.scriptAt(file, true))
+			e.code = cmp.Or(e.code, r.scriptAt(file, false))
 		}
 		if subpath == "." {
 			entries[subpath] = npmEntry{cmp.Or(e.types, legacy.types), cmp.Or(e.code, legacy.code)}
@@ -102,7 +106,8 @@ func exportTargets(target *document.Node, depth int) (files []string) {
 func (r *release) scriptAt(name string, wantsTypes bool) *decl {
 	name = path.Clean(name)
 	extension := path.Ext(name)
-	stem, isScript := strings.TrimSuffix(name, extension), isOneOf(extension, ".js", ".cjs", ".mjs", ".jsx")
+	stem := strings.TrimSuffix(name, extension)
+	isScript := isOneOf(extension, ".js", ".cjs", ".mjs", ".jsx")
 	index := path.Join(name, "index")
 	switch {
 	case isOneOf(extension, ".ts", ".cts", ".mts", ".tsx") && wantsTypes:

@@ -16,7 +16,8 @@ func scriptRef(f *file, r run) (named ref, isName bool) {
 		r = f.inside(r[1])
 	}
 	if r.starts("require") && onlyString(f, r.at(1)).Text != "" {
-		named.module, r = onlyString(f, r[1]).Text, r[2:].skip(".")
+		named.module = onlyString(f, r[1]).Text
+		r = r[2:].skip(".")
 	} else if r.at(0).Kind == token.Keyword {
 		return named, false
 	}
@@ -35,7 +36,8 @@ func onlyString(f *file, group token.Piece) token.Piece {
 
 // readImportOrExport reads the statements that declare nothing themselves, and reports whether s is one.
 func readImportOrExport(m *decl, s run) bool {
-	f, isExport := m.file, s.starts("export")
+	f := m.file
+	isExport := s.starts("export")
 	if !isExport && !s.starts("import") {
 		return false
 	}
@@ -45,11 +47,13 @@ func readImportOrExport(m *decl, s run) bool {
 	}
 	from := ""
 	if at := slices.IndexFunc(clause, token.Piece.IsQuoted); at > 0 && clause[at-1].Is("from") {
-		from, clause = clause[at].Text, clause[:at-1]
+		from = clause[at].Text
+		clause = clause[:at-1]
 	}
 	bind := func(item run, name token.Piece, path ...string) {
 		d := m.refer(publicIf(isExport, private), item, name, ref{module: from, path: path})
-		d.outward, d.deprecated = isExport, strings.Contains(f.Text[f.commentsBefore(s.start()):s.start()], "@deprecated")
+		d.outward = isExport
+		d.deprecated = strings.Contains(f.Text[f.commentsBefore(s.start()):s.start()], "@deprecated")
 	}
 	switch declared := clause.skip("import"); {
 	case isExport && clause.starts("="):
@@ -88,7 +92,8 @@ func exportDefault(m *decl, whole, value run) {
 		}
 	}
 	d := m.declare(variable, public, whole, keyword)
-	d.outward, d.headEnd = true, keyword.End
+	d.outward = true
+	d.headEnd = keyword.End
 	readScriptValue(d, value)
 }
 
@@ -96,7 +101,8 @@ func exportDefault(m *decl, whole, value run) {
 func readDestructuring(m *decl, pattern token.Piece, value run, a access) {
 	from, isName := scriptRef(m.file, value)
 	for _, item := range m.file.list(pattern) {
-		if item, _ = item.cut("="); item.at(0).IsWord() && item.last().IsWord() {
+		item, _ = item.cut("=")
+		if item.at(0).IsWord() && item.last().IsWord() {
 			d := m.refer(a, item, item.last(), ref{module: from.module, path: append(slices.Clip(from.path), item[0].Text)})
 			if !isName {
 				d.target = nil
@@ -128,12 +134,14 @@ func assignExports(m *decl, s run, holder *decl) (value run) {
 		if path == nil || !rest.starts("=") {
 			break
 		}
-		targets, value = append(targets, value[:len(value)-len(rest)]), rest[1:]
+		targets = append(targets, value[:len(value)-len(rest)])
+		value = rest[1:]
 	}
 	for _, target := range slices.Backward(targets) {
 		if d := assign(m, s, target); d == nil {
 		} else if holder != nil {
-			d.kind, d.target = imported, &ref{path: append(slices.Clip(holder.owner), holder.name)}
+			d.kind = imported
+			d.target = &ref{path: append(slices.Clip(holder.owner), holder.name)}
 		} else if readScriptValue(d, value); d.owner == nil && d.access == private {
 			holder = d
 		}
@@ -174,7 +182,9 @@ func assign(m *decl, statement, target run) *decl {
 }
 
 func exportWhole(m, d *decl) *decl {
-	d.name, d.access, m.target = wholeExport, private, &ref{path: []string{wholeExport}}
+	d.name = wholeExport
+	d.access = private
+	m.target = &ref{path: []string{wholeExport}}
 	return d
 }
 
@@ -191,11 +201,13 @@ func readScriptExpression(m *decl, s run) {
 			m.bases = append(m.bases, ref{module: from.module, access: public})
 		}
 	case strings.Contains(name, "define") && len(arguments()) == 3 && arguments()[1][0].IsQuoted():
-		owner, key := arguments()[0], arguments()[1][0]
+		owner := arguments()[0]
+		key := arguments()[1][0]
 		key.Kind = token.Plain
 		if _, rest := owner.path("."); len(rest) == 0 && key.IsWord() {
 			if d := assign(m, s, append(slices.Clip(owner), token.Piece{Text: "."}, key)); d != nil {
-				d.headEnd, d.gaps = d.head, []gap{{"the value of " + d.name + " in " + f.Path, f.text(s), opaque}}
+				d.headEnd = d.head
+				d.gaps = []gap{{"the value of " + d.name + " in " + f.Path, f.text(s), opaque}}
 			}
 		}
 	case (callee == nil || name == "define") && readWrapper(m, s):

@@ -52,7 +52,8 @@ func (i *Interface) Count(from, to tree.Release) Counts {
 // compatibleStep names an upgrade that promises to break nothing. As with npm's and cargo's ^,
 // the first number that is not zero is the major one.
 func compatibleStep(id ecosystem.ID, from, to string) string {
-	old, new := strings.Split(ecosystem.WithoutV(from), "."), strings.Split(ecosystem.WithoutV(to), ".")
+	old := strings.Split(ecosystem.WithoutV(from), ".")
+	new := strings.Split(ecosystem.WithoutV(to), ".")
 	major := slices.IndexFunc(old, func(number string) bool { return number != "0" })
 	const firstYear = 2000
 	if major < 0 || len(old) < 2 || major >= len(new) || !slices.Equal(old[:major+1], new[:major+1]) ||
@@ -160,7 +161,8 @@ func newGroup(reason Reason, owner string, entries []*Entry) Group {
 	case len(entries) == 1:
 		g.Subject = entries[0].Name
 	default:
-		g.Text, g.Object = count+" names "+wording[1], owner
+		g.Text = count + " names " + wording[1]
+		g.Object = owner
 	}
 	return g
 }

@@ -70,7 +70,8 @@ type user struct {
 }
 
 func newUser(f *file, pattern *regexp.Regexp, imported string) *user {
-	u, c := &user{file: f, bound: map[string]string{}}, f.cursor()
+	u := &user{file: f, bound: map[string]string{}}
+	c := f.cursor()
 	for _, match := range pattern.FindAllStringIndex(f.Text, -1) {
 		first := c.Next(token.Piece{End: match[0]})
 		if first.Start < match[0] || first.Start >= match[1] { // within a string or a comment
@@ -79,7 +80,8 @@ func newUser(f *file, pattern *regexp.Regexp, imported string) *user {
 		u.statements = append(u.statements, match)
 		for p := range c.Pieces(match[0], match[1]) {
 			before := c.Previous(p)
-			if u.hasStar = u.hasStar || p.Is("*") && !c.Next(p).Is("as") || p.Is(".") && p == first; !p.IsWord() {
+			u.hasStar = u.hasStar || p.Is("*") && !c.Next(p).Is("as") || p.Is(".") && p == first
+			if !p.IsWord() {
 				continue
 			} else if u.bound[p.Text] = p.Text; before.Is("as") || before.Is(":") {
 				u.bound[p.Text] = c.Previous(before).Text
@@ -121,7 +123,8 @@ func (u *user) mark(entries []*Entry) {
 			continue
 		}
 		before := c.Previous(p)
-		isMember, word := before.Is(".", "?.", "::"), p.Text
+		isMember := before.Is(".", "?.", "::")
+		word := p.Text
 		if original, isBound := u.bound[word]; isBound && !isMember {
 			word = original
 		}
@@ -151,7 +154,8 @@ func (u *user) markPassed(e *Entry, callee token.Piece, text lines.Text) {
 }
 
 func (u *user) uses(e *Entry, p, before token.Piece, isMember bool) bool {
-	r, c := e.route, u.cursor()
+	r := e.route
+	c := u.cursor()
 	if e.Change == Added {
 		r = r.parent
 	}

@@ -26,7 +26,8 @@ func TestRecord(t *testing.T) {
 	if fmt.Sprint(got) != want || got[0].Matches() {
 		t.Errorf("got %v, want %s", got, want)
 	}
-	if got = check(map[string]string{"a.py": "1", name: row("a.py", "1") + name + ",,\r\n"}); !got[0].Matches() {
+	got = check(map[string]string{"a.py": "1", name: row("a.py", "1") + name + ",,\r\n"})
+	if !got[0].Matches() {
 		t.Errorf("this RECORD is right, but got %v", got)
 	}
 }

@@ -26,10 +26,13 @@ type Options struct {
 // Build compares two trees. For a new dependency, old is the zero Tree.
 func Build(old, new *tree.Tree, options Options) (*Report, error) {
 	r := &Report{Old: old, New: new, Notes: options.Notes}
-	r.Package, r.From, r.To = new.Package, old.Release, new.Release
+	r.Package = new.Package
+	r.From = old.Release
+	r.To = new.Release
 
 	comparison := diff.Compare(old, new)
-	r.Metadata, r.Records = meta.Compare(comparison), comparison.Records[diff.New]
+	r.Metadata = meta.Compare(comparison)
+	r.Records = comparison.Records[diff.New]
 	comparison.Follow(r.Metadata.Layout)
 	made := trace.Find(comparison, options.Exclude)
 	var builds []*trace.Build
@@ -61,7 +64,8 @@ func Build(old, new *tree.Tree, options Options) (*Report, error) {
 
 // addFiles labels the changed files, draws up the ledger and orders the reading.
 func (r *Report) addFiles(c *diff.Comparison, folded fold.Result, builds []*trace.Build) {
-	r.Folds, r.Files = folded.Folds, make([]*File, len(c.Changes))
+	r.Folds = folded.Folds
+	r.Files = make([]*File, len(c.Changes))
 	parallel.Each(len(r.Files), func(i int) { r.Files[i] = newFile(c.Changes[i], folded.Files[i], builds[i]) })
 	r.tally()
 	r.ReadingOrder = readingOrder(r.Files)

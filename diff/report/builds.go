@@ -17,7 +17,8 @@ func (c *BuildCounts) add(build *trace.Build) {
 		return
 	}
 	c.Files++
-	if c.Places += len(build.Places); build.NotTraced != "" {
+	c.Places += len(build.Places)
+	if build.NotTraced != "" {
 		c.NotTraced++
 	}
 }
@@ -35,9 +36,11 @@ func (r *Report) BuildOnly(most int) (first []trace.Place) {
 		if f.Build == nil {
 			continue
 		}
-		turn, places := 0, f.Build.Places[:min(len(f.Build.Places), most)]
+		turn := 0
+		places := f.Build.Places[:min(len(f.Build.Places), most)]
 		for i, p := range places {
-			if turn++; i > 0 && p.Rank == trace.Inserted && places[i-1].Rank != trace.Inserted {
+			turn++
+			if i > 0 && p.Rank == trace.Inserted && places[i-1].Rank != trace.Inserted {
 				turn = 1
 			}
 			all = append(all, ranked{p, [4]int{flag(p.Rank == trace.Inserted), turn, flag(f.Build.Minified), int(p.Rank)}})

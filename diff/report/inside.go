@@ -39,7 +39,8 @@ func (s *Summary) AllLines() Lines {
 	if s.Binaries != nil {
 		more := s.Binaries.Lines
 		all.Added, all.Deleted = all.Added+more.Added, all.Deleted+more.Deleted
-		all.ToRead, all.SetAside = all.ToRead+more.ToRead, all.SetAside+more.SetAside
+		all.ToRead = all.ToRead + more.ToRead
+		all.SetAside = all.SetAside + more.SetAside
 		all.ToReadByKind.add(more.ToReadByKind)
 		all.CodeByKind.add(more.CodeByKind)
 	}
@@ -64,7 +65,10 @@ func (r *Report) addInside(opened *inside.Opened, options Options) {
 	var declared [][]outline.Declaration
 	parallel.Do(
 		func() { folded = fold.Find(c, options.Exclude).FindTwins().Finish(evidence(r.Signals)) },
-		func() { builds, declared = made.Trace(), outline.Read(c).Declarations },
+		func() {
+			builds = made.Trace()
+			declared = outline.Read(c).Declarations
+		},
 	)
 	r.Inside.addFiles(c, folded, builds)
 	for i, declarations := range declared {
@@ -83,7 +87,8 @@ func (r *Report) addInside(opened *inside.Opened, options Options) {
 		case f.Opened == diff.Same:
 			b.Repacked++
 		case f.NotOpened != "":
-			if b.NotOpened++; len(b.Closed) < namedClosed {
+			b.NotOpened++
+			if len(b.Closed) < namedClosed {
 				b.Closed = append(b.Closed, strings.ToValidUTF8(f.Path(), "\ufffd"))
 			}
 		}
@@ -111,11 +116,15 @@ func (r *Report) Flat() (flat *Report, repacked []*File) {
 		return r, nil
 	}
 	flat = new(*r)
-	flat.Inside, flat.Binaries = nil, new(*r.Binaries)
-	flat.Binaries.Lines, flat.Binaries.RepeatedEdits = Lines{}, 0 // they are in its own ledger
-	viewed, suffixes := map[string]bool{}, map[string]string{}
+	flat.Inside = nil
+	flat.Binaries = new(*r.Binaries)
+	flat.Binaries.Lines = Lines{}
+	flat.Binaries.RepeatedEdits = 0 // they are in its own ledger
+	viewed := map[string]bool{}
+	suffixes := map[string]string{}
 	for _, f := range r.Inside.Files {
-		if viewed[f.Path()] = true; inside.IsEmbedded(f.Change) {
+		viewed[f.Path()] = true
+		if inside.IsEmbedded(f.Change) {
 			suffixes[f.Path()] = inside.EmbeddedName
 		}
 	}
@@ -133,7 +142,11 @@ func (r *Report) Flat() (flat *Report, repacked []*File) {
 	}
 
 	slices.SortStableFunc(files, func(a, b *File) int { return cmp.Compare(a.Path(), b.Path()) })
-	flat.Files, flat.Lines, flat.Counts, flat.Builds, flat.RepeatedEdits = files, Lines{}, FileCounts{}, BuildCounts{}, 0
+	flat.Files = files
+	flat.Lines = Lines{}
+	flat.Counts = FileCounts{}
+	flat.Builds = BuildCounts{}
+	flat.RepeatedEdits = 0
 	flat.tally()
 	flat.Counts.Moved = r.Counts.Moved // a member moves with its archive's version
 	flat.Files = nil
@@ -152,18 +165,21 @@ func (r *Report) Flat() (flat *Report, repacked []*File) {
 func (f *File) moved(firstFold int, suffixes map[string]string) *File {
 	f = new(*f)
 	f.pathSuffix = suffixes[f.Path()]
-	f.NearMisses, f.Echoes = slices.Clone(f.NearMisses), slices.Clone(f.Echoes)
+	f.NearMisses = slices.Clone(f.NearMisses)
+	f.Echoes = slices.Clone(f.Echoes)
 	for i := range f.NearMisses {
 		f.NearMisses[i].Fold += firstFold
 	}
 	for i, echo := range f.Echoes {
-		f.Echoes[i].Path, f.Echoes[i].Repeats = f.Path(), movedPlaces(echo.Repeats, suffixes)
+		f.Echoes[i].Path = f.Path()
+		f.Echoes[i].Repeats = movedPlaces(echo.Repeats, suffixes)
 	}
 	for side := range f.Runs {
 		f.Runs[side] = slices.Clone(f.Runs[side])
 		for i := range f.Runs[side] {
 			run := &f.Runs[side][i]
-			if run.Fold += firstFold; run.Twin != nil {
+			run.Fold += firstFold
+			if run.Twin != nil {
 				run.Twin = new(*run.Twin)
 				run.Twin.Path += suffixes[run.Twin.Path]
 			}

@@ -44,7 +44,8 @@ func (m mutator) mutate(text string) string {
 		at += near + m.IntN(2)
 	}
 	lines := strings.SplitAfter(text, "\n")
-	line, other := m.IntN(len(lines)), m.IntN(len(lines))
+	line := m.IntN(len(lines))
+	other := m.IntN(len(lines))
 	mark := strings.NewReplacer("⏎", "\n", "␍", "\r").Replace(m.marks[m.IntN(len(m.marks))])
 	switch m.IntN(10) {
 	case 0, 1:
@@ -96,7 +97,9 @@ func runInDriver(t *testing.T, tool, driver string, programs []string) (results 
 	}
 	var errors bytes.Buffer
 	command := exec.Command(tool, script)
-	command.Dir, command.Stdin, command.Stderr = t.TempDir(), bytes.NewReader(input), &errors
+	command.Dir = t.TempDir()
+	command.Stdin = bytes.NewReader(input)
+	command.Stderr = &errors
 	output, err := command.Output()
 	if err != nil || json.Unmarshal(output, &results) != nil || len(results) != len(programs) {
 		t.Fatalf("%s: %v\n%.2000s", tool, err, &errors)
@@ -110,12 +113,14 @@ func runInShell(t *testing.T, tool, _ string, programs []string) (results []*str
 	empty := t.TempDir()
 	for _, program := range programs {
 		command := exec.Command(tool, "-c", show+program)
-		command.Dir, command.Env = empty, []string{"PATH=" + empty}
+		command.Dir = empty
+		command.Env = []string{"PATH=" + empty}
 		var errors bytes.Buffer
 		command.Stderr = &errors
 		output, _ := command.Output()
 		result := fmt.Sprint(string(output), strings.Count(errors.String(), "not found"), command.ProcessState.ExitCode())
-		if results = append(results, &result); strings.Contains(strings.ToLower(errors.String()), "syntax error") {
+		results = append(results, &result)
+		if strings.Contains(strings.ToLower(errors.String()), "syntax error") {
 			results[len(results)-1] = nil
 		}
 	}
@@ -164,12 +169,15 @@ func TestNoMutationHides(t *testing.T) {
 					programs = append(programs, old, new)
 				}
 			}
-			results, judged, hidden := language.run(t, tool, parts[language.path+"/driver"], programs), 0, 0
+			results := language.run(t, tool, parts[language.path+"/driver"], programs)
+			judged := 0
+			hidden := 0
 			for i := 0; i < len(results) && hidden < 5; i += 2 {
 				if results[i] == nil || results[i+1] == nil {
 					continue
 				}
-				if judged++; *results[i] != *results[i+1] {
+				judged++
+				if *results[i] != *results[i+1] {
 					hidden++
 					t.Errorf("no code to read, but\n%q gives %q\n%q gives %q", programs[i], *results[i], programs[i+1], *results[i+1])
 				}

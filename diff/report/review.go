@@ -75,7 +75,8 @@ func (s *Summary) SignalsToAccept() (all []ReviewedSignal) {
 // SetReview adds a review, which may be nil. A reviewed pair's signal is accepted if the chain's records list
 // it for every one of its files. So one that arises later, from the registry or the repository, still counts.
 func (s *Summary) SetReview(review *Review) {
-	if s.Review = review; !review.Is(Reviewed) {
+	s.Review = review
+	if !review.Is(Reviewed) {
 		return
 	}
 	listed := map[ReviewedSignal]*ReviewRecord{}

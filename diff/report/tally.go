@@ -20,7 +20,8 @@ func newFile(change *diff.Change, folded fold.File, build *trace.Build) *File {
 }
 
 func (r *Report) tally() {
-	lines, kinds := &r.Lines, &r.Lines.ToReadByKind
+	lines := &r.Lines
+	kinds := &r.Lines.ToReadByKind
 	for _, f := range r.Files {
 		lines.Added += f.Added
 		lines.Deleted += f.Deleted
@@ -96,7 +97,8 @@ const (
 )
 
 func (f *File) rank() rank {
-	toRead, code := f.ToReadByKind, f.CodeByKind
+	toRead := f.ToReadByKind
+	code := f.CodeByKind
 	switch {
 	case code.Logic > 0 && (f.Build == nil && f.Minified || f.Build != nil && f.Build.Minified):
 		return minifiedCode

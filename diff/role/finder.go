@@ -30,13 +30,17 @@ func (p Package) Finder(sought []string) *Finder {
 	}
 	addName := func(name string, whole bool) {
 		if name != "" {
-			f.names[name], f.endings[endingOf(name)] = f.names[name] || whole, true
+			f.names[name] = f.names[name] || whole
+			f.endings[endingOf(name)] = true
 		}
 	}
 	for _, file := range slices.Sorted(slices.Values(sought)) {
-		name, extension, folder := lastName(file), path.Ext(file), path.Dir(file)
+		name := lastName(file)
+		extension := path.Ext(file)
+		folder := path.Dir(file)
 		stem := strings.TrimSuffix(name, extension)
-		f.sought[file], f.extensions[extension] = true, true
+		f.sought[file] = true
+		f.extensions[extension] = true
 		addName(name, true)
 		addName(stem, false)
 		if stem == "index" || stem == "__init__" {
@@ -102,7 +106,8 @@ func (f *Finder) References(from Reference) []Reference {
 	case file.Path == "binding.gyp" || path.Ext(file.Path) == ".gypi":
 		s.keep(f.Named(s.folder, text)...)
 	default:
-		if s.quotedPaths(); importer != nil {
+		s.quotedPaths()
+		if importer != nil {
 			importer(s)
 		}
 	}

@@ -71,9 +71,11 @@ func importedNames(text string) (names []string) {
 	isBracketed := strings.HasPrefix(text, "(")
 	for line := range strings.Lines(text) {
 		line, _, _ = strings.Cut(line, "#")
-		list, isLast := line, !isBracketed && !strings.Contains(line, `\`)
+		list := line
+		isLast := !isBracketed && !strings.Contains(line, `\`)
 		if end := strings.IndexAny(line, ");"); end >= 0 {
-			list, isLast = line[:end], true
+			list = line[:end]
+			isLast = true
 		}
 		for item := range strings.SplitSeq(list, ",") {
 			if name, _, _ := strings.Cut(strings.Trim(item, " \t\r\n(\\"), " "); name != "" {

@@ -61,7 +61,8 @@ func (p Package) Load(changed []string) Loaded {
 			sought := slices.DeleteFunc(slices.Clone(changed), func(name string) bool {
 				return overlooked[name] || isManifest(name) || IsAkin(Runs(p.File(name)), language)
 			})
-			if finders[family(language)] = nil; isAnyChanged || len(sought) > 0 {
+			finders[family(language)] = nil
+			if isAnyChanged || len(sought) > 0 {
 				finders[family(language)] = p.Finder(slices.AppendSeq(sought, maps.Keys(overlooked)))
 			}
 		}
@@ -126,7 +127,8 @@ func (p Package) divide() (ordinary []Reference, overlooked map[string]bool) {
 		}
 	}
 	for _, file := range p.Files {
-		runs, hint := Runs(file), Of(file.Path)
+		runs := Runs(file)
+		hint := Of(file.Path)
 		awake := hint != Test && hint != Doc && !isExample(file.Path)
 		if (!awake || runs == nil || hint != Code) && !isManifest(file.Path) {
 			overlooked[file.Path] = true

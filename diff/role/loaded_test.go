@@ -24,7 +24,8 @@ func build(t *testing.T, old, new files) *report.Report {
 	t.Helper()
 	side := func(contents files) *tree.Tree {
 		side := tree.FromMap(tree.Release{SHA256: "0", Package: tree.Package{Name: "demo"}}, contents)
-		if side.GemSpec = contents["spec"]; side.GemSpec != "" {
+		side.GemSpec = contents["spec"]
+		if side.GemSpec != "" {
 			side.Package.Ecosystem = ecosystem.Gem
 		} else if contents["META-INF/MANIFEST.MF"] != "" {
 			side.Package.Ecosystem = ecosystem.Maven
@@ -160,7 +161,8 @@ func TestAMapThatCodeReadsIsNotSetAside(t *testing.T) {
 	for code, setAside := range map[string]int{
 		"//# sourceMappingURL=a.map\n": 2, "read(__dirname + '/a.map')\n": 0, "const names = ['a.map']\n": 0,
 	} {
-		beside, start := files{"index.js": code}, `{"version": 3, "mappings": "", "guest": `
+		beside := files{"index.js": code}
+		start := `{"version": 3, "mappings": "", "guest": `
 		if r := build(t, with(beside, "a.map", start+"0}"), with(beside, "a.map", start+"1}")); r.Lines.SetAside != setAside {
 			t.Errorf("beside %q, %d lines are set aside", code, r.Lines.SetAside)
 		}

@@ -183,7 +183,8 @@ func (s *scan) scriptModule(name, loader string) []Reference {
 	for i, r := range found {
 		// Only require runs a file of any name. A bundler imports it as what it is, and types are not run at all.
 		if Runs(cmp.Or(s.File(r.Path), s.Gone[r.Path])) == nil && !strings.Contains(loader, "require") {
-			if found[i].As = nil; strings.HasSuffix(r.Path, "ts") {
+			found[i].As = nil
+			if strings.HasSuffix(r.Path, "ts") {
 				return nil
 			}
 		}
@@ -224,10 +225,12 @@ func (s *scan) joinedParts(end int) (parts []string, start int) {
 			break
 		}
 		part := strings.ReplaceAll(line[opening+1:], `\\`, "/")
-		parts, start = slices.Insert(parts, 0, part[strings.LastIndexByte(part, '}')+1:]), end-len(line)+opening
+		parts = slices.Insert(parts, 0, part[strings.LastIndexByte(part, '}')+1:])
+		start = end - len(line) + opening
 		from := max(0, start-contextSize)
 		before := strings.TrimRight(s.text[from:start], " \t\r\n,+/")
-		if end = from + len(before) - 1; end+1 == start || before == "" || !strings.Contains(quotes, s.text[end:end+1]) {
+		end = from + len(before) - 1
+		if end+1 == start || before == "" || !strings.Contains(quotes, s.text[end:end+1]) {
 			break
 		}
 	}

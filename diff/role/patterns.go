@@ -24,7 +24,8 @@ func (e *expander) expand(references []Reference) (files []Reference) {
 			files = append(files, r)
 			continue
 		}
-		if r.Path = path.Clean(r.Path); e.steps > mostMatches {
+		r.Path = path.Clean(r.Path)
+		if e.steps > mostMatches {
 			r = Reference{Path: ".", Pattern: "**"}
 		}
 		if e.done[r] {

@@ -74,8 +74,10 @@ func (r *release) gainedClues(change *diff.Change) []clue {
 	if language == nil {
 		return nil
 	}
-	p, hasLines := newProgram(change.New, language), !change.Binary && change.NotCompared == ""
-	ranges, touchesChange := p.whole(), func(clue) bool { return true }
+	p := newProgram(change.New, language)
+	hasLines := !change.Binary && change.NotCompared == ""
+	ranges := p.whole()
+	touchesChange := func(clue) bool { return true }
 	if hasLines {
 		var wakes bool
 		ranges, wakes = aroundEdits(change)
@@ -85,7 +87,8 @@ func (r *release) gainedClues(change *diff.Change) []clue {
 	}
 	clues := p.clues(ranges, r.isDormant(p.Path), touchesChange)
 	if change.Old != nil && len(clues) > 0 {
-		old, wanted := newProgram(change.Old, language), newSearch(clues)
+		old := newProgram(change.Old, language)
+		wanted := newSearch(clues)
 		wanted.strike(old, old.whole()[0], false)
 		clues = slices.DeleteFunc(clues, func(c clue) bool { return !wanted.has(c.identity) })
 	}
@@ -108,9 +111,11 @@ func locate(clues []clue, change *diff.Change) []clue {
 func aroundEdits(change *diff.Change) (ranges []lines.Range, wakes bool) {
 	text := change.New.Lines
 	for _, edit := range change.Edits {
-		start, end := text.Offset(max(edit.New.Start-2, 0)), text.Offset(min(edit.New.End+2, text.Len()))
+		start := text.Offset(max(edit.New.Start-2, 0))
+		end := text.Offset(min(edit.New.End+2, text.Len()))
 		if woken := wokenBytes(change, edit); woken > 0 {
-			end, wakes = max(end, min(text.Offset(edit.New.End)+woken, len(text.String()))), true
+			end = max(end, min(text.Offset(edit.New.End)+woken, len(text.String())))
+			wakes = true
 		} else if edit.New.Len() == 0 {
 			continue
 		}

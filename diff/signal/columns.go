@@ -28,9 +28,11 @@ func (l *locator) place(start, end int) diff.Place {
 	place := l.change.Place(diff.New, line)
 	if first := text.Offset(line); len(text.Line(line)) > longLine && start >= first {
 		if l.offset < first || l.offset > start {
-			l.offset, l.column = first, 0
+			l.offset = first
+			l.column = 0
 		}
-		l.offset, l.column = start, l.column+utf8.RuneCountInString(text.String()[l.offset:start])
+		l.column = l.column + utf8.RuneCountInString(text.String()[l.offset:start])
+		l.offset = start
 		place.Column = l.column + 1
 	}
 	return place
@@ -43,7 +45,8 @@ func (r *release) withColumn(f finding) diff.Place {
 	if !isChanged || f.Line == 0 || f.Column > 0 || r.Changes[at].Binary { // whose lines are its view's
 		return f.Place
 	}
-	change, side := r.Changes[at], f.On()
+	change := r.Changes[at]
+	side := f.On()
 	line := change.Source(side).Lines.Line(f.Line - 1)
 	if len(line) <= longLine {
 		return f.Place
@@ -65,7 +68,8 @@ func sharedStart(change *diff.Change, side diff.Side, line int) (size int) {
 	other := diff.New - side
 	for _, edit := range change.Edits {
 		if mine, theirs := side.Of(edit), other.Of(edit); mine.Start <= line && line-mine.Start < min(mine.Len(), theirs.Len()) {
-			a, b := change.Source(side).Lines.Line(line), change.Source(other).Lines.Line(theirs.Start+line-mine.Start)
+			a := change.Source(side).Lines.Line(line)
+			b := change.Source(other).Lines.Line(theirs.Start + line - mine.Start)
 			for size < min(len(a), len(b))-1 && a[size] == b[size] {
 				size++
 			}

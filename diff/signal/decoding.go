@@ -24,12 +24,14 @@ func (s *scanner) sink(name token.Piece) {
 	call := name
 	start, end, called := s.arguments(name)
 	if !called {
-		if call = s.firstCallOfAlias(name); !call.Exists() {
+		call = s.firstCallOfAlias(name)
+		if !call.Exists() {
 			return
 		}
 		start, end, _ = s.arguments(call)
 	} else {
-		s.sinksFrom, s.lastSink = end, name.Text
+		s.sinksFrom = end
+		s.lastSink = name.Text
 	}
 	first := s.Next(token.Piece{End: start})
 	// A timer runs text too, but nearly always gets a function.
@@ -58,7 +60,8 @@ func (s *scanner) sink(name token.Piece) {
 // commandEnd returns where the arguments that say what to run give way to options and input.
 func (p *program) commandEnd(first token.Piece, end int) int {
 	for at, depth := first, 0; at.Exists() && at.End < end; at = p.Next(at) {
-		if depth += at.Nesting(); depth == 0 && at.Is(",") {
+		depth += at.Nesting()
+		if depth == 0 && at.Is(",") {
 			option := p.Next(at)
 			if option.Is("{", "function") || p.Next(option).Is("=", ":") && !option.Is("args") {
 				return at.Start
@@ -77,7 +80,8 @@ func fingerprint(parts ...string) string {
 func (s *scanner) firstCallOfAlias(name token.Piece) token.Piece {
 	alias, bound := s.boundTo(name)
 	if after := s.Next(name); after.Is(":") {
-		alias, bound = s.Next(after).Text, true
+		alias = s.Next(after).Text
+		bound = true
 	}
 	if bound {
 		for at := range token.Occurrences(s.Text[name.End:min(len(s.Text), name.End+flowReach)], alias+"(") {
@@ -184,7 +188,8 @@ func (f *flow) definition(name token.Piece) (start, end int, found bool) {
 	earlier := slices.Collect(token.Occurrences(f.Text[from:name.Start], name.Text))
 	for _, at := range slices.Backward(earlier[max(0, len(earlier)-8):]) {
 		mention := f.PieceAt(from + at)
-		link, after := f.Previous(mention), f.Next(mention)
+		link := f.Previous(mention)
+		after := f.Next(mention)
 		switch {
 		case !mention.Is(name.Text), link.Is("."):
 		case after.Is("=", ":="), after.Is("+") && f.Next(after).Is("="):

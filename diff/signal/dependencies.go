@@ -29,7 +29,8 @@ var (
 const importSearches = 40
 
 func (r *release) dependencies() []finding {
-	installed, sources := map[string]bool{}, map[[2]string]bool{}
+	installed := map[string]bool{}
+	sources := map[[2]string]bool{}
 	for _, e := range r.declared.Old {
 		if e.Kind == meta.Dependency && e.Scope != meta.ForDev {
 			installed[realName(e)] = installed[realName(e)] || e.Automatic || e.Scope == meta.ForIndirect
@@ -56,7 +57,8 @@ func (r *release) dependencies() []finding {
 		}
 		installed[realName(e)] = true
 		t := addedDependency
-		if searches++; searches <= importSearches && r.lacksImport(e) {
+		searches++
+		if searches <= importSearches && r.lacksImport(e) {
 			t = unusedDependency
 		}
 		findings = append(findings, finding{t, realName(e), at})

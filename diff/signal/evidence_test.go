@@ -42,7 +42,8 @@ func TestEveryPlaceIsLinkedOrCounted(t *testing.T) {
 
 func TestPlacesInLongLinesHaveColumns(t *testing.T) {
 	long := strings.Repeat("é", 300)
-	code, manifest := "a='"+long+"';", `{"description":"`+long+`",`
+	code := "a='" + long + "';"
+	manifest := `{"description":"` + long + `",`
 	hook := files{"package.json": npm(`"scripts": {"install": "node a.js"}`), "a.js": code + "a(1)"}
 	for id, c := range map[string]struct {
 		pair
@@ -111,12 +112,14 @@ func TestCodeWithoutLines(t *testing.T) {
 func TestCodeThatAnSdistRunsAsItIsBuilt(t *testing.T) {
 	sdist := func(backend, settings string, before, gained files) pair {
 		project := "[build-system]\nbuild-backend = '" + backend + "'\n"
-		old, new := files{"pyproject.toml": project}, files{"pyproject.toml": project + settings}
+		old := files{"pyproject.toml": project}
+		new := files{"pyproject.toml": project + settings}
 		maps.Copy(old, before)
 		maps.Copy(new, gained)
 		return pair{ecosystem.PyPI, old, new}
 	}
-	hook, crates := files{"hatch_build.py": "a()\n", "meta.py": "a()\n"}, files{"rust/Cargo.toml": plainCrate}
+	hook := files{"hatch_build.py": "a()\n", "meta.py": "a()\n"}
+	crates := files{"rust/Cargo.toml": plainCrate}
 	meson := func(text string) files { return files{"sub/meson.build": text, "sub/gen.py": "a()\n"} }
 	const runs = "run_command('python3', 'gen.py')\n"
 	expectPairs(t, InstallHook, []pairCase{

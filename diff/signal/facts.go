@@ -23,12 +23,15 @@ func (r *release) licenses() []finding {
 	if !differs || r.first {
 		return nil
 	}
-	item, at := fmt.Sprintf("was %s and is now %s", quote(c.Old), quote(c.New)), r.place(c.Path, c.Line)
+	item := fmt.Sprintf("was %s and is now %s", quote(c.Old), quote(c.New))
+	at := r.place(c.Path, c.Line)
 	if change := r.changed[c.Path]; c.Name == meta.LicenseText && change != nil && c.Line == 0 {
-		item, at = fmt.Sprintf("read as %s, and its file now reads as %s", quote(c.Old), quote(c.New)), firstEdit(change)
+		item = fmt.Sprintf("read as %s, and its file now reads as %s", quote(c.Old), quote(c.New))
+		at = firstEdit(change)
 	}
 	if c.New == "" {
-		item, at = fmt.Sprintf("was %s and is no longer stated", quote(c.Old)), diff.Place{Path: c.Path}
+		item = fmt.Sprintf("was %s and is no longer stated", quote(c.Old))
+		at = diff.Place{Path: c.Path}
 	}
 	return []finding{{otherLicense, item, at}}
 }
@@ -46,7 +49,8 @@ func (r *release) sizeJump() []finding {
 			grown -= change.Old.Size
 		}
 		if cmp.Or(cmp.Compare(grown, growth), cmp.Compare(most.Path, change.Path())) > 0 {
-			most, growth = diff.Place{Path: change.Path()}, grown
+			most = diff.Place{Path: change.Path()}
+			growth = grown
 		}
 	}
 	item := fmt.Sprintf("from %s to %s unpacked, with %s more in %s", size(old), size(new), size(growth), most.Path)

@@ -36,7 +36,9 @@ func Find(c *diff.Comparison, declared meta.Comparison, found Found, accepted []
 		}
 	}
 	r := newRelease(c, declared)
-	r.builds, r.opened, r.strays = found.Builds, found.Opened, found.Strays
+	r.builds = found.Builds
+	r.opened = found.Opened
+	r.strays = found.Strays
 	var inCode, inBinaries, others []finding
 	var failures [2]error
 	parallel.Do(

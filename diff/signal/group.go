@@ -68,7 +68,8 @@ func reasonFor(f finding, accepted []Acceptance) string {
 func (r *release) merge(findings []finding) Signal {
 	var items []string
 	var firsts, repeats []finding
-	hasItem, hasPlace := map[string]bool{}, map[diff.Place]bool{}
+	hasItem := map[string]bool{}
+	hasPlace := map[diff.Place]bool{}
 	for _, f := range findings {
 		switch {
 		case hasPlace[f.Place]:
@@ -80,7 +81,8 @@ func (r *release) merge(findings []finding) Signal {
 		if !hasItem[f.item] {
 			items = append(items, f.item)
 		}
-		hasItem[f.item], hasPlace[f.Place] = true, true
+		hasItem[f.item] = true
+		hasPlace[f.Place] = true
 	}
 	var places []diff.Place
 	for _, f := range append(firsts, repeats...)[:min(len(hasPlace), placesKept)] {

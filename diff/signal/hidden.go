@@ -31,10 +31,13 @@ func isInvisible(c rune) bool {
 func (s *scanner) invisibleCharacters(within lines.Range) {
 	text := s.Text[:within.End]
 	for at := skipASCII(text, within.Start); at < len(text) && !s.done; at = skipASCII(text, at) {
-		start, count, control := at, 0, rune(0)
+		start := at
+		count := 0
+		control := rune(0)
 		first, size := utf8.DecodeRuneInString(text[at:])
 		for c := first; isInvisible(c); c, size = utf8.DecodeRuneInString(text[at:]) {
-			if at, count = at+size, count+1; isDirectionControl(c) && control == 0 {
+			at, count = at+size, count+1
+			if isDirectionControl(c) && control == 0 {
 				control = c
 			}
 		}
@@ -105,7 +108,8 @@ func (p *program) surroundings(start, end int) string {
 	const size = 24
 	from, to := size, size
 	if span := p.SpanAt(start); span.Kind != token.Plain {
-		from, to = min(size, start-int(span.Start)), max(0, min(size, int(span.End)-end))
+		from = min(size, start-int(span.Start))
+		to = max(0, min(size, int(span.End)-end))
 	}
 	return fingerprint(strings.TrimSpace(p.Before(start, from)), p.Text[start:end], strings.TrimSpace(p.After(end, to)))
 }

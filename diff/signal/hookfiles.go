@@ -18,7 +18,8 @@ func (h *hookReview) file(run role.Reference, onChange topic) {
 	if h.seen[run.Path] || h.New.File(run.Path) == nil {
 		return
 	}
-	h.seen[run.Path], run.As = true, cmp.Or(run.As, token.Shell)
+	h.seen[run.Path] = true
+	run.As = cmp.Or(run.As, token.Shell)
 	if change := h.changed[run.Path]; change != nil && !change.SameContent() {
 		bothText := change.Old != nil && change.Old.IsText() && change.New.IsText()
 		switch {
@@ -41,7 +42,8 @@ func (h *hookReview) file(run role.Reference, onChange topic) {
 			if h.seen[load.Path] || load.As == nil || load.Pattern != "" || isCompiled {
 				continue
 			}
-			h.seen[load.Path], queue = true, append(queue, load)
+			h.seen[load.Path] = true
+			queue = append(queue, load)
 			change := h.changed[load.Path]
 			if change == nil || change.SameContent() || h.first {
 				continue
@@ -82,7 +84,8 @@ func (h *hookReview) gains(change *diff.Change, language *token.Language) bool {
 			had[c.topic] = true
 		}
 	}
-	count, p := len(h.findings), newProgram(change.New, language)
+	count := len(h.findings)
+	p := newProgram(change.New, language)
 	isGained := func(c clue) bool { return gains[c.topic] != "" && !had[c.topic] }
 	items := map[*topic]string{}
 	for _, c := range locate(p.clues(p.whole(), false, isGained), change) {

@@ -69,7 +69,8 @@ func (h *hookReview) add(t topic, item string, at diff.Place) {
 func (h *hookReview) scripts() {
 	old := installCommands(h.declared.Old)
 	for _, script := range meta.InstallScripts(h.declared.New) {
-		item, at := script.Name+" "+quote(script.Value), h.place(script.Path, script.Line)
+		item := script.Name + " " + quote(script.Value)
+		at := h.place(script.Path, script.Line)
 		switch before := old[script.Name]; {
 		case before == "":
 			h.add(newScript, item, at)

@@ -36,7 +36,8 @@ func dottedNames(text string, within lines.Range) func(yield func(start, end int
 			if skipped < 0 {
 				return
 			}
-			start, dot := at+skipped, at+skipped
+			start := at + skipped
+			dot := at + skipped
 			for start > at && isHostByte(text[start-1]) {
 				start--
 			}
@@ -62,7 +63,8 @@ func (s *scanner) hosts(within lines.Range) {
 			continue
 		}
 		if host := strings.ToLower(strings.TrimLeft(s.Text[start:end], ".")); s.namesHost(host, start, end) {
-			if s.note(newHosts, host, host, start, end); s.done {
+			s.note(newHosts, host, host, start, end)
+			if s.done {
 				return
 			}
 		}
@@ -100,17 +102,20 @@ func isRemote(address netip.Addr) bool {
 
 // namesHost decides by the ending of a dotted name, and by what stands around it.
 func (s *scanner) namesHost(host string, start, end int) bool {
-	span, dot := s.SpanAt(start), strings.LastIndexByte(host, '.')
+	span := s.SpanAt(start)
+	dot := strings.LastIndexByte(host, '.')
 	isValue := span.Kind == token.String || !span.Kind.IsProse() && s.dialect&(shell|settings) != 0
 	if !isValue || dot < 0 || slices.Contains(quietHosts, host) {
 		return false
 	}
-	ending, lead := host[dot+1:], s.Before(start, 60)
+	ending := host[dot+1:]
+	lead := s.Before(start, 60)
 	plain := slices.Contains(plainEndings, ending)
 	likely := plain || slices.Contains(otherEndings, ending)
 	var address netip.Addr
 	if ending[0] <= '9' {
-		if address, _ = netip.ParseAddr(host); !isRemote(address) {
+		address, _ = netip.ParseAddr(host)
+		if !isRemote(address) {
 			return false
 		}
 		likely = true

@@ -43,7 +43,8 @@ func partFindings(part *inside.Part) ([]finding, error) {
 	own.Changes = slices.DeleteFunc(slices.Clone(own.Changes), func(c *diff.Change) bool {
 		return c.New != nil && view.IsListing(c.New.File)
 	})
-	r, prefix := newRelease(&own, part.Metadata), part.Prefix[diff.New]
+	r := newRelease(&own, part.Metadata)
+	prefix := part.Prefix[diff.New]
 	findings, err := r.codeFindings()
 	if part.Dormant { // as in a test's own code, only concealment counts
 		findings = slices.DeleteFunc(findings, func(f finding) bool { return f.topic.level != High })
@@ -77,20 +78,23 @@ func closedFiles(c *diff.Comparison, prefix string) (findings []finding) {
 // packedCode is binaries for compiled code that an archive or a stream holds. Changed bytecode
 // is not news there: its jar has been named, or it is what a Maven release is made of.
 func (r *release) packedCode(opened *inside.Opened) (findings []finding) {
-	had, sure := r.hadCode(), false
+	had := r.hadCode()
+	sure := false
 	for _, part := range opened.Parts {
 		for _, change := range part.Changes {
 			if change.New == nil || change.Opened == diff.Same || part.Dormant {
 				continue
 			}
 			file := change.New.File
-			format, path := view.FormatOf(file), part.Prefix[diff.New]+file.Path
+			format := view.FormatOf(file)
+			path := part.Prefix[diff.New] + file.Path
 			if format.Code == view.NoCode || part.Views && file.View != view.Stream && (file.Of == nil || file.Of.View == "") {
 				continue // it is a view of a binary that stands in another part
 			}
 			if format.Code > had && !r.first && !sure {
 				for old := range opened.OldCode() {
-					if had = max(had, view.FormatOf(old).Code); had == view.Native {
+					had = max(had, view.FormatOf(old).Code)
+					if had == view.Native {
 						break
 					}
 				}

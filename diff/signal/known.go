@@ -65,7 +65,8 @@ func (w *search) strikeHosts(text string, within lines.Range) {
 			start++
 		}
 		if w.lengths>>((end-start)%64)&1 != 0 {
-			if delete(w.hosts, strings.ToLower(text[start:end])); len(w.hosts) == 0 {
+			delete(w.hosts, strings.ToLower(text[start:end]))
+			if len(w.hosts) == 0 {
 				return
 			}
 		}

@@ -25,7 +25,9 @@ func (r *release) listing() (findings []finding) {
 		return nil
 	}
 	listed := r.New.Facts.Listed
-	scripts, needed, peers := map[string]meta.Entry{}, map[string]meta.Entry{}, map[string]meta.Entry{}
+	scripts := map[string]meta.Entry{}
+	needed := map[string]meta.Entry{}
+	peers := map[string]meta.Entry{}
 	for _, e := range r.declared.New {
 		switch {
 		case e.Path != manifest:

@@ -159,7 +159,8 @@ func (p *program) isAlias(alias, module string) bool {
 
 // boundTo returns the name under which this mention makes a module or function known.
 func (p *program) boundTo(mention token.Piece) (name string, bound bool) {
-	link, after := p.Previous(mention), p.Next(mention)
+	link := p.Previous(mention)
+	after := p.Next(mention)
 	switch {
 	case after.Is("as"):
 		return p.Next(after).Text, true
@@ -190,8 +191,10 @@ func (p *program) constant(first token.Piece) token.Piece {
 	}
 	joined := token.Piece{Start: first.Start, End: first.End, Kind: token.String}
 	for at, i := first, 0; at.IsQuoted() && i < reach && len(joined.Text)+len(at.Text) < longestName; i++ {
-		joined.Text, joined.End = joined.Text+unescape(at.Text), at.End
-		if at = p.Next(at); at.Is("+") {
+		joined.Text = joined.Text + unescape(at.Text)
+		joined.End = at.End
+		at = p.Next(at)
+		if at.Is("+") {
 			at = p.Next(at)
 		}
 	}
@@ -202,7 +205,8 @@ func (p *program) joinedList(open token.Piece) token.Piece {
 	var parts []string
 	at := open
 	for len(parts) < reach && at.Is("[", ",") && p.Next(at).IsQuoted() && len(p.Next(at).Text) < reach {
-		parts, at = append(parts, unescape(p.Next(at).Text)), p.Next(p.Next(at))
+		parts = append(parts, unescape(p.Next(at).Text))
+		at = p.Next(p.Next(at))
 	}
 	method := p.Next(p.Next(at))
 	if separator := p.Next(p.Next(method)); at.Is("]") && method.Is("join") && separator.IsQuoted() && len(separator.Text) <= 1 {

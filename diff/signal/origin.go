@@ -59,10 +59,12 @@ func (r *release) runUnasked() map[string]bool {
 	for _, f := range r.startupFiles() {
 		queue = append(queue, role.Reference{Path: f.Path, As: role.Runs(r.New.File(f.Path))})
 	}
-	found, finder := map[string]bool{}, r.findAny()
+	found := map[string]bool{}
+	finder := r.findAny()
 	for ; len(queue) > 0; queue = queue[1:] {
 		if next := queue[0]; !found[next.Path] && r.New.File(next.Path) != nil {
-			if found[next.Path] = true; next.As != nil {
+			found[next.Path] = true
+			if next.As != nil {
 				queue = append(queue, finder.References(next)...)
 			}
 		}

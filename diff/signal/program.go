@@ -42,7 +42,8 @@ const reach = 120
 
 // statementEnd returns the offset at which the expression that starts at first ends.
 func (p *program) statementEnd(first token.Piece) int {
-	last, depth := first, first.Nesting()
+	last := first
+	depth := first.Nesting()
 	for range reach {
 		at := p.Next(last)
 		depth += at.Nesting()

@@ -87,7 +87,8 @@ func TestOddities(t *testing.T) {
 		new.Oddities = []tree.Oddity{{Kind: kind, Path: "a", Detail: "../a"}}
 		expect(t, find(t, old, new), id, "high a:0")
 		expect(t, find(t, new, old), id, "")
-		if old.Oddities = new.Oddities; kind == tree.EscapingLink {
+		old.Oddities = new.Oddities
+		if kind == tree.EscapingLink {
 			expect(t, find(t, old, new), id, "")
 		}
 	}

@@ -26,7 +26,8 @@ func (s *scanner) hexName(at int, _ string) {
 	if s.hexNames == nil {
 		s.hexNames = map[string]bool{}
 	}
-	if s.hexNames[name.Text] = true; len(s.hexNames) >= hexNamesNeeded || len(s.hexNames) > 1 && s.Next(name).Is("(", "[") {
+	s.hexNames[name.Text] = true
+	if len(s.hexNames) >= hexNamesNeeded || len(s.hexNames) > 1 && s.Next(name).Is("(", "[") {
 		s.note(obfuscatorShape, name.Text, "names like _0x1a2b", name.Start, name.End)
 	}
 }
@@ -56,13 +57,15 @@ func (s *scanner) escapedText(within lines.Range) {
 		if skipped < 0 {
 			return
 		}
-		if at += skipped; at == 0 || !strings.ContainsAny(s.Text[at-1:at], "\"'`") || leadingEscapes(s.After(at, 20)) < 3 {
+		at += skipped
+		if at == 0 || !strings.ContainsAny(s.Text[at-1:at], "\"'`") || leadingEscapes(s.After(at, 20)) < 3 {
 			continue
 		}
 		// Tables of bytes are written like this too, but they count upwards or hold more than text.
 		literal := s.PieceAt(at)
 		if literal.IsQuoted() && readsAsText(unescape(literal.Text)) {
-			if letters += leadingEscapes(literal.Text); letters >= escapesNeeded {
+			letters += leadingEscapes(literal.Text)
+			if letters >= escapesNeeded {
 				s.note(obfuscatorShape, fingerprint(literal.Text), "letters written as escapes", literal.Start, literal.End)
 			}
 		}

@@ -24,7 +24,8 @@ func (r *release) startupFiles() []finding {
 		if change.New == nil || change.SameContent() && startsPython(change.Old.Path) {
 			continue
 		}
-		file, at := change.New, firstEdit(change)
+		file := change.New
+		at := firstEdit(change)
 		switch eco := r.New.Package.Ecosystem; {
 		case eco == ecosystem.Gem:
 			if name := strings.TrimPrefix(file.Path, "lib/"); name == "rubygems_plugin.rb" {

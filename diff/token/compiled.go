@@ -98,9 +98,11 @@ func checkGo(x *lexer) {
 
 // checkBuildLines knows that a "+build" line counts only above a blank line, and below no block comment.
 func (x *lexer) checkBuildLines(header []Span) {
-	afterBlock, end := false, 0
+	afterBlock := false
+	end := 0
 	for _, span := range header {
-		text, start := x.text[span.Start:span.End], int(span.Start)
+		text := x.text[span.Start:span.End]
+		start := int(span.Start)
 		afterBlock = afterBlock || strings.HasPrefix(text, "/*")
 		if span.Kind != Comment || start < end || !strings.HasPrefix(Bare(text[2:]), "+build") {
 			continue
@@ -117,7 +119,10 @@ func (x *lexer) checkBuildLines(header []Span) {
 
 // checkCgo takes the comments above `import "C"` for the code that they are.
 func (x *lexer) checkCgo(header []Span) {
-	above, importing, start, end := 0, 0, len(x.text), 0
+	above := 0
+	importing := 0
+	start := len(x.text)
+	end := 0
 	for _, span := range header {
 		if text := x.text[span.Start:span.End]; span.Kind == Keyword {
 			importing = above + 1 + strings.IndexByte(x.text[above:span.Start], '\n')

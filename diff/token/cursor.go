@@ -51,7 +51,8 @@ func NewCursor(text string, lex func() []Span) *Cursor { return &Cursor{text: te
 // SpanAt returns the span that holds offset; between spans, an empty one of kind Plain.
 func (c *Cursor) SpanAt(offset int) Span {
 	if c.lex != nil {
-		c.spans, c.lex = c.lex(), nil
+		c.spans = c.lex()
+		c.lex = nil
 	}
 	endsAfter := func(i int) bool { return i == len(c.spans) || i >= 0 && int(c.spans[i].End) > offset }
 	if !endsAfter(c.last) {
@@ -69,7 +70,8 @@ func (c *Cursor) SpanAt(offset int) Span {
 // PieceAt returns the piece that holds offset. A comment or docstring is one piece, without Text.
 func (c *Cursor) PieceAt(offset int) Piece {
 	const wordReach = 200 // each way, so that many look-ups in one endless word stay linear
-	text, span := c.text, c.SpanAt(offset)
+	text := c.text
+	span := c.SpanAt(offset)
 	start, end := int(span.Start), int(span.End)
 	switch {
 	case span.Kind.IsProse():
@@ -147,8 +149,10 @@ func (c *Cursor) Pieces(start, end int) iter.Seq[Piece] {
 	return func(yield func(Piece) bool) {
 		for at := c.Next(Piece{End: start}); at.Exists() && at.Start < end && yield(at); {
 			done := at.End
-			if at = c.Next(at); at.Start < done && !at.IsQuoted() {
-				at.Text, at.Start = c.text[done:at.End], done
+			at = c.Next(at)
+			if at.Start < done && !at.IsQuoted() {
+				at.Text = c.text[done:at.End]
+				at.Start = done
 			}
 		}
 	}
@@ -157,7 +161,8 @@ func (c *Cursor) Pieces(start, end int) iter.Seq[Piece] {
 // Partner returns the bracket that matches the given one, which may open or close. It gives up
 // at the edge of the text or after limit steps, and returns the piece that it has reached.
 func (c *Cursor) Partner(bracket Piece, limit int) Piece {
-	at, depth := bracket, bracket.Nesting()
+	at := bracket
+	depth := bracket.Nesting()
 	for ; limit > 0 && depth != 0 && at.Exists(); limit-- {
 		if depth > 0 {
 			at = c.Next(at)

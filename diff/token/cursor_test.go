@@ -19,7 +19,8 @@ func TestCursorStepsBothWays(t *testing.T) {
 			t.Errorf("before %v: got %v, want %v", piece, got, pieces[i])
 		}
 	}
-	open, closer := pieces[1], pieces[11]
+	open := pieces[1]
+	closer := pieces[11]
 	if c.Partner(open, 100) != closer || c.Partner(closer, 100) != open || c.Partner(open, 2) != pieces[3] {
 		t.Errorf("%v and %v do not match, or the limit does not hold", open, closer)
 	}

@@ -43,7 +43,8 @@ func (x *lexer) guess(openers ...string) {
 // can afford more. It keeps the time linear: when the budget is gone, the rest is in doubt.
 func (x *lexer) spend(bytes int) bool {
 	const rereadings = 16
-	if x.spent += bytes; x.spent > rereadings*len(x.text)+1<<16 {
+	x.spent += bytes
+	if x.spent > rereadings*len(x.text)+1<<16 {
 		x.doubt(x.at)
 		return false
 	}
@@ -128,7 +129,8 @@ func checkCoding(x *lexer) {
 		_, comment, _ := strings.Cut(line, "#")
 		for _, rest := range strings.Split(comment, "coding")[1:] {
 			name, declares := strings.CutPrefix(strings.ReplaceAll(Bare(rest), "=", ":"), ":")
-			if name = withoutDashes.Replace(Bare(name)); declares {
+			name = withoutDashes.Replace(Bare(name))
+			if declares {
 				x.verbatim(start, end)
 				if !hasAnyPrefix(name, "utf8", "ascii", "usascii", "latin", "iso8859", "cp125", "windows125", "binary") {
 					x.doubt(start)

@@ -28,7 +28,8 @@ func (x *lexer) hereEnd(at int, last hereEnd) (end int, found bool) {
 func (x *lexer) hereDocumentBodies() {
 	start, end := x.at, x.at // with the line break, so that the first line starts inside the string
 	for _, last := range x.hereDocuments {
-		body, found := end, false
+		body := end
+		found := false
 		end, found = x.hereEnd(body, last)
 		// A backslash or open code can take in the line that seems to be the last.
 		text := x.text[body:end]

@@ -5,7 +5,8 @@ import "strings"
 // scanElement lexes a JSX element, whose text is not code: a quote, a backtick or "/*" there opens nothing.
 // What does not parse as an element is read again as code, which is right for type parameters.
 func scanElement(x *lexer) bool {
-	start, rest := x.at, x.text[x.at+1:]
+	start := x.at
+	rest := x.text[x.at+1:]
 	name := rest[:WordSize(rest)]
 	if x.Doubt < start || start > 0 && x.text[start-1] == '<' || strings.HasPrefix(rest, "<") || strings.HasPrefix(rest, "=") {
 		return false
@@ -83,7 +84,8 @@ func (x *lexer) elementTag() (name string, closes, alone, ok bool) {
 		case strings.HasPrefix(rest, "//"), strings.HasPrefix(rest, "/*"):
 			x.form()
 		case b == '/':
-			closes, alone = name == "", name != ""
+			closes = name == ""
+			alone = name != ""
 			x.at++
 		case classes[b] == letter && name == "":
 			name = x.markupName(Name)
@@ -104,11 +106,13 @@ func (x *lexer) elementTag() (name string, closes, alone, ok bool) {
 // typeArguments passes over the <Row> of <Table<Row> />.
 func (x *lexer) typeArguments() bool {
 	for depth := 0; x.at < len(x.text) && strings.IndexByte("\n/`", x.text[x.at]) < 0; {
-		switch x.at++; x.text[x.at-1] {
+		x.at++
+		switch x.text[x.at-1] {
 		case '<':
 			depth++
 		case '>':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return true
 			}
 		}

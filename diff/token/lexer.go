@@ -34,7 +34,8 @@ func (l *Language) Read(text string) Reading {
 	if l.markup != nil {
 		l.markup(&x)
 	} else {
-		x.Spans, x.mentioned = make([]Span, 0, len(text)/bytesPerSpan+4), map[string]bool{}
+		x.Spans = make([]Span, 0, len(text)/bytesPerSpan+4)
+		x.mentioned = map[string]bool{}
 		if strings.HasPrefix(text, "#!") && !strings.HasPrefix(text, "#![") {
 			x.lineComment(Name, "\u2028", "\u2029")
 		}
@@ -55,7 +56,8 @@ func (x *lexer) emit(start, end int, kind Kind) {
 
 // inner lexes code within a string, and reports whether it ends before the text does.
 func (x *lexer) inner(closer byte) bool {
-	if x.depth++; x.depth > nestingLimit {
+	x.depth++
+	if x.depth > nestingLimit {
 		x.doubt(x.at)
 	} else {
 		x.code(closer)
@@ -67,7 +69,9 @@ func (x *lexer) inner(closer byte) bool {
 // code lexes to the end of the text or, given a closer, to the first one that nothing in the code has
 // opened. The closer ':' stands for the colon or brace that ends the code in a field of an f-string.
 func (x *lexer) code(closer byte) {
-	text, at, open := x.text, x.at, 0
+	text := x.text
+	at := x.at
+	open := 0
 	for at < len(text) {
 		b := text[at]
 		switch classes[b] {
@@ -85,7 +89,8 @@ func (x *lexer) code(closer byte) {
 			x.emit(start, at, Number)
 		default:
 			if x.special[b] {
-				if x.at = at; x.form() {
+				x.at = at
+				if x.form() {
 					at = x.at
 					continue
 				}
@@ -151,7 +156,8 @@ func (x *lexer) form() bool {
 
 // enclosed lexes the form whose opener is here. Its span begins at start, to take in a prefix.
 func (x *lexer) enclosed(f *form, start int) {
-	text, opener := x.text, start
+	text := x.text
+	opener := start
 	at := x.at + len(f.open)
 	if f.close == "" {
 		x.lineComment(f.kind, f.ends...)
@@ -159,7 +165,8 @@ func (x *lexer) enclosed(f *form, start int) {
 	}
 	if f.multiline && !f.nests && f.code == "" && !f.takesQuotes { // only its closer matters, and these are the long ones
 		for size := strings.Index(text[at:], f.close); size >= 0; size = strings.Index(text[at:], f.close) {
-			if at += size; !f.escapes || !isEscaped(text[start:], at-start) {
+			at += size
+			if !f.escapes || !isEscaped(text[start:], at-start) {
 				x.finish(start, at+len(f.close), f.kind)
 				return
 			}
@@ -174,7 +181,8 @@ func (x *lexer) enclosed(f *form, start int) {
 			at++
 		case b == f.close[0] && strings.HasPrefix(text[at:], f.close):
 			at += len(f.close)
-			if open--; open == 0 {
+			open--
+			if open == 0 {
 				for f.takesQuotes && at < len(text) && text[at] == f.close[0] {
 					at++
 				}
@@ -193,12 +201,14 @@ func (x *lexer) enclosed(f *form, start int) {
 			at += 2
 		case b == '{' && f.code != "" && strings.HasSuffix(text[start:at+1], f.code) &&
 			(f.code == "{" || !f.escapes || !isEscaped(text, at+1-len(f.code))):
-			if x.finish(start, at+1, f.kind); f.code == "{" {
+			x.finish(start, at+1, f.kind)
+			if f.code == "{" {
 				x.field()
 			} else {
 				x.inner('}')
 			}
-			start, at = x.at, x.at+1
+			start = x.at
+			at = x.at + 1
 		case f.nests && strings.HasPrefix(text[at:], f.open):
 			at += len(f.open)
 			open++

@@ -12,7 +12,8 @@ import (
 // marked writes each span as a letter for its kind and its text in «», and "¿" where the doubt starts.
 func marked(path, text string) string {
 	var out strings.Builder
-	read, at := role.Language(path, text).Read(text), 0
+	read := role.Language(path, text).Read(text)
+	at := 0
 	writeUpTo := func(end int) {
 		if at <= read.Doubt && read.Doubt < end {
 			out.WriteString(text[at:read.Doubt] + "¿")
@@ -150,7 +151,8 @@ func TestVerbatim(t *testing.T) {
 		for line := range strings.Lines(want) {
 			text += line[1:]
 		}
-		read, start := role.Language(path, text).Read(text), 0
+		read := role.Language(path, text).Read(text)
+		start := 0
 		for line := range strings.Lines(text) {
 			mark := " "
 			if slices.ContainsFunc(read.Verbatim, func(s token.Span) bool {
@@ -158,7 +160,8 @@ func TestVerbatim(t *testing.T) {
 			}) {
 				mark = "!"
 			}
-			got, start = got+mark+line, start+len(line)
+			got = got + mark + line
+			start = start + len(line)
 		}
 		if got != want || read.Doubt < len(text) {
 			t.Errorf("%s: doubt at %d, and\n%swant\n%s", path, read.Doubt, got, want)

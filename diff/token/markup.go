@@ -35,7 +35,8 @@ func (x *lexer) tags(opened func(name, tag string)) {
 	isHTML := x.Name == "html"
 	for {
 		start := x.at
-		if x.at = x.after(x.at, "<"); x.at == len(x.text) {
+		x.at = x.after(x.at, "<")
+		if x.at == len(x.text) {
 			return
 		}
 		text := x.text[start : x.at-1]
@@ -59,7 +60,8 @@ func (x *lexer) tags(opened func(name, tag string)) {
 			x.finish(start, end, String)
 		case rest[0] == '?' || rest[0] == '%':
 			start := x.at
-			if x.at = x.after(start, rest[:1]+">"); strings.ContainsAny(x.text[start:max(start, x.at-1)], "<>\n") {
+			x.at = x.after(start, rest[:1]+">")
+			if strings.ContainsAny(x.text[start:max(start, x.at-1)], "<>\n") {
 				x.doubt(start)
 			}
 		case classes[rest[0]] == letter:

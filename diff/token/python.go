@@ -8,7 +8,8 @@ import (
 func scanPythonString(x *lexer) bool {
 	f := form{open: x.text[x.at : x.at+1], kind: String, escapes: true}
 	if rest := x.text[x.at:]; strings.HasPrefix(rest, `"""`) || strings.HasPrefix(rest, "'''") {
-		f.open, f.multiline = rest[:3], true
+		f.open = rest[:3]
+		f.multiline = true
 	}
 	f.close = f.open
 	prefix := x.wordBefore(x.at)
@@ -47,7 +48,8 @@ func (x *lexer) field() {
 			x.doubt(start)
 			return
 		}
-		if x.finish(x.at, x.at+size, String); x.text[x.at] == '{' {
+		x.finish(x.at, x.at+size, String)
+		if x.text[x.at] == '{' {
 			x.at++
 			x.depth++
 			x.field()

@@ -12,7 +12,8 @@ func scanDoubt(x *lexer) bool {
 
 // scanSlashedString doubts """, C#'s @" and code within a string that has strings of its own.
 func scanSlashedString(x *lexer) bool {
-	start, quote := x.at, x.text[x.at:x.at+1]
+	start := x.at
+	quote := x.text[x.at : x.at+1]
 	x.enclosed(&form{open: quote, close: quote, kind: String, escapes: true}, start)
 	text := x.text[start:x.at]
 	hasPrefix := start > 0 && (strings.IndexByte("@#", x.text[start-1]) >= 0 || IsWordByte(x.text[start-1]))
@@ -26,7 +27,8 @@ func scanSlashedString(x *lexer) bool {
 // scanSlashedComment doubts a marker that is stuck to a word, as in a glob or an address, and a
 // comment that some of the languages end elsewhere: by nesting, at "?>", or past a backslash.
 func scanSlashedComment(x *lexer) bool {
-	start, isBlock := x.at, x.text[x.at+1] == '*'
+	start := x.at
+	isBlock := x.text[x.at+1] == '*'
 	if start > 0 && !strings.ContainsRune(" \t\n[(,;){}", rune(x.text[start-1])) {
 		if rest := x.text[start:min(len(x.text), start+200)]; isBlock && !strings.Contains(rest[:strings.IndexByte(rest+"\n", '\n')], "*/") {
 			x.doubt(start)
@@ -50,10 +52,12 @@ func scanSlashedComment(x *lexer) bool {
 func checkHashed(x *lexer) {
 	start := 0
 	for line := range strings.Lines(x.text) {
-		code, comment := line, ""
+		code := line
+		comment := ""
 		if spans := Within(x.Spans, start, start+len(line)); len(spans) > 0 && spans[len(spans)-1].Kind == Comment {
 			at := int(spans[len(spans)-1].Start) - start
-			code, comment = line[:at], line[at:]
+			code = line[:at]
+			comment = line[at:]
 		}
 		if hasOddQuotes(code) || opensLongString(Bare(code)) || hasAnyPrefix(comment, "#[[", "#[=") {
 			x.doubt(start)

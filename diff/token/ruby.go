@@ -16,7 +16,8 @@ func scanRuby(x *lexer) bool {
 		x.rubyLiteral(x.at, b != '\'', String)
 		return true
 	}
-	next, rest := x.rubyDue(), x.text[x.at+1:]
+	next := x.rubyDue()
+	rest := x.text[x.at+1:]
 	if !next.sure && (rest == "" || IsSpace(rest[0]) || rest[0] == '=') || !next.value && b != '<' {
 		return false
 	}
@@ -109,7 +110,8 @@ func (x *lexer) rubyLiteral(start int, interpolates bool, kind Kind) {
 	f := form{open: x.text[x.at : x.at+1], kind: kind, escapes: true, multiline: true}
 	f.close = f.open
 	if bracket := strings.Index("([{<", f.open); bracket >= 0 {
-		f.close, f.nests = ")]}>"[bracket:bracket+1], true
+		f.close = ")]}>"[bracket : bracket+1]
+		f.nests = true
 	}
 	if interpolates {
 		f.code = "#{"
@@ -126,7 +128,8 @@ func (x *lexer) rubyDue() due {
 	if x.text[end-1] == '\\' && last.Kind == Plain {
 		return valueLikely
 	}
-	b, word := x.text[end-1], x.wordBefore(end)
+	b := x.text[end-1]
+	word := x.wordBefore(end)
 	switch {
 	case last.Kind == Keyword && !strings.HasSuffix(x.text[:last.Start], ":") && !strings.HasSuffix(x.text[:last.Start], "@"):
 		if x.followsKeyword("self", "true", "false", "nil", "end", "class") {
@@ -162,11 +165,14 @@ func (x *lexer) rubyHereDocument(next due) bool {
 	}
 	last := hereEnd{start: x.at}
 	if hasAnyPrefix(rest, "~", "-") {
-		last.indent, rest = " \t", rest[1:]
+		last.indent = " \t"
+		rest = rest[1:]
 	}
 	size := WordSize(rest)
-	if last.word = rest[:size]; hasAnyPrefix(rest, `"`, "'", "`") {
-		if last.word, _, isOpener = strings.Cut(rest[1:min(len(rest), longestHereWord)], rest[:1]); isOpener {
+	last.word = rest[:size]
+	if hasAnyPrefix(rest, `"`, "'", "`") {
+		last.word, _, isOpener = strings.Cut(rest[1:min(len(rest), longestHereWord)], rest[:1])
+		if isOpener {
 			size = len(last.word) + 2
 		}
 	}

@@ -43,7 +43,8 @@ func scanScriptSlash(x *lexer) bool {
 
 // regexpEnd returns the offset past the slash that would close a regular expression from here, or -1.
 func (x *lexer) regexpEnd() int {
-	text, inClass := x.text, false
+	text := x.text
+	inClass := false
 	at := x.at + 1
 	for ; at < len(text) && text[at] != '\n'; at++ {
 		switch text[at] {
@@ -60,7 +61,8 @@ func (x *lexer) regexpEnd() int {
 		}
 	}
 	// A slash that was passed over may open one of its own, but to try each would take the square of the time.
-	if x.noRegexpUntil = at; strings.Contains(x.text[x.at+1:min(at, len(text))], "/") {
+	x.noRegexpUntil = at
+	if strings.Contains(x.text[x.at+1:min(at, len(text))], "/") {
 		x.guess(scriptOpeners...)
 	}
 	return -1
@@ -129,7 +131,8 @@ func (x *lexer) dueAfterParentheses(end int, afterValue due) due {
 		} else if x.text[at] == ')' {
 			depth++
 		} else if x.text[at] == '(' {
-			if depth--; depth > 0 {
+			depth--
+			if depth > 0 {
 				continue
 			}
 			wordEnd, word := x.previousCode(at)

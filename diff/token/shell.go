@@ -35,7 +35,8 @@ func scanEscape(x *lexer) bool {
 
 // scanShellQuote doubts $'\”, which bash and dash end in different places.
 func scanShellQuote(x *lexer) bool {
-	start, escapes := x.at, strings.HasSuffix(x.text[:x.at], "$")
+	start := x.at
+	escapes := strings.HasSuffix(x.text[:x.at], "$")
 	x.enclosed(&form{open: "'", close: "'", kind: String, escapes: escapes, multiline: true}, start)
 	if escapes && strings.Contains(x.text[start:x.at], `\'`) {
 		x.doubt(start)
@@ -45,7 +46,8 @@ func scanShellQuote(x *lexer) bool {
 
 // scanShellString takes the commands within a string, "$(a "b")", as part of it.
 func scanShellString(x *lexer) bool {
-	start, spans := x.at, len(x.Spans)
+	start := x.at
+	spans := len(x.Spans)
 	x.shellWord('"', true)
 	x.Spans = x.Spans[:spans]
 	x.emit(start, x.at, String)
@@ -54,7 +56,8 @@ func scanShellString(x *lexer) bool {
 
 // scanShellExpansion passes over ${...}, $[...] and ((...)), in which "#" and "<<" open nothing.
 func scanShellExpansion(x *lexer) bool {
-	start, opener := x.at, strings.IndexByte("{[(", x.text[x.at])
+	start := x.at
+	opener := strings.IndexByte("{[(", x.text[x.at])
 	if opener < 2 && (!strings.HasSuffix(x.text[:start], "$") || x.escaped == start) {
 		return false
 	}
@@ -70,7 +73,8 @@ func scanShellExpansion(x *lexer) bool {
 
 // shellWord passes over the text from the opener here to its closer.
 func (x *lexer) shellWord(closer byte, quoted bool) {
-	start, opener := x.at, x.text[x.at]
+	start := x.at
+	opener := x.text[x.at]
 	x.depth++
 	defer func() { x.depth-- }()
 	for x.at++; x.at < len(x.text) && x.depth < nestingLimit; {
@@ -96,7 +100,8 @@ func (x *lexer) shellWord(closer byte, quoted bool) {
 
 // shellCommand passes over the parentheses of a $(command). A pattern of "case" closes one that it did not open.
 func (x *lexer) shellCommand() {
-	start, spans := x.at, len(x.Spans)
+	start := x.at
+	spans := len(x.Spans)
 	x.at++
 	x.inner(')')
 	for _, span := range x.Spans[spans:] {
@@ -110,11 +115,13 @@ func (x *lexer) shellCommand() {
 // scanShellHereDocument notes a <<WORD, whose text starts on the next line. Any word will do, however it is quoted.
 func scanShellHereDocument(x *lexer) bool {
 	last := hereEnd{start: x.at}
-	if x.at += len("<<"); strings.HasPrefix(x.text[x.at:], "<") {
+	x.at += len("<<")
+	if strings.HasPrefix(x.text[x.at:], "<") {
 		x.at++
 		return true
 	} else if strings.HasPrefix(x.text[x.at:], "-") {
-		last.indent, x.at = "\t", x.at+1
+		last.indent = "\t"
+		x.at = x.at + 1
 	}
 	x.at += IndentSize(x.text[x.at:])
 	var word []byte
@@ -129,7 +136,8 @@ func scanShellHereDocument(x *lexer) bool {
 			word = append(word, b)
 		}
 	}
-	if last.word = string(word); strings.ContainsAny(last.word, "\\$`\n") {
+	last.word = string(word)
+	if strings.ContainsAny(last.word, "\\$`\n") {
 		x.doubt(last.start)
 	}
 	x.hereDocuments = append(x.hereDocuments, last)

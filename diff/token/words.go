@@ -85,7 +85,8 @@ func asciiWordEnd(text string, at int) int {
 func wideWordEnd(text string, at int) int {
 	for kind := classOf(text[at:]); ; {
 		character, _, _, _ := uniseg.FirstGraphemeClusterInString(text[at:], -1)
-		if at += len(character); kind == mark || at == len(text) || classOf(text[at:]) != kind {
+		at += len(character)
+		if kind == mark || at == len(text) || classOf(text[at:]) != kind {
 			return at
 		}
 	}

@@ -23,13 +23,16 @@ func lexYAML(x *lexer) {
 		switch {
 		case b == '\n':
 			x.at++
-			y.line, y.node = x.at, -1
+			y.line = x.at
+			y.node = -1
 		case IsSpace(b):
 			x.at++
 		case b == '#':
 			x.lineComment(Comment, "\u0085", "\u2028", "\u2029")
 		case x.at == y.line && y.startsDocument(x.at):
-			y.parent, y.node, x.at = -1, -1, x.at+len("---")
+			y.parent = -1
+			y.node = -1
+			x.at = x.at + len("---")
 		case b == '"' || b == '\'':
 			y.quoted()
 		case b == '[' || b == '{' || y.flow > 0 && strings.IndexByte("]},:", b) >= 0:
@@ -42,7 +45,8 @@ func lexYAML(x *lexer) {
 			if y.flow == 0 {
 				y.parent = max(0, y.node-y.line)
 			}
-			y.node, x.at = -1, x.at+1
+			y.node = -1
+			x.at = x.at + 1
 		case b == '&' || b == '!':
 			for !y.endsWord(x.at) {
 				x.at++
@@ -67,7 +71,8 @@ func (y *yamlLexer) endsWord(at int) bool {
 }
 
 func (y *yamlLexer) quoted() {
-	start, quote := y.at, y.text[y.at:y.at+1]
+	start := y.at
+	quote := y.text[y.at : y.at+1]
 	y.enclosed(&form{open: quote, close: quote, kind: String, escapes: quote == `"`, multiline: true}, start)
 	if lastBreak := strings.LastIndexByte(y.text[start:y.at], '\n'); lastBreak >= 0 {
 		y.line = start + lastBreak + 1
@@ -110,9 +115,11 @@ func (y *yamlLexer) plain() {
 		if y.endsWord(next) || y.text[next] == '#' || y.flow == 0 && next-line <= y.parent || y.startsDocument(line) {
 			break
 		}
-		y.line, end = line, y.plainEnd(next)
+		end = y.plainEnd(next)
+		y.line = line
 	}
-	if y.at = end; end > first {
+	y.at = end
+	if end > first {
 		y.verbatim(start, end)
 	}
 }

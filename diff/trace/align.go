@@ -25,7 +25,8 @@ type aligner struct {
 
 // start leaves out the atoms whose key the other side lacks, such as the names of types.
 func (l *aligner) start(build, source []atom, takesPart func(*atom) bool) {
-	inBuild, inSource := l.build.thread(build, takesPart), l.source.thread(source, takesPart)
+	inBuild := l.build.thread(build, takesPart)
+	inSource := l.source.thread(source, takesPart)
 	l.build.beads = slices.DeleteFunc(l.build.beads, func(b bead) bool { return !inSource.has(b.hash) })
 	l.source.beads = slices.DeleteFunc(l.source.beads, func(b bead) bool { return !inBuild.has(b.hash) })
 }
@@ -77,7 +78,8 @@ func (l *aligner) seed(least int, orderly bool) {
 	}
 	slices.Sort(l.index)
 	var runs []run
-	next, floor := 0, 0
+	next := 0
+	floor := 0
 	for i, hash := range l.build.grams(least) {
 		if i < next {
 			continue
@@ -86,7 +88,8 @@ func (l *aligner) seed(least int, orderly bool) {
 		for _, entry := range l.index[first:min(len(l.index), first+candidateLimit)] {
 			if uint32(entry>>32) == hash {
 				r := l.extend(i, int(uint32(entry)), floor)
-				runs, next = append(runs, r), max(next, r.build+r.size-least+1)
+				runs = append(runs, r)
+				next = max(next, r.build+r.size-least+1)
 			}
 		}
 		floor = max(floor, i-outreach)
@@ -137,7 +140,8 @@ func (l *aligner) seedRare() {
 func (l *aligner) crosses(r run) bool {
 	nearest := func(from, direction int) (partner int, window int32) {
 		free := l.build.freeBeyond(from, direction, 4*outreach)
-		if partner = l.partnerBeside(from+direction*(free+1), from); partner == none {
+		partner = l.partnerBeside(from+direction*(free+1), from)
+		if partner == none {
 			return none, none
 		}
 		return partner, l.source.beads[partner].window
@@ -224,13 +228,16 @@ func (l *aligner) compare(start, end, sourceStart, sourceEnd int) {
 
 // free lists the free beads of a range, until its next call.
 func (s *strand) free(start, end int) (positions []int, keys []string) {
-	positions, keys = s.positions[:0], s.keys[:0]
+	positions = s.positions[:0]
+	keys = s.keys[:0]
 	for i := start; i < end; i++ {
 		if a := s.atom(i); !a.matched() {
-			positions, keys = append(positions, i), append(keys, a.key)
+			positions = append(positions, i)
+			keys = append(keys, a.key)
 		}
 	}
-	s.positions, s.keys = positions, keys
+	s.positions = positions
+	s.keys = keys
 	return positions, keys
 }
 

@@ -66,12 +66,16 @@ const (
 
 // appendAtoms cuts the bytes from start up to end into atoms, and leaves out comments.
 func appendAtoms(atoms []atom, source *diff.Source, start, end int) []atom {
-	text, spans := source.Text[:end], token.Within(source.Spans(), start, end)
-	typed, first := source.Language != token.JavaScript, len(atoms)
-	opening, outermost := &atom{key: ";"}, false
+	text := source.Text[:end]
+	spans := token.Within(source.Spans(), start, end)
+	typed := source.Language != token.JavaScript
+	first := len(atoms)
+	opening := &atom{key: ";"}
+	outermost := false
 	for at := start; at < end; {
 		if token.IsSpace(text[at]) {
-			if at++; text[at-1] == '\n' {
+			at++
+			if text[at-1] == '\n' {
 				outermost = at < end && !token.IsSpace(text[at])
 			}
 			continue
@@ -86,18 +90,25 @@ func appendAtoms(atoms []atom, source *diff.Source, start, end int) []atom {
 		}
 		last := len(atoms)
 		atoms = append(atoms, atom{})
-		a, previous := &atoms[last], opening
+		a := &atoms[last]
+		previous := opening
 		if last > first {
 			previous = &atoms[last-1]
 		}
-		a.start, a.twin, a.match, a.typed, a.outermost = uint32(at), none, none, typed, outermost
+		a.start = uint32(at)
+		a.twin = none
+		a.match = none
+		a.typed = typed
+		a.outermost = outermost
 		if inSpan && spans[0].Kind.IsQuoted() {
-			a.text, a.kind = text[at:min(int(spans[0].End), end)], quoted
+			a.text = text[at:min(int(spans[0].End), end)]
+			a.kind = quoted
 			a.key = stringValue(a.text)
 		} else {
 			a.read(text[at:], previous)
 		}
-		if at = a.end(); a.is(":") && last-first > 1 && atoms[last-2].is("{", ",") {
+		at = a.end()
+		if a.is(":") && last-first > 1 && atoms[last-2].is("{", ",") {
 			previous.becomeKey()
 		}
 		// TypeScript's x! says nothing at run time. Across a line end, the mark starts a statement.
@@ -112,14 +123,18 @@ func appendAtoms(atoms []atom, source *diff.Source, start, end int) []atom {
 func (a *atom) read(rest string, previous *atom) {
 	switch {
 	case isDigit(rest[0]) || rest[0] == '.' && len(rest) > 1 && isDigit(rest[1]):
-		a.text, a.kind = rest[:numberSize(rest)], number
+		a.text = rest[:numberSize(rest)]
+		a.kind = number
 		a.key = numberValue(a.text)
 	case token.IsWordByte(rest[0]) || rest[0] == '#':
-		a.text, a.member = rest[:1+wordSize(rest[1:])], previous.is(".", "?.")
+		a.text = rest[:1+wordSize(rest[1:])]
+		a.member = previous.is(".", "?.")
 		if a.member || !token.JavaScript.IsKeyword(a.text) {
-			a.key, a.kind = stem(a.text), name
+			a.key = stem(a.text)
+			a.kind = name
 		} else {
-			a.key, a.kind = a.text, keyword
+			a.key = a.text
+			a.kind = keyword
 		}
 		if a.isTemporary() || a.is("var", "let", "const", "export", "default") {
 			a.proof = nearby
@@ -141,8 +156,10 @@ func (a *atom) read(rest string, previous *atom) {
 func (a *atom) endsValue() bool { return a.kind == name || a.is(")", "]", "super", "import") }
 
 func (a *atom) becomeKey() {
-	if a.member = a.kind != mark; a.kind == keyword {
-		a.kind, a.proof = name, inOrder
+	a.member = a.kind != mark
+	if a.kind == keyword {
+		a.kind = name
+		a.proof = inOrder
 	}
 }
 
@@ -211,7 +228,8 @@ func operatorSize(rest string) int {
 		}
 		return 0
 	}
-	first, size := rest[0], 1
+	first := rest[0]
+	size := 1
 	switch first {
 	case '.':
 		if at(1) == '.' && at(2) == '.' {

@@ -62,7 +62,8 @@ func Find(c *diff.Comparison, exclude []string) *Builds {
 		for _, name := range [...]string{nameOf(file.Path), nameOf(file.Path) + "/" + path.Base(path.Dir(file.Path))} {
 			b.byName[name] = append(b.byName[name], s)
 		}
-		b.scripts, b.byFile[file] = append(b.scripts, s), s
+		b.scripts = append(b.scripts, s)
+		b.byFile[file] = s
 		if s.change != nil && !s.typed {
 			changed = append(changed, s)
 		}
@@ -117,13 +118,16 @@ func (b *Builds) sourcesOf(build *script) (sources []*script) {
 	if build == nil {
 		return nil
 	}
-	seen, room := map[*script]bool{build: true}, 4*build.room()
+	seen := map[*script]bool{build: true}
+	room := 4 * build.room()
 	for queue := slices.Clone(build.inputs()); len(queue) > 0; queue = queue[1:] {
 		if s := queue[0]; !seen[s] {
-			if room -= 1 + len(s.inputs()); room < 0 {
+			room -= 1 + len(s.inputs())
+			if room < 0 {
 				return nil
 			}
-			seen[s], queue = true, append(queue, s.inputs()...)
+			seen[s] = true
+			queue = append(queue, s.inputs()...)
 			if len(s.inputs()) == 0 && !s.sketch().minified {
 				sources = append(sources, s)
 			}
@@ -146,7 +150,8 @@ func (b *Builds) findInputs(s *script) (inputs []*script) {
 			}
 		}
 	}
-	if inputs = append(inputs, b.sharedText(s)...); inputs == nil {
+	inputs = append(inputs, b.sharedText(s)...)
+	if inputs == nil {
 		return b.namesake(s)
 	}
 	return inputs

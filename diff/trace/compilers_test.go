@@ -149,8 +149,11 @@ func TestCompilers(t *testing.T) {
 				return files
 			}
 			old, new := only(old), only(new)
-			honest, random := traced(old, new), rand.New(rand.NewPCG(1, 2))
-			places, planted, found := 0, 0, 0
+			honest := traced(old, new)
+			random := rand.New(rand.NewPCG(1, 2))
+			places := 0
+			planted := 0
+			found := 0
 			complain := t.Errorf
 			if c.minified {
 				complain = func(string, ...any) {}
@@ -173,7 +176,8 @@ func TestCompilers(t *testing.T) {
 					random.Shuffle(len(plants[kind]), func(i, j int) { plants[kind][i], plants[kind][j] = plants[kind][j], plants[kind][i] })
 					for _, p := range plants[kind][:min(plantsPerKind, len(plants[kind]))] {
 						new[path] = text[:p.start] + p.text + text[p.end:]
-						if planted++; p.isFound(traced(old, new)[path], new[path]) {
+						planted++
+						if p.isFound(traced(old, new)[path], new[path]) {
 							found++
 						} else {
 							complain("%s: missed %s", path, fmt.Sprintf("%q→%q in %q", text[p.start:p.end], p.text, text[max(0, p.start-30):min(len(text), p.end+30)]))

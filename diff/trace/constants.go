@@ -39,7 +39,8 @@ func addEnums(constants map[constant]bool, source *diff.Source) {
 		}
 		body, _, _ := strings.Cut(source.Text[at:], "}")
 		done = at + len(body)
-		atoms, next := appendAtoms(nil, source, at, done), "0"
+		atoms := appendAtoms(nil, source, at, done)
+		next := "0"
 		for i := 1; i < len(atoms); i++ {
 			if !atoms[i-1].is("{", ",") {
 				continue

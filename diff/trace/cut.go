@@ -39,7 +39,8 @@ func (c *cutting) size() int { return c.sizes[diff.Old] + c.sizes[diff.New] }
 func cutWhole(source *diff.Source) *cutting {
 	all := [2]lines.Range{diff.New: {End: len(source.Text)}}
 	c := &cutting{windows: []window{{all, [][2]lines.Range{all}, true}}}
-	c.sources[diff.New], c.sizes[diff.New] = source, len(source.Text)
+	c.sources[diff.New] = source
+	c.sizes[diff.New] = len(source.Text)
 	return c
 }
 
@@ -49,7 +50,8 @@ func cut(differ *lines.Differ, change *diff.Change, minified bool, context int) 
 	rows := [2]diff.Rows{{Source: change.Old}, {Source: change.New}}
 	var edits []lines.Edit
 	if minified && change.Old != nil && change.New != nil {
-		rows, context = change.Rows(), minifiedContext
+		rows = change.Rows()
+		context = minifiedContext
 		edits = change.EditsIgnoringNames(differ)
 	} else {
 		edits = withoutIndentation(differ, change)
@@ -65,17 +67,20 @@ func cut(differ *lines.Differ, change *diff.Change, minified bool, context int) 
 		for _, side := range diff.Sides {
 			if r, span := rows[side], side.Of(edit); r.Source != nil {
 				core[side] = lines.Range{Start: r.Offset(span.Start), End: r.Offset(span.End)}
-				first, end := max(0, whole[side].Start-before), min(r.Len(), whole[side].End+after)
+				first := max(0, whole[side].Start-before)
+				end := min(r.Len(), whole[side].End+after)
 				bounds[side] = withWholeStrings(r.Source, lines.Range{Start: r.Offset(first), End: r.Offset(end)})
 			}
 		}
 		last := len(c.windows) - 1
 		if last < 0 || bounds[diff.Old].Start > c.windows[last].bounds[diff.Old].End &&
 			bounds[diff.New].Start > c.windows[last].bounds[diff.New].End {
-			c.windows, last = append(c.windows, window{bounds: bounds}), last+1
+			c.windows = append(c.windows, window{bounds: bounds})
+			last = last + 1
 		}
 		w := &c.windows[last]
-		w.edits, w.hasCode = append(w.edits, core), w.hasCode || minified || !isProse(change, edit)
+		w.edits = append(w.edits, core)
+		w.hasCode = w.hasCode || minified || !isProse(change, edit)
 		for _, side := range diff.Sides {
 			w.bounds[side].End = bounds[side].End
 		}
@@ -160,7 +165,8 @@ func withoutIndentation(differ *lines.Differ, change *diff.Change) (edits []line
 			continue
 		}
 		for _, side := range diff.Sides {
-			source, span := change.Source(side), side.Of(edit)
+			source := change.Source(side)
+			span := side.Of(edit)
 			bare[side] = bare[side][:0]
 			for line := span.Start; line < span.End; line++ {
 				text := source.Lines.Line(line)

@@ -41,7 +41,8 @@ func (c *cutting) read(differ *lines.Differ, respell *strings.Replacer, memory e
 		r.excerpt[side] = slices.Grow(memory[side][:0], c.atomsIn(c.sizes[side]))
 	}
 	for number, w := range c.windows {
-		first, edits := [2]int{len(r.excerpt[diff.Old]), len(r.excerpt[diff.New])}, len(r.edits)
+		first := [2]int{len(r.excerpt[diff.Old]), len(r.excerpt[diff.New])}
+		edits := len(r.edits)
 		r.readWindow(w, first)
 		for side, atoms := range r.excerpt {
 			if len(r.edits) == edits {
@@ -130,7 +131,9 @@ func (r *reader) compare(within lines.Edit) {
 	for at := known; at < len(r.edits); at++ {
 		e := shifted(r.edits[at], within)
 		joinUpTo(e.Old.Start)
-		r.edits[at], i, j = e, e.Old.End, e.New.End
+		r.edits[at] = e
+		i = e.Old.End
+		j = e.New.End
 	}
 	joinUpTo(within.Old.End)
 }
@@ -144,7 +147,8 @@ func (r *reader) pairRespelt(respell *strings.Replacer) {
 	each := func(visit func(a, b *atom) (same bool)) {
 		for _, e := range r.edits {
 			for i := 0; e.Old.Len() == e.New.Len() && i < e.Old.Len(); i++ {
-				a, b := &r.excerpt[diff.Old][e.Old.Start+i], &r.excerpt[diff.New][e.New.Start+i]
+				a := &r.excerpt[diff.Old][e.Old.Start+i]
+				b := &r.excerpt[diff.New][e.New.Start+i]
 				if a.changed() && b.changed() && a.kind == b.kind && visit(a, b) {
 					r.join(e.Old.Start+i, e.New.Start+i)
 				}

@@ -22,7 +22,8 @@ func helperAt(atoms []atom) (line string, count int) {
 	if len(atoms) < 2 || !atoms[0].is("var") || !strings.HasPrefix(atoms[1].text, "__") {
 		return "", 0
 	}
-	digest, depth := sha256.New(), 0
+	digest := sha256.New()
+	depth := 0
 	for i := range min(len(atoms), longest) {
 		a := &atoms[i]
 		text := a.text
@@ -46,7 +47,8 @@ func (x *excerpt) exemptHelpers() {
 		for i, atoms := 0, x[side]; i < len(atoms); {
 			line, count := helperAt(atoms[i:])
 			helper := atoms[i : i+count]
-			if i += max(count, 1); line == "" || !strings.Contains(knownHelpers, line) {
+			i += max(count, 1)
+			if line == "" || !strings.Contains(knownHelpers, line) {
 				continue
 			}
 			if name := &helper[1]; side == diff.New || name.changed() || x[diff.New][name.twin].proof == exempt {

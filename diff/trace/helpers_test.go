@@ -44,7 +44,8 @@ func TestHelpers(t *testing.T) {
 		helpers := 0
 		for i := range atoms {
 			line, count := helperAt(atoms[i:])
-			if helpers += min(count, 1); !strings.Contains(knownHelpers, line) {
+			helpers += min(count, 1)
+			if !strings.Contains(knownHelpers, line) {
 				t.Errorf("helpers.txt lacks: %s", line)
 			}
 		}

@@ -135,12 +135,14 @@ var idiomTable = sync.OnceValue(func() (table *[256][]*idiom) {
 		for at, word := range strings.Fields(line) {
 			var s step
 			s.word, s.into, s.rewrite = strings.Cut(word, "→")
-			s.word, s.quoted = strings.Trim(s.word, `"`), s.word[0] == '"'
+			s.quoted = s.word[0] == '"'
+			s.word = strings.Trim(s.word, `"`)
 			hasNone := at == 0 || i.steps[i.trigger].word[0] == '$'
 			if s.word[0] != '$' && (hasNone || !strings.ContainsAny(s.word, "(){}[],;.")) {
 				i.trigger = at
 			}
-			if i.steps = append(i.steps, s); s.word[0] != '$' {
+			i.steps = append(i.steps, s)
+			if s.word[0] != '$' {
 				i.fixed = append(i.fixed, fixedWord{uint8(at), uint8(len(s.word)), s.word[0]})
 			}
 		}
@@ -177,7 +179,8 @@ func readIdioms(atoms []atom) {
 func fits(steps []step, atoms []atom) bool {
 	var names [2]string
 	for i, s := range steps {
-		a, fit := &atoms[i], false
+		a := &atoms[i]
+		fit := false
 		switch s.word {
 		case "$a", "$b":
 			bound := &names[s.word[1]-'a']
@@ -214,15 +217,21 @@ func rewrite(steps []step, atoms []atom) {
 		case s.into == "-":
 			a.proof = exempt
 		case s.into == "+":
-			if a.proof = listed; s.word == "$m" {
+			a.proof = listed
+			if s.word == "$m" {
 				a.key = moduleName(a.key)
 			}
 		case s.into == "name":
-			a.kind, a.key = name, stem(a.key)
+			a.kind = name
+			a.key = stem(a.key)
 		case s.into == "$a":
-			a.key, a.kind, a.proof = first, name, inOrder
+			a.key = first
+			a.kind = name
+			a.proof = inOrder
 		case s.into != "":
-			a.key, a.kind, a.proof = strings.Trim(s.into, `"`), kindOf(s.into), inOrder
+			a.key = strings.Trim(s.into, `"`)
+			a.kind = kindOf(s.into)
+			a.proof = inOrder
 		}
 	}
 }

@@ -62,7 +62,8 @@ func newTracer(b *Builds) *tracer {
 		if change.Status == diff.Renamed && path.Dir(change.Old.Path) == path.Dir(change.New.Path) {
 			respelt = append(respelt, importedAs(change.Old.Path), importedAs(change.New.Path))
 		}
-		s, folder := b.scriptOf(change), topFolder(change.Path())
+		s := b.scriptOf(change)
+		folder := topFolder(change.Path())
 		if len(change.Edits) > 0 && !change.Minified &&
 			(change.New == nil && b.isScript(change.Old.File, change) || s != nil && len(s.inputs()) == 0) {
 			t.unseen[folder] = append(t.unseen[folder], change)
@@ -86,7 +87,8 @@ func (t *tracer) newJob(build *script) *job {
 	j.Minified = build.sketch().minified
 	var folders []string
 	for _, s := range j.sources {
-		j.Sources, folders = append(j.Sources, s.Path), append(folders, topFolder(s.Path))
+		j.Sources = append(j.Sources, s.Path)
+		folders = append(folders, topFolder(s.Path))
 		if s.change != nil && len(s.change.Edits) > 0 {
 			j.From = append(j.From, s.Path)
 		}
@@ -94,7 +96,8 @@ func (t *tracer) newJob(build *script) *job {
 			j.inputs = append(j.inputs, t.input(s.File, s.change, j.change.Old == nil))
 		}
 	}
-	if j.evident = len(j.inputs); len(j.sources) == 1 {
+	j.evident = len(j.inputs)
+	if len(j.sources) == 1 {
 		return j
 	}
 	slices.Sort(folders)

@@ -59,7 +59,8 @@ func (j *judge) findListable(side diff.Side) {
 			listable[a.key] = false
 		}
 	}
-	if j.listable[side] = listable; len(listable) == 0 {
+	j.listable[side] = listable
+	if len(listable) == 0 {
 		return
 	}
 	note := func(key string) {
@@ -164,7 +165,8 @@ func (j *judge) isLowered(side diff.Side, i int) bool {
 		for open > 1 && atoms[open].proof == exempt {
 			open--
 		}
-		arrow, source := &atoms[open-1], j.source[side]
+		arrow := &atoms[open-1]
+		source := j.source[side]
 		return atoms[open].is("{") && arrow.is("=>") && arrow.matched() &&
 			int(arrow.match)+1 < len(source) && !source[arrow.match+1].is("{")
 	case a.key == "concat" && a.member, a.is("(") && before.key == "concat", a.is("+"):
@@ -236,7 +238,8 @@ func (j *judge) hasChangeAt(side diff.Side, i, slack int, witness func(*atom) bo
 
 // neighbour returns the partner of the nearest matched atom in a direction, and how far that atom is.
 func (j *judge) neighbour(side diff.Side, i, direction int) (partner, distance int) {
-	atoms, strays := j.build[side], 0
+	atoms := j.build[side]
+	strays := 0
 	for distance = 1; distance <= farthest && strays <= strayLimit; distance++ {
 		at := i + direction*distance
 		if at < 0 || at == len(atoms) || atoms[at].window != atoms[i].window {

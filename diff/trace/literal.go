@@ -51,7 +51,8 @@ func stringValue(literal string) string {
 	var value []byte
 	for body = strings.ReplaceAll(body, "\r\n", "\n"); body != ""; {
 		plain, rest, escaped := strings.Cut(body, `\`)
-		if value = append(value, plain...); !escaped || rest == "" {
+		value = append(value, plain...)
+		if !escaped || rest == "" {
 			break
 		}
 		value, body = appendEscape(value, rest)
@@ -64,7 +65,8 @@ func appendEscape(value []byte, text string) ([]byte, string) {
 	if r, rest, ok := codePoint(text); ok {
 		if low, after, ok := codePoint(strings.TrimPrefix(rest, `\`)); ok && utf16.IsSurrogate(r) && rest[0] == '\\' {
 			if pair := utf16.DecodeRune(r, low); pair != utf8.RuneError {
-				r, rest = pair, after
+				r = pair
+				rest = after
 			}
 		}
 		if !utf8.ValidRune(r) { // half a pair, which UTF-8 cannot tell from another
@@ -91,9 +93,11 @@ func codePoint(text string) (r rune, rest string, ok bool) {
 		digits, _, _ = strings.Cut(text[2:min(len(text), 10)], "}")
 		rest = text[min(len(text), len(digits)+3):]
 	case strings.HasPrefix(text, "u") && len(text) > 4:
-		digits, rest = text[1:5], text[5:]
+		digits = text[1:5]
+		rest = text[5:]
 	case strings.HasPrefix(text, "x") && len(text) > 2:
-		digits, rest = text[1:3], text[3:]
+		digits = text[1:3]
+		rest = text[3:]
 	default:
 		return 0, "", false
 	}

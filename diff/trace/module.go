@@ -28,7 +28,8 @@ func readModule(text string) module {
 		if skipped < 0 {
 			return m
 		}
-		if start += skipped + 1; !opensList(text[:start-1]) {
+		start += skipped + 1
+		if !opensList(text[:start-1]) {
 			continue
 		}
 		end := start

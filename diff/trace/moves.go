@@ -53,8 +53,10 @@ type outerStatement struct {
 
 // statements lists the outermost statements whose first line changed, and that end within their window.
 func (r *reader) statements(side diff.Side) (found []outerStatement) {
-	source, atoms := r.sources[side], r.excerpt[side]
-	margin, open := marginOf(source.Text), outerStatement{}
+	source := r.sources[side]
+	atoms := r.excerpt[side]
+	margin := marginOf(source.Text)
+	open := outerStatement{}
 	for i := range atoms {
 		a := &atoms[i]
 		if i > 0 && a.window != atoms[i-1].window {
@@ -64,10 +66,12 @@ func (r *reader) statements(side diff.Side) (found []outerStatement) {
 		if a.kind == mark || a.kind == quoted || !strings.HasSuffix(before, margin) && before != "" {
 			continue
 		}
-		if open.End = i; open.opening != "" {
+		open.End = i
+		if open.opening != "" {
 			found = append(found, open)
 		}
-		if open = (outerStatement{Range: lines.Range{Start: i}}); a.inEdit {
+		open = (outerStatement{Range: lines.Range{Start: i}})
+		if a.inEdit {
 			open.opening, _, _ = strings.Cut(source.Text[a.start:], "\n")
 		}
 	}
@@ -80,7 +84,8 @@ func marginOf(text string) string {
 	counts := map[string]int{}
 	for line := range strings.Lines(text) {
 		if size := token.IndentSize(line); size <= 4 && size < len(line) && token.IsWordByte(line[size]) {
-			if counts[line[:size]]++; size == 0 && counts[""] == leastStatements {
+			counts[line[:size]]++
+			if size == 0 && counts[""] == leastStatements {
 				break
 			}
 		}

@@ -31,7 +31,8 @@ func (j *judge) isStale(i int) bool {
 // breaksOrder reports whether the source has something else before this atom than the build has:
 // code that the build has put after it, or left out.
 func (j *judge) breaksOrder(i int) bool {
-	atoms, source := j.build[diff.New], j.source[diff.New]
+	atoms := j.build[diff.New]
+	source := j.source[diff.New]
 	a := &atoms[i]
 	if !a.matched() {
 		return false
@@ -76,7 +77,8 @@ func runs(atoms []atom) bool {
 			if atoms[at].is("(") {
 				depth++
 			} else if atoms[at].is(")") {
-				if depth--; depth == 0 {
+				depth--
+				if depth == 0 {
 					return !atoms[at+1].is(":", "=>", "{")
 				}
 			}

@@ -57,9 +57,12 @@ func (j *judge) rank(side diff.Side, indexes []int) Rank {
 // listPlaces joins the unexplained atoms into places. Removed atoms make a place only where no new ones do.
 func (j *job) listPlaces(judge *judge, unexplained [2][]int) {
 	for _, side := range [...]diff.Side{diff.New, diff.Old} {
-		source, atoms, indexes := j.change.Source(side), judge.build[side], unexplained[side]
+		source := j.change.Source(side)
+		atoms := judge.build[side]
+		indexes := unexplained[side]
 		for _, i := range indexes {
-			first, last := source.Lines.LineAt(int(atoms[i].start)), source.Lines.LineAt(atoms[i].end()-1)
+			first := source.Lines.LineAt(int(atoms[i].start))
+			last := source.Lines.LineAt(atoms[i].end() - 1)
 			for line := first; line <= last; line++ {
 				j.lines[side] = append(j.lines[side], int32(line))
 			}
@@ -77,7 +80,9 @@ func (j *job) listPlaces(judge *judge, unexplained [2][]int) {
 				line := source.Lines.LineAt(start)
 				p := Place{Place: j.change.Place(side, line), Text: strings.Clone(source.Text[start:end])}
 				p.Column = columns.at(source.Text, source.Lines.Offset(line), start)
-				p.Start, p.End, p.Rank = int(atoms[first].start), atoms[last].end(), judge.rank(side, indexes[:count])
+				p.Start = int(atoms[first].start)
+				p.End = atoms[last].end()
+				p.Rank = judge.rank(side, indexes[:count])
 				j.Places = append(j.Places, p)
 			}
 			indexes = indexes[count:]
@@ -152,8 +157,10 @@ type columnCounter struct{ offset, column int }
 
 func (c *columnCounter) at(text string, lineStart, offset int) int {
 	if c.offset <= lineStart || c.offset > offset {
-		c.offset, c.column = lineStart, 0
+		c.offset = lineStart
+		c.column = 0
 	}
-	c.offset, c.column = offset, c.column+utf8.RuneCountInString(text[c.offset:offset])
+	c.column = c.column + utf8.RuneCountInString(text[c.offset:offset])
+	c.offset = offset
 	return c.column + 1
 }

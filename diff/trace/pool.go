@@ -22,12 +22,14 @@ func newPool(inputs []*input, memory excerpt) *pool {
 		p.starts = append(p.starts, [2]int{p.starts[i][0] + len(x[0]), p.starts[i][1] + len(x[1])})
 	}
 	for side := range p.excerpt {
-		atoms, windows := slices.Grow(memory[side][:0], p.starts[len(inputs)][side]), 0
+		atoms := slices.Grow(memory[side][:0], p.starts[len(inputs)][side])
+		windows := 0
 		for i, in := range inputs {
 			atoms = append(atoms, in.excerpt()[side]...)
 			for at := p.starts[i][side]; at < len(atoms); at++ {
 				a := &atoms[at]
-				if a.window += int32(windows); !a.changed() {
+				a.window += int32(windows)
+				if !a.changed() {
 					a.twin += int32(p.starts[i][1-side])
 				}
 			}
@@ -76,7 +78,9 @@ func (p *pool) origins(side diff.Side, m *sourceMap, text string) func(*atom) in
 		if !known {
 			return none
 		}
-		text, atoms, line := p.inputs[i].sources[side].Lines, p.part(i)[side], int(claim.source.line)
+		text := p.inputs[i].sources[side].Lines
+		atoms := p.part(i)[side]
+		line := int(claim.source.line)
 		if line < 0 || line >= text.Len() {
 			return none
 		}

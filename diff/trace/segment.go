@@ -33,7 +33,10 @@ func appendSegments(segments []segment, mappings string, files []*tree.File, sta
 	const shortest = len("AAAA,")
 	segments = slices.Grow(segments, min(len(mappings)/shortest, strings.Count(mappings, ",")+strings.Count(mappings, ";"))+1)
 	fields := [5]int32{start.column} // column, source, its line, its column, name
-	line, field, value, shift := start.line, 0, uint32(0), 0
+	line := start.line
+	field := 0
+	value := uint32(0)
+	shift := 0
 	for _, b := range []byte(mappings + ";") {
 		if b == ',' || b == ';' {
 			s := segment{build: position{line, fields[0]}, source: position{fields[2], fields[3]}}
@@ -43,8 +46,10 @@ func appendSegments(segments []segment, mappings string, files []*tree.File, sta
 			if field > 0 && (s.file != nil || len(segments) > 0 && segments[len(segments)-1].file != nil) {
 				segments = append(segments, s)
 			}
-			if field = 0; b == ';' {
-				line, fields[0] = line+1, 0
+			field = 0
+			if b == ';' {
+				line = line + 1
+				fields[0] = 0
 			}
 			continue
 		}
@@ -52,10 +57,13 @@ func appendSegments(segments []segment, mappings string, files []*tree.File, sta
 		if digit < 0 || field == len(fields) || shift > 30 {
 			break
 		}
-		value, shift = value|uint32(digit&31)<<shift, shift+5
+		value = value | uint32(digit&31)<<shift
+		shift = shift + 5
 		if digit < 32 {
 			fields[field] += int32(value>>1) * (1 - 2*int32(value&1))
-			field, value, shift = field+1, 0, 0
+			field = field + 1
+			value = 0
+			shift = 0
 		}
 	}
 	return segments

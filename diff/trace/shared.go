@@ -40,7 +40,8 @@ func (b *Builds) sharedText(s *script) []*script {
 	if s.sketch().minified {
 		w = lastingWords
 	}
-	library, own := b.libraries[w](), s.sketch().phrases[w]
+	library := b.libraries[w]()
+	own := s.sketch().phrases[w]
 	var pieces []part
 	var twin part
 	for i, shared := range library.within(own) {
@@ -78,7 +79,8 @@ func (b *Builds) namesake(s *script) []*script {
 	for _, other := range candidates[:min(len(candidates), candidateLimit)] {
 		if max(s.Size, other.Size) <= largest && s.differsInFormat(other) && !other.sketch().minified {
 			if share := sharedWords(other.Text, s.Text); share > most {
-				best, most = []*script{other}, share
+				best = []*script{other}
+				most = share
 			}
 		}
 	}
@@ -110,12 +112,14 @@ func bundled(pieces []part) (scripts []*script) {
 			owners[shared]++
 		}
 	}
-	total, largest := 0.0, 0.0
+	total := 0.0
+	largest := 0.0
 	for _, p := range pieces {
 		for _, shared := range p.shared {
 			total += p.weight / float64(len(p.shared)) / owners[shared]
 		}
-		scripts, largest = append(scripts, p.script), max(largest, p.weight)
+		scripts = append(scripts, p.script)
+		largest = max(largest, p.weight)
 	}
 	if total < max(leastWhole, 1.25*largest) || len(owners) < leastBundled {
 		return nil
@@ -135,7 +139,8 @@ func formOf(s *script) (distance int) {
 		role.BuildOf(s.Path) != "",
 		!strings.HasPrefix(s.Path, "src/"),
 	} {
-		if distance *= 2; sign {
+		distance *= 2
+		if sign {
 			distance++
 		}
 	}

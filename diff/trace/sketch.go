@@ -36,10 +36,12 @@ func newSketch(text string) (s sketch) {
 	var last [2]uint32
 	add := func(w wording, word uint32) {
 		hash := (last[w]*0x9e3779b1 ^ word) * 0x85ebca6b
-		s.phrases[w], last[w] = append(s.phrases[w], hash^hash>>15), word
+		s.phrases[w] = append(s.phrases[w], hash^hash>>15)
+		last[w] = word
 	}
 	s.minified = eachWord(text, func(hash uint32, before byte) {
-		if add(allWords, hash); before == '.' || before == '"' || before == '\'' {
+		add(allWords, hash)
+		if before == '.' || before == '"' || before == '\'' {
 			add(lastingWords, hash)
 		}
 	})
@@ -48,11 +50,14 @@ func newSketch(text string) (s sketch) {
 
 // eachWord visits the telling words of a script's code, and reports whether that is minified.
 func eachWord(text string, visit func(hash uint32, before byte)) (minified bool) {
-	words, lines, wordsBefore := 0, 1, 0
+	words := 0
+	lines := 1
+	wordsBefore := 0
 	for at, before := 0, byte('\n'); at < len(text); before, at = text[at], at+1 {
 		switch b := text[at]; {
 		case token.IsWordByte(b):
-			start, hash := at, uint32(0)
+			start := at
+			hash := uint32(0)
 			for ; at < len(text) && token.IsWordByte(text[at]); at++ {
 				hash = hash*31 + uint32(text[at])
 			}
@@ -65,10 +70,12 @@ func eachWord(text string, visit func(hash uint32, before byte)) (minified bool)
 			case !isCompilersWord(word):
 				visit(hash, before)
 			}
-			at, words = at-1, words+1
+			at = at - 1
+			words = words + 1
 		case b == '\n':
 			if words > wordsBefore {
-				lines, wordsBefore = lines+1, words
+				lines = lines + 1
+				wordsBefore = words
 			}
 			at += helperSize(text[at+1:])
 			at += token.IndentSize(text[at+1:])
@@ -82,7 +89,9 @@ func eachWord(text string, visit func(hash uint32, before byte)) (minified bool)
 // sharedWords returns the share of a script's words that another has, if it has enough to tell and
 // they are a fair part of the other's.
 func sharedWords(part, whole string) float64 {
-	found, others, shared := map[uint32]bool{}, map[uint32]bool{}, 0
+	found := map[uint32]bool{}
+	others := map[uint32]bool{}
+	shared := 0
 	eachWord(part, func(hash uint32, _ byte) { found[hash] = true })
 	eachWord(whole, func(hash uint32, _ byte) { others[hash] = true })
 	for hash := range found {

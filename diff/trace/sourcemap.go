@@ -142,7 +142,8 @@ func (r *mapReader) parse(text, folder string, depth int) *sourceMap {
 			files[i], behind = r.resolve(part, i, folder, depth)
 			for _, file := range append(behind, files[i]) {
 				if !known[file] {
-					known[file], m.files = true, append(m.files, file)
+					known[file] = true
+					m.files = append(m.files, file)
 				}
 			}
 		}
@@ -169,12 +170,14 @@ func (r *mapReader) parse(text, folder string, depth int) *sourceMap {
 func (r *mapReader) resolve(m *mapDocument, i int, folder string, depth int) (file *tree.File, behind []*tree.File) {
 	const longestRoot = 256 // it is joined to every source
 	source := path.Join(m.root[:min(len(m.root), longestRoot)], m.sources[i].Str)
-	if file = r.tree.File(path.Join(folder, source)); file != nil || strings.Contains(source, "node_modules/") {
+	file = r.tree.File(path.Join(folder, source))
+	if file != nil || strings.Contains(source, "node_modules/") {
 		return file, nil
 	}
 	// Such as webpack://name/./src/a.js, or a path on the publisher's machine.
 	for rest, more := source, true; more; _, rest, more = strings.Cut(rest, "/") {
-		if file = r.tree.File(rest); file != nil && strings.Contains(rest, "/") {
+		file = r.tree.File(rest)
+		if file != nil && strings.Contains(rest, "/") {
 			return file, nil
 		}
 	}
@@ -182,7 +185,8 @@ func (r *mapReader) resolve(m *mapDocument, i int, folder string, depth int) (fi
 		return nil, nil
 	}
 	content := m.contents()[i].Str
-	if file = r.byDigest()[sha256.Sum256([]byte(content))]; file != nil && content != "" {
+	file = r.byDigest()[sha256.Sum256([]byte(content))]
+	if file != nil && content != "" {
 		return file, nil
 	}
 	if address := mapAddress(content); strings.HasPrefix(address, "data:") && depth < chainLimit {

@@ -60,15 +60,18 @@ func hashOf(key string) (hash uint32) {
 // grams yields the start and the hash of every run of size free beads.
 func (s *strand) grams(size int) iter.Seq2[int, uint32] {
 	return func(yield func(int, uint32) bool) {
-		hash, length := uint32(0), 0
+		hash := uint32(0)
+		length := 0
 		for i, b := range s.beads {
 			if length > 0 && b.window != s.beads[i-1].window || b.partner != none {
-				hash, length = 0, 0
+				hash = 0
+				length = 0
 			}
 			if b.partner != none {
 				continue
 			}
-			if hash, length = bits.RotateLeft32(hash, 1)^b.hash, length+1; length > size {
+			hash, length = bits.RotateLeft32(hash, 1)^b.hash, length+1
+			if length > size {
 				hash ^= bits.RotateLeft32(s.beads[i-size].hash, size)
 			}
 			if length >= size && !yield(i+1-size, hash) {

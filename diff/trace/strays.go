@@ -30,7 +30,8 @@ func (j *judge) isAstray(atoms []atom, i, direction int) bool {
 		}
 		if a.proof == inOrder {
 			// Compilers make up marks and numbers, as for an enum.
-			if seen++; !a.changed() && !a.matched() && a.kind != mark && a.kind != number {
+			seen++
+			if !a.changed() && !a.matched() && a.kind != mark && a.kind != number {
 				lacking++
 			}
 		}

@@ -51,7 +51,8 @@ func (b *Builds) Trace() []*Build {
 	for i, change := range b.comparison.Changes {
 		if s := b.scriptOf(change); s != nil && len(change.Edits) > 0 {
 			if j := t.newJob(s); j != nil {
-				builds[i], jobs = j.Build, append(jobs, j)
+				builds[i] = j.Build
+				jobs = append(jobs, j)
 			}
 		}
 	}
@@ -66,7 +67,8 @@ func (b *Builds) Trace() []*Build {
 			left -= size
 			return false
 		}
-		j.NotTraced, j.SourcesChanged = "its change is too large to trace", len(j.From) > 0
+		j.NotTraced = "its change is too large to trace"
+		j.SourcesChanged = len(j.From) > 0
 		return true
 	})
 	// With the most atoms first, the cores finish together and no workspace has to grow.
@@ -84,7 +86,8 @@ type workspace struct {
 
 func (t *tracer) trace(w *workspace, j *job) {
 	w.own = j.cutting.read(&w.differ, t.respell, w.own)
-	if j.Changed = w.own.changes(); j.Changed == 0 {
+	j.Changed = w.own.changes()
+	if j.Changed == 0 {
 		return
 	}
 	pool := newPool(j.inputs, w.pooled)
@@ -107,7 +110,8 @@ func (t *tracer) trace(w *workspace, j *job) {
 		if in.changed && i < j.evident && x.changes() > 0 {
 			j.SourcesChanged = true
 		} else if in.changed && i >= j.evident && x.explainsAny(w.own) {
-			j.SourcesChanged, j.From = true, append(j.From, in.path)
+			j.SourcesChanged = true
+			j.From = append(j.From, in.path)
 		}
 	}
 	slices.Sort(j.From)

@@ -123,7 +123,9 @@ func TestWhatOnlyTheBuildHas(t *testing.T) {
 }
 
 func TestEvidence(t *testing.T) {
-	a, b, c := filler("alpha", 20), filler("bravo", 20), filler("charlie", 20)
+	a := filler("alpha", 20)
+	b := filler("bravo", 20)
+	c := filler("charlie", 20)
 	names := func(sources ...string) string { return mapOf(map[string]any{"sources": sources, "mappings": ""}) }
 	const link = "run();\n//# sourceMappingURL=out%20put.map\n"
 	for _, c := range []struct {
@@ -206,7 +208,9 @@ func TestModulesMayChangePlaces(t *testing.T) {
 func TestALikenessExplainsNothing(t *testing.T) {
 	const query = "function isQuery(e) {\n  return e.type === 'query';\n}\n"
 	batch := "queue(options);\npick(options.type === 'raf'\n-  ? frame : later);\n+  ? typeof window !== 'undefined' : later);\n"
-	a, b, c := filler("alpha", 20), filler("bravo", 20), filler("charlie", 20)
+	a := filler("alpha", 20)
+	b := filler("bravo", 20)
+	c := filler("charlie", 20)
 	old, new := sides(map[string]string{"a.js": a + query, "b.js": b, "c.js": c + batch})
 	old["all.js"] = a + query + b + c
 	new["all.js"] = strings.Replace(a+query, "===", "!==", 1) + b + c
@@ -293,10 +297,12 @@ func FuzzTrace(f *testing.F) {
 // Many small scripts that name one large map must not each pay for all of it.
 func TestAMapCostsItsSize(t *testing.T) {
 	const count = 300
-	files, sources := map[string]string{}, []string{}
+	files := map[string]string{}
+	sources := []string{}
 	for i := range count {
 		source := fmt.Sprintf("s%d.ts", i)
-		files[source], sources = "run();\n", append(sources, source)
+		files[source] = "run();\n"
+		sources = append(sources, source)
 		files[fmt.Sprintf("b%d.js", i)] = "run();\n//# sourceMappingURL=all.map\n"
 	}
 	files["all.map"] = mapOf(map[string]any{"sources": sources})

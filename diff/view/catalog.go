@@ -15,22 +15,28 @@ func listCatalog(data string, out *raw.Listing) {
 	const headerSize = 20
 	file := raw.Reader{Data: data, Big: data[0] == 0x95}
 	r := file.At(8)
-	count, originalsAt, translationsAt := r.Uint(4), r.Uint(4), r.Uint(4)
-	originals, translations := file.At(originalsAt).Part(8*count), file.At(translationsAt).Part(8*count)
+	count := r.Uint(4)
+	originalsAt := r.Uint(4)
+	translationsAt := r.Uint(4)
+	originals := file.At(originalsAt).Part(8 * count)
+	translations := file.At(translationsAt).Part(8 * count)
 	listed := [][2]uint64{{8, headerSize}, {originalsAt, originalsAt + 8*count}, {translationsAt, translationsAt + 8*count}}
 	next := func(table *raw.Reader) string {
-		size, offset := table.Uint(4), table.Uint(4)
+		size := table.Uint(4)
+		offset := table.Uint(4)
 		listed = append(listed, [2]uint64{offset, offset + size})
 		return file.At(offset).Bytes(size)
 	}
 	for range count {
-		original, translation := next(originals), next(translations)
+		original := next(originals)
+		translation := next(translations)
 		if context, rest, found := strings.Cut(original, "\x04"); found {
 			listMessage(out, "msgctxt", context)
 			original = rest
 		}
 		singular, plural, hasPlural := strings.Cut(original, "\x00")
-		if listMessage(out, "msgid", singular); !hasPlural {
+		listMessage(out, "msgid", singular)
+		if !hasPlural {
 			listMessage(out, "msgstr", translation)
 		} else {
 			listMessage(out, "msgid_plural", plural)
@@ -47,7 +53,8 @@ func listCatalog(data string, out *raw.Listing) {
 	var rest []string
 	end := uint64(0)
 	for _, part := range listed {
-		rest, end = append(rest, data[end:max(end, part[0])]), max(end, part[1])
+		rest = append(rest, data[end:max(end, part[0])])
+		end = max(end, part[1])
 	}
 	out.Line("tables ", raw.Digest(append(rest, data[end:])...))
 }

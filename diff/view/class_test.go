@@ -20,7 +20,8 @@ func TestClass(t *testing.T) {
 	t.Run("javap", func(t *testing.T) {
 		told := strings.Split(run(t, "javap", append([]string{"-p", "-c", "-s"}, paths...)...), "\n}\n")
 		for i, path := range paths {
-			got, want := ourMethods(must(classfile.Parse(content(path), 1<<20))), javapMethods(told[i])
+			got := ourMethods(must(classfile.Parse(content(path), 1<<20)))
+			want := javapMethods(told[i])
 			if len(want) == 0 {
 				t.Fatalf("cannot read what javap says:\n%s", told[i])
 			}
@@ -49,7 +50,10 @@ func TestClass(t *testing.T) {
 	// Of all single changes, only those to line numbers may leave the listing as it is.
 	t.Run("hides nothing", func(t *testing.T) {
 		told := run(t, "javap", "-p", "-l", paths[len(paths)-1])
-		lineBytes, listing, data, hidden := 4*len(regexp.MustCompile(`line \d+:`).FindAllString(told, -1)), list(t, demo), []byte(demo), 0
+		lineBytes := 4 * len(regexp.MustCompile(`line \d+:`).FindAllString(told, -1))
+		listing := list(t, demo)
+		data := []byte(demo)
+		hidden := 0
 		for at := range data {
 			data[at] ^= 1
 			if other, _ := tryList(string(data), 1<<20); other == listing {

@@ -33,7 +33,8 @@ func (f Format) List(file *tree.File, data string, limit int) (_ *tree.File, err
 	f.list(data, out)
 	if f.View == Image { // a page shows the picture itself
 		whole := *file
-		whole.Data, file = data, &whole
+		file = &whole
+		whole.Data = data
 	}
 	return Of(file, f.View, out.String()), nil
 }
@@ -41,7 +42,8 @@ func (f Format) List(file *tree.File, data string, limit int) (_ *tree.File, err
 // Of returns a file that stands for a binary, with content that was had from it by a view.
 func Of(binary *tree.File, view, content string) *tree.File {
 	file := tree.NewFile(binary.Path, binary.Mode, content)
-	file.View, file.Of = view, binary
+	file.View = view
+	file.Of = binary
 	return file
 }
 

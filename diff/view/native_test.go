@@ -15,7 +15,8 @@ func expectSame(t *testing.T, what string, got, want []string) {
 	t.Helper()
 	slices.Sort(got)
 	slices.Sort(want)
-	if got, want = slices.Compact(got), slices.Compact(want); !slices.Equal(got, want) {
+	got, want = slices.Compact(got), slices.Compact(want)
+	if !slices.Equal(got, want) {
 		t.Errorf("%s: got %q, want %q", what, got, want)
 	}
 }

@@ -32,7 +32,8 @@ func decodeUTF16(file tree.File) *tree.File {
 	file.Text, _ = codec.NewDecoder().String(file.Data)
 	// Decoding replaces broken code units, which would make different files look alike.
 	if back, _ := codec.NewEncoder().String(file.Text); back != file.Data {
-		file.Kind, file.Text = tree.Binary, ""
+		file.Kind = tree.Binary
+		file.Text = ""
 	}
 	return &file
 }

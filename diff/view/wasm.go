@@ -29,7 +29,8 @@ func listWasm(data string, out *raw.Listing) {
 	var imported, exported, sections []string
 	var found raw.Strings
 	for r.Data != "" {
-		start, id := r.Data, r.Uint(1)
+		start := r.Data
+		id := r.Uint(1)
 		body := r.Part(r.Varint())
 		name := raw.Number(id)
 		if id < uint64(len(wasmSections)) {
@@ -38,7 +39,8 @@ func listWasm(data string, out *raw.Listing) {
 		switch id {
 		case custom:
 			label := wasmName(body)
-			if name += " " + raw.Word(label); label != "name" && !strings.HasPrefix(label, ".debug") {
+			name += " " + raw.Word(label)
+			if label != "name" && !strings.HasPrefix(label, ".debug") {
 				found.Scan(body.Data, false)
 			}
 		case imports:

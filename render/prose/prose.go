@@ -53,7 +53,8 @@ func boxInvisible(html string) string {
 		r, size := utf8.DecodeRuneInString(html[at:])
 		character := html[at : at+size]
 		if size > 0 && !unicode.Is(unicode.Zs, r) && !strings.HasPrefix(html[at:], "\r\n") {
-			if character = render.InvisibleLabel(character); !inTag {
+			character = render.InvisibleLabel(character)
+			if !inTag {
 				character = `<span class="x">` + character + "</span>"
 			}
 		}

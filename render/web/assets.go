@@ -50,7 +50,8 @@ func newMinifier() *minify.M {
 // bundleStyles makes one sheet for each folder of css/: the base files, the folder's, then custom.css.
 func bundleStyles(files themeFiles) (map[string]*Asset, error) {
 	const custom = "custom.css"
-	parts, minifier := map[string][]byte{}, newMinifier()
+	parts := map[string][]byte{}
+	minifier := newMinifier()
 	for _, name := range files.under("css/") {
 		minified, err := minifier.Bytes("text/css", []byte(files[name]))
 		if err != nil {
@@ -79,7 +80,8 @@ func bundleScripts(files themeFiles, shrink func(script string) (string, error))
 		if err != nil {
 			return nil, err
 		}
-		if script, err = shrink(script); err != nil {
+		script, err = shrink(script)
+		if err != nil {
 			return nil, blameModule(files, name, err)
 		}
 		kind := path.Base(path.Dir(name))

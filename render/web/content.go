@@ -145,6 +145,7 @@ func (p *contentPage) readFrontMatter(source []byte) ([]byte, error) {
 	if err := yaml.Unmarshal(block, &matter); err != nil {
 		return nil, fmt.Errorf("in the front matter: %w", err)
 	}
-	p.Title, p.weight = matter.Title, matter.Weight
+	p.Title = matter.Title
+	p.weight = matter.Weight
 	return append(bytes.Repeat([]byte("\n"), bytes.Count(block, []byte("\n"))+2), body...), nil
 }

@@ -39,13 +39,16 @@ func newContentLinker(folder fs.FS, content *Content) *contentLinker {
 // rewrite mends a page's links and images, and warns of what the site cannot show.
 func (l *contentLinker) rewrite(page *contentPage, document ast.Node, source []byte) {
 	var remote []*ast.Image
-	line, counted := 1, 0
+	line := 1
+	counted := 0
 	place := func(node ast.Node) string {
 		at := max(node.Pos(), 0)
 		if at < counted { // footnotes are gathered at the end
-			line, counted = 1, 0
+			line = 1
+			counted = 0
 		}
-		line, counted = line+bytes.Count(source[counted:at], []byte("\n")), at
+		line = line + bytes.Count(source[counted:at], []byte("\n"))
+		counted = at
 		return fmt.Sprintf("%s:%d", page.file, line)
 	}
 	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
@@ -57,7 +60,8 @@ func (l *contentLinker) rewrite(page *contentPage, document ast.Node, source []b
 			node.Destination, _ = l.resolve(page, node.Destination, place(node))
 		case *ast.Image:
 			var local bool
-			if node.Destination, local = l.resolve(page, node.Destination, place(node)); !local {
+			node.Destination, local = l.resolve(page, node.Destination, place(node))
+			if !local {
 				l.warn(place(node),
 					"a page loads nothing from outside, so this image became a link; copy it into the content folder")
 				remote = append(remote, node)
@@ -114,7 +118,8 @@ func (l *contentLinker) resolve(page *contentPage, destination []byte, place str
 			l.content.links = append(l.content.links, siteLink{place, address})
 		}
 	}
-	link.Path, link.RawPath = relativePath(page.address, address), ""
+	link.Path = relativePath(page.address, address)
+	link.RawPath = ""
 	return []byte(link.String()), true
 }
 

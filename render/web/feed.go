@@ -65,7 +65,8 @@ func feed(title, base string, all []render.Entry) ([]byte, error) {
 	held := map[bool]int{}
 	for _, entry := range entries {
 		dated := !publishedAt(entry).IsZero()
-		if held[dated]++; held[dated] > feedLength {
+		held[dated]++
+		if held[dated] > feedLength {
 			continue
 		}
 		page := base + escapePath(entry.Page)

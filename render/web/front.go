@@ -115,7 +115,9 @@ func (r *Renderer) Front(site Site) ([]Asset, error) {
 	}
 	for _, address := range slices.Sorted(maps.Keys(pages)) {
 		p := pages[address]
-		p.Site, p.Path, p.Root = masthead, escapePath(address), cmp.Or(p.Root, rootOf(address))
+		p.Site = masthead
+		p.Path = escapePath(address)
+		p.Root = cmp.Or(p.Root, rootOf(address))
 		text, err := r.renderPage(p)
 		if err != nil {
 			return nil, err

@@ -117,7 +117,8 @@ func useFront(t *testing.T, b *browser.Browser) {
 	t.Run("spellings", func(t *testing.T) {
 		index := manyPairs(4, 4)
 		for i, name := range []string{"requests-oauthlib", "requests", "typing-extensions", "zope-interface"} {
-			index.Entries[i].Package.Name, index.Entries[i].To.Version = name, fmt.Sprintf("%d.0", i+7)
+			index.Entries[i].Package.Name = name
+			index.Entries[i].To.Version = fmt.Sprintf("%d.0", i+7)
 		}
 		tab := b.Tab(t, browser.FromDisk(publishFront(t, Site{Index: index})))
 		for query, want := range map[string][]string{
@@ -183,7 +184,8 @@ func BenchmarkIndexInBrowser(b *testing.B) {
 	for _, packages := range []int{1, 1000, 5000} {
 		folder := publishFront(b, Site{Index: manyPairs(5000, packages)})
 		b.Run(fmt.Sprint(packages, " packages"), func(b *testing.B) {
-			tab, spent := chromium.Tab(b, browser.FromDisk(folder)), map[string]time.Duration{}
+			tab := chromium.Tab(b, browser.FromDisk(folder))
+			spent := map[string]time.Duration{}
 			timed := func(step string, do func()) {
 				start := time.Now()
 				do()

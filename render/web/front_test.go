@@ -168,9 +168,13 @@ func TestFrontKeepsStrangersTextAsText(t *testing.T) {
 func TestIndexBarIsFullAndShowsEveryPart(t *testing.T) {
 	sizes := []int{0, 1, 7, 5000, 9_000_000}
 	for n := 1; n < 5*5*5*5; n++ {
-		code, docs, folded, aside := sizes[n%5], sizes[n/5%5], sizes[n/25%5], sizes[n/125]
+		code := sizes[n%5]
+		docs := sizes[n/5%5]
+		folded := sizes[n/25%5]
+		aside := sizes[n/125]
 		lines := report.Lines{Added: code + docs + folded + aside, ToRead: code + docs, SetAside: aside, ToReadByKind: report.Kinds{Code: code, Docs: docs}}
-		bar, end := indexBar(lines), 0
+		bar := indexBar(lines)
+		end := 0
 		for _, part := range bar {
 			if part.X != end || part.Width < 15 {
 				t.Fatalf("%+v gives %+v, with a gap or a sliver", lines, bar)
@@ -223,7 +227,8 @@ func TestFeedAndMissingPageNeedABaseURL(t *testing.T) {
 func manyPairs(pairs, packages int) render.Index {
 	var index render.Index
 	for n := range pairs {
-		name, version := fmt.Sprintf("npm:package-%d", n%packages), n/packages
+		name := fmt.Sprintf("npm:package-%d", n%packages)
+		version := n / packages
 		index.Entries = append(index.Entries, listed(name, fmt.Sprint("1.", version), fmt.Sprint("1.", version+1), 9000, n*7919%pairs,
 			signal.Signal{ID: signal.NewHost, Level: signal.Notice, Message: "Code names a new host."}))
 	}

@@ -54,7 +54,8 @@ func newIndexPair(entry *render.Entry, group *indexPackage) *indexPair {
 		High: entry.Raised(signal.High), Notices: entry.Raised(signal.Notice), Breaks: entry.Breaks,
 	}
 	if b := entry.Binaries; b != nil {
-		pair.FilesInside, pair.Closed = b.Files, stayedClosed(b)
+		pair.FilesInside = b.Files
+		pair.Closed = stayedClosed(b)
 	}
 	if o := entry.Origin; o != nil {
 		pair.Origin = &answer{Topic: render.OriginVerdict(o), Text: originText(o), Class: originClass(&entry.Summary)}
@@ -65,7 +66,8 @@ func newIndexPair(entry *render.Entry, group *indexPackage) *indexPair {
 		}
 	}
 	for _, s := range entry.Signals {
-		class, message := signalClass(s), s.Message
+		class := signalClass(s)
+		message := s.Message
 		if s.Accepted != "" {
 			message += " Accepted: " + s.Accepted
 		}
@@ -90,7 +92,8 @@ type pairVersions struct {
 }
 
 func versionsOf(entry *render.Entry) pairVersions {
-	from, to := cmp.Or(entry.From.Version, entry.From.File), cmp.Or(entry.To.Version, entry.To.File)
+	from := cmp.Or(entry.From.Version, entry.From.File)
+	to := cmp.Or(entry.To.Version, entry.To.File)
 	if from == to && entry.From.File != entry.To.File { // two artifacts of one release
 		from, to = entry.From.File, entry.To.File
 	}
@@ -155,7 +158,8 @@ type indexBarPart struct {
 // since the few lines to read among many folded ones are what the bar is for.
 func indexBar(lines report.Lines) []indexBarPart {
 	const length, least = 1000, 15
-	total, code := lines.Changed(), lines.ToReadByKind.Code
+	total := lines.Changed()
+	code := lines.ToReadByKind.Code
 	parts := slices.DeleteFunc([]indexBarPart{
 		{Class: "code", Width: lines.Logic()},
 		{Class: "derived", Width: code - lines.Logic()},
@@ -164,7 +168,9 @@ func indexBar(lines report.Lines) []indexBarPart {
 		{Class: "aside", Width: lines.SetAside},
 	}, func(part indexBarPart) bool { return part.Width <= 0 })
 
-	shared, passed, x := float64(length-least*len(parts)), 0, 0
+	shared := float64(length - least*len(parts))
+	passed := 0
+	x := 0
 	for i := range parts {
 		passed += parts[i].Width
 		end := least*(i+1) + int(math.Round(shared*float64(passed)/float64(total)))

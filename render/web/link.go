@@ -29,11 +29,13 @@ func (l *linker) add(name string) error {
 	l.linked[name] = false
 	var body strings.Builder
 	var exports []string
-	number, statement := 0, ""
+	number := 0
+	statement := ""
 	for line := range strings.Lines(l.files[name]) {
 		number++
 		if statement != "" || strings.HasPrefix(line, "import ") {
-			if statement += line; !strings.ContainsAny(line, `"'`) {
+			statement += line
+			if !strings.ContainsAny(line, `"'`) {
 				continue
 			}
 			names, from, _ := strings.Cut(strings.TrimPrefix(statement, "import "), " from ")
@@ -48,7 +50,8 @@ func (l *linker) add(name string) error {
 					return err
 				}
 			}
-			line, statement = fmt.Sprintf("const %s=modules[%q];\n", strings.ReplaceAll(names, " as ", ":"), target), ""
+			line = fmt.Sprintf("const %s=modules[%q];\n", strings.ReplaceAll(names, " as ", ":"), target)
+			statement = ""
 		} else if declaration, ok := strings.CutPrefix(line, "export "); ok {
 			words := strings.FieldsFunc(strings.TrimPrefix(declaration, "async "), func(r rune) bool {
 				return strings.ContainsRune(" *(={\n", r)
@@ -56,7 +59,8 @@ func (l *linker) add(name string) error {
 			if len(words) < 2 || words[0] != "function" && words[0] != "const" && words[0] != "class" {
 				return fmt.Errorf("theme: %s:%d: only a function, const or class can be exported", name, number)
 			}
-			line, exports = declaration, append(exports, words[1])
+			line = declaration
+			exports = append(exports, words[1])
 		}
 		body.WriteString(line)
 	}

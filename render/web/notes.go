@@ -27,7 +27,8 @@ func (m Masthead) notesTarget(link *url.URL) (address string, fromRoot bool) {
 func (o PageOptions) notesHTML(notes string) string {
 	return prose.Notes(notes, func(link *url.URL) {
 		if address, fromRoot := o.Site.notesTarget(link); fromRoot && !o.Standalone {
-			link.Path, link.RawPath = o.Root+address, ""
+			link.Path = o.Root + address
+			link.RawPath = ""
 		}
 	})
 }
@@ -35,7 +36,9 @@ func (o PageOptions) notesHTML(notes string) string {
 // DeadLinks takes the notes of every pair, by the address of its page, and returns likewise
 // the links that lead to nothing in the site.
 func (s Site) DeadLinks(notes map[string]string) map[string][]string {
-	made, masthead, dead := s.made(slices.Collect(maps.Keys(notes))), s.Masthead(), map[string][]string{}
+	made := s.made(slices.Collect(maps.Keys(notes)))
+	masthead := s.Masthead()
+	dead := map[string][]string{}
 	for page, text := range notes {
 		if text == "" {
 			continue

@@ -32,7 +32,8 @@ func (r *Renderer) readTheme(overrides fs.FS) (themeFiles, error) {
 	added := slices.DeleteFunc(own.under(""), func(name string) bool { return files[name] != "" })
 	maps.Copy(files, own)
 	for _, name := range own.under("css/") {
-		if files[name], err = r.checkStyles(name, own[name], overrides); err != nil {
+		files[name], err = r.checkStyles(name, own[name], overrides)
+		if err != nil {
 			return nil, err
 		}
 	}

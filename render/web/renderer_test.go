@@ -133,7 +133,8 @@ func TestLinksInNotes(t *testing.T) {
 }
 
 func TestContentFollowsSymbolicLinks(t *testing.T) {
-	folder, elsewhere := t.TempDir(), t.TempDir()
+	folder := t.TempDir()
+	elsewhere := t.TempDir()
 	if err := os.WriteFile(filepath.Join(elsewhere, "rota.md"), []byte("# Rota"), 0o644); err != nil {
 		t.Fatal(err)
 	}

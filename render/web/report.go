@@ -45,7 +45,8 @@ func (r *Renderer) aroundBlocks(files *reportFiles, options PageOptions) (before
 	rows := files.plainRows()
 	view.LinesNotShown = files.report.Lines.Changed() - rows.Changed
 	view.List, view.FilesNotListed = files.plainList()
-	if view.Sections, err = r.renderSections(files.views); err != nil {
+	view.Sections, err = r.renderSections(files.views)
+	if err != nil {
 		return nil, "", err
 	}
 	text, err := r.renderPage(page{

@@ -51,7 +51,8 @@ func (f *reportFiles) firstScreen() (lines []answer) {
 // answerSignals counts the signals by class, and names the first kinds.
 func (f *reportFiles) answerSignals() {
 	var parts []string
-	line, named := answer{Topic: "Signals", Href: "#signals"}, 0
+	line := answer{Topic: "Signals", Href: "#signals"}
+	named := 0
 	for _, class := range []string{string(signal.High), string(signal.Notice), "accepted"} {
 		var ids []string
 		for _, s := range f.report.Signals {
@@ -68,15 +69,18 @@ func (f *reportFiles) answerSignals() {
 		if class == string(signal.Notice) {
 			part = render.Count(len(ids), class)
 		}
-		if ids = slices.Compact(ids); named < namedSignals {
+		ids = slices.Compact(ids)
+		if named < namedSignals {
 			if len(ids) > namedSignals-named {
 				ids = append(ids[:namedSignals-named], "…")
 			}
-			part, named = part+": "+strings.Join(ids, ", "), named+len(ids)
+			part = part + ": " + strings.Join(ids, ", ")
+			named = named + len(ids)
 		}
 		parts = append(parts, part)
 	}
-	if line.Text = strings.Join(parts, "; "); line.Text != "" {
+	line.Text = strings.Join(parts, "; ")
+	if line.Text != "" {
 		f.answer(line)
 	}
 }

@@ -75,7 +75,8 @@ func (r reader) copiesSelection() string {
 }
 
 func TestReportInBrowser(t *testing.T) {
-	r, sample := rendererWith(t, nil), sampleReport(t)
+	r := rendererWith(t, nil)
+	sample := sampleReport(t)
 	alone, err := ForOneReport()
 	if err != nil {
 		t.Fatal(err)

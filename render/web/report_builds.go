@@ -65,7 +65,8 @@ func buildsSection(f *reportFiles) any {
 	f.answer(answer{Topic: "Builds", Text: text, Href: "#builds"})
 	view := reportBuilds{More: counts.Places, Builds: shorten(builds, 6, 100)}
 	for _, p := range f.report.BuildOnly(placesInOverview) {
-		view.First, view.More = append(view.First, f.buildPlace(p, render.Visible(p.Path)+":")), view.More-1
+		view.First = append(view.First, f.buildPlace(p, render.Visible(p.Path)+":"))
+		view.More = view.More - 1
 	}
 	return view
 }

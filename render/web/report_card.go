@@ -104,10 +104,14 @@ func renameTitle(old, new string) string {
 	from, to := strings.SplitAfter(old, "/"), strings.SplitAfter(new, "/")
 	var prefix, suffix string
 	for len(from) > 1 && len(to) > 1 && from[0] == to[0] {
-		prefix, from, to = prefix+from[0], from[1:], to[1:]
+		prefix = prefix + from[0]
+		from = from[1:]
+		to = to[1:]
 	}
 	for len(from) > 0 && len(to) > 0 && from[len(from)-1] == to[len(to)-1] {
-		suffix, from, to = from[len(from)-1]+suffix, from[:len(from)-1], to[:len(to)-1]
+		suffix = from[len(from)-1] + suffix
+		from = from[:len(from)-1]
+		to = to[:len(to)-1]
 	}
 	if prefix == "" && (suffix == "" || len(from) == 0 || len(to) == 0) {
 		return old + " → " + new

@@ -103,7 +103,8 @@ func fileAnchor(path string) string {
 
 // locate finds the card for a place, or nil, and the side of it that the place is on.
 func (f *reportFiles) locate(place diff.Place) (*fileCard, diff.Side) {
-	card, side := f.byPath[place.Path], place.On()
+	card := f.byPath[place.Path]
+	side := place.On()
 	if card != nil && card.file.Source(side) == nil {
 		side = diff.New - side
 	}

@@ -137,7 +137,8 @@ func sampleReport(t testing.TB) *report.Report {
 
 // largeReport is too long to draw whole, in rows, in files and in rules.
 func largeReport(t testing.TB) *report.Report {
-	old, new := map[string]string{"big.txt": "first\n"}, map[string]string{"big.txt": "first\n" + repeated("row # of the big file\n", 120_000)}
+	old := map[string]string{"big.txt": "first\n"}
+	new := map[string]string{"big.txt": "first\n" + repeated("row # of the big file\n", 120_000)}
 	old["rules.js"] = repeated("first(before#a);\nsecond(1, before#a);\nthird(x, y, before#a);\nkeep#();\n", plainRules+20)
 	new["rules.js"] = strings.ReplaceAll(old["rules.js"], "before", "after")
 	for _, name := range []string{"long1.txt", "long2.txt"} { // taller than their estimates, once wrapped

@@ -72,9 +72,11 @@ func (f *reportFiles) answerInside(opened *report.Binaries) {
 			render.Number(opened.Lines.ToRead))
 	}
 	if opened.NotOpened > 0 {
-		line.Text, line.Href = line.Text+stayedClosed(opened), "#inside"
+		line.Text = line.Text + stayedClosed(opened)
+		line.Href = "#inside"
 	}
-	if line.Text = strings.TrimSuffix(line.Text, ". "); line.Text != "" {
+	line.Text = strings.TrimSuffix(line.Text, ". ")
+	if line.Text != "" {
 		f.answer(line)
 	}
 }

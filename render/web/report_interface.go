@@ -85,7 +85,8 @@ func interfaceSection(f *reportFiles) any {
 	groups := found.Groups()
 	for i, g := range groups[:min(len(groups), mostBreaks)] {
 		row := v.newRow(g)
-		if row.Open = i < openSignatures && g.Entries[0].Change == outline.Changed; row.Open {
+		row.Open = i < openSignatures && g.Entries[0].Change == outline.Changed
+		if row.Open {
 			row.first = 1
 		}
 		rows = append(rows, row)
@@ -119,7 +120,8 @@ func (v *interfaceView) newRow(g outline.Group) interfaceRow {
 		row.Names = shorten(names, namesInRow, namesInRow)
 	}
 	if g.PassedAt != nil {
-		places, row.Use = g.PassedAt, "passed"
+		places = g.PassedAt
+		row.Use = "passed"
 	} else if g.Entries[0].Reasons[0].Parameter != "" {
 		row.Use = "called"
 	}
@@ -146,7 +148,8 @@ func (v *interfaceView) conclude() any {
 		a.Href = ""
 	}
 	if len(v.files.report.Old.Files) == 0 {
-		a.Text, a.Class = "Nothing: there is no earlier version", "quiet"
+		a.Text = "Nothing: there is no earlier version"
+		a.Class = "quiet"
 	}
 	if a.Text != "" {
 		v.files.answer(a)
@@ -158,7 +161,8 @@ func (v *interfaceView) conclude() any {
 }
 
 func (v *interfaceView) add(list *interfaceList, e *outline.Entry) {
-	if list.Count++; list.Count > mostNames {
+	list.Count++
+	if list.Count > mostNames {
 		return
 	}
 	shown := interfaceEntry{
@@ -191,7 +195,8 @@ func ownLinks(places []diff.Place) shortList[sheet.Link] {
 	seen := map[diff.Place]bool{}
 	for _, place := range places {
 		if !seen[place] {
-			seen[place], links = true, append(links, sheet.Link{Name: render.Visible(place.Path), Line: place.Line})
+			seen[place] = true
+			links = append(links, sheet.Link{Name: render.Visible(place.Path), Line: place.Line})
 		}
 	}
 	return shorten(links, 4, most)

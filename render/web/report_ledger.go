@@ -65,7 +65,8 @@ func newReportLedger(rep *report.Report, entry *render.Entry) reportLedger {
 
 func (g *ledgerGroup) add(label string, lines int) {
 	if lines > 0 {
-		g.Lines, g.Parts = g.Lines+lines, append(g.Parts, ledgerPart{label, lines})
+		g.Lines = g.Lines + lines
+		g.Parts = append(g.Parts, ledgerPart{label, lines})
 	}
 }
 

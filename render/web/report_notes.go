@@ -33,7 +33,8 @@ func foldReasons(folds []fold.Fold) []sheet.Reason {
 // addNotes puts under each line what the report knows of it.
 func (f *reportFiles) addNotes() {
 	for _, s := range f.report.Signals {
-		class, text := "signal "+signalClass(s), s.ID+": "+s.Message
+		class := "signal " + signalClass(s)
+		text := s.ID + ": " + s.Message
 		for _, place := range append([]diff.Place{s.Place}, s.Others...) {
 			if card, _ := f.locate(place); card != nil {
 				card.badge(s.ID, signalClass(s))
@@ -57,7 +58,8 @@ func signalClass(s signal.Signal) string {
 
 func (f *reportFiles) addFoldNotes(card *fileCard) {
 	for i, miss := range card.file.NearMisses {
-		note, previous := sheet.Note{Class: "near"}, card.file.NearMisses[max(i-1, 0)]
+		note := sheet.Note{Class: "near"}
+		previous := card.file.NearMisses[max(i-1, 0)]
 		// The words are said once for neighbours.
 		if i == 0 || previous.Fold != miss.Fold || miss.Line-previous.Line > 2*lines.Context {
 			rule := f.report.Folds[miss.Fold]

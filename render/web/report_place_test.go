@@ -33,7 +33,8 @@ func farApart(t testing.TB) *report.Report {
 			changed = strings.Replace(changed, fmt.Sprintf("line %d of the long file\n", line), text, 1)
 		}
 	}
-	moved, bundle := repeated("moved(sentence, #);\n", 12), repeated(`function fun#(a){return a+"é#"}`, 300)
+	moved := repeated("moved(sentence, #);\n", 12)
+	bundle := repeated(`function fun#(a){return a+"é#"}`, 300)
 	bundled := strings.NewReplacer(`a+"é6"`, `a-"é6"`, `a+"é251"`, `marked(a)`).Replace(bundle)
 	rep := compare(t, map[string]string{
 		"package.json": `{"dependencies": {` + repeated("\n"+`"dep#": "^1.#.0",`, 40) + "\n" + `"z": "1"}}`,
@@ -60,7 +61,8 @@ func sixtySites(t testing.TB) *report.Report {
 	old := map[string]string{"rules.js": repeated("one(was#a);\ntwo(1, was#a);\nthree(x, y, was#a);\nkeep#();\n", 14)}
 	new := map[string]string{"rules.js": strings.ReplaceAll(old["rules.js"], "was", "now")}
 	for i := range 60 {
-		name, line := fmt.Sprintf("f%d.js", i), fmt.Sprintf("const v%d = legacy.call(%[1]d);\n", i)
+		name := fmt.Sprintf("f%d.js", i)
+		line := fmt.Sprintf("const v%d = legacy.call(%[1]d);\n", i)
 		old[name], new[name] = line, strings.Replace(line, "legacy", "modern", 1)
 	}
 	return compare(t, old, new)
@@ -77,7 +79,8 @@ func crowded(t testing.TB) *report.Report {
 		old[fmt.Sprintf("%sdeleted%d.js", folder, i)] = fmt.Sprintf("deleted(%d);\n", i)
 		new[fmt.Sprintf("%sadded%d.d.ts", folder, i)] = fmt.Sprintf("type T%d = string;\n", i)
 		text := fmt.Sprintf("Text number %d.\n", i)
-		old[fmt.Sprintf("%ssrc/%d.md", folder, i)], new[fmt.Sprintf("%slib/%d.md", folder, i)] = text, text
+		old[fmt.Sprintf("%ssrc/%d.md", folder, i)] = text
+		new[fmt.Sprintf("%slib/%d.md", folder, i)] = text
 	}
 	rep := compare(t, old, new)
 	for i := range 9 {

@@ -67,7 +67,8 @@ func (f *reportFiles) addRules() {
 		}
 		rule.Spread = render.Count(len(edit.Sites), "site") + " in " + render.Count(files, "file")
 		start := len(examples.HTML)
-		if examples.Example(card.rows, old, new); !examples.Full() {
+		examples.Example(card.rows, old, new)
+		if !examples.Full() {
 			rule.Example = template.HTML(examples.HTML[start:])
 		}
 		f.Rules[i] = rule

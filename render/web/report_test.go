@@ -46,7 +46,8 @@ func TestPageSaysItAllWithoutScripts(t *testing.T) {
 }
 
 func TestPageIsTheSameOnAnyNumberOfCores(t *testing.T) {
-	r, rep := rendererWith(t, nil), largeReport(t)
+	r := rendererWith(t, nil)
+	rep := largeReport(t)
 	want := pageText(t, r, rep, PageOptions{})
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	if pageText(t, r, rep, PageOptions{}) != want {
@@ -69,7 +70,8 @@ func TestEachFileHasOneAnchorWithoutScripts(t *testing.T) {
 
 func TestPackageTextCannotTakeASlot(t *testing.T) {
 	name := diffsSlot + scriptsSlot + headSlot + "</main>"
-	old, new := demoTree("1.0.0", nil), demoTree("2.0.0", map[string]string{name: name})
+	old := demoTree("1.0.0", nil)
+	new := demoTree("2.0.0", map[string]string{name: name})
 	new.Package.Name = name
 	rep := compareTrees(t, old, new, report.Options{Notes: "[x](y '" + name + "')"})
 	page := pageText(t, rendererWith(t, nil), rep, PageOptions{Standalone: true, Next: &Link{Title: name, Path: "next.html"}})
@@ -96,7 +98,8 @@ func TestWheelHeadingAndRecord(t *testing.T) {
 }
 
 func TestNewDependencyAndEqualVersions(t *testing.T) {
-	r, files := rendererWith(t, nil), map[string]string{"a.js": "one();\n"}
+	r := rendererWith(t, nil)
+	files := map[string]string{"a.js": "one();\n"}
 	expectParts(t, readable(t, pageText(t, r, compareTrees(t, &tree.Tree{}, demoTree("2.0.0", files), report.Options{}), PageOptions{})), "demo 2.0.0 (new)", "1 file added")
 	expectParts(t, readable(t, pageText(t, r, compare(t, files, files), PageOptions{})), "No file differs.")
 }

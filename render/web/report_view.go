@@ -141,7 +141,8 @@ func newReportView(rep *report.Report, files *reportFiles, options PageOptions) 
 		v.Signals = append(v.Signals, reportSignal{s, signalClass(s), shorten(places, 3, len(places))})
 	}
 	v.addMetadata(rep.Metadata, files)
-	v.AddedFiles, v.DeletedFiles = files.withStatus(diff.Added), files.withStatus(diff.Deleted)
+	v.AddedFiles = files.withStatus(diff.Added)
+	v.DeletedFiles = files.withStatus(diff.Deleted)
 	v.RenamedFiles = files.withStatus(diff.Renamed)
 	return v
 }

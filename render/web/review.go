@@ -45,15 +45,19 @@ func newReviewView(s *report.Summary) *reviewView {
 	}
 	switch r.Status {
 	case report.Reviewed:
-		v.Class, v.Sentence = "reviewed", "Reviewed by "+by
+		v.Class = "reviewed"
+		v.Sentence = "Reviewed by " + by
 	case report.Rejected:
-		v.Class, v.Sentence = "high", "Rejected by "+by
+		v.Class = "high"
+		v.Sentence = "Rejected by " + by
 	case report.Partly:
-		v.Badge, v.Left = "partly reviewed", render.Visible(r.Reached+" → "+s.To.Version)
+		v.Badge = "partly reviewed"
+		v.Left = render.Visible(r.Reached + " → " + s.To.Version)
 		v.Sentence = fmt.Sprintf("Reviewed up to %s; %s is left", render.Visible(r.Reached), v.Left)
 	}
 	if len(r.OtherDigests) > 0 {
-		v.Class, v.Sentence = "high", v.Sentence+": these versions were read as other files"
+		v.Class = "high"
+		v.Sentence = v.Sentence + ": these versions were read as other files"
 	}
 	v.add(r.OtherDigests, "Its digests are not those of this pair's files, so it does not count.")
 	v.add(r.Lifted, "This change removes the record.")

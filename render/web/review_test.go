@@ -23,8 +23,10 @@ func partlyReviewed(t testing.TB) *report.Report {
 	if err != nil {
 		t.Fatal(err)
 	}
-	r.Review, r.ReviewCommand = reviewOf(report.Partly, "a team"), "diffpress review npm:app 1 3"
-	r.Review.Reached, r.Review.Command = "2", "diffpress review npm:app 2 3"
+	r.Review = reviewOf(report.Partly, "a team")
+	r.ReviewCommand = "diffpress review npm:app 1 3"
+	r.Review.Reached = "2"
+	r.Review.Command = "diffpress review npm:app 2 3"
 	return r
 }
 
@@ -47,7 +49,8 @@ func offersTheReviewCommand(r reader) {
 func filtersByReview(t *testing.T, b *browser.Browser) {
 	index := manyPairs(4, 4)
 	for i, status := range []report.ReviewStatus{report.Reviewed, report.Partly, report.Rejected, report.Unreviewed} {
-		index.Entries[i].To.Version, index.Entries[i].Review = fmt.Sprint(i+5), reviewOf(status, fmt.Sprint("team", i))
+		index.Entries[i].To.Version = fmt.Sprint(i + 5)
+		index.Entries[i].Review = reviewOf(status, fmt.Sprint("team", i))
 	}
 	tab := b.Tab(t, browser.FromDisk(publishFront(t, Site{Index: index})))
 	for query, want := range map[string][]string{

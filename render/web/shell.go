@@ -60,7 +60,9 @@ func (r *Renderer) renderPage(p page) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	style, base, script := cmp.Or(r.styles[p.Kind], r.styles[baseKind]), scripts[baseKind], scripts[p.Kind]
+	style := cmp.Or(r.styles[p.Kind], r.styles[baseKind])
+	base := scripts[baseKind]
+	script := scripts[p.Kind]
 	frame := shell{
 		page: p, Policy: p.policy(style, base, script),
 		Head: headSlot, Body: template.HTML(body.String()), Scripts: scriptsSlot,
@@ -103,9 +105,13 @@ func cutLast(text, slot string) (before, after string) {
 
 // policy forbids every request that would leave the site, and all inline code but the theme's.
 func (p page) policy(style, base, script *Asset) string {
-	styles, scripts, images := "'self'", "'self'", "'self' data:"
+	styles := "'self'"
+	scripts := "'self'"
+	images := "'self' data:"
 	if p.Standalone {
-		styles, scripts, images = style.hashSource(), base.hashSource(), "data:"
+		styles = style.hashSource()
+		scripts = base.hashSource()
+		images = "data:"
 		if script != nil {
 			scripts += " " + script.hashSource()
 		}

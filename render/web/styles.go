@@ -26,7 +26,8 @@ func (r *Renderer) checkStyles(name, source string, theme fs.FS) (string, error)
 	}
 	var checked strings.Builder
 	var open, statement []styleToken // the latter without what stands in brackets
-	lexer, line := css.NewLexer(parse.NewInputString(source)), 1
+	lexer := css.NewLexer(parse.NewInputString(source))
+	line := 1
 	for kind, text := lexer.Next(); kind != css.ErrorToken; kind, text = lexer.Next() {
 		token := styleToken{kind, string(text), line}
 		line += strings.Count(token.text, "\n")

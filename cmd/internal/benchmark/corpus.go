@@ -35,12 +35,14 @@ func readPairs(table string) (pairs []pair) {
 }
 
 func (p *pair) fetch(store string) (err error) {
-	if p.old, err = fetch(store, p.pkg, p.from); err != nil {
+	p.old, err = fetch(store, p.pkg, p.from)
+	if err != nil {
 		return err
 	}
 	pkg := p.pkg
 	if module, version, hasMoved := strings.Cut(p.to, "@"); hasMoved {
-		pkg, p.to = "golang:"+module, version
+		pkg = "golang:" + module
+		p.to = version
 	}
 	p.new, err = fetch(store, pkg, p.to)
 	return err

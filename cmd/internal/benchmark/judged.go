@@ -86,7 +86,8 @@ func (b *benchmark) score(p *pair, j judge) (s score, err error) {
 	entries := slices.DeleteFunc(ours.Interface, func(e outline.Entry) bool { return !e.Breaking })
 	findings := j.read(verdict)
 	for _, e := range entries {
-		if s.breaking++; slices.ContainsFunc(findings, func(f finding) bool { return f.concerns(e) }) {
+		s.breaking++
+		if slices.ContainsFunc(findings, func(f finding) bool { return f.concerns(e) }) {
 			s.confirmed++
 		} else {
 			fmt.Fprintf(os.Stderr, "%s: only we have %s %v\n", p.name, e.Name, e.Reasons)
@@ -102,7 +103,8 @@ func (b *benchmark) score(p *pair, j judge) (s score, err error) {
 		isFound := func(twin finding) bool { // an inherited member counts once, as we list it once
 			return twin.names[0] == f.names[0] && twin.parameter == f.parameter && slices.ContainsFunc(entries, twin.isFoundIn)
 		}
-		if s.removed++; slices.ContainsFunc(findings, isFound) {
+		s.removed++
+		if slices.ContainsFunc(findings, isFound) {
 			s.found++
 		} else {
 			fmt.Fprintf(os.Stderr, "%s: only %s has %s\n", p.name, j.name, key)
@@ -131,7 +133,8 @@ func (b *benchmark) verdict(p pair, j judge) (string, error) {
 		shell.Args = append(shell.Args, jar)
 	}
 	var complaints strings.Builder
-	shell.Dir, shell.Stderr = work, &complaints
+	shell.Dir = work
+	shell.Stderr = &complaints
 	output, err := shell.Output()
 	if err != nil {
 		return "", fmt.Errorf("%w\n%s", err, &complaints)

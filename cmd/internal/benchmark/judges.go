@@ -102,7 +102,8 @@ func readJapicmp(output string) (found []finding) {
 				found = append(found, finding{kind: "other", names: []string{name}})
 			}
 		}
-		if add(c.item, class); c.Status == "REMOVED" {
+		add(c.item, class)
+		if c.Status == "REMOVED" {
 			continue
 		}
 		for _, i := range c.Constructors {

@@ -61,7 +61,8 @@ func (b *benchmark) run(names []string) error {
 	if output, err := exec.Command("go", "build", "-o", bin, "./cmd/diffpress").CombinedOutput(); err != nil {
 		return fmt.Errorf("go build: %w\n%s", err, output)
 	}
-	if b.bin, b.path = bin, bin+string(os.PathListSeparator)+os.Getenv("PATH"); b.judged {
+	b.bin, b.path = bin, bin+string(os.PathListSeparator)+os.Getenv("PATH")
+	if b.judged {
 		return b.judgeInterfaces(names)
 	}
 
@@ -115,7 +116,8 @@ func (b *benchmark) compare(pairs []pair) error {
 
 // timeCells gives our time as a share of git's, and each viewer's as a multiple of ours.
 func timeCells(results []result) []string {
-	ours, git := results[0], results[1]
+	ours := results[0]
+	git := results[1]
 	cells := []string{ours.String(), git.String(), ratio(ours.wall, git.wall)}
 	for _, viewer := range results[2:] {
 		cells = append(cells, viewer.String(), ratio(viewer.wall, ours.wall))
@@ -178,7 +180,8 @@ func ledgerRow(p pair, reportJSON []byte) ([]string, error) {
 	err := json.Unmarshal(reportJSON, &parsed)
 	rules := slices.DeleteFunc(parsed.Folds, func(fold struct{ Kind string }) bool { return fold.Kind != "edit" })
 	row := []string{p.name, fmt.Sprintf("`%s` %s → %s", p.pkg, p.from, p.to)}
-	own, inside := parsed.Lines, parsed.Inside.Lines
+	own := parsed.Lines
+	inside := parsed.Inside.Lines
 	for _, count := range []int{
 		own.Changed(), own.ToRead, own.ToReadByKind.Code, len(rules), own.SetAside, inside.Changed(), inside.ToRead,
 	} {

@@ -63,7 +63,8 @@ func (c contender) run(p pair, path string, limit time.Duration, more ...string)
 	ctx, cancel := context.WithTimeout(context.Background(), limit)
 	defer cancel()
 	shell := exec.CommandContext(ctx, "sh", append([]string{"-c", c.script, c.name, p.old, p.new}, more...)...)
-	shell.Dir, shell.Env = work, []string{"PATH=" + path, "HOME=" + work, "TMPDIR=" + work, "LC_ALL=C.UTF-8"}
+	shell.Dir = work
+	shell.Env = []string{"PATH=" + path, "HOME=" + work, "TMPDIR=" + work, "LC_ALL=C.UTF-8"}
 	shell.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	shell.Cancel = func() error { return syscall.Kill(-shell.Process.Pid, syscall.SIGKILL) }
 

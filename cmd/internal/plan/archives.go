@@ -50,12 +50,14 @@ func (p *Planner) expandArchives(ctx context.Context, e *expansion, source manif
 			byFileName[name] = side.Package
 		}
 	}
-	byPackage, unreadable := map[string][]Side{}, map[string]error{}
+	byPackage := map[string][]Side{}
+	unreadable := map[string]error{}
 	for i, side := range sides {
 		if failures[i] != nil {
 			side = namedSide(side.source)
 			name, version := archive.SplitFileName(side.File)
-			if side.Package, side.Version = byFileName[name], version; side.Package.Name == "" || version == "" {
+			side.Package, side.Version = byFileName[name], version
+			if side.Package.Name == "" || version == "" {
 				e.add(manifest.Side{}, side.source).Err = failures[i]
 				continue
 			}

@@ -18,7 +18,8 @@ func (p *Pair) reviewCommand(reached string) string {
 	if reached != "" {
 		// The file of that version is likely to be named as its neighbour's is.
 		from.File = strings.ReplaceAll(to.File, to.Version, reached)
-		from.Version, from.source = reached, to.source
+		from.Version = reached
+		from.source = to.source
 		from.source.Path = filepath.Join(filepath.Dir(to.source.Path), from.File)
 	}
 	words := []string{"diffpress", "review", from.argument(p.manifest), to.argument(p.manifest)}

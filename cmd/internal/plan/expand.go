@@ -138,7 +138,8 @@ func (e *expansion) addSides(from, to Side) *Pair {
 // namedSide knows only what the manifest says, which is what the index shows if the side is not found.
 func namedSide(source manifest.Side) Side {
 	side := Side{source: source}
-	side.Package, side.Version = source.Ref.Package, source.Ref.Version
+	side.Package = source.Ref.Package
+	side.Version = source.Ref.Version
 	if source.Path != "" {
 		side.File = filepath.Base(source.Path)
 	} else if artifact, err := registry.FromURL(source.URL); source.URL != "" && err == nil {

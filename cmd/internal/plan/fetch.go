@@ -45,7 +45,8 @@ func (p *Planner) Fetch(ctx context.Context, pair *Pair) (*Fetched, error) {
 		return &Fetched{Pair: *pair}, pair.Err
 	}
 	fetched, err := p.fetch(ctx, p.Registry.Fetch, *pair)
-	if fetched.ReviewCommand = pair.reviewCommand(""); err == nil && p.Reviews != nil {
+	fetched.ReviewCommand = pair.reviewCommand("")
+	if err == nil && p.Reviews != nil {
 		fetched.Review = fetched.judge(p.Reviews)
 	}
 	return fetched, err
@@ -91,7 +92,9 @@ func (p *Planner) download(ctx context.Context, get fetcher, side Side) (registr
 }
 
 func (s *Side) learn(file registry.Download) {
-	s.SHA256, s.Size, s.Facts = cmp.Or(file.SHA256, s.SHA256), cmp.Or(file.Size, s.Size), cmp.Or(file.Facts, s.Facts)
+	s.SHA256 = cmp.Or(file.SHA256, s.SHA256)
+	s.Size = cmp.Or(file.Size, s.Size)
+	s.Facts = cmp.Or(file.Facts, s.Facts)
 }
 
 // Read returns a fetched pair's trees, under the names and with the facts of the plan.
@@ -102,7 +105,8 @@ func (p *Planner) Read(ctx context.Context, pair *Fetched) (old, new *tree.Tree,
 		return old, new, err
 	}
 	// The fault may lie with the cache's copy.
-	if pair, err = p.fetch(ctx, p.Registry.Refetch, pair.Pair); err != nil {
+	pair, err = p.fetch(ctx, p.Registry.Refetch, pair.Pair)
+	if err != nil {
 		return nil, nil, err
 	}
 	return p.read(ctx, pair, true)

@@ -16,7 +16,8 @@ import (
 // expandLockfile makes a pair of each upgrade and each new dependency. A version whose hash changed fails, and
 // comes first.
 func (p *Planner) expandLockfile(ctx context.Context, e *expansion, source manifest.Lockfile) error {
-	m, project := e.manifest, filepath.Dir(source.Path)
+	m := e.manifest
+	project := filepath.Dir(source.Path)
 	changes, err := lockfile.Diff(ctx, lockfile.Request{
 		Path: source.Path, Since: source.Since, Until: source.Until, Dir: m.Dir, Registries: m.Registries,
 		OnRegistry: func(pkg tree.Package, address string) bool {
@@ -35,11 +36,13 @@ func (p *Planner) expandLockfile(ctx context.Context, e *expansion, source manif
 		reviewsSince = reviewsAt(ctx, m.Reviews, changes.Since)
 	}
 	for _, upgrade := range changes.Upgrades {
-		if upgrade.To.Project = project; upgrade.From.Package.Name != "" {
+		upgrade.To.Project = project
+		if upgrade.From.Package.Name != "" {
 			upgrade.From.Project = project
 		}
 		pair := e.add(manifest.Side{Ref: upgrade.From}, manifest.Side{Ref: upgrade.To})
-		pair.Use, pair.reviewsSince = upgrade.Use, reviewsSince
+		pair.Use = upgrade.Use
+		pair.reviewsSince = reviewsSince
 	}
 	name := lockfileName(m, source.Path)
 	for _, p := range changes.Removed {

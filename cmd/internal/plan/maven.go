@@ -62,7 +62,8 @@ func (p *Planner) fetchCompanions(ctx context.Context, get fetcher, pair *Fetche
 		jar := sides[i].artifact.Companion
 		jars.files[i], err = p.download(ctx, get, Side{Release: tree.Release{File: jar.File}, artifact: jar})
 		if errors.Is(err, registry.ErrOffline) || errors.Is(err, registry.ErrTooLarge) {
-			jars.lacks[i], err = []string{err.Error() + ", so its classes are not compared."}, nil
+			jars.lacks[i] = []string{err.Error() + ", so its classes are not compared."}
+			err = nil
 		}
 		return err
 	})
@@ -101,7 +102,8 @@ func (p *Planner) readCompanions(ctx context.Context, pair *Fetched, trees [2]*t
 		return err
 	}
 	for i, jar := range []*tree.Tree{old, new} {
-		if jar.Release = files[i].Release; files[i].Path != "" {
+		jar.Release = files[i].Release
+		if files[i].Path != "" {
 			trees[i].Companion = jar
 		}
 	}

@@ -20,7 +20,8 @@ func (p *Plan) linkNeighbours() {
 	for _, pair := range p.Pairs {
 		folded := strings.ToLower(pair.Address)
 		if pair.Err == nil || !taken[folded] && folded != "" && pair.To.Package.Name != "" {
-			taken[folded], lines[pair.To.Package] = true, append(lines[pair.To.Package], pair)
+			taken[folded] = true
+			lines[pair.To.Package] = append(lines[pair.To.Package], pair)
 		}
 	}
 	for pkg, line := range lines {
@@ -47,7 +48,8 @@ func sortByVersions(pkg tree.Package, pairs []*Pair) {
 	keys := map[*Pair][2]string{}
 	for _, pair := range pairs {
 		from, to := version(pair.From), version(pair.To)
-		if keys[pair] = [2]string{cmp.Or(to, from), cmp.Or(from, to)}; from+to == "" {
+		keys[pair] = [2]string{cmp.Or(to, from), cmp.Or(from, to)}
+		if from+to == "" {
 			return
 		}
 	}

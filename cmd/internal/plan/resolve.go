@@ -49,7 +49,8 @@ func (p *Planner) identify(ctx context.Context, side *Side) error {
 func (p *Planner) chooseFiles(ctx context.Context, pair *Pair) (err error) {
 	from, to := &pair.From, &pair.To
 	if from.source.IsRelease() && to.source.IsRelease() {
-		if from.artifact, to.artifact, err = p.Registry.Resolve(ctx, from.source.Ref, to.source.Ref); err != nil {
+		from.artifact, to.artifact, err = p.Registry.Resolve(ctx, from.source.Ref, to.source.Ref)
+		if err != nil {
 			return err
 		}
 	}
@@ -67,7 +68,8 @@ func (p *Planner) chooseFiles(ctx context.Context, pair *Pair) (err error) {
 			side.Release = tree.Release{
 				Package: file.Package, Version: file.Version, File: file.File, Size: file.Size, Facts: file.Facts,
 			}
-			if side.Hash = file.Hash; file.Facts != nil {
+			side.Hash = file.Hash
+			if file.Facts != nil {
 				side.Beside = Digest(file.Facts.Listed, file.POMs, file.Lacks)
 			}
 		}

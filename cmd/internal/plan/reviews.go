@@ -59,11 +59,13 @@ func (f *Fetched) judge(reviews *review.File) *report.Review {
 		judged.Status = report.Rejected
 		return judged
 	case judged.Reached != "":
-		judged.Status, judged.Command = report.Partly, f.reviewCommand(judged.Reached)
+		judged.Status = report.Partly
+		judged.Command = f.reviewCommand(judged.Reached)
 	case standing.Chain != nil:
 		judged.Status = report.Reviewed
 	default:
-		judged.Status, judged.Command = report.Unreviewed, f.ReviewCommand
+		judged.Status = report.Unreviewed
+		judged.Command = f.ReviewCommand
 	}
 	if f.reviewsSince != nil {
 		judged.Lifted = shown(f.reviewsSince.Rejections(step.To))
@@ -93,6 +95,7 @@ func (p *Planner) startAtReviewed(from, to manifest.Side) manifest.Side {
 	if newest.Version == "" {
 		return manifest.Side{}
 	}
-	from.Ref.Version, from.Ref.Hashes = newest.Version, []string{"sha256:" + newest.SHA256[0]}
+	from.Ref.Version = newest.Version
+	from.Ref.Hashes = []string{"sha256:" + newest.SHA256[0]}
 	return from
 }

@@ -52,7 +52,8 @@ func (p *Planner) readOwnCode(dir string, pairs []*Pair) error {
 }
 
 func (p *Planner) ownFiles(dir string, globs []string) (files []*tree.File, err error) {
-	if dir, err = filepath.Abs(dir); err != nil {
+	dir, err = filepath.Abs(dir)
+	if err != nil {
 		return nil, err
 	}
 	var paths []string
@@ -90,9 +91,11 @@ func (p *Planner) ownFiles(dir string, globs []string) (files []*tree.File, err 
 func matchOwn(dir, glob string) (paths []string, err error) {
 	base, pattern := doublestar.SplitPattern(filepath.ToSlash(filepath.Clean(glob)))
 	if !strings.ContainsAny(pattern, `*?[{\`) {
-		base, pattern = base+"/"+pattern, "**"
+		base = base + "/" + pattern
+		pattern = "**"
 	}
-	if base = filepath.FromSlash(base); !filepath.IsAbs(base) {
+	base = filepath.FromSlash(base)
+	if !filepath.IsAbs(base) {
 		base = filepath.Join(dir, base)
 	}
 	if info, err := os.Stat(base); err != nil || !info.IsDir() {

@@ -35,7 +35,8 @@ func TestOpenPageReloadsAfterABuild(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	pages, requests := NewServer(root), make(chan string, 1000)
+	pages := NewServer(root)
+	requests := make(chan string, 1000)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		pages.ServeHTTP(w, r)
 		requests <- r.URL.Path

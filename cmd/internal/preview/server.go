@@ -51,7 +51,8 @@ func NewServer(root string) *Server {
 func (s *Server) Built(mistakes []string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.build, s.mistakes = rand.Text(), mistakes
+	s.build = rand.Text()
+	s.mistakes = mistakes
 }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -61,7 +62,8 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	s.mu.Lock()
-	build, mistakes := s.build, s.mistakes
+	build := s.build
+	mistakes := s.mistakes
 	s.mu.Unlock()
 	w.Header().Set("Cache-Control", "no-store")
 

@@ -44,7 +44,9 @@ type Inputs struct {
 
 // Watch sets what is watched. It goes on past a folder that cannot be watched, and returns the last such error.
 func (w *Watcher) Watch(inputs Inputs) error {
-	w.paths, w.globs, w.failure = nil, absolute(inputs.Globs), nil
+	w.paths = nil
+	w.globs = absolute(inputs.Globs)
+	w.failure = nil
 	for _, path := range absolute(inputs.Linking) {
 		w.watchPath(path, true)
 	}
@@ -85,7 +87,8 @@ func (w *Watcher) watchPath(path string, followLinks bool) {
 func (w *Watcher) walk(root string, wanted func(folder string) bool, onLink func(string)) {
 	// The separator has a link to a folder followed.
 	filepath.WalkDir(root+string(filepath.Separator), func(path string, entry fs.DirEntry, unreadable error) error {
-		switch path = filepath.Clean(path); {
+		path = filepath.Clean(path)
+		switch {
 		case unreadable != nil:
 		case entry.Type() == fs.ModeSymlink && onLink != nil:
 			onLink(path)

@@ -48,21 +48,26 @@ func (l *Log) Stage(name string, steps int) (end func()) {
 	}
 	screen := l.newScreen()
 	var style mpb.BarFillerBuilder = mpb.SpinnerStyle().PositionLeft()
-	label, width := []decor.Decorator{decor.Name(name)}, 1
+	label := []decor.Decorator{decor.Name(name)}
+	width := 1
 	if steps > 1 {
-		style, label, width = mpb.BarStyle(), append(label, decor.CountersNoUnit(" %d/%d")), 30
+		style = mpb.BarStyle()
+		label = append(label, decor.CountersNoUnit(" %d/%d"))
+		width = 30
 	}
 	// With a total of 0 the bar cannot complete by itself, and so cannot stop the screen under a late message.
 	bar := screen.New(0, style, mpb.BarWidth(width), mpb.PrependDecorators(label...),
 		mpb.AppendDecorators(decor.Any(l.downloads)))
 	bar.SetTotal(int64(steps), false)
-	l.screen, l.bar = screen, bar
+	l.screen = screen
+	l.bar = bar
 	return func() {
 		l.mu.Lock()
 		defer l.mu.Unlock()
 		bar.Abort(true)
 		screen.Wait()
-		l.screen, l.bar = nil, nil
+		l.screen = nil
+		l.bar = nil
 	}
 }
 

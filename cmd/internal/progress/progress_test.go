@@ -38,7 +38,8 @@ func TestNoLineIsAWorkflowCommand(t *testing.T) {
 		"a[0] #[derive] std::vec":    "a[0] #[derive] std::vec",
 	} {
 		var out strings.Builder
-		if New(&out).Say("%s", line); out.String() != want+"\n" {
+		New(&out).Say("%s", line)
+		if out.String() != want+"\n" {
 			t.Errorf("%q is logged as %q", line, out.String())
 		}
 	}

@@ -40,7 +40,8 @@ func (f *Frame) finish(folder *outdir.Folder, result *Result, log *progress.Log)
 	}
 	kept = append(kept, frontBundle)
 	kept = append(kept, f.explainFailures(folder, result.contents.Outcomes, kept, log)...)
-	if result.Size, err = folder.Finish(kept); err != nil {
+	result.Size, err = folder.Finish(kept)
+	if err != nil {
 		return err
 	}
 	if warning := sizeWarning(result.Size, result.contents.Outcomes); warning != "" {
@@ -80,18 +81,21 @@ func survey(folder *outdir.Folder, c *contents) (index render.Index, kept []stri
 	earlier := findEarlierPages(folder, c.Outcomes)
 	for _, o := range c.Outcomes {
 		if o.Page != nil {
-			index.Entries, kept = append(index.Entries, o.entry), append(kept, o.Page.Name)
+			index.Entries = append(index.Entries, o.entry)
+			kept = append(kept, o.Page.Name)
 			continue
 		}
 		own, others := earlier.take(o.Failure)
 		o.Failure.earlier = own
 		index.Entries = append(index.Entries, o.Failure.entry())
 		if own.Name != "" {
-			kept, stale = append(kept, own.Name), append(stale, own.Bundle)
+			kept = append(kept, own.Name)
+			stale = append(stale, own.Bundle)
 		}
 		for _, page := range others {
 			index.Entries = append(index.Entries, page.entry)
-			kept, stale = append(kept, page.Name), append(stale, page.Bundle)
+			kept = append(kept, page.Name)
+			stale = append(stale, page.Bundle)
 		}
 	}
 	return index, kept, stale

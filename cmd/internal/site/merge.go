@@ -63,7 +63,8 @@ func (m *Merge) copyPages(ctx context.Context, folder *outdir.Folder, log *progr
 
 // copy publishes one of the shard's bundles in folder, unless that has it already.
 func (s *shardFolder) copy(bundle outdir.Bundle, folder *outdir.Folder) (reused bool, err error) {
-	if _, reused = folder.Reusable(bundle.Name, bundle.Key); reused {
+	_, reused = folder.Reusable(bundle.Name, bundle.Key)
+	if reused {
 		return true, nil
 	}
 	drafts := make([]outdir.Draft, len(bundle.Files))

@@ -128,7 +128,8 @@ func (m *Merge) loadFrame(s *shardFolder) (err error) {
 		}
 		return dir
 	}
-	if m.frame, err = LoadFrame(s.Settings, input("theme"), input("content")); err != nil {
+	m.frame, err = LoadFrame(s.Settings, input("theme"), input("content"))
+	if err != nil {
 		return err
 	}
 	files, err := m.frame.readInputs()

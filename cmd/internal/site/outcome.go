@@ -64,6 +64,7 @@ func failed(pair *plan.Pair, err error) outcome {
 // entry is the failure's line in the index. It keeps the signals of an earlier page, which nothing has cleared.
 func (f *failure) entry() render.Entry {
 	entry := render.FailedEntry(f.From, f.To, f.Failure, f.earlier.entry.Page)
-	entry.Use, entry.Signals = f.Use, f.earlier.entry.Signals
+	entry.Signals = f.earlier.entry.Signals
+	entry.Use = f.Use
 	return entry
 }

@@ -50,7 +50,8 @@ func (m *pageMaker) provide(ctx context.Context, pair *plan.Fetched) (o outcome,
 		page, err := m.folder.PublishMade(func() (outdir.Bundle, error) {
 			page, pageErr := newPage(pair, compared)
 			assets, assetsErr := m.assets()
-			page.Key, page.Uses = key, []string{assets}
+			page.Key = key
+			page.Uses = []string{assets}
 			return page, cmp.Or(pageErr, assetsErr)
 		}, m.drafts(pair, compared)...)
 		o.Page = &page
@@ -73,7 +74,8 @@ func (m *pageMaker) drafts(pair *plan.Fetched, compared *report.Report) []outdir
 	page := func(w io.Writer, r *report.Report) error { return m.renderer.Report(w, r, options) }
 	drafts := []outdir.Draft{draft(pageFile, page), draft(jsonFile, render.JSON)}
 	if pair.Options.Patches {
-		options.Patch, drafts = patchFile, append(drafts, draft(patchFile, render.Patch))
+		drafts = append(drafts, draft(patchFile, render.Patch))
+		options.Patch = patchFile
 	}
 	return drafts
 }

@@ -62,7 +62,8 @@ func (r *Result) IndexWithoutPages() render.Index {
 // Digest returns the whole build in short, reused pages included.
 func (r *Result) Digest() (render.Digest, error) {
 	digest := render.Digest{Title: r.settings.Title, BaseURL: r.settings.BaseURL}
-	digest.Removed, digest.Skipped = r.contents.Removed, r.contents.Skipped
+	digest.Removed = r.contents.Removed
+	digest.Skipped = r.contents.Skipped
 	for _, o := range r.contents.Outcomes {
 		if o.Page == nil {
 			digest.Entries = append(digest.Entries, o.Failure.entry())

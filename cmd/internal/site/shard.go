@@ -58,7 +58,8 @@ func (s Shard) Select(pairs []*plan.Pair) (own []*plan.Pair, places []int) {
 	for place, pair := range pairs {
 		lot := sha256.Sum256([]byte(cmp.Or(pair.Address, pair.Origin)))
 		if s.Count == 0 || binary.BigEndian.Uint64(lot[:])%uint64(s.Count) == uint64(s.Number-1) {
-			own, places = append(own, pair), append(places, place)
+			own = append(own, pair)
+			places = append(places, place)
 		}
 	}
 	return own, places

@@ -44,7 +44,8 @@ func markStale(folder *outdir.Folder, page outdir.Bundle) error {
 
 // revive takes the notice off a page that was made from key, and reports whether there is such a page.
 func revive(folder *outdir.Folder, address, key string) (page outdir.Bundle, found bool) {
-	if page, found = folder.Reusable(address, stalePrefix+key); !found {
+	page, found = folder.Reusable(address, stalePrefix+key)
+	if !found {
 		return page, false
 	}
 	page, err := editPage(folder, page, key, func(html []byte) []byte {

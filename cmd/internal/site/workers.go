@@ -97,7 +97,8 @@ func (w *Workers) compare(ctx context.Context, pair *plan.Fetched, use func(*rep
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return err
 	}
-	compared.Use, compared.ReviewCommand = pair.Use, pair.ReviewCommand
+	compared.Use = pair.Use
+	compared.ReviewCommand = pair.ReviewCommand
 	compared.SetReview(pair.Review)
 	return use(compared)
 }
@@ -120,7 +121,8 @@ func (w *Workers) reportOptions(ctx context.Context, pair *plan.Pair) report.Opt
 func (w *Workers) One(ctx context.Context, pair *plan.Pair, use func(*report.Report) error) error {
 	end := w.log.Stage("Fetching", 1)
 	fetched, err := w.planner.Fetch(ctx, pair)
-	if end(); err != nil {
+	end()
+	if err != nil {
 		return err
 	}
 	return fault.Contain(func() error { return w.compare(ctx, fetched, use) })

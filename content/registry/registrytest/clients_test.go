@@ -21,7 +21,8 @@ import (
 func publishTwo(server *Server, eco ecosystem.ID, name, v, variant string) []Artifact {
 	release := Release{Ecosystem: eco, Name: name, Version: v + "1.9.0", Variant: variant, Files: map[string]string{"lib/kit.txt": "one\n"}}
 	server.Publish(release)
-	release.Version, release.Dependencies = v+"1.10.0", map[string]string{name + "part": v + "0.1.0"}
+	release.Version = v + "1.10.0"
+	release.Dependencies = map[string]string{name + "part": v + "0.1.0"}
 	return []Artifact{
 		server.Publish(release),
 		server.Publish(Release{Ecosystem: eco, Name: name + "part", Version: v + "0.1.0", Files: release.Files}),
@@ -54,7 +55,8 @@ func expectFetched(t *testing.T, pattern string, want Artifact) {
 
 func TestCargoFetches(t *testing.T) {
 	t.Parallel()
-	server, cmd := New(t), Command(t, "cargo", "fetch")
+	server := New(t)
+	cmd := Command(t, "cargo", "fetch")
 	artifacts := publishTwo(server, ecosystem.Cargo, "kit", "", "")
 	server.Publish(Release{Ecosystem: ecosystem.Cargo, Name: "kit", Version: "1.11.0", Facts: tree.Facts{Yanked: true}})
 	home, _ := os.UserHomeDir()
@@ -70,7 +72,8 @@ func TestCargoFetches(t *testing.T) {
 
 func TestBundlerFetches(t *testing.T) {
 	t.Parallel()
-	server, cmd := New(t), Command(t, "bundle", "install")
+	server := New(t)
+	cmd := Command(t, "bundle", "install")
 	artifacts := publishTwo(server, ecosystem.Gem, "kit", "", "")
 	run(t, cmd, map[string]string{"Gemfile": "source \"" + server.Address(ecosystem.Gem) + "\"\ngem \"kit\"\n"}, "BUNDLE_PATH=vendor")
 	for _, artifact := range artifacts {
@@ -80,7 +83,8 @@ func TestBundlerFetches(t *testing.T) {
 
 func TestGoFetches(t *testing.T) {
 	t.Parallel()
-	server, cmd := New(t), Command(t, "go", "get", "example.com/Kit@latest", "example.com/Kitpart@v0.1.0")
+	server := New(t)
+	cmd := Command(t, "go", "get", "example.com/Kit@latest", "example.com/Kitpart@v0.1.0")
 	artifacts := publishTwo(server, ecosystem.Golang, "example.com/Kit", "v", "")
 	run(t, cmd, map[string]string{"go.mod": "module app\n\ngo 1.21\n"},
 		"GOPROXY="+server.Address(ecosystem.Golang), "GOSUMDB=off", "GOFLAGS=-modcacherw", "GOTOOLCHAIN=local")

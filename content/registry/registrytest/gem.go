@@ -36,7 +36,8 @@ func gemRequirement(requirement string) (operator, bound string) {
 }
 
 func packGem(r Release) (string, []byte) {
-	metadata, data := gzipOf([]byte(gemSpec(r))), gzipOf(tarOf("", r.Files))
+	metadata := gzipOf([]byte(gemSpec(r)))
+	data := gzipOf(tarOf("", r.Files))
 	checksums := fmt.Appendf(nil, "---\nSHA256:\n  metadata.gz: '%x'\n  data.tar.gz: '%x'\n", sha256.Sum256(metadata), sha256.Sum256(data))
 	members := map[string]string{"metadata.gz": string(metadata), "data.tar.gz": string(data), "checksums.yaml.gz": string(gzipOf(checksums))}
 	return r.Name + "-" + r.versionAndPlatform() + ".gem", tarOf("", members)

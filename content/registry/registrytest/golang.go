@@ -26,7 +26,8 @@ func modulePath(a Artifact) string { return moduleStem(a.Name, a.Version) + ".zi
 
 // indexModule retracts each yanked version in every go.mod that it serves beside a zip.
 func indexModule(s *Server, all []Artifact) {
-	list, retractions := "", ""
+	list := ""
+	retractions := ""
 	for _, a := range all {
 		if !module.IsPseudoVersion(a.Version) {
 			list += a.Version + "\n"

@@ -32,7 +32,8 @@ func jarPath(a Artifact) string { return mavenFolder(a.Name) + a.Version + "/" +
 
 func indexMaven(s *Server, all []Artifact) {
 	addSidecar := func(path string) { s.pages[path+".sha1"] = textPage(fmt.Sprintf("%x\n", sha1.Sum(s.pages[path].body))) }
-	name, versions := all[0].Name, ""
+	name := all[0].Name
+	versions := ""
 	for _, a := range all {
 		dependencies := ""
 		for _, other := range slices.Sorted(maps.Keys(a.Dependencies)) {

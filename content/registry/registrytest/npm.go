@@ -31,7 +31,9 @@ func packNPM(r Release) (string, []byte) {
 func npmPath(a Artifact) string { return "/npm/" + a.Name + "/-/" + a.File }
 
 func indexNPM(s *Server, all []Artifact) {
-	versions, times, latest := object{}, object{}, ""
+	versions := object{}
+	times := object{}
+	latest := ""
 	for _, a := range all {
 		sum := sha512.Sum512(a.Data)
 		dist := object{"tarball": a.URL, "integrity": "sha512-" + base64.StdEncoding.EncodeToString(sum[:]), "shasum": fmt.Sprintf("%x", sha1.Sum(a.Data))}
@@ -46,7 +48,8 @@ func indexNPM(s *Server, all []Artifact) {
 		if a.Facts.Publisher != "" {
 			entry["_npmUser"] = object{"name": a.Facts.Publisher}
 		}
-		versions[a.Version], times[a.Version] = entry, a.published()
+		versions[a.Version] = entry
+		times[a.Version] = a.published()
 		if !strings.Contains(a.Version, "-") && semver.Compare("v"+a.Version, "v"+latest) > 0 {
 			latest = a.Version
 		}

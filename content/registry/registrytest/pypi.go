@@ -17,7 +17,8 @@ func packPyPI(r Release) (string, []byte) {
 	if r.Variant == "sdist" {
 		return stem + ".tar.gz", gzipOf(tarOf(stem+"/", r.filesWith(map[string]string{"PKG-INFO": metadata})))
 	}
-	tags, info := cmp.Or(r.Variant, "py3-none-any"), stem+".dist-info/"
+	tags := cmp.Or(r.Variant, "py3-none-any")
+	info := stem + ".dist-info/"
 	files := r.filesWith(map[string]string{
 		info + "METADATA": metadata,
 		info + "WHEEL":    "Wheel-Version: 1.0\nGenerator: registrytest\nRoot-Is-Purelib: true\nTag: " + tags + "\n",
@@ -39,7 +40,8 @@ func indexPyPI(s *Server, all []Artifact) {
 	var files []object
 	var versions []string
 	for _, a := range all {
-		href, marks := "../../files/"+a.File, ""
+		href := "../../files/" + a.File
+		marks := ""
 		file := object{"filename": a.File, "url": href, "hashes": object{"sha256": a.SHA256}, "size": len(a.Data), "upload-time": a.published(), "yanked": a.Facts.Yanked}
 		if a.Facts.Yanked {
 			marks += ` data-yanked="` + html.EscapeString(a.Facts.Reason) + `"`
@@ -51,10 +53,12 @@ func indexPyPI(s *Server, all []Artifact) {
 			path := "/pypi/integrity/" + a.File + "/provenance"
 			kind, repository, _ := strings.Cut(a.Facts.Publisher, " ")
 			s.pages[path] = jsonPage(object{"attestation_bundles": []object{{"publisher": object{"kind": kind, "repository": repository}}}})
-			file["provenance"], marks = s.URL+path, marks+` data-provenance="`+s.URL+path+`"`
+			file["provenance"] = s.URL + path
+			marks = marks + ` data-provenance="` + s.URL + path + `"`
 		}
 		links += fmt.Sprintf("<a href=\"%s#sha256=%s\"%s>%s</a><br>\n", href, a.SHA256, marks, a.File)
-		if files = append(files, file); !slices.Contains(versions, a.Version) {
+		files = append(files, file)
+		if !slices.Contains(versions, a.Version) {
 			versions = append(versions, a.Version)
 		}
 	}

@@ -40,9 +40,11 @@ func Command(t testing.TB, program string, args ...string) *exec.Cmd {
 func StartPypiserver(t testing.TB, private bool, releases ...Release) string {
 	t.Helper()
 	port := freePort(t)
-	guarded, passwords := ".", "."
+	guarded := "."
+	passwords := "."
 	if private {
-		guarded, passwords = "list,download,update", "htpasswd"
+		guarded = "list,download,update"
+		passwords = "htpasswd"
 	}
 	cmd := Command(t, "pypi-server", "run", "--disable-fallback", "--hash-algo", "sha256", "-i", "127.0.0.1", "-p", port, "-a", guarded, "-P", passwords, "packages")
 	files := map[string][]byte{"htpasswd": htpasswd()}
@@ -120,7 +122,8 @@ func start(t testing.TB, cmd *exec.Cmd, port string, files map[string][]byte) st
 		must(os.WriteFile(path, data, 0o666))
 	}
 	var output bytes.Buffer
-	cmd.Stdout, cmd.Stderr = &output, &output
+	cmd.Stdout = &output
+	cmd.Stderr = &output
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}

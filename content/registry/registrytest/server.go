@@ -168,7 +168,8 @@ func (s *Server) Downloads() int {
 func (s *Server) Reset() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.requests, s.faults = nil, nil
+	s.requests = nil
+	s.faults = nil
 }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {

@@ -61,7 +61,8 @@ func (r *rewrite) nameToTheLeft(text string) (length int) {
 func (r *rewrite) nameToTheRight(text string) (length int) {
 	for range reachLimit {
 		word := text[length : length+token.WordSize(text[length:])]
-		if length = widenRight(text, length, 1); word != "" && r.isName(word) {
+		length = widenRight(text, length, 1)
+		if word != "" && r.isName(word) {
 			for joinsNames(text, length) {
 				length = widenRight(text, length, 2)
 			}

@@ -78,7 +78,9 @@ func (p *proposer) proposeGroup(r *rewrite, group candidate) {
 		leftText, rightText := before[len(before)-left:], after[:right]
 		p.text = append(append(append(p.text[:0], leftText...), p.removed...), rightText...)
 		p.text = append(append(append(append(p.text, 0), leftText...), p.added...), rightText...)
-		group.key, group.left, group.right = xxhash.Sum64(p.text), uint8(left), uint8(right)
+		group.key = xxhash.Sum64(p.text)
+		group.left = uint8(left)
+		group.right = uint8(right)
 		p.candidates = append(p.candidates, group)
 	}
 	add := func(left, right int) {
@@ -99,7 +101,8 @@ func (p *proposer) proposeGroup(r *rewrite, group candidate) {
 	if right > 0 {
 		add(0, right)
 	}
-	if group.loose = true; isSpelling(string(p.removed)) && isSpelling(string(p.added)) && !isPrefix {
+	group.loose = true
+	if isSpelling(string(p.removed)) && isSpelling(string(p.added)) && !isPrefix {
 		left = len(before) - len(strings.TrimRightFunc(before, isMark))
 		right = len(after) - len(strings.TrimLeftFunc(after, isMark))
 		for _, marks := range anchorGrowth[1:] {
@@ -132,7 +135,8 @@ func (p *proposer) spell(r *rewrite, group candidate) (anchored, carries bool) {
 		gap := r.old[change.Old.End:changes[i+1].Old.Start]
 		if group.wild {
 			if head, wildcard, tail := r.generalise(gap, changes); wildcard != 0 {
-				gap, carries = head+string(wildcard)+tail, true
+				gap = head + string(wildcard) + tail
+				carries = true
 			}
 		}
 		hasName = hasName || hasWord(gap, r.isName)
@@ -148,7 +152,8 @@ func (r *rewrite) generalise(gap string, changes []lines.Edit) (head string, wil
 	for at, length := 0, 0; at < len(gap); at += max(length, 1) {
 		length = token.WordSize(gap[at:])
 		if word := gap[at : at+length]; length > 0 && !r.language.IsKeyword(word) && !r.edits(changes, word) {
-			if end = at + length; start < 0 {
+			end = at + length
+			if start < 0 {
 				start = at
 			}
 		}
@@ -180,7 +185,8 @@ func (r *rewrite) edits(changes []lines.Edit, word string) bool {
 func (p *proposer) pattern(r *rewrite, chosen candidate) *pattern {
 	p.spell(r, chosen)
 	start, end := r.changes[chosen.first].Old.Start, r.changes[chosen.last].Old.End
-	left, right := r.old[start-int(chosen.left):start], r.old[end:end+int(chosen.right)]
+	left := r.old[start-int(chosen.left) : start]
+	right := r.old[end : end+int(chosen.right)]
 	return &pattern{left, string(p.removed), string(p.added), right}
 }
 

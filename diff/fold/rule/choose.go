@@ -26,7 +26,8 @@ func (book patternBook) settle(rewrites []*rewrite, files []File) []*rewrite {
 	undecided := rewrites
 	for round := 0; len(undecided) > 0; round++ {
 		parallel.EachWith(len(undecided), func(c *chooser, i int) {
-			if undecided[i].chosen = nil; round < choiceRounds {
+			undecided[i].chosen = nil
+			if round < choiceRounds {
 				undecided[i].chosen = c.choose(undecided[i], proposed, book)
 			}
 		})
@@ -37,9 +38,11 @@ func (book patternBook) settle(rewrites []*rewrite, files []File) []*rewrite {
 		for _, r := range rewrites {
 			failed := func(p candidate) bool { return slices.Contains(r.chosen, p) && !used.recurs(r, p) }
 			if r.isReworded(used) {
-				r.candidates, undecided = nil, append(undecided, r)
+				undecided = append(undecided, r)
+				r.candidates = nil
 			} else if slices.ContainsFunc(r.chosen, failed) {
-				r.candidates, undecided = slices.DeleteFunc(r.candidates, failed), append(undecided, r)
+				undecided = append(undecided, r)
+				r.candidates = slices.DeleteFunc(r.candidates, failed)
 			}
 		}
 		if round == settleRounds && len(undecided) > 0 {
@@ -113,7 +116,8 @@ func (c *chooser) choose(r *rewrite, proposed votes, book patternBook) (chosen [
 			total++ // two rules that only come together are halves of one edit
 		}
 		if total < cost[p.last+1] && c.fits(r, book[p.key]) {
-			cost[p.last+1], step[p.last+1] = total, p
+			cost[p.last+1] = total
+			step[p.last+1] = p
 		}
 	}
 	if math.IsInf(cost[len(r.changes)], 1) {
@@ -123,7 +127,8 @@ func (c *chooser) choose(r *rewrite, proposed votes, book patternBook) (chosen [
 		chosen = append(chosen, step[end])
 	}
 	c.rules = book.appendRules(c.rules[:0], chosen)
-	if c.replayed = replay(c.replayed[:0], c.rules, r.old, nil); string(c.replayed) != r.new {
+	c.replayed = replay(c.replayed[:0], c.rules, r.old, nil)
+	if string(c.replayed) != r.new {
 		return nil
 	}
 	return chosen

@@ -31,7 +31,8 @@ func (c class) vouchesFor(other class) bool {
 // classify judges each change by the first site, which is in the file that matters most. Where the
 // two sides differ or the lexer is unsure, a change needs the votes of code, and gives those of prose.
 func (r *rewrite) classify() {
-	s, f := r.sites[0], r.first
+	s := r.sites[0]
+	f := r.first
 	place := inSource
 	if r.role == role.Test {
 		place = inTest
@@ -40,10 +41,13 @@ func (r *rewrite) classify() {
 	} else if role.BuildOf(f.Path()) != "" {
 		place = inBuildFolder
 	}
-	r.classes, r.voices = make([]class, len(r.changes)), make([]class, len(r.changes))
+	r.classes = make([]class, len(r.changes))
+	r.voices = make([]class, len(r.changes))
 	for i, change := range r.changes {
-		old, new := classOf(f.Old, s.Old, r.old, change.Old), classOf(f.New, s.New, r.new, change.New)
-		needs, gives := min(old, new), max(old, new)
+		old := classOf(f.Old, s.Old, r.old, change.Old)
+		new := classOf(f.New, s.New, r.new, change.New)
+		needs := min(old, new)
+		gives := max(old, new)
 		if change.Old.Len() == 0 {
 			gives = new
 		} else if change.New.Len() == 0 {
@@ -51,15 +55,19 @@ func (r *rewrite) classify() {
 		}
 		switch {
 		case r.role == role.Doc:
-			needs, gives = inProse, inProse
+			needs = inProse
+			gives = inProse
 		case r.inDoubt:
-			needs, gives = inCode, inProse
+			needs = inCode
+			gives = inProse
 		case r.verbatim && needs == inProse: // an order, which other orders may vouch for
-			needs, gives = inString, inString
+			needs = inString
+			gives = inString
 		case r.verbatim:
 			gives = max(gives, inString)
 		}
-		r.classes[i], r.voices[i] = min(place+needs, inProse), min(place+gives, inProse)
+		r.classes[i] = min(place+needs, inProse)
+		r.voices[i] = min(place+gives, inProse)
 	}
 }
 

@@ -21,7 +21,8 @@ func describe(rewrites []*rewrite, book patternBook) (rules []*Rule) {
 			rule := byPattern[each]
 			if rule == nil {
 				rule = &Rule{pattern: each, example: r}
-				byPattern[each], rules = rule, append(rules, rule)
+				byPattern[each] = rule
+				rules = append(rules, rule)
 			}
 			rule.Sites = append(rule.Sites, r.sites...)
 			// The best example shows this rule alone, where it matters most.
@@ -48,7 +49,8 @@ func describe(rewrites []*rewrite, book patternBook) (rules []*Rule) {
 // narrowContext keeps what this match has around it in common with all earlier ones.
 func (rule *Rule) narrowContext(before, after string) {
 	if !rule.matched {
-		rule.lead, rule.tail = before[max(0, len(before)-contextLimit):], after[:min(len(after), contextLimit)]
+		rule.lead = before[max(0, len(before)-contextLimit):]
+		rule.tail = after[:min(len(after), contextLimit)]
 		rule.matched = true
 	}
 	for !strings.HasSuffix(before, rule.lead) || splitsWord(before, len(before)-len(rule.lead)) {
@@ -77,7 +79,8 @@ func tidyLead(context string) string {
 // tidyTail ends the context before it leaves the brackets that the rule shows open.
 func tidyTail(context string, depth int) string {
 	for at := range len(context) {
-		if depth += token.BracketStep(context[at]); depth < 0 || context[at] == '"' || context[at] == '\'' {
+		depth += token.BracketStep(context[at])
+		if depth < 0 || context[at] == '"' || context[at] == '\'' {
 			context = context[:at]
 			break
 		}

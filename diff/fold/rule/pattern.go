@@ -50,7 +50,8 @@ func (r *pattern) matchAt(line string, at int, captured *capture) (end int, ok b
 		}
 		captured.texts[captured.count] = line[at : at+length]
 		captured.count++
-		at, spelled = at+length, rest
+		at = at + length
+		spelled = rest
 	}
 }
 
@@ -101,7 +102,8 @@ func replay(out []byte, rules []*pattern, line string, visit func(r *pattern, st
 				continue
 			}
 			if matchEnd, ok := r.matchAt(line, at, &captured); ok {
-				out, end = r.appendAdded(out, &captured), matchEnd
+				out = r.appendAdded(out, &captured)
+				end = matchEnd
 				if visit != nil {
 					visit(r, at, end)
 				}
@@ -121,7 +123,8 @@ func (r *pattern) appendAdded(out []byte, captured *capture) []byte {
 	spelled := r.added
 	for _, text := range captured.texts[:captured.count] {
 		literal, _, rest := cutWildcard(spelled)
-		out, spelled = append(append(out, literal...), text...), rest
+		out = append(append(out, literal...), text...)
+		spelled = rest
 	}
 	return append(out, spelled...)
 }
@@ -141,7 +144,8 @@ func (r *pattern) sides() (before, after string, names []string) {
 		case wildcard == anyPiece:
 			name += "…"
 		}
-		before, after = strings.Replace(before, string(wildcard), name, 1), strings.Replace(after, string(wildcard), name, 1)
+		before = strings.Replace(before, string(wildcard), name, 1)
+		after = strings.Replace(after, string(wildcard), name, 1)
 		names = append(names, name)
 	}
 }

@@ -50,10 +50,12 @@ type rewriteKey struct {
 
 // collectRewrites groups the open pairs of lines, in the order of their first sites.
 func collectRewrites(files []File) (rewrites []*rewrite) {
-	known, families := map[rewriteKey]*rewrite{}, map[string]int32{}
+	known := map[rewriteKey]*rewrite{}
+	families := map[string]int32{}
 	for i := range files {
 		f := &files[i]
-		name, fileRole := fmt.Sprint(role.BuildOf(f.Path()), path.Ext(f.Path()), f.Built, f.Runs, f.Kin), f.Role()
+		name := fmt.Sprint(role.BuildOf(f.Path()), path.Ext(f.Path()), f.Built, f.Runs, f.Kin)
+		fileRole := f.Role()
 		if _, seen := families[name]; !seen {
 			families[name] = int32(len(families))
 		}
@@ -63,11 +65,14 @@ func collectRewrites(files []File) (rewrites []*rewrite) {
 			if !ok {
 				continue
 			}
-			key.family, key.role, key.runs = family, fileRole, f.Runs
+			key.family = family
+			key.role = fileRole
+			key.runs = f.Runs
 			r := known[key]
 			if r == nil {
 				r = &rewrite{rewriteKey: key, first: f}
-				known[key], rewrites = r, append(rewrites, r)
+				known[key] = r
+				rewrites = append(rewrites, r)
 			}
 			r.addSite(Site{i, pair}, f)
 		}
@@ -79,7 +84,8 @@ func collectRewrites(files []File) (rewrites []*rewrite) {
 // rewriteKey refuses a pair whose indentation or lexical state changed, since no rule would show that.
 func (f *File) rewriteKey(pair diff.Pair) (key rewriteKey, ok bool) {
 	old, new := f.Old.Lines.Line(int(pair.Old)), f.New.Lines.Line(int(pair.New))
-	indent, carried := token.IndentSize(old), f.Old.CarriedInto(int(pair.Old))
+	indent := token.IndentSize(old)
+	carried := f.Old.CarriedInto(int(pair.Old))
 	ok = old[:indent] == new[:token.IndentSize(new)] && carried == f.New.CarriedInto(int(pair.New))
 	if !ok || token.Bare(old) == token.Bare(new) {
 		return key, false
@@ -122,7 +128,9 @@ func (r *rewrite) takeWholeOperators() {
 		return isOperator(r.old, kept) && (isOperator(r.old, old) || isOperator(r.new, new))
 	}
 	for i := range r.changes {
-		c, low, high := &r.changes[i], 0, len(r.old)
+		c := &r.changes[i]
+		low := 0
+		high := len(r.old)
 		if i > 0 {
 			low = r.changes[i-1].Old.End
 		}

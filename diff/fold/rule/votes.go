@@ -89,7 +89,9 @@ func (v votes) dropSameNames(rewrites []*rewrite, files []File) {
 		key   uint64
 		where T
 	}
-	inFile, inName, places := map[ruleIn[int]]int{}, map[ruleIn[string]]int{}, map[uint64]int{}
+	inFile := map[ruleIn[int]]int{}
+	inName := map[ruleIn[string]]int{}
+	places := map[uint64]int{}
 	for _, r := range rewrites {
 		for i, p := range r.chosen {
 			isCounted := slices.ContainsFunc(r.chosen[:i], func(q candidate) bool { return q.key == p.key })
@@ -98,8 +100,10 @@ func (v votes) dropSameNames(rewrites []*rewrite, files []File) {
 					break
 				}
 				stem, _, _ := strings.Cut(path.Base(files[at.File].Path()), ".")
-				file, name := ruleIn[int]{p.key, at.File}, ruleIn[string]{p.key, stem}
-				if inFile[file]++; inFile[file] > inName[name] {
+				file := ruleIn[int]{p.key, at.File}
+				name := ruleIn[string]{p.key, stem}
+				inFile[file]++
+				if inFile[file] > inName[name] {
 					inName[name]++
 					places[p.key]++
 				}

@@ -234,7 +234,8 @@ func (p *parser) declare(owner *Declaration, a attribute) {
 		p.read(r, "cfc[cfc]")
 		for range r.Uint(2) {
 			name := p.nameOf(r.Uint(2), packageTag)
-			if r.Uint(2); p.items(r, "[c]") == nil {
+			r.Uint(2)
+			if p.items(r, "[c]") == nil {
 				p.Exports = append(p.Exports, name)
 			}
 		}

@@ -106,7 +106,8 @@ func (p *parser) readClass(r *raw.Reader) (version string) {
 	if r.Bytes(4) != "\xca\xfe\xba\xbe" {
 		raw.Fail("it is no class")
 	}
-	minor, major := r.Uint(2), r.Uint(2)
+	minor := r.Uint(2)
+	major := r.Uint(2)
 	p.readPool(r)
 	p.Flags, p.Name = Flags(r.Uint(2)), p.nameOf(r.Uint(2), classTag)
 	if super := r.Uint(2); super != 0 {

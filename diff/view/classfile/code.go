@@ -44,7 +44,8 @@ func (p *parser) listCode(method *Declaration, r *raw.Reader) {
 	}
 	for body.Data != "" {
 		offset := size - uint64(len(body.Data))
-		c.offsets, c.instructions = append(c.offsets, offset), append(c.instructions, p.instruction(body, offset))
+		c.offsets = append(c.offsets, offset)
+		c.instructions = append(c.instructions, p.instruction(body, offset))
 	}
 	c.offsets = append(c.offsets, size)
 
@@ -128,7 +129,8 @@ func (c *code) nameLabels() {
 			name = c.hash(i, 6, true)
 		}
 		c.labels[i] = fmt.Sprintf("L%04x", name)
-		if taken[name]++; taken[name] > 1 {
+		taken[name]++
+		if taken[name] > 1 {
 			c.labels[i] += "_" + raw.Number(taken[name])
 		}
 	}
@@ -142,7 +144,8 @@ func (c *code) hash(first, count int, withConstants bool) uint64 {
 			break
 		}
 		in := c.instructions[i]
-		if sum.WriteString(in.name); in.refers || withConstants {
+		sum.WriteString(in.name)
+		if in.refers || withConstants {
 			sum.WriteString(in.operand)
 		}
 	}

@@ -65,10 +65,12 @@ func (p *parser) instruction(r *raw.Reader, offset uint64) (in instruction) {
 	name, operand := readOpcode(r)
 	width := uint64(1)
 	if operand == "w" {
-		if name, operand = readOpcode(r); operand != "l" && operand != "i" {
+		name, operand = readOpcode(r)
+		if operand != "l" && operand != "i" {
 			raw.Fail("the instruction %s has no wide form", name)
 		}
-		name, width = name+"_w", 2
+		name = name + "_w"
+		width = 2
 	}
 	in.name = name
 	to := func(size uint64) uint64 { return offset + uint64(r.Int(size)) }
@@ -92,7 +94,8 @@ func (p *parser) instruction(r *raw.Reader, offset uint64) (in instruction) {
 	case "K":
 		in.operand = p.value(r.Uint(2))
 	case "c", "C":
-		in.operand, in.refers = p.text(r.Uint(2)), true
+		in.operand = p.text(r.Uint(2))
+		in.refers = true
 		if name == "multianewarray" {
 			in.operand += " " + raw.Number(r.Uint(1))
 		} else if operand == "C" {

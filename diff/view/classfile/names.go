@@ -53,7 +53,8 @@ func javaType(descriptor string) (written, rest string) {
 func Types(descriptor string) (parameters []string, result string) {
 	rest, isMethod := strings.CutPrefix(descriptor, "(")
 	for isMethod && !strings.HasPrefix(rest, ")") {
-		if result, rest = javaType(rest); result == "" {
+		result, rest = javaType(rest)
+		if result == "" {
 			return nil, ""
 		}
 		parameters = append(parameters, result)
@@ -61,7 +62,8 @@ func Types(descriptor string) (parameters []string, result string) {
 	if isMethod {
 		rest = rest[1:]
 	}
-	if result, rest = javaType(rest); rest != "" {
+	result, rest = javaType(rest)
+	if rest != "" {
 		return nil, ""
 	}
 	return parameters, result

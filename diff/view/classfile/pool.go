@@ -76,7 +76,8 @@ func (p *pool) readPool(r *raw.Reader) {
 		default:
 			raw.Fail("a constant has the unknown tag %d", c.tag)
 		}
-		if p.constants = append(p.constants, c); c.tag == longTag || c.tag == doubleTag {
+		p.constants = append(p.constants, c)
+		if c.tag == longTag || c.tag == doubleTag {
 			p.constants = append(p.constants, constant{}) // these take two places
 		}
 	}
@@ -116,7 +117,8 @@ func (p *pool) utf8(index uint64) string {
 func (p *pool) nameOf(index, tag uint64) string { return p.utf8(p.use(index, tag).reader().Uint(2)) }
 
 func (p *pool) descend() {
-	if p.depth++; p.depth > deepest {
+	p.depth++
+	if p.depth > deepest {
 		raw.Fail("its parts nest more than %d deep", deepest)
 	}
 }

@@ -40,10 +40,12 @@ func (p *program) readELF() {
 	}
 	p.file.Big = p.file.At(5).Uint(1) == 2
 	r := p.file.At(16)
-	kind, machine := r.Uint(2), r.Uint(2)
+	kind := r.Uint(2)
+	machine := r.Uint(2)
 	p.fact("format", "ELF "+raw.Number(8*e.word)+"-bit "+named(elfMachines, machine)+" "+named(elfKinds, kind))
 	r.Bytes(4 + e.word)
-	segmentsAt, sectionsAt := r.Uint(e.word), r.Uint(e.word)
+	segmentsAt := r.Uint(e.word)
+	sectionsAt := r.Uint(e.word)
 	r.Bytes(6)
 	segments := p.entries(segmentsAt, r.Uint(2), r.Uint(2))
 	e.readSections(p.entries(sectionsAt, r.Uint(2), r.Uint(2)), r.Uint(2), kind == 1)
@@ -52,7 +54,10 @@ func (p *program) readELF() {
 	for _, r := range segments {
 		const load, dynamicTable, interpreter = 1, 2, 3
 		kind := r.Part(e.word).Uint(4)
-		offset, address, _, size := r.Uint(e.word), r.Uint(e.word), r.Uint(e.word), r.Uint(e.word)
+		offset := r.Uint(e.word)
+		address := r.Uint(e.word)
+		_ = r.Uint(e.word)
+		size := r.Uint(e.word)
 		switch {
 		case size == 0: // as in a file that only holds another's debugging data
 		case kind == load:
@@ -88,7 +93,10 @@ func (e *elfFile) readSections(headers []raw.Reader, namesIndex uint64, isObject
 		return e.file.At(r.Uint(e.word)).Part(r.Uint(e.word))
 	}
 	for i, r := range headers {
-		nameAt, kind, flags, _ := r.Uint(4), r.Uint(4), r.Uint(e.word), r.Uint(e.word)
+		nameAt := r.Uint(4)
+		kind := r.Uint(4)
+		flags := r.Uint(e.word)
+		_ = r.Uint(e.word)
 		s := section{offset: r.Uint(e.word), size: r.Uint(e.word)}
 		if kind == 0 || kind == noBits {
 			continue
@@ -123,7 +131,8 @@ func (e *elfFile) readDynamic(table raw.Reader) {
 	var paths [][2]uint64
 	for tag := table.Uint(e.word); tag != 0; tag = table.Uint(e.word) {
 		e.out.Spend(16)
-		if values[tag] = table.Uint(e.word); elfPaths[tag] != "" {
+		values[tag] = table.Uint(e.word)
+		if elfPaths[tag] != "" {
 			paths = append(paths, [2]uint64{tag, values[tag]})
 		}
 	}
@@ -167,7 +176,10 @@ func (e *elfFile) countSymbols(values map[uint64]uint64) uint64 {
 		return e.at(values[dtHash]).At(4).Uint(4)
 	}
 	r := e.at(values[dtGNUHash])
-	buckets, first, filterWords, _ := r.Uint(4), r.Uint(4), r.Uint(4), r.Uint(4)
+	buckets := r.Uint(4)
+	first := r.Uint(4)
+	filterWords := r.Uint(4)
+	_ = r.Uint(4)
 	r.Bytes(filterWords * e.word)
 	last := uint64(0)
 	for range buckets {
@@ -189,7 +201,9 @@ func (e *elfFile) readSymbols(table *raw.Reader, count uint64, names *raw.Reader
 		if e.word == 4 {
 			r.Bytes(8)
 		}
-		isLocal, _, isDefined := r.Uint(1)>>4 == 0, r.Uint(1), r.Uint(2) != 0
+		isLocal := r.Uint(1)>>4 == 0
+		_ = r.Uint(1)
+		isDefined := r.Uint(2) != 0
 		switch {
 		case nameAt == 0, isLocal && isDefined:
 		case isDefined:

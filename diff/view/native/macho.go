@@ -29,12 +29,14 @@ func listUniversal(data string, out *raw.Listing, found *raw.Strings) {
 	end := uint64(0)
 	for range r.Uint(4) {
 		entry := r.Part(8 + 3*word).At(8)
-		offset, size := entry.Uint(word), entry.Uint(word)
+		offset := entry.Uint(word)
+		size := entry.Uint(word)
 		if offset < end {
 			raw.Fail("its architectures overlap or are out of order")
 		}
 		list(file.At(offset).Bytes(size), out, found)
-		rest, end = append(rest, data[end:offset]), offset+size
+		rest = append(rest, data[end:offset])
+		end = offset + size
 	}
 	for _, between := range append(rest, data[end:]) {
 		found.Scan(between, false)
@@ -45,7 +47,11 @@ func listUniversal(data string, out *raw.Listing, found *raw.Strings) {
 func (p *program) readMachO() {
 	p.file.Big = strings.HasPrefix(p.file.Data, "\xfe")
 	r := p.file.At(0)
-	magic, cpu, _, kind, count := r.Uint(4), r.Uint(4), r.Uint(4), r.Uint(4), r.Uint(4)
+	magic := r.Uint(4)
+	cpu := r.Uint(4)
+	_ = r.Uint(4)
+	kind := r.Uint(4)
+	count := r.Uint(4)
 	if magic&^1 != 0xfeedface {
 		raw.Fail("an architecture is no Mach-O")
 	}
@@ -55,7 +61,8 @@ func (p *program) readMachO() {
 	seen := map[uint64]bool{}
 	for range count {
 		command := r.Part(r.At(4).Uint(4))
-		kind, body := command.At(0).Uint(4), command.At(8)
+		kind := command.At(0).Uint(4)
+		body := command.At(8)
 		switch {
 		case machPaths[kind] != "":
 			p.fact(machPaths[kind], p.path(command.At(body.Uint(4))))
@@ -96,7 +103,9 @@ func (p *program) readSegment(r *raw.Reader, word uint64) {
 	for range r.Part(8).Uint(4) {
 		const instructions = 0x80000400
 		header := r.Part(56 + 3*word)
-		name, owner, _ := header.Part(16).Name(), header.Part(16).Name(), header.Uint(word)
+		name := header.Part(16).Name()
+		owner := header.Part(16).Name()
+		_ = header.Uint(word)
 		s := section{name: owner + "." + name, size: header.Uint(word), offset: header.Uint(4)}
 		flags := header.At(12).Uint(4)
 		s.hasStrings = flags&instructions == 0 && !isForTools(name)
@@ -110,7 +119,9 @@ func (p *program) readSegment(r *raw.Reader, word uint64) {
 func (p *program) machName(r *raw.Reader) string { return strings.TrimPrefix(p.name(r), "_") }
 
 func (p *program) readMachSymbols(r *raw.Reader, word uint64) {
-	table, count, names := p.file.At(r.Uint(4)), r.Uint(4), p.file.At(r.Uint(4))
+	table := p.file.At(r.Uint(4))
+	count := r.Uint(4)
+	names := p.file.At(r.Uint(4))
 	for range count {
 		const forDebuggers, private, place, external = 0xe0, 0x10, 0x0e, 0x01
 		symbol := table.Part(8 + word)
@@ -144,7 +155,10 @@ func (p *program) readBindings(r *raw.Reader) {
 
 func (p *program) readChainedImports(fixups *raw.Reader) {
 	r := fixups.At(8)
-	table, names, count, format := fixups.At(r.Uint(4)), fixups.At(r.Uint(4)), r.Uint(4), r.Uint(4)
+	table := fixups.At(r.Uint(4))
+	names := fixups.At(r.Uint(4))
+	count := r.Uint(4)
+	format := r.Uint(4)
 	for range count {
 		var nameAt uint64
 		if format == 3 {

@@ -84,7 +84,8 @@ func (p *program) path(r *raw.Reader) string { return strconv.Quote(p.name(r)) }
 const mostMappings = 96
 
 func (p *program) mapAt(address, offset, size uint64) {
-	if p.mapped = append(p.mapped, mapping{address, offset, size}); len(p.mapped) > mostMappings {
+	p.mapped = append(p.mapped, mapping{address, offset, size})
+	if len(p.mapped) > mostMappings {
 		raw.Fail("it has more than %d segments", mostMappings)
 	}
 }

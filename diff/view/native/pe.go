@@ -17,8 +17,11 @@ func (p *program) readPE() {
 	if r.Bytes(4) != "PE\x00\x00" {
 		raw.Fail("it has no PE header")
 	}
-	machine, sections, _ := r.Uint(2), r.Uint(2), r.Bytes(12)
-	optionalSize, flags := r.Uint(2), r.Uint(2)
+	machine := r.Uint(2)
+	sections := r.Uint(2)
+	_ = r.Bytes(12)
+	optionalSize := r.Uint(2)
+	flags := r.Uint(2)
 	optional := r.Part(optionalSize)
 	word := uint64(4)
 	if optional.At(0).Uint(2) == 0x20b {
@@ -35,7 +38,9 @@ func (p *program) readPE() {
 	for range sections {
 		const executable, discardable = 0x20000000, 0x02000000
 		header := r.Part(40)
-		name, _, address := header.Part(8).Name(), header.Uint(4), header.Uint(4)
+		name := header.Part(8).Name()
+		_ = header.Uint(4)
+		address := header.Uint(4)
 		s := section{name: name, size: header.Uint(4), offset: header.Uint(4)}
 		s.hasStrings = header.At(12).Uint(4)&(executable|discardable) == 0 && !isForTools(name)
 		p.sections = append(p.sections, s)
@@ -44,7 +49,8 @@ func (p *program) readPE() {
 
 	directories := optional.At(76 + 4*word)
 	for i := range min(directories.Uint(4), 16) {
-		address, size := directories.Uint(4), directories.Uint(4)
+		address := directories.Uint(4)
+		size := directories.Uint(4)
 		switch {
 		case address == 0:
 		case i == peExports:
@@ -79,10 +85,12 @@ func (p *program) readPEImports(table *raw.Reader, word uint64, delayed bool) {
 		var nameAt, listAt uint64
 		if delayed {
 			entry := table.Part(32)
-			nameAt, listAt = entry.At(4).Uint(4), entry.At(16).Uint(4)
+			nameAt = entry.At(4).Uint(4)
+			listAt = entry.At(16).Uint(4)
 		} else {
 			entry := table.Part(20)
-			if nameAt, listAt = entry.At(12).Uint(4), entry.At(0).Uint(4); listAt == 0 {
+			nameAt, listAt = entry.At(12).Uint(4), entry.At(0).Uint(4)
+			if listAt == 0 {
 				listAt = entry.At(16).Uint(4)
 			}
 		}

@@ -19,7 +19,8 @@ type Listing struct {
 // Spend counts text that is made on the way, so that a few bytes which name a long constant
 // many times cannot cost more than the limit.
 func (l *Listing) Spend(size int) {
-	if l.spent += size; l.spent > l.Limit {
+	l.spent += size
+	if l.spent > l.Limit {
 		panic(fault{ErrTooLong})
 	}
 }
@@ -60,7 +61,8 @@ func Number[N int | int64 | uint64](n N) string { return strconv.FormatInt(int64
 // Digest gives the size of the parts together, and the first 160 bits of their SHA-256:
 // short enough for a line, and too long for a publisher to find two contents that share it.
 func Digest(parts ...string) string {
-	sum, size := sha256.New(), 0
+	sum := sha256.New()
+	size := 0
 	for _, part := range parts {
 		sum.Write(unsafe.Slice(unsafe.StringData(part), len(part)))
 		size += len(part)

@@ -73,7 +73,8 @@ func (r *Reader) Int(size uint64) int64 { return int64(r.Uint(size)) << (64 - 8*
 func (r *Reader) Varint() (value uint64) {
 	for shift := 0; shift < 70; shift += 7 {
 		next := r.Uint(1)
-		if value |= next & 0x7f << shift; next < 0x80 {
+		value |= next & 0x7f << shift
+		if next < 0x80 {
 			return value
 		}
 	}

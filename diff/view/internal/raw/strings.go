@@ -63,7 +63,9 @@ func (s *Strings) add(run string) {
 	for at := 0; at < len(run) && len(run) > 2*longString; at++ {
 		recent = recent<<4 + uint32(run[at])*0x9e3779b1
 		if at >= longString/4 && run[at] == ' ' && recent>>29 == 0 {
-			s.found, run, at = append(s.found, run[:at+1]), run[at+1:], -1
+			s.found = append(s.found, run[:at+1])
+			run = run[at+1:]
+			at = -1
 		}
 	}
 	if looksWritten(run) {
@@ -74,15 +76,19 @@ func (s *Strings) add(run string) {
 // looksWritten turns away the tables of numbers that happen to be printable: text has a word
 // of three letters in one case or more, and an address has dots between digits.
 func looksWritten(run string) bool {
-	lower, upper := 0, 0
+	lower := 0
+	upper := 0
 	for i := range len(run) {
 		switch b := run[i]; {
 		case b-'a' < 26:
-			lower, upper = lower+1, 0
+			lower = lower + 1
+			upper = 0
 		case b-'A' < 26:
-			lower, upper = 0, upper+1
+			lower = 0
+			upper = upper + 1
 		default:
-			lower, upper = 0, 0
+			lower = 0
+			upper = 0
 			if b == '.' && i > 0 && i+1 < len(run) && run[i-1]-'0' < 10 && run[i+1]-'0' < 10 {
 				return true
 			}

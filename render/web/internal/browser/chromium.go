@@ -47,7 +47,8 @@ func openChromiumTab(browser context.Context, w watcher) (driver, error) {
 	ctx, closeTab := chromedp.NewContext(browser)
 	ctx, cancel := context.WithTimeout(ctx, testTimeout)
 	err := chromedp.Do(ctx)
-	messages, requests := chromedp.Console(ctx), chromedp.Events(ctx, network.RequestWillBeSent)
+	messages := chromedp.Console(ctx)
+	requests := chromedp.Events(ctx, network.RequestWillBeSent)
 	var watchers sync.WaitGroup
 	watchers.Go(func() {
 		for message, err := range messages {
@@ -94,7 +95,8 @@ func (c chromiumTab) drag(from, to Point) error {
 func (c chromiumTab) press(key rune) error {
 	// As from a real keyboard, the text comes with the key going down, so that a page can prevent it.
 	events := kb.Encode(key)
-	down, up := *events[0], *events[len(events)-1]
+	down := *events[0]
+	up := *events[len(events)-1]
 	down.Text = events[1].Text
 	_, err := chromedp.Call(c.ctx, input.DispatchKeyEvent, down)
 	if err == nil {

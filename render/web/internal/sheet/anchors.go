@@ -32,7 +32,8 @@ func (a *anchors) rowAt(offset int, s *Sheet, side diff.Side, row int) {
 		written = &writtenSide{sheet: s, side: side}
 		a.sides[s.address(side)] = written
 	}
-	written.rows, written.offsets = append(written.rows, row), append(written.offsets, offset)
+	written.rows = append(written.rows, row)
+	written.offsets = append(written.offsets, offset)
 }
 
 // StartFile says that the element with a file's anchor comes next.
@@ -67,9 +68,11 @@ func (p *Plain) AddAnchors(links []Link) {
 		found = append(found, anchor{offset, link.Href()})
 	}
 	slices.SortFunc(found, func(a, b anchor) int { return cmp.Or(a.offset-b.offset, strings.Compare(a.href, b.href)) })
-	html, done := make([]byte, 0, len(p.HTML)), 0
+	html := make([]byte, 0, len(p.HTML))
+	done := 0
 	for _, a := range slices.Compact(found) {
-		html, done = fmt.Appendf(append(html, p.HTML[done:a.offset]...), "<a id=%s></a>", a.href[1:]), a.offset
+		html = fmt.Appendf(append(html, p.HTML[done:a.offset]...), "<a id=%s></a>", a.href[1:])
+		done = a.offset
 	}
 	p.HTML = append(html, p.HTML[done:]...)
 }

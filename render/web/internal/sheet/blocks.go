@@ -47,16 +47,19 @@ type slice struct {
 func (st *Store) Add(s *Sheet) {
 	s.first = st.rows
 	for i, step := range s.Steps {
-		size, count := 0, 0
+		size := 0
+		count := 0
 		s.eachStored(step, func(side diff.Side, rows lines.Range) {
-			size, count = size+len(s.Rows[side].Slice(rows.Start, rows.End)), count+rows.Len()
+			size = size + len(s.Rows[side].Slice(rows.Start, rows.End))
+			count = count + rows.Len()
 		})
 		if size > blockSize && !step.Paired {
 			s.eachStored(step, func(side diff.Side, rows lines.Range) { st.addRows(s, side, rows) })
 			continue
 		}
 		b := st.open()
-		b.size, st.rows = b.size+size, st.rows+count
+		b.size = b.size + size
+		st.rows = st.rows + count
 		if n := len(b.slices); n > 0 && b.slices[n-1].sheet == s && b.slices[n-1].steps.Len() > 0 {
 			b.slices[n-1].steps.End++
 		} else {
@@ -81,7 +84,8 @@ func (s *Sheet) eachStored(step align.Step, visit func(diff.Side, lines.Range)) 
 // addRows spreads rows over as many blocks as they need.
 func (st *Store) addRows(s *Sheet, side diff.Side, rest lines.Range) {
 	for rest.Len() > 0 {
-		b, rows := st.open(), s.Rows[side]
+		b := st.open()
+		rows := s.Rows[side]
 		count := 1 + sort.Search(rest.Len()-1, func(i int) bool {
 			return b.size+len(rows.Slice(rest.Start, rest.Start+i+1)) >= blockSize
 		})
@@ -132,7 +136,8 @@ type packer struct {
 
 // pack makes a block: the text of its rows, then their styles.
 func (p *packer) pack(b block) []byte {
-	p.text, p.styles = slices.Grow(p.text[:0], b.size), p.styles[:0]
+	p.text = slices.Grow(p.text[:0], b.size)
+	p.styles = p.styles[:0]
 	for _, part := range b.slices {
 		add := func(side diff.Side, rows lines.Range) {
 			p.text = append(p.text, part.sheet.Rows[side].Slice(rows.Start, rows.End)...)

@@ -44,7 +44,8 @@ func (s *Sheet) Data() *Data {
 	phrase := func(text string) int {
 		index, known := indexes[text]
 		if !known {
-			index, data.Phrases = len(data.Phrases), append(data.Phrases, text)
+			index = len(data.Phrases)
+			data.Phrases = append(data.Phrases, text)
 			indexes[text] = index
 		}
 		return index

@@ -60,7 +60,9 @@ func (p *Plain) Layout(s *Sheet, reasons []Reason) {
 			flush(s.HeadingAt(step.Old.Start))
 			p.changes(s, s.Steps[first:i+1])
 		case step.State == align.Unchanged:
-			rows, head, tail := step.New.Len(), 0, 0
+			rows := step.New.Len()
+			head := 0
+			tail := 0
 			if editShows(i, -1) {
 				head = min(rows, lines.Context)
 			}
@@ -104,9 +106,11 @@ func (p *Plain) marker(s *Sheet, h hidden, reasons []Reason, heading string) {
 	if s.Rows[diff.Old].Broken != nil || s.Rows[diff.New].Broken != nil {
 		noun = "row"
 	}
-	class, label := "marker", render.Count(h.unchanged, "unchanged "+noun)
+	class := "marker"
+	label := render.Count(h.unchanged, "unchanged "+noun)
 	if h.folded > 0 {
-		class, label = "marker folded", render.Count(h.folded, "folded "+noun)
+		class = "marker folded"
+		label = render.Count(h.folded, "folded "+noun)
 		if h.unchanged > 0 {
 			label += " and " + render.Number(h.unchanged) + " unchanged"
 		}

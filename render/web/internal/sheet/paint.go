@@ -49,15 +49,20 @@ type painter struct {
 
 // paint appends the styles of some rows, in one pass over their bytes, spans and the words last marked.
 func (p *painter) paint(s *Sheet, side diff.Side, span lines.Range) {
-	rows, marks := s.Rows[side], p.words.Changed[side]
-	text, spans, at := rows.Text, rows.Spans(), rows.Offset(span.Start)
+	rows := s.Rows[side]
+	marks := p.words.Changed[side]
+	text := rows.Text
+	spans := rows.Spans()
+	at := rows.Offset(span.Start)
 	spans = spans[sort.Search(len(spans), func(i int) bool { return int(spans[i].End) > at }):]
 	odd := -1 // the next byte that may need an escape
 	for row := span.Start; row < span.End; row++ {
 		next := rows.Offset(row + 1)
-		end, ending := next, continues
+		end := next
+		ending := continues
 		if text[end-1] == '\n' {
-			end, ending = end-1, endsLine
+			end = end - 1
+			ending = endsLine
 		} else if end == len(text) {
 			ending = endsFile
 		}
@@ -68,19 +73,22 @@ func (p *painter) paint(s *Sheet, side diff.Side, span lines.Range) {
 			for len(marks) > 0 && (marks[0].End <= at || marks[0].Len() == 0) {
 				marks = marks[1:]
 			}
-			stop, style := end, plain
+			stop := end
+			style := plain
 			if len(spans) > 0 {
 				if start := int(spans[0].Start); start > at {
 					stop = min(stop, start)
 				} else {
-					stop, style = min(stop, int(spans[0].End)), int(kindStyles[spans[0].Kind])
+					stop = min(stop, int(spans[0].End))
+					style = int(kindStyles[spans[0].Kind])
 				}
 			}
 			if len(marks) > 0 {
 				if marks[0].Start > at {
 					stop = min(stop, marks[0].Start)
 				} else {
-					stop, style = min(stop, marks[0].End), style|marked
+					stop = min(stop, marks[0].End)
+					style = style | marked
 				}
 			}
 			if odd < at {
@@ -88,7 +96,8 @@ func (p *painter) paint(s *Sheet, side diff.Side, span lines.Range) {
 			}
 			if odd == at {
 				_, size := utf8.DecodeRuneInString(text[at:end])
-				stop, style = at+size, style&marked|escape
+				stop = at + size
+				style = style&marked | escape
 				if s.CRLF && strings.HasPrefix(text[at:], "\r\n") {
 					style = usualCR
 				}
@@ -98,6 +107,7 @@ func (p *painter) paint(s *Sheet, side diff.Side, span lines.Range) {
 			p.styles = binary.AppendUvarint(p.styles, uint64((stop-at)<<styleBits|style))
 			at = stop
 		}
-		p.styles, at = append(p.styles, byte(ending)), next
+		p.styles = append(p.styles, byte(ending))
+		at = next
 	}
 }

@@ -67,14 +67,21 @@ func (p *Plain) unchanged(s *Sheet, step align.Step, from, to int) {
 
 // row writes one row, given by its number on each side or -1.
 func (p *Plain) row(s *Sheet, state align.State, rows [2]int) {
-	side, class, tag := diff.New, "row", "code"
+	side := diff.New
+	class := "row"
+	tag := "code"
 	switch {
 	case state == align.LeftOut:
-		side, class, tag = diff.Old, "row left", "del"
+		side = diff.Old
+		class = "row left"
+		tag = "del"
 	case rows[diff.New] < 0:
-		side, class, tag = diff.Old, "row del", "del"
+		side = diff.Old
+		class = "row del"
+		tag = "del"
 	case rows[diff.Old] < 0:
-		class, tag = "row ins", "ins"
+		class = "row ins"
+		tag = "ins"
 	}
 	start := len(p.HTML)
 	p.HTML = append(append(append(p.HTML, `<span class="`...), class...), '"')
@@ -84,7 +91,8 @@ func (p *Plain) row(s *Sheet, state align.State, rows [2]int) {
 		}
 		p.anchors.rowAt(start, s, diff.Side(side), rows[side])
 		line, starts := s.Rows[side].LineOf(rows[side])
-		if p.HTML = append(p.HTML, attribute...); !starts {
+		p.HTML = append(p.HTML, attribute...)
+		if !starts {
 			p.HTML = append(p.HTML, "↳"...)
 			continue
 		}
@@ -111,7 +119,8 @@ func (p *Plain) code(tag, text string, styles []byte) {
 	for len(styles) > 1 {
 		value, size := binary.Uvarint(styles)
 		styles = styles[size:]
-		length, style := int(value>>styleBits), int(value%styleLimit)
+		length := int(value >> styleBits)
+		style := int(value % styleLimit)
 		p.stretch(text[:length], style&^marked, style&marked != 0)
 		text = text[length:]
 	}

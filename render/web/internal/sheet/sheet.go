@@ -68,7 +68,8 @@ func mostlyCRLF(sides [2]diff.Rows) (mostly bool) {
 		if rows.Source == nil || !strings.Contains(rows.Text, "\n") {
 			continue
 		}
-		if mostly = 2*strings.Count(rows.Text, "\r\n") > strings.Count(rows.Text, "\n"); !mostly {
+		mostly = 2*strings.Count(rows.Text, "\r\n") > strings.Count(rows.Text, "\n")
+		if !mostly {
 			break
 		}
 	}
@@ -90,7 +91,9 @@ func (s *Sheet) address(side diff.Side) string {
 // AddNote puts a note under the row that holds a column of a line, as RowOf counts them.
 func (s *Sheet) AddNote(side diff.Side, line, column int, note Note) {
 	if s.Rows[side].Source != nil {
-		note.Side, note.Row, note.number = side, s.RowOf(side, line, column), len(s.Notes)
+		note.Side = side
+		note.Row = s.RowOf(side, line, column)
+		note.number = len(s.Notes)
 		s.Notes = append(s.Notes, note)
 	}
 }

@@ -56,13 +56,18 @@ func readRows(t *testing.T, page string) (rows []string, blocks int) {
 			t.Fatalf("after %d rows comes a block from %s (%v)", len(rows), match[1], err)
 		}
 		size, _ := strconv.Atoi(match[2])
-		text, styles, length := string(data[:size]), bytes.NewReader(data[size:]), 0
+		text := string(data[:size])
+		styles := bytes.NewReader(data[size:])
+		length := 0
 		for value, err := binary.ReadUvarint(styles); err == nil; value, err = binary.ReadUvarint(styles) {
-			if length += int(value >> styleBits); value == endsLine {
+			length += int(value >> styleBits)
+			if value == endsLine {
 				length++
 			}
 			if value < styleLimit {
-				rows, text, length = append(rows, text[:length]), text[length:], 0
+				rows = append(rows, text[:length])
+				text = text[length:]
+				length = 0
 			}
 		}
 		blocks++
