@@ -46,8 +46,8 @@ func attest(ctx context.Context, src *source, protocol attester, f *file) {
 	}.load(ctx, src)
 	f.Facts.Publisher = cmp.Or(found.Publisher, f.Facts.Publisher)
 	if found.Source != (tree.Source{}) {
-		f.Facts.Source.Attested = true
 		f.Facts.Source = found.Source
+		f.Facts.Source.Attested = true
 	}
 }
 

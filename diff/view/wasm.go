@@ -29,8 +29,8 @@ func listWasm(data string, out *raw.Listing) {
 	var imported, exported, sections []string
 	var found raw.Strings
 	for r.Data != "" {
-		start := r.Data
 		id := r.Uint(1)
+		start := r.Data
 		body := r.Part(r.Varint())
 		name := raw.Number(id)
 		if id < uint64(len(wasmSections)) {
