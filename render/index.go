@@ -38,12 +38,15 @@ type Removed struct {
 	Lockfile string       `json:"lockfile"`
 }
 
-// Skipped is a package that changed in a lock file, and that has no report.
+// Skipped is a package that has no report. With a Level it is an unchecked change: one that bears on what a
+// project installs, and that was not compared. For a change of a whole file, the package's name is the file's path.
 type Skipped struct {
 	Package  tree.Package `json:"package"`
 	Version  string       `json:"version,omitempty"`
+	Level    signal.Level `json:"level,omitempty"` // empty where nothing changed, as for a series of one version
 	Reason   string       `json:"reason"`
 	Lockfile string       `json:"lockfile"`
+	Digest   string       `json:"digest,omitempty"` // of the old and the new entry; a review is bound to it
 }
 
 // NewEntry returns the entry of a report that is published at page.

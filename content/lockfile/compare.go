@@ -14,7 +14,7 @@ type Changes struct {
 	Upgrades  []Upgrade
 	Conflicts []Conflict
 	Removed   []Removed
-	Skipped   []Skipped
+	Unchecked []Unchecked
 	Since     string // the older state's commit, if it is a revision
 }
 
@@ -32,13 +32,6 @@ type Removed struct {
 	Use     tree.Use
 }
 
-// Skipped is a change that gets no report.
-type Skipped struct {
-	Package tree.Package
-	Version string // may be empty
-	Reason  string
-}
-
 // compare sets two lock files' dependencies against each other, in O(n log n).
 func compare(old, new []dependency) Changes {
 	slots := map[string]*[2][]dependency{}
@@ -54,7 +47,7 @@ func compare(old, new []dependency) Changes {
 	for _, slot := range sortedKeys(slots) {
 		changes.compareSlot(slots[slot][0], slots[slot][1])
 	}
-	changes.Skipped = slices.Compact(changes.Skipped)
+	changes.Unchecked = slices.Compact(changes.Unchecked)
 	return changes
 }
 
@@ -127,7 +120,7 @@ func (c *Changes) compareSlot(old, new []dependency) {
 		switch {
 		case d.quiet:
 		case d.Skip != "" && (!stays || d.floating):
-			c.skip(d, d.Skip)
+			c.list(High, d.Skip, old, d)
 			replaced = replaced || !stays
 		case stays:
 			c.comparePins(before, d)
@@ -168,8 +161,4 @@ func (c *Changes) upgrade(from *dependency, to dependency) {
 	default:
 		c.Upgrades = append(c.Upgrades, Upgrade{from.ref(), to.ref(), to.use})
 	}
-}
-
-func (c *Changes) skip(d dependency, reason string) {
-	c.Skipped = append(c.Skipped, Skipped{d.Package, d.Version, reason})
 }

@@ -77,7 +77,7 @@ func TestATarballAnywhereOnTheRegistrysHostIsComparedIfPinned(t *testing.T) {
 		Path: filepath.Join(dir, "package-lock.json"), Since: "none",
 		OnRegistry: func(_ tree.Package, address string) bool { return hostOf(address) == "npm.example" },
 	}))
-	if got := describe(changes, true); !strings.HasPrefix(got, "none -> own 1.0.0 sha512-AA (") || len(changes.Skipped) != 3 {
+	if got := describe(changes, true); !strings.HasPrefix(got, "none -> own 1.0.0 sha512-AA (") || len(changes.Unchecked) != 3 {
 		t.Errorf("got\n%s", got)
 	}
 }
@@ -126,7 +126,7 @@ func FuzzRead(f *testing.F) {
 		for _, c := range added.Conflicts {
 			shown[c.Package] = true
 		}
-		for _, s := range added.Skipped {
+		for _, s := range added.Unchecked {
 			shown[s.Package] = true
 		}
 		for _, d := range dependencies {

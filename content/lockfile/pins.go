@@ -51,15 +51,16 @@ func (c *Changes) comparePins(old, new dependency) {
 	}
 	widens := func(p pin) bool { return checked(p) && (p.File == "" || strength[p.Algorithm] >= best[p.File]) }
 	moved := new.Registry != "" && strings.TrimRight(old.Registry, "/") != strings.TrimRight(new.Registry, "/")
+	before := []dependency{old}
 	const same = "the version is the same, but "
 	switch {
 	case wasPinned && len(new.Pins) == 0:
-		c.skip(new, same+"its hash is no longer pinned")
+		c.list(High, same+"its hash is no longer pinned", before, new)
 	case wasPinned && slices.ContainsFunc(added, widens):
-		c.skip(new, same+"has a hash that it did not have: for another file, or by another algorithm")
+		c.list(Notice, same+"has a hash that it did not have: for another file, or by another algorithm", before, new)
 	case len(added) == len(new.Pins) && moved:
 		host := cmp.Or(hostOf(new.Registry), "another address")
-		c.skip(new, same+"now comes from a registry at "+host+", with no hash to tie it to the earlier file")
+		c.list(High, same+"now comes from a registry at "+host+", with no hash to tie it to the earlier file", before, new)
 	}
 }
 

@@ -73,7 +73,7 @@ func describe(c Changes, detail bool) string {
 	for _, r := range c.Removed {
 		fmt.Fprintln(&text, strings.TrimSpace("removed "+r.Package.Name+" "+r.Version))
 	}
-	for _, s := range c.Skipped {
+	for _, s := range c.Unchecked {
 		fmt.Fprintf(&text, "skipped %s: %s\n", strings.TrimSpace(s.Package.Name+" "+s.Version), s.Reason)
 	}
 	return text.String()

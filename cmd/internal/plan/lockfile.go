@@ -10,6 +10,7 @@ import (
 	"diffpress/content/registry"
 	"diffpress/content/review"
 	"diffpress/content/tree"
+	"diffpress/diff/signal"
 	"diffpress/render"
 )
 
@@ -49,11 +50,22 @@ func (p *Planner) expandLockfile(ctx context.Context, e *expansion, source manif
 		e.Removed = append(e.Removed,
 			render.Removed{Package: p.Package, Version: p.Version, Lockfile: name})
 	}
-	for _, p := range changes.Skipped {
-		e.Skipped = append(e.Skipped,
-			render.Skipped{Package: p.Package, Version: p.Version, Reason: p.Reason, Lockfile: name})
+	for _, change := range changes.Unchecked {
+		e.listUnchecked(name, change)
 	}
 	return nil
+}
+
+// listUnchecked adds a change of the named file that gets no report.
+func (p *Plan) listUnchecked(file string, change lockfile.Unchecked) {
+	p.Skipped = append(p.Skipped, render.Skipped{
+		Package:  change.Package,
+		Version:  change.Version,
+		Level:    signal.Level(change.Level),
+		Reason:   change.Reason,
+		Lockfile: file,
+		Digest:   change.Digest,
+	})
 }
 
 // lockfileName is the file's name, or its path where another of the manifest's lock files has that name too.
