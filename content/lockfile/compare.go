@@ -47,7 +47,7 @@ func compare(old, new []dependency) Changes {
 	for _, slot := range sortedKeys(slots) {
 		changes.compareSlot(slots[slot][0], slots[slot][1])
 	}
-	changes.Unchecked = slices.Compact(changes.Unchecked)
+	changes.Unchecked = joinAlike(changes.Unchecked)
 	return changes
 }
 

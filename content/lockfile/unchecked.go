@@ -55,3 +55,19 @@ func spell(entries ...dependency) string {
 	}
 	return string(text)
 }
+
+// joinAlike makes one change of neighbours that read the same. Its digest covers them all.
+func joinAlike(changes []Unchecked) []Unchecked {
+	var joined []Unchecked
+	for _, change := range changes {
+		if len(joined) > 0 {
+			last := &joined[len(joined)-1]
+			if last.Package == change.Package && last.Version == change.Version && last.Reason == change.Reason {
+				last.Digest = digestOf(last.Digest, change.Digest)
+				continue
+			}
+		}
+		joined = append(joined, change)
+	}
+	return joined
+}
