@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -14,6 +13,7 @@ import (
 	"diffpress/cmd/internal/progress"
 	"diffpress/cmd/internal/site"
 	"diffpress/content/manifest"
+	"diffpress/content/parallel"
 	"diffpress/diff/signal"
 )
 
@@ -131,16 +131,16 @@ func (f *sourceFlags) prepare(
 	planning, abandon := context.WithCancel(ctx)
 	defer abandon()
 	settings := site.Settings{Title: m.Title, BaseURL: m.BaseURL}
-	var frameErr error
-	var loading sync.WaitGroup
-	loading.Go(func() {
-		build.Frame, frameErr = site.LoadFrame(settings, m.Theme, m.Content)
-		if frameErr != nil {
+	loadFrame := parallel.Start(func() (*site.Frame, error) {
+		frame, err := site.LoadFrame(settings, m.Theme, m.Content)
+		if err != nil {
 			abandon()
 		}
+		return frame, err
 	})
 	build.Plan, err = planner.Make(planning, m)
-	loading.Wait()
+	var frameErr error
+	build.Frame, frameErr = loadFrame()
 	if frameErr != nil {
 		return usageError{frameErr}
 	} else if err != nil {

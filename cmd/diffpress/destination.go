@@ -8,12 +8,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/spf13/cobra"
 
 	"diffpress/cmd/internal/outdir"
 	"diffpress/cmd/internal/progress"
+	"diffpress/content/parallel"
 	"diffpress/diff/report"
 	"diffpress/render"
 	"diffpress/render/web"
@@ -61,8 +61,7 @@ func (d *destination) presenter() func(io.Writer, *report.Report) error {
 	case markdownFormat:
 		return func(w io.Writer, r *report.Report) error { return writeSummary(w, render.DigestOf(r)) }
 	}
-	load := sync.OnceValues(web.ForOneReport)
-	go load()
+	load := parallel.Start(func() (*web.Renderer, error) { return web.New(nil) })
 	return func(w io.Writer, r *report.Report) error {
 		renderer, err := load()
 		if err != nil {

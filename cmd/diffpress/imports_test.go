@@ -82,10 +82,23 @@ func checkImports(t *testing.T, name string, file *ast.File, allowed []string) {
 			t.Errorf("%s may not import %s", name, imported)
 		}
 	}
-	// Presenters know the differ's types, but only draw.
 	for node := range ast.Preorder(file) {
+		if startsGoroutine(node) && !within(name, "content/parallel") {
+			t.Errorf("%s starts a goroutine by hand, in which a panic would end the program", name)
+		}
+		// Presenters know the differ's types, but only draw.
 		if use, ok := node.(*ast.SelectorExpr); ok && within(name, "render") && strings.HasSuffix(use.Sel.Name, "Differ") {
 			t.Errorf("%s may not run a %s", name, use.Sel.Name)
 		}
 	}
+}
+
+// startsGoroutine knows the statement, and the method of a WaitGroup or an errgroup.
+func startsGoroutine(node ast.Node) bool {
+	if call, isCall := node.(*ast.CallExpr); isCall {
+		method, isMethod := call.Fun.(*ast.SelectorExpr)
+		return isMethod && method.Sel.Name == "Go"
+	}
+	_, isStatement := node.(*ast.GoStmt)
+	return isStatement
 }

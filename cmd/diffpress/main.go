@@ -9,14 +9,20 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"syscall"
-
-	"diffpress/cmd/internal/heap"
 )
 
 func main() {
 	log.SetOutput(io.Discard) // net/http logs what a server sends unasked, which may repeat a token
-	heap.Tune(debug.SetGCPercent)
+	tuneCollector()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C does not wait for the pairs in hand
 	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))
+}
+
+// tuneCollector trades some memory for speed, unless the user has tuned the collector. Most of what
+// a comparison allocates stays live until its report is written, so frequent collections free little.
+func tuneCollector() {
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetGCPercent(200)
+	}
 }

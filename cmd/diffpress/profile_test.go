@@ -4,11 +4,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"strings"
 	"testing"
-
-	"diffpress/cmd/internal/heap"
 )
 
 // BenchmarkRealPairs builds each manifest in $DIFFPRESS_PAGES from nothing. Its CPU profile is .ci/release.pgo.
@@ -17,7 +14,7 @@ func BenchmarkRealPairs(b *testing.B) {
 	if len(manifests) == 0 {
 		b.Skip("set DIFFPRESS_PAGES to the folder that the benchmark's -pages has filled")
 	}
-	heap.Tune(debug.SetGCPercent)
+	tuneCollector()
 	for b.Loop() {
 		for _, manifest := range manifests {
 			b.Setenv("DIFFPRESS_CACHE", b.TempDir())

@@ -18,6 +18,7 @@ import (
 	"diffpress/cmd/internal/progress"
 	"diffpress/cmd/internal/site"
 	"diffpress/content/manifest"
+	"diffpress/content/parallel"
 	"diffpress/render"
 )
 
@@ -71,7 +72,7 @@ func (f *buildFlags) serve(ctx context.Context, listener net.Listener, path, dir
 	defer watcher.Close()
 	pages := preview.NewServer(dir)
 	server := &http.Server{Handler: pages, ReadHeaderTimeout: time.Minute}
-	go server.Serve(listener)
+	parallel.Start(func() (any, error) { return nil, server.Serve(listener) })
 	defer server.Close()
 
 	for {

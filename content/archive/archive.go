@@ -6,12 +6,11 @@
 package archive
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
-	"sync"
 
+	"diffpress/content/parallel"
 	"diffpress/content/tree"
 )
 
@@ -22,12 +21,7 @@ import (
 // memory follows the change. No file stays open; Tree.Reread opens the path again.
 // Errors name a file by its base name, since they are published. A package that
 // is too large gives a *LimitError.
-func ReadPair(ctx context.Context, oldPath, newPath string, limits Limits) (*tree.Tree, *tree.Tree, error) {
-	return new(Bookmarks).ReadPair(ctx, oldPath, newPath, limits)
-}
-
-// ReadPair is the function of that name, for archives that may have been identified.
-func (b *Bookmarks) ReadPair(ctx context.Context, oldPath, newPath string, limits Limits) (old, new *tree.Tree, err error) {
+func ReadPair(ctx context.Context, oldPath, newPath string, limits Limits) (old, new *tree.Tree, err error) {
 	var sources []*source
 	for _, path := range []string{oldPath, newPath} {
 		if path == "" {
@@ -38,7 +32,6 @@ func (b *Bookmarks) ReadPair(ctx context.Context, oldPath, newPath string, limit
 			return nil, nil, err
 		}
 		defer s.close()
-		b.resume(s)
 		sources = append(sources, s)
 	}
 	if err := loadAll(ctx, sources, limits); err != nil {
@@ -77,20 +70,17 @@ func loadAll(ctx context.Context, sources []*source, limits Limits) error {
 	// Damage does not stop the other jobs: with both sides damaged, the error
 	// would depend on which got there first. A limit is refused at once.
 	failures := make([]error, len(jobs))
-	var running sync.WaitGroup
-	for i, job := range jobs {
-		running.Go(func() {
-			failures[i] = job()
-			if isLimit(failures[i]) {
-				cancel()
-			}
-		})
-	}
-	running.Wait()
+	first := parallel.Together(len(jobs), func(i int) error {
+		failures[i] = jobs[i]()
+		if isLimit(failures[i]) {
+			cancel()
+		}
+		return failures[i]
+	})
 	if at := slices.IndexFunc(failures, isLimit); at >= 0 {
 		return failures[at]
 	}
-	return cmp.Or(failures...)
+	return first
 }
 
 func isLimit(err error) bool {

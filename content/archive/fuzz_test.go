@@ -24,7 +24,7 @@ func FuzzRead(f *testing.F) {
 			data = []byte(zipOf(file("package/package.json", string(data)), file(name, "1"), symlink("package/link", target)))
 		}
 		must(0, os.WriteFile(onDisk, data, 0o644))
-		_, identifyErr := new(Bookmarks).Identify(t.Context(), onDisk, limits)
+		_, identifyErr := Identify(t.Context(), onDisk, limits)
 		result, err := readOne(t.Context(), onDisk, limits)
 		if err != nil {
 			return

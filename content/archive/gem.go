@@ -94,7 +94,7 @@ func (g *gem) scan(ctx context.Context, stored *io.SectionReader, counted *tally
 	}
 	_, start, size := byName[gemData].Outer()
 	g.dataStart, g.dataEnd = start, start+size
-	if err := scanTar(ctx, byName[gemData], nil, gemData, counted, visit); err != nil {
+	if err := scanTar(ctx, byName[gemData], gemData, counted, visit); err != nil {
 		return err
 	}
 	for _, m := range members {

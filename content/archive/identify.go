@@ -16,13 +16,12 @@ import (
 // package's metadata, and leaves a tarball as soon as that has gone by. So it can
 // succeed on an archive that is damaged further on. A folder is read in full,
 // since its digest is made from its files.
-func (b *Bookmarks) Identify(ctx context.Context, archivePath string, limits Limits) (tree.Release, error) {
+func Identify(ctx context.Context, archivePath string, limits Limits) (tree.Release, error) {
 	s, err := open(archivePath, limits)
 	if err != nil {
 		return tree.Release{}, err
 	}
 	defer s.close()
-	s.bookmark = b.start(s)
 	if s.format == folderFormat {
 		err = loadAll(ctx, []*source{s}, limits)
 	} else if err = s.hash(ctx); err == nil {
@@ -31,7 +30,6 @@ func (b *Bookmarks) Identify(ctx context.Context, archivePath string, limits Lim
 	if err != nil {
 		return tree.Release{}, err
 	}
-	b.keep(s)
 	return s.tree().Release, nil
 }
 

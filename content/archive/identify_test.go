@@ -41,7 +41,7 @@ func TestIdentity(t *testing.T) {
 			if release.File != test.name || release.Size != int64(len(test.data)) || release.SHA256 != fmt.Sprintf("%x", sha256.Sum256([]byte(test.data))) {
 				t.Errorf("wrong file facts: %+v", release)
 			}
-			if quick, err := new(Bookmarks).Identify(t.Context(), save(t, test.name, test.data), DefaultLimits); quick != release {
+			if quick, err := Identify(t.Context(), save(t, test.name, test.data), DefaultLimits); quick != release {
 				t.Errorf("Identify gives %+v (%v), Read %+v", quick, err, release)
 			}
 		})

@@ -117,7 +117,7 @@ func TestFolder(t *testing.T) {
 	if got, want := listing(first), "p/.git/HEAD=1 p/.hidden=1 p/run*=1 p/up@=.."; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
-	if identified := must(new(Bookmarks).Identify(t.Context(), root, DefaultLimits)); identified != first.Release {
+	if identified := must(Identify(t.Context(), root, DefaultLimits)); identified != first.Release {
 		t.Errorf("Identify gives %+v, Read %+v", identified, first.Release)
 	}
 	must(0, os.Chmod(filepath.Join(root, "p/run"), 0o644))

@@ -5,11 +5,9 @@ import (
 	"context"
 	"io"
 	"path"
-	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
 
+	"diffpress/content/parallel"
 	"diffpress/content/tree"
 )
 
@@ -79,28 +77,12 @@ func loadInParallel(ctx context.Context, sources []*source, into *store) error {
 	if err != nil {
 		return err
 	}
-	failures := make([]error, len(batches))
-	var next atomic.Int64
-	var failed atomic.Bool
-	var workers sync.WaitGroup
-	for range min(len(batches), runtime.GOMAXPROCS(0)) {
-		workers.Go(func() {
-			loader := newLoader(into)
-			// Batches start in order and run to their end, so the first failure is always the same one.
-			for !failed.Load() {
-				i := int(next.Add(1)) - 1
-				if i >= len(batches) {
-					return
-				}
-				failures[i] = loader.loadBatch(ctx, batches[i])
-				if failures[i] != nil {
-					failed.Store(true)
-				}
-			}
-		})
-	}
-	workers.Wait()
-	return cmp.Or(failures...)
+	return parallel.UntilErrorWith(parallel.Cores(), len(batches), func(own **loader, i int) error {
+		if *own == nil {
+			*own = newLoader(into)
+		}
+		return (*own).loadBatch(ctx, batches[i])
+	})
 }
 
 // planBatches lists the sources and groups the entries that may be stored alike.

@@ -45,7 +45,6 @@ type source struct {
 	counted  tally
 	other    *otherBytes
 	memo     *memo
-	bookmark *bookmark
 	oddities []tree.Oddity
 	entries  []*entry // in stored order, once loaded
 	digest   string
@@ -93,7 +92,6 @@ func (s *source) reopened() (*source, error) {
 }
 
 func (s *source) close() {
-	s.bookmark.drop()
 	if s.file != nil {
 		s.file.Close()
 	}
@@ -192,7 +190,7 @@ func (s *source) scan(ctx context.Context, visit func(*entry) error) error {
 	case zipFormat:
 		err = scanZip(s.zip, counted, numbered)
 	case tarFormat:
-		err = scanTar(ctx, s.stored, s.bookmark, s.name, counted, numbered)
+		err = scanTar(ctx, s.stored, s.name, counted, numbered)
 	case gemFormat:
 		err = s.gem.scan(ctx, s.stored, counted, numbered)
 	}
@@ -204,7 +202,7 @@ func (s *source) scan(ctx context.Context, visit func(*entry) error) error {
 
 // hash finds the digest of an archive. A folder's comes from its files.
 func (s *source) hash(ctx context.Context) error {
-	if s.format == folderFormat || s.data != "" || s.digest != "" {
+	if s.format == folderFormat || s.data != "" {
 		return nil
 	}
 	sum := sha256.New()

@@ -29,9 +29,7 @@ const (
 // scanTar visits the entries of a tar, compressed or not. It reads to the very end
 // of the stream: the checksum is there, and npm installs entries that follow the
 // tar's end marker.
-func scanTar(
-	ctx context.Context, stored *io.SectionReader, mark *bookmark, name string, counted *tally, visit func(*entry) error,
-) error {
+func scanTar(ctx context.Context, stored *io.SectionReader, name string, counted *tally, visit func(*entry) error) error {
 	buffered := bufio.NewReaderSize(rewound(stored), bufferSize)
 	limits := counted.limits
 	stream := &meter{reader: buffered, limit: limits.Unpacked, left: limits.Unpacked + limits.Entries*entryOverhead}
@@ -40,7 +38,7 @@ func scanTar(
 	compressed := decompress != nil && !isTarHeader(head)
 	if compressed {
 		var err error
-		stream.reader, err = mark.open(buffered, decompress)
+		stream.reader, err = decompress(buffered)
 		if err != nil {
 			return corrupt(err)
 		}

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"diffpress/content/cache"
+	"diffpress/content/parallel"
 	"diffpress/content/tree"
 )
 
@@ -195,13 +196,14 @@ func (r *Repository) fetch(dir, id, want string) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	tooLarge := func() bool { return cache.SizeOf(dir) > cmp.Or(r.client.MaxFetch, defaultMaxFetch) }
-	go func() {
+	parallel.Start(func() (any, error) {
 		for ; ctx.Err() == nil; time.Sleep(100 * time.Millisecond) {
 			if tooLarge() {
 				stop(ErrTooLarge)
 			}
 		}
-	}()
+		return nil, nil
+	})
 	_, err := r.ask(ctx, dir, "fetch", "--quiet", "--depth=1", "--no-tags", "--no-recurse-submodules",
 		"--no-write-fetch-head", "--", r.address, want+":refs/fetched")
 	if err == nil && tooLarge() {

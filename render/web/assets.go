@@ -69,8 +69,8 @@ func bundleStyles(files themeFiles) (map[string]*Asset, error) {
 	return styles, nil
 }
 
-// bundleScripts makes one script for each js/KIND/main.js, and has it shrunk.
-func bundleScripts(files themeFiles, shrink func(script string) (string, error)) (map[string]*Asset, error) {
+// bundleScripts makes one script for each js/KIND/main.js, minified.
+func bundleScripts(files themeFiles) (map[string]*Asset, error) {
 	scripts := map[string]*Asset{}
 	for _, name := range files.under("js/") {
 		if path.Base(name) != "main.js" {
@@ -80,7 +80,7 @@ func bundleScripts(files themeFiles, shrink func(script string) (string, error))
 		if err != nil {
 			return nil, err
 		}
-		script, err = shrink(script)
+		script, err = minifyScript(script)
 		if err != nil {
 			return nil, blameModule(files, name, err)
 		}
@@ -92,20 +92,6 @@ func bundleScripts(files themeFiles, shrink func(script string) (string, error))
 
 func minifyScript(script string) (string, error) {
 	return newMinifier().String("text/javascript", script)
-}
-
-// trimScript drops indentation and lines of comment. That is right only for code without a string
-// of several lines, or a line that starts by multiplying; a test holds the built-in script to it.
-func trimScript(script string) (string, error) {
-	var trimmed strings.Builder
-	for line := range strings.Lines(script) {
-		line = strings.TrimLeft(line, " ")
-		startsComment := strings.HasPrefix(line, "/*") && (strings.HasSuffix(line, "*/\n") || !strings.Contains(line, "*/"))
-		if !startsComment && line != "\n" && !strings.HasPrefix(line, "//") && !strings.HasPrefix(line, "*") {
-			trimmed.WriteString(line)
-		}
-	}
-	return trimmed.String(), nil
 }
 
 // blameModule finds the file behind a bundle's syntax error, whose own line numbers would help nobody.

@@ -14,10 +14,10 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/dustin/go-humanize"
 
+	"diffpress/content/parallel"
 	"diffpress/render"
 )
 
@@ -25,7 +25,7 @@ import (
 type Renderer struct {
 	templates   *template.Template
 	styles      map[string]*Asset                 // by kind of page
-	scripts     func() (map[string]*Asset, error) // waits until they are shrunk
+	scripts     func() (map[string]*Asset, error) // waits until they are minified
 	images      []Asset                           // the theme's, which templates may show
 	fingerprint string
 	warnings    []string
@@ -40,40 +40,19 @@ func New(overrides fs.FS) (*Renderer, error) {
 		return nil, err
 	}
 	r.fingerprint = files.digest()
-	if err = r.load(files, minifyScript); overrides == nil {
+	// The built-in scripts are minified while the first pair is compared, which takes about as long.
+	r.scripts = parallel.Start(func() (map[string]*Asset, error) { return bundleScripts(files) })
+	var styleErr, templateErr error
+	r.styles, styleErr = bundleStyles(files)
+	r.templates, templateErr = parseTemplates(files)
+	err = errors.Join(templateErr, styleErr)
+	if overrides == nil {
 		return r, err
 	}
 	if _, scriptErr := r.scripts(); err != nil || scriptErr != nil {
 		return r, errors.Join(err, scriptErr)
 	}
 	return r, r.checkShell()
-}
-
-// ForOneReport loads as much of the built-in theme as one standalone report needs. Minifying the script would
-// take longer than comparing a small package, so it is only trimmed.
-func ForOneReport() (*Renderer, error) {
-	r := &Renderer{}
-	files, err := r.readTheme(nil)
-	if err != nil {
-		return nil, err
-	}
-	maps.DeleteFunc(files, func(name, _ string) bool {
-		_, rest, _ := strings.Cut(name, "/")
-		return slices.ContainsFunc(pageKinds, func(kind string) bool {
-			return kind != baseKind && kind != "report" && strings.HasPrefix(rest, kind)
-		})
-	})
-	return r, r.load(files, trimScript)
-}
-
-// load does not wait for the scripts, which take as long as comparing a small package does.
-func (r *Renderer) load(files themeFiles, shrink func(script string) (string, error)) error {
-	r.scripts = sync.OnceValues(func() (map[string]*Asset, error) { return bundleScripts(files, shrink) })
-	go r.scripts()
-	var styleErr, templateErr error
-	r.styles, styleErr = bundleStyles(files)
-	r.templates, templateErr = parseTemplates(files)
-	return errors.Join(templateErr, styleErr)
 }
 
 // Warnings lists what is amiss in the theme, though it can be used. Each names a file.

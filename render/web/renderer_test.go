@@ -154,22 +154,10 @@ func TestContentFollowsSymbolicLinks(t *testing.T) {
 	expectParts(t, strings.Join(site.Warnings(), "\n"), "gone: this symbolic link", "loop: this symbolic link")
 }
 
-func TestTrimmingLeavesTheScriptTheSame(t *testing.T) {
-	trimmed, err := ForOneReport()
-	if err != nil {
-		t.Fatal(err)
-	}
-	whole := rendererWith(t, nil)
-	for _, kind := range []string{baseKind, "report"} {
-		script := string(must(trimmed.scripts())[kind].Data)
-		if got, err := minifyScript(script); err != nil || got != string(must(whole.scripts())[kind].Data) {
-			t.Errorf("the %s script differs once minified (%v)", kind, err)
-		}
-		if strings.Contains(script, "</script") || strings.Contains(script, "<!--") {
+func TestTheScriptsCanStandInAPage(t *testing.T) {
+	for kind, script := range must(rendererWith(t, nil).scripts()) {
+		if text := string(script.Data); strings.Contains(text, "</script") || strings.Contains(text, "<!--") {
 			t.Errorf("the %s script cannot stand in a page", kind)
 		}
-	}
-	if trimmed.styles["report"].Path != whole.styles["report"].Path {
-		t.Error("the styles differ")
 	}
 }

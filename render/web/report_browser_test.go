@@ -77,14 +77,10 @@ func (r reader) copiesSelection() string {
 func TestReportInBrowser(t *testing.T) {
 	r := rendererWith(t, nil)
 	sample := sampleReport(t)
-	alone, err := ForOneReport()
-	if err != nil {
-		t.Fatal(err)
-	}
 	folder := publishFiles(t, r, map[string]string{
 		samplePage: pageText(t, r, sample, PageOptions{Root: "../../", Patch: "changes.patch", JSON: "report.json",
 			Previous: &Link{Title: "Earlier", Path: "alone.html"}, Next: &Link{Title: "Later", Path: "large.html"}}),
-		"alone.html":  pageText(t, alone, sample, PageOptions{Standalone: true, OmitContext: true}),
+		"alone.html":  pageText(t, r, sample, PageOptions{Standalone: true, OmitContext: true}),
 		"review.html": pageText(t, r, partlyReviewed(t), PageOptions{}),
 		"large.html":  pageText(t, r, largeReport(t), PageOptions{}),
 	})

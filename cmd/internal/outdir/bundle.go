@@ -89,23 +89,15 @@ func (f *Folder) IsWhole(bundle Bundle) bool {
 // moves them into place in their order. It returns the bundle with its Files.
 // If a draft fails, the files that were there before are untouched.
 func (f *Folder) Publish(bundle Bundle, drafts ...Draft) (Bundle, error) {
-	return f.PublishMade(func() (Bundle, error) { return bundle, nil }, drafts...)
-}
-
-// PublishMade is Publish for a bundle that takes time to make. It is made while the drafts are written.
-func (f *Folder) PublishMade(makeBundle func() (Bundle, error), drafts ...Draft) (bundle Bundle, err error) {
-	files, temporary, failures := make([]File, len(drafts)), make([]string, len(drafts)), make([]error, len(drafts))
-	parallel.Each(len(drafts)+1, func(i int) {
-		if i == len(drafts) {
-			bundle, err = makeBundle()
-			return
-		}
+	bundle.Files = make([]File, len(drafts))
+	temporary := make([]string, len(drafts))
+	err := parallel.UntilError(parallel.Cores(), len(drafts), func(i int) error {
 		temporary[i] = f.temporaryPath()
 		size, err := create(temporary[i], drafts[i].Write)
-		files[i], failures[i] = File{drafts[i].Path, size}, describe(drafts[i].Path, err)
+		bundle.Files[i] = File{drafts[i].Path, size}
+		return describe(drafts[i].Path, err)
 	})
-	bundle.Files = files
-	if err = cmp.Or(err, cmp.Or(failures...)); err == nil {
+	if err == nil {
 		err = f.install(bundle, temporary)
 	}
 	if err != nil {

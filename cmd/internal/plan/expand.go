@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"diffpress/cmd/internal/fault"
 	"diffpress/cmd/internal/hint"
 	"diffpress/content/ecosystem"
 	"diffpress/content/manifest"
+	"diffpress/content/parallel"
 	"diffpress/content/registry"
 	"diffpress/content/tree"
 	"diffpress/render"
@@ -26,7 +26,7 @@ type expansion struct {
 func (p *Planner) expand(ctx context.Context, m *manifest.Manifest, entry *manifest.Entry) Plan {
 	e := &expansion{manifest: m, entry: entry, origin: origin(entry)}
 	var subject tree.Package // what a failure of the whole entry is listed under
-	err := fault.Contain(func() error {
+	err := parallel.Contain(func() error {
 		switch source := entry.Source.(type) {
 		case manifest.Pair:
 			p.expandPair(ctx, e, source)

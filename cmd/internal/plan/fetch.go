@@ -5,13 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
 
 	"github.com/dustin/go-humanize"
 
-	"diffpress/cmd/internal/fault"
 	"diffpress/cmd/internal/hint"
 	"diffpress/content/archive"
+	"diffpress/content/parallel"
 	"diffpress/content/registry"
 	"diffpress/content/tree"
 	"diffpress/diff/report"
@@ -59,7 +58,7 @@ func (p *Planner) fetch(ctx context.Context, get fetcher, pair Pair) (*Fetched, 
 		sides = append(sides, &Side{artifact: twin})
 	}
 	files := make([]registry.Download, len(sides))
-	err := together(len(sides), func(i int) (err error) {
+	err := parallel.Together(len(sides), func(i int) (err error) {
 		files[i], err = p.download(ctx, get, *sides[i])
 		sides[i].learn(files[i])
 		return err
@@ -114,7 +113,7 @@ func (p *Planner) Read(ctx context.Context, pair *Fetched) (old, new *tree.Tree,
 
 // read makes sure that a page never shows one file's content under another's digest.
 func (p *Planner) read(ctx context.Context, pair *Fetched, final bool) (old, new *tree.Tree, err error) {
-	old, new, err = p.Identities.bookmarks.ReadPair(ctx, pair.files[0].Path, pair.files[1].Path, p.Limits)
+	old, new, err = archive.ReadPair(ctx, pair.files[0].Path, pair.files[1].Path, p.Limits)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -129,15 +128,4 @@ func (p *Planner) read(ctx context.Context, pair *Fetched, final bool) (old, new
 		read.Release = side.Release
 	}
 	return old, new, p.readCompanions(ctx, pair, [2]*tree.Tree{old, new}, final)
-}
-
-// together does n pieces of work at once, each to its end, and returns the first one's error.
-func together(n int, work func(i int) error) error {
-	failures := make([]error, n)
-	var running sync.WaitGroup
-	for i := range n {
-		running.Go(func() { failures[i] = fault.Contain(func() error { return work(i) }) })
-	}
-	running.Wait()
-	return cmp.Or(failures...)
 }

@@ -9,10 +9,10 @@ import (
 	"os"
 	"sync"
 
-	"diffpress/cmd/internal/fault"
 	"diffpress/cmd/internal/program"
 	"diffpress/content/archive"
 	"diffpress/content/cache"
+	"diffpress/content/parallel"
 	"diffpress/content/tree"
 )
 
@@ -20,9 +20,8 @@ import (
 // and can remember it for the next, which then only has to hash it. A file's time is
 // never trusted: a checkout changes it for the same bytes, and a copy keeps it for others.
 type Identities struct {
-	limits    archive.Limits
-	slots     chan struct{} // bounds the files open at once
-	bookmarks archive.Bookmarks
+	limits archive.Limits
+	slots  chan struct{} // bounds the files open at once
 
 	cache   *cache.Cache // nil if nothing is remembered
 	key     string
@@ -78,8 +77,8 @@ func (ids *Identities) find(ctx context.Context, path string) (release tree.Rele
 	if release, seen := ids.earlier[path]; seen && isUnchanged(path, release) {
 		return release, nil
 	}
-	err = fault.Contain(func() error {
-		release, err = ids.bookmarks.Identify(ctx, path, ids.limits)
+	err = parallel.Contain(func() error {
+		release, err = archive.Identify(ctx, path, ids.limits)
 		return err
 	})
 	return release, err

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"diffpress/content/archive"
+	"diffpress/content/parallel"
 	"diffpress/content/registry"
 	"diffpress/content/tree"
 )
@@ -55,7 +56,7 @@ func (p *Planner) fetchCompanions(ctx context.Context, get fetcher, pair *Fetche
 		return nil
 	}
 	jars := &pair.companions
-	err := together(len(sides), func(i int) (err error) {
+	err := parallel.Together(len(sides), func(i int) (err error) {
 		if sides[i].artifact == nil {
 			return nil
 		}

@@ -3,13 +3,11 @@ package plan
 import (
 	"context"
 
-	"golang.org/x/sync/errgroup"
-
-	"diffpress/cmd/internal/fault"
 	"diffpress/cmd/internal/progress"
 	"diffpress/content/archive"
 	"diffpress/content/git"
 	"diffpress/content/manifest"
+	"diffpress/content/parallel"
 	"diffpress/content/registry"
 	"diffpress/content/review"
 )
@@ -31,9 +29,12 @@ type Planner struct {
 // and so does an entry that cannot be expanded. The error is ctx's, or manifest.Mistakes.
 func (p *Planner) Make(ctx context.Context, m *manifest.Manifest) (*Plan, error) {
 	parts := make([]Plan, len(m.Entries))
-	p.each(ctx, "Listing", len(parts), func(i int) {
+	err := p.each(ctx, "Listing", len(parts), func(i int) {
 		parts[i] = p.expand(ctx, m, &m.Entries[i])
 	})
+	if err != nil {
+		return nil, err
+	}
 	plan := &Plan{}
 	for _, part := range parts {
 		plan.Pairs = append(plan.Pairs, part.Pairs...)
@@ -44,12 +45,12 @@ func (p *Planner) Make(ctx context.Context, m *manifest.Manifest) (*Plan, error)
 		plan.Reviews = Digest(p.Reviews.Records)
 	}
 	plan.followLockfiles()
-	p.each(ctx, "Planning", len(plan.Pairs), func(i int) {
+	err = p.each(ctx, "Planning", len(plan.Pairs), func(i int) {
 		if pair := plan.Pairs[i]; pair.Err == nil {
-			pair.Err = fault.Contain(func() error { return p.resolve(ctx, pair) })
+			pair.Err = parallel.Contain(func() error { return p.resolve(ctx, pair) })
 		}
 	})
-	if err := ctx.Err(); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	p.Identities.save()
@@ -63,16 +64,14 @@ func (p *Planner) Make(ctx context.Context, m *manifest.Manifest) (*Plan, error)
 	return plan, nil
 }
 
-func (p *Planner) each(ctx context.Context, stage string, n int, work func(i int)) {
+// each does one stage of planning for n things, several of which may wait for the network at once.
+func (p *Planner) each(ctx context.Context, stage string, n int, work func(i int)) error {
 	defer p.Log.Stage(stage, n)()
-	var group errgroup.Group
-	group.SetLimit(Requests)
-	for i := 0; i < n && ctx.Err() == nil; i++ {
-		group.Go(func() error {
+	return parallel.UntilError(Requests, n, func(i int) error {
+		if ctx.Err() == nil {
 			work(i)
 			p.Log.Step()
-			return nil
-		})
-	}
-	group.Wait()
+		}
+		return ctx.Err()
+	})
 }

@@ -6,6 +6,7 @@ import (
 
 	"diffpress/cmd/internal/address"
 	"diffpress/content/ecosystem"
+	"diffpress/content/parallel"
 	"diffpress/content/registry"
 	"diffpress/content/tree"
 )
@@ -17,7 +18,7 @@ func (p *Planner) resolve(ctx context.Context, pair *Pair) error {
 		return err
 	}
 	sides := pair.sides()
-	failure := together(len(sides), func(i int) error { return p.identify(ctx, sides[i]) })
+	failure := parallel.Together(len(sides), func(i int) error { return p.identify(ctx, sides[i]) })
 	if pair.To.Package.Name == "" { // the other side still tells which package failed
 		pair.To.Package = pair.From.Package
 	}

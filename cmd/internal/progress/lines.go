@@ -4,8 +4,8 @@ import (
 	"errors"
 	"strings"
 
-	"diffpress/cmd/internal/fault"
 	"diffpress/cmd/internal/hint"
+	"diffpress/content/parallel"
 )
 
 // Lines words an error for a person: a line for each of the mistakes joined in it, and one for each hint.
@@ -18,7 +18,7 @@ func Lines(err error) []string {
 		return lines
 	}
 	lines := []string{err.Error()}
-	if bug, found := errors.AsType[*fault.Panic](err); found {
+	if bug, found := errors.AsType[*parallel.Panic](err); found {
 		lines = append(lines, strings.Split(strings.ReplaceAll(bug.Trace, "\t", "    "), "\n")...)
 	}
 	if advice := hint.Of(err); advice != "" {

@@ -1,7 +1,6 @@
 package site
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"io"
@@ -47,13 +46,17 @@ func (m *pageMaker) provide(ctx context.Context, pair *plan.Fetched) (o outcome,
 		if !isLasting(&pair.Pair, compared) {
 			key = plan.Digest(key, "unsettled")
 		}
-		page, err := m.folder.PublishMade(func() (outdir.Bundle, error) {
-			page, pageErr := newPage(pair, compared)
-			assets, assetsErr := m.assets()
-			page.Key = key
-			page.Uses = []string{assets}
-			return page, cmp.Or(pageErr, assetsErr)
-		}, m.drafts(pair, compared)...)
+		page, err := newPage(pair, compared)
+		if err != nil {
+			return err
+		}
+		assets, err := m.assets()
+		if err != nil {
+			return err
+		}
+		page.Key = key
+		page.Uses = []string{assets}
+		page, err = m.folder.Publish(page, m.drafts(pair, compared)...)
 		o.Page = &page
 		return err
 	})

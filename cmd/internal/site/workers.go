@@ -7,15 +7,14 @@ import (
 	"fmt"
 	"syscall"
 
-	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
 
-	"diffpress/cmd/internal/fault"
 	"diffpress/cmd/internal/hint"
 	"diffpress/cmd/internal/plan"
 	"diffpress/cmd/internal/progress"
 	"diffpress/content/archive"
 	"diffpress/content/lockfile"
+	"diffpress/content/parallel"
 	"diffpress/content/review"
 	"diffpress/content/tree"
 	"diffpress/diff/inside"
@@ -48,37 +47,37 @@ type job func(context.Context, *plan.Fetched) (outcome, error)
 func (w *Workers) run(ctx context.Context, pairs []*plan.Pair, work job) ([]outcome, error) {
 	defer w.log.Stage("Comparing", len(pairs))()
 	outcomes := make([]outcome, len(pairs))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(w.jobs + plan.Requests)
-	for i, pair := range pairs {
-		group.Go(func() error {
-			if err := ctx.Err(); err != nil {
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	err := parallel.UntilError(w.jobs+plan.Requests, len(pairs), func(i int) error {
+		pair := pairs[i]
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		fetched, err := w.planner.Fetch(ctx, pair)
+		if err == nil {
+			err = parallel.Contain(func() (err error) {
+				outcomes[i], err = work(ctx, fetched)
 				return err
-			}
-			fetched, err := w.planner.Fetch(ctx, pair)
-			if err == nil {
-				err = fault.Contain(func() (err error) {
-					outcomes[i], err = work(ctx, fetched)
-					return err
-				})
-			}
-			outcomes[i].private = fetched.Private()
-			switch {
-			case ctx.Err() != nil:
-				return ctx.Err()
-			case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
-				return hint.With(err, "make room and run diffpress again; it will not repeat what is finished")
-			case err != nil:
-				outcomes[i] = failed(&fetched.Pair, err)
-				w.log.Error(Blame(pair, err))
-			case !outcomes[i].reused:
-				w.log.Detail("Compared %s", pair.Title())
-			}
-			w.log.Step()
-			return nil
-		})
-	}
-	return outcomes, group.Wait()
+			})
+		}
+		outcomes[i].private = fetched.Private()
+		switch {
+		case ctx.Err() != nil:
+			return context.Cause(ctx)
+		case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
+			stop(hint.With(err, "make room and run diffpress again; it will not repeat what is finished"))
+			return context.Cause(ctx)
+		case err != nil:
+			outcomes[i] = failed(&fetched.Pair, err)
+			w.log.Error(Blame(pair, err))
+		case !outcomes[i].reused:
+			w.log.Detail("Compared %s", pair.Title())
+		}
+		w.log.Step()
+		return nil
+	})
+	return outcomes, err
 }
 
 // compare waits for room, and holds it until use is done with the report.
@@ -125,7 +124,7 @@ func (w *Workers) One(ctx context.Context, pair *plan.Pair, use func(*report.Rep
 	if err != nil {
 		return err
 	}
-	return fault.Contain(func() error { return w.compare(ctx, fetched, use) })
+	return parallel.Contain(func() error { return w.compare(ctx, fetched, use) })
 }
 
 // Summarize compares all of a plan's pairs and writes nothing.

@@ -1,5 +1,4 @@
-// Package fault keeps a bug that one package trips over from ending the build of all the others.
-package fault
+package parallel
 
 import (
 	"fmt"
@@ -7,7 +6,8 @@ import (
 	"strings"
 )
 
-// A Panic is a recovered panic.
+// A Panic is a recovered panic. As an error, it keeps a bug that one package trips over from
+// ending the build of all the others.
 type Panic struct {
 	Message string // one line, fit to publish
 	Trace   string // tells of the machine that compiled diffpress, and so is for the terminal alone
@@ -23,10 +23,13 @@ func (p *Panic) Hint() string {
 // Contain returns work's error, or a *Panic if it panics.
 func Contain(work func() error) (err error) {
 	defer func() {
-		if value := recover(); value != nil {
-			// A panic that was passed on from another goroutine has that one's trace below its first line.
-			message, trace, _ := strings.Cut(fmt.Sprint(value), "\n")
-			err = &Panic{message, strings.TrimSpace(trace + "\n" + string(debug.Stack()))}
+		switch value := recover().(type) {
+		case nil:
+		case *Panic: // passed on from another goroutine, whose trace is the one that matters
+			err = value
+		default:
+			message, _, _ := strings.Cut(fmt.Sprint(value), "\n")
+			err = &Panic{Message: message, Trace: strings.TrimSpace(string(debug.Stack()))}
 		}
 	}()
 	return work()
