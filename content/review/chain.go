@@ -15,20 +15,25 @@ type Standing struct {
 }
 
 // Judge finds the records that bear on a pair. For a new dependency, from is the zero Side.
-// Its cost is linear in the records that can be reached from the old side or from none.
+// Its cost is linear in the package's records and those that chain with them.
 func (f *File) Judge(pkg tree.Package, from, to Side) (s Standing) {
 	s.Rejections = f.Rejections(to)
 	if s.Rejections != nil {
 		return s
 	}
 	// The pair's own steps go first: a chain from none may hold the package's whole history.
-	steps := f.walk(to, from)
+	steps := f.walk(to, f.stepsFrom(from))
 	s.Chain = leadingTo(steps, to)
-	if s.Chain == nil {
-		s.Chain = leadingTo(f.walk(to, Side{}), to)
-	}
 	if s.Chain != nil {
 		return s
+	}
+	fromNone := f.walk(to, f.wholeBefore(slices.Concat(f.arriving[to.archive()], f.of[pkg])))
+	s.Chain = leadingTo(fromNone, to)
+	if s.Chain != nil {
+		return s
+	}
+	if from.SHA256 == nil {
+		steps = fromNone
 	}
 	for _, r := range f.of[pkg] {
 		sameVersions := compareVersions(pkg, r.From, from) == 0 && compareVersions(pkg, r.To, to) == 0
@@ -39,7 +44,7 @@ func (f *File) Judge(pkg tree.Package, from, to Side) (s Standing) {
 	// Each better stop lies between the last one and the new side, whichever way the versions run.
 	stop := from
 	for _, r := range steps {
-		isOurs := r.Package == pkg || from.SHA256 != nil // every package's chains start from none
+		isOurs := r.Package == pkg || from.SHA256 != nil // a chain from none may start under another name
 		if isOurs && compareVersions(pkg, stop, r.To)*compareVersions(pkg, r.To, to) > 0 && f.Rejections(r.To) == nil {
 			stop = r.To
 			s.Reached = r.To
@@ -47,6 +52,29 @@ func (f *File) Judge(pkg tree.Package, from, to Side) (s Standing) {
 	}
 	s.Chain = leadingTo(steps, s.Reached)
 	return s
+}
+
+// JudgeChange finds the records of an unchecked change, by its digest. Only Rejections or Chain is set.
+func (f *File) JudgeChange(digest string) (s Standing) {
+	for _, r := range f.changes[digest] {
+		if r.Rejected {
+			s.Rejections = append(s.Rejections, r)
+		}
+	}
+	if s.Rejections == nil {
+		s.Chain = f.changes[digest]
+	}
+	return s
+}
+
+// Lifted returns the rejections of an earlier state of the file whose release or change this one does not reject.
+func (f *File) Lifted(earlier *File) (lifted []*Record) {
+	for _, r := range earlier.Records {
+		if r.Rejected && !slices.ContainsFunc(f.like(r), func(now *Record) bool { return now.Rejected }) {
+			lifted = append(lifted, r)
+		}
+	}
+	return lifted
 }
 
 // Rejections returns the records that reject a side's archive.
@@ -66,7 +94,7 @@ func (f *File) Newest(pkg tree.Package, upTo string) (newest Side) {
 	for _, r := range f.of[pkg] {
 		for _, side := range []Side{r.From, r.To} {
 			switch {
-			case r.Rejected || side.Version == "":
+			case r.Rejected || side.Version == "" || f.Rejections(side) != nil:
 			case oldest == nil || compareVersions(pkg, side, oldest[0]) < 0:
 				oldest = []Side{side}
 			case compareVersions(pkg, side, oldest[0]) == 0:
@@ -74,7 +102,11 @@ func (f *File) Newest(pkg tree.Package, upTo string) (newest Side) {
 			}
 		}
 	}
-	for _, r := range f.walk(Side{}, append(oldest, Side{})...) {
+	first := f.wholeBefore(f.of[pkg])
+	for _, side := range oldest {
+		first = append(first, f.stepsFrom(side)...)
+	}
+	for _, r := range f.walk(Side{}, first) {
 		tooNew := upTo != "" && compareVersions(pkg, r.To, Side{Version: upTo}) > 0
 		if r.Package == pkg && !tooNew && compareVersions(pkg, r.To, newest) > 0 && f.Rejections(r.To) == nil {
 			newest = r.To
@@ -83,21 +115,52 @@ func (f *File) Newest(pkg tree.Package, upTo string) (newest Side) {
 	return newest
 }
 
-// walk returns the approvals that can be reached from the starts without passing the goal, nearest first.
-func (f *File) walk(goal Side, starts ...Side) (steps []*Record) {
-	seen := map[string]bool{}
-	for queue := slices.Clone(starts); len(queue) > 0; queue = queue[1:] {
-		at := queue[0]
-		if seen[at.key()] || at.key() == goal.key() && goal.SHA256 != nil {
+// stepsFrom returns the approvals whose old side is the given one. It has none for the zero Side.
+func (f *File) stepsFrom(side Side) (steps []*Record) {
+	for _, r := range f.leaving[side.archive()] {
+		if !r.Rejected && r.From.key() == side.key() {
+			steps = append(steps, r)
+		}
+	}
+	return steps
+}
+
+// wholeBefore returns the approvals from none that stand among the records, or at the start of a chain to one.
+// It searches backwards, since every package of the file may have chains that start from none.
+func (f *File) wholeBefore(records []*Record) (whole []*Record) {
+	seen := map[*Record]bool{}
+	searched := map[string]bool{}
+	for queue := slices.Clone(records); len(queue) > 0; queue = queue[1:] {
+		r := queue[0]
+		if seen[r] || r.Rejected {
 			continue
 		}
-		seen[at.key()] = true
-		for _, r := range f.leaving[at.archive()] {
-			if !r.Rejected && r.From.key() == at.key() {
-				steps = append(steps, r)
-				queue = append(queue, r.To)
-			}
+		seen[r] = true
+		archive := r.From.archive()
+		if archive == "" {
+			whole = append(whole, r)
+		} else if !searched[archive] {
+			searched[archive] = true
+			queue = append(queue, f.arriving[archive]...)
 		}
+	}
+	return whole
+}
+
+// walk returns the first steps and the approvals that follow on from them, nearest first.
+// It goes no further than the goal, or than a rejected release: what was wrong with that may still be in the next.
+func (f *File) walk(goal Side, first []*Record) []*Record {
+	steps := slices.Clone(first)
+	seen := map[string]bool{goal.key(): true}
+	for _, r := range first {
+		seen[r.From.key()] = true
+	}
+	for i := 0; i < len(steps); i++ {
+		at := steps[i].To
+		if !seen[at.key()] && f.Rejections(at) == nil {
+			steps = append(steps, f.stepsFrom(at)...)
+		}
+		seen[at.key()] = true
 	}
 	return steps
 }

@@ -26,29 +26,35 @@ func insert(path, text string, records []*Record) (_ string, result *File, added
 	if r.mistakes != nil {
 		return "", nil, 0, r.mistakes
 	}
-	var fresh []*Record
+	wanted := newFile(existing)
 	for _, record := range slices.SortedStableFunc(slices.Values(records), (*Record).compare) {
-		if !slices.ContainsFunc(existing, record.repeats) && !slices.ContainsFunc(fresh, record.repeats) {
-			fresh = append(fresh, record)
+		if !slices.ContainsFunc(wanted.like(record), record.repeats) {
+			wanted.add(record)
 		}
 	}
-	if fresh == nil {
-		return text, newFile(existing), 0, nil
+	fresh := wanted.Records[len(existing):]
+	if len(fresh) == 0 {
+		return text, wanted, 0, nil
 	}
 	list := newLayout(text, root)
-	for _, record := range fresh {
-		// In a file that someone has reordered, a record still follows the last that sorts before it.
-		place := len(existing)
+	// In a file that someone has reordered, a record still follows the last that sorts before it.
+	// Going from the last record to the first, that place only moves up.
+	place := len(existing)
+	for _, record := range slices.Backward(fresh) {
 		for place > 0 && existing[place-1].compare(record) > 0 {
 			place--
 		}
 		list.add(place, record)
 	}
 	text = list.String()
-	all := slices.Concat(existing, fresh)
+	if len(text) > MaxBytes-len(byteOrderMark) {
+		r.fail(0, "remove the records of versions that you no longer use",
+			"the new records would take the file past the limit of %d MiB", MaxBytes>>20)
+		return "", nil, 0, r.mistakes
+	}
 	result, err = Parse(path, []byte(text))
-	if err != nil || len(result.Records) != len(all) ||
-		slices.ContainsFunc(all, func(record *Record) bool { return !result.Has(record) }) {
+	if err != nil || len(result.Records) != len(wanted.Records) ||
+		slices.ContainsFunc(wanted.Records, func(record *Record) bool { return !result.Has(record) }) {
 		r.fail(root.Get("reviews").Line, `write the list with "- " before each record, not in brackets`,
 			"cannot add a record to the file as it is laid out")
 		return "", nil, 0, r.mistakes
@@ -62,7 +68,7 @@ type layout struct {
 	ending string           // of the first line, and so of those that are added
 	indent string           // of a record's dash
 	gaps   []int            // the last line before each record and its comments, and then the list's last line
-	added  map[int][]string // records, by the number of their gap
+	added  map[int][]string // records, by the number of their gap, from the last to the first
 }
 
 func newLayout(text string, root *document.Node) *layout {
@@ -119,7 +125,7 @@ func (l *layout) contentBefore(line int) int {
 
 func indentOf(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " "))] }
 
-// add puts a record before the existing one at place.
+// add puts a record before the existing one at place, and before those that were added there.
 func (l *layout) add(place int, record *Record) {
 	var text strings.Builder
 	for line := range strings.Lines(record.yaml()) {
@@ -132,6 +138,8 @@ func (l *layout) add(place int, record *Record) {
 func (l *layout) String() string {
 	lines := slices.Clone(l.lines)
 	for place, records := range l.added {
+		records = slices.Clone(records)
+		slices.Reverse(records)
 		if place > 0 {
 			records = slices.Insert(records, 0, "")
 		} else if len(l.gaps) > 1 {
@@ -144,7 +152,7 @@ func (l *layout) String() string {
 
 // tidy spells a record's text as the reader will give it back.
 func (r *Record) tidy() {
-	for _, text := range []*string{&r.Package.Name, &r.From.Version, &r.To.Version, &r.By, &r.Note} {
+	for _, text := range []*string{&r.Package.Name, &r.From.Version, &r.To.Version, &r.Change.Reason, &r.By, &r.Note} {
 		*text = strings.TrimSpace(strings.ToValidUTF8(*text, "\ufffd"))
 	}
 	r.Package.Name = r.Package.Ecosystem.Normalize(r.Package.Name)
@@ -161,21 +169,29 @@ func (r *Record) yaml() string {
 		}
 		return side.SHA256
 	}
+	fields := struct {
+		Package      string
+		From, To     string `yaml:",omitempty"`
+		Unchecked    string `yaml:",omitempty"`
+		Rejected     bool   `yaml:",omitempty"`
+		By, Date     string
+		Note         string   `yaml:",omitempty"`
+		Accepts      []Signal `yaml:",omitempty"`
+		FromSHA256   any      `yaml:"from_sha256,omitempty"`
+		ToSHA256     any      `yaml:"to_sha256,omitempty"`
+		ChangeSHA256 string   `yaml:"change_sha256,omitempty"`
+	}{
+		Package: r.Package.String(), To: r.To.Version, Unchecked: r.Change.Reason, Rejected: r.Rejected,
+		By: r.By, Date: r.Date, Note: r.Note, Accepts: r.Accepts,
+		FromSHA256: digests(r.From), ToSHA256: digests(r.To), ChangeSHA256: r.Change.SHA256,
+	}
+	if !r.IsChange() {
+		fields.From = cmp.Or(r.From.Version, manifest.None)
+	}
 	var text strings.Builder
 	encoder := yaml.NewEncoder(&text)
 	encoder.SetIndent(2)
-	encoder.Encode([]struct { // strings and lists of them cannot fail
-		Package, From, To string
-		Rejected          bool `yaml:",omitempty"`
-		By, Date          string
-		Note              string   `yaml:",omitempty"`
-		Accepts           []Signal `yaml:",omitempty"`
-		FromSHA256        any      `yaml:"from_sha256,omitempty"`
-		ToSHA256          any      `yaml:"to_sha256"`
-	}{{
-		r.Package.String(), cmp.Or(r.From.Version, manifest.None), r.To.Version, r.Rejected, r.By, r.Date,
-		r.Note, r.Accepts, digests(r.From), digests(r.To),
-	}})
+	encoder.Encode([]any{fields}) // strings and lists of them cannot fail
 	encoder.Close()
 	return text.String()
 }

@@ -2,6 +2,7 @@ package review
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -167,12 +168,23 @@ func (r *reader) text(n *document.Node) string {
 }
 
 func (r *reader) record(n *document.Node) *Record {
-	if !r.table(n, recordKeys, "a record") {
+	isChange := n.Get("unchecked").Exists() || n.Get("change_sha256").Exists()
+	keys := stepKeys
+	if isChange {
+		keys = changeKeys
+	}
+	if !r.table(n, keys, "a record") {
 		return nil
 	}
 	record := &Record{
-		Package: r.pkg(n.Get("package")), From: r.side(n, "from"), To: r.side(n, "to"),
-		By: r.text(n.Get("by")), Date: r.text(n.Get("date")), Note: r.text(n.Get("note")),
+		Package: r.pkg(n.Get("package")),
+		By:      r.text(n.Get("by")), Date: r.text(n.Get("date")), Note: r.text(n.Get("note")),
+	}
+	if isChange {
+		record.Change = r.change(n)
+	} else {
+		record.From = r.side(n, "from")
+		record.To = r.side(n, "to")
 	}
 	if _, err := time.Parse(time.DateOnly, record.Date); err != nil && record.Date != "" {
 		r.fail(n.Get("date").Line, "write it as 2025-01-31", "%.80q is not a date", record.Date)
@@ -214,11 +226,7 @@ func (r *reader) side(record *document.Node, key string) Side {
 	side := Side{Version: r.text(record.Get(key))}
 	digests := record.Get(key + "_sha256")
 	for _, item := range digests.Items() {
-		digest := strings.ToLower(r.text(item))
-		if sum, err := hex.DecodeString(digest); err != nil || len(sum) != 32 {
-			r.fail(item.Line, "it has 64 hexadecimal digits", "%.80q is not a SHA-256 digest", digest)
-		}
-		side.SHA256 = append(side.SHA256, digest)
+		side.SHA256 = append(side.SHA256, r.digest(item))
 	}
 	switch {
 	case side.SHA256 != nil:
@@ -227,4 +235,20 @@ func (r *reader) side(record *document.Node, key string) Side {
 		r.fail(record.Line, `let "diffpress review" write the record`, `a record has no "%s_sha256"`, key)
 	}
 	return Side{}
+}
+
+func (r *reader) change(record *document.Node) Change {
+	change := Change{Reason: r.text(record.Get("unchecked"))}
+	if digest := record.Get("change_sha256"); digest.Exists() {
+		change.SHA256 = r.digest(digest)
+	}
+	return change
+}
+
+func (r *reader) digest(n *document.Node) string {
+	digest := strings.ToLower(r.text(n))
+	if sum, err := hex.DecodeString(digest); err != nil || len(sum) != sha256.Size {
+		r.fail(n.Line, "it has 64 hexadecimal digits", "%.80q is not a SHA-256 digest", digest)
+	}
+	return digest
 }

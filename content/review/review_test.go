@@ -66,6 +66,11 @@ func TestJudge(t *testing.T) {
 		{"1>2b 1b>2", "1>2", "", "", "1>2b 1b>2"},
 		{"1>2 none!2", "1>2", "", "", "none!2"},
 		{"1!2 2>3", "1>3", "", "", ""},
+		{"1>2 2>3 none!2", "1>3", "", "", ""},
+		{"1>2 2>3 3>4 2!3", "1>4", "1>2", "2.0.0", ""},
+		{"none>2 2>3 1!2", "1>3", "", "", ""},
+		{"1>2 2>3 1!2 1>3", "1>3", "1>3", "", ""},
+		{"1!2 2>3", "2>3", "2>3", "", ""},
 	} {
 		pair := records(c.pair)[0]
 		s := newFile(records(c.file)).Judge(app, pair.From, pair.To)
@@ -94,6 +99,106 @@ func TestAnotherPackageIsNoStop(t *testing.T) {
 	}
 }
 
+func TestAChainFromNoneSurvivesANewName(t *testing.T) {
+	all := records("none>1 1>2 2>3")
+	all[0].Package.Name = "former"
+	file := newFile(all)
+	if s := file.Judge(app, Side{}, side("3")); notes(s.Chain) != "none>1 1>2 2>3" {
+		t.Errorf("got %q", notes(s.Chain))
+	}
+}
+
+func TestOtherPackagesCostNothing(t *testing.T) {
+	all := records("none>1 1>2")
+	for n := range 100 {
+		other := records(fmt.Sprint("none>", n+10))[0]
+		other.Package.Name = fmt.Sprint("other", n)
+		all = append(all, other)
+	}
+	file := newFile(all)
+	if steps := file.walk(Side{}, file.wholeBefore(file.of[app])); notes(steps) != "none>1 1>2" {
+		t.Errorf("the search looks at %q", notes(steps))
+	}
+}
+
+func change(entry string, rejected bool) *Record {
+	return &Record{
+		Package: app, Change: Change{"its hash is gone", side(entry).archive()}, Rejected: rejected,
+		By: "a team", Date: "2025-01-31", Note: entry,
+	}
+}
+
+func TestUncheckedChanges(t *testing.T) {
+	text, err := add(t, "", append(records("1>2"), change("2", false), change("3", false), change("3", true))...)
+	file, _ := Parse("", []byte(text))
+	if err != nil || len(file.Records) != 4 {
+		t.Fatalf("%v\n%s", err, text)
+	}
+	for entry, want := range map[string][2]string{"1": {}, "2": {"2", ""}, "3": {"", "3"}} {
+		if s := file.JudgeChange(side(entry).archive()); [2]string{notes(s.Chain), notes(s.Rejections)} != want {
+			t.Errorf("change %s: %+v", entry, s)
+		}
+	}
+	if s := file.Judge(app, Side{}, side("3")); s.Chain != nil || s.Rejections != nil {
+		t.Errorf("a change counts as a release: %+v", s)
+	}
+	if again, err := add(t, text, change("2", false)); err != nil || again != text {
+		t.Errorf("a change is recorded twice: %v\n%s", err, again)
+	}
+	for old, want := range map[string]string{"change_sha256: ": `no "change_sha256"`, "unchecked: ": `no "unchecked"`} {
+		if _, err := Parse("", []byte(strings.Replace(text, old, "# ", 1))); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("without %s: %v", old, err)
+		}
+	}
+}
+
+func TestLifted(t *testing.T) {
+	earlier := newFile(append(records("1!2 2!3 3!4 4>5"), change("6", true), change("7", true)))
+	now := newFile(append(records("none!2 2>3"), change("6", true), change("7", false)))
+	if got := notes(now.Lifted(earlier)); got != "2!3 3!4 7" {
+		t.Errorf("got %q", got)
+	}
+}
+
+// The file is as a release wrote it. It must open, whole, in every later one.
+func TestStoredFile(t *testing.T) {
+	for name, want := range map[string]int{"steps.yaml": 3, "changes.yaml": 2} {
+		before, _ := os.ReadFile(filepath.Join("testdata", name))
+		stored, err := Parse(name, before)
+		if err != nil || len(stored.Records) != want {
+			t.Fatalf("%s: %v", name, err)
+		}
+		rewritten, _ := add(t, "", stored.Records...)
+		if !strings.HasSuffix(string(before), rewritten) {
+			t.Errorf("%s is read as\n%s", name, rewritten)
+		}
+	}
+}
+
+func TestAddFollowsALinkToNothing(t *testing.T) {
+	dir := t.TempDir()
+	link := filepath.Join(dir, "reviews.yaml")
+	if os.Symlink("second.yaml", link) != nil || os.Symlink("shared/all.yaml", filepath.Join(dir, "second.yaml")) != nil {
+		t.Skip("needs symbolic links")
+	}
+	if _, _, err := Add(t.Context(), link, records("1>2")...); err != nil {
+		t.Fatal(err)
+	}
+	file, err := Load(filepath.Join(dir, "shared/all.yaml"))
+	if _, isLink := os.Readlink(link); isLink != nil || err != nil || file == nil || notes(file.Records) != "1>2" {
+		t.Errorf("the link: %v; its target: %v, %v", isLink, file, err)
+	}
+}
+
+func TestAddKeepsTheFileReadable(t *testing.T) {
+	before := "format: 1\n" + strings.Repeat("#"+strings.Repeat("-", 1022)+"\n", MaxBytes/1024-1)
+	r := records("1>2")[0]
+	r.Note = strings.Repeat("x", 1024)
+	if after, err := add(t, before, r); err == nil || !strings.Contains(err.Error(), "past the limit") || after != before {
+		t.Errorf("got %v, and a file of %d bytes", err, len(after))
+	}
+}
+
 func TestNewest(t *testing.T) {
 	for _, c := range []struct{ file, upTo, want string }{
 		{"", "", ""},
@@ -103,6 +208,8 @@ func TestNewest(t *testing.T) {
 		{"1>2 none>10", "", "10.0.0"},
 		{"1>2 2>3 3>4", "3.0.0", "3.0.0"},
 		{"1>2 2>3 2!3", "", "2.0.0"},
+		{"1>2 2>3 3>4 2!3", "", "2.0.0"},
+		{"1>2 2>3 3>4 2!3 2>4", "", "4.0.0"},
 	} {
 		if got := newFile(records(c.file)).Newest(app, c.upTo).Version; got != c.want {
 			t.Errorf("%q up to %q: got %q, want %q", c.file, c.upTo, got, c.want)

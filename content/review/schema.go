@@ -17,7 +17,7 @@ var fileKeys = []key{
 	{"reviews", false, "The records, by package and version."},
 }
 
-var recordKeys = []key{
+var stepKeys = []key{
 	{"package", true, "ECOSYSTEM:NAME, such as npm:express."},
 	{"from", true, "The older version, or none if the whole package was read."},
 	{"to", true, "The newer version."},
@@ -28,6 +28,16 @@ var recordKeys = []key{
 	{"accepts", false, "The signals that no longer trip --fail-on."},
 	{"from_sha256", false, "The digest of each file of the older side, the archive first."},
 	{"to_sha256", false, "The digest of each file of the newer side, the archive first."},
+}
+
+var changeKeys = []key{
+	{"package", true, "ECOSYSTEM:NAME, such as npm:express. For a whole file, NAME is its path."},
+	{"unchecked", true, "What changed and was not compared, as diffpress listed it."},
+	{"rejected", false, "Whether the change is rejected. False unless set."},
+	{"by", true, "Who looked at it."},
+	{"date", true, "The day of the review, as 2025-01-31."},
+	{"note", false, "Why it was approved or rejected."},
+	{"change_sha256", true, "The digest of the old and the new entry."},
 }
 
 var signalKeys = []key{
@@ -43,13 +53,18 @@ func Schema() []byte {
 	digests := func() object {
 		return object{"type": []string{"string", "array"}, "pattern": digest, "items": object{"pattern": digest}}
 	}
-	record := tableSchema(recordKeys, map[string]object{
+	step := tableSchema(stepKeys, map[string]object{
 		"rejected":    {"type": "boolean"},
 		"accepts":     {"type": "array", "items": tableSchema(signalKeys, nil)},
 		"from_sha256": digests(),
 		"to_sha256":   digests(),
 	})
-	record["allOf"] = []object{{"required": []string{"to_sha256"}}}
+	step["allOf"] = []object{{"required": []string{"to_sha256"}}}
+	change := tableSchema(changeKeys, map[string]object{
+		"rejected":      {"type": "boolean"},
+		"change_sha256": {"type": "string", "pattern": digest},
+	})
+	record := object{"if": object{"required": []string{"unchecked"}}, "then": change, "else": step}
 	schema := tableSchema(fileKeys, map[string]object{
 		"format":  {"const": json.Number(format)},
 		"reviews": {"type": []string{"array", "null"}, "items": record},

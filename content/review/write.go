@@ -23,10 +23,7 @@ const (
 // The file is replaced whole or not at all, by one writer at a time. One that cannot
 // be read is left as it is, and the error is a manifest.Mistakes.
 func Add(ctx context.Context, path string, records ...*Record) (file *File, added int, err error) {
-	target := path
-	if linked, err := filepath.EvalSymlinks(path); err == nil {
-		target = linked
-	}
+	target := followLinks(path)
 	dir := filepath.Dir(target)
 	hidden := filepath.Join(dir, "."+filepath.Base(target))
 	unlock, err := lock(ctx, hidden+".lock")
@@ -60,6 +57,27 @@ func Add(ctx context.Context, path string, records ...*Record) (file *File, adde
 		return nil, 0, fmt.Errorf("cannot write %s: %w", path, cmp.Or(errors.Unwrap(err), err))
 	}
 	return file, added, nil
+}
+
+// followLinks returns the file that a path leads to, even if the last link's target is yet to be written.
+func followLinks(path string) string {
+	const mostLinks = 40 // a longer chain is a circle, which the reading reports
+	for range mostLinks {
+		// The folder is resolved first, so that ".." in a link means what it does to the system.
+		dir, name := filepath.Split(path)
+		if real, err := filepath.EvalSymlinks(cmp.Or(dir, ".")); err == nil {
+			path = filepath.Join(real, name)
+		}
+		target, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if !filepath.IsAbs(target) {
+			target = filepath.Dir(path) + string(filepath.Separator) + target
+		}
+		path = target
+	}
+	return path
 }
 
 // lock takes a lock file that its holder removes, so that none is left in a repository.
