@@ -102,10 +102,9 @@ func loadManifest(path, output string) (*manifest.Manifest, error) {
 	}
 	target, _ := filepath.Abs(output)
 	for _, entry := range m.Entries {
-		pair, _ := entry.Source.(manifest.Pair)
-		for _, side := range []string{pair.From.Path, pair.To.Path} {
+		for _, side := range pathsOf(entry) {
 			folder, _ := filepath.Abs(side)
-			if below, err := filepath.Rel(folder, target); side != "" && err == nil && filepath.IsLocal(below) {
+			if below, err := filepath.Rel(folder, target); err == nil && filepath.IsLocal(below) {
 				return nil, manifest.Mistakes{{
 					Position: entry.Position,
 					Message:  fmt.Sprintf("the output folder %s lies in %s, which is being compared", output, side),
@@ -115,6 +114,14 @@ func loadManifest(path, output string) (*manifest.Manifest, error) {
 		}
 	}
 	return m, nil
+}
+
+// pathsOf returns the files and folders of this machine behind the sides that an entry names.
+func pathsOf(entry manifest.Entry) (paths []string) {
+	for _, side := range entry.Source.Sides() {
+		paths = append(paths, side.Paths()...)
+	}
+	return paths
 }
 
 // prepare plans the manifest while it loads the theme and content, and passes the build to use.

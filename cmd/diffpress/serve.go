@@ -131,9 +131,8 @@ func inputsOf(path string, m *manifest.Manifest, failure error) preview.Inputs {
 				in.Globs = append(in.Globs, glob)
 			}
 		}
+		in.Paths = append(in.Paths, pathsOf(entry)...)
 		switch source := entry.Source.(type) {
-		case manifest.Pair:
-			in.Paths = append(in.Paths, source.From.Path, source.To.Path)
 		case manifest.Archives:
 			in.Globs = append(in.Globs, filepath.Join(source.Dir, source.Glob))
 		case manifest.Lockfile:

@@ -136,13 +136,8 @@ func needsCache(entry manifest.Entry) bool {
 	if origin := entry.Options.Origin; origin.Wanted() && !origin.IsLocal() {
 		return true
 	}
-	switch source := entry.Source.(type) {
-	case manifest.Pair:
-		return source.To.Path == "" || source.From.Path == "" && !source.From.IsNone()
-	case manifest.Archives:
-		return false
-	}
-	return true
+	_, isLockfile := entry.Source.(manifest.Lockfile)
+	return isLockfile || slices.ContainsFunc(entry.Source.Sides(), func(side manifest.Side) bool { return !side.IsLocal() })
 }
 
 func openCache() (*cache.Cache, error) {

@@ -22,7 +22,7 @@ import (
 type subjectFlags struct {
 	sourceFlags
 	entry        manifest.Entry
-	artifact     string
+	choice       manifest.Choice
 	selection    registry.Selection
 	lockfiles    []string
 	since, until string
@@ -34,7 +34,7 @@ func (f *subjectFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	f.entry.Options = manifest.DefaultOptions()
 	f.entry.AddFlags(flags)
-	flags.StringVar(&f.artifact, "artifact", "", "choose among a release's files by `GLOB`")
+	flags.StringVar(&f.choice.Artifact, "artifact", "", "choose among a release's files by `GLOB`")
 	flags.StringVar(&f.entry.Name, "name", "", "call the package `NAME`")
 	flags.BoolVar(&f.selection.Prereleases, "prereleases", false, `let "latest" be a pre-release`)
 	flags.StringArrayVar(&f.lockfiles, "lockfile", nil,
@@ -51,7 +51,7 @@ func (f *subjectFlags) ofLockfiles() bool {
 
 // parse checks the flags, and reads the arguments as a manifest's entry would have them.
 func (f *subjectFlags) parse(args []string) (err error) {
-	for _, glob := range slices.Concat([]string{f.artifact}, f.entry.Exclude, f.entry.Uses) {
+	for _, glob := range slices.Concat([]string{f.choice.Artifact}, f.entry.Exclude, f.entry.Uses) {
 		if !doublestar.ValidatePattern(glob) {
 			return fmt.Errorf("%q is not a valid glob", glob)
 		}
@@ -60,7 +60,7 @@ func (f *subjectFlags) parse(args []string) (err error) {
 		f.entry.Source, err = f.pair(args)
 		return err
 	}
-	if f.since == "" || len(args) > 0 || f.artifact != "" || f.entry.Name != "" {
+	if f.since == "" || len(args) > 0 || f.choice.Artifact != "" || f.entry.Name != "" {
 		return errors.New("--lockfile and --since go together, and with no arguments, --artifact or --name")
 	}
 	names := map[string]bool{}
@@ -93,18 +93,15 @@ func (f *subjectFlags) pair(args []string) (manifest.Source, error) {
 	for i, text := range texts {
 		var err error
 		if len(args) == 3 && text != manifest.None {
-			sides[i].Ref, err = release(args[0], text)
+			sides[i], err = f.version(args[0], text)
 		} else {
-			sides[i], err = manifest.ParseSide(text, ".")
+			sides[i], err = manifest.ParseSide(text, ".", f.choice)
 		}
 		if err != nil {
 			return nil, err
 		}
-		if sides[i].IsRelease() {
-			sides[i].Ref.Artifact = f.artifact
-		}
 	}
-	if sides[1].IsNone() {
+	if sides[1] == (manifest.Nothing{}) {
 		return nil, errors.New(`only the older side can be "none"`)
 	}
 	pair := manifest.Pair{From: sides[0], To: sides[1], Selection: f.selection}
@@ -112,20 +109,21 @@ func (f *subjectFlags) pair(args []string) (manifest.Source, error) {
 	return pair, err
 }
 
-func release(name, version string) (registry.Ref, error) {
-	ref, err := registry.ParsePackage(name)
+// version returns one version of the named package.
+func (f *subjectFlags) version(name, version string) (manifest.Side, error) {
+	pkg, err := manifest.ParsePackage(name, f.choice)
 	if err != nil {
-		return ref, err
+		return nil, err
 	}
-	if ref.Version != "" {
-		return ref, hint.With(fmt.Errorf("%s has a version of its own", name),
+	if pkg.Named().Version != "" {
+		return nil, hint.With(fmt.Errorf("%s has a version of its own", name),
 			"leave it out, or write both sides as PACKAGE@VERSION")
 	}
-	ref.Version = ref.Package.Ecosystem.CleanVersion(version)
-	if ref.Version == "" {
-		return ref, errors.New("a version is empty")
+	version = pkg.Named().Package.Ecosystem.CleanVersion(version)
+	if version == "" {
+		return nil, errors.New("a version is empty")
 	}
-	return ref, nil
+	return pkg.At(version), nil
 }
 
 // manifest returns what the command line stands for. Nearby is the manifest

@@ -25,8 +25,8 @@ func (r *reader) entry(n *yaml.Node, shared Options) Entry {
 		Slug:     r.slug(f.get("slug")),
 		Options:  r.options(f, shared),
 	}
-	pair, _ := e.Source.(Pair)
-	if e.Accept != nil && (pair.From.Ref.Version == registry.Latest || pair.To.Ref.Version == registry.Latest) {
+	isLatest := func(side Side) bool { return side.Named().Version == registry.Latest }
+	if pair, is := e.Source.(Pair); is && e.Accept != nil && slices.ContainsFunc(pair.Sides(), isLatest) {
 		r.fail(f.get("accept").at, `"accept" does not go with "latest"`,
 			"name the version, so that a release nobody has read is not accepted too")
 	}

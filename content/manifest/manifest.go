@@ -67,23 +67,26 @@ type Acceptance struct {
 }
 
 // A Source says where an entry's pairs come from: a Pair, Versions, a Series, Archives or a Lockfile.
-type Source interface{ isSource() }
+type Source interface {
+	// Sides returns the sides and the packages that the entry itself names.
+	Sides() []Side
+}
 
 // A Pair names its two sides.
 type Pair struct {
-	From, To  Side               // From is the zero Side for "none"; its version may be Reviewed
+	From, To  Side               // only From may be Nothing; its version may be Reviewed
 	Selection registry.Selection // what registry.Latest may stand for
 }
 
 // Versions are compared each against the one before, in the order given.
 type Versions struct {
-	Package  registry.Ref // without a version
-	Versions []string     // two or more
+	Package  Versioned // without a version
+	Versions []string  // two or more
 }
 
 // A Series is a package's selected versions, each compared against the one before.
 type Series struct {
-	Package   registry.Ref // without a version
+	Package   Versioned // without a version
 	Selection registry.Selection
 	Last      int // keep only so many of the newest pairs; 0 keeps all
 }
@@ -103,11 +106,11 @@ type Lockfile struct {
 	Until string // likewise; empty for the file as it is
 }
 
-func (Pair) isSource()     {}
-func (Versions) isSource() {}
-func (Series) isSource()   {}
-func (Archives) isSource() {}
-func (Lockfile) isSource() {}
+func (p Pair) Sides() []Side     { return []Side{p.From, p.To} }
+func (v Versions) Sides() []Side { return []Side{v.Package} }
+func (s Series) Sides() []Side   { return []Side{s.Package} }
+func (Archives) Sides() []Side   { return nil }
+func (Lockfile) Sides() []Side   { return nil }
 
 // Load reads the manifest at path. Signals are the ids that an entry may accept.
 // Any error is a Mistakes, with everything that is wrong.

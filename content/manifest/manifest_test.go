@@ -27,24 +27,24 @@ func parse(t *testing.T, text string) *Manifest {
 	return m
 }
 
-func ref(eco ecosystem.ID, name, version string) registry.Ref {
-	return registry.Ref{Package: tree.Package{Ecosystem: eco, Name: name}, Version: version}
+func ref(eco ecosystem.ID, name, version string) Release {
+	return Release{registry.Ref{Package: tree.Package{Ecosystem: eco, Name: name}, Version: version}}
 }
 
-func npm(name, version string) Side { return Side{Ref: ref(ecosystem.NPM, name, version)} }
+func npm(name, version string) Side { return ref(ecosystem.NPM, name, version) }
 
-func onDisk(path string) Side { return Side{Path: filepath.FromSlash(path)} }
+func onDisk(path string) Side { return File{filepath.FromSlash(path)} }
 
 func TestSources(t *testing.T) {
 	wheel := func(version string) Side {
-		side := Side{Ref: ref(ecosystem.PyPI, "my-app", version)}
-		side.Ref.Artifact = "*.whl"
+		side := ref(ecosystem.PyPI, "my-app", version)
+		side.Artifact = "*.whl"
 		return side
 	}
 	tests := map[string]Source{
 		`package: PyPI:My_App, from: 1.10, to: v2.0, artifact: "*.whl"`:  Pair{From: wheel("1.10"), To: wheel("2.0")},
 		`from: pypi:my-app@1.10, to: pypi:my-app@2.0, artifact: "*.whl"`: Pair{From: wheel("1.10"), To: wheel("2.0")},
-		`package: npm:a, from: none, to: Latest, prereleases: yes`: Pair{To: npm("a", "latest"),
+		`package: npm:a, from: none, to: Latest, prereleases: yes`: Pair{From: Nothing{}, To: npm("a", "latest"),
 			Selection: registry.Selection{Prereleases: true}},
 		`package: npm:a, from: 1.0.0, to: npm:fork@2.0.0`: Pair{From: npm("a", "1.0.0"),
 			To: npm("fork", "2.0.0")},
@@ -53,7 +53,7 @@ func TestSources(t *testing.T) {
 		`package: "pkg:npm/%40s/a@2.0.0", from: 1.0.0`: Pair{From: npm("@s/a", "1.0.0"),
 			To: npm("@s/a", "2.0.0")},
 		`from: pkg:npm/a@1.0.0, to: https://files.example/a.tgz`: Pair{From: npm("a", "1.0.0"),
-			To: Side{URL: "https://files.example/a.tgz"}},
+			To: URL{"https://files.example/a.tgz"}},
 		`from: ../old, to: 'dist\new.zip'`: Pair{From: onDisk("old"),
 			To: onDisk("site/dist/new.zip")},
 		`package: golang:example.com/m, versions: [1.2.0, v1.10.0]`: Versions{ref(ecosystem.Golang,
@@ -104,7 +104,7 @@ pairs:
 	if err = errors.Join(err, loadErr); err != nil {
 		t.Fatal(err)
 	}
-	side := func(name string) Side { return Side{Path: filepath.Join(dir, name)} }
+	side := func(name string) Side { return File{filepath.Join(dir, name)} }
 	want := &Manifest{
 		Dir: dir, Title: "2.10", BaseURL: "https://example.org/reviews/", Content: filepath.Join(dir, "pages"),
 		Theme:      dir,
@@ -199,7 +199,7 @@ func FuzzParse(f *testing.F) {
 		}
 		for _, entry := range m.Entries {
 			if pair, is := entry.Source.(Pair); entry.Source == nil ||
-				is && (pair.To.IsNone() || pair.To.IsRelease() && pair.To.Ref.Version == "") {
+				is && (pair.To == Nothing{} || hasVersions(pair.To) && pair.To.Named().Version == "") {
 				t.Errorf("accepted an entry that names nothing: %+v", entry)
 			}
 		}

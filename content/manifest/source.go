@@ -48,7 +48,7 @@ func (r *reader) source(f fields) Source {
 		}
 	}
 	if f.has("package") {
-		r.packageRef(f)
+		r.packageOf(f)
 		r.fail(f.mapping, "this entry does not say which versions to compare",
 			`add "from" and "to", or "versions", "range" or "last"`)
 	} else {
@@ -74,31 +74,29 @@ func (r *reader) require(f fields, name, hint string) {
 	}
 }
 
-// packageRef reads "package" with "artifact". The Ref is zero if there is none, or it is wrong.
-func (r *reader) packageRef(f fields) registry.Ref {
-	artifact := r.glob(f.get("artifact"), r.text(f.get("artifact")))
+// packageOf reads "package" with "artifact". The package has no name if there is none, or it is wrong.
+func (r *reader) packageOf(f fields) Versioned {
+	choice := Choice{Artifact: r.glob(f.get("artifact"), r.text(f.get("artifact")))}
 	text := r.text(f.get("package"))
 	if text == "" {
-		return registry.Ref{}
+		return Release{}
 	}
-	ref, err := registry.ParsePackage(text)
+	pkg, err := ParsePackage(text, choice)
 	if err != nil {
 		r.failWith(f.get("package").node, err, "write it as ECOSYSTEM:NAME, such as npm:express")
-		return registry.Ref{}
 	}
-	ref.Artifact = cmp.Or(artifact, ref.Artifact)
-	return ref
+	return pkg
 }
 
-// wholePackage is packageRef for the forms that choose several versions.
-func (r *reader) wholePackage(f fields) registry.Ref {
+// wholePackage is packageOf for the forms that choose several versions.
+func (r *reader) wholePackage(f fields) Versioned {
 	r.require(f, "package", "name the package, as in package: npm:express")
-	ref := r.packageRef(f)
-	if ref.Version != "" {
+	pkg := r.packageOf(f)
+	if pkg.Named().Version != "" {
 		r.fail(f.get("package").node, "the package has a version, but the entry chooses its own",
 			`remove the "@" and what follows it`)
 	}
-	return ref
+	return pkg
 }
 
 func (r *reader) selection(f fields) registry.Selection {
@@ -131,7 +129,7 @@ func (r *reader) versions(f fields) Source {
 
 func (r *reader) series(f fields) Source {
 	source := Series{r.wholePackage(f), r.selection(f), r.count(f.get("last"))}
-	if ecosystem := source.Package.Package.Ecosystem; ecosystem != "" && source.Selection.Range != "" {
+	if ecosystem := source.Package.Named().Package.Ecosystem; ecosystem != "" && source.Selection.Range != "" {
 		if _, err := source.Selection.Matcher(ecosystem); err != nil {
 			r.failWith(f.get("range").node, err, `write it as the ecosystem does, such as ">=1.2"`)
 		}

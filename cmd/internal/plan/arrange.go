@@ -21,7 +21,7 @@ func (p *Plan) settleAddresses() error {
 		}
 		if owner := owners[strings.ToLower(pair.Address)]; owner != nil && pair.isLocked() && !owner.hasFilesOf(pair) {
 			// Two lock files pin different files of one release, and neither has a place for a slug.
-			pair.Address += "-" + Digest(pair.From.File, pair.From.Hash, pair.To.File, pair.To.Hash)[:8]
+			pair.Address += "-" + Fingerprint(pair.From.File, pair.From.Hash, pair.To.File, pair.To.Hash)[:8]
 		}
 		folded := strings.ToLower(pair.Address)
 		owner := owners[folded]
@@ -60,7 +60,7 @@ func (p *Pair) absorb(twin *Pair) {
 		p.Use = twin.Use
 	}
 	for _, side := range twin.sides() {
-		if len(side.source.Ref.Hashes) > 0 {
+		if side.hasHashes() {
 			p.twins = append(p.twins, side.artifact)
 		}
 	}

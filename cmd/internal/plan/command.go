@@ -2,10 +2,8 @@ package plan
 
 import (
 	"cmp"
-	"path/filepath"
 	"strings"
 
-	"diffpress/content/ecosystem"
 	"diffpress/content/manifest"
 	"diffpress/render"
 )
@@ -16,26 +14,9 @@ import (
 func (p *Pair) reviewCommand(reached string) string {
 	from, to := p.From, p.To
 	if reached != "" {
-		// The file of that version is likely to be named as its neighbour's is.
-		from.File = strings.ReplaceAll(to.File, to.Version, reached)
-		from.Version = reached
-		from.source = to.source
-		from.source.Path = filepath.Join(filepath.Dir(to.source.Path), from.File)
+		from = to.source.sibling(to, reached)
 	}
-	words := []string{"diffpress", "review", from.argument(p.manifest), to.argument(p.manifest)}
-	pkg := to.source.Ref.Package
-	if to.source.IsRelease() && (from.source.IsNone() || from.source.Ref.Package == pkg) &&
-		!strings.HasPrefix(from.Version, "-") && !strings.HasPrefix(to.Version, "-") {
-		words = append(words[:2], pkg.String(), cmp.Or(from.Version, manifest.None), to.Version)
-	}
-	// A lock file that pins one of a release's several files has made a choice, too.
-	pinsOne := pkg.Ecosystem == ecosystem.PyPI && len(to.source.Ref.Hashes) == 1 &&
-		!strings.HasSuffix(to.File, "-any.whl")
-	if glob := to.source.Ref.Artifact; glob != "" {
-		words = append(words, "--artifact", glob)
-	} else if pinsOne {
-		words = append(words, "--artifact", "{"+strings.TrimPrefix(from.File+","+to.File, ",")+"}")
-	}
+	words := append([]string{"diffpress", "review"}, arguments(p.manifest, from, to)...)
 	if p.entry.Name != "" {
 		words = append(words, "--name", p.entry.Name)
 	}
@@ -50,22 +31,19 @@ func (p *Pair) reviewCommand(reached string) string {
 	return strings.Join(words, " ")
 }
 
-// argument names a side as "diffpress diff" reads it.
-func (s Side) argument(m *manifest.Manifest) string {
-	switch {
-	case s.source.IsNone():
-		return manifest.None
-	case s.source.IsRelease():
-		return s.source.Ref.Package.String() + "@" + s.Version
+// arguments name two sides as "diffpress diff" reads them: as PACKAGE FROM TO where that can be done.
+func arguments(m *manifest.Manifest, from, to Side) []string {
+	words := []string{from.source.argument(m, from), to.source.argument(m, to)}
+	pkg, hasVersions := to.source.(series)
+	if !hasVersions {
+		return words
 	}
-	name, below := m.Below(s.source.Path)
-	if !below || s.source.URL != "" {
-		name = s.File
+	older, isSeries := from.source.(series)
+	isOnePackage := !from.exists() || isSeries && older.packageArgument(m) == pkg.packageArgument(m)
+	if isOnePackage && !strings.HasPrefix(from.Version, "-") && !strings.HasPrefix(to.Version, "-") {
+		words = []string{pkg.packageArgument(m), cmp.Or(from.Version, manifest.None), to.Version}
 	}
-	if side, _ := manifest.ParseSide(name, "."); side.Path == "" || strings.HasPrefix(name, "-") {
-		return "./" + name
-	}
-	return name
+	return append(words, pkg.flags(from, to)...)
 }
 
 // quoteWord makes one word of a package's text. A quote and a backslash stand outside the single quotes, where

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -19,21 +20,21 @@ type expansion struct {
 	Plan
 	manifest *manifest.Manifest
 	entry    *manifest.Entry
-	origin   string
+	key      string
 }
 
 // expand lists an entry's pairs, with sides that are named but not yet found.
 func (p *Planner) expand(ctx context.Context, m *manifest.Manifest, entry *manifest.Entry) Plan {
-	e := &expansion{manifest: m, entry: entry, origin: origin(entry)}
+	e := &expansion{manifest: m, entry: entry, key: entryKey(entry)}
 	var subject tree.Package // what a failure of the whole entry is listed under
 	err := parallel.Contain(func() error {
 		switch source := entry.Source.(type) {
 		case manifest.Pair:
 			p.expandPair(ctx, e, source)
 		case manifest.Versions:
-			e.chain(releases(source.Package, source.Versions), 0)
+			e.chain(sidesAt(source.Package, source.Versions), 0)
 		case manifest.Series:
-			subject = source.Package.Package
+			subject = source.Package.Named().Package
 			return p.expandSeries(ctx, e, source)
 		case manifest.Archives:
 			subject = tree.Package{Ecosystem: ecosystem.Local, Name: source.Glob}
@@ -45,48 +46,55 @@ func (p *Planner) expand(ctx context.Context, m *manifest.Manifest, entry *manif
 		return nil
 	})
 	if err != nil {
-		e.add(manifest.Side{}, manifest.Side{Ref: registry.Ref{Package: subject}}).Err = err
+		e.fail(subject, err)
 	}
 	return e.Plan
 }
 
 func (p *Planner) expandPair(ctx context.Context, e *expansion, source manifest.Pair) {
-	from, to := source.From, source.To
-	for _, ref := range []*registry.Ref{&from.Ref, &to.Ref} {
-		if ref.Version == registry.Latest {
-			version, err := p.Registry.Latest(ctx, *ref, source.Selection)
-			if err != nil {
-				e.add(source.From, source.To).Err = err
-				return
-			}
-			ref.Version = version
-		}
+	from, fromErr := p.pinLatest(ctx, source.From, source.Selection)
+	to, toErr := p.pinLatest(ctx, source.To, source.Selection)
+	if err := cmp.Or(fromErr, toErr); err != nil {
+		e.add(source.From, source.To).Err = err
+		return
 	}
-	if from.Ref.Version == manifest.Reviewed {
-		from = p.startAtReviewed(from, to)
-		if from.IsRelease() && isSameRelease(from.Ref, to.Ref) {
-			e.skip(to.Ref.Package, to.Ref.Version, "reviewed, so nothing is left to read")
+	if pkg, is := sourceOf(from).(series); is && pkg.Named().Version == manifest.Reviewed {
+		newer := to.Named()
+		from = p.startAtReviewed(pkg, newer)
+		if from != (manifest.Nothing{}) && isSameRelease(from.Named(), newer) {
+			e.skip(newer.Package, newer.Version, "reviewed, so nothing is left to read")
 			return
 		}
 	}
 	e.add(from, to)
 }
 
-func isSameRelease(a, b registry.Ref) bool {
+// pinLatest puts a version in place of "latest".
+func (p *Planner) pinLatest(ctx context.Context, side manifest.Side, among registry.Selection) (manifest.Side, error) {
+	pkg, is := sourceOf(side).(series)
+	if !is || side.Named().Version != registry.Latest {
+		return side, nil
+	}
+	version, err := pkg.latest(ctx, p, among)
+	return pkg.At(version), err
+}
+
+func isSameRelease(a, b tree.Release) bool {
 	return a.Package == b.Package && (a.Version == b.Version || a.Package.Ecosystem.Spells(a.Version)(b.Version))
 }
 
 func (p *Planner) expandSeries(ctx context.Context, e *expansion, source manifest.Series) error {
-	versions, err := p.Registry.Versions(ctx, source.Package, source.Selection)
+	pkg := source.Package.Named().Package
+	versions, err := sourceOf(source.Package).(series).versions(ctx, p, source.Selection)
 	switch {
 	case err != nil:
 		return err
 	case len(versions) == 0:
-		return hint.With(fmt.Errorf("no version of %s is selected", source.Package.Package), selectionHint)
+		return hint.With(fmt.Errorf("no version of %s is selected", pkg), selectionHint)
 	case len(versions) == 1:
-		e.skipOnly(source.Package.Package, versions[0])
+		e.skipOnly(pkg, versions[0])
 	}
-	e.chain(releases(source.Package, versions), source.Last)
+	e.chain(sidesAt(source.Package, versions), source.Last)
 	return nil
 }
 
@@ -102,11 +110,15 @@ func (e *expansion) skip(pkg tree.Package, version, reason string) {
 	e.Skipped = append(e.Skipped, render.Skipped{Package: pkg, Version: version, Reason: reason})
 }
 
-func releases(ref registry.Ref, versions []string) []Side {
+// fail lists a pair that stands for all that could not be planned of a package.
+func (e *expansion) fail(pkg tree.Package, err error) {
+	e.add(manifest.Nothing{}, manifest.Release{Ref: registry.Ref{Package: pkg}}).Err = err
+}
+
+func sidesAt(pkg manifest.Versioned, versions []string) []Side {
 	sides := make([]Side, len(versions))
 	for i, version := range versions {
-		ref.Version = version
-		sides[i] = namedSide(manifest.Side{Ref: ref})
+		sides[i] = namedSide(pkg.At(version))
 	}
 	return sides
 }
@@ -127,7 +139,7 @@ func (e *expansion) add(from, to manifest.Side) *Pair {
 
 func (e *expansion) addSides(from, to Side) *Pair {
 	pair := &Pair{
-		From: from, To: to, Origin: e.origin, Options: e.entry.Options,
+		From: from, To: to, EntryKey: e.key, Options: e.entry.Options,
 		manifest: e.manifest, entry: e.entry,
 	}
 	pair.settle()
@@ -135,34 +147,21 @@ func (e *expansion) addSides(from, to Side) *Pair {
 	return pair
 }
 
-// namedSide knows only what the manifest says, which is what the index shows if the side is not found.
-func namedSide(source manifest.Side) Side {
-	side := Side{source: source}
-	side.Package = source.Ref.Package
-	side.Version = source.Ref.Version
-	if source.Path != "" {
-		side.File = filepath.Base(source.Path)
-	} else if artifact, err := registry.FromURL(source.URL); source.URL != "" && err == nil {
-		side.File = artifact.File
-	}
-	return side
-}
-
-// origin is the same for an entry wherever the manifest lies, and whatever its notes and options are.
+// entryKey is the same for an entry wherever the manifest lies, and whatever its notes and options are.
 // It is published, so it is made from nothing that could hold a password.
-func origin(entry *manifest.Entry) string {
+func entryKey(entry *manifest.Entry) string {
 	var subject any
 	switch source := entry.Source.(type) {
 	case manifest.Pair:
-		subject = []tree.Release{namedSide(source.From).Release, namedSide(source.To).Release}
+		subject = []tree.Release{source.From.Named(), source.To.Named()}
 	case manifest.Versions:
-		subject = source.Package.Package
+		subject = source.Package.Named().Package
 	case manifest.Series:
-		subject = source.Package.Package
+		subject = source.Package.Named().Package
 	case manifest.Archives:
 		subject = source.Glob
 	case manifest.Lockfile:
 		subject = filepath.Base(source.Path)
 	}
-	return Digest(subject, entry.Name, entry.Slug)
+	return Fingerprint(subject, entry.Name, entry.Slug)
 }

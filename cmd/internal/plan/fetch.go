@@ -22,14 +22,14 @@ type Fetched struct {
 	Review        *report.Review // nil if the planner has no reviews
 	ReviewCommand string         // records the whole pair as read
 
-	files      [2]registry.Download
+	contents   [2]content
 	companions companions
 }
 
 // Private returns the packages that were fetched with credentials.
 func (f *Fetched) Private() (packages []tree.Package) {
 	for i, side := range f.sides() {
-		if f.files[i].Private {
+		if f.contents[i].private {
 			packages = append(packages, side.Package)
 		}
 	}
@@ -54,29 +54,35 @@ func (p *Planner) Fetch(ctx context.Context, pair *Pair) (*Fetched, error) {
 func (p *Planner) fetch(ctx context.Context, get fetcher, pair Pair) (*Fetched, error) {
 	fetched := &Fetched{Pair: pair}
 	sides := fetched.sides()
-	for _, twin := range pair.twins {
-		sides = append(sides, &Side{artifact: twin})
-	}
-	files := make([]registry.Download, len(sides))
-	err := parallel.Together(len(sides), func(i int) (err error) {
-		files[i], err = p.download(ctx, get, *sides[i])
-		sides[i].learn(files[i])
+	err := parallel.Together(len(sides)+len(pair.twins), func(i int) (err error) {
+		if i < len(sides) {
+			fetched.contents[i], err = sides[i].source.fetch(ctx, p, get, sides[i])
+		} else {
+			_, err = p.download(ctx, get, pair.twins[i-len(sides)])
+		}
 		return err
 	})
-	copy(fetched.files[:], files)
 	if err == nil {
 		err = p.fetchCompanions(ctx, get, fetched)
 	}
 	return fetched, err
 }
 
-// download gives only the path of a side that is on disk anyway.
-func (p *Planner) download(ctx context.Context, get fetcher, side Side) (registry.Download, error) {
-	if side.artifact == nil {
-		return registry.Download{Path: side.source.Path}, nil
+// downloadSide fetches the side's artifact, and learns what only the file tells.
+func (p *Planner) downloadSide(ctx context.Context, get fetcher, side *Side) (content, error) {
+	file, err := p.download(ctx, get, side.artifact)
+	if err != nil {
+		return content{}, err
 	}
+	side.SHA256 = cmp.Or(file.SHA256, side.SHA256)
+	side.Size = cmp.Or(file.Size, side.Size)
+	side.Facts = cmp.Or(file.Facts, side.Facts)
+	return content{path: file.Path, private: file.Private}, nil
+}
+
+func (p *Planner) download(ctx context.Context, get fetcher, artifact *registry.Artifact) (registry.Download, error) {
 	var counted int64
-	file, err := get(ctx, side.artifact, func(done, _ int64) {
+	file, err := get(ctx, artifact, func(done, _ int64) {
 		p.Log.Downloaded(done - counted)
 		counted = done
 	})
@@ -84,23 +90,17 @@ func (p *Planner) download(ctx context.Context, get fetcher, side Side) (registr
 		return registry.Download{}, err
 	}
 	if counted > 0 { // of the pairs that share a file, one downloads it
-		p.Log.Detail("Downloaded %s (%s)", side.File, humanize.Bytes(uint64(file.Size)))
+		p.Log.Detail("Downloaded %s (%s)", artifact.File, humanize.Bytes(uint64(file.Size)))
 	}
-	file.Private = file.Private && !p.Registry.IsPublic(ctx, side.artifact)
+	file.Private = file.Private && !p.Registry.IsPublic(ctx, artifact)
 	return file, nil
-}
-
-func (s *Side) learn(file registry.Download) {
-	s.SHA256 = cmp.Or(file.SHA256, s.SHA256)
-	s.Size = cmp.Or(file.Size, s.Size)
-	s.Facts = cmp.Or(file.Facts, s.Facts)
 }
 
 // Read returns a fetched pair's trees, under the names and with the facts of the plan.
 func (p *Planner) Read(ctx context.Context, pair *Fetched) (old, new *tree.Tree, err error) {
 	old, new, err = p.read(ctx, pair, false)
 	_, tooLarge := errors.AsType[*archive.LimitError](err)
-	if err == nil || tooLarge || pair.From.artifact == nil && pair.To.artifact == nil {
+	if err == nil || tooLarge || pair.From.source.IsLocal() && pair.To.source.IsLocal() {
 		return old, new, err
 	}
 	// The fault may lie with the cache's copy.
@@ -113,7 +113,7 @@ func (p *Planner) Read(ctx context.Context, pair *Fetched) (old, new *tree.Tree,
 
 // read makes sure that a page never shows one file's content under another's digest.
 func (p *Planner) read(ctx context.Context, pair *Fetched, final bool) (old, new *tree.Tree, err error) {
-	old, new, err = archive.ReadPair(ctx, pair.files[0].Path, pair.files[1].Path, p.Limits)
+	old, new, err = archive.ReadPair(ctx, pair.contents[0].path, pair.contents[1].path, p.Limits)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -42,7 +42,7 @@ func NewIdentities(limits archive.Limits, jobs int) *Identities {
 // Remember loads what the last plan of that project learned, and has the next plan saved in its place.
 func (ids *Identities) Remember(store *cache.Cache, project string) {
 	ids.cache = store
-	ids.key = "identities " + Digest(project, program.Fingerprint(), ids.limits)
+	ids.key = "identities " + Fingerprint(project, program.Fingerprint(), ids.limits)
 	if !store.Listing(ids.key, &ids.earlier) {
 		ids.earlier = nil
 	}

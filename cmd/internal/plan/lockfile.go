@@ -29,7 +29,7 @@ func (p *Planner) expandLockfile(ctx context.Context, e *expansion, source manif
 		return err
 	}
 	for _, conflict := range changes.Conflicts {
-		side := manifest.Side{Ref: registry.Ref{Package: conflict.Package, Version: conflict.Version}}
+		side := manifest.Release{Ref: registry.Ref{Package: conflict.Package, Version: conflict.Version}}
 		e.add(side, side).Err = conflict
 	}
 	var reviewsSince *review.File
@@ -38,10 +38,12 @@ func (p *Planner) expandLockfile(ctx context.Context, e *expansion, source manif
 	}
 	for _, upgrade := range changes.Upgrades {
 		upgrade.To.Project = project
+		var from manifest.Side = manifest.Nothing{}
 		if upgrade.From.Package.Name != "" {
 			upgrade.From.Project = project
+			from = manifest.Release{Ref: upgrade.From}
 		}
-		pair := e.add(manifest.Side{Ref: upgrade.From}, manifest.Side{Ref: upgrade.To})
+		pair := e.add(from, manifest.Release{Ref: upgrade.To})
 		pair.Use = upgrade.Use
 		pair.reviewsSince = reviewsSince
 	}
@@ -94,15 +96,11 @@ func (p *Plan) followLockfiles() {
 			locked[pair.To.Package] = append(locked[pair.To.Package], pair)
 		}
 	}
-	follows := func(side, chosen Side) bool {
-		ref := side.source.Ref
-		return side.source.IsRelease() == chosen.source.IsRelease() && side.source.IsNone() == chosen.source.IsNone() &&
-			isSameRelease(ref, chosen.source.Ref) && ref.Artifact == "" && ref.Registry == "" && ref.Hashes == nil
-	}
 	for _, pair := range p.Pairs {
 		for _, chosen := range locked[pair.To.Package] {
-			if !pair.isLocked() && follows(pair.From, chosen.From) && follows(pair.To, chosen.To) {
-				pair.From.source, pair.To.source = chosen.From.source, chosen.To.source
+			if !pair.isLocked() && pair.From.mayFollow(chosen.From) && pair.To.mayFollow(chosen.To) {
+				pair.From.source = chosen.From.source
+				pair.To.source = chosen.To.source
 				break
 			}
 		}

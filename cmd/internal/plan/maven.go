@@ -23,7 +23,7 @@ type companions struct {
 // both reports whether each side that exists has an artifact that passes the test.
 func (p *Pair) both(test func(*registry.Artifact) bool) bool {
 	has := func(s Side) bool { return s.artifact != nil && test(s.artifact) }
-	return has(p.To) && (has(p.From) || p.From.source.IsNone())
+	return has(p.To) && (has(p.From) || !p.From.exists())
 }
 
 // poms returns each side's POM and parents. Where one line of parents is broken, the other is cut to its length.
@@ -61,7 +61,7 @@ func (p *Planner) fetchCompanions(ctx context.Context, get fetcher, pair *Fetche
 			return nil
 		}
 		jar := sides[i].artifact.Companion
-		jars.files[i], err = p.download(ctx, get, Side{Release: tree.Release{File: jar.File}, artifact: jar})
+		jars.files[i], err = p.download(ctx, get, jar)
 		if errors.Is(err, registry.ErrOffline) || errors.Is(err, registry.ErrTooLarge) {
 			jars.lacks[i] = []string{err.Error() + ", so its classes are not compared."}
 			err = nil

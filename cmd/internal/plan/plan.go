@@ -21,7 +21,7 @@ type Plan struct {
 	Pairs   []*Pair // in the manifest's order
 	Removed []render.Removed
 	Skipped []render.Skipped
-	Reviews string // a digest of their records
+	Reviews string // a fingerprint of their records
 }
 
 // A Pair is one comparison, and never changes once Make has returned it. Its JSON form holds all
@@ -29,7 +29,7 @@ type Plan struct {
 type Pair struct {
 	From, To       Side
 	Address        string // the page's folder; empty if planning failed before that was known
-	Origin         string // stands for the manifest's entry, and so finds the earlier pages of one that fails
+	EntryKey       string // stands for the manifest's entry, and so finds the earlier pages of one that fails
 	Options        manifest.Options
 	Use            tree.Use // what a lock file says of the package
 	Own            OwnCode  `json:",omitzero"`
@@ -41,16 +41,6 @@ type Pair struct {
 	entry        *manifest.Entry
 	reviewsSince *review.File         // as of a lock file's "since", if that is a revision
 	twins        []*registry.Artifact // the same files as other entries name them, with hashes of their own to meet
-}
-
-// A Side is a release and the way to its content. The zero Side is a new dependency's missing old one.
-type Side struct {
-	tree.Release        // a registry's file has no digest until it is fetched
-	Hash         string // the registry's
-	Beside       string `json:",omitempty"` // a digest of what else the registry says, and the report uses
-
-	source   manifest.Side
-	artifact *registry.Artifact // unless it is on disk
 }
 
 // A Neighbour is another pair of the same package.
@@ -75,8 +65,8 @@ func (p *Pair) Versions() string {
 // Position is where the manifest asks for the pair.
 func (p *Pair) Position() manifest.Position { return p.entry.Position }
 
-// Digest returns a digest of the values' JSON form. They must have one.
-func Digest(values ...any) string {
+// Fingerprint returns a short text that changes whenever the values' JSON form does. They must have one.
+func Fingerprint(values ...any) string {
 	sum := sha256.New()
 	if err := json.NewEncoder(sum).Encode(values); err != nil {
 		panic(err)

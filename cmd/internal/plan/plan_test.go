@@ -110,7 +110,7 @@ func TestFetchingAndReadingLeaveThePlanAlone(t *testing.T) {
 	if p.server.Downloads() != 0 {
 		t.Error("planning downloaded a release")
 	}
-	before := Digest(pair)
+	before := Fingerprint(pair)
 	fetched, err := p.Fetch(t.Context(), pair)
 	p.check(err)
 	old, new, err := p.Read(t.Context(), fetched)
@@ -118,7 +118,7 @@ func TestFetchingAndReadingLeaveThePlanAlone(t *testing.T) {
 	if old.Release != fetched.From.Release || new.Release != fetched.To.Release || new.SHA256 == "" {
 		t.Errorf("read %+v and %+v", old.Release, new.Release)
 	}
-	if Digest(pair) != before {
+	if Fingerprint(pair) != before {
 		t.Errorf("the pair became %+v", pair)
 	}
 }

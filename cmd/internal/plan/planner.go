@@ -42,7 +42,7 @@ func (p *Planner) Make(ctx context.Context, m *manifest.Manifest) (*Plan, error)
 		plan.Skipped = append(plan.Skipped, part.Skipped...)
 	}
 	if p.Reviews != nil && len(p.Reviews.Records) > 0 {
-		plan.Reviews = Digest(p.Reviews.Records)
+		plan.Reviews = Fingerprint(p.Reviews.Records)
 	}
 	plan.followLockfiles()
 	err = p.each(ctx, "Planning", len(plan.Pairs), func(i int) {

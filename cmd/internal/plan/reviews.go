@@ -84,18 +84,16 @@ func reviewsAt(ctx context.Context, path, commit string) *review.File {
 	return cmp.Or(earlier, &review.File{})
 }
 
-// startAtReviewed puts the newest reviewed release in place of "reviewed", or none if there is no such release.
-// It is pinned, so that what is left to read starts from the very bytes that were read.
-func (p *Planner) startAtReviewed(from, to manifest.Side) manifest.Side {
+// startAtReviewed puts the newest reviewed version in place of "reviewed", or nothing if there is no such version.
+func (p *Planner) startAtReviewed(from series, to tree.Release) manifest.Side {
+	pkg := from.Named().Package
 	upTo := ""
-	if to.Ref.Package == from.Ref.Package {
-		upTo = to.Ref.Version
+	if to.Package == pkg {
+		upTo = to.Version
 	}
-	newest := cmp.Or(p.Reviews, &review.File{}).Newest(from.Ref.Package, upTo)
+	newest := cmp.Or(p.Reviews, &review.File{}).Newest(pkg, upTo)
 	if newest.Version == "" {
-		return manifest.Side{}
+		return manifest.Nothing{}
 	}
-	from.Ref.Version = newest.Version
-	from.Ref.Hashes = []string{"sha256:" + newest.SHA256[0]}
-	return from
+	return from.reviewed(newest)
 }

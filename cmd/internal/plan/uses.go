@@ -44,7 +44,7 @@ func (p *Planner) readOwnCode(dir string, pairs []*Pair) error {
 			for _, f := range files {
 				digests = append(digests, f.Path, f.SHA256)
 			}
-			read[key] = OwnCode{Digest(digests...), files}
+			read[key] = OwnCode{Fingerprint(digests...), files}
 		}
 		pair.Own = read[key]
 	}

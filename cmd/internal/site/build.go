@@ -29,7 +29,7 @@ func (b *Build) Into(ctx context.Context, dir string, log *progress.Log) (*Resul
 
 	maker := &pageMaker{Frame: b.Frame, workers: b.Workers, folder: folder}
 	limits := b.Workers.planner.Limits
-	maker.context = plan.Digest(program.Fingerprint(), b.Frame.renderer.Fingerprint(), b.Frame.site.Masthead(), limits)
+	maker.context = plan.Fingerprint(program.Fingerprint(), b.Frame.renderer.Fingerprint(), b.Frame.site.Masthead(), limits)
 	pairs, _ := b.Shard.Select(b.Plan.Pairs)
 	outcomes, err := b.Workers.run(ctx, pairs, maker.provide)
 	if err != nil {

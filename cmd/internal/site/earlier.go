@@ -13,7 +13,7 @@ import (
 // earlierPages finds the pages that stay because their pairs failed in this build.
 type earlierPages struct {
 	present   map[string]earlierPage   // by address
-	unclaimed map[string][]earlierPage // by origin: those at an address that no pair of this build has
+	unclaimed map[string][]earlierPage // by entry key: those at an address that no pair of this build has
 }
 
 type earlierPage struct {
@@ -42,7 +42,7 @@ func findEarlierPages(folder *outdir.Folder, outcomes []outcome) earlierPages {
 		page := earlierPage{bundle, facts.Entry}
 		found.present[bundle.Name] = page
 		if !claimed[bundle.Name] {
-			found.unclaimed[facts.Origin] = append(found.unclaimed[facts.Origin], page)
+			found.unclaimed[facts.EntryKey] = append(found.unclaimed[facts.EntryKey], page)
 		}
 	}
 	return found
@@ -55,7 +55,7 @@ func (e earlierPages) take(f *failure) (own earlierPage, others []earlierPage) {
 	if page, present := e.present[f.Address]; present {
 		return page, nil
 	}
-	e.unclaimed[f.Origin] = slices.DeleteFunc(e.unclaimed[f.Origin], func(page earlierPage) bool {
+	e.unclaimed[f.EntryKey] = slices.DeleteFunc(e.unclaimed[f.EntryKey], func(page earlierPage) bool {
 		from, to := page.entry.From, page.entry.To
 		switch {
 		case own.Name == "" && mayBe(f.From, from) && mayBe(f.To, to) && named(f.To):

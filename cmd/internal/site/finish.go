@@ -103,7 +103,7 @@ func survey(folder *outdir.Folder, c *contents) (index render.Index, kept []stri
 
 // publishFiles leaves the files alone if the folder has the bundle already.
 func publishFiles(folder *outdir.Folder, name string, files []web.Asset, uses ...string) error {
-	bundle := outdir.Bundle{Name: name, Key: plan.Digest(files), Uses: uses}
+	bundle := outdir.Bundle{Name: name, Key: plan.Fingerprint(files), Uses: uses}
 	if _, reusable := folder.Reusable(bundle.Name, bundle.Key); reusable {
 		return nil
 	}

@@ -88,7 +88,7 @@ func (f *Frame) openFolder(ctx context.Context, dir string, log *progress.Log) (
 		if err != nil {
 			return "", err
 		}
-		name := ".assets-" + plan.Digest(assets)
+		name := ".assets-" + plan.Fingerprint(assets)
 		return name, publishFiles(folder, name, assets)
 	})
 	return folder, nil

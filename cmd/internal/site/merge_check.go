@@ -94,7 +94,7 @@ func readShard(dir string) (*shardFolder, error) {
 		return nil, hint.With(fmt.Errorf("%s was built by another diffpress than this one", dir),
 			"build and merge the shards with one release")
 	}
-	if err != nil || envelope.Program == "" || envelope.Sum != plan.Digest(envelope.Record) ||
+	if err != nil || envelope.Program == "" || envelope.Sum != plan.Fingerprint(envelope.Record) ||
 		json.Unmarshal(envelope.Record, &s.shardRecord) != nil || len(s.Outcomes) != len(s.Places) {
 		return nil, s.notWhole(shardFile)
 	}
@@ -133,7 +133,7 @@ func (m *Merge) loadFrame(s *shardFolder) (err error) {
 		return err
 	}
 	files, err := m.frame.readInputs()
-	if err == nil && plan.Digest(files) != s.Inputs {
+	if err == nil && plan.Fingerprint(files) != s.Inputs {
 		return s.notWhole("a file in " + shardInputs)
 	}
 	return err

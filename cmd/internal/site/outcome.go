@@ -39,7 +39,7 @@ type failure struct {
 	Title          string
 	Address        string          // may be empty
 	Previous, Next *plan.Neighbour // their pages lead to Address
-	Origin         string          // set if planning failed, when the address is missing or only a guess
+	EntryKey       string          // set if planning failed, when the address is missing or only a guess
 
 	earlier earlierPage // the pair's own, if one stays
 }
@@ -56,7 +56,7 @@ func failed(pair *plan.Pair, err error) outcome {
 		f.To.Package = tree.Package{Ecosystem: ecosystem.Local, Name: f.To.File}
 	}
 	if pair.Err != nil {
-		f.Origin = pair.Origin
+		f.EntryKey = pair.EntryKey
 	}
 	return outcome{Failure: f}
 }

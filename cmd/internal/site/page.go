@@ -21,7 +21,7 @@ const (
 
 // pageFacts are kept with a page's bundle: all that a later build needs of a page that it does not make again.
 type pageFacts struct {
-	Origin   string          `json:"origin"`
+	EntryKey string          `json:"origin"`
 	Entry    render.Entry    `json:"entry"`
 	Abstract json.RawMessage `json:"abstract"` // a render.Abstract, which only a summary needs
 }
@@ -36,7 +36,7 @@ type pageMaker struct {
 
 // provide returns the pair's page: the one in the folder if that was made from the very same things, else a new one.
 func (m *pageMaker) provide(ctx context.Context, pair *plan.Fetched) (o outcome, err error) {
-	key := plan.Digest(m.context, pair)
+	key := plan.Fingerprint(m.context, pair)
 	if page, reusable := m.folder.Reusable(pair.Address, key); reusable {
 		return outcome{Page: &page, reused: true}, nil
 	} else if page, revived := revive(m.folder, pair.Address, key); revived {
@@ -44,7 +44,7 @@ func (m *pageMaker) provide(ctx context.Context, pair *plan.Fetched) (o outcome,
 	}
 	err = m.workers.compare(ctx, pair, func(compared *report.Report) error {
 		if !isLasting(&pair.Pair, compared) {
-			key = plan.Digest(key, "unsettled")
+			key = plan.Fingerprint(key, "unsettled")
 		}
 		page, err := newPage(pair, compared)
 		if err != nil {
@@ -97,8 +97,8 @@ func newPage(pair *plan.Fetched, compared *report.Report) (outdir.Bundle, error)
 		return outdir.Bundle{}, err
 	}
 	facts, err := json.Marshal(pageFacts{
-		Origin: pair.Origin,
-		Entry:  render.NewEntry(compared.Summary, pair.Address+"/"+pageFile), Abstract: abstract,
+		EntryKey: pair.EntryKey,
+		Entry:    render.NewEntry(compared.Summary, pair.Address+"/"+pageFile), Abstract: abstract,
 	})
 	return outdir.Bundle{Name: pair.Address, Data: facts}, err
 }

@@ -56,7 +56,7 @@ func (Shard) Type() string { return "I/N" }
 // not by its place, so that it stays with the shard that has its page when others come and go.
 func (s Shard) Select(pairs []*plan.Pair) (own []*plan.Pair, places []int) {
 	for place, pair := range pairs {
-		lot := sha256.Sum256([]byte(cmp.Or(pair.Address, pair.Origin)))
+		lot := sha256.Sum256([]byte(cmp.Or(pair.Address, pair.EntryKey)))
 		if s.Count == 0 || binary.BigEndian.Uint64(lot[:])%uint64(s.Count) == uint64(s.Number-1) {
 			own = append(own, pair)
 			places = append(places, place)
@@ -99,15 +99,15 @@ func (b *Build) finishShard(folder *outdir.Folder, result *Result) error {
 	_, places := b.Shard.Select(b.Plan.Pairs)
 	kept, earlier := b.surveyShard(folder, result.contents.Outcomes)
 	record, err := json.Marshal(shardRecord{
-		Inputs: plan.Digest(files),
-		Plan:   plan.Digest(b.Plan, b.Frame.settings, b.Workers.planner.Limits),
+		Inputs: plan.Fingerprint(files),
+		Plan:   plan.Fingerprint(b.Plan, b.Frame.settings, b.Workers.planner.Limits),
 		Shard:  b.Shard, Pairs: len(b.Plan.Pairs), Settings: b.Frame.settings, contents: *result.contents,
 		Places: places, Earlier: earlier,
 	})
 	if err != nil {
 		return err
 	}
-	envelope := shardEnvelope{program.Fingerprint(), plan.Digest(json.RawMessage(record)), record}
+	envelope := shardEnvelope{program.Fingerprint(), plan.Fingerprint(json.RawMessage(record)), record}
 	record, _ = json.Marshal(envelope) // it holds nothing that has not just been encoded
 	for i := range files {
 		files[i].Path = shardInputs + "/" + files[i].Path
