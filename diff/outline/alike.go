@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"diffpress/diff"
+	"diffpress/diff/syntax"
 	"diffpress/diff/token"
 )
 
@@ -56,7 +57,7 @@ func (w *walk) isAlike(a, b *decl) bool {
 			return false
 		}
 	}
-	return !a.file.broken && (a.listed != nil && ownListed == len(a.listed) || slices.EqualFunc(a.bases, b.bases, sameBase))
+	return !a.file.Broken && (a.listed != nil && ownListed == len(a.listed) || slices.EqualFunc(a.bases, b.bases, sameBase))
 }
 
 // sameUnqualified reports whether two texts differ at most in the words before a dot. Most that differ
@@ -88,7 +89,7 @@ func qualifierSize(text string) (size int) {
 	for size < len(text) && token.IsWordByte(text[size]) {
 		size++
 	}
-	if !startsName(text) || !strings.HasPrefix(text[size:], ".") || !startsName(text[size+1:]) {
+	if !syntax.StartsName(text) || !strings.HasPrefix(text[size:], ".") || !syntax.StartsName(text[size+1:]) {
 		return 0
 	}
 	return size + 1

@@ -118,7 +118,7 @@ func (d *decl) open() *decl {
 // Its signature runs from the name to the end, until the caller says otherwise.
 func (d *decl) declare(k kind, a access, statement run, name token.Piece) *decl {
 	member := &decl{name: name.Text, kind: k, access: a, parent: d, file: d.file, at: name.Start, head: name.Start}
-	member.start, member.end = statement.start(), statement.end()
+	member.start, member.end = statement.Start(), statement.End()
 	member.headEnd = member.end
 	member.depth = d.depth + 1
 	d.members = append(d.members, member)
@@ -133,7 +133,7 @@ func (d *decl) refer(a access, statement run, name token.Piece, target ref) *dec
 }
 
 func (d *decl) addGap(k gapKind, what string, statement run) {
-	d.gaps = append(d.gaps, gap{what + " in " + d.file.Path, d.file.text(statement), k})
+	d.gaps = append(d.gaps, gap{what + " in " + d.file.Path, d.file.TextOf(statement), k})
 }
 
 // text returns the declaration's source, and is empty for one that has none.
@@ -155,7 +155,7 @@ func (d *decl) headText() string {
 func (d *decl) label(l *language) string {
 	name := d.name
 	if d.kind == constructor {
-		name = d.file.cursor().PieceAt(d.at).Text
+		name = d.file.Cursor().PieceAt(d.at).Text
 	}
 	return strings.Join(append(d.owner[:len(d.owner):len(d.owner)], name), l.separator)
 }
@@ -165,7 +165,7 @@ func (d *decl) before() string {
 	if d.end == 0 {
 		return ""
 	}
-	return d.file.Text[min(d.file.commentsBefore(d.start), d.at):d.at]
+	return d.file.Text[min(d.file.CommentsBefore(d.start), d.at):d.at]
 }
 
 // longestSignature keeps a generated type of thousands of lines from filling the report.
@@ -178,7 +178,7 @@ func (d *decl) show() string {
 	}
 	var line []byte
 	var last token.Piece
-	for p := range d.file.cursor().Pieces(d.head, d.headEnd) {
+	for p := range d.file.Cursor().Pieces(d.head, d.headEnd) {
 		switch {
 		case len(line) > longestSignature:
 			return string(line) + "…"

@@ -32,7 +32,7 @@ func declarations(c *diff.Change, files [2]*file, depth int) []Declaration {
 		}
 	}
 	found := f.language.differing(modules, "", depth)
-	if slices.ContainsFunc(files[:], func(f *file) bool { return f != nil && f.broken }) {
+	if slices.ContainsFunc(files[:], func(f *file) bool { return f != nil && f.Broken }) {
 		// What follows the damage was not seen, and would pass for added or removed.
 		found = slices.DeleteFunc(found, func(d Declaration) bool { return d.Change != Changed })
 	}

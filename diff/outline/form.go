@@ -184,7 +184,7 @@ const mostParameters = 255
 
 func (d *decl) readForm() form {
 	if d.form == nil {
-		read := d.file.language.form(d, d.file.run(d.head, d.headEnd))
+		read := d.file.language.form(d, d.file.Run(d.head, d.headEnd))
 		read.params = read.params[:min(len(read.params), mostParameters)]
 		d.form = &read
 	}
@@ -196,7 +196,7 @@ func (d *decl) readForm() form {
 func (f *file) spell(r run, qualifier string) string {
 	var words []string
 	var last token.Piece
-	for p := range f.cursor().Pieces(r.start(), r.end()) {
+	for p := range f.Cursor().Pieces(r.Start(), r.End()) {
 		switch {
 		case qualifier != "" && p.Is(qualifier) && last.IsWord() && len(words) > 0 && !f.isEllipsis(p):
 			words = words[:len(words)-1]
@@ -218,8 +218,8 @@ func (f *file) isEllipsis(dot token.Piece) bool { return strings.HasPrefix(f.Tex
 
 // typeParameters returns the names that a list such as <K, V: Clone> declares.
 func (f *file) typeParameters(group token.Piece) (names []string) {
-	for _, item := range f.list(group) {
-		names = append(names, item.skip("const").at(0).Text)
+	for _, item := range f.List(group) {
+		names = append(names, item.Skip("const").At(0).Text)
 	}
 	return names
 }

@@ -8,9 +8,10 @@ import (
 	"strings"
 
 	"golang.org/x/mod/modfile"
-	gomodule "golang.org/x/mod/module"
 
 	"diffpress/content/ecosystem"
+	"diffpress/diff/imports"
+	"diffpress/diff/syntax"
 	"diffpress/diff/token"
 )
 
@@ -74,12 +75,12 @@ func goPackage(r *release, folder string) *decl {
 		p.members = append(p.members, m.members...)
 		p.gaps = append(p.gaps, m.gaps...)
 		p.file = cmp.Or(p.file, m.file)
-		if m.file.broken {
+		if m.file.Broken {
 			p.gaps = append(p.gaps, m.file.damage())
 		}
 	}
 	for _, d := range p.members {
-		r.vague[d.name] = r.vague[d.name] || d.kind == alias && d.file.next(d.at+len(d.name), d.end).Is("=")
+		r.vague[d.name] = r.vague[d.name] || d.kind == alias && d.file.Next(d.at+len(d.name), d.end).Is("=")
 	}
 	if p.name == "" && p.gaps == nil {
 		p = nil
@@ -91,29 +92,25 @@ func goPackage(r *release, folder string) *decl {
 func goModule(r *release, from *decl, name string) *decl {
 	if name == "." {
 		return goPackage(r, path.Dir(from.file.Path))
-	} else if folder, isOwn := strings.CutPrefix(name+"/", goModulePath(r)+"/"); isOwn {
-		return goPackage(r, path.Clean(folder))
+	} else if folder, isOwn := imports.GoFolder(goModulePath(r), name); isOwn {
+		return goPackage(r, folder)
 	}
 	return nil
 }
 
-// goStatements ends a statement where Go inserts a semicolon.
-func goStatements(f *file, pieces run) []run {
-	return pieces.statements(func(s run, next token.Piece) bool {
-		last := s.last()
-		return (last.IsWord() || last.IsQuoted() || last.Nesting() > 0) && f.breaks(last, next)
-	})
-}
-
 func readGo(m *decl) {
 	f := m.file
-	for _, s := range goStatements(f, f.all()) {
-		for s.at(0).Kind == token.Name { // an order to the tools
-			s = s[s.find(func(p token.Piece) bool { return p.Kind != token.Name }):]
+	for _, s := range f.GoStatements(f.All()) {
+		for s.At(0).Kind == token.Name { // an order to the tools
+			s = s[s.Find(func(p token.Piece) bool { return p.Kind != token.Name }):]
 		}
-		specs := []run{s.from(1)}
-		if len(s) == 2 && opens(s[1], '(') {
-			specs = goStatements(f, f.inside(s[1]))
+		if s.Starts("import") {
+			readGoImports(f, s)
+			continue
+		}
+		specs := []run{s.From(1)}
+		if len(s) == 2 && syntax.Opens(s[1], '(') {
+			specs = f.GoStatements(f.Inside(s[1]))
 		}
 		for _, spec := range specs {
 			whole := spec
@@ -121,21 +118,19 @@ func readGo(m *decl) {
 				whole = s
 			}
 			switch {
-			case s.starts("package"):
-				m.name = spec.at(0).Text
-				m.at = s.start()
-			case s.starts("import") && len(spec) > 0:
-				readGoImport(m, spec)
-			case s.starts("func"):
+			case s.Starts("package"):
+				m.name = spec.At(0).Text
+				m.at = s.Start()
+			case s.Starts("func"):
 				readGoFunction(m, s)
-			case s.starts("type") && spec.at(0).IsWord():
+			case s.Starts("type") && spec.At(0).IsWord():
 				readGoType(m.declare(alias, goAccess(spec[0]), whole, spec[0]), spec[1:])
-			case s.at(0).Is("const", "var"):
-				declared, _ := spec.cut("=")
+			case s.At(0).Is("const", "var"):
+				declared, _ := spec.Cut("=")
 				names, _ := goNames(declared)
 				for _, name := range names {
 					k := map[string]kind{"const": constant, "var": variable}[s[0].Text]
-					m.declare(k, goAccess(name), whole, name).headEnd = declared.end()
+					m.declare(k, goAccess(name), whole, name).headEnd = declared.End()
 				}
 			}
 		}
@@ -146,9 +141,9 @@ func goAccess(name token.Piece) access { return publicIf(gotoken.IsExported(name
 
 // goNames reads "a, b T".
 func goNames(r run) (names, typ run) {
-	for r.at(0).IsWord() {
+	for r.At(0).IsWord() {
 		names, r = append(names, r[0]), r[1:]
-		if !r.starts(",") {
+		if !r.Starts(",") {
 			break
 		}
 		r = r[1:]
@@ -156,30 +151,27 @@ func goNames(r run) (names, typ run) {
 	return names, r
 }
 
-func readGoImport(m *decl, spec run) {
-	imported := spec.last().Text
-	prefix, _, _ := gomodule.SplitPathVersion(imported)
-	if m.file.imports == nil {
-		m.file.imports = map[string]string{}
+func readGoImports(f *file, s run) {
+	if f.imports == nil {
+		f.imports = map[string]string{}
 	}
-	if len(spec) == 2 {
-		prefix = spec[0].Text
+	for _, one := range imports.Golang(f.Reader, s) {
+		f.imports[one.Name.Text] = one.Module
 	}
-	m.file.imports[path.Base(prefix)] = imported
 }
 
 func readGoFunction(m *decl, s run) {
 	var owner []string
-	head := s.from(1)
-	if opens(head.at(0), '(') {
-		receiver := m.file.inside(head[0])
-		owner = []string{receiver[:receiver.group('[')].last().Text}
+	head := s.From(1)
+	if syntax.Opens(head.At(0), '(') {
+		receiver := m.file.Inside(head[0])
+		owner = []string{receiver[:receiver.Group('[')].Last().Text}
 		head = head[1:]
 	}
-	if head.at(0).IsWord() {
+	if head.At(0).IsWord() {
 		d := m.declare(function, goAccess(head[0]), s, head[0])
 		d.owner = owner
-		if opens(s.last(), '{') && !s.at(len(s)-2).Is("struct", "interface") {
+		if syntax.Opens(s.Last(), '{') && !s.At(len(s)-2).Is("struct", "interface") {
 			d.headEnd = s[len(s)-2].End
 		}
 	}
@@ -187,24 +179,24 @@ func readGoFunction(m *decl, s run) {
 
 // goRef returns the type that a run names, such as *pkg.T[K].
 func goRef(f *file, r run) (named ref, isName bool) {
-	words, rest := r.skip("*").path(".")
+	words, rest := r.Skip("*").Path(".")
 	if len(words) == 2 {
 		named = ref{module: cmp.Or(f.imports[words[0]], words[0]), path: words[1:], access: public}
 	} else {
 		named = ref{module: ".", path: words, access: public}
 	}
-	hasArguments := len(rest) == 1 && opens(rest[0], '[') && rest[0].Start == r.at(len(r)-2).End
+	hasArguments := len(rest) == 1 && syntax.Opens(rest[0], '[') && rest[0].Start == r.At(len(r)-2).End
 	return named, words != nil && (len(rest) == 0 || hasArguments)
 }
 
 func readGoType(d *decl, rest run) {
 	f := d.file
-	body := rest.last()
-	isInterface := rest.at(len(rest) - 2).Is("interface")
-	if named, isName := goRef(f, rest.from(1)); rest.starts("=") && isName {
+	body := rest.Last()
+	isInterface := rest.At(len(rest) - 2).Is("interface")
+	if named, isName := goRef(f, rest.From(1)); rest.Starts("=") && isName {
 		d.target = &named
 		return
-	} else if len(rest) > 3 || !isInterface && !rest.at(len(rest)-2).Is("struct") || len(rest) == 3 && rest[0].Text == "[]" {
+	} else if len(rest) > 3 || !isInterface && !rest.At(len(rest)-2).Is("struct") || len(rest) == 3 && rest[0].Text == "[]" {
 		if named, isName := goRef(f, rest); isName && gotoken.IsExported(named.path[0]) {
 			d.gaps = []gap{{"the type " + named.String() + " in " + f.Path, named.String(), opaque}}
 		}
@@ -212,18 +204,18 @@ func readGoType(d *decl, rest run) {
 	}
 	d.kind = class
 	d.headEnd = rest[len(rest)-2].End
-	for _, s := range goStatements(f, f.inside(body)) {
-		if s.last().IsQuoted() { // a tag
+	for _, s := range f.GoStatements(f.Inside(body)) {
+		if s.Last().IsQuoted() { // a tag
 			s = s[:len(s)-1]
 		}
 		names, _ := goNames(s)
 		if named, isName := goRef(f, s); isName && !isInterface {
 			d.bases = append(d.bases, named)
-			name := s[:s.group('[')].last()
+			name := s[:s.Group('[')].Last()
 			d.declare(field, goAccess(name), s, name).form = &form{}
 		} else if isName {
 			d.bases = append(d.bases, named)
-		} else if isInterface && opens(s.at(1), '(') {
+		} else if isInterface && syntax.Opens(s.At(1), '(') {
 			d.declare(function, goAccess(s[0]), s, s[0]).required = true
 			d.sealed = d.sealed || goAccess(s[0]) == private
 		} else if !isInterface {
@@ -237,28 +229,28 @@ func readGoType(d *decl, rest run) {
 func goForm(d *decl, head run) (read form) {
 	f := d.file
 	if d.owner != nil {
-		receiver := f.inside(f.next(d.start+len("func"), d.at))
-		read.generics = f.typeParameters(receiver.last())
+		receiver := f.Inside(f.Next(d.start+len("func"), d.at))
+		read.generics = f.typeParameters(receiver.Last())
 	} else if d.parent.kind == class {
-		read.generics = f.typeParameters(f.next(d.parent.at+len(d.parent.name), d.parent.end))
+		read.generics = f.typeParameters(f.Next(d.parent.at+len(d.parent.name), d.parent.end))
 	}
-	if opens(head.at(1), '[') && (d.kind == function || d.kind == alias && len(f.inside(head[1])) > 1) {
+	if syntax.Opens(head.At(1), '[') && (d.kind == function || d.kind == alias && len(f.Inside(head[1])) > 1) {
 		read.generics = f.typeParameters(head[1])
 		head = head[1:]
 	}
 	if d.kind != function {
-		_, typ := goNames(append(run{{Text: "_"}}, head.from(1)...))
-		read.result = goType(f, typ.skip("="))
+		_, typ := goNames(append(run{{Text: "_"}}, head.From(1)...))
+		read.result = goType(f, typ.Skip("="))
 		return read
 	}
-	read.params = goParameters(f, head.at(1))
-	read.result = "(" + goResults(f, head.from(2)) + " )"
+	read.params = goParameters(f, head.At(1))
+	read.result = "(" + goResults(f, head.From(2)) + " )"
 	return read
 }
 
 // goParameters reads a list in which either all types have names or none has, and names may share a type.
 func goParameters(f *file, list token.Piece) []param {
-	items := f.list(list)
+	items := f.List(list)
 	isNamed := slices.ContainsFunc(items, func(item run) bool {
 		_, isName := goRef(f, item)
 		return len(item) > 1 && item[0].IsWord() && item[0].Kind != token.Keyword && !isName
@@ -270,22 +262,22 @@ func goParameters(f *file, list token.Piece) []param {
 			p.name = item[0].Text
 			item = item[1:]
 		}
-		p.typ = goType(f, item.skip("."))
+		p.typ = goType(f, item.Skip("."))
 		if len(item) == 0 && i+1 < len(items) {
 			p.typ = params[i+1].typ
-		} else if item.starts(".") {
+		} else if item.Starts(".") {
 			p.passed = restByPosition
 			p.optional = true
 		}
 		if !isNamed {
-			p.name = f.text(item)
+			p.name = f.TextOf(item)
 		}
 	}
 	return params
 }
 
 func goResults(f *file, results run) (spelt string) {
-	if len(results) != 1 || !opens(results[0], '(') {
+	if len(results) != 1 || !syntax.Opens(results[0], '(') {
 		return strings.TrimRight(" "+goType(f, results), " ")
 	}
 	for _, p := range goParameters(f, results[0]) {
@@ -296,9 +288,9 @@ func goResults(f *file, results run) (spelt string) {
 
 // goType spells a type without the names of the parameters within it, and with one word for each built-in alias.
 func goType(f *file, r run) (spelt string) {
-	if at := r.index("func"); opens(r.at(at+1), '(') {
+	if at := r.Index("func"); syntax.Opens(r.At(at+1), '(') {
 		spelt = goType(f, r[:at]) + " func ("
-		f.nested(func() {
+		f.Nested(func() {
 			for _, p := range goParameters(f, r[at+1]) {
 				spelt += " " + p.typ + " ,"
 			}

@@ -52,8 +52,8 @@ func compiled(sources [2]*release) [2]*release {
 func readClassFile(m *decl) {
 	f := m.file
 	parsed, err := classfile.Declarations(f.Data, longestListing)
-	f.broken = err != nil
-	if f.broken {
+	f.Broken = err != nil
+	if f.Broken {
 		return
 	}
 	f.class = parsed

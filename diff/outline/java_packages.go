@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"diffpress/diff/syntax"
 )
 
 // javaEntries returns the public classes of the exported packages that have a changed file.
@@ -41,7 +43,7 @@ func javaEntries(r, other *release) (entries []entry) {
 // that comes or goes with the one around it is left to that one.
 func publicClass(r, other *release, stem, extension string) *decl {
 	if at := strings.LastIndexByte(stem, '$'); at > len(path.Dir(stem))+1 {
-		isNamed := startsName(stem[at+1:])
+		isNamed := syntax.StartsName(stem[at+1:])
 		if !isNamed || publicClass(r, other, stem[:at], extension) == nil || other.File(stem[:at]+extension) == nil {
 			return nil
 		}
@@ -49,7 +51,7 @@ func publicClass(r, other *release, stem, extension string) *decl {
 	m := r.moduleAt(stem + extension)
 	if m == nil {
 		return nil
-	} else if m.open(); m.file.broken || m.gaps != nil {
+	} else if m.open(); m.file.Broken || m.gaps != nil {
 		return &decl{name: path.Base(stem), kind: class, access: public, gaps: []gap{m.file.damage()}}
 	} else if c := javaClass(m, path.Base(stem)); c != nil && c.access == public {
 		return c
@@ -87,8 +89,8 @@ func javaExports(r *release) (packages []string, isModule bool) {
 	if m == nil {
 		return nil, false
 	}
-	for _, s := range m.file.inside(m.file.all().last()).split(";") {
-		if name, rest := s[1:].path("."); s.starts("exports") && len(rest) == 0 {
+	for _, s := range m.file.Inside(m.file.All().Last()).Split(";") {
+		if name, rest := s[1:].Path("."); s.Starts("exports") && len(rest) == 0 {
 			packages = append(packages, strings.Join(name, "."))
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"diffpress/content/ecosystem"
+	"diffpress/diff/imports"
+	"diffpress/diff/syntax"
 	"diffpress/diff/token"
 )
 
@@ -24,75 +26,35 @@ func readPython(m *decl) {
 	}
 }
 
-// logicalLine returns the pieces from offset to the end of their line, and of the lines that continue it.
-func (f *file) logicalLine(buffer run, offset, end int) run {
-	line := buffer[:0]
-	for p := f.next(offset, end); p.Exists(); p = f.next(p.End, end) {
-		if !p.Is(`\`) {
-			line = append(line, p)
-		}
-		rest := f.Text[min(p.End, end):end] // a string can run past the block
-		rest = rest[token.IndentSize(rest):]
-		if !p.Is(`\`) && (rest == "" || strings.IndexByte("\r\n#", rest[0]) >= 0) {
-			break
-		}
-	}
-	return line
-}
-
-// indentAt returns the indentation of the line that a statement starts at offset.
-func (f *file) indentAt(offset int) int {
-	return offset - len(strings.TrimRight(f.Text[:offset], " \t"))
-}
-
-// blockEnd returns the end of the lines after a header that are indented further than it is.
-func (f *file) blockEnd(header run) int {
-	indent := f.indentAt(header.start())
-	next := f.scan(header.end(), func(line int) bool {
-		size := token.IndentSize(f.Text[line:])
-		return size <= indent && line+size < len(f.Text) && strings.IndexByte("\r\n#", f.Text[line+size]) < 0
-	})
-	for next > header.end() { // comments before the next statement are not part of this one
-		if token.IsSpace(f.Text[next-1]) {
-			next--
-		} else if span := f.cursor().SpanAt(next - 1); span.Kind == token.Comment {
-			next = int(span.Start)
-		} else {
-			break
-		}
-	}
-	return max(next, header.end())
-}
-
 // readPythonBlock reads the statements of a module or a class, and those of the conditions within it.
 func readPythonBlock(parent *decl, at, end int, most access) {
 	f := parent.file
 	var decorators run
-	for line := f.logicalLine(nil, at, end); len(line) > 0; line = f.logicalLine(line, at, end) {
-		at = line.end()
-		switch header := line.skip("async"); {
-		case line.starts("@"):
+	for line := f.LogicalLine(nil, at, end); len(line) > 0; line = f.LogicalLine(line, at, end) {
+		at = line.End()
+		switch header := line.Skip("async"); {
+		case line.Starts("@"):
 			decorators = append(decorators, line[0])
 			continue
-		case header.at(0).Is("def", "class"):
-			at = f.blockEnd(line)
+		case header.At(0).Is("def", "class"):
+			at = f.BlockEnd(line)
 			declarePython(parent, run{append(decorators, line[0])[0]}, header, at, most)
-		case header.at(0).Is("if", "elif", "else", "try", "except", "finally", "with"):
-			at = f.blockEnd(line)
-			condition, _ := header.cut(":")
+		case header.At(0).Is("if", "elif", "else", "try", "except", "finally", "with"):
+			at = f.BlockEnd(line)
+			condition, _ := header.Cut(":")
 			within := most
-			if condition.has("TYPE_CHECKING") && !condition.has("not") || condition.has("__name__") {
+			if condition.Has("TYPE_CHECKING") && !condition.Has("not") || condition.Has("__name__") {
 				within = hidden
 			}
-			body := max(condition.end(), header.at(len(condition)).End)
-			f.nested(func() { readPythonBlock(parent, body, at, within) })
-		case line.last().Is(":"):
-			at = f.blockEnd(line)
-			if body := f.Text[line.start():at]; makesNames(body) {
+			body := max(condition.End(), header.At(len(condition)).End)
+			f.Nested(func() { readPythonBlock(parent, body, at, within) })
+		case line.Last().Is(":"):
+			at = f.BlockEnd(line)
+			if body := f.Text[line.Start():at]; makesNames(body) {
 				parent.gaps = append(parent.gaps, gap{"names that a loop makes in " + f.Path, body, computed})
 			}
 		default:
-			for _, statement := range line.split(";") {
+			for _, statement := range line.Split(";") {
 				readPythonStatement(parent, statement, most)
 			}
 		}
@@ -115,23 +77,23 @@ func pythonAccess(name string) access {
 
 func declarePython(parent *decl, statement, header run, end int, most access) {
 	f := parent.file
-	colon := header.index(":")
-	if !header.at(1).IsWord() || colon == len(header) {
-		f.broken = true
+	colon := header.Index(":")
+	if !header.At(1).IsWord() || colon == len(header) {
+		f.Broken = true
 		return
 	}
 	d := parent.declare(function, min(most, pythonAccess(header[1].Text)), statement, header[1])
 	d.headEnd = header[colon-1].End
 	d.end = end
-	decorators := f.Text[d.start:header.start()]
+	decorators := f.Text[d.start:header.Start()]
 	body := header[colon].End
 	d.required = strings.Contains(decorators, "abstractmethod")
 	switch {
 	case header[0].Is("class"):
 		d.kind = class
 		d.load = func() { readPythonClass(d, body) }
-		for _, base := range f.list(header.at(header.group('('))) {
-			if path, rest := base.path("."); !rest.starts("=") && !isPlainBase(path) {
+		for _, base := range f.List(header.At(header.Group('('))) {
+			if path, rest := base.Path("."); !rest.Starts("=") && !isPlainBase(path) {
 				d.bases = append(d.bases, ref{path: path, access: public})
 			}
 		}
@@ -161,33 +123,33 @@ func isPlainBase(path []string) bool {
 
 // warnsAtOnce reports whether the first statement of a body, imports aside, warns of deprecation.
 func warnsAtOnce(f *file, at, end int) bool {
-	line := f.logicalLine(nil, at, end)
-	if line.at(0).Is("import", "from") {
-		line = f.logicalLine(line, line.end(), end)
+	line := f.LogicalLine(nil, at, end)
+	if line.At(0).Is("import", "from") {
+		line = f.LogicalLine(line, line.End(), end)
 	}
-	return line.has("warn") && !line.starts("if") && strings.Contains(line.last().Text, "DeprecationWarning")
+	return line.Has("warn") && !line.Starts("if") && strings.Contains(line.Last().Text, "DeprecationWarning")
 }
 
 // readPythonGetattr takes the names that a __getattr__ compares its argument with. Any other use of that is a gap.
 func readPythonGetattr(parent, d *decl, body int) {
 	f := d.file
 	params := d.readForm().params
-	for p := range f.cursor().Pieces(body, d.end) {
-		if len(params) == 0 || !p.Is(params[len(params)-1].name) || f.cursor().Previous(p).IsQuoted() {
+	for p := range f.Cursor().Pieces(body, d.end) {
+		if len(params) == 0 || !p.Is(params[len(params)-1].name) || f.Cursor().Previous(p).IsQuoted() {
 			continue
 		}
-		operator := f.cursor().Next(p)
-		names := run{f.cursor().Next(operator)}
+		operator := f.Cursor().Next(p)
+		names := run{f.Cursor().Next(operator)}
 		if operator.Is("in") {
-			names = f.inside(f.next(operator.End, d.end))
+			names = f.Inside(f.Next(operator.End, d.end))
 		}
-		if operator.Is("==", "in") && names.at(0).IsQuoted() {
+		if operator.Is("==", "in") && names.At(0).IsQuoted() {
 			for _, name := range names {
 				if name.IsQuoted() && name.Text != "" {
 					parent.declare(imported, hidden, run{name}, name).deprecated = strings.Contains(d.text(), "Deprecat")
 				}
 			}
-		} else if !strings.Contains(f.cursor().Before(p.Start, 40), "AttributeError") {
+		} else if !strings.Contains(f.Cursor().Before(p.Start, 40), "AttributeError") {
 			k := map[kind]gapKind{module: computed, class: opaque}[parent.kind]
 			parent.gaps = append(parent.gaps, gap{"what __getattr__ returns in " + f.Path, d.text(), k})
 			return
@@ -210,13 +172,13 @@ func readPythonClass(c *decl, body int) {
 				break
 			}
 			at += skipped + len("self.")
-			name := f.cursor().Next(token.Piece{End: at})
+			name := f.Cursor().Next(token.Piece{End: at})
 			if name.Start != at || !name.IsWord() || declared[name.Text] {
 				continue
 			}
-			after := f.cursor().Next(name)
-			rest := f.cursor().After(at, 200)
-			if after.Is("=") || after.Is(":") && strings.TrimSpace(f.cursor().Before(at, 200)) == "self." ||
+			after := f.Cursor().Next(name)
+			rest := f.Cursor().After(at, 200)
+			if after.Is("=") || after.Is(":") && strings.TrimSpace(f.Cursor().Before(at, 200)) == "self." ||
 				after.Is(",") && strings.Contains(rest, " = ") {
 				declared[name.Text] = method.kind == constructor
 				c.declare(field, min(pythonAccess(name.Text), publicIf(declared[name.Text], hidden)), run{name}, name)
@@ -228,34 +190,34 @@ func readPythonClass(c *decl, body int) {
 func readPythonStatement(parent *decl, s run, most access) {
 	f := parent.file
 	switch {
-	case s.at(0).Is("import", "from"):
+	case s.At(0).Is("import", "from"):
 		readPythonImport(parent, s, most)
-	case s.starts("__all__"):
+	case s.Starts("__all__"):
 		readPythonAll(parent, s)
-	case s.starts("del"):
+	case s.Starts("del"):
 		for _, member := range parent.members[max(0, len(parent.members)-500):] {
-			if s.has(member.name) {
+			if s.Has(member.name) {
 				member.access = hidden
 			}
 		}
-	case s.at(0).Is("globals", "setattr", "exec") || s.starts("sys", ".", "modules") && s.has("="):
+	case s.At(0).Is("globals", "setattr", "exec") || s.Starts("sys", ".", "modules") && s.Has("="):
 		parent.addGap(computed, "names that are set at run time", s)
-	case s.starts("type") && s.at(1).IsWord():
+	case s.Starts("type") && s.At(1).IsWord():
 		parent.declare(alias, min(most, pythonAccess(s[1].Text)), s, s[1])
-	case s.has("=") || s.at(1).Is(":"):
-		parts := s.split("=")
+	case s.Has("=") || s.At(1).Is(":"):
+		parts := s.Split("=")
 		for i, targets := range parts {
-			if i > 0 && i == len(parts)-1 || targets.has("lambda") {
+			if i > 0 && i == len(parts)-1 || targets.Has("lambda") {
 				break
 			}
-			names, _ := targets.cut(":")
+			names, _ := targets.Cut(":")
 			if len(names) == 1 && names[0].Nesting() > 0 {
-				names = f.inside(names[0])
+				names = f.Inside(names[0])
 			}
-			for _, name := range names.split(",") {
+			for _, name := range names.Split(",") {
 				if len(name) == 1 && name[0].IsWord() && name[0].Kind != token.Keyword {
 					d := parent.declare(variable, min(most, pythonAccess(name[0].Text)), s, name[0])
-					d.headEnd = targets.end()
+					d.headEnd = targets.End()
 					assignPython(d, parts[len(parts)-1], len(parts) > 1)
 				}
 			}
@@ -264,7 +226,7 @@ func readPythonStatement(parent *decl, s run, most access) {
 }
 
 func assignPython(d *decl, value run, hasValue bool) {
-	if path, rest := value.path("."); hasValue && path != nil && len(rest) == 0 && value[0].Kind != token.Keyword {
+	if path, rest := value.Path("."); hasValue && path != nil && len(rest) == 0 && value[0].Kind != token.Keyword {
 		d.target = &ref{path: path}
 	} else if hasValue {
 		d.gaps = []gap{{"the value of " + d.name + " in " + d.file.Path, d.text(), opaque}}
@@ -280,31 +242,18 @@ func assignPython(d *decl, value run, hasValue bool) {
 // modules' names, and where "as" repeats the name.
 func readPythonImport(parent *decl, s run, most access) {
 	f := parent.file
-	source, names := s.skip("from").cut("import")
-	from := strings.ReplaceAll(f.text(source), " ", "")
-	if names.starts("*") {
-		parent.bases = append(parent.bases, ref{module: from, access: min(most, publicIf(gathers(f, from), hidden))})
-		return
-	} else if opens(names.at(0), '(') {
-		names = f.inside(names[0])
-	}
-	for _, item := range names.split(",") {
-		path, rest := item.path(".")
-		if path == nil {
+	for _, one := range imports.Python(f.Reader, s) {
+		isGathered := s.Starts("from") && gathers(f, one.Module)
+		if one.Star {
+			parent.bases = append(parent.bases, ref{module: one.Module, access: min(most, publicIf(isGathered, hidden))})
 			continue
 		}
-		name := item[0]
-		target := ref{module: from, path: path}
-		if rest.starts("as") && rest.at(1).IsWord() {
-			name = rest[1]
-		} else if from == "" {
-			path = path[:1]
+		target := ref{module: one.Module, path: one.Path}
+		if one.Outer {
+			target.module = one.Name.Text
 		}
-		if from == "" {
-			target = ref{module: strings.Join(path, ".")}
-		}
-		isExport := gathers(f, from) || len(rest) == 2 && name.Text == item[0].Text
-		parent.refer(min(most, pythonAccess(name.Text), publicIf(isExport, hidden)), item, name, target)
+		isExport := isGathered || one.Renamed && one.Name.Text == one.Item[0].Text
+		parent.refer(min(most, pythonAccess(one.Name.Text), publicIf(isExport, hidden)), one.Item, one.Name, target)
 	}
 }
 
@@ -318,10 +267,10 @@ func readPythonAll(m *decl, s run) {
 	if m.listed == nil {
 		m.listed = map[string]bool{}
 	}
-	value := s.from(s.find(func(p token.Piece) bool { return p.Is("=") || opens(p, '(') }))
-	for p := range m.file.cursor().Pieces(value.start(), value.end()) {
+	value := s.From(s.Find(func(p token.Piece) bool { return p.Is("=") || syntax.Opens(p, '(') }))
+	for p := range m.file.Cursor().Pieces(value.Start(), value.End()) {
 		if p.IsQuoted() {
-			m.listed[cmp.Or(p.Text, "_")] = !s.has("remove")
+			m.listed[cmp.Or(p.Text, "_")] = !s.Has("remove")
 		} else if p.IsWord() && !p.Is("sorted", "list", "tuple") {
 			m.listed[""] = false
 			m.addGap(computed, "a computed __all__", s)
@@ -333,27 +282,27 @@ func readPythonAll(m *decl, s run) {
 func pythonForm(d *decl, head run) (read form) {
 	f := d.file
 	if !d.kind.isCalled() {
-		_, annotation := head.cut(":", "=")
+		_, annotation := head.Cut(":", "=")
 		return form{result: f.spell(annotation, ".")}
 	}
-	list := head.group('(')
+	list := head.Group('(')
 	passed := eitherWay
-	for i, item := range f.list(head.at(list)) {
-		declared, value := item.cut("=")
-		name, annotation := declared.cut(":")
-		p := param{f.text(name), f.spell(annotation, "."), f.spell(value, ""), len(value) > 0, passed}
+	for i, item := range f.List(head.At(list)) {
+		declared, value := item.Cut("=")
+		name, annotation := declared.Cut(":")
+		p := param{f.TextOf(name), f.spell(annotation, "."), f.spell(value, ""), len(value) > 0, passed}
 		switch {
-		case i == 0 && d.parent.kind == class && !name.starts("*") && !strings.Contains(d.before(), "staticmethod"):
+		case i == 0 && d.parent.kind == class && !name.Starts("*") && !strings.Contains(d.before(), "staticmethod"):
 			continue
-		case item.starts("/"):
+		case item.Starts("/"):
 			for i := range read.params {
 				read.params[i].passed = byPosition
 			}
 			continue
-		case item.starts("*", "*"):
+		case item.Starts("*", "*"):
 			p.passed = restByName
 			p.optional = true
-		case item.starts("*"):
+		case item.Starts("*"):
 			p.passed, p.optional, passed = restByPosition, true, byName
 			if len(name) == 1 {
 				continue
@@ -365,7 +314,7 @@ func pythonForm(d *decl, head run) (read form) {
 		}
 		read.params = append(read.params, p)
 	}
-	read.result = f.spell(head.from(list+1), ".")
+	read.result = f.spell(head.From(list+1), ".")
 	return read
 }
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"diffpress/content/tree"
+	"diffpress/diff/imports"
 	"diffpress/diff/role"
 )
 
@@ -15,10 +15,10 @@ func pythonEntries(r, other *release) (entries []entry) {
 	if changedFolders(r, other, ".py", ".pyi", ".so", ".pyd") == nil {
 		return nil
 	}
-	root, isWheel := pythonRoot(r.Files)
+	root, isWheel := imports.PythonRoot(r.Files)
 	var names []string
 	for _, f := range r.Files {
-		name, inRoot := pythonName(f.Path, root)
+		name, inRoot := imports.PythonName(f.Path, root)
 		top, _, _ := strings.Cut(name, ".")
 		isPackaged := isWheel || root != "" || r.File(top+"/__init__.py") != nil ||
 			r.Package.Ecosystem.Normalize(top) == r.Package.Name || r.File("PKG-INFO") == nil
@@ -58,38 +58,16 @@ func pythonEntries(r, other *release) (entries []entry) {
 	return entries
 }
 
-// pythonRoot returns the folder that holds the top-level modules.
-func pythonRoot(files []*tree.File) (root string, isWheel bool) {
-	for _, f := range files {
-		if strings.HasSuffix(f.Path, ".dist-info/WHEEL") || strings.HasSuffix(f.Path, ".dist-info/METADATA") {
-			return "", true
-		} else if top, _, _ := strings.Cut(f.Path, "/"); isOneOf(top, "src", "lib") && path.Ext(f.Path) == ".py" {
-			root = top + "/"
-		}
-	}
-	return root, false
-}
-
-func pythonName(file, root string) (name string, isModule bool) {
-	within, inRoot := strings.CutPrefix(file, root)
-	folder, base := path.Split(within)
-	stem, _, _ := strings.Cut(base, ".")
-	name = strings.TrimSuffix(strings.ReplaceAll(folder, "-stubs/", "/")+stem, "/__init__")
-	isModule = inRoot && stem != "" && isOneOf(path.Ext(base), ".py", ".pyi", ".so", ".pyd") &&
-		!strings.ContainsAny(name, ".- ") && !strings.Contains("/"+name, "//")
-	return strings.ReplaceAll(name, "/", "."), isModule
-}
-
 func pythonModule(r *release, from *decl, name string) *decl {
-	relative := strings.TrimLeft(name, ".")
-	if dots := len(name) - len(relative); dots > 0 {
-		folder := path.Join(from.file.Path, strings.Repeat("../", dots), strings.ReplaceAll(relative, ".", "/"))
-		name = strings.ReplaceAll(strings.ReplaceAll(folder+"/", "-stubs/", "/"), "/", ".")
-		name = strings.TrimSuffix(name, ".")
-		_, belowRoot, _ := strings.Cut(name, ".")
-		if top, _, _ := strings.Cut(name, "."); isOneOf(top, "src", "lib") {
-			return cmp.Or(r.modules[name], r.modules[belowRoot])
-		}
+	if !imports.IsRelative(name) {
+		return r.modules[name]
+	}
+	start, rest := imports.PythonRelative(path.Dir(from.file.Path), name)
+	folder := strings.ReplaceAll(path.Join(start, rest)+"/", "-stubs/", "/")
+	name = strings.TrimSuffix(strings.ReplaceAll(folder, "/", "."), ".")
+	top, belowRoot, _ := strings.Cut(name, ".")
+	if slices.Contains(imports.PythonRoots, top) {
+		return cmp.Or(r.modules[name], r.modules[belowRoot])
 	}
 	return r.modules[name]
 }

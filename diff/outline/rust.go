@@ -5,13 +5,15 @@ import (
 	"strings"
 
 	"diffpress/content/ecosystem"
+	"diffpress/diff/imports"
+	"diffpress/diff/syntax"
 	"diffpress/diff/token"
 )
 
 func rust() *language {
 	return &language{
 		name: "Rust", ecosystem: ecosystem.Cargo, lexers: []*token.Language{token.Rust},
-		read: func(m *decl) { readRust(m, m.file.all(), nil) },
+		read: func(m *decl) { readRust(m, m.file.All(), nil) },
 		form: rustForm, entries: rustEntries, module: rustModule,
 		imports:   `\b(?:use|extern\s+crate)\s+(?:::)?%[1]s\b[^;]*;|\b%[1]s::`,
 		separator: "::", deprecation: "#[deprecated", typed: true, attachesFar: true,
@@ -27,14 +29,14 @@ type rustItem struct {
 
 func newRustItem(f *file, s run) rustItem {
 	item := rustItem{whole: s}
-	for ; s.starts("#") && opens(s.from(1).skip("!").at(0), '['); s = s.from(1).skip("!")[1:] {
+	for ; s.Starts("#") && syntax.Opens(s.From(1).Skip("!").At(0), '['); s = s.From(1).Skip("!")[1:] {
 		if !s[1].Is("!") && !strings.HasPrefix(s[1].Text, "[doc =") {
 			item.attributes += strings.Join(strings.Fields(s[1].Text), "")
 		}
 	}
-	if s.starts("pub") {
+	if s.Starts("pub") {
 		s = s[1:]
-		if opens(s.at(0), '(') && f.inside(s[0]).at(0).Is("crate", "super", "self", "in") {
+		if syntax.Opens(s.At(0), '(') && f.Inside(s[0]).At(0).Is("crate", "super", "self", "in") {
 			s = s[1:]
 		} else {
 			item.access = item.visible()
@@ -52,10 +54,10 @@ func (i rustItem) visible() access {
 // readRust reads the items of a module, a trait or an impl block. Those of the last have an owner.
 func readRust(m *decl, pieces run, adopt func(*decl, rustItem)) {
 	f := m.file
-	statements := f.angled(pieces).statements(func(s run, next token.Piece) bool {
-		return opens(s.last(), '{') && !next.Is("else") && (next.IsWord() || next.Is("#", "::"))
+	statements := f.Angled(pieces).Statements(func(s run, next token.Piece) bool {
+		return syntax.Opens(s.Last(), '{') && !next.Is("else") && (next.IsWord() || next.Is("#", "::"))
 	})
-	f.nested(func() {
+	f.Nested(func() {
 		for _, s := range statements {
 			item := newRustItem(f, s)
 			if strings.Contains(item.attributes, "cfg(test)") || strings.Contains(item.attributes, "cfg(all(test") {
@@ -70,81 +72,79 @@ func readRust(m *decl, pieces run, adopt func(*decl, rustItem)) {
 
 func readRustItem(m *decl, item rustItem, adopt func(*decl, rustItem)) (d *decl) {
 	f := m.file
-	s := item.rest.skip("default", "async", "unsafe", "safe", "auto")
-	if at := s.index("fn"); at < len(s) && s.at(0).Is("fn", "const", "extern") && !s[:at].has(":") {
+	s := item.rest.Skip("default", "async", "unsafe", "safe", "auto")
+	if at := s.Index("fn"); at < len(s) && s.At(0).Is("fn", "const", "extern") && !s[:at].Has(":") {
 		s = s[at:]
 	}
 	declare := func(k kind, name token.Piece) *decl {
 		d := m.declare(k, item.access, item.whole, name)
-		head, _ := s.cut("=")
-		if opens(s.last(), '{') && len(head) == len(s) {
+		head, _ := s.Cut("=")
+		if syntax.Opens(s.Last(), '{') && len(head) == len(s) {
 			head = s[:len(s)-1]
 		}
-		d.headEnd = head.end()
+		d.headEnd = head.End()
 		return d
 	}
-	switch name, _ := s.path("::"); {
+	switch name, _ := s.Path("::"); {
 	case len(s) < 2:
-	case s.starts("fn"):
+	case s.Starts("fn"):
 		return declare(function, s[1])
-	case s.at(0).Is("const", "static") && !s[1].Is("_"):
-		return declare(constant, s.from(1).skip("mut").at(0))
-	case s.starts("type"):
+	case s.At(0).Is("const", "static") && !s[1].Is("_"):
+		return declare(constant, s.From(1).Skip("mut").At(0))
+	case s.Starts("type"):
 		d = declare(alias, s[1])
-		_, value := s.cut("=")
-		path, _ := value.path("::")
-		d.headEnd = s.end()
+		_, value := s.Cut("=")
+		path, _ := value.Path("::")
+		d.headEnd = s.End()
 		if path != nil && adopt == nil {
 			d.bases = []ref{rustRef(path)}
 			d.bases[0].access = public
 		}
-	case s.at(0).Is("struct", "union", "enum") && s[1].IsWord():
+	case s.At(0).Is("struct", "union", "enum") && s[1].IsWord():
 		d = declare(class, s[1])
 		d.load = func() { readRustFields(d, s, item) }
-	case s.starts("trait"):
+	case s.Starts("trait"):
 		d = declare(class, s[1])
 		readRustTrait(d, s)
-	case s.starts("impl"):
+	case s.Starts("impl"):
 		readRustImpl(m, s)
-	case s.starts("mod"):
+	case s.Starts("mod"):
 		d = declare(module, s[1])
-		if opens(s.last(), '{') {
-			readRust(d, f.inside(s.last()), nil)
+		if syntax.Opens(s.Last(), '{') {
+			readRust(d, f.Inside(s.Last()), nil)
 		} else {
 			_, file, _ := strings.Cut(item.attributes, `[path="`)
 			file, _, _ = strings.Cut(file, `"`)
 			d.kind = imported
 			d.target = &ref{module: modulePrefix + file}
 		}
-	case s.starts("use"):
-		readRustUse(m, item, nil, s[1:])
-	case s.starts("extern", "crate"):
-		m.refer(item.access, item.whole, s.last(), ref{module: s.at(2).Text})
-	case s.starts("macro_rules", "!") && s.at(2).IsWord():
+	case s.Starts("use"), s.Starts("extern", "crate"):
+		readRustUse(m, item, s)
+	case s.Starts("macro_rules", "!") && s.At(2).IsWord():
 		d = m.declare(function, private, item.whole, s[2])
 		d.name = d.name + "!"
 		d.headEnd = s[2].End
 		d.form = &form{}
 		if strings.Contains(item.attributes, "macro_export") {
 			d.access = item.visible()
-		} else if f.depth > 1 { // a macro around it may export it
+		} else if f.Depth() > 1 { // a macro around it may export it
 			d.access = hidden
 		}
-	case s.starts("extern"):
-		readRust(m, f.inside(s.last()), adopt)
-	case s.starts("if"): // within cfg_if!
+	case s.Starts("extern"):
+		readRust(m, f.Inside(s.Last()), adopt)
+	case s.Starts("if"): // within cfg_if!
 		for _, branch := range s {
-			if opens(branch, '{') {
-				readRust(m, f.inside(branch), adopt)
+			if syntax.Opens(branch, '{') {
+				readRust(m, f.Inside(branch), adopt)
 			}
 		}
-	case s.at(len(s) - 2).Is("!"):
+	case s.At(len(s) - 2).Is("!"):
 		before := len(m.members)
-		if opens(s.last(), '{') {
-			readRust(m, f.inside(s.last()), adopt)
+		if syntax.Opens(s.Last(), '{') {
+			readRust(m, f.Inside(s.Last()), adopt)
 		}
-		if len(m.members) == before && name != nil && !strings.Contains(s.last().Text, "impl") {
-			f.macros = append(f.macros, gap{name[len(name)-1] + "!", f.text(s), computed})
+		if len(m.members) == before && name != nil && !strings.Contains(s.Last().Text, "impl") {
+			f.macros = append(f.macros, gap{name[len(name)-1] + "!", f.TextOf(s), computed})
 		}
 	}
 	return d
@@ -153,18 +153,18 @@ func readRustItem(m *decl, item rustItem, adopt func(*decl, rustItem)) (d *decl)
 // readRustFields reads a struct's fields or an enum's variants. A new one breaks those who name them all.
 func readRustFields(d *decl, s run, item rustItem) {
 	f := d.file
-	d.sealed = strings.Contains(item.attributes, "non_exhaustive") || !opens(s.last(), '{')
-	if !opens(s.last(), '{') {
+	d.sealed = strings.Contains(item.attributes, "non_exhaustive") || !syntax.Opens(s.Last(), '{')
+	if !syntax.Opens(s.Last(), '{') {
 		return
 	}
-	for _, whole := range f.list(s.last()) {
+	for _, whole := range f.List(s.Last()) {
 		member := newRustItem(f, whole)
-		if s.starts("enum") {
+		if s.Starts("enum") {
 			member.access = member.visible()
 		}
-		if declared, _ := member.rest.cut("="); declared.at(0).IsWord() {
+		if declared, _ := member.rest.Cut("="); declared.At(0).IsWord() {
 			named := d.declare(field, member.access, whole, declared[0])
-			named.headEnd = declared.end()
+			named.headEnd = declared.End()
 			named.required = !strings.Contains(member.attributes, "[cfg(")
 			d.sealed = d.sealed || member.access != public
 		}
@@ -173,12 +173,12 @@ func readRustFields(d *decl, s run, item rustItem) {
 
 func readRustTrait(d *decl, s run) {
 	f := d.file
-	bounds := strings.ToLower(f.text(s[2 : len(s)-min(1, len(s)-2)]))
+	bounds := strings.ToLower(f.TextOf(s[2 : len(s)-min(1, len(s)-2)]))
 	d.sealed = strings.Contains(bounds, "sealed") || strings.Contains(bounds, "priv")
 	d.load = func() {
-		readRust(d, f.inside(s.last()), func(member *decl, item rustItem) {
+		readRust(d, f.Inside(s.Last()), func(member *decl, item rustItem) {
 			member.access = item.visible()
-			member.required = !opens(item.rest.last(), '{') && !item.rest.has("=")
+			member.required = !syntax.Opens(item.rest.Last(), '{') && !item.rest.Has("=")
 		})
 	}
 }
@@ -188,25 +188,25 @@ func readRustImpl(m *decl, s run) {
 	f := m.file
 	header := s[1:]
 	var generics []string
-	if isAngled(header[0]) {
+	if syntax.IsAngled(header[0]) {
 		generics = f.typeParameters(header[0])
 		header = header[1:]
 	}
-	header, _ = header.cut("where")
-	_, self := header.cut("for")
+	header, _ = header.Cut("where")
+	_, self := header.Cut("for")
 	isForTrait := len(self) > 0
 	if !isForTrait {
 		self = header
 	}
-	self = self.skip("&", "mut", "dyn", "::")
-	if self.starts("'") {
-		self = self.from(2).skip("mut")
+	self = self.Skip("&", "mut", "dyn", "::")
+	if self.Starts("'") {
+		self = self.From(2).Skip("mut")
 	}
-	owner, _ := self.path("::")
+	owner, _ := self.Path("::")
 	if owner == nil {
-		owner = []string{self.at(0).Text}
+		owner = []string{self.At(0).Text}
 	}
-	readRust(m, f.inside(s.last()), func(d *decl, _ rustItem) {
+	readRust(m, f.Inside(s.Last()), func(d *decl, _ rustItem) {
 		d.owner, d.generics = owner, generics
 		if isForTrait {
 			d.access = hidden
@@ -214,68 +214,51 @@ func readRustImpl(m *decl, s run) {
 	})
 }
 
-func readRustUse(m *decl, item rustItem, prefix []string, tree run) {
-	words, rest := tree.skip("::").path("::")
-	path := append(slices.Clip(prefix), words...)
-	rest = rest.skip("::")
-	switch {
-	case opens(rest.at(0), '{'):
-		for _, branch := range m.file.list(rest[0]) {
-			m.file.nested(func() { readRustUse(m, item, path, branch) })
+func readRustUse(m *decl, item rustItem, s run) {
+	for _, one := range imports.Rust(m.file.Reader, s) {
+		target := ref{module: one.Module, path: one.Path}
+		if one.Star {
+			target.access = item.access
+			m.bases = append(m.bases, target)
+		} else if one.Name.Exists() {
+			m.refer(item.access, item.whole, one.Name, target)
 		}
-	case len(path) == 0 || len(tree) == 0:
-	case rest.starts("*"):
-		all := rustRef(path)
-		all.access = item.access
-		m.bases = append(m.bases, all)
-	case !tree.last().Is("_"):
-		name := tree.last()
-		if len(path) > 1 && path[len(path)-1] == "self" {
-			path = path[:len(path)-1]
-		}
-		if len(rest) == 0 {
-			name.Text = path[len(path)-1]
-		}
-		m.refer(item.access, item.whole, name, rustRef(path))
 	}
 }
 
 // rustRef leaves the first word of a path to rustModule, since it may be a crate's name or "super".
 func rustRef(path []string) ref {
-	up := 1
-	for up < len(path) && path[up] == "super" {
-		up++
-	}
-	return ref{module: strings.Join(path[:up], "::"), path: path[up:]}
+	module, rest := imports.RustPath(path)
+	return ref{module: module, path: rest}
 }
 
 func rustForm(d *decl, head run) (read form) {
 	f := d.file
-	head, _ = f.angled(head).from(1).cut("where")
+	head, _ = f.Angled(head).From(1).Cut("where")
 	read.generics = append(slices.Clip(d.generics), "impl")
 	spell := func(typ run) string { return f.spell(typ, "::") }
 	if d.owner != nil {
 		spell = func(typ run) string { return strings.ReplaceAll(f.spell(typ, "::"), "Self", d.owner[len(d.owner)-1]) }
 	}
 	if d.parent.kind == class {
-		read.generics = append(read.generics, f.typeParameters(f.angled(f.run(d.parent.head, d.parent.headEnd)).at(1))...)
+		read.generics = append(read.generics, f.typeParameters(f.Angled(f.Run(d.parent.head, d.parent.headEnd)).At(1))...)
 	}
-	if isAngled(head.at(0)) {
+	if syntax.IsAngled(head.At(0)) {
 		read.generics = append(read.generics, f.typeParameters(head[0])...)
 		head = head[1:]
 	}
 	if d.kind != function {
-		read.result = spell(head.skip(":", "="))
+		read.result = spell(head.Skip(":", "="))
 		return read
 	}
-	for _, item := range f.list(head.at(0)) {
-		name, typ := newRustItem(f, item).rest.cut(":")
-		if name.has("self") && len(typ) == 0 {
-			typ = name.skip("mut")
+	for _, item := range f.List(head.At(0)) {
+		name, typ := newRustItem(f, item).rest.Cut(":")
+		if name.Has("self") && len(typ) == 0 {
+			typ = name.Skip("mut")
 		}
-		read.params = append(read.params, param{name: name.last().Text, typ: spell(typ)})
+		read.params = append(read.params, param{name: name.Last().Text, typ: spell(typ)})
 	}
-	read.result = spell(head.from(1).skip("-", ">"))
+	read.result = spell(head.From(1).Skip("-", ">"))
 	if read.result == "" {
 		read.result = "( )"
 	}

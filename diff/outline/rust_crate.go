@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"diffpress/content/document"
+	"diffpress/diff/imports"
 )
 
 // modulePrefix starts the name under which "mod x;" asks for its file. The rest is its #[path], if any.
@@ -56,7 +57,7 @@ func (c *crate) enter(m *decl, folder string, depth int) {
 	m.open()
 	if m.parent == nil {
 		c.calls = append(c.calls, m.file.macros...)
-		if m.file.broken || m.file.language == nil { // it may hold the methods of any type
+		if m.file.Broken || m.file.language == nil { // it may hold the methods of any type
 			c.release.macros = append(c.release.macros, m.file.damage())
 		}
 	}
@@ -85,7 +86,7 @@ func (c *crate) enter(m *decl, folder string, depth int) {
 
 func (c *crate) enterFile(d *decl, folder string, depth int) {
 	below := path.Join(folder, d.name)
-	m := c.moduleAt(below+".rs", below+"/mod.rs")
+	m := c.moduleAt(imports.RustFiles(below)...)
 	if given := strings.TrimPrefix(d.target.module, modulePrefix); given != "" {
 		if d.parent.parent == nil {
 			folder = path.Dir(d.file.Path)

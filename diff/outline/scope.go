@@ -100,7 +100,7 @@ func (r *release) scopeOf(d *decl) *scope {
 	if d.listed != nil {
 		s.restrict(d)
 	}
-	if d.file != nil && d.file.broken {
+	if d.file != nil && d.file.Broken {
 		s.gaps = append(s.gaps, d.file.damage())
 	}
 	return s

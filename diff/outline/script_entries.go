@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"diffpress/content/document"
+	"diffpress/diff/imports"
 )
 
 // An npmEntry is the files that one import of a package leads to.
@@ -102,29 +103,16 @@ func exportTargets(target *document.Node, depth int) (files []string) {
 	return files
 }
 
-// scriptAt finds a module by a path that may lack its extension, or have that of its build.
+// scriptAt finds a module's types or its code, by a path that may lack its extension.
 func (r *release) scriptAt(name string, wantsTypes bool) *decl {
-	name = path.Clean(name)
-	extension := path.Ext(name)
-	stem := strings.TrimSuffix(name, extension)
-	isScript := isOneOf(extension, ".js", ".cjs", ".mjs", ".jsx")
-	index := path.Join(name, "index")
-	switch {
-	case isOneOf(extension, ".ts", ".cts", ".mts", ".tsx") && wantsTypes:
-		return r.moduleAt(name)
-	case isScript && wantsTypes:
-		typed := strings.Replace(extension, "j", "t", 1)
-		return r.moduleAt(stem+".d"+typed, stem+typed)
-	case isScript:
-		return r.moduleAt(name, index+".js")
-	case wantsTypes:
-		return r.moduleAt(name+".d.ts", name+".ts", name+".tsx", index+".d.ts", index+".ts")
+	if wantsTypes {
+		return r.moduleAt(imports.TypeScriptFiles(name)...)
 	}
-	return r.moduleAt(name+".js", name+".cjs", name+".mjs", index+".js")
+	return r.moduleAt(imports.ScriptFiles(name)...)
 }
 
 func scriptModule(r *release, from *decl, name string) *decl {
-	if !strings.HasPrefix(name, ".") {
+	if !imports.IsRelative(name) {
 		return r.modules[name] // a package may import its own entries by name
 	}
 	name = path.Join(path.Dir(from.file.Path), name)

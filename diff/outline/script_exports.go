@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"diffpress/diff/imports"
+	"diffpress/diff/syntax"
 	"diffpress/diff/token"
 )
 
@@ -12,81 +14,55 @@ const wholeExport = "module.exports"
 
 // scriptRef reads a.b, or require("m").a.b.
 func scriptRef(f *file, r run) (named ref, isName bool) {
-	if r.at(0).Is("__importDefault", "__importStar") && len(r) == 2 {
-		r = f.inside(r[1])
+	if r.At(0).Is("__importDefault", "__importStar") && len(r) == 2 {
+		r = f.Inside(r[1])
 	}
-	if r.starts("require") && onlyString(f, r.at(1)).Text != "" {
-		named.module = onlyString(f, r[1]).Text
-		r = r[2:].skip(".")
-	} else if r.at(0).Kind == token.Keyword {
+	if r.Starts("require") && f.OnlyString(r.At(1)).Text != "" {
+		named.module = f.OnlyString(r[1]).Text
+		r = r[2:].Skip(".")
+	} else if r.At(0).Kind == token.Keyword {
 		return named, false
 	}
-	named.path, r = r.path(".")
+	named.path, r = r.Path(".")
 	return named, len(r) == 0 && (named.module != "" || named.path != nil)
-}
-
-// onlyString returns the string that is all of a group, if there is one.
-func onlyString(f *file, group token.Piece) token.Piece {
-	if first := f.cursor().Next(token.Piece{End: group.Start + 1}); group.Nesting() > 0 && first.IsQuoted() &&
-		f.cursor().Next(first).End == group.End {
-		return first
-	}
-	return token.Piece{}
 }
 
 // readImportOrExport reads the statements that declare nothing themselves, and reports whether s is one.
 func readImportOrExport(m *decl, s run) bool {
 	f := m.file
-	isExport := s.starts("export")
-	if !isExport && !s.starts("import") {
-		return false
-	}
-	clause := s[1:]
-	if clause.starts("type") && !clause.at(1).Is("from", ",", "=") {
-		clause = clause[1:]
-	}
-	from := ""
-	if at := slices.IndexFunc(clause, token.Piece.IsQuoted); at > 0 && clause[at-1].Is("from") {
-		from = clause[at].Text
-		clause = clause[:at-1]
-	}
-	bind := func(item run, name token.Piece, path ...string) {
-		d := m.refer(publicIf(isExport, private), item, name, ref{module: from, path: path})
-		d.outward = isExport
-		d.deprecated = strings.Contains(f.Text[f.commentsBefore(s.start()):s.start()], "@deprecated")
-	}
-	switch declared := clause.skip("import"); {
-	case isExport && clause.starts("="):
-		readScriptValue(exportWhole(m, m.declare(variable, private, s, s[0])), clause[1:])
-	case declared.at(1).Is("=") && (!isExport || clause.starts("import")):
-		target, _ := scriptRef(f, declared[2:])
-		m.refer(publicIf(isExport, private), s, declared[0], target)
-	case isExport && len(clause) == 1 && clause.starts("*"):
-		m.bases = append(m.bases, ref{module: from, access: public})
-	case isExport && !opens(clause.at(0), '{') && !clause.starts("*"):
-		return false
-	case from != "" || isExport:
-		for _, part := range clause.split(",") {
-			if part.starts("*") {
-				bind(part, part.last())
-			} else if part[0].IsWord() {
-				bind(part, part[0], "default")
-			}
-			for _, item := range f.list(part[0]) {
-				if len(item)%2 == 0 { // after "type"
-					item = item[1:]
-				}
-				bind(item, item.last(), item[0].Text)
-			}
+	isExport := s.Starts("export")
+	found, isImport := imports.Script(f.Reader, s)
+	for _, one := range found {
+		if one.Star {
+			m.bases = append(m.bases, ref{module: one.Module, access: public})
+		} else if one.Name.Exists() {
+			d := m.refer(publicIf(isExport, private), one.Item, one.Name, ref{module: one.Module, path: one.Path})
+			d.outward = isExport
+			d.deprecated = strings.Contains(f.Text[f.CommentsBefore(s.Start()):s.Start()], "@deprecated")
 		}
+	}
+	switch declared := s.Skip("export", "import"); {
+	case isImport:
+	case s.Starts("export", "="):
+		readScriptValue(exportWhole(m, m.declare(variable, private, s, s[0])), s[2:])
+	case s.Skip("export").Starts("import"): // TypeScript's "import a = b"
+		if declared.At(2).Is("=") { // after "type"
+			declared = declared[1:]
+		}
+		if declared.At(1).Is("=") {
+			target, _ := scriptRef(f, declared[2:])
+			m.refer(publicIf(isExport, private), s, declared[0], target)
+		}
+	default:
+		return false
 	}
 	return true
 }
 
 func exportDefault(m *decl, whole, value run) {
-	keyword := whole[whole.index("default")]
-	if declared := value.skip("async", "abstract"); declared.at(0).Is("function", "class", "interface") {
-		if name := declared[1:].skip("*").at(0); name.IsWord() && !name.Is("extends", "implements") {
+	keyword := whole[whole.Index("default")]
+	if declared := value.Skip("async", "abstract"); declared.At(0).Is("function", "class", "interface") {
+		if name := declared[1:].Skip("*").At(0); name.IsWord() && !name.Is("extends", "implements") {
 			readScriptValue(m.declare(variable, private, whole, name), value)
 			value = run{name}
 		}
@@ -100,10 +76,10 @@ func exportDefault(m *decl, whole, value run) {
 // readDestructuring binds the names of {a, b: c} = value.
 func readDestructuring(m *decl, pattern token.Piece, value run, a access) {
 	from, isName := scriptRef(m.file, value)
-	for _, item := range m.file.list(pattern) {
-		item, _ = item.cut("=")
-		if item.at(0).IsWord() && item.last().IsWord() {
-			d := m.refer(a, item, item.last(), ref{module: from.module, path: append(slices.Clip(from.path), item[0].Text)})
+	for _, item := range m.file.List(pattern) {
+		item, _ = item.Cut("=")
+		if item.At(0).IsWord() && item.Last().IsWord() {
+			d := m.refer(a, item, item.Last(), ref{module: from.module, path: append(slices.Clip(from.path), item[0].Text)})
 			if !isName {
 				d.target = nil
 			}
@@ -127,11 +103,11 @@ func exported(path []string) (rest []string, isExport bool) {
 func assignExports(m *decl, s run, holder *decl) (value run) {
 	var targets []run
 	for value = s; ; {
-		path, rest := value.path(".")
-		if opens(rest.at(0), '[') && onlyString(m.file, rest[0]).Text != "" {
+		path, rest := value.Path(".")
+		if syntax.Opens(rest.At(0), '[') && m.file.OnlyString(rest[0]).Text != "" {
 			rest = rest[1:]
 		}
-		if path == nil || !rest.starts("=") {
+		if path == nil || !rest.Starts("=") {
 			break
 		}
 		targets = append(targets, value[:len(value)-len(rest)])
@@ -151,10 +127,10 @@ func assignExports(m *decl, s run, holder *decl) (value run) {
 
 // assign declares what the target of an assignment names, unless that is only a variable.
 func assign(m *decl, statement, target run) *decl {
-	path, _ := target.path(".")
-	name := target.last()
-	if opens(name, '[') {
-		name = onlyString(m.file, name)
+	path, _ := target.Path(".")
+	name := target.Last()
+	if syntax.Opens(name, '[') {
+		name = m.file.OnlyString(name)
 		path = append(path, name.Text)
 	}
 	below, isExport := exported(path)
@@ -192,10 +168,10 @@ func exportWhole(m, d *decl) *decl {
 // function that wraps a module.
 func readScriptExpression(m *decl, s run) {
 	f := m.file
-	callee, rest := s.path(".")
-	arguments := func() []run { return f.list(rest.at(0)) }
+	callee, rest := s.Path(".")
+	arguments := func() []run { return f.List(rest.At(0)) }
 	switch name := strings.Join(callee, "."); {
-	case rest.has("=") && len(assignExports(m, s, nil)) < len(s):
+	case rest.Has("=") && len(assignExports(m, s, nil)) < len(s):
 	case strings.HasSuffix(name, "__exportStar") && len(arguments()) == 2:
 		if from, isName := scriptRef(f, arguments()[0]); isName {
 			m.bases = append(m.bases, ref{module: from.module, access: public})
@@ -204,14 +180,14 @@ func readScriptExpression(m *decl, s run) {
 		owner := arguments()[0]
 		key := arguments()[1][0]
 		key.Kind = token.Plain
-		if _, rest := owner.path("."); len(rest) == 0 && key.IsWord() {
+		if _, rest := owner.Path("."); len(rest) == 0 && key.IsWord() {
 			if d := assign(m, s, append(slices.Clip(owner), token.Piece{Text: "."}, key)); d != nil {
 				d.headEnd = d.head
-				d.gaps = []gap{{"the value of " + d.name + " in " + f.Path, f.text(s), opaque}}
+				d.gaps = []gap{{"the value of " + d.name + " in " + f.Path, f.TextOf(s), opaque}}
 			}
 		}
 	case (callee == nil || name == "define") && readWrapper(m, s):
-	case hasWord(f.text(s), "exports"):
+	case hasWord(f.TextOf(s), "exports"):
 		m.addGap(computed, "a computed export", s)
 	case len(callee) > 0:
 		m.addGap(mixin, "what a call adds", s)
@@ -222,11 +198,11 @@ func readScriptExpression(m *decl, s run) {
 func readWrapper(m *decl, s run) (found bool) {
 	f := m.file
 	for i, p := range s {
-		if opens(p, '{') && (s.at(i-1).Is("=>") || s.at(i-2).Is("function") || s.at(i-3).Is("function")) {
-			readScriptBlock(m, f.inside(p), private)
+		if syntax.Opens(p, '{') && (s.At(i-1).Is("=>") || s.At(i-2).Is("function") || s.At(i-3).Is("function")) {
+			readScriptBlock(m, f.Inside(p), private)
 			found = true
-		} else if opens(p, '(') {
-			f.nested(func() { found = readWrapper(m, f.inside(p)) || found })
+		} else if syntax.Opens(p, '(') {
+			f.Nested(func() { found = readWrapper(m, f.Inside(p)) || found })
 		}
 	}
 	return found

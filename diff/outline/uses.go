@@ -71,7 +71,7 @@ type user struct {
 
 func newUser(f *file, pattern *regexp.Regexp, imported string) *user {
 	u := &user{file: f, bound: map[string]string{}}
-	c := f.cursor()
+	c := f.Cursor()
 	for _, match := range pattern.FindAllStringIndex(f.Text, -1) {
 		first := c.Next(token.Piece{End: match[0]})
 		if first.Start < match[0] || first.Start >= match[1] { // within a string or a comment
@@ -110,14 +110,14 @@ func (u *user) mark(entries []*Entry) {
 		}
 		if r.name == r.imported || r.parent == nil && e.Kind == string(module) || r.word == "default" {
 			for _, statement := range u.statements {
-				add(e, u.cursor().Next(token.Piece{End: statement[0]}).Start)
+				add(e, u.Cursor().Next(token.Piece{End: statement[0]}).Start)
 			}
 		} else {
 			word := strings.TrimSuffix(r.word, "!")
 			byWord[word] = append(byWord[word], e)
 		}
 	}
-	c := u.cursor()
+	c := u.Cursor()
 	for p := range c.Pieces(0, len(u.Text)) {
 		if !p.IsWord() {
 			continue
@@ -139,12 +139,12 @@ func (u *user) mark(entries []*Entry) {
 
 // markPassed looks for the entry's removed parameters among the keywords of a call to it.
 func (u *user) markPassed(e *Entry, callee token.Piece, text lines.Text) {
-	if !u.language.named || e.Change != Changed || !u.cursor().Next(callee).Is("(") {
+	if !u.language.named || e.Change != Changed || !u.Cursor().Next(callee).Is("(") {
 		return
 	}
-	for _, argument := range u.list(u.next(callee.End, len(u.Text))) {
+	for _, argument := range u.List(u.Next(callee.End, len(u.Text))) {
 		name := argument[0]
-		if argument.at(1).Is("=") && slices.Contains(e.Reasons, Reason{ParameterRemoved, name.Text}) {
+		if argument.At(1).Is("=") && slices.Contains(e.Reasons, Reason{ParameterRemoved, name.Text}) {
 			if e.PassedAt == nil {
 				e.PassedAt = map[string][]diff.Place{}
 			}
@@ -155,7 +155,7 @@ func (u *user) markPassed(e *Entry, callee token.Piece, text lines.Text) {
 
 func (u *user) uses(e *Entry, p, before token.Piece, isMember bool) bool {
 	r := e.route
-	c := u.cursor()
+	c := u.Cursor()
 	if e.Change == Added {
 		r = r.parent
 	}
