@@ -16,11 +16,18 @@ inputs:
   since:
     description: The git revision that `lockfile` is compared with.
     default: ""
+  uses:
+    description: >-
+      With `lockfile`, globs of your own code, one a line, in which to find the uses of what breaks.
+    default: ""
+  patches:
+    description: With `lockfile`, whether to write a patch beside each page.
+    default: "true"
   shard:
     description: Build only this part of the site, as I/N.
     default: ""
   merge:
-    description: Build nothing, and merge the shards that stand in this folder, one subfolder each.
+    description: Build nothing, and merge the shards that stand in this folder, one subfolder each unless there is only one.
     default: ""
   comment:
     description: Build nothing, and post the summary in this file as the pull request's one comment.
@@ -130,6 +137,8 @@ runs:
         MANIFEST: ${{ inputs.manifest }}
         LOCKFILE: ${{ inputs.lockfile }}
         SINCE: ${{ inputs.since }}
+        USES: ${{ inputs.uses }}
+        PATCHES: ${{ inputs.patches }}
         SHARD: ${{ inputs.shard }}
         MERGE: ${{ inputs.merge }}
         OUTPUT: ${{ inputs.output }}
@@ -145,15 +154,24 @@ runs:
         flags=(--output "$site" --summary "$summary")
         if [ -n "$FAIL_ON" ]; then flags+=(--fail-on "$FAIL_ON"); fi
         if [ -n "$SHARD" ]; then flags+=(--shard "$SHARD"); fi
-        if [ -n "$MERGE" ]; then
-          call=(merge "${flags[@]}" -- "$MERGE"/*/)
+        if [ -z "$LOCKFILE" ] && { [ -n "$USES" ] || [ "$PATCHES" != true ]; }; then
+          echo "::error::The inputs uses and patches go with the input lockfile. A manifest has keys of those names."
+          exit 2
+        elif [ -n "$MERGE" ]; then
+          shards=("$MERGE"/*/)
+          # An artifact that is downloaded alone gets no subfolder.
+          if [ -f "$MERGE/shard.json" ]; then shards=("$MERGE"); fi
+          call=(merge "${flags[@]}" -- "${shards[@]}")
         elif [ -z "$LOCKFILE" ]; then
           call=(build "${flags[@]}" -- "$MANIFEST")
         elif [ -n "$SINCE" ]; then
-          call=(diff "${flags[@]}" --format html --since "$SINCE")
+          call=(diff "${flags[@]}" --format html --since "$SINCE" --patches="$PATCHES")
           while read -r file; do
             if [ -n "$file" ] && [ "$file" != changed ]; then call+=(--lockfile "$file"); fi
           done <<< "$LOCKFILE"
+          while read -r glob; do
+            if [ -n "$glob" ]; then call+=(--uses "$glob"); fi
+          done <<< "$USES"
         else
           echo "::error::The input lockfile needs the input since, such as HEAD^1."
           exit 2
@@ -218,19 +236,32 @@ runs:
           code=$(curl --silent --show-error --max-time 60 --output "$answer" --write-out '%{http_code}' \
             --header @<(echo "Authorization: Bearer $TOKEN") --header 'Accept: application/vnd.github+json' \
             --request "$@")
+          # A rate limit has the same status as a token that may not write, and only its message tells them apart.
+          if [ "$code" = 429 ] || { [ "$code" = 403 ] && grep -qi 'rate limit' "$answer"; }; then
+            echo "::error::GitHub's rate limit was reached, so the comment is not up to date. Run this job again later."
+            exit 1
+          fi
         }
         check() {
           case $code in
             2??) ;;
-            403) echo "::warning::The token may not comment, as is so for forks. The summary is on the job's page."; exit 0 ;;
+            403) echo "::warning::The token may not comment. It needs pull-requests: write, which a fork's never has." \
+              "The summary is on the job's page."; exit 0 ;;
             *) echo "::error::GitHub answered the comment's request with status $code."; exit 1 ;;
           esac
         }
 
-        # Anyone can paste the marker, so the author counts too. The workflow's own token has no user.
+        # Anyone can paste the marker, so the author counts too.
         api GET "$GITHUB_API_URL/user"
-        author='github-actions[bot]'
-        if [ "$code" = 200 ]; then author=$(jq -r .login "$answer"); fi
+        if [ "$code" = 200 ]; then
+          author=$(jq -r .login "$answer")
+        else
+          # An app's token, such as the workflow's own, has no user. Only GraphQL says whose it is.
+          api POST "$GITHUB_GRAPHQL_URL" --data '{"query": "{viewer {login}}"}'
+          app=github-actions
+          if [ "$code" = 200 ]; then app=$(jq -r --arg app "$app" '.data.viewer.login // $app' "$answer"); fi
+          author="${app%\[bot\]}[bot]"
+        fi
         id=
         for page in $(seq 100); do
           api GET "$issues/$PULL_REQUEST/comments?per_page=100&page=$page"

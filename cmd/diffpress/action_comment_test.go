@@ -22,7 +22,9 @@ type comment struct {
 // A conversation stands in for GitHub's API of one pull request's comments.
 type conversation struct {
 	comments []comment
-	refusal  int // the status of every write, unless 0
+	refusal  int    // the status of every write, unless 0
+	excuse   string // the message that goes with it
+	app      string // whose token is used
 }
 
 func (c *conversation) add(author, body string) {
@@ -41,6 +43,7 @@ func (c *conversation) serve(t *testing.T) string {
 				w.WriteHeader(http.StatusUnauthorized)
 			case c.refusal != 0:
 				w.WriteHeader(c.refusal)
+				fmt.Fprintf(w, `{"message": %q}`, c.excuse)
 			case err != nil || len(sent.Body) > 65536:
 				w.WriteHeader(http.StatusUnprocessableEntity)
 			default:
@@ -50,12 +53,17 @@ func (c *conversation) serve(t *testing.T) string {
 	}
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET /user", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusForbidden) })
+	routes.HandleFunc("POST /graphql", func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprintf(w, `{"data": {"viewer": {"login": %q}}}`, c.app)
+	})
 	routes.HandleFunc("GET "+issues+"7/comments", func(w http.ResponseWriter, r *http.Request) {
 		page, _ := strconv.Atoi(r.FormValue("page"))
 		listed := c.comments[min(100*(page-1), len(c.comments)):min(100*page, len(c.comments))]
 		_ = json.NewEncoder(w).Encode(append([]comment{}, listed...))
 	})
-	routes.Handle("POST "+issues+"7/comments", write(func(_ *http.Request, body string) { c.add("github-actions[bot]", body) }))
+	routes.Handle("POST "+issues+"7/comments", write(func(_ *http.Request, body string) {
+		c.add(strings.TrimSuffix(c.app, "[bot]")+"[bot]", body)
+	}))
 	routes.Handle("PATCH "+issues+"comments/{id}", write(func(r *http.Request, body string) {
 		id, _ := strconv.Atoi(r.PathValue("id"))
 		c.comments[id-1].Body = body
@@ -66,9 +74,10 @@ func (c *conversation) serve(t *testing.T) string {
 }
 
 func TestActionPostsOneComment(t *testing.T) {
-	talk := &conversation{}
+	talk := &conversation{app: "github-actions[bot]"}
 	job := newActionJob(t, "curl", "jq")
-	job.env = append(job.env, "GITHUB_API_URL="+talk.serve(t), "GITHUB_REPOSITORY=acme/app")
+	api := talk.serve(t)
+	job.env = append(job.env, "GITHUB_API_URL="+api, "GITHUB_GRAPHQL_URL="+api+"/graphql", "GITHUB_REPOSITORY=acme/app")
 	post := func(summary, name string) actionRun {
 		putFile(t, filepath.Join(job.workspace, "summary.md"), summary)
 		return job.use(map[string]string{"comment": "summary.md", "comment-name": name, "token": "s3cret"})
@@ -95,9 +104,18 @@ func TestActionPostsOneComment(t *testing.T) {
 	expect(post("another lock file", "docs"), 124, 123, "another lock file")
 	expect(post(nothing, "upgrades"), 124, 122, "No package changed.")
 
+	talk.app = "release-helper"
+	expect(post("as an app", "upgrades"), 125, 124, "as an app")
+	expect(post("as an app again", "upgrades"), 125, 124, "as an app again")
+
 	talk.refusal = http.StatusForbidden
+	talk.excuse = "You have exceeded a secondary rate limit."
+	if limited := post("lost", "upgrades"); !limited.failed || !strings.Contains(limited.log, "rate limit") {
+		t.Errorf("a rate limit passes: %+v", limited)
+	}
+	talk.excuse = "Resource not accessible by integration"
 	fork := post("from a fork", "upgrades")
-	expect(fork, 124, 122, "No package changed.")
+	expect(fork, 125, 122, "No package changed.")
 	if !strings.Contains(fork.log, "::warning::") {
 		t.Errorf("a token that cannot write gives no warning: %s", fork.log)
 	}

@@ -192,6 +192,9 @@ func TestActionSteps(t *testing.T) {
 		if !maps.Equal(filesUnder(t, os.DirFS(merge["output"])), whole) {
 			t.Error("the merged shards differ from one build")
 		}
+		merge["merge"] = "alone"
+		job.use(map[string]string{"shard": "1/1", "output": "alone"}).expect(t, false, "0", "")
+		job.use(merge).expect(t, false, "0", "harbour-sdk")
 	})
 
 	t.Run("lockfile", func(t *testing.T) {
@@ -214,7 +217,15 @@ func TestActionSteps(t *testing.T) {
 		if patch := fileText(t, filepath.Join(review.outputs["site"], "npm/rope/1.0.0...1.1.0/changes.patch")); !strings.Contains(patch, "+// 1.1.0") {
 			t.Error("the patch lacks the changed line")
 		}
-		job.use(map[string]string{"lockfile": "changed", "since": "HEAD^1"}).expect(t, false, "0", "rope")
+		bare := job.use(map[string]string{"lockfile": "changed", "since": "HEAD^1", "patches": "false"})
+		bare.expect(t, false, "0", "rope")
+		if patches, _ := filepath.Glob(filepath.Join(bare.outputs["site"], "npm/rope/*/changes.patch")); patches != nil {
+			t.Errorf("patches are written, though they are turned off: %v", patches)
+		}
+		if run := job.use(map[string]string{"lockfile": "changed", "since": "HEAD^1", "uses": "**/*.json\nsrc/["}); !strings.Contains(run.log, `"src/[" is not a valid glob`) {
+			t.Errorf("the globs are not passed on: %+v", run)
+		}
+		job.use(map[string]string{"uses": "src/**"}).expect(t, true, "", "")
 		job.use(map[string]string{"lockfile": "changed", "since": "HEAD", "fail-on": "high,unreviewed"}).expect(t, false, "0", "\nNo package changed.\n")
 
 		// Without a secret, only a run with nothing to look up passes.

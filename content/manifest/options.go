@@ -62,6 +62,7 @@ func (o *Options) AddFlags(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&o.Exclude, "exclude", nil,
 		"set aside the files that match `GLOB`; they are still counted and scanned")
 	flags.StringArrayVar(&o.Uses, "uses", nil, "find the uses of what breaks in your own files that match `GLOB`")
+	flags.BoolVar(&o.Patches, "patches", true, "write a patch beside each page of a site")
 	o.Origin.addFlags(flags)
 	flags.BoolVar(&o.Inside, "inside", true, "open changed archives, compressed files and compiled code")
 }
