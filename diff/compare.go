@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"diffpress/content/parallel"
+	"diffpress/content/pkginfo"
 	"diffpress/content/tree"
 	"diffpress/diff/lines"
 	"diffpress/diff/record"
@@ -19,6 +20,7 @@ type Comparison struct {
 	Old, New *tree.Tree // with every file's text in place
 	Changes  []*Change  // sorted bytewise by path
 
+	Info    [2]*pkginfo.Info   // by side: the package's own metadata
 	Records [2][]record.Record // by side: a wheel's RECORD, checked
 	Loaded  role.Loaded        // of the new version, once Follow has run
 }
@@ -98,7 +100,7 @@ func compareMatches(old, new *tree.Tree, matches []match) *Comparison {
 	})
 	parallel.Each(len(changes), func(i int) { changes[i].keepFarReaching() })
 	slices.SortFunc(changes, func(a, b *Change) int { return strings.Compare(a.Path(), b.Path()) })
-	return &Comparison{Old: old, New: new, Changes: changes}
+	return &Comparison{Old: old, New: new, Changes: changes, Info: [...]*pkginfo.Info{pkginfo.Of(old), pkginfo.Of(new)}}
 }
 
 func (m match) textSize() int { return len(cmp.Or(m.new, m.old).Text) + len(cmp.Or(m.old, m.new).Text) }

@@ -13,7 +13,7 @@ import (
 	"testing"
 )
 
-var leaves = []string{"content/ecosystem", "content/document", "content/tree", "content/parallel"}
+var leaves = []string{"content/ecosystem", "content/document", "content/tree", "content/parallel", "content/pkginfo"}
 
 // mayImport gives the project's packages that those in a folder may use. The longest folder counts.
 var mayImport = map[string][]string{
@@ -21,6 +21,7 @@ var mayImport = map[string][]string{
 	"content/document":  {},
 	"content/parallel":  {},
 	"content/tree":      {"content/ecosystem"},
+	"content/pkginfo":   leaves,
 	"content":           {"content"},
 	"diff":              append([]string{"diff"}, leaves...),
 	"render":            append([]string{"render", "diff", "theme"}, leaves...),

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"diffpress/content/ecosystem"
+	"diffpress/content/pkginfo"
 	"diffpress/diff"
 	"diffpress/diff/token"
 )
@@ -121,10 +122,10 @@ func (o owner) owns(s *side, line int, before string) bool {
 	case whose != "":
 		isOwn := slices.Contains([]string{"package", "pkg", "sdk", "lib", "current"}, whose)
 		return len(rest) == 0 && declares && isOwn ||
-			strings.HasSuffix(s.Path, "MANIFEST.MF") && (whose == "bundle" || whose == "implementation")
+			strings.HasSuffix(s.Path, path.Base(pkginfo.JarManifest)) && (whose == "bundle" || whose == "implementation")
 	case len(rest) > 0:
 		return rest[len(rest)-1] == "exports" || strings.HasPrefix(rest[0], "__version") ||
-			len(rest) == 1 && strings.HasSuffix(s.Path, ".gemspec") && strings.Contains(before, "."+last)
+			len(rest) == 1 && strings.HasSuffix(s.Path, pkginfo.GemspecSuffix) && strings.Contains(before, "."+last)
 	}
 	return o.ownsKey(s, line, declares || last != "version" && !strings.Contains(before, ":"))
 }
@@ -139,7 +140,7 @@ func assigns(before, name string) bool {
 // ownsKey judges a line that says no more than "version".
 func (o owner) ownsKey(s *side, line int, isConstant bool) bool {
 	if name, named := nameBeside(s, line); named {
-		// A plug-in's own manifest may give the short name: "kubernetes" in pulumi-kubernetes.
+		// A plug-in's own metadata may give the short name: "kubernetes" in pulumi-kubernetes.
 		isShort := strings.HasSuffix(wordsOf(o.name, false), " "+strings.ToLower(name))
 		return o.is(name) || isShort && s.Language == token.JSON && !isNested(s, line)
 	}
@@ -153,7 +154,7 @@ func (o owner) ownsKey(s *side, line int, isConstant bool) bool {
 	case token.TOML, token.Hashed:
 		table := lineAbove(s, line, func(text string) bool { return text[0] == '[' })
 		own := []string{"[package]", "[project]", "[tool.poetry]", "[workspace.package]", "[metadata]"}
-		return slices.Contains(own, table) || strings.HasSuffix(s.Path, "pom.properties")
+		return slices.Contains(own, table) || strings.HasSuffix(s.Path, pkginfo.POMProperties)
 	}
 	return indent == 0 || isConstant && !strings.HasSuffix(token.Bare(s.Lines.Line(line)), ",")
 }

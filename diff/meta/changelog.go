@@ -163,3 +163,5 @@ func excerpt(change *diff.Change, ranges []lines.Range) *Changelog {
 	}
 	return log
 }
+
+func isNumber(word string) bool { return word != "" && strings.Trim(word, "0123456789") == "" }

@@ -81,7 +81,7 @@ func describe(c Comparison) string {
 	return text.String()
 }
 
-func TestAbsurdlyLargeManifestsBecomeNotes(t *testing.T) {
+func TestAbsurdlyLargeMetadataFilesBecomeNotes(t *testing.T) {
 	new := tree.FromMap(tree.Release{}, map[string]string{"Cargo.toml": "a=[" + strings.Repeat("1,", 1_000_001) + "]"})
 	new.GemSpec = "files: [" + strings.Repeat("a,", 300_000) + "]"
 	if notes := Compare(diff.Compare(&tree.Tree{}, new)).Notes; len(notes) != 2 || !strings.Contains(notes[0], "a million") || !strings.Contains(notes[1], "too many") {

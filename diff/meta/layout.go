@@ -7,29 +7,30 @@ import (
 	"strings"
 
 	"diffpress/content/ecosystem"
+	"diffpress/content/pkginfo"
 	"diffpress/diff"
 	"diffpress/diff/role"
 	"diffpress/diff/token"
 )
 
 // layout returns the new version with the files at which its declarations say that it starts to run.
-func layout(c *diff.Comparison, entries []Entry) role.Package {
+func layout(c *diff.Comparison, entries []pkginfo.Entry) role.Package {
 	p := role.Package{Tree: c.New, Gone: c.Gone()}
 	hasMain := false
 	for _, e := range entries {
 		switch e.Kind {
-		case Repository:
+		case pkginfo.Repository:
 			p.Module = cmp.Or(p.Module, e.Value)
-		case Command, EntryPoint, Build:
-			p.Starts = append(p.Starts, e.Starts(p)...)
-			hasMain = hasMain || e.Kind == EntryPoint && (e.Name == "main" || strings.HasPrefix(e.Name, "exports"))
+		case pkginfo.Command, pkginfo.EntryPoint, pkginfo.Build:
+			p.Starts = append(p.Starts, Starts(e, p)...)
+			hasMain = hasMain || e.Kind == pkginfo.EntryPoint && (e.Name == "main" || strings.HasPrefix(e.Name, "exports"))
 		}
 	}
-	if !hasMain && p.File("package.json") != nil {
+	if !hasMain && p.File(pkginfo.PackageJSON) != nil {
 		p.Starts = append(p.Starts, p.Resolve("index.js", token.JavaScript)...)
 	}
-	for _, script := range InstallScripts(entries) {
-		p.Starts = append(p.Starts, script.Starts(p)...)
+	for _, script := range pkginfo.InstallScripts(entries) {
+		p.Starts = append(p.Starts, Starts(script, p)...)
 	}
 	if p.Package.Ecosystem == ecosystem.Maven { // a jar offers every class, however it is called
 		for _, file := range p.Files {
@@ -42,21 +43,23 @@ func layout(c *diff.Comparison, entries []Entry) role.Package {
 }
 
 // Starts returns the files of p that a script, a command, an entry point or a build step runs.
-func (e Entry) Starts(p role.Package) []role.Reference {
+func Starts(e pkginfo.Entry, p role.Package) []role.Reference {
 	target := cmp.Or(e.File, e.Value)
 	var found []role.Reference
-	switch base := baseName(e.Path); {
-	case e.Kind == Script:
+	switch {
+	case e.Kind == pkginfo.Script:
 		return p.Named("", e.Value)
-	case e.Name == BundledScript:
+	case e.Name == pkginfo.BundledScript:
 		folder, command, _ := strings.Cut(e.Value, ": ")
 		return p.Named(folder, command)
-	case e.Name == BuildProgram:
+	case e.Name == pkginfo.BuildProgram:
 		return p.Named(path.Dir(e.Path), e.Value)
-	case e.Name == BackendPath, e.Name == "type":
-	case e.Name == "directories.bin", e.Name == requirePath:
+	case e.Name == pkginfo.BackendPath, e.Name == "type":
+	case e.Name == pkginfo.CommandFolder, e.Name == pkginfo.RequirePath:
 		return []role.Reference{{Path: target, As: token.PlainText, Pattern: "**"}}
-	case base == "package.json":
+	case e.Name == pkginfo.NativeAddon: // gyp has the syntax of Python
+		return p.Resolve(target, token.Python)
+	case e.Ecosystem == ecosystem.NPM:
 		found = p.Resolve(target, token.JavaScript, role.ScriptEndings...)
 		if found == nil {
 			for _, r := range p.Named("", target) { // a table of conditions
@@ -68,11 +71,11 @@ func (e Entry) Starts(p role.Package) []role.Reference {
 			isOffered := e.Name != "exports ." && !role.IsDormant(r.Path) || token.HasAnySuffix(r.Path, "ts", ".json", ".css")
 			return strings.HasPrefix(e.Name, "exports") && p.Program(r.Path) == nil && isOffered
 		})
-	case base == "Cargo.toml", e.Name == BuildScript:
+	case e.Ecosystem == ecosystem.Cargo:
 		found = p.Resolve(target, token.Rust)
-	case p.Package.Ecosystem == ecosystem.Gem:
+	case e.Ecosystem == ecosystem.Gem:
 		found = p.Resolve(target, token.Ruby)
-	default:
+	case e.Ecosystem == ecosystem.PyPI:
 		found = p.Resolve(target, token.Python)
 		if found == nil {
 			module, _, _ := strings.Cut(target, ":")
@@ -80,39 +83,8 @@ func (e Entry) Starts(p role.Package) []role.Reference {
 		}
 	}
 	for i, r := range found {
-		if e.Kind == Command || e.Name == Extension { // the system starts it, by its "#!" line
+		if e.Kind == pkginfo.Command || e.Name == pkginfo.Extension { // the system starts it, by its "#!" line
 			found[i].As = cmp.Or(p.Program(r.Path), r.As)
-		}
-	}
-	return found
-}
-
-// InstallEvents are the scripts that npm runs for a dependency.
-var InstallEvents = []string{"preinstall", "install", "postinstall"}
-
-// InstallScripts returns the scripts that npm runs for a dependency, and those that they call.
-func InstallScripts(entries []Entry) []Entry {
-	scripts := map[string]Entry{}
-	for _, e := range entries {
-		if e.Kind == Script {
-			scripts[e.Name] = e
-		}
-	}
-	var found []Entry
-	for queue := slices.Clone(InstallEvents); len(queue) > 0; queue = queue[1:] {
-		script, exists := scripts[queue[0]]
-		if !exists {
-			continue
-		}
-		delete(scripts, script.Name)
-		found = append(found, script)
-		words := strings.FieldsFunc(script.Value, func(c rune) bool { return strings.ContainsRune(" \t;&|()\"'", c) })
-		if first := slices.IndexFunc(words, func(word string) bool {
-			return slices.Contains([]string{"npm", "yarn", "pnpm", "run-s", "run-p", "npm-run-all"}, word)
-		}); first >= 0 {
-			for _, name := range words[first+1:] {
-				queue = append(queue, name, "pre"+name, "post"+name)
-			}
 		}
 	}
 	return found

@@ -7,9 +7,8 @@ import (
 
 	"golang.org/x/mod/module"
 
-	"diffpress/content/document"
+	"diffpress/content/pkginfo"
 	"diffpress/content/tree"
-	"diffpress/diff/meta"
 )
 
 // A Claim is where a release says that it comes from. Unless it is attested, that is the publisher's word.
@@ -24,16 +23,17 @@ type Claim struct {
 func (c Claim) revision() string { return cmp.Or(c.Commit, c.Tag) }
 
 // ClaimOf gathers a release's claim from its registry, its files and its declarations, in that order of trust.
-func ClaimOf(t *tree.Tree, declared []meta.Entry) (claim Claim) {
+func ClaimOf(info *pkginfo.Info) (claim Claim) {
+	t := info.Tree()
 	var sources []tree.Source
 	if t.Facts != nil {
 		sources = append(sources, t.Facts.Source)
 	}
 	if read := packagers[t.Package.Ecosystem].source; read != nil {
-		sources = append(sources, read(t))
+		sources = append(sources, read(info))
 	}
-	for _, entry := range declared {
-		if entry.Kind == meta.Repository {
+	for _, entry := range info.Declared().Entries {
+		if entry.Kind == pkginfo.Repository {
 			sources = append(sources, tree.Source{Repository: entry.Value})
 		}
 	}
@@ -59,28 +59,19 @@ func isCommitID(text string) bool {
 	return len(text) >= 12 && len(text) <= 64 && strings.Trim(text, "0123456789abcdefABCDEF") == ""
 }
 
-// parsed reads a file that may be missing or broken, of which the metadata's notes tell.
-func parsed(t *tree.Tree, name string, read func(string) (*document.Node, error)) *document.Node {
-	text := ""
-	if file := t.File(name); file != nil {
-		text = file.Text
-	}
-	root, _ := read(text)
-	return root
-}
-
-func npmSource(t *tree.Tree) tree.Source {
-	root := parsed(t, "package.json", document.JSON)
+func npmSource(info *pkginfo.Info) tree.Source {
+	root := info.PackageJSON()
 	return tree.Source{Commit: root.Get("gitHead").Text, Directory: root.Get("repository", "directory").Text}
 }
 
-func cargoSource(t *tree.Tree) tree.Source {
-	root := parsed(t, ".cargo_vcs_info.json", document.JSON)
+func cargoSource(info *pkginfo.Info) tree.Source {
+	root := info.CargoVCSInfo()
 	return tree.Source{Commit: root.Get("git", "sha1").Text, Directory: root.Get("path_in_vcs").Text}
 }
 
 // goSource derives all from the module's path, whose "/v2" is no part of a tag.
-func goSource(t *tree.Tree) tree.Source {
+func goSource(info *pkginfo.Info) tree.Source {
+	t := info.Tree()
 	name, _, _ := module.SplitPathVersion(t.Package.Name)
 	source := tree.Source{Repository: name}
 	if address, _ := ParseAddress(name); address.OnForge() {
@@ -95,26 +86,15 @@ func goSource(t *tree.Tree) tree.Source {
 }
 
 // mavenSource takes the nearest POM that has an scm section, since a module often leaves that to its parent.
-func mavenSource(t *tree.Tree) tree.Source {
-	var texts []string
-	for _, pom := range t.POMs {
-		texts = append(texts, pom.Text)
-	}
-	if own := t.File("META-INF/maven/" + strings.Replace(t.Package.Name, ":", "/", 1) + "/pom.xml"); own != nil && texts == nil {
-		texts = append(texts, own.Text)
-	}
-	var project document.POM
-	for _, text := range texts {
-		root, _ := document.XML(text)
-		project = append(project, root)
-	}
+func mavenSource(info *pkginfo.Info) tree.Source {
+	project := info.Project().POM
 	scm, at := project.Get("scm")
 	expand := project.Expander()
 	for _, key := range []string{"connection", "url", "developerConnection"} {
 		if address, _ := ParseAddress(expand(scm.Get(key).Text)); address != (Address{}) {
 			source := tree.Source{Repository: address.Web()}
 			// A parent of another version was released under another tag.
-			if at == 0 || project[at].Get("version").Text == t.Version {
+			if at == 0 || project[at].Get("version").Text == info.Tree().Version {
 				source.Ref = expand(scm.Get("tag").Text)
 			}
 			return source

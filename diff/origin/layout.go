@@ -98,11 +98,11 @@ func (l *layout) findRoots(directory string, files []*candidate, gathers bool) {
 	}
 }
 
-// directory returns the nearest folder around the first root that has one of the tool's manifests.
-func (l *layout) directory(manifests []string) string {
+// directory returns the nearest folder around the first root that has one of the files that mark a package.
+func (l *layout) directory(markers []string) string {
 	for folder := l.roots[0]; ; folder = strings.TrimSuffix(path.Dir(folder), ".") {
-		for _, manifest := range manifests {
-			if _, found := l.Blobs[path.Join(folder, manifest)]; found {
+		for _, marker := range markers {
+			if _, found := l.Blobs[path.Join(folder, marker)]; found {
 				return folder
 			}
 		}

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"diffpress/content/pkginfo"
 	"diffpress/content/tree"
 	"diffpress/diff"
 	"diffpress/diff/role"
@@ -47,7 +48,7 @@ func (m *matcher) run(directory string) error {
 		directory = ""
 	}
 	m.layout.findRoots(directory, files, m.packager.gathers)
-	m.Directory = m.layout.directory(m.packager.manifests)
+	m.Directory = m.layout.directory(pkginfo.ProjectFiles(m.pair.New.Package.Ecosystem))
 	m.Files = len(files)
 
 	rest, err := m.setApart(files)
@@ -176,7 +177,7 @@ func (m *matcher) explain(rest []*candidate) error {
 			continue
 		}
 		m.Strays = append(m.Strays, verdict.settings...)
-		if at, changed := m.pair.Index(file.Path); changed && !verdict.manifest && m.labels.IsLogic(file.Path) {
+		if at, changed := m.pair.Index(file.Path); changed && !verdict.bySetting && m.labels.IsLogic(file.Path) {
 			m.Strays = append(m.Strays, Stray{Place: m.firstStrayLine(m.pair.Changes[at]), Absent: file.original == nil})
 		}
 	}

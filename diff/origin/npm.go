@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"diffpress/content/document"
+	"diffpress/content/pkginfo"
 	"diffpress/diff"
 )
 
@@ -17,34 +18,33 @@ var (
 	}
 	npmStamps = []string{"version", "gitHead", "readme", "readmeFilename", "packageManager", "publishConfig", "pnpm"}
 
-	installScripts = []string{"preinstall", "install", "postinstall"}
 	publishScripts = []string{"prepublishOnly", "prepack", "prepare", "postpack", "publish", "postpublish"} // pnpm drops them
 )
 
-// judgePackageJSON compares the manifest value by value. Tools stamp a version in, apply publishConfig, and
+// judgePackageJSON compares the file value by value. Tools stamp a version in, apply publishConfig, and
 // put versions in place of "workspace:" and "catalog:". Any other difference is the publisher's.
 func judgePackageJSON(m *matcher, file *candidate) verdict {
-	if file.Path != "package.json" {
+	if file.Path != pkginfo.PackageJSON {
 		return verdict{}
 	}
-	published, err := document.JSON(file.Text)
-	if err != nil {
+	published := m.pair.Info[diff.New].PackageJSON()
+	if published.Err != nil {
 		return verdict{}
 	}
 	original, _ := document.JSON(file.originalText())
-	before := parsed(m.pair.Old, file.Path, document.JSON)
+	before := m.pair.Info[diff.Old].PackageJSON()
 
-	v := verdict{written: file.original != nil, manifest: true}
+	v := verdict{written: file.original != nil, bySetting: true}
 	differs := func(bears bool, keys ...string) {
 		v.written = false
 		if now := published.Get(keys...); bears && now.Exists() && now.String() != before.Get(keys...).String() {
 			v.settings = append(v.settings, Stray{
 				Place: diff.Place{Path: file.Path, Line: now.Line}, Setting: strings.Join(keys, "."),
-				Runs: keys[0] == "scripts" && slices.Contains(installScripts, keys[1]),
+				Runs: keys[0] == "scripts" && slices.Contains(pkginfo.InstallEvents, keys[1]),
 			})
 		}
 	}
-	for _, key := range keysOf(published, original) {
+	for _, key := range keysOf(published.Node, original) {
 		now, was := published.Get(key), original.Get(key)
 		bears := slices.Contains(npmDependencies, key)
 		switch override := original.Get("publishConfig", key); {

@@ -84,7 +84,7 @@ type Result struct {
 type Stray struct {
 	diff.Place
 	Absent bool
-	// Setting names what a manifest says differently, such as "scripts.postinstall". It is empty for other files.
+	// Setting names what a metadata file says differently, such as "scripts.postinstall". It is empty for other files.
 	Setting string
 	// Runs says that the setting is one that runs code at install or build.
 	Runs bool

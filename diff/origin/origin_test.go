@@ -14,9 +14,9 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"diffpress/content/ecosystem"
+	"diffpress/content/pkginfo"
 	"diffpress/content/tree"
 	"diffpress/diff"
-	"diffpress/diff/meta"
 	"diffpress/diff/role"
 )
 
@@ -72,7 +72,7 @@ func check(pkg string, old, new map[string]string, request Request) *Result {
 	eco, name, _ := strings.Cut(pkg, ":")
 	release := tree.Release{Package: tree.Package{Ecosystem: ecosystem.ID(eco), Name: name}, Version: "1.1.0"}
 	c := diff.Compare(tree.FromMap(tree.Release{Package: release.Package, Version: "1.0.0"}, old), tree.FromMap(release, new))
-	return Check(c, ClaimOf(c.New, meta.Compare(c).New), request, byPath{c.New})
+	return Check(c, ClaimOf(c.Info[diff.New]), request, byPath{c.New})
 }
 
 func from(repository memory) Request {
@@ -226,7 +226,7 @@ func TestOnlyAKnownForgeIsAskedOnAPackagesWord(t *testing.T) {
 func TestLinks(t *testing.T) {
 	claim := func(eco ecosystem.ID, name, version string, source tree.Source) Claim {
 		release := tree.Release{Package: tree.Package{Ecosystem: eco, Name: name}, Version: version, Facts: &tree.Facts{Source: source}}
-		return ClaimOf(&tree.Tree{Release: release}, nil)
+		return ClaimOf(pkginfo.Of(&tree.Tree{Release: release}))
 	}
 	module := func(version string) Claim {
 		return claim(ecosystem.Golang, "github.com/acme/demo/sub/v2", version, tree.Source{})

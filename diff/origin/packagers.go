@@ -7,16 +7,16 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"diffpress/content/ecosystem"
+	"diffpress/content/pkginfo"
 	"diffpress/content/tree"
 )
 
 // A packager is what we know of how an ecosystem's tools turn a commit into a release.
 type packager struct {
-	tool      string
-	manifests []string // mark a package's folder
-	gathers   bool     // the files may come from several folders
+	tool    string
+	gathers bool // the files may come from several folders
 	// source reads the part of the claim that only this ecosystem's files have.
-	source func(*tree.Tree) tree.Source
+	source func(*pkginfo.Info) tree.Source
 	// sourceOf gives the path under which the repository has a file that the tool renames.
 	sourceOf func(string) string
 	// judge looks at a file that is not as in the commit.
@@ -25,38 +25,30 @@ type packager struct {
 
 // A verdict is what a packager makes of a file. The zero verdict leaves it to the general rules.
 type verdict struct {
-	written  bool
-	manifest bool    // it was compared setting by setting, so no line of it is a stray
-	settings []Stray // those that bear on what runs, and that the tool would not have changed
+	written   bool
+	bySetting bool    // it was compared setting by setting, so no line of it is a stray
+	settings  []Stray // those that bear on what runs, and that the tool would not have changed
 }
 
 var packagers = map[ecosystem.ID]packager{
-	ecosystem.NPM: {tool: "npm", manifests: []string{"package.json"}, source: npmSource, judge: judgePackageJSON},
+	ecosystem.NPM: {tool: "npm", source: npmSource, judge: judgePackageJSON},
 	ecosystem.PyPI: {
-		manifests: []string{"pyproject.toml", "setup.py", "setup.cfg"}, gathers: true, sourceOf: outsideDataFolder,
+		gathers: true, sourceOf: outsideDataFolder,
 		judge: judgePython,
 	},
 	ecosystem.Cargo: {
-		tool: "Cargo", manifests: []string{"Cargo.toml"}, source: cargoSource, judge: judgeCrate,
-		sourceOf: func(name string) string { return strings.Replace(name, "Cargo.toml.orig", "Cargo.toml", 1) },
+		tool: "Cargo", source: cargoSource, judge: judgeCrate,
+		sourceOf: func(name string) string { return strings.Replace(name, pkginfo.CargoOriginal, pkginfo.CargoTOML, 1) },
 	},
 	ecosystem.Gem:    {tool: "RubyGems"},
-	ecosystem.Golang: {tool: "Go", manifests: []string{"go.mod"}, source: goSource},
+	ecosystem.Golang: {tool: "Go", source: goSource},
 	ecosystem.Maven: {
-		tool: "Maven", manifests: []string{"pom.xml", "build.gradle", "build.gradle.kts"}, gathers: true, source: mavenSource,
+		tool: "Maven", gathers: true, source: mavenSource,
 		judge: func(_ *matcher, file *candidate) verdict {
-			return verdict{written: doublestar.MatchUnvalidated(mavenFiles, file.Path)}
+			return verdict{written: doublestar.MatchUnvalidated(pkginfo.MavenToolFiles, file.Path)}
 		},
 	},
 }
-
-// The files that the tools add. None of them is code.
-const (
-	mavenFiles = "META-INF/{MANIFEST.MF,INDEX.LIST,DEPENDENCIES,LICENSE,NOTICE,*.SF,*.RSA,maven/*/*/pom.{xml,properties}}"
-
-	pythonFiles = "{PKG-INFO,*.dist-info/{METADATA,RECORD,WHEEL,*.txt,*.json,zip-safe}," +
-		"{,*/}*.egg-info/{PKG-INFO,*.txt,zip-safe,not-zip-safe},EGG-INFO/{PKG-INFO,*.txt,zip-safe,not-zip-safe}}"
-)
 
 // outsideDataFolder drops "demo-1.0.data/scripts/", under which a wheel keeps what is installed elsewhere.
 func outsideDataFolder(name string) string {
@@ -67,8 +59,8 @@ func outsideDataFolder(name string) string {
 }
 
 func judgePython(m *matcher, file *candidate) verdict {
-	return verdict{written: doublestar.MatchUnvalidated(pythonFiles, file.Path) ||
-		file.Path == "setup.cfg" && isRewrittenSetupConfig(file) || isVersionModule(file.File, m.pair.New.Version)}
+	return verdict{written: doublestar.MatchUnvalidated(pkginfo.PythonToolFiles, file.Path) ||
+		file.Path == pkginfo.SetupConfig && isRewrittenSetupConfig(file) || isVersionModule(file.File, m.pair.New.Version)}
 }
 
 // isRewrittenSetupConfig knows that setuptools lays the file out anew, without comments, and adds a section.

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"diffpress/content/pkginfo"
 	"diffpress/content/tree"
 	"diffpress/diff/lines"
 	"diffpress/diff/token"
@@ -38,23 +39,18 @@ func (r Record) Matches() bool { return len(r.Wrong)+len(r.Unlisted)+len(r.Missi
 func Check(t *tree.Tree) (records []Record) {
 	listed := map[string]bool{}
 	for _, file := range t.Files {
-		if isRecord(file.Path) {
+		if pkginfo.IsWheelFile(file.Path, pkginfo.WheelRecord) {
 			records = append(records, checkRecord(t, file, listed))
 		}
 	}
 	for _, file := range t.Files {
 		// A signature cannot be listed in what it signs.
 		unsigned := strings.TrimSuffix(strings.TrimSuffix(file.Path, ".jws"), ".p7s")
-		if records != nil && !listed[file.Path] && !isRecord(unsigned) {
+		if records != nil && !listed[file.Path] && !pkginfo.IsWheelFile(unsigned, pkginfo.WheelRecord) {
 			records[0].Unlisted = append(records[0].Unlisted, Fault{file.Path, -1})
 		}
 	}
 	return records
-}
-
-func isRecord(path string) bool {
-	folder, found := strings.CutSuffix(path, ".dist-info/RECORD")
-	return found && !strings.Contains(folder, "/")
 }
 
 func checkRecord(t *tree.Tree, file *tree.File, listed map[string]bool) Record {
@@ -101,7 +97,7 @@ func (r recordRow) agrees(t *tree.Tree) bool {
 	var digest []byte
 	switch {
 	case r.hash == "":
-		return isRecord(r.path)
+		return pkginfo.IsWheelFile(r.path, pkginfo.WheelRecord)
 	case algorithm == "sha256":
 		digest = file.SHA256[:sha256.Size]
 	case algorithm == "sha384" && file.Whole():

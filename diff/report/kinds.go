@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"diffpress/content/pkginfo"
 	"diffpress/diff"
 	"diffpress/diff/role"
 	"diffpress/diff/view"
@@ -118,8 +119,7 @@ func (c *CodeKinds) counter(kind Kind) *int {
 
 // descriptionStart returns the line at which a Python package's metadata gives way to its description, or -1.
 func descriptionStart(source *diff.Source) int {
-	if source == nil || source.Role != role.Data ||
-		!strings.HasSuffix(source.Path, "-info/METADATA") && !strings.HasSuffix("/"+source.Path, "/PKG-INFO") {
+	if source == nil || source.Role != role.Data || !pkginfo.IsCoreMetadata(source.Path) {
 		return -1
 	}
 	for line := range source.Lines.Len() {

@@ -12,8 +12,8 @@ import (
 
 // addOrigin links the repository and, if asked, compares the new release with its commit. It returns the strays.
 func (r *Report) addOrigin(c *diff.Comparison, made *trace.Builds, request *origin.Request) []origin.Stray {
-	claim := origin.ClaimOf(c.New, r.Metadata.New)
-	r.Links = origin.LinksOf(origin.ClaimOf(c.Old, r.Metadata.Old), claim)
+	claim := origin.ClaimOf(c.Info[diff.New])
+	r.Links = origin.LinksOf(origin.ClaimOf(c.Info[diff.Old]), claim)
 	if request == nil {
 		return nil
 	}

@@ -3,8 +3,8 @@ package report
 import (
 	"cmp"
 	"slices"
-	"strings"
 
+	"diffpress/content/pkginfo"
 	"diffpress/diff"
 	"diffpress/diff/fold"
 	"diffpress/diff/role"
@@ -136,7 +136,7 @@ func (f *File) Moved() bool {
 	if f.Status != diff.Renamed {
 		return false
 	}
-	_, old, wasMetadata := strings.Cut(f.Old.Path, ".dist-info/")
-	_, new, isMetadata := strings.Cut(f.New.Path, ".dist-info/")
+	old, wasMetadata := pkginfo.InWheelMetadata(f.Old.Path)
+	new, isMetadata := pkginfo.InWheelMetadata(f.New.Path)
 	return !wasMetadata || !isMetadata || old != new
 }

@@ -4,9 +4,9 @@ import (
 	"path"
 	"strings"
 
+	"diffpress/content/pkginfo"
 	"diffpress/content/tree"
 	"diffpress/diff"
-	"diffpress/diff/meta"
 	"diffpress/diff/role"
 	"diffpress/diff/view"
 )
@@ -59,7 +59,7 @@ func (r *release) executables() []finding {
 	var findings []finding
 	announced := map[string]bool{}
 	for _, c := range r.declared.Changes {
-		if c.Kind == meta.Command && c.Old == "" {
+		if c.Kind == pkginfo.Command && c.Old == "" {
 			name := c.Name
 			if name == "main-class" {
 				name = c.New

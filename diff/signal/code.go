@@ -7,10 +7,10 @@ import (
 
 	"diffpress/content/ecosystem"
 	"diffpress/content/parallel"
+	"diffpress/content/pkginfo"
 	"diffpress/content/tree"
 	"diffpress/diff"
 	"diffpress/diff/lines"
-	"diffpress/diff/meta"
 	"diffpress/diff/role"
 	"diffpress/diff/token"
 )
@@ -59,7 +59,7 @@ func (r *release) codeFindings() ([]finding, error) {
 
 // isDormant reports whether a file comes with the package, and neither installing nor using it runs that file.
 func (r *release) isDormant(file string) bool {
-	isGemTooling := r.New.Package.Ecosystem == ecosystem.Gem && !r.Loaded.Has(file) && (path.Ext(file) == ".gemspec" ||
+	isGemTooling := r.New.Package.Ecosystem == ecosystem.Gem && !r.Loaded.Has(file) && (path.Ext(file) == pkginfo.GemspecSuffix ||
 		slices.Contains([]string{"Gemfile", "Rakefile", "bin/setup", "bin/console"}, file))
 	isStart := func(start role.Reference) bool { return start.Path == file }
 	return r.Loaded.IsDormant(file) || isGemTooling && !slices.ContainsFunc(r.declared.Layout.Starts, isStart)
@@ -179,7 +179,7 @@ func (p *program) clues(ranges []lines.Range, dormant bool, counts func(clue) bo
 func (r *release) scriptClues() []clue {
 	var found []clue
 	old := installCommands(r.declared.Old)
-	for _, script := range meta.InstallScripts(r.declared.New) {
+	for _, script := range pkginfo.InstallScripts(r.declared.New) {
 		if old[script.Name] == script.Value {
 			continue
 		}

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"diffpress/content/ecosystem"
+	"diffpress/content/pkginfo"
 	"diffpress/content/tree"
-	"diffpress/diff/meta"
 	"diffpress/diff/role"
 	"diffpress/diff/token"
 )
@@ -32,27 +32,28 @@ func (r *release) dependencies() []finding {
 	installed := map[string]bool{}
 	sources := map[[2]string]bool{}
 	for _, e := range r.declared.Old {
-		if e.Kind == meta.Dependency && e.Scope != meta.ForDev {
-			installed[realName(e)] = installed[realName(e)] || e.Automatic || e.Scope == meta.ForIndirect
+		if e.Kind == pkginfo.Dependency && e.Scope != pkginfo.ForDev {
+			installed[realName(e)] = installed[realName(e)] || e.Automatic || e.Scope == pkginfo.ForIndirect
 			sources[[2]string{e.Name, e.Source}] = true
 		}
 	}
 	var findings []finding
 	searches := 0
 	for _, e := range r.declared.New {
-		if e.Kind != meta.Dependency || e.Scope == meta.ForDev {
+		if e.Kind != pkginfo.Dependency || e.Scope == pkginfo.ForDev {
 			continue
 		}
 		at := r.place(e.Path, e.Line)
 		if e.Source != "" && !sources[[2]string{e.Name, e.Source}] {
-			if e.Path == "go.mod" {
+			if e.Ecosystem == ecosystem.Golang {
 				findings = append(findings, finding{goReplacement, e.Name + " by " + quote(e.Source), at})
 			} else {
 				findings = append(findings, finding{outsideSource, e.Name + " from " + quote(e.Source), at})
 			}
 		}
 		// What builds an sdist is ordinary tooling, and is not left installed.
-		if !e.Automatic || installed[realName(e)] || e.Path == "pyproject.toml" && e.Scope == meta.ForBuild || r.declared.Unreadable[path.Base(e.Path)] {
+		buildsSdist := e.Ecosystem == ecosystem.PyPI && e.Scope == pkginfo.ForBuild
+		if !e.Automatic || installed[realName(e)] || buildsSdist || r.declared.Unreadable[path.Base(e.Path)] {
 			continue
 		}
 		installed[realName(e)] = true
@@ -67,7 +68,7 @@ func (r *release) dependencies() []finding {
 }
 
 // realName sees through an npm alias, "npm:other@1", which installs another package under a known name.
-func realName(e meta.Entry) string {
+func realName(e pkginfo.Entry) string {
 	target, aliased := strings.CutPrefix(e.Value, "npm:")
 	if at := strings.LastIndexByte(target, '@'); aliased && at > 0 {
 		return target[:at]
@@ -79,36 +80,37 @@ func realName(e meta.Entry) string {
 
 // lacksImport reports whether no code names the dependency in the way that an import would.
 // Where a package's name says nothing of its modules' names, as in Maven, the answer is no.
-func (r *release) lacksImport(e meta.Entry) bool {
+func (r *release) lacksImport(e pkginfo.Entry) bool {
 	var spellings []string
-	switch name := e.Name; {
-	case e.Path == "package.json":
-		if strings.HasPrefix(name, "@types/") || e.Scope != meta.ForRuntime {
+	name := e.Name
+	switch e.Ecosystem {
+	case ecosystem.NPM:
+		if strings.HasPrefix(name, "@types/") || e.Scope != pkginfo.ForRuntime {
 			return false
 		}
 		spellings = []string{"'" + name + "'", `"` + name + `"`, "`" + name + "`", "'" + name + "/", `"` + name + "/"}
-	case e.Path == "go.mod":
+	case ecosystem.Golang:
 		spellings = []string{`"` + name}
-	case e.Path == "Cargo.toml":
+	case ecosystem.Cargo:
 		name = strings.ReplaceAll(name, "-", "_")
 		spellings = []string{name + "::", "use " + name, "crate " + name}
-	case r.New.Package.Ecosystem == ecosystem.Gem:
+	case ecosystem.Gem:
 		spellings = []string{"'" + name, `"` + name, strings.ReplaceAll(name, "-", "/")}
-	case strings.Contains(name, ":"):
-		return false
-	default:
+	case ecosystem.PyPI:
 		// PyYAML is yaml, python-dateutil is dateutil, and google-auth is google.auth.
 		first, _, _ := strings.Cut(strings.TrimPrefix(name, "python-"), "-")
 		capitalised := strings.ToUpper(first[:min(len(first), 1)]) + first[min(len(first), 1):]
 		for _, module := range []string{first, strings.TrimPrefix(first, "py"), capitalised} {
 			spellings = append(spellings, "import "+module, "from "+module, `("`+module, "('"+module)
 		}
+	default:
+		return false
 	}
 	return !slices.ContainsFunc(r.New.Files, func(file *tree.File) bool {
 		if file.Kind == tree.LargeText {
 			return true
 		}
 		isCode := file.IsText() && (role.Runs(file) != nil || strings.HasSuffix(file.Path, "ts"))
-		return isCode && !strings.HasSuffix(file.Path, ".gemspec") && token.ContainsAny(file.Text, spellings...)
+		return isCode && !strings.HasSuffix(file.Path, pkginfo.GemspecSuffix) && token.ContainsAny(file.Text, spellings...)
 	})
 }

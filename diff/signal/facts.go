@@ -6,8 +6,8 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"diffpress/content/pkginfo"
 	"diffpress/diff"
-	"diffpress/diff/meta"
 )
 
 var (
@@ -25,7 +25,7 @@ func (r *release) licenses() []finding {
 	}
 	item := fmt.Sprintf("was %s and is now %s", quote(c.Old), quote(c.New))
 	at := r.place(c.Path, c.Line)
-	if change := r.changed[c.Path]; c.Name == meta.LicenseText && change != nil && c.Line == 0 {
+	if change := r.changed[c.Path]; c.Name == pkginfo.LicenseText && change != nil && c.Line == 0 {
 		item = fmt.Sprintf("read as %s, and its file now reads as %s", quote(c.Old), quote(c.New))
 		at = firstEdit(change)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"diffpress/content/pkginfo"
 	"diffpress/diff"
 	"diffpress/diff/meta"
 	"diffpress/diff/role"
@@ -56,9 +57,9 @@ func (h *hookReview) file(run role.Reference, onChange topic) {
 }
 
 // files reviews what a declaration runs.
-func (h *hookReview) files(e meta.Entry, onChange topic) {
-	for _, run := range e.Starts(h.declared.Layout) {
-		if run.Path != "package.json" {
+func (h *hookReview) files(e pkginfo.Entry, onChange topic) {
+	for _, run := range meta.Starts(e, h.declared.Layout) {
+		if run.Path != pkginfo.PackageJSON {
 			h.file(run, onChange)
 		}
 	}
@@ -102,7 +103,7 @@ func (h *hookReview) gains(change *diff.Change, language *token.Language) bool {
 
 // installOverride returns the offset at which a setup.py puts its own code in place of the install command, or -1.
 func installOverride(source *diff.Source) int {
-	if source == nil || source.Path != "setup.py" {
+	if source == nil || source.Path != pkginfo.SetupScript {
 		return -1
 	}
 	for at := range token.Occurrences(source.Text, "cmdclass") {

@@ -1,16 +1,12 @@
 package signal
 
 import (
-	"cmp"
 	"path"
-	"slices"
 	"strings"
 	"sync"
 
-	"diffpress/content/ecosystem"
-	"diffpress/content/tree"
+	"diffpress/content/pkginfo"
 	"diffpress/diff"
-	"diffpress/diff/meta"
 	"diffpress/diff/role"
 	"diffpress/diff/token"
 )
@@ -38,9 +34,9 @@ var (
 )
 
 // installCommands maps the names of the install scripts to their text.
-func installCommands(entries []meta.Entry) map[string]string {
+func installCommands(entries []pkginfo.Entry) map[string]string {
 	commands := map[string]string{}
-	for _, script := range meta.InstallScripts(entries) {
+	for _, script := range pkginfo.InstallScripts(entries) {
 		commands[script.Name] = script.Value
 	}
 	return commands
@@ -68,7 +64,7 @@ func (h *hookReview) add(t topic, item string, at diff.Place) {
 
 func (h *hookReview) scripts() {
 	old := installCommands(h.declared.Old)
-	for _, script := range meta.InstallScripts(h.declared.New) {
+	for _, script := range pkginfo.InstallScripts(h.declared.New) {
 		item := script.Name + " " + quote(script.Value)
 		at := h.place(script.Path, script.Line)
 		switch before := old[script.Name]; {
@@ -85,36 +81,36 @@ func (h *hookReview) scripts() {
 }
 
 func (h *hookReview) buildSteps() {
-	had := map[meta.Entry]bool{}
+	had := map[pkginfo.Entry]bool{}
 	for _, e := range h.declared.Old {
-		had[meta.Entry{Kind: e.Kind, Name: e.Name, Value: e.Value}] = true
-		had[meta.Entry{Kind: e.Kind, Name: e.Name, Path: e.Path}] = true
+		had[pkginfo.Entry{Kind: e.Kind, Name: e.Name, Value: e.Value}] = true
+		had[pkginfo.Entry{Kind: e.Kind, Name: e.Name, Path: e.Path}] = true
 	}
 	for _, e := range h.declared.New {
-		if e.Kind != meta.Build {
+		if e.Kind != pkginfo.Build {
 			continue
 		}
 		at := h.place(e.Path, e.Line)
-		if change := h.changed[e.Value]; change != nil && change.Old == nil && e.Name != meta.ProcMacro {
+		if change := h.changed[e.Value]; change != nil && change.Old == nil && e.Name != pkginfo.ProcMacro {
 			at = firstEdit(change)
 		} else if change := h.changed[e.Path]; change != nil && e.Line == 0 {
 			at = firstEdit(change)
 		}
-		isNew := !had[meta.Entry{Kind: e.Kind, Name: e.Name, Value: e.Value}]
+		isNew := !had[pkginfo.Entry{Kind: e.Kind, Name: e.Name, Value: e.Value}]
 		switch {
-		case e.Name == meta.Backend:
+		case e.Name == pkginfo.Backend:
 			if isNew && !h.first && !strings.HasPrefix(e.Value, "setuptools.") {
 				h.add(changedBackend, e.Value, at)
 			}
-		case e.Name == meta.ProcMacro: // its code is the whole crate, and changes with every release
-			if !had[meta.Entry{Kind: e.Kind, Name: e.Name, Path: e.Path}] {
+		case e.Name == pkginfo.ProcMacro: // its code is the whole crate, and changes with every release
+			if !had[pkginfo.Entry{Kind: e.Kind, Name: e.Name, Path: e.Path}] {
 				h.add(newBuildStep, "the crate "+strings.TrimPrefix(path.Dir(e.Path)+" ", ". ")+"is a procedural macro", at)
 			}
 		case isNew:
 			h.add(newBuildStep, "the "+e.Name+" "+e.Value, at)
-		case e.Name == meta.NativeAddon, e.Name == meta.Extension:
+		case e.Name == pkginfo.NativeAddon, e.Name == pkginfo.Extension:
 			h.files(e, changedHookFile)
-		case e.Name == meta.BackendPath:
+		case e.Name == pkginfo.BackendPath:
 			h.backend(e.Value)
 		default:
 			h.files(e, changedBuildFile)
@@ -125,7 +121,7 @@ func (h *hookReview) buildSteps() {
 // backend reviews a Python build back end that the package itself holds.
 func (h *hookReview) backend(folder string) {
 	for _, e := range h.declared.New {
-		if module, _, _ := strings.Cut(e.Value, ":"); e.Kind == meta.Build && e.Name == meta.Backend {
+		if module, _, _ := strings.Cut(e.Value, ":"); e.Kind == pkginfo.Build && e.Name == pkginfo.Backend {
 			for _, file := range h.declared.Layout.PythonModule(folder, "."+module) {
 				h.file(file, changedBuildFile)
 			}
@@ -133,19 +129,13 @@ func (h *hookReview) backend(folder string) {
 	}
 }
 
-const setupScript = "setup.py"
-
 // runsSetupScript reports whether the new release is a source archive that is installed by its setup.py.
 func (r *release) runsSetupScript() bool {
-	eco := cmp.Or(r.New.Package.Ecosystem, ecosystem.Local)
-	isWheel := slices.ContainsFunc(r.New.Files, func(file *tree.File) bool {
-		return strings.HasSuffix(file.Path, ".dist-info/WHEEL") && strings.Count(file.Path, "/") == 1
-	})
-	return r.New.File(setupScript) != nil && !isWheel && (eco == ecosystem.PyPI || eco == ecosystem.Local)
+	return r.New.File(pkginfo.SetupScript) != nil && r.Info[diff.New].IsPythonSource()
 }
 
 func (h *hookReview) setupScript() {
-	const name = setupScript
+	const name = pkginfo.SetupScript
 	if !h.runsSetupScript() {
 		return
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"diffpress/content/pkginfo"
 	"diffpress/content/tree"
 	"diffpress/diff"
 	"diffpress/diff/record"
@@ -40,9 +41,11 @@ var (
 func (r *release) checksums() []finding {
 	findings := r.recordFaults(diff.New)
 	for _, change := range r.Changes {
-		folder, isMetadata := strings.CutSuffix(change.Path(), ".dist-info/METADATA")
-		isOwn := isMetadata && change.New != nil && strings.HasSuffix(r.New.Release.File, ".whl") && !strings.Contains(folder, "/")
-		if record := folder + ".dist-info/RECORD"; isOwn && r.New.File(record) == nil && !lackedRecord(r.Old, change.Old) {
+		isMetadata := change.New != nil && pkginfo.IsWheelFile(change.Path(), pkginfo.WheelMetadata)
+		if !isMetadata || !strings.HasSuffix(r.New.Release.File, ".whl") {
+			continue
+		}
+		if record := recordBeside(change.New); r.New.File(record) == nil && !lackedRecord(r.Old, change.Old) {
 			findings = append(findings, finding{missingRecord, record, diff.Place{Path: change.Path()}})
 		}
 	}
@@ -58,8 +61,12 @@ func (r *release) checksums() []finding {
 	})
 }
 
+func recordBeside(metadata *diff.Source) string {
+	return path.Join(path.Dir(metadata.Path), pkginfo.WheelRecord)
+}
+
 func lackedRecord(old *tree.Tree, metadata *diff.Source) bool {
-	return metadata != nil && old.File(path.Dir(metadata.Path)+"/RECORD") == nil
+	return metadata != nil && old.File(recordBeside(metadata)) == nil
 }
 
 func (r *release) recordFaults(side diff.Side) []finding {

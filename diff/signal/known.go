@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"diffpress/content/parallel"
+	"diffpress/content/pkginfo"
 	"diffpress/content/tree"
 	"diffpress/diff"
 	"diffpress/diff/lines"
@@ -105,7 +106,7 @@ func (r *release) strikeKnown(wanted *search) error {
 				source = diff.NewSource(file)
 			}
 			// What a build script could do says nothing of what the library could.
-			dormant := r.isDormant(file.Path) || file.Path == "setup.py" || file.Path == "build.rs"
+			dormant := r.isDormant(file.Path) || file.Path == pkginfo.SetupScript || file.Path == "build.rs"
 			p := newProgram(source, cmp.Or(r.Loaded.Runs(source.File), token.PlainText))
 			own.strike(p, p.whole()[0], dormant)
 		}

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"diffpress/content/pkginfo"
 	"diffpress/diff"
-	"diffpress/diff/meta"
 )
 
 var (
@@ -20,26 +20,25 @@ var (
 // listing compares what npm's registry lists for the new release with the package.json in its
 // archive. Publishers write both, and nothing makes them agree. What npm itself adds is no difference.
 func (r *release) listing() (findings []finding) {
-	const manifest = "package.json"
 	if r.New.Facts == nil || r.New.Facts.Listed == nil {
 		return nil
 	}
 	listed := r.New.Facts.Listed
-	scripts := map[string]meta.Entry{}
-	needed := map[string]meta.Entry{}
-	peers := map[string]meta.Entry{}
+	scripts := map[string]pkginfo.Entry{}
+	needed := map[string]pkginfo.Entry{}
+	peers := map[string]pkginfo.Entry{}
 	for _, e := range r.declared.New {
 		switch {
-		case e.Path != manifest:
-		case e.Kind == meta.Script && slices.Contains(meta.InstallEvents, e.Name):
+		case e.Path != pkginfo.PackageJSON:
+		case e.Kind == pkginfo.Script && slices.Contains(pkginfo.InstallEvents, e.Name):
 			scripts[e.Name] = e
-		case e.Scope == meta.ForPeer:
+		case e.Scope == pkginfo.ForPeer:
 			peers[e.Name] = e
-		case e.Scope == meta.ForOptional, e.Scope == meta.ForRuntime && needed[e.Name].Name == "":
+		case e.Scope == pkginfo.ForOptional, e.Scope == pkginfo.ForRuntime && needed[e.Name].Name == "":
 			needed[e.Name] = e
 		}
 	}
-	compare := func(about topic, listed map[string]string, packed map[string]meta.Entry, same func(a, b string) bool) {
+	compare := func(about topic, listed map[string]string, packed map[string]pkginfo.Entry, same func(a, b string) bool) {
 		names := slices.AppendSeq(slices.Collect(maps.Keys(listed)), maps.Keys(packed))
 		slices.Sort(names)
 		for _, name := range slices.Compact(names) {
@@ -54,11 +53,11 @@ func (r *release) listing() (findings []finding) {
 			case isPacked:
 				item = name + " is listed as " + quote(value) + " and packed as " + quote(e.Value)
 			}
-			findings = append(findings, finding{about, item, r.place(manifest, e.Line)})
+			findings = append(findings, finding{about, item, r.place(pkginfo.PackageJSON, e.Line)})
 		}
 	}
 
-	buildsAddon := slices.ContainsFunc(r.declared.New, func(e meta.Entry) bool { return e.Name == meta.NativeAddon })
+	buildsAddon := slices.ContainsFunc(r.declared.New, func(e pkginfo.Entry) bool { return e.Name == pkginfo.NativeAddon })
 	switch all := maps.Clone(listed.Scripts); {
 	case all != nil: // some mirrors strip them
 		maps.DeleteFunc(all, func(name, command string) bool {
@@ -67,7 +66,7 @@ func (r *release) listing() (findings []finding) {
 		})
 		compare(unlikeScript, all, scripts, sameScript)
 	case listed.HasInstallScript && len(scripts) == 0 && !buildsAddon:
-		findings = append(findings, finding{unlikeScript, "only the listing has any", diff.Place{Path: manifest}})
+		findings = append(findings, finding{unlikeScript, "only the listing has any", diff.Place{Path: pkginfo.PackageJSON}})
 	}
 	all := map[string]string{}
 	maps.Copy(all, listed.Dependencies)

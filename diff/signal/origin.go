@@ -3,6 +3,7 @@ package signal
 import (
 	"slices"
 
+	"diffpress/content/pkginfo"
 	"diffpress/diff/meta"
 	"diffpress/diff/role"
 	"diffpress/diff/token"
@@ -49,12 +50,12 @@ func (r *release) notInRepository() (findings []finding) {
 // runUnasked returns the files that run at install, build or start-up, with all that they load.
 func (r *release) runUnasked() map[string]bool {
 	var queue []role.Reference
-	isOther := func(e meta.Entry) bool { return e.Kind != meta.Build }
-	for _, e := range append(slices.DeleteFunc(slices.Clone(r.declared.New), isOther), meta.InstallScripts(r.declared.New)...) {
-		queue = append(queue, e.Starts(r.declared.Layout)...)
+	isOther := func(e pkginfo.Entry) bool { return e.Kind != pkginfo.Build }
+	for _, e := range append(slices.DeleteFunc(slices.Clone(r.declared.New), isOther), pkginfo.InstallScripts(r.declared.New)...) {
+		queue = append(queue, meta.Starts(e, r.declared.Layout)...)
 	}
 	if r.runsSetupScript() {
-		queue = append(queue, role.Reference{Path: setupScript, As: token.Python})
+		queue = append(queue, role.Reference{Path: pkginfo.SetupScript, As: token.Python})
 	}
 	for _, f := range r.startupFiles() {
 		queue = append(queue, role.Reference{Path: f.Path, As: role.Runs(r.New.File(f.Path))})

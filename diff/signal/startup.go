@@ -26,13 +26,13 @@ func (r *release) startupFiles() []finding {
 		}
 		file := change.New
 		at := firstEdit(change)
-		switch eco := r.New.Package.Ecosystem; {
-		case eco == ecosystem.Gem:
+		switch {
+		case r.New.Package.Ecosystem == ecosystem.Gem:
 			if name := strings.TrimPrefix(file.Path, "lib/"); name == "rubygems_plugin.rb" {
 				findings = append(findings, finding{gemPlugin, file.Path, at})
 			}
 			continue
-		case eco != ecosystem.PyPI && eco != ecosystem.Local && eco != "", !startsPython(file.Path):
+		case !r.Info[diff.New].MayBe(ecosystem.PyPI), !startsPython(file.Path):
 			continue
 		case path.Ext(file.Path) == ".pth":
 			line, runs := importLine(file)

@@ -1,4 +1,4 @@
-package meta
+package pkginfo
 
 import (
 	"path"
@@ -7,33 +7,53 @@ import (
 	"golang.org/x/mod/modfile"
 )
 
-func readGoModule(r *reading) {
-	const name = "go.mod"
-	text, found := r.text(name)
-	if !found {
-		return
+func (i *Info) readGoMod() (*modfile.File, error) {
+	stored := i.tree.File(GoMod)
+	if stored == nil {
+		return nil, nil
+	}
+	if !stored.IsText() {
+		return nil, errNotText
+	}
+	text := []byte(strings.TrimPrefix(stored.Text, "\ufeff"))
+	if file, err := modfile.Parse(GoMod, text, nil); err == nil {
+		return file, nil
 	}
 	// The lax parser, which the go command uses for dependencies, skips "replace" and "toolchain".
-	file, err := modfile.Parse(name, []byte(text), nil)
-	if err != nil {
-		file, err = modfile.ParseLax(name, []byte(text), nil)
+	return modfile.ParseLax(GoMod, text, nil)
+}
+
+// GoModule returns the path that go.mod gives the module, or "".
+func (i *Info) GoModule() string {
+	file, _ := i.goMod()
+	if file == nil || file.Module == nil {
+		return ""
 	}
+	return file.Module.Mod.Path
+}
+
+func readGoModule(r *reading) {
+	file, err := r.goMod()
 	if err != nil {
-		r.fail(name, err)
+		r.fail(GoMod, err)
+	}
+	if file == nil {
 		return
 	}
 	entry := func(kind Kind, key, value string, at *modfile.Line) Entry {
-		return Entry{Kind: kind, Name: key, Value: value, Path: name, Line: at.Start.Line}
+		return Entry{Kind: kind, Name: key, Value: value, Path: GoMod, Line: at.Start.Line}
 	}
 	replaced := map[string]*modfile.Replace{}
-	for _, replace := range file.Replace {
-		replace.New.Path = abridged(replace.New.Path)
-		replace.New.Version = abridged(replace.New.Version)
+	for _, written := range file.Replace {
+		replace := new(*written)
+		replace.New.Path = Abridged(replace.New.Path)
+		replace.New.Version = Abridged(replace.New.Version)
 		replaced[replace.Old.Path] = replace
 	}
 	for _, require := range file.Require {
 		e := entry(Dependency, require.Mod.Path, require.Mod.Version, require.Syntax)
-		e.Scope, e.Automatic = ForRuntime, !require.Indirect
+		e.Scope = ForRuntime
+		e.Automatic = !require.Indirect
 		if require.Indirect {
 			e.Scope = ForIndirect
 		}

@@ -1,4 +1,4 @@
-package meta
+package pkginfo
 
 import (
 	"cmp"
@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"diffpress/content/document"
+	"diffpress/content/ecosystem"
 )
 
 var cargoScopes = map[string]Scope{
@@ -14,15 +15,21 @@ var cargoScopes = map[string]Scope{
 	"dev-dependencies": ForDev, "dev_dependencies": ForDev,
 }
 
+// CargoTOML returns the Cargo.toml at the package's root.
+func (i *Info) CargoTOML() Document { return i.document(CargoTOML, document.TOML) }
+
+// CargoVCSInfo returns Cargo's note of the commit from which it packed the crate.
+func (i *Info) CargoVCSInfo() Document { return i.document(CargoVCSInfo, document.JSON) }
+
 func readCargo(r *reading) {
-	root := r.parse("Cargo.toml", document.TOML)
-	if r.tree.File("Cargo.toml") == nil {
+	root := r.checked(r.CargoTOML())
+	if r.tree.File(CargoTOML) == nil {
 		return
 	}
 	features := readFeatures(root.Get("features"))
 	readCargoDependencies(r, root, root.Node, "", features)
 	for target, tables := range root.Get("target").Fields() {
-		readCargoDependencies(r, root, tables, abridged(target), features)
+		readCargoDependencies(r, root, tables, Abridged(target), features)
 	}
 	readCargoBuild(r, root, "")
 
@@ -50,16 +57,19 @@ func readCargo(r *reading) {
 }
 
 // readCargoBuild finds what the compiler runs of the crate in a folder.
-func readCargoBuild(r *reading, root source, folder string) {
+func readCargoBuild(r *reading, root Document, folder string) {
 	add := func(name, file string, at *document.Node) {
-		r.add(Entry{Kind: Build, Name: name, Value: path.Join(folder, file), Path: root.path, Line: at.Line})
+		e := root.entry(at, Build, name)
+		e.Value = path.Join(folder, file)
+		e.Ecosystem = ecosystem.Cargo
+		r.add(e)
 	}
 	if build := root.Get("package", "build"); build.Exists() && build.Kind != document.Bool {
 		for _, script := range build.Items() {
 			add(BuildScript, script.String(), script)
 		}
 	} else if usual := folder + "build.rs"; !build.Is(false) && r.tree.File(usual) != nil {
-		r.add(Entry{Kind: Build, Name: BuildScript, Value: usual, Path: usual})
+		r.add(Entry{Kind: Build, Name: BuildScript, Value: usual, Path: usual, Ecosystem: ecosystem.Cargo})
 	}
 	for _, key := range []string{"proc-macro", "proc_macro", "crate-type", "crate_type"} {
 		if n := root.Get("lib", key); n.Is(true) || strings.Contains(n.String(), "proc-macro") {
@@ -69,7 +79,7 @@ func readCargoBuild(r *reading, root source, folder string) {
 	}
 }
 
-func readCargoDependencies(r *reading, root source, tables *document.Node, target string, features *features) {
+func readCargoDependencies(r *reading, root Document, tables *document.Node, target string, features *features) {
 	for table, scope := range cargoScopes {
 		for alias, spec := range tables.Get(table).Fields() {
 			e := root.entry(spec, Dependency, cmp.Or(spec.Get("package").String(), alias))
@@ -91,7 +101,7 @@ func readCargoDependencies(r *reading, root source, tables *document.Node, targe
 				e.Value += "; " + target
 			}
 			if spec.Get("optional").Is(true) {
-				e.Automatic, e.when = features.turnOn(alias)
+				e.Automatic, e.When = features.turnOn(alias)
 				if scope == ForRuntime {
 					e.Scope = ForOptional
 				}
@@ -110,7 +120,7 @@ type features struct {
 func readFeatures(table *document.Node) *features {
 	f := &features{namedBy: map[string][]string{}}
 	for feature, items := range table.Fields() {
-		feature = abridged(feature)
+		feature = Abridged(feature)
 		for _, item := range items.Items() {
 			name, _, _ := strings.Cut(strings.TrimPrefix(item.Text, "dep:"), "/") // "name?/feature" turns nothing on
 			f.namedBy[name] = append(f.namedBy[name], feature)
@@ -140,7 +150,7 @@ func (f *features) turnOn(dependency string) (byDefault bool, when string) {
 	if len(found) == 1 {
 		return false, ""
 	}
-	return false, " (with " + abridged(strings.Join(found[1:], ", ")) + ")"
+	return false, " (with " + Abridged(strings.Join(found[1:], ", ")) + ")"
 }
 
 func inferCargoCommands(r *reading, crate string) {

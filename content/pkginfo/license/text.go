@@ -1,18 +1,17 @@
-package meta
+package license
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"unicode"
 )
 
-// unknownLicense is the value of a licence file that has none of the licensePhrases.
-const unknownLicense = "not a well-known licence"
+// Unknown is the value of a licence file that has none of the phrases.
+const Unknown = "not a well-known licence"
 
-// licensePhrases tell the well-known texts apart. The phrase that comes first in a file
+// phrases tell the well-known texts apart. The phrase that comes first in a file
 // wins, since the licences of bundled code follow the package's own.
-var licensePhrases = [][2]string{
+var phrases = [][2]string{
 	{"business source license", "BUSL"}, {"server side public license", "SSPL"}, {"elastic license", "Elastic"},
 	{"functional source license", "FSL"}, {"polyform", "PolyForm"},
 	{"gnu affero general public license", "AGPL"}, {"gnu lesser general public license", "LGPL"},
@@ -27,20 +26,20 @@ var licensePhrases = [][2]string{
 	{"python software foundation license", "PSF"}, {"altered source versions must be plainly marked", "Zlib"},
 }
 
-func licenseWords(text string) []string {
+func wordsOf(text string) []string {
 	separates := func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) }
 	return strings.FieldsFunc(strings.ToLower(text), separates)
 }
 
-// recognise names a text by a phrase near its start, or returns "". The name only says what the
+// Recognise names a text by a phrase near its start, or returns "". The name only says what the
 // text is based on: whether two texts have the same terms is told by their words.
-func recognise(text string) string {
+func Recognise(text string) string {
 	const head = 4000
-	words := strings.Join(licenseWords(text[:min(len(text), head)]), " ")
+	words := strings.Join(wordsOf(text[:min(len(text), head)]), " ")
 	name := ""
 	first := len(words)
 	rest := ""
-	for _, known := range licensePhrases {
+	for _, known := range phrases {
 		if at := strings.Index(words, known[0]); at >= 0 && at < first {
 			name = known[1]
 			first = at
@@ -65,15 +64,6 @@ func recognise(text string) string {
 	return name
 }
 
-// licenseField makes a declaration of a field that holds a licence's name, or its whole text.
-func licenseField(e Entry) Entry {
-	if first, _, isText := strings.Cut(strings.TrimSpace(e.Value), "\n"); isText {
-		e.text = e.Value
-		e.Value = cmp.Or(recognise(e.Value), first)
-	}
-	return e
-}
-
 // terms returns the words of a licence that say what it allows. Line breaks, case, punctuation,
 // the numbers of a list and years are not among them, unless a year is a deadline.
 func terms(text string) (words []string) {
@@ -81,7 +71,7 @@ func terms(text string) (words []string) {
 		if number := strings.Trim(field, "().*"); len(number) < min(len(field), 3) && isNumber(number) {
 			continue
 		}
-		for _, word := range licenseWords(field) {
+		for _, word := range wordsOf(field) {
 			isYear := len(word) == 4 && isNumber(word) && (word[:2] == "19" || word[:2] == "20") || word == "present"
 			if !isYear || slices.ContainsFunc(words[max(0, len(words)-3):], isDeadline) {
 				words = append(words, strings.Replace(word, "https", "http", 1))
@@ -107,48 +97,24 @@ func withoutHolders(text string) string {
 	}
 	var kept strings.Builder
 	for line := range strings.Lines(text) {
-		words := licenseWords(line)
+		words := wordsOf(line)
 		isHolder := strings.Contains(line, "©") || slices.Contains(words[:min(len(words), 3)], "copyright") ||
 			slices.Equal(words, []string{"all", "rights", "reserved"})
-		if isTitle := kept.Len() == 0 && isLicenseTitle(line); !isTitle && len(words) > 0 &&
-			(!isHolder || slices.ContainsFunc(words, statesTerms)) {
+		isHeading := kept.Len() == 0 && isTitle(line)
+		if !isHeading && len(words) > 0 && (!isHolder || slices.ContainsFunc(words, statesTerms)) {
 			kept.WriteString(line)
 		}
 	}
 	return kept.String()
 }
 
-func isLicenseTitle(line string) bool {
-	names := parseLicenseName(line).names
+func isTitle(line string) bool {
+	names := parseName(line).names
 	return len(names) == 0 || len(names) == 1 && slices.Contains([]string{"mit", "bsd", "isc"}, names[0])
 }
 
-// unmatchedText returns the first licence text whose terms none of the others has, or nil.
-// Texts match with the lines of their holders, which a rewrap can join to the terms, or without.
-func unmatchedText(entries, others []Entry) *Entry {
-	texts := func(all []Entry) []Entry {
-		return slices.DeleteFunc(slices.Clone(all), func(e Entry) bool { return e.Kind != License || e.Name != LicenseText })
-	}
-	entries, others = texts(entries), texts(others)
-	for _, spell := range []func(string) string{
-		func(text string) string { return text },
-		func(text string) string { return strings.Join(terms(text), " ") },
-		func(text string) string { return strings.Join(terms(withoutHolders(text)), " ") },
-	} {
-		known := map[string]bool{}
-		for _, other := range others {
-			known[spell(other.text)] = true
-		}
-		entries = slices.DeleteFunc(entries, func(e Entry) bool { return known[spell(e.text)] })
-		if len(entries) == 0 {
-			return nil
-		}
-	}
-	return &entries[0]
-}
-
-// firstDifference quotes the first words that a text gained or, failing that, lost.
-func firstDifference(old, new string) string {
+// FirstDifference quotes the first words that a text gained or, failing that, lost.
+func FirstDifference(old, new string) (verb, words string) {
 	const mostWords = 12
 	before, after := terms(withoutHolders(old)), terms(withoutHolders(new))
 	for len(before) > 0 && len(after) > 0 && before[0] == after[0] {
@@ -157,7 +123,7 @@ func firstDifference(old, new string) string {
 	for len(before) > 0 && len(after) > 0 && before[len(before)-1] == after[len(after)-1] {
 		before, after = before[:len(before)-1], after[:len(after)-1]
 	}
-	verb := "now has"
+	verb = "now has"
 	if len(after) == 0 {
 		verb = "has lost"
 		after = before
@@ -165,5 +131,28 @@ func firstDifference(old, new string) string {
 	if len(after) > mostWords {
 		after = append(after[:mostWords], "…")
 	}
-	return verb + " ‘" + abridged(strings.Join(after, " ")) + "’"
+	return verb, strings.Join(after, " ")
+}
+
+// Unmatched returns the index of the first text whose terms none of the others has, or -1.
+// Texts match with the lines of their holders, which a rewrap can join to the terms, or without.
+func Unmatched(texts, others []string) int {
+	matched := make([]bool, len(texts))
+	for _, spell := range []func(string) string{
+		func(text string) string { return text },
+		func(text string) string { return strings.Join(terms(text), " ") },
+		func(text string) string { return strings.Join(terms(withoutHolders(text)), " ") },
+	} {
+		if !slices.Contains(matched, false) {
+			break
+		}
+		known := map[string]bool{}
+		for _, other := range others {
+			known[spell(other)] = true
+		}
+		for i, text := range texts {
+			matched[i] = matched[i] || known[spell(text)]
+		}
+	}
+	return slices.Index(matched, false)
 }

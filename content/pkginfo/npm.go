@@ -1,4 +1,4 @@
-package meta
+package pkginfo
 
 import (
 	"cmp"
@@ -13,19 +13,24 @@ var npmScopes = map[string]Scope{
 	"peerDependencies": ForPeer, "devDependencies": ForDev,
 }
 
+// PackageJSON returns the package.json at the package's root.
+func (i *Info) PackageJSON() Document { return i.document(PackageJSON, document.JSON) }
+
 func readNPM(r *reading) {
-	root := r.parse("package.json", document.JSON)
+	root := r.checked(r.PackageJSON())
 	if !root.Exists() {
 		return
 	}
 	for field, scope := range npmScopes {
 		for name, spec := range root.Get(field).Fields() {
 			e := root.entry(spec, Dependency, name)
-			e.Scope, e.Value, e.Source = scope, cmp.Or(strings.TrimSpace(e.Value), "*"), npmSource(e.Value)
+			e.Scope = scope
+			e.Source = npmSource(e.Value)
+			e.Value = cmp.Or(strings.TrimSpace(e.Value), "*")
 			e.Automatic = scope != ForDev
 			if scope == ForPeer && root.Get("peerDependenciesMeta", name, "optional").Is(true) {
 				e.Automatic = false
-				e.when = " (optional)"
+				e.When = " (optional)"
 			}
 			r.add(e)
 		}
@@ -39,17 +44,18 @@ func readNPM(r *reading) {
 	}
 	// npm builds a binding.gyp of its own accord, and install scripts mostly do the same.
 	scripted := scripts.Get("install").Exists() || scripts.Get("preinstall").Exists()
-	if r.tree.File("binding.gyp") != nil && (scripted || !root.Get("gypfile").Is(false)) {
-		r.add(Entry{Kind: Build, Name: NativeAddon, Value: "binding.gyp", Path: "binding.gyp"})
+	if r.tree.File(BindingGyp) != nil && (scripted || !root.Get("gypfile").Is(false)) {
+		r.add(Entry{Kind: Build, Name: NativeAddon, Value: BindingGyp, Path: BindingGyp})
 	}
 
 	if root.Get("bin").Kind == document.Text {
-		r.add(root.entry(root.Get("bin"), Command, baseName(root.Get("name").String())))
+		_, unscoped := cutLast(root.Get("name").String(), "/")
+		r.add(root.entry(root.Get("bin"), Command, unscoped))
 	}
 	for name, target := range root.Get("bin").Fields() {
 		r.add(root.entry(target, Command, name))
 	}
-	r.add(root.entry(root.Get("directories", "bin"), Command, "directories.bin"))
+	r.add(root.entry(root.Get("directories", "bin"), Command, CommandFolder))
 
 	for _, field := range []string{"main", "module", "browser", "type"} {
 		r.add(root.entry(root.Get(field), EntryPoint, field))
@@ -95,7 +101,7 @@ func npmSource(spec string) string {
 
 // readShrinkwrap finds what a published lock file, which npm obeys, takes from outside a registry.
 func readShrinkwrap(r *reading) {
-	root := r.parse("npm-shrinkwrap.json", document.JSON)
+	root := r.parse(Shrinkwrap, document.JSON)
 	for folder, locked := range root.Get("packages").Fields() {
 		resolved := locked.Get("resolved")
 		if !resolved.Exists() || locked.Get("dev").Is(true) || strings.Contains(resolved.String(), "/-/") {
@@ -115,11 +121,11 @@ func readShrinkwrap(r *reading) {
 func readBundledScripts(r *reading) {
 	for _, file := range r.tree.Files {
 		folder, name := cutLast(file.Path, "/")
-		if name != "package.json" || !strings.HasPrefix(folder, "node_modules/") {
+		if name != PackageJSON || !strings.HasPrefix(folder, "node_modules/") {
 			continue
 		}
-		// A fault in a dependency's manifest says nothing of the package's own.
-		root, _ := document.JSON(file.Text)
+		// A fault in a dependency's package.json says nothing of the package's own.
+		root := r.document(file.Path, document.JSON)
 		for _, hook := range InstallEvents {
 			if n := root.Get("scripts", hook); n.String() != "" {
 				r.add(Entry{Kind: Build, Name: BundledScript, Value: folder + ": " + n.String(), Path: file.Path, Line: n.Line})

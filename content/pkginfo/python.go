@@ -1,4 +1,4 @@
-package meta
+package pkginfo
 
 import (
 	"cmp"
@@ -6,25 +6,41 @@ import (
 	"strings"
 
 	"diffpress/content/document"
+	"diffpress/content/ecosystem"
+	"diffpress/content/pkginfo/license"
 )
+
+// pythonFolders hold the metadata of a wheel, and that which setuptools adds to an sdist.
+type pythonFolders struct{ distInfo, eggInfo string }
+
+func (i *Info) findPythonFolders() (found pythonFolders) {
+	for _, file := range i.tree.Files {
+		folder, _ := cutLast(file.Path, "/")
+		switch depth := strings.Count(folder, "/"); {
+		case IsWheelFile(file.Path, WheelMetadata):
+			found.distInfo = cmp.Or(found.distInfo, folder)
+		case depth <= 1 && strings.HasSuffix(folder, eggInfoSuffix) && (found.eggInfo == "" || depth == 0):
+			found.eggInfo = folder
+		}
+	}
+	return found
+}
+
+// IsWheel reports whether the tree has a wheel's metadata, so that its files are installed as they lie.
+func (i *Info) IsWheel() bool { return i.python().distInfo != "" }
+
+// IsPythonSource reports whether pip may be asked to build the tree.
+func (i *Info) IsPythonSource() bool { return i.MayBe(ecosystem.PyPI) && !i.IsWheel() }
 
 // readPython reads a wheel or an sdist. An sdist says the same things in several files, and
 // which of them pip believes varies. So each later file adds what the earlier ones left out.
 func readPython(r *reading) {
-	var distInfo, eggInfo string
-	for _, file := range r.tree.Files {
-		folder, name := cutLast(file.Path, "/")
-		switch depth := strings.Count(folder, "/"); {
-		case name == "METADATA" && depth == 0 && strings.HasSuffix(folder, ".dist-info"):
-			distInfo = cmp.Or(distInfo, folder)
-		case depth <= 1 && strings.HasSuffix(folder, ".egg-info") && (eggInfo == "" || depth == 0):
-			eggInfo = folder
-		}
-	}
+	distInfo := r.python().distInfo
+	eggInfo := r.python().eggInfo
 	if distInfo != "" {
-		readCoreMetadata(r, distInfo+"/METADATA")
-		readEntryPoints(r, distInfo+"/entry_points.txt")
-		scripts := strings.TrimSuffix(distInfo, "dist-info") + "data/scripts/"
+		readCoreMetadata(r, distInfo+"/"+WheelMetadata)
+		readEntryPoints(r, distInfo+"/"+WheelEntryPoints)
+		scripts := strings.TrimSuffix(distInfo, distInfoSuffix) + ".data/scripts/"
 		for _, file := range r.tree.Files {
 			if name, found := strings.CutPrefix(file.Path, scripts); found {
 				r.add(Entry{Kind: Command, Name: name, Value: "scripts/" + name, File: file.Path, Path: file.Path})
@@ -32,33 +48,13 @@ func readPython(r *reading) {
 		}
 		return
 	}
-	readCoreMetadata(r, "PKG-INFO")
+	readCoreMetadata(r, PkgInfo)
 	r.supplement(readPyproject)
 	r.supplement(func(r *reading) {
 		readRequiresFile(r, eggInfo+"/requires.txt")
-		readEntryPoints(r, eggInfo+"/entry_points.txt")
+		readEntryPoints(r, eggInfo+"/"+WheelEntryPoints)
 	})
-	r.supplement(readSetupFiles)
-}
-
-// supplement runs a reader, and keeps only the declarations that are not yet known.
-func (r *reading) supplement(read func(*reading)) {
-	known := map[key]bool{}
-	count := len(r.entries)
-	for _, e := range r.entries {
-		known[e.key()] = true
-	}
-	read(r)
-	added := slices.DeleteFunc(r.entries[count:], func(e Entry) bool { return known[e.key()] && e.Source == "" })
-	r.entries = r.entries[:count+len(added)]
-}
-
-func cutLast(text, separator string) (before, after string) {
-	at := strings.LastIndex(text, separator)
-	if at < 0 {
-		return "", text
-	}
-	return text[:at], text[at+len(separator):]
+	r.supplement(readSetupConfig)
 }
 
 func readCoreMetadata(r *reading, path string) {
@@ -71,10 +67,10 @@ func readCoreMetadata(r *reading, path string) {
 			if kind == License {
 				e = licenseField(e)
 			}
-			if kind != License || !isPlaceholder(e.Value) {
+			if kind != License || !license.IsPlaceholder(e.Value) {
 				ranked[rank] = append(ranked[rank], e)
-			} else if e.text != "" {
-				r.add(e.withLicenseText(e.text))
+			} else if e.Wording != "" {
+				r.add(e.withLicenseText(e.Wording))
 			}
 		}
 		switch value := field.Text; name {
@@ -105,7 +101,7 @@ func readCoreMetadata(r *reading, path string) {
 	isStated := slices.ContainsFunc(slices.Concat(ranked[best], ranked[second]), isLicense)
 	for i, e := range ranked[last] {
 		if isStated && isLicense(e) {
-			ranked[last][i].Name = licenseClassifier
+			ranked[last][i].Name = LicenseClassifier
 		}
 	}
 	for _, entries := range ranked {

@@ -1,4 +1,4 @@
-package meta
+package pkginfo
 
 import (
 	"path"
@@ -9,37 +9,33 @@ import (
 )
 
 func readJar(r *reading) {
-	var poms []source
-	for _, pom := range r.tree.POMs {
-		root, _ := document.XML(pom.Text) // it was read before it was kept
-		poms = append(poms, source{root, pom.File})
+	project := r.Project()
+	for _, file := range project.files {
+		r.checked(file)
 	}
-	if len(poms) == 0 { // a copy in the jar is optional, and has nothing of what the project inherits
-		poms = []source{r.parse(packedPOM(r.tree), document.XML)}
-	}
-	readPOM(r, poms...)
-	if r.tree.Companion == nil {
+	readPOM(r, project)
+	jar := r.tree.Companion
+	if jar == nil {
 		readJarFiles(r)
 		return
 	}
 	// What a build generates, such as a processor's registration, is only in the plain jar.
-	sources := r.tree
-	first := len(r.entries)
-	r.tree = sources.Companion
-	readJarFiles(r)
-	r.tree = sources
-	for i := first; i < len(r.entries); i++ {
-		r.entries[i].Path = sources.Companion.Release.File + "!/" + r.entries[i].Path
+	inJar := &reading{Info: &Info{tree: jar, documents: map[string]Document{}}, ecosystem: r.ecosystem, entries: r.entries}
+	readJarFiles(inJar)
+	for _, e := range inJar.entries[len(r.entries):] {
+		e.Path = jar.Release.File + "!/" + e.Path
+		r.entries = append(r.entries, e)
 	}
+	r.faults = append(r.faults, inJar.faults...)
 }
 
 // packedPOM returns the path that a jar's own pom.xml has, if it has one.
 func packedPOM(t *tree.Tree) string {
 	// A jar that bundles others has their poms too.
-	own := "META-INF/maven/" + strings.Replace(t.Package.Name, ":", "/", 1) + "/pom.xml"
-	poms := []string{"pom.xml"}
+	own := mavenFolder + strings.Replace(t.Package.Name, ":", "/", 1) + "/" + POMFile
+	poms := []string{POMFile}
 	for _, file := range t.Files {
-		if strings.HasPrefix(file.Path, "META-INF/maven/") && path.Base(file.Path) == "pom.xml" {
+		if strings.HasPrefix(file.Path, mavenFolder) && path.Base(file.Path) == POMFile {
 			poms = append(poms, file.Path)
 		}
 	}
@@ -72,9 +68,9 @@ func readService(r *reading, path, service string) {
 }
 
 func readJarManifest(r *reading) {
-	manifest := r.parse("META-INF/MANIFEST.MF", document.Headers)
-	for name, field := range manifest.Fields() {
-		e := Entry{Name: name, Value: strings.ReplaceAll(field.Text, "\n ", ""), Path: manifest.path, Line: field.Line}
+	headers := r.parse(JarManifest, document.Headers)
+	for name, field := range headers.Fields() {
+		e := Entry{Name: name, Value: strings.ReplaceAll(field.Text, "\n ", ""), Path: headers.Path, Line: field.Line}
 		switch name {
 		case "main-class":
 			e.Kind = Command

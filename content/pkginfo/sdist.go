@@ -1,15 +1,17 @@
-package meta
+package pkginfo
 
 import (
 	"strings"
 
 	"diffpress/content/document"
-	"diffpress/diff/lines"
-	"diffpress/diff/token"
+	"diffpress/content/ecosystem"
 )
 
+// Pyproject returns the pyproject.toml at the package's root.
+func (i *Info) Pyproject() Document { return i.document(Pyproject, document.TOML) }
+
 func readPyproject(r *reading) {
-	root := r.parse("pyproject.toml", document.TOML)
+	root := r.checked(r.Pyproject())
 	project := root.Get("project")
 	system := root.Get("build-system")
 	for _, requirement := range project.Get("dependencies").Items() {
@@ -29,36 +31,17 @@ func readPyproject(r *reading) {
 		}
 	}
 	for group, table := range project.Get("entry-points").Fields() {
-		group = abridged(group)
+		group = Abridged(group)
 		for name, target := range table.Fields() {
 			r.add(root.entry(target, EntryPoint, group+" "+name))
 		}
 	}
 	r.add(root.entry(project.Get("requires-python"), Runtime, "python"))
-	if license := project.Get("license").Or("text"); !license.Get("file").Exists() {
-		r.add(licenseField(root.entry(license, License, "")))
+	if stated := project.Get("license").Or("text"); !stated.Get("file").Exists() {
+		r.add(licenseField(root.entry(stated, License, "")))
 	}
 
 	readBuildSteps(r, root)
-}
-
-// sections calls visit for each line of a file that has "[section]" headings.
-func (r *reading) sections(path string, visit func(section string, line Entry)) {
-	text, _ := r.text(path)
-	section := ""
-	number := 0
-	for whole := range strings.Lines(text) {
-		number++
-		for line := range strings.SplitSeq(strings.TrimRight(whole, "\r\n"), "\r") { // as Python and Java do
-			switch trimmed := strings.TrimSpace(line); {
-			case trimmed == "", trimmed[0] == '#', trimmed[0] == ';':
-			case trimmed[0] == '[':
-				section = strings.Trim(trimmed, "[] ")
-			default:
-				visit(section, Entry{Value: line, Path: path, Line: number})
-			}
-		}
-	}
 }
 
 func readEntryPoints(r *reading, path string) {
@@ -67,7 +50,7 @@ func readEntryPoints(r *reading, path string) {
 	r.sections(path, func(section string, e Entry) {
 		if section != heading {
 			heading = section
-			group = abridged(section)
+			group = Abridged(section)
 		}
 		name, target, _ := strings.Cut(e.Value, "=")
 		e.Kind = Command
@@ -113,10 +96,10 @@ func withoutComment(line string) string {
 	return line
 }
 
-// readSetupFiles reads install_requires from setup.cfg, and from setup.py where it is a literal list.
-func readSetupFiles(r *reading) {
+// readSetupConfig reads install_requires from setup.cfg.
+func readSetupConfig(r *reading) {
 	option := ""
-	r.sections("setup.cfg", func(section string, e Entry) {
+	r.sections(SetupConfig, func(section string, e Entry) {
 		if at := strings.IndexAny(e.Value, "=:"); at >= 0 && e.Value[0] != ' ' && e.Value[0] != '\t' {
 			option = strings.ReplaceAll(strings.TrimSpace(e.Value[:at]), "-", "_")
 			e.Value = e.Value[at+1:]
@@ -127,18 +110,15 @@ func readSetupFiles(r *reading) {
 			r.addRequirement(e, ForRuntime)
 		}
 	})
+}
 
-	text, _ := r.text("setup.py")
-	_, rest, found := strings.Cut(text, "install_requires")
-	list := strings.TrimLeft(rest, " \t\r\n=")
-	if !found || !strings.HasPrefix(list, "[") {
-		return
+// SetupRequirement makes a declaration of a requirement that stands at a line of setup.py.
+// Its Value is empty if the text states none.
+func SetupRequirement(text string, line int) Entry {
+	r := &reading{ecosystem: ecosystem.PyPI}
+	r.addRequirement(Entry{Value: withoutComment(text), Path: SetupScript, Line: line}, ForRuntime)
+	if len(r.entries) == 0 {
+		return Entry{}
 	}
-	c := token.NewCursor(text, func() []token.Span { return token.Python.Lex(text) })
-	index := lines.Split(text)
-	for at := c.PieceAt(len(text) - len(list)); at.Is("[", ",") && c.Next(at).IsQuoted(); at = c.Next(at) {
-		at = c.Next(at)
-		e := Entry{Value: withoutComment(at.Text), Path: "setup.py", Line: index.LineAt(at.Start) + 1}
-		r.addRequirement(e, ForRuntime)
-	}
+	return r.entries[0]
 }

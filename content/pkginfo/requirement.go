@@ -1,4 +1,4 @@
-package meta
+package pkginfo
 
 import (
 	"cmp"
@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"diffpress/content/ecosystem"
+	"diffpress/content/pkginfo/license"
 )
 
 // A marker is the condition of a Python requirement, in one spelling.
@@ -22,7 +23,7 @@ func parseMarker(text string) marker {
 	}
 	// Under "or", a marker can hold without the extra.
 	lacksExtra := func(alternative string) bool { return !strings.Contains(alternative, `extra == "`) }
-	return marker{abridged(text), !slices.ContainsFunc(splitOutsideBrackets(text, " or "), lacksExtra)}
+	return marker{Abridged(text), !slices.ContainsFunc(license.SplitOutsideBrackets(text, " or "), lacksExtra)}
 }
 
 var spacedOperators = sync.OnceValue(func() *strings.Replacer {
@@ -48,7 +49,7 @@ func (r *reading) addRequirementIf(m marker, e Entry, scope Scope) {
 	e.Name = ecosystem.PyPI.Normalize(text[:end])
 	if e.Name == "" {
 		if text != "" { // no installer takes it, but its arrival is a change all the same
-			e.Name = abridged(text)
+			e.Name = Abridged(text)
 			e.Value = "a requirement without a name"
 			r.add(e)
 		}

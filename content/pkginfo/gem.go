@@ -1,4 +1,4 @@
-package meta
+package pkginfo
 
 import (
 	"cmp"
@@ -8,9 +8,6 @@ import (
 
 	"diffpress/content/document"
 )
-
-// requirePath names a folder, other than the usual one, from which a gem's files are required.
-const requirePath = "require path"
 
 // readGem reads a Gem::Specification, which is stored beside the gem's files and so has no path.
 func readGem(r *reading) {
@@ -37,7 +34,7 @@ func readGem(r *reading) {
 		}
 		r.add(e)
 	}
-	folder := abridged(cmp.Or(spec.Get("bindir").Text, "bin"))
+	folder := Abridged(cmp.Or(spec.Get("bindir").Text, "bin"))
 	for _, name := range spec.Get("executables").Items() {
 		file := path.Join(folder, name.Text)
 		r.add(Entry{Kind: Command, Name: name.Text, Value: file, Path: file})
@@ -47,7 +44,7 @@ func readGem(r *reading) {
 	}
 	for _, folder := range spec.Get("require_paths").Items() {
 		if path.Clean(folder.Text) != "lib" {
-			r.add(Entry{Kind: EntryPoint, Name: requirePath, Value: folder.Text})
+			r.add(Entry{Kind: EntryPoint, Name: RequirePath, Value: folder.Text})
 		}
 	}
 	for _, license := range spec.Get("licenses").Items() {

@@ -1,15 +1,14 @@
-package meta
+// Package license tells whether two names or two texts are those of the same licence.
+package license
 
 import (
 	"slices"
 	"strings"
 	"sync"
-
-	"diffpress/diff/token"
 )
 
-// listed joins the values that one declaration has, such as a gem's licences. It says neither "and" nor "or".
-const listed = " | "
+// Separator joins the values that one declaration has, such as a gem's licences. It says neither "and" nor "or".
+const Separator = " | "
 
 // A license is a declaration in one spelling: a name, or several joined by an operator.
 type license struct {
@@ -21,15 +20,15 @@ type license struct {
 	parts    []license
 }
 
-// sameLicense reports whether two declarations are spellings of one licence, such as "Apache 2.0" and
+// Same reports whether two declarations are spellings of one licence, such as "Apache 2.0" and
 // "Apache-2.0". Order does not count. A name without a version matches that name with any, and a list
 // matches either operator.
-func sameLicense(a, b string) bool { return a == b || parseLicense(a).equals(parseLicense(b)) }
+func Same(a, b string) bool { return a == b || parse(a).equals(parse(b)) }
 
-// isAmong reports whether each licence of a list of texts is one that the declaration names.
-func isAmong(texts, declared string) bool {
-	choices := parseLicense(declared).leaves()
-	for _, text := range parseLicense(texts).leaves() {
+// IsAmong reports whether each licence of a list of texts is one that the declaration names.
+func IsAmong(texts, declared string) bool {
+	choices := parse(declared).leaves()
+	for _, text := range parse(texts).leaves() {
 		isBasis := func(choice license) bool {
 			choice.orLater = false // which no text says of itself
 			return text.equals(choice)
@@ -81,8 +80,8 @@ var abbreviations = sync.OnceValue(func() *strings.Replacer {
 		"-or-later", "+", " or later", "+", " or any later", "+", "and/or", "or")
 })
 
-// parseLicense reads an SPDX expression, or free text as far as it is like one.
-func parseLicense(declared string) license {
+// parse reads an SPDX expression, or free text as far as it is like one.
+func parse(declared string) license {
 	const longest = 500 // which bounds the comparison of two
 	if len(declared) > longest {
 		return license{names: []string{declared}}
@@ -96,7 +95,7 @@ func parseLicense(declared string) license {
 
 func parseExpression(text string) license {
 	for _, operator := range []string{"|", "or", "and"} { // from the loosest
-		if operands := splitOutsideBrackets(text, " "+operator+" "); len(operands) > 1 {
+		if operands := SplitOutsideBrackets(text, " "+operator+" "); len(operands) > 1 {
 			l := license{operator: operator}
 			for _, operand := range operands {
 				if part := parseExpression(operand); part.operator == operator {
@@ -112,14 +111,20 @@ func parseExpression(text string) license {
 	if strings.HasPrefix(text, "(") && strings.HasSuffix(text, ")") {
 		return parseExpression(text[1 : len(text)-1])
 	}
-	return parseLicenseName(text)
+	return parseName(text)
 }
 
-func splitOutsideBrackets(text, separator string) (parts []string) {
+// SplitOutsideBrackets splits an expression at an operator, such as " or ", but not inside brackets.
+func SplitOutsideBrackets(text, separator string) (parts []string) {
 	depth := 0
 	start := 0
 	for at := range len(text) {
-		depth += token.BracketStep(text[at])
+		switch text[at] {
+		case '(', '[', '{':
+			depth++
+		case ')', ']', '}':
+			depth--
+		}
 		if depth == 0 && at >= start && strings.HasPrefix(text[at:], separator) {
 			parts = append(parts, text[start:at])
 			start = at + len(separator)
@@ -134,9 +139,9 @@ func isFiller(word string) bool {
 		"new revised modified simplified 0 http https www org txt html php opensource expat dual ", " "+word+" ")
 }
 
-func parseLicenseName(text string) license {
+func parseName(text string) license {
 	l := license{orLater: strings.Contains(text, "+")}
-	for _, word := range licenseWords(text) {
+	for _, word := range wordsOf(text) {
 		switch {
 		case isFiller(word):
 		case isNumber(word):
@@ -152,11 +157,11 @@ func parseLicenseName(text string) license {
 	return l
 }
 
-// isPlaceholder reports whether a field names no licence, as with "UNKNOWN" and "See LICENSE.txt".
-func isPlaceholder(value string) bool {
+// IsPlaceholder reports whether a field names no licence, as with "UNKNOWN" and "See LICENSE.txt".
+func IsPlaceholder(value string) bool {
 	lower := strings.ToLower(value)
 	return strings.HasPrefix(lower, "see license in ") || strings.HasPrefix(lower, "copyright ") ||
-		!slices.ContainsFunc(parseLicenseName(value).names, func(word string) bool {
+		!slices.ContainsFunc(parseName(value).names, func(word string) bool {
 			return !strings.Contains(" see in file files md rst unknown copying for details please refer to n a none "+
 				"todo tbd included attached text terms ", " "+word+" ")
 		})

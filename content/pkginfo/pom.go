@@ -1,4 +1,4 @@
-package meta
+package pkginfo
 
 import (
 	"cmp"
@@ -10,28 +10,47 @@ import (
 
 var mavenScopes = map[string]Scope{"test": ForDev, "provided": ForPeer}
 
-// A project is a POM with its parents, the nearest first.
+// A Project is a Maven release's POM with its parents, the nearest first.
+type Project struct {
+	POM   document.POM
+	files []Document
+}
+
+// Project returns the POMs that lie beside the tree, or else the one inside it.
+func (i *Info) Project() Project { return i.project() }
+
+func (i *Info) readProject() (p Project) {
+	for _, pom := range i.tree.POMs {
+		root, _ := document.XML(pom.Text) // it was read before it was kept
+		p.files = append(p.files, Document{Node: root, Path: pom.File})
+	}
+	if len(p.files) == 0 { // a copy in the jar is optional, and has nothing of what the project inherits
+		p.files = []Document{i.document(packedPOM(i.tree), document.XML)}
+	}
+	for _, file := range p.files {
+		p.POM = append(p.POM, file.Node)
+	}
+	return p
+}
+
+// A project is a Project whose properties are being expanded.
 type project struct {
-	files  []source
-	pom    document.POM
+	Project
 	expand func(string) string
 }
 
 // readPOM reads a Maven project as Maven does: with what it inherits, its properties and its managed versions.
 // An imported BOM is not read, so a version that it sets shows as "managed", beside the BOM's own.
-func readPOM(r *reading, files ...source) {
-	p := project{files: files}
-	for _, file := range files {
-		p.pom = append(p.pom, file.Node)
-	}
-	p.expand = p.pom.Expander()
+func readPOM(r *reading, parsed Project) {
+	p := project{parsed, parsed.POM.Expander()}
+	files := p.files
 	p.dependencies(r)
 
 	for _, name := range []string{"maven.compiler.release", "maven.compiler.target"} {
-		value, at := p.pom.Get("properties", name)
+		value, at := p.POM.Get("properties", name)
 		r.add(p.entry(files[at], value, Runtime, "java"))
 	}
-	licenses, at := p.pom.Get("licenses")
+	licenses, at := p.POM.Get("licenses")
 	for _, license := range licenses.Children {
 		name, _ := document.POM{license}.Get("name")
 		if name.Text == "" {
@@ -39,7 +58,7 @@ func readPOM(r *reading, files ...source) {
 		}
 		r.add(p.entry(files[at], name, License, ""))
 	}
-	address, at := p.pom.Get("scm", "url")
+	address, at := p.POM.Get("scm", "url")
 	r.add(files[at].entry(address, Repository, "")) // as written, since ${project.version} would make it news each time
 	for _, file := range files {
 		// Maven asks these for the project's dependencies, in its users' builds too.
@@ -52,7 +71,7 @@ func readPOM(r *reading, files ...source) {
 	}
 }
 
-func (p project) entry(file source, value *document.Node, kind Kind, name string) Entry {
+func (p project) entry(file Document, value *document.Node, kind Kind, name string) Entry {
 	e := file.entry(value, kind, name)
 	e.Value = p.expand(e.Value)
 	return e
@@ -70,7 +89,7 @@ func (p project) key(d *document.Node) string {
 }
 
 // managing returns the entry for a parent or a BOM. One that is released with the project is no news.
-func (p project) managing(file source, d *document.Node, role string) Entry {
+func (p project) managing(file Document, d *document.Node, role string) Entry {
 	e := file.entry(d.Get("artifactId"), Dependency, p.name(d))
 	version := p.value(d, "version")
 	if version == p.expand("${project.version}") {
@@ -107,7 +126,7 @@ func (p project) dependencies(r *reading) {
 				if section == file.Node {
 					declared[key] = at
 				} else {
-					e.Value += " (profile " + abridged(section.Get("id").Text) + ")"
+					e.Value += " (profile " + Abridged(section.Get("id").Text) + ")"
 				}
 				r.add(e)
 			}
@@ -115,7 +134,7 @@ func (p project) dependencies(r *reading) {
 	}
 }
 
-func (p project) dependency(file source, d, managed *document.Node) Entry {
+func (p project) dependency(file Document, d, managed *document.Node) Entry {
 	value := func(key string) string { return cmp.Or(p.value(d, key), p.value(managed, key)) }
 	e := file.entry(d.Get("artifactId"), Dependency, p.name(d))
 	e.Scope = cmp.Or(mavenScopes[value("scope")], ForRuntime)

@@ -1,0 +1,46 @@
+package pkginfo
+
+import (
+	"slices"
+
+	"diffpress/content/ecosystem"
+)
+
+// A format is how one ecosystem writes metadata.
+type format struct {
+	ecosystem ecosystem.ID
+	// declare adds what the package declares, or nothing if it does not find its files.
+	declare func(*reading)
+	// projectFiles mark a package's folder in a repository.
+	projectFiles []string
+}
+
+var formats = []format{
+	{ecosystem.NPM, readNPM, []string{PackageJSON}},
+	{ecosystem.PyPI, readPython, []string{Pyproject, SetupScript, SetupConfig}},
+	{ecosystem.Cargo, readCargo, []string{CargoTOML}},
+	{ecosystem.Gem, readGem, nil},
+	{ecosystem.Golang, readGoModule, []string{GoMod}},
+	{ecosystem.Maven, readJar, []string{POMFile, "build.gradle", "build.gradle.kts"}},
+}
+
+func formatOf(id ecosystem.ID) (format, bool) {
+	at := slices.IndexFunc(formats, func(f format) bool { return f.ecosystem == id })
+	if at < 0 {
+		return format{}, false
+	}
+	return formats[at], true
+}
+
+// MayBe reports whether an ecosystem's tools may install the tree. A folder or a repository that has no
+// format of its own may be for any of them, and only its files tell.
+func (i *Info) MayBe(id ecosystem.ID) bool {
+	own, hasFormat := formatOf(i.tree.Package.Ecosystem)
+	return !hasFormat || own.ecosystem == id
+}
+
+// ProjectFiles returns the names of the files that mark the folder of an ecosystem's package in a repository.
+func ProjectFiles(id ecosystem.ID) []string {
+	f, _ := formatOf(id)
+	return f.projectFiles
+}
