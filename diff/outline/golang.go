@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/mod/modfile"
-
 	"diffpress/content/ecosystem"
 	"diffpress/diff/imports"
 	"diffpress/diff/syntax"
@@ -48,13 +46,6 @@ func goEntries(r, other *release) (entries []entry) {
 
 func hasFolder(name string, choices ...string) bool {
 	return slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool { return isOneOf(part, choices...) })
-}
-
-func goModulePath(r *release) string {
-	if r.modules[""] == nil {
-		r.modules[""] = &decl{name: cmp.Or(modfile.ModulePath([]byte(strings.TrimPrefix(r.textAt("go.mod"), "\ufeff"))), r.Package.Name)}
-	}
-	return r.modules[""].name
 }
 
 // goPackage joins the files of a folder. It returns nil for a program.
@@ -304,3 +295,5 @@ func goType(f *file, r run) (spelt string) {
 	}
 	return strings.Join(words, " ")
 }
+
+func goModulePath(r *release) string { return cmp.Or(r.info.GoModule(), r.Package.Name) }

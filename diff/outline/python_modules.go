@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"diffpress/content/pkginfo"
 	"diffpress/diff/imports"
 	"diffpress/diff/role"
 )
@@ -21,7 +22,7 @@ func pythonEntries(r, other *release) (entries []entry) {
 		name, inRoot := imports.PythonName(f.Path, root)
 		top, _, _ := strings.Cut(name, ".")
 		isPackaged := isWheel || root != "" || r.File(top+"/__init__.py") != nil ||
-			r.Package.Ecosystem.Normalize(top) == r.Package.Name || r.File("PKG-INFO") == nil
+			r.Package.Ecosystem.Normalize(top) == r.Package.Name || r.File(pkginfo.PkgInfo) == nil
 		if !inRoot || !isPackaged || isOneOf(top, "setup", "noxfile", "docs", "examples", "benchmarks", "scripts") {
 			continue
 		}

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"diffpress/content/document"
 	"diffpress/content/parallel"
+	"diffpress/content/pkginfo"
 	"diffpress/content/tree"
 	"diffpress/diff"
 	"diffpress/diff/role"
@@ -20,6 +20,7 @@ const mostSteps = 4_000_000
 // A release is one side of the comparison, with what has been worked out of its declarations.
 type release struct {
 	*tree.Tree
+	info     *pkginfo.Info
 	side     diff.Side
 	language *language
 	files    map[*tree.File]*file
@@ -36,7 +37,6 @@ type release struct {
 	visiting map[*decl]bool
 	vague    map[string]bool // names that may be other words for a type
 	macros   []gap           // each hides the names that are words of its text
-	manifest *document.Node  // package.json
 	notes    []string
 	steps    int
 	depth    int // of bases within bases
@@ -54,7 +54,7 @@ func newReleases(c *diff.Comparison, files [][2]*file) (releases [2]*release) {
 	shared := map[string]*file{}
 	for side, t := range [...]*tree.Tree{c.Old, c.New} {
 		r := &release{
-			Tree: t, side: diff.Side(side), files: map[*tree.File]*file{}, shared: shared, modules: map[string]*decl{},
+			Tree: t, info: c.Info[side], side: diff.Side(side), files: map[*tree.File]*file{}, shared: shared, modules: map[string]*decl{},
 			attached: map[*decl][]*decl{}, outer: map[*decl]*decl{}, inner: map[*decl]*decl{}, scopes: map[*decl]*scope{},
 			visiting: map[*decl]bool{}, vague: map[string]bool{}, loaded: c.Loaded,
 		}
@@ -124,13 +124,6 @@ func changedFolders(r, other *release, extensions ...string) (folders []string) 
 	}
 	slices.Sort(folders)
 	return slices.Compact(folders)
-}
-
-func (r *release) textAt(name string) string {
-	if f := r.File(name); f != nil {
-		return f.Text
-	}
-	return ""
 }
 
 // spend counts steps, and reports whether there are any left.

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"diffpress/content/document"
 	"diffpress/diff/imports"
 )
 
@@ -18,17 +17,14 @@ func rustEntries(r, other *release) []entry {
 	if changedFolders(r, other, ".rs") == nil {
 		return nil
 	}
-	manifest, err := document.TOML(r.textAt("Cargo.toml"))
-	if err != nil {
-		manifest = &document.Node{}
-	}
-	name := cmp.Or(manifest.Get("lib", "name").Text, manifest.Get("package", "name").Text, r.Package.Name)
+	about := r.info.CargoTOML()
+	name := cmp.Or(about.Get("lib", "name").Text, about.Get("package", "name").Text, r.Package.Name)
 	name = strings.ReplaceAll(name, "-", "_")
-	root := r.moduleAt(path.Clean(cmp.Or(manifest.Get("lib", "path").Text, "src/lib.rs")))
+	root := r.moduleAt(path.Clean(cmp.Or(about.Get("lib", "path").Text, "src/lib.rs")))
 	if root == nil {
 		r.notes = append(r.notes, "The crate has no library.")
 		return nil
-	} else if manifest.Get("lib", "proc-macro").Is(true) {
+	} else if about.Get("lib", "proc-macro").Is(true) {
 		r.notes = append(r.notes, "Not read: what the crate's procedural macros take and make.")
 	}
 	r.modules["crate"] = root

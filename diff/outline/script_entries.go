@@ -3,6 +3,7 @@ package outline
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"diffpress/content/document"
@@ -40,24 +41,15 @@ func scriptEntries(r, other *release) (entries []entry) {
 	return entries
 }
 
-func packageJSON(r *release) *document.Node {
-	if r.manifest == nil {
-		var err error
-		r.manifest, err = document.JSON(cmp.Or(r.textAt("package.json"), "{}"))
-		if err != nil {
-			r.manifest = &document.Node{}
-			r.notes = append(r.notes, "package.json could not be read.")
-		}
-	}
-	return r.manifest
-}
-
-func hasExports(r *release) bool { return packageJSON(r).Get("exports").Exists() }
+func hasExports(r *release) bool { return r.info.PackageJSON().Get("exports").Exists() }
 
 func npmEntries(r *release) (name string, entries map[string]npmEntry) {
-	manifest := packageJSON(r)
-	main := cmp.Or(manifest.Get("main").Text, "index")
-	types := cmp.Or(manifest.Get("types").Text, manifest.Get("typings").Text, main)
+	about := r.info.PackageJSON()
+	if unread := "package.json could not be read."; about.Err != nil && !slices.Contains(r.notes, unread) {
+		r.notes = append(r.notes, unread)
+	}
+	main := cmp.Or(about.Get("main").Text, "index")
+	types := cmp.Or(about.Get("types").Text, about.Get("typings").Text, main)
 	legacy := npmEntry{r.scriptAt(types, true), r.scriptAt(main, false)}
 	entries = map[string]npmEntry{".": legacy}
 	add := func(subpath string, target *document.Node) {
@@ -74,13 +66,13 @@ func npmEntries(r *release) (name string, entries map[string]npmEntry) {
 			entries[subpath] = e
 		}
 	}
-	add(".", manifest.Get("exports"))
-	for subpath, target := range manifest.Get("exports").Fields() {
+	add(".", about.Get("exports"))
+	for subpath, target := range about.Get("exports").Fields() {
 		if strings.HasPrefix(subpath, ".") {
 			add(subpath, target)
 		}
 	}
-	return cmp.Or(manifest.Get("name").Text, r.Package.Name, "package"), entries
+	return cmp.Or(about.Get("name").Text, r.Package.Name, "package"), entries
 }
 
 // exportTargets returns the files of an export, under the conditions that Node and tsc set, in a fixed order.
