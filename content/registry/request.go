@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/tls"
@@ -23,6 +24,7 @@ type request struct {
 	what       string // for messages
 	address    string
 	accept     string
+	body       []byte // JSON, which makes it a POST
 	head       bool
 	archive    bool  // its bytes are wanted exactly as stored
 	anonymous  bool  // no credentials go with it
@@ -192,6 +194,13 @@ func (s *source) newRequest(ctx context.Context, target *url.URL, authorization 
 	out := &http.Request{Method: http.MethodGet, URL: &bare, Header: http.Header{}}
 	if req.head {
 		out.Method = http.MethodHead
+	}
+	if req.body != nil {
+		out.Method = http.MethodPost
+		out.Header.Set("Content-Type", "application/json")
+		out.ContentLength = int64(len(req.body))
+		out.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(req.body)), nil }
+		out.Body, _ = out.GetBody()
 	}
 	if req.archive {
 		// Some servers label a .tar.gz as gzip-encoded; unpacked, it would have another hash.
