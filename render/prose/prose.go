@@ -64,6 +64,9 @@ func boxInvisible(html string) string {
 	return boxed.String()
 }
 
+// beforeTables is a priority just ahead of that of goldmark's tables.
+const beforeTables = 199
+
 // converter lacks the two parsers for raw HTML, so that "<div>" is text and not dropped.
 var converter = sync.OnceValue(func() goldmark.Markdown {
 	return goldmark.New(
@@ -71,6 +74,7 @@ var converter = sync.OnceValue(func() goldmark.Markdown {
 			parser.WithBlockParsers(without(parser.DefaultBlockParsers(), parser.NewHTMLBlockParser())...),
 			parser.WithInlineParsers(without(parser.DefaultInlineParsers(), parser.NewRawHTMLParser())...),
 			parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
+			parser.WithParagraphTransformers(util.Prioritized(wholeRows{}, beforeTables)),
 		)),
 		goldmark.WithExtensions(
 			extension.Linkify, extension.Strikethrough,
@@ -108,6 +112,7 @@ func toHTML(markdown string, relative func(*url.URL)) string {
 		}
 		tame(node, source, relative)
 	}
+	showDefinitions(nodes, source)
 	var html bytes.Buffer
 	_ = converter().Renderer().Render(&html, source, document) // a buffer takes every write
 	return boxInvisible(html.String())

@@ -54,3 +54,21 @@ func TestTextShowsWhatIsInvisible(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestNoWordsAreLost(t *testing.T) {
+	for markdown, want := range map[string]string{
+		"| a | b |\n|-|-|\n| 1 | `x || y` is gone |\n| 2 |\n":  "<td><code>x || y</code> is gone</td>",
+		"Text\n| a |\n|-|\n| 1 | 2 | 3\r\n| 4 |\n\nMore":       "<td>1 | 2 | 3</td>\n</tr>\n<tr>\n<td>4</td>",
+		"- item\n\n  | a |\n  |-|\n  | 1 | 2 |\n- next":        "<td>1 | 2</td>",
+		"> | a |\n> |-|\n> | 1 | 2 |\n> | 3 |\n# Next":         "<td>1 | 2</td>\n</tr>\n<tr>\n<td>3</td>",
+		"| a |\n|-|\n| 1 | 2 |\n```\ncode\n```":                "<td>1 | 2</td>",
+		"[Security]: upgrade-now":                              "<p>[Security]: upgrade-now</p>",
+		"- [Breaking]: <b> 'at once'":                          "[Breaking]: &lt;b&gt; 'at once'",
+		"See [Security].\n\n[Security]: upgrade-now":           "<p>See Security.</p>\n<p>[Security]: upgrade-now</p>",
+		"[a]\n\n[A]: https://a.example/\n[a]: reverted\n\nEnd": "</a></p>\n<p>[a]: reverted</p>\n<p>End</p>",
+	} {
+		if got := Changelog(markdown); !strings.Contains(got, want) {
+			t.Errorf("%q:\n got %s\nwant %s", markdown, got, want)
+		}
+	}
+}
