@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"diffpress/content/ecosystem"
+	"diffpress/content/pkginfo"
 	"diffpress/content/tree"
 )
 
@@ -48,7 +49,7 @@ func (s *source) loadMetadata(ctx context.Context) error {
 		if err := loader.load(ctx, e, false); err != nil {
 			return err
 		}
-		if s.format == tarFormat && s.settlesIdentity(name, descriptorText(&e.content)) {
+		if s.format == tarFormat && s.settlesIdentity(name, &e.content) {
 			return errEnough
 		}
 		return nil
@@ -56,14 +57,14 @@ func (s *source) loadMetadata(ctx context.Context) error {
 }
 
 // settlesIdentity reports whether a tarball's entry is the metadata that its ecosystem's own tool packs.
-func (s *source) settlesIdentity(name, text string) bool {
+func (s *source) settlesIdentity(name string, file *tree.File) bool {
 	top, rest, _ := strings.Cut(name, "/")
 	first := s.descriptors(top + "/")[0]
-	if rest != first.path {
+	if rest != first.Path {
 		return false
 	}
-	pkg, version := first.read(text)
-	return pkg != "" && version != "" && (name == "package/package.json" || strings.HasSuffix(top, "-"+version))
+	pkg, version := first.Read(file)
+	return pkg.Name != "" && version != "" && (name == npmWrapper+pkginfo.PackageJSON || strings.HasSuffix(top, "-"+version))
 }
 
 // release says what the tree is: from its own metadata, else from the file's name.

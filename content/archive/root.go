@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"diffpress/content/ecosystem"
+	"diffpress/content/pkginfo"
+
 	"golang.org/x/mod/semver"
 )
 
@@ -36,7 +39,7 @@ func (s *source) findRoot() root {
 			return root{prefix: prefix, goModule: true}
 		}
 		wheel := slices.ContainsFunc(names, isWheelMetadata)
-		if wheel || s.keepsTopFolder() || slices.Contains(names, "META-INF/MANIFEST.MF") {
+		if wheel || s.keepsTopFolder() || slices.Contains(names, pkginfo.JarManifest) {
 			return root{wheel: wheel}
 		}
 	}
@@ -55,19 +58,20 @@ func (s *source) findRoot() root {
 // npm drops the first part of every name, whatever it is, so "other/index.js"
 // is installed over "package/index.js".
 func (s *source) npmFolder(names []string) string {
-	if slices.Contains(names, "package/package.json") {
-		return "package/"
+	if slices.Contains(names, npmWrapper+pkginfo.PackageJSON) {
+		return npmWrapper
 	}
-	if s.extension() != ".tgz" || slices.Contains(names, "package.json") {
+	if s.extension() != ".tgz" || slices.Contains(names, pkginfo.PackageJSON) {
 		return ""
 	}
 	// A tarball of a project with a "web/package.json" is no npm package: the file is named after the package.
 	fileName, _ := SplitFileName(s.name)
+	descriptor := pkginfo.RootDescriptors(ecosystem.NPM)[0]
 	for _, e := range s.entries {
 		top, rest, _ := strings.Cut(path.Clean(e.name), "/")
-		if rest == "package.json" {
-			name, _ := readPackageJSON(descriptorText(&e.content))
-			if name != "" && strings.HasSuffix(fileName, path.Base(name)) {
+		if rest == descriptor.Path {
+			pkg, _ := descriptor.Read(&e.content)
+			if pkg.Name != "" && strings.HasSuffix(fileName, path.Base(pkg.Name)) {
 				return top + "/"
 			}
 		}
@@ -83,11 +87,6 @@ func goModulePrefix(name string) string {
 		return ""
 	}
 	return module + "@" + version + "/"
-}
-
-func isWheelMetadata(name string) bool {
-	top, rest, _ := strings.Cut(name, "/")
-	return rest == "METADATA" && strings.HasSuffix(top, ".dist-info")
 }
 
 // isMacLitter reports whether name is one that macOS puts beside the folder that it packs.
@@ -140,3 +139,5 @@ func (r root) place(e *entry) (inTree string, escapes bool) {
 	}
 	return outsideFolder + strings.Join(parts, "/"), isAbsolute(e.name) || climbs(e.name)
 }
+
+func isWheelMetadata(name string) bool { return pkginfo.IsWheelFile(name, pkginfo.WheelMetadata) }

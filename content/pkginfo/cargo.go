@@ -15,6 +15,8 @@ var cargoScopes = map[string]Scope{
 	"dev-dependencies": ForDev, "dev_dependencies": ForDev,
 }
 
+var identifyCrate = identity(document.TOML, []string{"package"})
+
 // CargoTOML returns the Cargo.toml at the package's root.
 func (i *Info) CargoTOML() Document { return i.document(CargoTOML, document.TOML) }
 

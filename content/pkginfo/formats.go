@@ -13,15 +13,18 @@ type format struct {
 	declare func(*reading)
 	// projectFiles mark a package's folder in a repository.
 	projectFiles []string
+	// identify reads the first of those. It is nil where that file does not name the package.
+	identify identifier
 }
 
+// A folder with the files of several ecosystems belongs to the first that names it.
 var formats = []format{
-	{ecosystem.NPM, readNPM, []string{PackageJSON}},
-	{ecosystem.PyPI, readPython, []string{Pyproject, SetupScript, SetupConfig}},
-	{ecosystem.Cargo, readCargo, []string{CargoTOML}},
-	{ecosystem.Gem, readGem, nil},
-	{ecosystem.Golang, readGoModule, []string{GoMod}},
-	{ecosystem.Maven, readJar, []string{POMFile, "build.gradle", "build.gradle.kts"}},
+	{ecosystem.NPM, readNPM, []string{PackageJSON}, identifyNPM},
+	{ecosystem.Cargo, readCargo, []string{CargoTOML}, identifyCrate},
+	{ecosystem.PyPI, readPython, []string{Pyproject, SetupScript, SetupConfig}, identifyPyproject},
+	{ecosystem.Gem, readGem, nil, nil},
+	{ecosystem.Golang, readGoModule, []string{GoMod}, identifyGoModule},
+	{ecosystem.Maven, readJar, []string{POMFile, "build.gradle", "build.gradle.kts"}, nil},
 }
 
 func formatOf(id ecosystem.ID) (format, bool) {

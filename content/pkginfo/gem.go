@@ -9,6 +9,20 @@ import (
 	"diffpress/content/document"
 )
 
+// IdentifyGem returns the name and version in a gem's specification.
+func IdentifyGem(text string) (name, version string) {
+	// RubyGems writes both first, and YAML nodes can take 400 times the memory of their text.
+	const head = 64 << 10
+	if len(text) > head {
+		text = text[:strings.LastIndex(text[:head], "\n-")+1]
+	}
+	if documents, _ := document.YAML(text, true); len(documents.Children) > 0 {
+		spec := documents.Children[0]
+		return spec.Get("name").Text, spec.Get("version", "version").Text
+	}
+	return "", ""
+}
+
 // readGem reads a Gem::Specification, which is stored beside the gem's files and so has no path.
 func readGem(r *reading) {
 	// Parsing takes hundreds of bytes for each item.

@@ -7,6 +7,10 @@ import (
 	"golang.org/x/mod/modfile"
 )
 
+func identifyGoModule(text string) (name, version string) {
+	return modfile.ModulePath([]byte(text)), ""
+}
+
 func (i *Info) readGoMod() (*modfile.File, error) {
 	stored := i.tree.File(GoMod)
 	if stored == nil {

@@ -8,6 +8,18 @@ import (
 	"diffpress/content/tree"
 )
 
+func identifyJar(text string) (name, version string) {
+	fields := map[string]string{}
+	for line := range strings.Lines(text) {
+		key, value, _ := strings.Cut(line, "=")
+		fields[strings.TrimSpace(key)] = strings.TrimSpace(value)
+	}
+	if fields["groupId"] == "" || fields["artifactId"] == "" {
+		return "", ""
+	}
+	return fields["groupId"] + ":" + fields["artifactId"], fields["version"]
+}
+
 func readJar(r *reading) {
 	project := r.Project()
 	for _, file := range project.files {

@@ -13,6 +13,8 @@ var npmScopes = map[string]Scope{
 	"peerDependencies": ForPeer, "devDependencies": ForDev,
 }
 
+var identifyNPM = identity(document.JSON, nil)
+
 // PackageJSON returns the package.json at the package's root.
 func (i *Info) PackageJSON() Document { return i.document(PackageJSON, document.JSON) }
 

@@ -10,6 +10,17 @@ import (
 	"diffpress/content/pkginfo/license"
 )
 
+var (
+	identifyCoreMetadata = identity(document.Headers, nil)
+	identifyPyproject    = identity(document.TOML, []string{"project"}, []string{"tool", "poetry"})
+
+	// packedDescriptors are those that the packing tool adds to an sdist and to an egg.
+	packedDescriptors = []Descriptor{
+		{PkgInfo, ecosystem.PyPI, identifyCoreMetadata},
+		{"EGG-INFO/" + PkgInfo, ecosystem.PyPI, identifyCoreMetadata},
+	}
+)
+
 // pythonFolders hold the metadata of a wheel, and that which setuptools adds to an sdist.
 type pythonFolders struct{ distInfo, eggInfo string }
 
