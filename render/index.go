@@ -4,65 +4,29 @@ import (
 	"io"
 
 	"diffpress/content/tree"
+	"diffpress/diff/finding"
 	"diffpress/diff/origin"
 	"diffpress/diff/report"
 	"diffpress/diff/signal"
 )
 
-// An Index is all that a site's front page, its feed and index.json say about the pairs.
-type Index struct {
-	Entries []Entry // in manifest order
-	Removed []Removed
-	Skipped []Skipped
-}
-
-// An Entry is one pair of a site: its summary, and where its page is or why it has none. It is small,
-// and encoding/json gives it back unchanged, so an index of stored entries equals one of fresh ones.
-type Entry struct {
-	report.Summary
-	Page     string // from the site's root; of a failed pair, its earlier page if it has one
-	Failure  *Failure
-	Abstract *Abstract `json:"-"` // set only for Markdown, and stored apart, since no index needs it
-}
-
-// A Failure says why a pair has no report.
-type Failure struct {
-	Cause, Hint  string
-	HashConflict bool // content differs from the hash that a lock file or registry gives for it
-}
-
-// Removed is a package that a lock file no longer lists.
-type Removed struct {
-	Package  tree.Package `json:"package"`
-	Version  string       `json:"version"`
-	Lockfile string       `json:"lockfile"`
-}
-
-// Skipped is a package that has no report. With a Level it is an unchecked change: one that bears on what a
-// project installs, and that was not compared. For a change of a whole file, the package's name is the file's path.
-type Skipped struct {
-	Package  tree.Package `json:"package"`
-	Version  string       `json:"version,omitempty"`
-	Level    signal.Level `json:"level,omitempty"` // empty where nothing changed, as for a series of one version
-	Reason   string       `json:"reason"`
-	Lockfile string       `json:"lockfile"`
-	Digest   string       `json:"digest,omitempty"` // of the old and the new entry; a review is bound to it
-}
-
-// NewEntry returns the entry of a report that is published at page.
-func NewEntry(summary report.Summary, page string) Entry {
-	return storable(Entry{Summary: summary, Page: page})
+// NewEntry returns the index's entry for a report that is published at page. It is small, and
+// encoding/json gives it back unchanged, so an index of stored entries equals one of fresh ones.
+func NewEntry(r *report.Report, page string) finding.Pair {
+	pair := finding.NewPair(r)
+	pair.Page = page
+	return storable(pair)
 }
 
 // FailedEntry returns the entry of a pair that failed, with what is known of its sides.
 // earlierPage is the page that an earlier build left for it, or empty.
-func FailedEntry(from, to tree.Release, failure Failure, earlierPage string) Entry {
+func FailedEntry(from, to tree.Release, failure finding.Failure, earlierPage string) finding.Pair {
 	known := report.Summary{Package: to.Package, From: from, To: to}
-	return storable(Entry{Summary: known, Page: earlierPage, Failure: &failure})
+	return storable(finding.Pair{Summary: known, Page: earlierPage, Failure: &failure})
 }
 
 // IndexJSON writes index.json. A pair that failed has an error and no lines, so it cannot read as unchanged.
-func IndexJSON(w io.Writer, index Index) error {
+func IndexJSON(w io.Writer, index finding.Run) error {
 	type entryJSON struct {
 		pairJSON
 		Lines        *report.Lines   `json:"lines,omitempty"`
@@ -72,8 +36,8 @@ func IndexJSON(w io.Writer, index Index) error {
 		Error        string          `json:"error,omitempty"`
 		HashConflict bool            `json:"hash_conflict,omitempty"`
 	}
-	reports := make([]entryJSON, len(index.Entries))
-	for i, entry := range index.Entries {
+	reports := make([]entryJSON, len(index.Pairs))
+	for i, entry := range index.Pairs {
 		out := &reports[i]
 		out.pairJSON = newPairJSON(entry.Summary)
 		out.Page = entry.Page
@@ -91,9 +55,9 @@ func IndexJSON(w io.Writer, index Index) error {
 		}
 	}
 	return writeJSON(w, struct {
-		Schema  int         `json:"schema"`
-		Reports []entryJSON `json:"reports"`
-		Removed []Removed   `json:"removed,omitempty"`
-		Skipped []Skipped   `json:"skipped,omitempty"`
+		Schema  int               `json:"schema"`
+		Reports []entryJSON       `json:"reports"`
+		Removed []finding.Removed `json:"removed,omitempty"`
+		Skipped []finding.Skipped `json:"skipped,omitempty"`
 	}{schema, reports, index.Removed, index.Skipped})
 }

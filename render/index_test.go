@@ -9,6 +9,7 @@ import (
 
 	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
+	"diffpress/diff/finding"
 	"diffpress/diff/report"
 	"diffpress/diff/signal"
 )
@@ -28,15 +29,15 @@ func indexedSummary(name string) report.Summary {
 
 func TestEntriesSurviveBeingStored(t *testing.T) {
 	for _, name := range []string{"demo", "caf\xe9", "<\u202e\x00>"} {
-		index := Index{Entries: []Entry{
-			NewEntry(indexedSummary(name), "a/index.html"),
-			FailedEntry(tree.Release{}, indexedSummary(name).To, Failure{Cause: name + " is cut off", Hint: name, HashConflict: true}, ""),
+		index := finding.Run{Pairs: []finding.Pair{
+			NewEntry(&report.Report{Summary: indexedSummary(name)}, "a/index.html"),
+			FailedEntry(tree.Release{}, indexedSummary(name).To, finding.Failure{Cause: name + " is cut off", Hint: name, HashConflict: true}, ""),
 		}}
 		stored, err := json.Marshal(index)
 		if err != nil {
 			t.Fatal(err)
 		}
-		var loaded Index
+		var loaded finding.Run
 		if err := json.Unmarshal(stored, &loaded); err != nil {
 			t.Fatal(err)
 		}
@@ -49,12 +50,12 @@ func TestEntriesSurviveBeingStored(t *testing.T) {
 func TestIndexJSON(t *testing.T) {
 	known := report.Summary{Package: tree.Package{Ecosystem: ecosystem.PyPI, Name: "cut"}, From: tree.Release{Version: "1"}}
 	var out strings.Builder
-	err := IndexJSON(&out, Index{
-		Entries: []Entry{
-			NewEntry(indexedSummary("demo"), "npm/demo/1.0.0...1.1.0/index.html"),
-			FailedEntry(known.From, tree.Release{Package: known.Package, Version: "2"}, Failure{Cause: "wrong hash", HashConflict: true}, ""),
+	err := IndexJSON(&out, finding.Run{
+		Pairs: []finding.Pair{
+			NewEntry(&report.Report{Summary: indexedSummary("demo")}, "npm/demo/1.0.0...1.1.0/index.html"),
+			FailedEntry(known.From, tree.Release{Package: known.Package, Version: "2"}, finding.Failure{Cause: "wrong hash", HashConflict: true}, ""),
 		},
-		Removed: []Removed{{Package: known.Package, Version: "3", Lockfile: "uv.lock"}},
+		Removed: []finding.Removed{{Package: known.Package, Version: "3", Lockfile: "uv.lock"}},
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -77,7 +78,7 @@ func TestIndexJSON(t *testing.T) {
 
 func TestIndexJSONListsNoReportsAsEmpty(t *testing.T) {
 	var out strings.Builder
-	if err := IndexJSON(&out, Index{}); err != nil || out.String() != `{"schema":1,"reports":[]}`+"\n" {
+	if err := IndexJSON(&out, finding.Run{}); err != nil || out.String() != `{"schema":1,"reports":[]}`+"\n" {
 		t.Errorf("got %q, %v", &out, err)
 	}
 }

@@ -1,4 +1,4 @@
-// Package render writes a report as JSON, as a patch and as Markdown.
+// Package render writes a report as JSON and as a patch, and makes a stranger's text visible for every presenter.
 package render
 
 import (

@@ -58,7 +58,7 @@ MANIFEST is a file, or a folder with a diffpress.yaml. Pages that are up to date
 			if err := outdir.Check(dir); err != nil {
 				return err
 			}
-			flags.judgeAll = end.failOn.unreviewed
+			flags.judgeAll = end.failOn.wantsReviews()
 			return flags.prepare(cmd.Context(), m, log, func(build *site.Build) error {
 				build.Shard = shard
 				if dryRun {

@@ -16,6 +16,7 @@ import (
 	"diffpress/content/parallel"
 	"diffpress/diff/report"
 	"diffpress/render"
+	"diffpress/render/markdown"
 	"diffpress/render/web"
 )
 
@@ -59,7 +60,7 @@ func (d *destination) presenter() func(io.Writer, *report.Report) error {
 	case patchFormat:
 		return render.Patch
 	case markdownFormat:
-		return func(w io.Writer, r *report.Report) error { return writeSummary(w, render.DigestOf(r)) }
+		return func(w io.Writer, r *report.Report) error { return writeSummary(w, markdown.OfReport(r)) }
 	}
 	load := parallel.Start(func() (*web.Renderer, error) { return web.New(nil) })
 	return func(w io.Writer, r *report.Report) error {

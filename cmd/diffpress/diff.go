@@ -13,6 +13,7 @@ import (
 	"diffpress/cmd/internal/progress"
 	"diffpress/cmd/internal/site"
 	"diffpress/content/manifest"
+	"diffpress/diff/finding"
 	"diffpress/diff/report"
 	"diffpress/render"
 )
@@ -76,7 +77,7 @@ func (f *diffFlags) run(ctx context.Context, stdout io.Writer, log *progress.Log
 	if err != nil {
 		return err
 	}
-	f.judgeAll = f.failOn.unreviewed
+	f.judgeAll = f.failOn.wantsReviews()
 	if f.ofLockfiles() && f.format == htmlFormat {
 		return f.writeSite(ctx, m, log)
 	}
@@ -94,7 +95,7 @@ func (f *diffFlags) run(ctx context.Context, stdout io.Writer, log *progress.Log
 				func(w io.Writer) error { return write(w, compared) }); err != nil {
 				return err
 			}
-			return f.failOn.judgeReport(pair.Title(), compared, log)
+			return f.failOn.judge(finding.Run{Pairs: []finding.Pair{finding.NewPair(compared)}}, log)
 		})
 	})
 }
@@ -128,10 +129,10 @@ func (f *diffFlags) sumUp(
 	}
 	write := summaryOf(result)
 	if f.format == jsonFormat {
-		write = func(w io.Writer) error { return render.IndexJSON(w, result.IndexWithoutPages()) }
+		write = func(w io.Writer) error { return render.IndexJSON(w, result.RunWithoutPages()) }
 	}
 	if err := errors.Join(f.send(stdout, "", log, write), f.writeSummary(result)); err != nil {
 		return err
 	}
-	return f.failOn.judge(result, log)
+	return f.failOn.judge(result.Run(), log)
 }

@@ -1,13 +1,10 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
@@ -17,89 +14,54 @@ import (
 	"diffpress/cmd/internal/outdir"
 	"diffpress/cmd/internal/progress"
 	"diffpress/cmd/internal/site"
-	"diffpress/diff/report"
+	"diffpress/diff/finding"
 	"diffpress/diff/signal"
-	"diffpress/render"
+	"diffpress/render/markdown"
 )
 
-// failOn is the value of --fail-on. Nothing reaches the zero one.
-type failOn struct {
-	level      signal.Level
-	unreviewed bool
-}
+// failOn is the value of --fail-on. The flag can be repeated.
+type failOn struct{ gate finding.Gate }
 
 func (f *failOn) register(cmd *cobra.Command) {
-	cmd.Flags().Var(f, "fail-on", "exit with 3 on any in the `LIST`: high or notice, for a signal of at least "+
-		"that level that is not accepted; unreviewed, for a pair that is not reviewed")
-	choose(cmd, "fail-on", "high", "notice", "unreviewed", "high,unreviewed")
+	cmd.Flags().Var(f, "fail-on", "exit with 3 on a rejected release, and on any in the `LIST`: high or notice, for a "+
+		"signal or an unchecked change of at least that level; unreviewed; breaking, for a break in your code; a signal's id")
+	choose(cmd, "fail-on", slices.Concat(finding.GateValues, []string{"high,unreviewed"}, signal.IDs)...)
 }
 
 func (f *failOn) Set(list string) error {
-	var level signal.Level
-	for word := range strings.SplitSeq(strings.ToLower(list), ",") {
-		word = strings.TrimSpace(word)
-		switch word {
-		case string(signal.High):
-			level = cmp.Or(level, signal.High)
-		case string(signal.Notice):
-			level = signal.Notice
-		case string(report.Unreviewed):
-			f.unreviewed = true
-		default:
-			return errors.New("want high, notice or unreviewed, or several with commas")
-		}
-	}
-	f.level = cmp.Or(level, f.level)
-	return nil
+	more, err := finding.ParseGate(list)
+	f.gate = append(f.gate, more...)
+	return err
 }
 
 func (f *failOn) String() string { return "" } // it has no default to show
 func (f *failOn) Type() string   { return "list" }
 
-func (f failOn) reachedBy(found signal.Signal) bool { return f.level != "" && found.Reaches(f.level) }
+func (f failOn) wantsReviews() bool { return slices.Contains(f.gate, finding.OnUnreviewed) }
 
-// judge names the pages that fail the run, and returns its exit status as an error.
-func (f failOn) judge(result *site.Result, log *progress.Log) (status error) {
-	for _, page := range result.Pages {
-		// High signals stand first.
-		if at := slices.IndexFunc(page.Signals, f.reachedBy); at >= 0 {
-			log.Error(fmt.Errorf("%s has a %s signal", path.Dir(page.Page), page.Signals[at].Level))
+// judge names the findings that fail the run, and returns its exit status as an error. Without --fail-on
+// it warns of the grave ones that no report tells of.
+func (f failOn) judge(run finding.Run, log *progress.Log) (status error) {
+	for _, found := range run.Findings() {
+		if f.gate.Stops(found) {
+			log.Error(hint.With(errors.New(verdictOn(found)), found.Hint))
 			status = exitSignal
+		} else if len(f.gate) == 0 && found.Warns && found.Accepted == "" {
+			log.Warn("%s", verdictOn(found))
 		}
-		status = cmp.Or(f.judgeReview(path.Dir(page.Page), page.Review, log), status)
 	}
-	if result.Failed > 0 {
+	if slices.ContainsFunc(run.Pairs, func(pair finding.Pair) bool { return pair.Failure != nil }) {
 		return exitFailure
 	}
 	return status
 }
 
-// judgeReport is judge for a single pair, whose signals it names one by one.
-func (f failOn) judgeReport(title string, compared *report.Report, log *progress.Log) (status error) {
-	for _, found := range compared.Signals {
-		if f.reachedBy(found) {
-			log.Error(fmt.Errorf("%s signal %s: %s", found.Level, found.ID, found.Message))
-			status = exitSignal
-		}
+// verdictOn ends with the words that a user would look up, or give to --fail-on or "accept".
+func verdictOn(found finding.Finding) string {
+	if found.NeedsAttention() {
+		return fmt.Sprintf("%s (%s, %s)", found.Sentence(), found.ID, found.Level)
 	}
-	return cmp.Or(f.judgeReview(title, compared.Review, log), status)
-}
-
-func (f failOn) judgeReview(pair string, review *report.Review, log *progress.Log) error {
-	if !f.unreviewed || review.Is(report.Reviewed) {
-		return nil
-	}
-	err := fmt.Errorf("%s is not reviewed", pair)
-	if review.Is(report.Rejected) {
-		err = fmt.Errorf("%s was rejected by %s", pair, review.Records[0].By)
-	} else if review.Is(report.Partly) {
-		err = fmt.Errorf("%s is reviewed only up to %s", pair, review.Reached)
-	}
-	if review != nil && review.Command != "" {
-		err = hint.With(err, "once you have read it: "+review.Command)
-	}
-	log.Error(err)
-	return exitSignal
+	return found.Sentence()
 }
 
 // endFlags say what a build or a merge does once the site is written.
@@ -118,7 +80,7 @@ func (f *endFlags) conclude(result *site.Result, next string, log *progress.Log)
 	if err := f.writeSummary(result); err != nil {
 		return err
 	}
-	status := f.failOn.judge(result, log)
+	status := f.failOn.judge(result.Run(), log)
 	log.Say("%s: %s", tally(result), next)
 	return status
 }
@@ -132,20 +94,20 @@ func (f *endFlags) writeSummary(result *site.Result) error {
 
 func summaryOf(result *site.Result) func(io.Writer) error {
 	return func(w io.Writer) error {
-		digest, err := result.Digest()
+		summary, err := result.Summary()
 		if err != nil {
 			return err
 		}
-		return writeSummary(w, digest)
+		return writeSummary(w, summary)
 	}
 }
 
-func writeSummary(w io.Writer, digest render.Digest) (err error) {
-	digest.Now, err = now()
+func writeSummary(w io.Writer, summary markdown.Summary) (err error) {
+	summary.Now, err = now()
 	if err != nil {
 		return err
 	}
-	return render.Markdown(w, digest)
+	return markdown.Write(w, summary)
 }
 
 // tally reads like "12 pages (10 reused), 1 failed, 3.4 MB".

@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"diffpress/render"
+	"diffpress/diff/finding"
 )
 
 func TestContentLinksWorkOnTheSite(t *testing.T) {
@@ -120,7 +120,7 @@ func TestContentCannotReplaceAReport(t *testing.T) {
 	}
 	_, err = renderer.Front(Site{
 		Content: contentOf(t, map[string]string{"quay/2/index.md": ""}),
-		Index:   render.Index{Entries: []render.Entry{listed("npm:quay", "1", "2", 1, 1)}},
+		Index:   finding.Run{Pairs: []finding.Pair{listed("npm:quay", "1", "2", 1, 1)}},
 	})
 	if err == nil || !strings.Contains(err.Error(), "quay/2/index.html is both") {
 		t.Errorf("got %v", err)

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"diffpress/diff/finding"
+	"diffpress/diff/phrase"
 	"diffpress/render"
 )
 
@@ -42,18 +44,18 @@ type atomLink struct {
 // the registry published the newer release, so that no clock changes the bytes. Atom
 // demands a date: a release without one gets the start of 1970, and follows the others,
 // the last in the manifest first.
-func feed(title, base string, all []render.Entry) ([]byte, error) {
+func feed(title, base string, all []finding.Pair) ([]byte, error) {
 	undated := time.Unix(0, 0).UTC()
-	date := func(entry *render.Entry) time.Time {
+	date := func(entry *finding.Pair) time.Time {
 		return cmp.Or(publishedAt(entry), undated).Truncate(time.Second)
 	}
-	var entries []*render.Entry
+	var entries []*finding.Pair
 	for i, entry := range slices.Backward(all) {
 		if entry.Failure == nil {
 			entries = append(entries, &all[i])
 		}
 	}
-	slices.SortStableFunc(entries, func(a, b *render.Entry) int { return date(b).Compare(date(a)) })
+	slices.SortStableFunc(entries, func(a, b *finding.Pair) int { return date(b).Compare(date(a)) })
 
 	atom := atomFeed{
 		ID: base, Title: title, Updated: undated, Author: title,
@@ -82,15 +84,17 @@ func feed(title, base string, all []render.Entry) ([]byte, error) {
 	return append([]byte(xml.Header), data...), err
 }
 
-func feedSummary(entry *render.Entry) string {
+func feedSummary(entry *finding.Pair) string {
 	lines := entry.AllLines()
-	load := render.Count(lines.Changed(), "line") + " changed; " + render.Number(lines.ToRead) + " to read"
+	load := phrase.Count(lines.Changed(), "line") + " changed; " + phrase.Number(lines.ToRead) + " to read"
 	if logic := lines.Logic(); logic < lines.ToRead {
-		load += " (" + render.Number(logic) + " logic)"
+		load += " (" + phrase.Number(logic) + " logic)"
 	}
-	summary := strings.Join(append([]string{load}, alsoToRead(entry)...), ", ") + "."
-	for _, signal := range entry.Signals {
-		summary += fmt.Sprintf("\n%s (%s): %s", signal.ID, signalClass(signal), signal.Message)
+	summary := strings.Join(append([]string{load}, finding.BeyondLines(&entry.Summary)...), ", ") + "."
+	for _, found := range entry.Findings() {
+		if found.Level != finding.Detail && found.Level != finding.Unasked {
+			summary += fmt.Sprintf("\n%s (%s): %s", found.ID, found.Class(), unmarked(found))
+		}
 	}
 	return summary
 }

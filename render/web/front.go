@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"diffpress/diff/finding"
 	"diffpress/render"
 )
 
@@ -24,7 +25,7 @@ type Site struct {
 	Title   string
 	BaseURL string   // the public address; without it there is no feed and no 404 page
 	Content *Content // may be nil
-	Index   render.Index
+	Index   finding.Run
 }
 
 // Masthead returns what every page shows of the site. It does not depend on the Index.
@@ -42,7 +43,7 @@ func (s Site) Masthead() Masthead {
 func (s Site) Warnings() []string {
 	warnings := slices.Clone(s.content().warnings)
 	var pages []string
-	for _, entry := range s.Index.Entries {
+	for _, entry := range s.Index.Pairs {
 		pages = append(pages, entry.Page)
 	}
 	made := s.made(pages)
@@ -130,13 +131,13 @@ func (r *Renderer) Front(site Site) ([]Asset, error) {
 	}
 	files = append(files, Asset{indexJSONPath, json.Bytes()})
 	if site.BaseURL != "" {
-		atom, err := feed(masthead.Title, site.base(), site.Index.Entries)
+		atom, err := feed(masthead.Title, site.base(), site.Index.Pairs)
 		if err != nil {
 			return nil, err
 		}
 		files = append(files, Asset{feedPath, atom})
 	}
-	return files, checkApart(files, site.Index.Entries)
+	return files, checkApart(files, site.Index.Pairs)
 }
 
 // A failureView is what templates/missing.html is given for a pair that failed.
@@ -147,7 +148,7 @@ type failureView struct {
 
 // Failure returns a page for path that says why a failed pair has no report.
 // Its neighbours link to that address before anyone knows that the pair will fail.
-func (r *Renderer) Failure(site Site, entry render.Entry, path string, previous, next *Link) (Asset, error) {
+func (r *Renderer) Failure(site Site, entry finding.Pair, path string, previous, next *Link) (Asset, error) {
 	pair := newIndexPair(&entry, newIndexPackage(entry.Package))
 	title := "No report on " + pair.Package.Name + " " + pair.Versions.String()
 	text, err := r.renderPage(page{
@@ -158,7 +159,7 @@ func (r *Renderer) Failure(site Site, entry render.Entry, path string, previous,
 }
 
 // checkApart refuses a file of the content that would take the place of one of a report.
-func checkApart(files []Asset, entries []render.Entry) error {
+func checkApart(files []Asset, entries []finding.Pair) error {
 	taken := map[string]bool{}
 	for _, file := range files {
 		taken[strings.ToLower(file.Path)] = true

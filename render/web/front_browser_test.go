@@ -117,8 +117,8 @@ func useFront(t *testing.T, b *browser.Browser) {
 	t.Run("spellings", func(t *testing.T) {
 		index := manyPairs(4, 4)
 		for i, name := range []string{"requests-oauthlib", "requests", "typing-extensions", "zope-interface"} {
-			index.Entries[i].Package.Name = name
-			index.Entries[i].To.Version = fmt.Sprintf("%d.0", i+7)
+			index.Pairs[i].Package.Name = name
+			index.Pairs[i].To.Version = fmt.Sprintf("%d.0", i+7)
 		}
 		tab := b.Tab(t, browser.FromDisk(publishFront(t, Site{Index: index})))
 		for query, want := range map[string][]string{
@@ -132,7 +132,7 @@ func useFront(t *testing.T, b *browser.Browser) {
 
 	t.Run("back", func(t *testing.T) {
 		site := Site{Index: manyPairs(200, 200)}
-		site.Index.Entries[171].Page = "quay/1.1.0/index.html"
+		site.Index.Pairs[171].Page = "quay/1.1.0/index.html"
 		tab := b.Tab(t, browser.FromDisk(publishFront(t, site)))
 		tab.Open(indexPath)
 		const top = `document.querySelectorAll(".package")[171].getBoundingClientRect().top`

@@ -14,15 +14,16 @@ import (
 
 	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
+	"diffpress/diff/finding"
 	"diffpress/diff/report"
 	"diffpress/diff/signal"
 	"diffpress/render"
 )
 
 // listed makes an entry for "ecosystem:name". Its page is at NAME/TO/index.html.
-func listed(name, from, to string, changed, toRead int, signals ...signal.Signal) render.Entry {
+func listed(name, from, to string, changed, toRead int, signals ...signal.Signal) finding.Pair {
 	eco, name, _ := strings.Cut(name, ":")
-	return render.Entry{Page: name + "/" + to + "/index.html", Summary: report.Summary{
+	return finding.Pair{Page: name + "/" + to + "/index.html", Summary: report.Summary{
 		Package: tree.Package{Ecosystem: ecosystem.ID(eco), Name: name},
 		From:    tree.Release{Version: from},
 		To:      tree.Release{Version: to},
@@ -33,12 +34,12 @@ func listed(name, from, to string, changed, toRead int, signals ...signal.Signal
 }
 
 // mixedIndex has one of everything that an index can show.
-func mixedIndex() render.Index {
+func mixedIndex() finding.Run {
 	hook := signal.Signal{ID: signal.InstallHook, Level: signal.High, Message: "A new postinstall script runs at install."}
 	host := signal.Signal{ID: signal.NewHost, Level: signal.Notice, Message: "Code names a new host."}
 	accepted := hook
 	accepted.Accepted = "Ours."
-	entries := []render.Entry{
+	entries := []finding.Pair{
 		listed("npm:quay", "1.0.0", "1.1.0", 125583, 12),
 		listed("pypi:anchor", "0.9", "1.0", 900, 640, host, host, accepted),
 		listed("npm:quay", "1.1.0", "2.0.0", 4000, 80, hook, host),
@@ -51,12 +52,12 @@ func mixedIndex() render.Index {
 	entries[1].To.Facts = &tree.Facts{Published: time.Date(2025, 6, 7, 0, 0, 0, 0, time.UTC)}
 	entries[2].Lines.SetAside, entries[2].Counts.Minified, entries[4].Counts.Binary = 960, 2, 1
 	entries[0].RepeatedEdits = 4
-	entries[5].Failure = &render.Failure{Cause: "buoy-2.1.gem is cut off", Hint: "download it again"}
-	entries[6].Page, entries[6].Failure = "", &render.Failure{Cause: "the lock file has another hash: " + strings.Repeat("f", 128), HashConflict: true}
-	return render.Index{
-		Entries: entries,
-		Removed: []render.Removed{{Package: tree.Package{Ecosystem: ecosystem.NPM, Name: "old-rope"}, Version: "1.2.3", Lockfile: "package-lock.json"}},
-		Skipped: []render.Skipped{{Package: tree.Package{Ecosystem: ecosystem.NPM, Name: "fork"}, Reason: "comes from git", Lockfile: "package-lock.json"}},
+	entries[5].Failure = &finding.Failure{Cause: "buoy-2.1.gem is cut off", Hint: "download it again"}
+	entries[6].Page, entries[6].Failure = "", &finding.Failure{Cause: "the lock file has another hash: " + strings.Repeat("f", 128), HashConflict: true}
+	return finding.Run{
+		Pairs:   entries,
+		Removed: []finding.Removed{{Package: tree.Package{Ecosystem: ecosystem.NPM, Name: "old-rope"}, Version: "1.2.3", Lockfile: "package-lock.json"}},
+		Skipped: []finding.Skipped{{Package: tree.Package{Ecosystem: ecosystem.NPM, Name: "fork"}, Reason: "comes from git", Lockfile: "package-lock.json"}},
 	}
 }
 
@@ -108,7 +109,7 @@ func TestIndexShowsEveryEntry(t *testing.T) {
 	index := frontOf(t, Site{Index: mixedIndex()})[indexPath]
 	expectParts(t, index,
 		"href=quay/1.1.0/index.html>1.0.0 → 1.1.0<", "9 logic</b> among 12 to read of 125,583 lines", "2025-01-02",
-		"Also 960 lines set aside, 2 minified files", "Also 1 binary file", "Also 4 repeated edits", "0.3.1 (new)",
+		"Also 960 lines set aside unread, 2 minified files", "Also 1 binary file", "Also 4 repeated edits", "0.3.1 (new)",
 		"new-host ×2", "install-hook · accepted", "install-hook · high", ">A new postinstall script runs at install.<",
 		"buoy-2.1.gem is cut off", "Hint: download it again", "href=buoy/2.1/index.html>Report from an earlier build",
 		"1 hash conflict", "old-rope", "comes from git")
@@ -121,11 +122,11 @@ func TestIndexShowsEveryEntry(t *testing.T) {
 }
 
 func TestIndexTellsPairsWithTheSameVersionsApart(t *testing.T) {
-	entries := []render.Entry{listed("pypi:a", "1", "2", 1, 1), listed("pypi:a", "1", "2", 1, 1), listed("pypi:a", "2", "3", 1, 1)}
+	entries := []finding.Pair{listed("pypi:a", "1", "2", 1, 1), listed("pypi:a", "1", "2", 1, 1), listed("pypi:a", "2", "3", 1, 1)}
 	for i, files := range [][2]string{{"a-1.whl", "a-2.whl"}, {"a-1.tar.gz", "a-2.tar.gz"}, {"a-2.whl", "a-3.whl"}} {
 		entries[i].From.File, entries[i].To.File = files[0], files[1]
 	}
-	index := frontOf(t, Site{Index: render.Index{Entries: entries}})[indexPath]
+	index := frontOf(t, Site{Index: finding.Run{Pairs: entries}})[indexPath]
 	expectParts(t, index, "a-2.whl", "a-2.tar.gz")
 	if strings.Contains(index, "a-3.whl") {
 		t.Error("it names a file where the versions are enough")
@@ -137,7 +138,7 @@ func TestFailurePageGivesTheCause(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	file, err := renderer.Failure(Site{}, mixedIndex().Entries[5], "gem/buoy/2.0...2.1/index.html", nil, nil)
+	file, err := renderer.Failure(Site{}, mixedIndex().Pairs[5], "gem/buoy/2.0...2.1/index.html", nil, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -148,10 +149,10 @@ func TestFrontKeepsStrangersTextAsText(t *testing.T) {
 	const text = "\"'><marquee>&amp;\u202e\x1b"
 	entry := listed("npm:"+text, text, text, 1, 1, signal.Signal{ID: signal.Binary, Level: signal.High, Message: "<marquee>"})
 	entry.Page = "a/index.html"
-	failed := render.FailedEntry(tree.Release{}, tree.Release{Package: entry.Package}, render.Failure{Cause: text, Hint: text, HashConflict: true}, "")
-	files := frontOf(t, Site{Title: "<marquee>", BaseURL: "https://example.org", Index: render.Index{
-		Entries: []render.Entry{entry, failed},
-		Skipped: []render.Skipped{{Package: entry.Package, Version: text, Reason: text, Lockfile: text}},
+	failed := render.FailedEntry(tree.Release{}, tree.Release{Package: entry.Package}, finding.Failure{Cause: text, Hint: text, HashConflict: true}, "")
+	files := frontOf(t, Site{Title: "<marquee>", BaseURL: "https://example.org", Index: finding.Run{
+		Pairs:   []finding.Pair{entry, failed},
+		Skipped: []finding.Skipped{{Package: entry.Package, Version: text, Reason: text, Lockfile: text}},
 	}})
 	for _, name := range []string{indexPath, notFoundPath, feedPath} {
 		for tokens := html.NewTokenizer(strings.NewReader(files[name])); tokens.Next() != html.ErrorToken; {
@@ -202,13 +203,13 @@ func TestFeedIsDatedByTheRegistry(t *testing.T) {
 		t.Errorf("the entries are %q; want the five that did not fail, newest first", got)
 	}
 	expectParts(t, text, "<updated>2025-06-07T00:00:00Z</updated><author>", "npm:quay 1.1.0 → 2.0.0",
-		"4,000 lines changed; 80 to read (60 logic), 960 lines set aside, 2 minified files.", "install-hook (high): A new")
+		"4,000 lines changed; 80 to read (60 logic), 960 lines set aside unread, 2 minified files.", "install-hook (high): A new")
 }
 
 func TestLongFeedKeepsTheNewestAndTheUndated(t *testing.T) {
 	index := manyPairs(feedLength+11, 1)
 	for i := range feedLength + 10 {
-		index.Entries[i].To.Facts = &tree.Facts{Published: time.Date(2025, 1, 1+i, 0, 0, 0, 0, time.UTC)}
+		index.Pairs[i].To.Facts = &tree.Facts{Published: time.Date(2025, 1, 1+i, 0, 0, 0, 0, time.UTC)}
 	}
 	text := frontOf(t, Site{BaseURL: "https://example.org/", Index: index})[feedPath]
 	expectParts(t, text, "1.10 → 1.11<", "1.110 → 1.111<")
@@ -224,12 +225,12 @@ func TestFeedAndMissingPageNeedABaseURL(t *testing.T) {
 	}
 }
 
-func manyPairs(pairs, packages int) render.Index {
-	var index render.Index
+func manyPairs(pairs, packages int) finding.Run {
+	var index finding.Run
 	for n := range pairs {
 		name := fmt.Sprintf("npm:package-%d", n%packages)
 		version := n / packages
-		index.Entries = append(index.Entries, listed(name, fmt.Sprint("1.", version), fmt.Sprint("1.", version+1), 9000, n*7919%pairs,
+		index.Pairs = append(index.Pairs, listed(name, fmt.Sprint("1.", version), fmt.Sprint("1.", version+1), 9000, n*7919%pairs,
 			signal.Signal{ID: signal.NewHost, Level: signal.Notice, Message: "Code names a new host."}))
 	}
 	return index

@@ -3,6 +3,7 @@ package web
 import (
 	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
+	"diffpress/diff/finding"
 	"diffpress/diff/report"
 	"diffpress/render"
 )
@@ -34,7 +35,7 @@ type indexMention struct {
 	Name, Version, Reason, Lockfile string
 }
 
-func newIndexView(index render.Index) *indexView {
+func newIndexView(index finding.Run) *indexView {
 	view := &indexView{}
 	groups := map[tree.Package]*indexPackage{}
 	type upgrade struct {
@@ -42,11 +43,11 @@ func newIndexView(index render.Index) *indexView {
 		pairVersions
 	}
 	twins := map[upgrade]int{}
-	for i := range index.Entries {
-		twins[upgrade{index.Entries[i].Package, versionsOf(&index.Entries[i])}]++
+	for i := range index.Pairs {
+		twins[upgrade{index.Pairs[i].Package, versionsOf(&index.Pairs[i])}]++
 	}
-	for i := range index.Entries {
-		entry := &index.Entries[i]
+	for i := range index.Pairs {
+		entry := &index.Pairs[i]
 		group := groups[entry.Package]
 		if group == nil {
 			group = newIndexPackage(entry.Package)

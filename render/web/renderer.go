@@ -18,6 +18,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"diffpress/content/parallel"
+	"diffpress/diff/phrase"
 	"diffpress/render"
 )
 
@@ -64,7 +65,7 @@ func (r *Renderer) warn(format string, args ...any) {
 
 func parseTemplates(files themeFiles) (*template.Template, error) {
 	templates := template.New("").Funcs(template.FuncMap{
-		"number": render.Number, "count": render.Count,
+		"number": phrase.Number, "count": phrase.Count,
 		"size": func(n int64) string { return humanize.Bytes(uint64(n)) },
 	})
 	for _, name := range files.under("templates/") {

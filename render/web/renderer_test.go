@@ -15,9 +15,9 @@ import (
 func TestOverridesReplaceFilesOneByOne(t *testing.T) {
 	builtIn := rendererWith(t, nil)
 	custom := rendererWith(t, map[string]string{
-		"templates/report/signals.html": "\ufeff<p>Ours: {{len .Signals}}</p>\r\n",
-		"css/report/extra.css":          ".extra { color: red }",
-		"css/report/extra.css~":         "{{{ an editor's backup",
+		"templates/report/findings.html": "\ufeff<p>Ours: {{len .Findings.Listed}}</p>\r\n",
+		"css/report/extra.css":           ".extra { color: red }",
+		"css/report/extra.css~":          "{{{ an editor's backup",
 	})
 	text := pageText(t, custom, compare(t, map[string]string{"a.txt": "one\n"}, map[string]string{"a.txt": "two\n"}), PageOptions{Standalone: true})
 	expectParts(t, text, "<p>Ours: 0</p>", "id=ledger", ".extra{color:red}", ".masthead")

@@ -8,6 +8,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"diffpress/diff"
+	"diffpress/diff/phrase"
 	"diffpress/diff/trace"
 	"diffpress/render"
 	"diffpress/render/web/internal/sheet"
@@ -53,16 +54,9 @@ func buildsSection(f *reportFiles) any {
 			}
 		}
 	}
-	all := render.Count(counts.Files, "build")
 	if len(builds) == 0 {
-		f.answer(answer{Topic: "Builds", Text: "The sources explain what changed in " + all})
 		return nil
 	}
-	if len(builds) < counts.Files {
-		all = render.Number(len(builds)) + " of " + all
-	}
-	text := "The sources do not explain all that changed in " + all
-	f.answer(answer{Topic: "Builds", Text: text, Href: "#builds"})
 	view := reportBuilds{More: counts.Places, Builds: shorten(builds, 6, 100)}
 	for _, p := range f.report.BuildOnly(placesInOverview) {
 		view.First = append(view.First, f.buildPlace(p, render.Visible(p.Path)+":"))
@@ -80,7 +74,7 @@ func (f *reportFiles) describeBuild(card *fileCard, build *trace.Build) {
 		f.note(p.Place, sheet.Note{Class: "signal notice", Text: buildNotes[p.On()] + place.Text})
 	}
 	if len(build.Places) > 0 {
-		card.badge(render.Count(len(build.Places), "place")+" only here", "notice")
+		card.badge(phrase.Count(len(build.Places), "place")+" only here", "notice")
 	}
 }
 
@@ -89,7 +83,7 @@ var buildNotes = [...]string{diff.Old: "Removed only in this build: ", diff.New:
 func builtFrom(build *trace.Build) string {
 	names := func(paths []string) string {
 		if len(paths) > sourcesNamed {
-			paths = append(paths[:sourcesNamed-1:sourcesNamed-1], render.Number(len(paths)-sourcesNamed+1)+" more")
+			paths = append(paths[:sourcesNamed-1:sourcesNamed-1], phrase.Number(len(paths)-sourcesNamed+1)+" more")
 		}
 		return english.WordSeries(paths, "and")
 	}
@@ -99,7 +93,7 @@ func builtFrom(build *trace.Build) string {
 	case len(build.From) >= len(build.Sources):
 		return "Built from " + names(build.From) + "."
 	}
-	return "Built from " + render.Count(len(build.Sources), "file") + ", of which " + names(build.From) + " changed."
+	return "Built from " + phrase.Count(len(build.Sources), "file") + ", of which " + names(build.From) + " changed."
 }
 
 // traced says how much of a build's change its sources explain.
@@ -110,10 +104,10 @@ func traced(build *trace.Build) string {
 	case build.Changed == 0:
 		return "Only comments, layout, versions or made-up names changed."
 	case len(build.Places) == 0:
-		return "The sources explain its " + render.Count(build.Changed, "changed token") + "."
+		return "The sources explain its " + phrase.Count(build.Changed, "changed token") + "."
 	}
-	text := fmt.Sprintf("The sources explain %s of its %s, and leave %s", render.Number(build.Explained),
-		render.Count(build.Changed, "changed token"), render.Count(len(build.Places), "place"))
+	text := fmt.Sprintf("The sources explain %s of its %s, and leave %s", phrase.Number(build.Explained),
+		phrase.Count(build.Changed, "changed token"), phrase.Count(len(build.Places), "place"))
 	if len(build.Places) > placesInCard {
 		return fmt.Sprintf("%s, which report.json lists. The first %d:", text, placesInCard)
 	}

@@ -11,6 +11,7 @@ import (
 	"diffpress/content/tree"
 	"diffpress/diff"
 	"diffpress/diff/align"
+	"diffpress/diff/phrase"
 	"diffpress/diff/report"
 	"diffpress/diff/view"
 	"diffpress/render"
@@ -186,7 +187,7 @@ func (c *fileCard) describeContent() {
 	for _, side := range diff.Sides {
 		if source := c.file.Source(side); source != nil {
 			c.fact("%s: %s, %s, SHA-256 %x",
-				sideLabels[side], contentType(source.File), render.Count(int(source.Size), "byte"), source.SHA256)
+				sideLabels[side], contentType(source.File), phrase.Count(int(source.Size), "byte"), source.SHA256)
 		}
 	}
 }
@@ -204,7 +205,7 @@ func (c *fileCard) describeRows() {
 		c.fact("Lines end in CRLF, unless they are marked LF.")
 	}
 	if c.ToRead > 0 && c.ToRead < c.Added+c.Deleted {
-		c.badge(render.Number(c.ToRead)+" to read", "to-read")
+		c.badge(phrase.Number(c.ToRead)+" to read", "to-read")
 	}
 	if file.Copy != nil {
 		c.fact("A close copy of %s in the %s version. Only what differs from that file is left to read.",

@@ -25,9 +25,8 @@ type reportFiles struct {
 	byPath   map[string]*fileCard // a renamed file by its old path too, unless another has that now
 	store    sheet.Store
 
-	views   []any // as sections
-	answers []answer
-	linked  []sheet.Link // from the overview
+	views  []any        // as sections
+	linked []sheet.Link // from the overview
 }
 
 // newReportFiles lays out the files' rows, which is all that the blocks need. The rest is for annotate.
@@ -74,7 +73,6 @@ func (f *reportFiles) annotate() {
 	}
 	f.addNotes()
 	f.addRules()
-	f.answerSignals()
 	for _, section := range sections {
 		f.views = append(f.views, section.build(f))
 	}

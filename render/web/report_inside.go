@@ -2,14 +2,12 @@ package web
 
 import (
 	"cmp"
-	"fmt"
-	"path"
 	"slices"
 	"strings"
 
 	"diffpress/diff"
 	"diffpress/diff/inside"
-	"diffpress/diff/report"
+	"diffpress/diff/phrase"
 	"diffpress/diff/view"
 	"diffpress/render"
 	"diffpress/render/web/internal/sheet"
@@ -36,8 +34,7 @@ type closedFile struct {
 type repackedFile struct{ ID, Path string }
 
 func insideSection(f *reportFiles) any {
-	opened := f.whole.Binaries
-	if opened == nil {
+	if f.whole.Binaries == nil {
 		return nil
 	}
 	var known, unknown []closedFile // the latter are mostly fonts and icons
@@ -56,45 +53,11 @@ func insideSection(f *reportFiles) any {
 	for i, file := range f.repacked {
 		repacked[i] = repackedFile{fileAnchor(file.Path()), render.Visible(file.Path())}
 	}
-	f.answerInside(opened)
 	if len(closed)+len(repacked) == 0 {
 		return nil
 	}
 	listed := shortList[repackedFile]{Rest: repacked[:min(len(repacked), binariesListed)], Count: len(repacked)}
 	return reportInside{shorten(closed, closedShown, binariesListed), listed}
-}
-
-func (f *reportFiles) answerInside(opened *report.Binaries) {
-	line := answer{Topic: "Inside"}
-	if opened.Files > 0 {
-		line.Text = fmt.Sprintf("%s changed in %s inside binaries, with %s to read. ",
-			render.Count(opened.Lines.Changed(), "line"), render.Count(opened.Files, "file"),
-			render.Number(opened.Lines.ToRead))
-	}
-	if opened.NotOpened > 0 {
-		line.Text = line.Text + stayedClosed(opened)
-		line.Href = "#inside"
-	}
-	line.Text = strings.TrimSuffix(line.Text, ". ")
-	if line.Text != "" {
-		f.answer(line)
-	}
-}
-
-// stayedClosed names the first binaries that were not opened, without their folders, if there are any.
-func stayedClosed(b *report.Binaries) string {
-	if b.NotOpened == 0 {
-		return ""
-	}
-	var names []string
-	for _, closed := range b.Closed {
-		names = append(names, render.Visible(path.Base(closed)))
-	}
-	text := "Not opened: " + strings.Join(names, ", ")
-	if more := b.NotOpened - len(names); more > 0 {
-		text += " and " + render.Number(more) + " more"
-	}
-	return text
 }
 
 // describeOpening says on a card what a view leaves out, or what became of a binary.
@@ -117,7 +80,7 @@ func (f *reportFiles) describeOpening(card *fileCard) {
 			card.Folded += " from " + render.Visible(file.ComparedWith)
 		}
 	default:
-		card.Folded = "opened: " + render.Count(f.filesUnder(file.Path()+inside.Separator), "changed file") + " inside"
+		card.Folded = "opened: " + phrase.Count(f.filesUnder(file.Path()+inside.Separator), "changed file") + " inside"
 		if file.ComparedWith != "" {
 			card.fact("Its members are compared with those of %s.", file.ComparedWith)
 		}

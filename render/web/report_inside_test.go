@@ -10,9 +10,9 @@ import (
 
 	"diffpress/content/archive"
 	"diffpress/content/tree"
+	"diffpress/diff/finding"
 	"diffpress/diff/inside"
 	"diffpress/diff/report"
-	"diffpress/render"
 	"diffpress/render/web/internal/browser"
 )
 
@@ -45,13 +45,13 @@ func withBinaries(t testing.TB) *report.Report {
 
 func TestHeadlineAndIndexCountWhatIsInside(t *testing.T) {
 	rep := withBinaries(t)
-	const counts = "4 binaries opened, machine code not shown in 1 file, 2 binaries only repacked, 1 binary not opened"
+	const counts = "4 binaries opened, 1 file of unread machine code, 2 binaries only repacked, 1 binary not opened"
 	expectParts(t, readable(t, pageText(t, rendererWith(t, nil), rep, PageOptions{})), "2 lines of logic to read", counts,
 		"12 lines changed in 4 files inside binaries", "Not opened: <b>.ttf", "2 files differ only in packing")
 	entry := listed("npm:demo", "1.0.0", "2.0.0", 0, 0)
 	entry.Summary = rep.Summary
-	index := frontOf(t, Site{Index: render.Index{Entries: []render.Entry{entry}}})["index.html"]
-	expectParts(t, readable(t, index), counts, "and 4 inside", "Not opened: <b>.ttf")
+	index := frontOf(t, Site{Index: finding.Run{Pairs: []finding.Pair{entry}}})["index.html"]
+	expectParts(t, readable(t, index), counts, "and 4 inside")
 }
 
 func TestOpenedFilesInBrowser(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 
 	"diffpress/diff"
 	"diffpress/diff/outline"
+	"diffpress/diff/phrase"
 	"diffpress/render"
 	"diffpress/render/web/internal/sheet"
 )
@@ -104,7 +105,10 @@ func interfaceSection(f *reportFiles) any {
 			v.add(&v.Changes, e)
 		}
 	}
-	return v.conclude()
+	if len(found.Entries)+len(notes) == 0 {
+		return nil
+	}
+	return v
 }
 
 func (v *interfaceView) newRow(g outline.Group) interfaceRow {
@@ -127,37 +131,6 @@ func (v *interfaceView) newRow(g outline.Group) interfaceRow {
 	}
 	row.UsedAt = ownLinks(places)
 	return row
-}
-
-// conclude gives the line for the first screen, and the view if there is more to say.
-func (v *interfaceView) conclude() any {
-	a := answer{Topic: "Breaks", Text: render.Breaks(v.Counts), Href: "#interface"}
-	if rows := v.Breaks.First; len(rows) > 0 {
-		a.Text += ": " + strings.TrimSpace(rows[0].Subject+" "+rows[0].Text+" "+rows[0].Object)
-		if len(rows) > 1 {
-			a.Text += ", and more"
-		}
-	}
-	if v.Used > 0 {
-		a.Class = "high"
-	} else if v.Breaking > 0 {
-		a.Class = "notice"
-	}
-	hasMore := len(v.files.report.Interface.Entries)+v.Notes.Count > 0
-	if !hasMore {
-		a.Href = ""
-	}
-	if len(v.files.report.Old.Files) == 0 {
-		a.Text = "Nothing: there is no earlier version"
-		a.Class = "quiet"
-	}
-	if a.Text != "" {
-		v.files.answer(a)
-	}
-	if !hasMore {
-		return nil
-	}
-	return v
 }
 
 func (v *interfaceView) add(list *interfaceList, e *outline.Entry) {
@@ -212,6 +185,6 @@ func (c *fileCard) addDeclarations() {
 	}
 	if len(all) > mostDeclarations {
 		c.fact("The file list names the first %s of its %s changed declarations.",
-			render.Number(mostDeclarations), render.Number(len(all)))
+			phrase.Number(mostDeclarations), phrase.Number(len(all)))
 	}
 }

@@ -5,9 +5,9 @@ import (
 	"testing"
 
 	"diffpress/content/tree"
+	"diffpress/diff/finding"
 	"diffpress/diff/outline"
 	"diffpress/diff/report"
-	"diffpress/render"
 	"diffpress/render/web/internal/browser"
 )
 
@@ -37,12 +37,12 @@ func TestInterfaceKeepsTextAsTextAndTheUsersCodeOut(t *testing.T) {
 }
 
 func TestIndexCountsWhatBreaks(t *testing.T) {
-	entries := []render.Entry{listed("npm:a", "1.0.0", "1.0.1", 9, 9), listed("npm:b", "1", "2", 9, 9), listed("npm:c", "1", "2", 9, 9)}
+	entries := []finding.Pair{listed("npm:a", "1.0.0", "1.0.1", 9, 9), listed("npm:b", "1", "2", 9, 9), listed("npm:c", "1", "2", 9, 9)}
 	entries[0].Breaks = outline.Counts{Read: true, Breaking: 3, Used: 2, Within: "patch"}
 	entries[1].Breaks = outline.Counts{Read: true, Breaking: 1200}
 	entries[2].Breaks = outline.Counts{Read: true, Added: 4}
-	index := frontOf(t, Site{Index: render.Index{Entries: entries}})[indexPath]
-	expectParts(t, index, ">3 breaking in a patch release · 2 in your code<", ">1,200 breaking<")
+	index := frontOf(t, Site{Index: finding.Run{Pairs: entries}})[indexPath]
+	expectParts(t, index, "3 breaking changes in a patch release, 2 in your code", ">1,200 breaking changes<")
 	if strings.Contains(index, ">0 breaking") {
 		t.Error("a pair that breaks nothing has a badge")
 	}

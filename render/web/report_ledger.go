@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"diffpress/diff"
+	"diffpress/diff/finding"
 	"diffpress/diff/fold"
 	"diffpress/diff/record"
 	"diffpress/diff/report"
@@ -32,7 +33,7 @@ type ledgerPart struct {
 	Lines int
 }
 
-func newReportLedger(rep *report.Report, entry *render.Entry) reportLedger {
+func newReportLedger(rep *report.Report, entry *finding.Pair) reportLedger {
 	byKind := map[fold.Kind]int{}
 	for _, f := range rep.Folds {
 		if f.Recurring {
@@ -50,7 +51,7 @@ func newReportLedger(rep *report.Report, entry *render.Entry) reportLedger {
 	prose.add("tests", kinds.Tests)
 	prose.add("docs", kinds.Docs)
 	folded := ledgerGroup{Class: "folded", Label: "folded"}
-	aside := ledgerGroup{Class: "aside", Label: "set aside unproved"}
+	aside := ledgerGroup{Class: "aside", Label: "set aside unread"}
 	for _, kind := range fold.Kinds {
 		if kind.Unproved {
 			aside.add(kind.Label, byKind[kind.Kind])
@@ -59,7 +60,7 @@ func newReportLedger(rep *report.Report, entry *render.Entry) reportLedger {
 		}
 	}
 	groups := []ledgerGroup{{Class: "code", Label: "logic to read", Lines: rep.Lines.Logic()}, derived, prose, folded, aside}
-	return reportLedger{rep.Lines, rep.Counts.Changed, beyondLines(entry), indexBar(rep.Lines),
+	return reportLedger{rep.Lines, rep.Counts.Changed, finding.BeyondLines(&entry.Summary), indexBar(rep.Lines),
 		slices.DeleteFunc(groups, func(g ledgerGroup) bool { return g.Lines == 0 })}
 }
 

@@ -6,6 +6,7 @@ import (
 	"diffpress/diff"
 	"diffpress/diff/fold"
 	"diffpress/diff/lines"
+	"diffpress/diff/phrase"
 	"diffpress/diff/report"
 	"diffpress/diff/signal"
 	"diffpress/render"
@@ -22,7 +23,7 @@ func foldReasons(folds []fold.Fold) []sheet.Reason {
 		case f.Recurring:
 			reasons[i] = sheet.Reason{Label: fold.Edit.Traits().Label, Detail: "“" + render.Visible(f.Summary) + "”"}
 		case f.Kind.SetAside():
-			reasons[i].Label = f.Kind.Traits().Label + " (set aside unproved)"
+			reasons[i].Label = f.Kind.Traits().Label + " (set aside unread)"
 		default:
 			reasons[i].Label = f.Kind.Traits().Label
 		}
@@ -70,7 +71,7 @@ func (f *reportFiles) addFoldNotes(card *fileCard) {
 		card.rows.AddNote(diff.New, miss.Line, 0, note)
 	}
 	for _, echo := range distinctEchoes(card.file) {
-		note := sheet.Note{Class: "echo", Text: "Repeated from here in " + render.Count(len(echo.Repeats), "other place")}
+		note := sheet.Note{Class: "echo", Text: "Repeated from here in " + phrase.Count(len(echo.Repeats), "other place")}
 		if len(echo.Repeats) > echoLinks {
 			note.Text += ", among them"
 		}

@@ -7,7 +7,6 @@ import (
 	"diffpress/diff"
 	"diffpress/diff/origin"
 	"diffpress/diff/report"
-	"diffpress/diff/signal"
 	"diffpress/render"
 	"diffpress/render/web/internal/sheet"
 )
@@ -32,17 +31,9 @@ type originGroup struct {
 
 func originSection(f *reportFiles) any {
 	result := f.whole.AgainstCommit
-	if result == nil {
+	if result == nil || len(result.Differs)+len(result.Absent)+len(result.Notes) == 0 {
 		return nil
 	}
-	line := answer{Topic: "Origin", Text: originText(&result.Summary), Class: originClass(&f.whole.Summary)}
-	if len(result.Differs)+len(result.Absent)+len(result.Notes) == 0 {
-		f.answer(line)
-		return nil
-	}
-	line.Href = "#origin"
-	f.answer(line)
-
 	view := reportOrigin{
 		Repository: render.Visible(result.Repository), Commit: result.Commit, Directory: render.Visible(result.Directory),
 	}
@@ -84,20 +75,6 @@ func (f *reportFiles) linkAgainstCommit(path string, result *origin.Result) shee
 	link := f.link(diff.Place{Path: card.file.Path()})
 	link.Name = render.Visible(path)
 	return link
-}
-
-func originText(o *origin.Summary) string {
-	return render.Visible(strings.NewReplacer("“", "", "”", "").Replace(strings.TrimSuffix(render.OriginLine(o), ".")))
-}
-
-// originClass is that of the gravest signal about the commit.
-func originClass(s *report.Summary) (class string) {
-	for _, raised := range s.Signals {
-		if raised.ID == signal.NotInRepository && raised.Accepted == "" && class != string(signal.High) {
-			class = string(raised.Level)
-		}
-	}
-	return class
 }
 
 // sourceLinks lead to the repository that the package names.

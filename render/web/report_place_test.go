@@ -68,7 +68,7 @@ func sixtySites(t testing.TB) *report.Report {
 	return compare(t, old, new)
 }
 
-// crowded has as much above the first screen's answers as a report can: long lists of added,
+// crowded has as much above the findings as a report can: long lists of added,
 // deleted and renamed files, most kinds of line, and many signals.
 func crowded(t testing.TB) *report.Report {
 	const folder = "a/folder/that/lies/deep/in/the/package/"
@@ -300,14 +300,10 @@ func printsWholeLists(r reader) {
 func getsEveryAnswerAtOnce(r reader) {
 	r.Resize(1280, 900)
 	r.hasOnScreen("#ledger strong", "of logic to read")
-	r.hasOnScreen(".answers .high dd", "2 high: kind-0, kind-1; 7 notices: kind-2, kind-3, …")
-	for _, topic := range []string{"Breaks", "Origin", "Review"} {
-		r.hasOnScreen(".answers dt", topic)
-	}
+	r.hasOnScreen(".findings .high b", "kind-0")
+	r.hasOnScreen(".findings .high b", "kind-1")
 	r.sees(".sides dt", "Source")
 	r.Wait(`[...document.querySelectorAll(".sides dt")].every(e => e.offsetHeight < 30)`) // none is broken in two
-	const lineHeight = 34                                                                 // Inside and Builds have nothing to say here, but need room
-	r.Wait(fmt.Sprintf(`document.querySelector(".answers").getBoundingClientRect().bottom < 900 - 2 * %d`, lineHeight))
 	r.Emulate("screen", "dark")
 	r.Resize(390, 800)
 	r.CheckNoSidewaysScroll()

@@ -6,7 +6,7 @@ import (
 	"html/template"
 	"strings"
 
-	"diffpress/render"
+	"diffpress/diff/phrase"
 	"diffpress/render/web/internal/sheet"
 )
 
@@ -72,6 +72,6 @@ func (f *reportFiles) plainList() (template.HTML, int) {
 }
 
 func (c *fileCard) counts() string {
-	return "<span class=counts><span class=plus>+" + render.Number(c.Added) +
-		"</span> <span class=minus>-" + render.Number(c.Deleted) + "</span></span>"
+	return "<span class=counts><span class=plus>+" + phrase.Number(c.Added) +
+		"</span> <span class=minus>-" + phrase.Number(c.Deleted) + "</span></span>"
 }

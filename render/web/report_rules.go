@@ -7,6 +7,7 @@ import (
 
 	"diffpress/diff"
 	"diffpress/diff/fold"
+	"diffpress/diff/phrase"
 	"diffpress/render"
 	"diffpress/render/web/internal/sheet"
 )
@@ -65,7 +66,7 @@ func (f *reportFiles) addRules() {
 				files++
 			}
 		}
-		rule.Spread = render.Count(len(edit.Sites), "site") + " in " + render.Count(files, "file")
+		rule.Spread = phrase.Count(len(edit.Sites), "site") + " in " + phrase.Count(files, "file")
 		start := len(examples.HTML)
 		examples.Example(card.rows, old, new)
 		if !examples.Full() {

@@ -2,24 +2,31 @@ package web
 
 import (
 	"html/template"
+	"slices"
 	"strings"
 )
 
 // A section is one part of a report's overview, drawn by templates/report/NAME.html.
 type section struct {
 	name string
-	// build returns what the template is given, or nil for no section. It may also call
-	// answer, and put badges, facts and notes on the cards.
+	// build returns what the template is given, or nil for no section. It may also
+	// put badges, facts and notes on the cards.
 	build func(*reportFiles) any
 }
 
-// sections stand between the signals and the metadata, in this order.
+// sections stand between the findings and the metadata, in this order. A section's name is its anchor.
 var sections = []section{
 	{"interface", interfaceSection},
 	{"inside", insideSection},
 	{"builds", buildsSection},
 	{"origin", originSection},
 	{"review", buildReviewSection},
+}
+
+// hasSection reports whether the section of that name has something to say.
+func (f *reportFiles) hasSection(name string) bool {
+	at := slices.IndexFunc(sections, func(s section) bool { return s.name == name })
+	return at >= 0 && f.views[at] != nil
 }
 
 // renderSections draws the sections that have something to say.

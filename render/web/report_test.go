@@ -94,7 +94,7 @@ func TestWheelHeadingAndRecord(t *testing.T) {
 	}
 	expectParts(t, text(right), "demo 1.0__py3-none-any.whl → 1.1__py3-none-any.whl", "all 2 entries match", "No change in dependencies")
 	expectParts(t, text("empty.py,sha256=AAAA,0\n", signal.Acceptance{Signal: signal.ChecksumMismatch, Reason: "Patched by us."}),
-		"RECORD does not match", "empty.py does not agree", "A high signal, accepted: Patched by us.")
+		"RECORD does not match", "empty.py does not agree", "Accepted: Patched by us.")
 }
 
 func TestNewDependencyAndEqualVersions(t *testing.T) {
@@ -140,5 +140,5 @@ func TestHeadlineNamesRenames(t *testing.T) {
 		return map[string]string{folder + "/a.js": "a();\n", folder + "/b.js": "b();\n", version + ".dist-info/WHEEL": "1\n"}
 	}
 	rep := compare(t, files("src", "demo-1.0.0"), files("lib", "demo-2.0.0"))
-	expectParts(t, readable(t, pageText(t, rendererWith(t, nil), rep, PageOptions{})), "No line changed, 2 files renamed", "{src → lib}/a.js")
+	expectParts(t, readable(t, pageText(t, rendererWith(t, nil), rep, PageOptions{})), "No line changed, plus 2 files renamed", "{src → lib}/a.js")
 }

@@ -10,9 +10,9 @@ import (
 	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
 	"diffpress/diff"
+	"diffpress/diff/finding"
 	"diffpress/diff/meta"
 	"diffpress/diff/report"
-	"diffpress/diff/signal"
 	"diffpress/render"
 	"diffpress/render/prose"
 	"diffpress/render/web/internal/sheet"
@@ -30,8 +30,7 @@ type reportView struct {
 
 	Ledger   reportLedger
 	Records  []reportRecord
-	Signals  []reportSignal
-	Answers  []answer
+	Findings reportFindings
 	Sections template.HTML
 
 	Metadata         []reportMetadata
@@ -74,12 +73,6 @@ type reportSide struct {
 	Date, Publisher          string
 }
 
-type reportSignal struct {
-	signal.Signal
-	Class  string
-	Places shortList[sheet.Link]
-}
-
 type reportMetadata struct {
 	Label, Name, Old, New string
 	Href                  string
@@ -113,14 +106,14 @@ func (v *reportView) TaggedVersions() pairVersions {
 }
 
 func newReportView(rep *report.Report, files *reportFiles, options PageOptions) *reportView {
-	entry := render.NewEntry(rep.Summary, "")
+	entry := finding.NewPair(files.whole)
 	v := &reportView{
 		PageOptions: options, Ecosystem: rep.Package.Ecosystem, Name: render.Visible(rep.Package.Name),
 		Versions:  versionsOf(&entry),
 		Published: rep.To.Facts != nil && (rep.From.Facts != nil || rep.From.File == ""),
 		Ledger:    newReportLedger(rep, &entry), Records: reportRecords(rep, files),
 		Rules:   shorten(files.Rules, openRules, plainRules),
-		OldSize: rep.Metadata.OldSize, NewSize: rep.Metadata.NewSize, Answers: files.firstScreen(),
+		OldSize: rep.Metadata.OldSize, NewSize: rep.Metadata.NewSize, Findings: files.findings(&entry),
 		Opened: files.whole.AllLines() != files.whole.Lines,
 	}
 	v.Source = sourceLinks(rep.Links)
@@ -130,15 +123,6 @@ func newReportView(rep *report.Report, files *reportFiles, options PageOptions) 
 	v.Sides = append(v.Sides, newReportSide("To", rep.To, v.Versions.To))
 	if rep.Notes != "" {
 		v.Notes = template.HTML(options.notesHTML(rep.Notes))
-	}
-	for _, s := range rep.Signals {
-		var places []sheet.Link
-		for _, place := range append([]diff.Place{s.Place}, s.Others...) {
-			if link := files.link(place); place.Path != "" && !slices.Contains(places, link) {
-				places = append(places, link)
-			}
-		}
-		v.Signals = append(v.Signals, reportSignal{s, signalClass(s), shorten(places, 3, len(places))})
 	}
 	v.addMetadata(rep.Metadata, files)
 	v.AddedFiles = files.withStatus(diff.Added)

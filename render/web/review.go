@@ -1,8 +1,6 @@
 package web
 
 import (
-	"fmt"
-	"slices"
 	"strings"
 
 	"diffpress/diff/report"
@@ -13,7 +11,6 @@ import (
 type reviewView struct {
 	Status       report.ReviewStatus
 	Badge, Class string
-	Sentence     string
 	Records      []reviewRecord
 	Left         string // the step that a chain leaves to read, if it stops short
 	Command      string // records that step, or else the whole pair
@@ -31,33 +28,19 @@ func newReviewView(s *report.Summary) *reviewView {
 	if r == nil {
 		return nil
 	}
-	v := &reviewView{Status: r.Status, Badge: string(r.Status), Sentence: "Not reviewed", Command: r.Command}
+	v := &reviewView{Status: r.Status, Badge: string(r.Status), Command: r.Command}
 	v.add(r.Records, "")
-	var signatures []string
-	for _, record := range v.Records {
-		if signature := record.By + " on " + record.Date; !slices.Contains(signatures, signature) {
-			signatures = append(signatures, signature)
-		}
-	}
-	by := strings.Join(signatures[:min(len(signatures), 2)], ", and by ")
-	if len(signatures) > 2 {
-		by += ", and in " + render.Count(len(signatures)-2, "more review")
-	}
 	switch r.Status {
 	case report.Reviewed:
 		v.Class = "reviewed"
-		v.Sentence = "Reviewed by " + by
 	case report.Rejected:
 		v.Class = "high"
-		v.Sentence = "Rejected by " + by
 	case report.Partly:
 		v.Badge = "partly reviewed"
 		v.Left = render.Visible(r.Reached + " → " + s.To.Version)
-		v.Sentence = fmt.Sprintf("Reviewed up to %s; %s is left", render.Visible(r.Reached), v.Left)
 	}
 	if len(r.OtherDigests) > 0 {
 		v.Class = "high"
-		v.Sentence = v.Sentence + ": these versions were read as other files"
 	}
 	v.add(r.OtherDigests, "Its digests are not those of this pair's files, so it does not count.")
 	v.add(r.Lifted, "This change removes the record.")
@@ -91,10 +74,7 @@ type reviewSection struct {
 
 func buildReviewSection(f *reportFiles) any {
 	section := reviewSection{newReviewView(&f.report.Summary), f.report.ReviewCommand}
-	if v := section.Review; v != nil {
-		class := strings.TrimPrefix(v.Class, "reviewed")
-		f.answer(answer{Topic: "Review", Text: v.Sentence, Class: class, Href: "#review"})
-	} else if section.Offer == "" {
+	if section.Review == nil && section.Offer == "" {
 		return nil
 	}
 	return section

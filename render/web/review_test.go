@@ -31,7 +31,7 @@ func partlyReviewed(t testing.TB) *report.Report {
 }
 
 func offersTheReviewCommand(r reader) {
-	r.sees(".answers", "Reviewed up to 2; 2 → 3 is left")
+	r.sees(".findings", "Reviewed only up to 2.")
 	r.sees("#review li", `<b>Fine\u{202e}`)
 	r.sees("#review code", "npm:app 2 3")
 	r.Click(card("a.txt", ".viewed input"))
@@ -49,8 +49,8 @@ func offersTheReviewCommand(r reader) {
 func filtersByReview(t *testing.T, b *browser.Browser) {
 	index := manyPairs(4, 4)
 	for i, status := range []report.ReviewStatus{report.Reviewed, report.Partly, report.Rejected, report.Unreviewed} {
-		index.Entries[i].To.Version = fmt.Sprint(i + 5)
-		index.Entries[i].Review = reviewOf(status, fmt.Sprint("team", i))
+		index.Pairs[i].To.Version = fmt.Sprint(i + 5)
+		index.Pairs[i].Review = reviewOf(status, fmt.Sprint("team", i))
 	}
 	tab := b.Tab(t, browser.FromDisk(publishFront(t, Site{Index: index})))
 	for query, want := range map[string][]string{

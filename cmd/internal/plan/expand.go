@@ -12,7 +12,7 @@ import (
 	"diffpress/content/parallel"
 	"diffpress/content/registry"
 	"diffpress/content/tree"
-	"diffpress/render"
+	"diffpress/diff/finding"
 )
 
 // An expansion collects what one entry stands for.
@@ -107,7 +107,7 @@ func (e *expansion) skipOnly(pkg tree.Package, version string) {
 }
 
 func (e *expansion) skip(pkg tree.Package, version, reason string) {
-	e.Skipped = append(e.Skipped, render.Skipped{Package: pkg, Version: version, Reason: reason})
+	e.Skipped = append(e.Skipped, finding.Skipped{Package: pkg, Version: version, Reason: reason})
 }
 
 // fail lists a pair that stands for all that could not be planned of a package.

@@ -10,8 +10,8 @@ import (
 	"diffpress/content/registry"
 	"diffpress/content/review"
 	"diffpress/content/tree"
+	"diffpress/diff/finding"
 	"diffpress/diff/signal"
-	"diffpress/render"
 )
 
 // expandLockfile makes a pair of each upgrade and each new dependency. A version whose hash changed fails, and
@@ -50,7 +50,7 @@ func (p *Planner) expandLockfile(ctx context.Context, e *expansion, source manif
 	name := lockfileName(m, source.Path)
 	for _, p := range changes.Removed {
 		e.Removed = append(e.Removed,
-			render.Removed{Package: p.Package, Version: p.Version, Lockfile: name})
+			finding.Removed{Package: p.Package, Version: p.Version, Lockfile: name})
 	}
 	for _, change := range changes.Unchecked {
 		e.listUnchecked(name, change)
@@ -60,7 +60,7 @@ func (p *Planner) expandLockfile(ctx context.Context, e *expansion, source manif
 
 // listUnchecked adds a change of the named file that gets no report.
 func (p *Plan) listUnchecked(file string, change lockfile.Unchecked) {
-	p.Skipped = append(p.Skipped, render.Skipped{
+	p.Skipped = append(p.Skipped, finding.Skipped{
 		Package:  change.Package,
 		Version:  change.Version,
 		Level:    signal.Level(change.Level),

@@ -13,14 +13,14 @@ import (
 	"diffpress/content/registry"
 	"diffpress/content/review"
 	"diffpress/content/tree"
-	"diffpress/render"
+	"diffpress/diff/finding"
 )
 
 // A Plan is all that a site will say, short of comparing anything.
 type Plan struct {
 	Pairs   []*Pair // in the manifest's order
-	Removed []render.Removed
-	Skipped []render.Skipped
+	Removed []finding.Removed
+	Skipped []finding.Skipped
 	Reviews string // a fingerprint of their records
 }
 

@@ -7,7 +7,7 @@ import (
 	"diffpress/cmd/internal/outdir"
 	"diffpress/content/registry"
 	"diffpress/content/tree"
-	"diffpress/render"
+	"diffpress/diff/finding"
 )
 
 // earlierPages finds the pages that stay because their pairs failed in this build.
@@ -18,7 +18,7 @@ type earlierPages struct {
 
 type earlierPage struct {
 	outdir.Bundle
-	entry render.Entry
+	entry finding.Pair
 }
 
 func findEarlierPages(folder *outdir.Folder, outcomes []outcome) earlierPages {

@@ -6,7 +6,7 @@ import (
 	"diffpress/cmd/internal/outdir"
 	"diffpress/cmd/internal/plan"
 	"diffpress/cmd/internal/progress"
-	"diffpress/render"
+	"diffpress/diff/finding"
 	"diffpress/render/web"
 )
 
@@ -76,24 +76,24 @@ func (f *Frame) explainFailures(
 }
 
 // survey returns the index, the addresses of the pages to keep, and those of them that only a failure keeps.
-func survey(folder *outdir.Folder, c *contents) (index render.Index, kept []string, stale []outdir.Bundle) {
-	index = render.Index{Removed: c.Removed, Skipped: c.Skipped}
+func survey(folder *outdir.Folder, c *contents) (index finding.Run, kept []string, stale []outdir.Bundle) {
+	index = finding.Run{Removed: c.Removed, Skipped: c.Skipped}
 	earlier := findEarlierPages(folder, c.Outcomes)
 	for _, o := range c.Outcomes {
 		if o.Page != nil {
-			index.Entries = append(index.Entries, o.entry)
+			index.Pairs = append(index.Pairs, o.entry)
 			kept = append(kept, o.Page.Name)
 			continue
 		}
 		own, others := earlier.take(o.Failure)
 		o.Failure.earlier = own
-		index.Entries = append(index.Entries, o.Failure.entry())
+		index.Pairs = append(index.Pairs, o.Failure.entry())
 		if own.Name != "" {
 			kept = append(kept, own.Name)
 			stale = append(stale, own.Bundle)
 		}
 		for _, page := range others {
-			index.Entries = append(index.Entries, page.entry)
+			index.Pairs = append(index.Pairs, page.entry)
 			kept = append(kept, page.Name)
 			stale = append(stale, page.Bundle)
 		}

@@ -11,14 +11,15 @@ import (
 	"diffpress/content/registry"
 	"diffpress/content/review"
 	"diffpress/content/tree"
+	"diffpress/diff/finding"
 	"diffpress/render"
 )
 
 // contents are what an index is made from, in one build or after a merge.
 type contents struct {
-	Outcomes []outcome        `json:"outcomes"` // in the plan's order
-	Removed  []render.Removed `json:"removed,omitempty"`
-	Skipped  []render.Skipped `json:"skipped,omitempty"`
+	Outcomes []outcome         `json:"outcomes"` // in the plan's order
+	Removed  []finding.Removed `json:"removed,omitempty"`
+	Skipped  []finding.Skipped `json:"skipped,omitempty"`
 }
 
 // An outcome is what became of a pair: a Page or a Failure.
@@ -29,11 +30,11 @@ type outcome struct {
 	reused  bool
 	step    *review.Record // in place of a Page, for a review
 	private []tree.Package // fetched with credentials
-	entry   render.Entry   // the Page's line in the index
+	entry   finding.Pair   // the Page's line in the index
 }
 
 type failure struct {
-	render.Failure
+	finding.Failure
 	From, To       tree.Release
 	Use            tree.Use
 	Title          string
@@ -47,7 +48,7 @@ type failure struct {
 func failed(pair *plan.Pair, err error) outcome {
 	_, conflict := errors.AsType[lockfile.Conflict](err)
 	f := &failure{
-		Failure: render.Failure{Cause: err.Error(), Hint: hint.Of(err), HashConflict: conflict ||
+		Failure: finding.Failure{Cause: err.Error(), Hint: hint.Of(err), HashConflict: conflict ||
 			errors.Is(err, registry.ErrLockMismatch)},
 		From: pair.From.Release, To: pair.To.Release, Title: pair.Title(), Address: pair.Address,
 		Use: pair.Use, Previous: pair.Previous, Next: pair.Next,
@@ -62,7 +63,7 @@ func failed(pair *plan.Pair, err error) outcome {
 }
 
 // entry is the failure's line in the index. It keeps the signals of an earlier page, which nothing has cleared.
-func (f *failure) entry() render.Entry {
+func (f *failure) entry() finding.Pair {
 	entry := render.FailedEntry(f.From, f.To, f.Failure, f.earlier.entry.Page)
 	entry.Signals = f.earlier.entry.Signals
 	entry.Use = f.Use

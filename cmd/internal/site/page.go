@@ -7,8 +7,10 @@ import (
 
 	"diffpress/cmd/internal/outdir"
 	"diffpress/cmd/internal/plan"
+	"diffpress/diff/finding"
 	"diffpress/diff/report"
 	"diffpress/render"
+	"diffpress/render/markdown"
 	"diffpress/render/web"
 )
 
@@ -22,8 +24,8 @@ const (
 // pageFacts are kept with a page's bundle: all that a later build needs of a page that it does not make again.
 type pageFacts struct {
 	EntryKey string          `json:"origin"`
-	Entry    render.Entry    `json:"entry"`
-	Abstract json.RawMessage `json:"abstract"` // a render.Abstract, which only a summary needs
+	Entry    finding.Pair    `json:"entry"`
+	Abstract json.RawMessage `json:"abstract"` // a markdown.Abstract, which only a summary needs
 }
 
 // A pageMaker turns pairs into published pages.
@@ -92,13 +94,13 @@ func linkTo(neighbour *plan.Neighbour) *web.Link {
 
 // newPage returns the pair's bundle with its facts, and no files yet.
 func newPage(pair *plan.Fetched, compared *report.Report) (outdir.Bundle, error) {
-	abstract, err := json.Marshal(render.NewAbstract(compared))
+	abstract, err := json.Marshal(markdown.NewAbstract(compared))
 	if err != nil {
 		return outdir.Bundle{}, err
 	}
 	facts, err := json.Marshal(pageFacts{
 		EntryKey: pair.EntryKey,
-		Entry:    render.NewEntry(compared.Summary, pair.Address+"/"+pageFile), Abstract: abstract,
+		Entry:    render.NewEntry(compared, pair.Address+"/"+pageFile), Abstract: abstract,
 	})
 	return outdir.Bundle{Name: pair.Address, Data: facts}, err
 }

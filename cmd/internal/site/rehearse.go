@@ -5,6 +5,7 @@ import (
 
 	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
+	"diffpress/diff/finding"
 	"diffpress/diff/report"
 	"diffpress/render"
 	"diffpress/render/web"
@@ -29,7 +30,7 @@ func (f *Frame) rehearse() error {
 		return err
 	}
 	site := f.site
-	site.Index.Entries = []render.Entry{render.NewEntry(sample.Summary, ".sample/"+pageFile)}
+	site.Index.Pairs = []finding.Pair{render.NewEntry(sample, ".sample/"+pageFile)}
 	_, err = f.renderer.Front(site)
 	return err
 }

@@ -10,12 +10,13 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"diffpress/cmd/internal/outdir"
-	"diffpress/render"
+	"diffpress/diff/finding"
+	"diffpress/render/markdown"
 )
 
 // A Result sums up a build or a merge.
 type Result struct {
-	Pages  []render.Entry // the pairs that have an up-to-date page
+	Pages  []finding.Pair // the pairs that have an up-to-date page
 	Reused int            // those of them that had it already
 	Failed int            // the other pairs
 	Size   int64          // of the whole site
@@ -46,37 +47,40 @@ func newResult(settings Settings, c *contents) (*Result, error) {
 	return r, nil
 }
 
-// IndexWithoutPages returns the index of a run that has written no pages.
-func (r *Result) IndexWithoutPages() render.Index {
-	index := render.Index{Removed: r.contents.Removed, Skipped: r.contents.Skipped}
+// Run returns what became of each pair of this build, reused pages included.
+func (r *Result) Run() finding.Run {
+	run := finding.Run{Removed: r.contents.Removed, Skipped: r.contents.Skipped}
 	for _, o := range r.contents.Outcomes {
 		if o.Page == nil {
 			o.entry = o.Failure.entry()
 		}
-		o.entry.Page = ""
-		index.Entries = append(index.Entries, o.entry)
+		run.Pairs = append(run.Pairs, o.entry)
 	}
-	return index
+	return run
 }
 
-// Digest returns the whole build in short, reused pages included.
-func (r *Result) Digest() (render.Digest, error) {
-	digest := render.Digest{Title: r.settings.Title, BaseURL: r.settings.BaseURL}
-	digest.Removed = r.contents.Removed
-	digest.Skipped = r.contents.Skipped
-	for _, o := range r.contents.Outcomes {
-		if o.Page == nil {
-			digest.Entries = append(digest.Entries, o.Failure.entry())
-			continue
-		}
-		var facts struct{ Abstract *render.Abstract }
-		if err := json.Unmarshal(o.Page.Data, &facts); err != nil {
-			return digest, err
-		}
-		o.entry.Abstract = facts.Abstract
-		digest.Entries = append(digest.Entries, o.entry)
+// RunWithoutPages is Run for a build that has written no pages.
+func (r *Result) RunWithoutPages() finding.Run {
+	run := r.Run()
+	for i := range run.Pairs {
+		run.Pairs[i].Page = ""
 	}
-	return digest, nil
+	return run
+}
+
+// Summary returns the whole build in short.
+func (r *Result) Summary() (markdown.Summary, error) {
+	summary := markdown.Summary{Run: r.Run(), Title: r.settings.Title, BaseURL: r.settings.BaseURL}
+	for _, o := range r.contents.Outcomes {
+		var facts struct{ Abstract *markdown.Abstract }
+		if o.Page != nil {
+			if err := json.Unmarshal(o.Page.Data, &facts); err != nil {
+				return summary, err
+			}
+		}
+		summary.Abstracts = append(summary.Abstracts, facts.Abstract)
+	}
+	return summary, nil
 }
 
 const (

@@ -8,6 +8,7 @@ import (
 	"diffpress/diff"
 	"diffpress/diff/align"
 	"diffpress/diff/lines"
+	"diffpress/diff/phrase"
 	"diffpress/render"
 )
 
@@ -107,12 +108,12 @@ func (p *Plain) marker(s *Sheet, h hidden, reasons []Reason, heading string) {
 		noun = "row"
 	}
 	class := "marker"
-	label := render.Count(h.unchanged, "unchanged "+noun)
+	label := phrase.Count(h.unchanged, "unchanged "+noun)
 	if h.folded > 0 {
 		class = "marker folded"
-		label = render.Count(h.folded, "folded "+noun)
+		label = phrase.Count(h.folded, "folded "+noun)
 		if h.unchanged > 0 {
-			label += " and " + render.Number(h.unchanged) + " unchanged"
+			label += " and " + phrase.Number(h.unchanged) + " unchanged"
 		}
 		label += ": " + Explain(h.folds, reasons)
 	}

@@ -1,8 +1,10 @@
-package render
+package markdown
 
 import (
 	"slices"
 	"strings"
+
+	"diffpress/diff/phrase"
 )
 
 // The order in which content gets room.
@@ -105,7 +107,7 @@ func (p *part) fit(room int) (text string, leftOut []string) {
 		}
 	}
 	for _, noun := range nouns {
-		leftOut = append(leftOut, Count(missing[noun], noun))
+		leftOut = append(leftOut, phrase.Count(missing[noun], noun))
 	}
 	var out strings.Builder
 	p.write(&out)
@@ -132,6 +134,6 @@ func (p *part) write(out *strings.Builder) {
 	}
 	out.WriteString(p.closing)
 	if p.missing > 0 {
-		out.WriteString("\n_Left out: " + Count(p.missing, "more "+p.noun) + "._\n")
+		out.WriteString("\n_Left out: " + phrase.Count(p.missing, "more "+p.noun) + "._\n")
 	}
 }

@@ -1,10 +1,12 @@
-package render
+package markdown
 
 import (
 	"slices"
 	"strings"
 
+	"diffpress/content/pkginfo"
 	"diffpress/content/tree"
+	"diffpress/diff/finding"
 	"diffpress/diff/meta"
 	"diffpress/diff/report"
 )
@@ -35,15 +37,15 @@ func (n *Names) add(name string) {
 func (n Names) String() string { return names(n.First, n.Count) }
 
 func newMetadata(r *report.Report) Metadata {
-	m := Metadata{Notes: storable(r.Metadata.Notes)}
+	m := Metadata{Notes: visible(r.Metadata.Notes)}
 	for _, c := range r.Metadata.Changes {
 		switch from := differenceStart(c.Old, c.New); {
-		case c.Scope == meta.ForDev:
+		case c.Scope == pkginfo.ForDev:
 			m.Development.add(c.Name)
 		case isSiblingPin(c, &r.Summary):
 			m.Siblings.add(c.Name)
-		case c.Kind == meta.Script && !slices.ContainsFunc(meta.InstallScripts(slices.Concat(r.Metadata.Old, r.Metadata.New)),
-			func(e meta.Entry) bool { return e.Name == c.Name }):
+		case c.Kind == pkginfo.Script && !slices.ContainsFunc(pkginfo.InstallScripts(slices.Concat(r.Metadata.Old, r.Metadata.New)),
+			func(e pkginfo.Entry) bool { return e.Name == c.Name }):
 			m.Scripts.add(c.Name)
 		case len(m.Changes) == abstractChanges:
 			m.More++
@@ -58,7 +60,7 @@ func newMetadata(r *report.Report) Metadata {
 
 // isSiblingPin reports whether a dependency only follows the package's own version.
 func isSiblingPin(c meta.Change, s *report.Summary) bool {
-	return c.Kind == meta.Dependency && s.From.Version != "" && strings.Contains(c.Old, s.From.Version) &&
+	return c.Kind == pkginfo.Dependency && s.From.Version != "" && strings.Contains(c.Old, s.From.Version) &&
 		strings.Replace(c.Old, s.From.Version, s.To.Version, 1) == c.New
 }
 
@@ -90,9 +92,9 @@ func (a account) whereCompared(c meta.Change) string {
 	eco := a.Package.Ecosystem
 	wanted := tree.Package{Ecosystem: eco, Name: eco.Normalize(c.Name)}
 	switch {
-	case c.Kind != meta.Dependency || c.Old != "" || c.Scope != meta.ForRuntime:
+	case c.Kind != pkginfo.Dependency || c.Old != "" || c.Scope != pkginfo.ForRuntime:
 		return ""
-	case slices.ContainsFunc(a.digest.Entries, func(e Entry) bool { return e.Package == wanted && e.Failure == nil }):
+	case slices.ContainsFunc(a.summary.Pairs, func(e finding.Pair) bool { return e.Package == wanted && e.Failure == nil }):
 		return " (in the table too)"
 	}
 	return " (not compared here)"

@@ -1,4 +1,4 @@
-package render
+package markdown
 
 import (
 	"fmt"
@@ -6,10 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"diffpress/content/pkginfo"
 	"diffpress/diff"
 	"diffpress/diff/lines"
-	"diffpress/diff/meta"
 	"diffpress/diff/outline"
+	"diffpress/diff/phrase"
 	"diffpress/diff/report"
 	"diffpress/diff/token"
 )
@@ -84,7 +85,7 @@ func (a *Abstract) addExcerpts(r *report.Report) map[*report.File]bool {
 // isManifest reports whether a file is packaging that the metadata's changes speak for.
 func isManifest(r *report.Report, f *report.File) bool {
 	name := f.Path()
-	declares := func(e meta.Entry) bool { return e.Path == name && e.Line > 0 }
+	declares := func(e pkginfo.Entry) bool { return e.Path == name && e.Line > 0 }
 	return f.Kind == report.Data && (strings.Contains(name, "-info/") || strings.HasPrefix(name, "Cargo.") ||
 		name == "package.json" || slices.ContainsFunc(r.Metadata.New, declares))
 }
@@ -181,7 +182,7 @@ func (x *excerpter) side(side diff.Side, edit lines.Edit, code []int, most, from
 	blob := 0
 	skipTo := func(line int) {
 		if line-next > 1 && all.Len() > shortEdit {
-			x.write(sign, "… "+Count(line-next, "line"), blob)
+			x.write(sign, "… "+phrase.Count(line-next, "line"), blob)
 			x.covered += blob
 		} else {
 			for ; next < line; next++ {

@@ -1,4 +1,4 @@
-package render
+package markdown
 
 import (
 	"cmp"
@@ -8,6 +8,8 @@ import (
 
 	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
+	"diffpress/diff/finding"
+	"diffpress/diff/phrase"
 	"diffpress/diff/report"
 	"diffpress/diff/signal"
 )
@@ -19,10 +21,10 @@ type row struct {
 }
 
 // rows groups the entries, and puts those that need attention first.
-func (d Digest) rows() (rows []*row) {
+func (d Summary) rows() (rows []*row) {
 	groups := map[string]*row{}
-	for i := range d.Entries {
-		pair := &d.Entries[i]
+	for i := range d.Pairs {
+		pair := &Entry{d.Pairs[i], d.Abstracts[i]}
 		key := likeness(pair)
 		if groups[key] == nil || key == "" {
 			groups[key] = &row{Entry: pair}
@@ -59,7 +61,7 @@ func likeness(pair *Entry) string {
 		return ""
 	}
 	key := []any{pair.Package.Ecosystem, family(pair.Package), pair.From.Version, pair.To.Version, pair.Abstract.Likeness,
-		pair.Use.Relation, pair.Use.Scope, originCell(pair), reviewCell(pair), pair.Builds.Places, pair.Counts.NotCompared}
+		pair.Use.Relation, pair.Use.Scope, findingsCell(pair), pair.Builds.Places, pair.Counts.NotCompared}
 	for _, s := range pair.Signals {
 		key = append(key, s.ID, s.Level, s.Accepted != "")
 		if s.ID != signal.Binary {
@@ -81,7 +83,7 @@ func family(p tree.Package) string {
 }
 
 // label names a row's package, or its packages by what their names share.
-func (d Digest) label(r *row, code func(string) string) string {
+func (d Summary) label(r *row, code func(string) string) string {
 	name := r.Package.Name
 	if len(r.members) > 1 {
 		for _, member := range r.members {
@@ -91,24 +93,24 @@ func (d Digest) label(r *row, code func(string) string) string {
 		}
 		name = name[:max(len(family(r.Package)), strings.LastIndexAny(name, "/:-_")+1)] + "*"
 	}
-	isOther := func(e Entry) bool { return e.Package.Ecosystem != r.Package.Ecosystem }
-	if r.Package.Ecosystem.Known() && (len(d.Entries) == 1 || slices.ContainsFunc(d.Entries, isOther)) {
+	isOther := func(e finding.Pair) bool { return e.Package.Ecosystem != r.Package.Ecosystem }
+	if r.Package.Ecosystem.Known() && (len(d.Pairs) == 1 || slices.ContainsFunc(d.Pairs, isOther)) {
 		name = string(r.Package.Ecosystem) + ":" + name
 	}
 	label := code(clip(cmp.Or(name, "package"), 0))
 	if len(r.members) > 1 {
-		label += " × " + Number(len(r.members))
+		label += " × " + phrase.Number(len(r.members))
 	}
 	return label
 }
 
 // name is the label, as a link to the page if there is one.
-func (d Digest) name(r *row, code func(string) string) string {
+func (d Summary) name(r *row, code func(string) string) string {
 	return linkTo(d.label(r, code), d.link(r.Entry))
 }
 
 // link is the address of a pair's page, or "".
-func (d Digest) link(pair *Entry) string {
+func (d Summary) link(pair *Entry) string {
 	if d.BaseURL == "" || pair.Failure != nil {
 		return ""
 	}

@@ -1,4 +1,4 @@
-package render
+package markdown
 
 import (
 	"cmp"
@@ -8,8 +8,9 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"diffpress/diff/finding"
+	"diffpress/diff/phrase"
 	"diffpress/diff/report"
-	"diffpress/diff/signal"
 )
 
 // How much room a list gets beside the others, once there is too little for all.
@@ -24,30 +25,20 @@ const (
 // An account is the details of one row, as they are written.
 type account struct {
 	*row
-	digest  Digest
+	summary Summary
 	section *part
 	alone   bool // it is the whole summary, and is not collapsed
 }
 
 // topics are the parts of an account, in their order.
 var topics = []func(account){
-	account.facts, account.review, account.signals, account.breaks, account.changelog, account.metadata,
+	account.facts, account.findings, account.review, account.breaks, account.changelog, account.metadata,
 	account.buildOnly, account.edits, account.files, account.logic,
 }
 
-func (d Digest) describe(section *part, r *row, alone bool) {
-	if f := r.Failure; f != nil {
-		rank := forAlarms
-		text := codeSpan(clipTo(f.Cause, 3*excerptWidth))
-		if f.HashConflict {
-			rank = forConflicts
-			text = "**The content does not match its hash.** " + text
-		}
-		if f.Hint != "" {
-			text += " Hint: " + codeSpan(clipTo(f.Hint, 3*excerptWidth))
-		}
-		section.list("\n", "", "failure").add(rank, text+"\n")
-		account{r, d, section, alone}.signals() // of an earlier build
+func (d Summary) describe(section *part, r *row, alone bool) {
+	if r.Failure != nil {
+		account{r, d, section, alone}.findings()
 		return
 	}
 	for _, topic := range topics {
@@ -78,17 +69,11 @@ func (a account) facts() {
 	if a.To.File != "" {
 		add("Compared " + codeSpan(clip(a.To.File, 0)) + ", " + size + " unpacked" + links(a.Entry) + ".")
 	}
-	if age := a.digest.age(a.Entry); a.alone && age != "" {
+	if age := a.summary.age(a.Entry); a.alone && age != "" {
 		add("Released " + age + " ago.")
 	}
 	if a.alone && use(a.Use, codeSpan) != "" {
 		add("Use: " + use(a.Use, codeSpan) + ".")
-	}
-	if b := a.Binaries; b != nil && b.NotOpened > 0 {
-		add("Not opened: " + names(b.Closed, b.NotOpened) + ".")
-	}
-	if a.Origin != nil {
-		add("Origin: " + sentence(OriginLine(a.Origin)))
 	}
 	if len(a.Abstract.Strangers) > 0 {
 		add("Not as in the commit: " + names(a.Abstract.Strangers, a.Origin.Unexplained()) + ".")
@@ -96,7 +81,7 @@ func (a account) facts() {
 	if len(a.members) > 1 {
 		var others []string
 		for _, member := range a.members[1:min(len(a.members), 30)] {
-			others = append(others, linkTo(codeSpan(clip(member.Package.Name, 0)), a.digest.link(member)))
+			others = append(others, linkTo(codeSpan(clip(member.Package.Name, 0)), a.summary.link(member)))
 		}
 		add("This is " + codeSpan(clip(a.Package.Name, 0)) + ". With the same changes, and any binaries of their own: " +
 			commas(append(others, tally(share{len(a.members) - 1 - len(others), "more"}))...) + ".")
@@ -120,19 +105,16 @@ func ledger(pair *Entry) string {
 	if c.Changed == 0 && l.Changed() == 0 {
 		return "No file differs."
 	}
-	files := Count(c.Changed, "file")
-	binaries := commas(Binaries(&pair.Summary)...)
+	files := phrase.Count(c.Changed, "file")
 	if b := pair.Binaries; b != nil && b.Files > 0 {
-		files += " and " + Number(b.Files) + " inside"
+		files += " and " + phrase.Number(b.Files) + " inside"
 	}
 	kinds := l.ToReadByKind
 	code := l.CodeByKind
-	return fmt.Sprintf("%s changed in %s: %s.", Count(l.Changed(), "line"), files+parenthesis(commas(binaries,
-		tally(share{c.Moved, "renamed"}, share{c.Minified, "minified"}, share{c.ModeOnly, "changed in mode"},
-			share{c.NotCompared, "not compared"}))),
-		commas("**"+Number(l.Logic())+" logic**", tally(share{code.Types, "types"}, share{code.Data, "data"},
+	return fmt.Sprintf("%s changed in %s: %s.", phrase.Count(l.Changed(), "line"), files+parenthesis(commas(finding.BeyondLines(&pair.Summary)...)),
+		commas("**"+phrase.Number(l.Logic())+" logic**", tally(share{code.Types, "types"}, share{code.Data, "data"},
 			share{code.Builds, "builds"}, share{kinds.Comments, "comments"}, share{kinds.Tests, "tests"}, share{kinds.Docs, "docs"},
-			share{l.Changed() - l.ToRead - l.SetAside, "folded"}, share{l.SetAside, "set aside unproved"})))
+			share{l.Changed() - l.ToRead - l.SetAside, "folded"}, share{l.SetAside, "set aside unread"})))
 }
 
 func (a account) review() {
@@ -171,42 +153,50 @@ func (a account) review() {
 	}
 }
 
-func (a account) signals() {
-	list := a.list("Signals", "signal")
-	if a.alone && len(a.Signals) == 0 {
-		list.add(forHeadline, "None was raised.\n")
-	}
-	for i, s := range a.Signals {
-		evidence := ""
-		if a.Abstract != nil && i < len(a.Abstract.Evidence) {
-			evidence = a.Abstract.Evidence[i]
+func (a account) findings() {
+	list := a.list("Findings", "finding")
+	for _, found := range a.Findings() {
+		if found.Level == finding.Unasked || found.Level == finding.Detail && !a.alone && found.Section == "" {
+			continue
 		}
-		if line := signalLine(s, evidence); s.Reaches(signal.High) {
+		evidence := ""
+		if a.Abstract != nil && len(found.Places) > 0 {
+			evidence = a.Abstract.Evidence[where(found.Places[0])]
+		}
+		line := "- " + findingText(found, evidence) + "\n"
+		switch {
+		case found.ID == finding.Failed && a.Failure.HashConflict:
+			list.add(forConflicts, line)
+		case found.Level == finding.High && found.Accepted == "":
 			list.add(forAlarms, line)
-		} else {
+		default:
 			list.share(signalWeight, 1, line)
 		}
 	}
 }
 
-func signalLine(s signal.Signal, evidence string) string {
-	level := ""
-	if s.Reaches(signal.High) {
-		level = "**high** "
+func findingText(found finding.Finding, evidence string) string {
+	line := sentence(found.Text)
+	if found.Level != finding.Detail {
+		line = codeSpan(found.ID) + ": " + line
 	}
-	line := "- " + level + codeSpan(s.ID) + ": " + sentence(s.Message)
-	if s.Path != "" {
-		line += " See " + where(s.Place) + andSome(len(s.Others)+s.Omitted, "more place")
+	if found.Level == finding.High && found.Accepted == "" {
+		line = "**high** " + line
+	}
+	if len(found.Places) > 0 {
+		line += " See " + where(found.Places[0]) + andSome(len(found.Places)-1+found.MorePlaces, "more place")
 		if evidence != "" {
 			line += ": " + codeSpan(evidence)
 		} else {
 			line += "."
 		}
 	}
-	if s.Accepted != "" {
-		line += " **Accepted:** " + sentence(s.Accepted)
+	if found.Accepted != "" {
+		line += " **Accepted:** " + sentence(found.Accepted)
+	} else if found.Hint != "" && found.Level != finding.Detail {
+		line += " Hint: " + codeSpan(clipTo(found.Hint, 3*excerptWidth))
 	}
-	return line + "\n"
+	return line
 }
 
 func (a account) changelog() {
@@ -225,7 +215,7 @@ func (a account) edits() {
 	list := a.list("Repeated edits", "repeated edit")
 	list.missing = a.Abstract.MoreEdits
 	for _, edit := range a.Abstract.Edits {
-		list.share(asideWeight, 1, fmt.Sprintf("- %s (%s)\n", codeSpan(edit.Summary), Count(edit.Lines, "line")))
+		list.share(asideWeight, 1, fmt.Sprintf("- %s (%s)\n", codeSpan(edit.Summary), phrase.Count(edit.Lines, "line")))
 	}
 }
 
@@ -265,7 +255,7 @@ func names(first []string, total int) string {
 		listed[i] = codeSpan(clip(listed[i], 0))
 	}
 	if total > len(first) {
-		return commas(listed...) + " and " + Number(total-len(first)) + " more"
+		return commas(listed...) + " and " + phrase.Number(total-len(first)) + " more"
 	}
 	return commas(listed...)
 }

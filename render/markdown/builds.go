@@ -1,9 +1,10 @@
-package render
+package markdown
 
 import (
 	"fmt"
 
 	"diffpress/diff"
+	"diffpress/diff/phrase"
 	"diffpress/diff/report"
 )
 
@@ -28,7 +29,7 @@ func (a account) buildOnly() {
 	list := a.list("Only in the builds", "place")
 	list.missing = a.Builds.Places - len(a.Abstract.BuildOnly)
 	if n := a.Builds.NotTraced; n > 0 {
-		list.share(usualWeight, 0, "- "+Count(n, "build")+" changed too much to be traced\n")
+		list.share(usualWeight, 0, "- "+phrase.Count(n, "build")+" changed too much to be traced\n")
 	}
 	for _, p := range a.Abstract.BuildOnly {
 		verb := " has "

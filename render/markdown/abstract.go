@@ -1,4 +1,4 @@
-package render
+package markdown
 
 import (
 	"crypto/sha256"
@@ -9,9 +9,11 @@ import (
 	"sync"
 
 	"diffpress/diff"
+	"diffpress/diff/finding"
 	"diffpress/diff/meta"
 	"diffpress/diff/report"
 	"diffpress/diff/view"
+	"diffpress/render"
 )
 
 // How much of a report an abstract keeps.
@@ -27,7 +29,7 @@ const (
 // keeps none of the packages' text alive, and survives a round trip through JSON.
 type Abstract struct {
 	OldSize, NewSize meta.Size
-	Evidence         []string // what stands at each signal's first place
+	Evidence         map[string]string // what stands at the first place of each finding
 	Interface        Interface
 	Changelog        Changelog
 	Metadata         Metadata
@@ -63,14 +65,18 @@ func NewAbstract(whole *report.Report) *Abstract {
 		OldSize: r.Metadata.OldSize, NewSize: r.Metadata.NewSize, Interface: newInterface(r), Metadata: newMetadata(r),
 		Changelog: newChangelog(r.Metadata.Changelog), BuildOnly: buildPlaces(r),
 	}
-	for _, s := range r.Signals {
-		a.Evidence = append(a.Evidence, evidenceAt(r, s.Place))
+	a.Evidence = map[string]string{}
+	pair := finding.NewPair(whole)
+	for _, found := range pair.Findings() {
+		if len(found.Places) > 0 {
+			a.Evidence[where(found.Places[0])] = evidenceAt(r, found.Places[0])
+		}
 	}
 	a.addEdits(r)
 	if o := r.AgainstCommit; o != nil {
 		for _, name := range slices.Concat(o.Differs, o.Absent) {
 			if o.Explained[name] == "" && len(a.Strangers) < abstractNames {
-				a.Strangers = append(a.Strangers, validUTF8(name))
+				a.Strangers = append(a.Strangers, render.Visible(name))
 			}
 		}
 	}
@@ -129,7 +135,7 @@ func newChangelog(log *meta.Changelog) (c Changelog) {
 		case len(c.Lines) == abstractChangelog:
 			c.More++
 		default:
-			c.Lines = append(c.Lines, Visible(clipTo(strings.ReplaceAll(line, "\t", "    "), 2*excerptWidth)))
+			c.Lines = append(c.Lines, render.Visible(clipTo(strings.ReplaceAll(line, "\t", "    "), 2*excerptWidth)))
 		}
 	}
 	return c

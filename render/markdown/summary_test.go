@@ -1,4 +1,4 @@
-package render
+package markdown
 
 import (
 	"crypto/sha256"
@@ -17,8 +17,11 @@ import (
 
 	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
+	"diffpress/diff/finding"
+	"diffpress/diff/phrase"
 	"diffpress/diff/report"
 	"diffpress/diff/signal"
+	"diffpress/render"
 )
 
 func abstractOf(t *testing.T, name string, old, new map[string]string, accept ...signal.Acceptance) Entry {
@@ -34,13 +37,13 @@ func abstractOf(t *testing.T, name string, old, new map[string]string, accept ..
 	if err != nil {
 		t.Fatal(err)
 	}
-	return DigestOf(r).Entries[0]
+	return Entry{render.NewEntry(r, ""), NewAbstract(r)}
 }
 
-func markdownOf(t *testing.T, d Digest) string {
+func markdownOf(t *testing.T, d Summary) string {
 	t.Helper()
 	var out strings.Builder
-	if err := Markdown(&out, d); err != nil {
+	if err := Write(&out, d); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()
@@ -60,7 +63,13 @@ func wantInOrder(t *testing.T, got string, wanted ...string) {
 
 type files = map[string]string
 
-func upgrade(entries ...Entry) Digest { return Digest{Index: Index{Entries: entries}} }
+func upgrade(entries ...Entry) (s Summary) {
+	for _, e := range entries {
+		s.Pairs = append(s.Pairs, e.Pair)
+		s.Abstracts = append(s.Abstracts, e.Abstract)
+	}
+	return s
+}
 
 // inSight is what a reader sees before unfolding anything.
 func inSight(summary string) string {
@@ -79,7 +88,7 @@ func TestMarkdownOfOnePair(t *testing.T) {
 		signal.Acceptance{Signal: signal.NewHost, Reason: "Our mirror."})
 	got := markdownOf(t, upgrade(pair))
 	wantInOrder(t, got, "## `npm:demo` `1.0.0` → `1.1.0`\n", "**2 logic**, 1 data",
-		"### Signals", "**high** `install-hook`", "See `package.json:2`: `\"scripts\"", "**Accepted:** Our mirror.",
+		"### Findings", "**high** `install-hook`", "See `package.json:2`: `\"scripts\"", "**Accepted:** Our mirror.",
 		"### Changelog", "- Asks [a mirror].\n", "Added script `install`: `echo hi`",
 		"### Logic", "@@ a.js:2\n start()\n-old()\n+get('https://a.example')\n")
 	if inSight(got) != got {
@@ -91,16 +100,16 @@ func TestMarkdownOfAnUpgrade(t *testing.T) {
 	quiet := abstractOf(t, "quiet", files{"a.js": "a\n"}, files{"a.js": "b\n"})
 	loud := abstractOf(t, "loud", nil, files{"a.js": "eval(atob(p))\n"})
 	loud.Page = "a (1)/index.html"
-	d := upgrade(quiet, loud, Entry{Summary: quiet.Summary, Failure: &Failure{Cause: "another hash", HashConflict: true}})
+	d := upgrade(quiet, loud, Entry{Pair: finding.Pair{Summary: quiet.Summary, Failure: &finding.Failure{Cause: "another hash", HashConflict: true}}})
 	d.BaseURL = "https://reviews.example/"
-	d.Removed = []Removed{{Package: tree.Package{Ecosystem: ecosystem.NPM, Name: "gone"}, Version: "2.0.0"}}
-	d.Skipped = []Skipped{{Package: tree.Package{Ecosystem: ecosystem.NPM, Name: "linked"}, Reason: "it comes from git"}}
+	d.Removed = []finding.Removed{{Package: tree.Package{Ecosystem: ecosystem.NPM, Name: "gone"}, Version: "2.0.0"}}
+	d.Skipped = []finding.Skipped{{Package: tree.Package{Ecosystem: ecosystem.NPM, Name: "linked"}, Reason: "it comes from git"}}
 	got := markdownOf(t, d)
 	wantInOrder(t, inSight(got), "1 changed, 1 new, 1 removed, 1 **skipped**, 1 **not compared**", "1 **high**",
-		"| Package | Step | Logic | Signals | Breaking |\n", "does not match its hash",
+		"| Package | Step | Logic | Findings |\n", "hash conflict",
 		"| [`loud`](https://reviews.example/a%20%281%29/index.html) | `1.1.0` (new) | 1 | **obfuscation**", "[`quiet`]")
-	wantInOrder(t, got, "`linked`: it comes from git", "`another hash`", "`obfuscation`", "+eval(atob(p))", "`gone 2.0.0`")
-	wantInOrder(t, markdownOf(t, Digest{}), "No package changed.")
+	wantInOrder(t, got, "`linked`: it comes from git", "another hash", "`obfuscation`", "+eval(atob(p))", "`gone 2.0.0`")
+	wantInOrder(t, markdownOf(t, Summary{}), "No package changed.")
 }
 
 func TestMarkdownTellsUseAndAge(t *testing.T) {
@@ -175,12 +184,12 @@ func long(t *testing.T, name string) Entry {
 }
 
 func TestMarkdownSharesItsRoom(t *testing.T) {
-	var d Digest
+	var all []Entry
 	for i := range 19 {
-		d.Entries = append(d.Entries, long(t, fmt.Sprintf("long%dx", i)))
+		all = append(all, long(t, fmt.Sprintf("long%dx", i)))
 	}
-	d.Entries = append(d.Entries, abstractOf(t, "last", files{"a.js": "a()\n"}, files{"a.js": "theLastLine()\n"}))
-	got := markdownOf(t, d)
+	all = append(all, abstractOf(t, "last", files{"a.js": "a()\n"}, files{"a.js": "theLastLine()\n"}))
+	got := markdownOf(t, upgrade(all...))
 	wantInOrder(t, got, "+long0x0(", "é…", "_Left out: ", "+long18x0(", "+theLastLine()", "**Left out to fit a comment:** ")
 	if len(got) >= 65536 || len(got) < 60000 {
 		t.Errorf("%d bytes", len(got))
@@ -188,16 +197,16 @@ func TestMarkdownSharesItsRoom(t *testing.T) {
 }
 
 func TestMarkdownKeepsAlarmsAmongTooManyRows(t *testing.T) {
-	var d Digest
+	var all []Entry
 	pair := abstractOf(t, "ordinary", nil, files{"a.js": "a()\n"})
 	for i := range 3000 {
 		pair.Package.Name = fmt.Sprint("ordinary", i)
-		d.Entries = append(d.Entries, pair)
+		all = append(all, pair)
 	}
-	d.Entries = append(d.Entries, abstractOf(t, "last", nil, files{"a.js": "eval(atob(p))\n"}))
-	got := markdownOf(t, d)
+	all = append(all, abstractOf(t, "last", nil, files{"a.js": "eval(atob(p))\n"}))
+	got := markdownOf(t, upgrade(all...))
 	wantInOrder(t, got, "3,001 new", "| `last` |", "**high** `obfuscation`",
-		"Left out to fit a comment:** "+Count(3001-strings.Count(got, "\n| `"), "table row"))
+		"Left out to fit a comment:** "+phrase.Count(3001-strings.Count(got, "\n| `"), "table row"))
 	if len(got) >= 65536 {
 		t.Errorf("%d bytes", len(got))
 	}
@@ -223,12 +232,12 @@ func TestMarkdownKeepsPackageTextInert(t *testing.T) {
 		pair := abstractOf(t, hostile, files{"package.json": `{"license": "MIT"}`},
 			files{"package.json": manifest, hostile + ".js": hostile + "\nfetch(u)\n", hostile + ".so": "\x7fELF\x00"})
 		pair.To.Version = hostile
-		failed := Entry{Summary: pair.Summary, Failure: &Failure{Cause: hostile}}
-		for _, d := range []Index{
-			{Entries: []Entry{pair}},
-			{Entries: []Entry{pair, failed}, Removed: []Removed{{Package: pair.Package, Version: hostile}}, Skipped: []Skipped{{Package: pair.Package, Reason: hostile}}},
-		} {
-			source := []byte(markdownOf(t, Digest{Index: d}))
+		failed := Entry{Pair: finding.Pair{Summary: pair.Summary, Failure: &finding.Failure{Cause: hostile}}}
+		several := upgrade(pair, failed)
+		several.Removed = []finding.Removed{{Package: pair.Package, Version: hostile}}
+		several.Skipped = []finding.Skipped{{Package: pair.Package, Reason: hostile}, {Package: pair.Package, Level: signal.High, Reason: hostile, Hint: hostile}}
+		for _, d := range []Summary{upgrade(pair), several} {
+			source := []byte(markdownOf(t, d))
 			if !utf8.Valid(source) || strings.ContainsAny(string(source), "\x1b\r\u202e") || !strings.Contains(string(source), "EVIL") {
 				t.Errorf("%q is lost, or has raw controls:\n%s", hostile, source)
 			}

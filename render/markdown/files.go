@@ -1,4 +1,4 @@
-package render
+package markdown
 
 import (
 	"cmp"
@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"diffpress/diff"
+	"diffpress/diff/phrase"
 	"diffpress/diff/report"
 )
 
@@ -72,7 +73,7 @@ func kindOf(f *report.File) string {
 }
 
 func describeLogic(f *report.File) string {
-	about := Count(f.CodeByKind.Logic, "line")
+	about := phrase.Count(f.CodeByKind.Logic, "line")
 	if f.Status == diff.Added {
 		about = "new, " + about
 	}

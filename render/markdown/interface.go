@@ -1,10 +1,10 @@
-package render
+package markdown
 
 import (
-	"slices"
 	"strings"
 
 	"diffpress/diff"
+	"diffpress/diff/phrase"
 	"diffpress/diff/report"
 )
 
@@ -51,41 +51,16 @@ func newInterface(r *report.Report) (b Interface) {
 			b.Deprecated.add(e.Name)
 		}
 	}
-	b.Notes = storable(slices.Clone(r.Interface.Notes[:min(len(r.Interface.Notes), 2)]))
+	b.Notes = visible(r.Interface.Notes[:min(len(r.Interface.Notes), 2)])
 	return b
 }
 
 func isWhollyRead(pair *Entry) bool { return pair.Breaks.Read && pair.Breaks.Notes == 0 }
 
-// breakingCell is empty only where the whole interface was read, or there is no old one.
-func breakingCell(pair *Entry) string {
-	switch i := pair.Breaks; {
-	case pair.Failure != nil || isNothing(pair.From):
-		return ""
-	case i.Breaking > 0:
-		cell := Number(i.Breaking)
-		if i.Used > 0 {
-			cell = "**" + Number(i.Used) + " in your code**, of " + cell
-		}
-		if i.Within != "" {
-			cell += ", in a " + i.Within + " release"
-		}
-		return cell
-	case !i.Read:
-		return "not read"
-	case i.Notes > 0:
-		return "partly read"
-	}
-	return ""
-}
-
 func (a account) breaks() {
 	b := a.Abstract.Interface
 	list := a.list("Interface", "interface change")
 	list.missing = b.More
-	if line := Breaks(a.Breaks); a.alone && line != "" {
-		list.add(forHeadline, "- "+line+"\n")
-	}
 	for _, line := range b.Lines {
 		list.share(2*usualWeight, 1, "- **Breaks:** "+line+"\n")
 	}
@@ -96,6 +71,6 @@ func (a account) breaks() {
 		list.share(asideWeight, 0, "- "+sentence(note)+"\n")
 	}
 	if more := a.Breaks.Notes - len(b.Notes); more > 0 {
-		list.share(asideWeight, 0, "- "+Count(more, "more part")+" could not be read\n")
+		list.share(asideWeight, 0, "- "+phrase.Count(more, "more part")+" could not be read\n")
 	}
 }

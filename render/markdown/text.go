@@ -1,4 +1,4 @@
-package render
+package markdown
 
 import (
 	"html"
@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"diffpress/diff"
+	"diffpress/diff/phrase"
+	"diffpress/render"
 )
 
 // Backslashes are not enough to keep text inert: GitHub finds @mentions, #references and
@@ -16,7 +18,7 @@ import (
 
 // codeSpan writes text as inline code that nothing in it can end.
 func codeSpan(text string) string {
-	text = Visible(text)
+	text = render.Visible(text)
 	if strings.TrimSpace(text) == "" {
 		text = `"` + text + `"`
 	}
@@ -92,7 +94,9 @@ func clipTo(text string, size int) string {
 }
 
 // codeTag is codeSpan for HTML, within which Markdown is not read.
-func codeTag(text string) string { return "<code>" + html.EscapeString(Visible(text)) + "</code>" }
+func codeTag(text string) string {
+	return "<code>" + html.EscapeString(render.Visible(text)) + "</code>"
+}
 
 func where(place diff.Place) string {
 	text := clip(place.Path, 0)
@@ -115,7 +119,7 @@ func tally(shares ...share) string {
 	var listed []string
 	for _, s := range shares {
 		if s.amount > 0 {
-			listed = append(listed, Number(s.amount)+" "+s.label)
+			listed = append(listed, phrase.Number(s.amount)+" "+s.label)
 		}
 	}
 	return commas(listed...)
@@ -126,7 +130,7 @@ func some(n int, noun string) string {
 	if n == 0 {
 		return ""
 	}
-	return Count(n, noun)
+	return phrase.Count(n, noun)
 }
 
 func andSome(n int, noun string) string { return strings.TrimSuffix(" and "+some(n, noun), " and ") }
@@ -160,7 +164,7 @@ func clip(line string, from int) string {
 		return at
 	}
 	start, end := boundary(from), boundary(from+excerptWidth)
-	shown := Visible(strings.ReplaceAll(line[start:end], "\t", "    "))
+	shown := render.Visible(strings.ReplaceAll(line[start:end], "\t", "    "))
 	if start > 0 {
 		shown = "…" + shown
 	}
@@ -168,4 +172,11 @@ func clip(line string, from int) string {
 		shown += "…"
 	}
 	return strings.Clone(shown)
+}
+
+func visible(texts []string) (shown []string) {
+	for _, text := range texts {
+		shown = append(shown, render.Visible(text))
+	}
+	return shown
 }

@@ -1,0 +1,72 @@
+package finding
+
+import (
+	"fmt"
+	"path"
+	"strings"
+
+	"diffpress/diff/phrase"
+	"diffpress/diff/report"
+)
+
+// BeyondLines names what a count of the lines to read leaves out, so that a small number never says
+// less than is so. Every presenter that gives the count gives these with it.
+func BeyondLines(s *report.Summary) (phrases []string) {
+	add := func(n int, one, several string) {
+		if n > 0 {
+			phrases = append(phrases, phrase.CountOf(n, one, several))
+		}
+	}
+	add(s.AllRepeatedEdits(), "repeated edit", "repeated edits")
+	add(s.AllLines().SetAside, "line set aside unread", "lines set aside unread")
+	add(s.Counts.Minified, "minified file", "minified files")
+	add(s.Counts.ModeOnly, "mode change", "mode changes")
+	add(s.Counts.NotCompared, "file not compared", "files not compared")
+	add(s.Counts.Moved, "file renamed", "files renamed")
+	if b := s.Binaries; b != nil {
+		add(b.Opened, "binary opened", "binaries opened")
+		add(b.MachineCode, "file of unread machine code", "files of unread machine code")
+		add(b.Repacked, "binary only repacked", "binaries only repacked")
+		add(b.NotOpened, "binary not opened", "binaries not opened")
+	} else {
+		add(s.Counts.Binary, "binary file", "binary files")
+	}
+	return phrases
+}
+
+// inside tells of what the changed binaries hold, and names those that stayed closed.
+func inside(p *Pair) []Finding {
+	b := p.Binaries
+	if b == nil || b.Files+b.NotOpened == 0 {
+		return nil
+	}
+	found := Finding{ID: "inside", Level: Detail}
+	if b.Files > 0 {
+		found.Text = fmt.Sprintf("%s changed in %s inside binaries, with %s to read.",
+			phrase.Count(b.Lines.Changed(), "line"), phrase.Count(b.Files, "file"), phrase.Number(b.Lines.ToRead))
+	}
+	if b.NotOpened > 0 {
+		var names []string
+		for _, closed := range b.Closed {
+			names = append(names, path.Base(closed))
+		}
+		found.Text = strings.TrimSpace(found.Text + " Not opened: " + phrase.QuotedSeries(names, b.NotOpened) + ".")
+		found.Section = "inside"
+	}
+	return []Finding{found}
+}
+
+// builds says whether the built files follow from their sources.
+func builds(p *Pair) []Finding {
+	counts := p.Builds
+	if counts.Files == 0 {
+		return nil
+	}
+	files := phrase.Count(counts.Files, "built file")
+	found := Finding{ID: "builds", Level: Detail, Text: "The sources explain what changed in " + files + "."}
+	if counts.Places+counts.NotTraced > 0 {
+		found.Text = "The sources do not explain all that changed in " + files + "."
+		found.Section = "builds"
+	}
+	return []Finding{found}
+}

@@ -1,0 +1,133 @@
+package finding
+
+import (
+	"cmp"
+	"slices"
+
+	"diffpress/content/tree"
+	"diffpress/diff/report"
+)
+
+// A Run is all that findings are made from: what became of each change.
+type Run struct {
+	Pairs   []Pair // in the manifest's order
+	Removed []Removed
+	Skipped []Skipped
+}
+
+// A Pair is a report's summary, and where its page is or why it has none. It is stored as JSON beside
+// the page, and is all that a later build knows of a page that it reuses. So its fields are only added to.
+type Pair struct {
+	report.Summary
+	Page    string // from the site's root; of a failed pair, its earlier page if it has one
+	Failure *Failure
+	Broken  []Break `json:",omitempty"` // the first few
+}
+
+// Removed is a package that a lock file no longer lists.
+type Removed struct {
+	Package  tree.Package `json:"package"`
+	Version  string       `json:"version"`
+	Lockfile string       `json:"lockfile"`
+}
+
+// NewPair takes from a report what findings need.
+func NewPair(r *report.Report) Pair {
+	return Pair{Summary: r.Summary, Broken: breaksOf(r)}
+}
+
+// IsNew reports whether the pair has no older side.
+func (p *Pair) IsNew() bool { return p.From.Version == "" && p.From.File == "" && p.Failure == nil }
+
+// Sides names the two sides, each by its version or else its file. The older one is empty for a new
+// dependency, and has its package's name where that is another.
+func (p *Pair) Sides() (from, to string) {
+	from = cmp.Or(p.From.Version, p.From.File)
+	to = cmp.Or(p.To.Version, p.To.File)
+	if from == to && p.From.File != p.To.File { // two artifacts of one release
+		from = p.From.File
+		to = p.To.File
+	}
+	if old := p.From.Package; from != "" && old.Name != "" && old != p.Package {
+		from = old.Name + " " + from
+	}
+	return from, to
+}
+
+// Subject is the pair as findings name it.
+func (p *Pair) Subject() Subject {
+	from, to := p.Sides()
+	subject := Subject{Package: p.Package, Versions: from + " → " + to, Page: p.Page}
+	if p.IsNew() {
+		subject.Versions = to + " (new)"
+	} else if from == "" || to == "" {
+		subject.Versions = from + to
+	}
+	return subject
+}
+
+// A Kind makes the findings of one sort. It is given all of a run for an index, and a run of one pair for a page.
+type Kind func(Run) []Finding
+
+// Kinds has every kind. Findings of one rank stand in this order.
+var Kinds = []Kind{
+	EachPair(failure), EachPair(rejection), uncheckedChanges, EachCompared(breaks), EachPair(signals),
+	EachCompared(inside), EachCompared(builds), EachCompared(againstCommit), EachCompared(review),
+}
+
+// EachPair makes a kind of a function that looks at one pair at a time, and names no subject.
+func EachPair(find func(*Pair) []Finding) Kind {
+	return func(run Run) (all []Finding) {
+		for i := range run.Pairs {
+			for _, found := range find(&run.Pairs[i]) {
+				found.Subjects = []Subject{run.Pairs[i].Subject()}
+				all = append(all, found)
+			}
+		}
+		return all
+	}
+}
+
+// EachCompared is EachPair for the pairs that did not fail.
+func EachCompared(find func(*Pair) []Finding) Kind {
+	return EachPair(func(p *Pair) []Finding {
+		if p.Failure != nil {
+			return nil
+		}
+		return find(p)
+	})
+}
+
+// Findings returns all findings of every level, the gravest first.
+func (run Run) Findings() (all []Finding) {
+	for _, kind := range Kinds {
+		all = append(all, kind(run)...)
+	}
+	slices.SortStableFunc(all, func(a, b Finding) int { return a.rank() - b.rank() })
+	return all
+}
+
+// Findings returns all that there is to say of the pair, the gravest first.
+func (p *Pair) Findings() []Finding { return Run{Pairs: []Pair{*p}}.Findings() }
+
+// Headlines returns the findings that head a list of the run's pairs. Those that say the same are one.
+func (run Run) Headlines() (merged []Finding) {
+	type likeness struct {
+		id, text, hint string
+		level          Level
+	}
+	seen := map[likeness]int{}
+	for _, found := range run.Findings() {
+		if !found.IsHeadline() {
+			continue
+		}
+		key := likeness{found.ID, found.Text, found.Hint, found.Level}
+		if at, isRepeat := seen[key]; isRepeat {
+			merged[at].Subjects = append(merged[at].Subjects, found.Subjects...)
+			continue
+		}
+		seen[key] = len(merged)
+		merged = append(merged, found)
+	}
+	return merged
+}

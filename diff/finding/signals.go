@@ -1,0 +1,25 @@
+package finding
+
+import "diffpress/diff"
+
+// signals are findings under their own ids. A pair that failed has those of its earlier page.
+func signals(p *Pair) (all []Finding) {
+	for _, s := range p.Signals {
+		found := Finding{
+			ID: s.ID, Level: Level(s.Level), Label: s.ID, Text: s.Message, MorePlaces: s.Omitted,
+			Accepted: s.Accepted, Trips: append(ByLevel(Level(s.Level)), s.ID),
+		}
+		if s.Path != "" {
+			found.Places = append([]diff.Place{s.Place}, s.Others...)
+		}
+		if p.Failure != nil {
+			found.Text = "In the earlier build: " + found.Text
+		}
+		all = append(all, found)
+	}
+	if all == nil && p.Failure == nil {
+		const text = "No signal was raised. Signals see only certain kinds of change, and are no verdict."
+		return []Finding{{ID: "no-signal", Level: Detail, Text: text}}
+	}
+	return all
+}
