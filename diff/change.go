@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"diffpress/diff/lines"
+	"diffpress/diff/role"
 )
 
 // LongLine is the length in bytes past which a line is no longer read as a line.
@@ -45,15 +46,6 @@ const (
 	Renamed  Status = "renamed"
 )
 
-// An Opening is what was found inside a binary.
-type Opening string
-
-// The findings. Same means that only the packing differs.
-const (
-	Same    Opening = "same"
-	Changed Opening = "changed"
-)
-
 // A Change is one file that differs in content, mode or path.
 type Change struct {
 	Status      Status
@@ -63,12 +55,6 @@ type Change struct {
 	Similarity  int     // of a renamed file, in percent
 	Minified    bool    // most of its bytes stand in long lines
 	Loaded      bool    // the package loads it or, if it is deleted, still names it, whatever its path suggests
-	Built       bool    // it is made from other files of the package, as diff/trace finds
-
-	// What became of a binary: one of the first two is set, unless opening is switched off.
-	Opened       Opening
-	NotOpened    string // the reason
-	ComparedWith string // the path of its counterpart, where one was added and the other deleted or kept
 
 	Edits          []lines.Edit
 	Added, Deleted int
@@ -81,6 +67,9 @@ type Change struct {
 	editsIgnoringNames                       []lines.Edit
 }
 
+// Built holds the changed files that are made from other files of the package, as diff/trace finds them.
+type Built map[*Change]bool
+
 // Path returns the file's new path, or the old one if it was deleted.
 func (c *Change) Path() string {
 	if c.New != nil {
@@ -88,6 +77,9 @@ func (c *Change) Path() string {
 	}
 	return c.Old.Path
 }
+
+// Role returns what the file is for in the new version or, if it was deleted, in the old.
+func (c *Change) Role() role.Role { return cmp.Or(c.New, c.Old).Role }
 
 // Source returns one side of the file, or nil.
 func (c *Change) Source(side Side) *Source {

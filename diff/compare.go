@@ -22,38 +22,19 @@ type Comparison struct {
 
 	Info    [2]*pkginfo.Info   // by side: the package's own metadata
 	Records [2][]record.Record // by side: a wheel's RECORD, checked
-	Loaded  role.Loaded        // of the new version, once Follow has run
+	Loaded  role.Loaded        // of the new version
 }
 
-// A match is a file of the old tree and what became of it. One of the two may be nil.
-type match struct {
-	old, new   *tree.File
-	similarity int
-}
-
-// Compare finds the changed files and their changed lines. Every file that differs in content, mode or
-// path is in exactly one change. Equal files cost a comparison of digests, so the work follows the change.
-func Compare(old, new *tree.Tree) *Comparison {
-	old, new = view.Decoded(old), view.Decoded(new)
-	var matches []match
-	var deleted, added []*tree.File
-	for _, file := range old.Files {
-		switch after := new.File(file.Path); {
-		case after == nil:
-			deleted = append(deleted, file)
-		case after.SHA256 != file.SHA256 || after.Mode != file.Mode:
-			matches = append(matches, match{old: file, new: after})
-		}
-	}
-	for _, file := range new.Files {
-		if old.File(file.Path) == nil {
-			added = append(added, file)
-		}
-	}
-	matches = append(matches, findRenames(deleted, added, VersionSpellings(old.Version, new.Version))...)
-	c := compareMatches(old, new, matches)
-	c.Records = [...][]record.Record{record.Check(old), record.Check(new)}
+// Compare finds the changed lines. What the package loads is code, and is read in its loader's language.
+func (m *Matching) Compare(p role.Package) *Comparison {
+	c := m.compare(p.Load(m.paths()))
+	c.Records = [...][]record.Record{record.Check(m.Old), record.Check(m.New)}
 	return c
+}
+
+// Compare compares two trees whose files are to be read as their paths suggest.
+func Compare(old, new *tree.Tree) *Comparison {
+	return Match(old, new).Compare(role.Package{Tree: &tree.Tree{}})
 }
 
 // ComparePairs is Compare for files whose partners are known. Each pair is by Side, and may lack one
@@ -80,14 +61,15 @@ func ComparePairs(pairs [][2]*tree.File) *Comparison {
 			matches[i].new = trees[New].File(pair[New].Path)
 		}
 	}
-	return compareMatches(trees[Old], trees[New], matches)
+	return newMatching(trees[Old], trees[New], matches).compare(nil)
 }
 
-func compareMatches(old, new *tree.Tree, matches []match) *Comparison {
+func (m *Matching) compare(loaded role.Loaded) *Comparison {
+	matches := slices.Clone(m.matches)
 	// Largest first, so that no core is left alone with a huge file at the end.
 	slices.SortFunc(matches, func(a, b match) int { return cmp.Compare(b.textSize(), a.textSize()) })
 	changes := make([]*Change, len(matches))
-	parallel.Each(len(matches), func(i int) { changes[i] = newChange(matches[i]) })
+	parallel.Each(len(matches), func(i int) { changes[i] = newChange(matches[i], loaded) })
 	// The analyses will want the pairs and the spans. They come cheapest now, while the text is in the cache.
 	const jobsEach = 1 + len(Sides)
 	parallel.EachWith(jobsEach*len(changes), func(differ *lines.Differ, i int) {
@@ -100,34 +82,23 @@ func compareMatches(old, new *tree.Tree, matches []match) *Comparison {
 	})
 	parallel.Each(len(changes), func(i int) { changes[i].keepFarReaching() })
 	slices.SortFunc(changes, func(a, b *Change) int { return strings.Compare(a.Path(), b.Path()) })
-	return &Comparison{Old: old, New: new, Changes: changes, Info: [...]*pkginfo.Info{pkginfo.Of(old), pkginfo.Of(new)}}
+	return &Comparison{Old: m.Old, New: m.New, Changes: changes, Info: m.Info, Loaded: loaded}
 }
 
-func (m match) textSize() int { return len(cmp.Or(m.new, m.old).Text) + len(cmp.Or(m.old, m.new).Text) }
-
-func (m match) status() Status {
-	switch {
-	case m.old == nil:
-		return Added
-	case m.new == nil:
-		return Deleted
-	case m.old.Path != m.new.Path:
-		return Renamed
-	}
-	return Modified
-}
-
-func (m match) has(kind tree.Kind) bool {
-	return m.old != nil && m.old.Kind == kind || m.new != nil && m.new.Kind == kind
-}
-
-func newChange(m match) *Change {
+func newChange(m match, loaded role.Loaded) *Change {
 	c := &Change{Status: m.status(), Similarity: m.similarity, Binary: m.has(tree.Binary)}
 	if m.old != nil {
 		c.Old = NewSource(m.old)
 	}
 	if m.new != nil {
 		c.New = NewSource(m.new)
+	}
+	c.Loaded = loaded.Has(c.Path())
+	for _, side := range Sides {
+		if s := c.Source(side); c.Loaded && s != nil && s.Path == c.Path() && s.Mode != tree.Symlink {
+			s.Language = loaded[s.Path].Lexed
+			s.Role = role.Code
+		}
 	}
 	if m.has(tree.LargeText) && !c.Binary && !c.SameContent() {
 		c.NotCompared = "it is larger than the limit for one text file"

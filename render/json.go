@@ -9,6 +9,7 @@ import (
 	"diffpress/content/tree"
 	"diffpress/diff"
 	"diffpress/diff/fold"
+	"diffpress/diff/inside"
 	"diffpress/diff/lines"
 	"diffpress/diff/meta"
 	"diffpress/diff/origin"
@@ -102,7 +103,7 @@ type fileJSON struct {
 	Kind         report.Kind       `json:"kind"`
 	Binary       bool              `json:"binary"`
 	NotCompared  string            `json:"not_compared,omitempty"`
-	Opened       diff.Opening      `json:"opened,omitempty"`
+	Opened       inside.Verdict    `json:"opened,omitempty"`
 	NotOpened    string            `json:"not_opened,omitempty"`
 	ComparedWith string            `json:"compared_with,omitempty"`
 	View         string            `json:"view,omitempty"`

@@ -97,9 +97,9 @@ func (s *source) tree() *tree.Tree {
 
 func (s *source) treeAt(r root) *tree.Tree {
 	s.root = r
-	t, origins := s.layOut()
+	t, ordinals := s.layOut()
 	t.GemSpec = s.gem.spec
 	t.Oddities = append(t.Oddities, s.gem.oddities...)
-	t.Reread = rereader(&source{path: s.path, data: s.data, name: s.name, limits: s.limits}, origins)
+	t.Reread = rereader(&source{path: s.path, data: s.data, name: s.name, limits: s.limits}, ordinals)
 	return t
 }

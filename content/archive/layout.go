@@ -10,9 +10,9 @@ import (
 
 // layOut turns entries into files. With them it returns where each file whose
 // content was not kept is stored.
-func (s *source) layOut() (t *tree.Tree, origins map[string]int) {
+func (s *source) layOut() (t *tree.Tree, ordinals map[string]int) {
 	t = &tree.Tree{}
-	origins = map[string]int{}
+	ordinals = map[string]int{}
 	seen := map[tree.Oddity]bool{}
 	note := func(kind tree.OddityKind, path, detail string) {
 		if oddity := (tree.Oddity{Kind: kind, Path: path, Detail: detail}); !seen[oddity] {
@@ -37,7 +37,7 @@ func (s *source) layOut() (t *tree.Tree, origins map[string]int) {
 			note(tree.EscapingLink, file.Path, file.Data)
 		}
 		if !file.Whole() {
-			origins[file.Path] = e.ordinal
+			ordinals[file.Path] = e.ordinal
 		}
 		earlier := byPath[file.Path]
 		if earlier == nil {
@@ -60,7 +60,7 @@ func (s *source) layOut() (t *tree.Tree, origins map[string]int) {
 			note(tree.EscapingLink, file.Path, file.Data)
 		}
 	}
-	return t, origins
+	return t, ordinals
 }
 
 // mode returns the mode that an entry has once it is installed. The go command

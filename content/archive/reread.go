@@ -16,12 +16,12 @@ var errChanged = errors.New("it changed after it was first read")
 type visitor = func(*tree.File, io.Reader) error
 
 // rereader returns a Tree.Reread that holds on to nothing but where files are stored.
-func rereader(stored *source, origins map[string]int) func([]*tree.File, visitor) error {
+func rereader(stored *source, ordinals map[string]int) func([]*tree.File, visitor) error {
 	return func(files []*tree.File, visit visitor) error {
 		wanted := map[int][]*tree.File{}
 		for _, file := range files {
 			if !file.Whole() {
-				wanted[origins[file.Path]] = append(wanted[origins[file.Path]], file)
+				wanted[ordinals[file.Path]] = append(wanted[ordinals[file.Path]], file)
 			} else if err := visit(file, strings.NewReader(file.Data)); err != nil {
 				return err
 			}

@@ -83,7 +83,7 @@ func TestCases(t *testing.T) {
 				parts[part][name] = strings.NewReplacer("·", " ", "␍", "\r").Replace(string(file.Data))
 			}
 			c := compare(parts["old"], parts["new"])
-			result := Find(c, []string{"**/*.snap"}).FindTwins().Finish(nil)
+			result := Find(c, nil, []string{"**/*.snap"}).Finish(nil)
 			checkLedger(t, c, result)
 			if got := describe(c, result); got != parts["want"][""] {
 				t.Errorf("%sgot:\n%s", archive.Comment, got)
@@ -94,7 +94,7 @@ func TestCases(t *testing.T) {
 
 func TestPinnedLinesStayToRead(t *testing.T) {
 	c := compare(contents{"a.js": "a(old);\nb(old);\nc(old);\n"}, contents{"a.js": "a(now);\nb(now);\nc(now);\n"})
-	result := Find(c, nil).FindTwins().Finish([]diff.Place{c.Changes[0].Place(diff.New, 1)})
+	result := Find(c, nil, nil).Finish([]diff.Place{c.Changes[0].Place(diff.New, 1)})
 	checkLedger(t, c, result)
 	if got := fmt.Sprint(result.Files[0].ToRead); got != "[[{1 2}] [{1 2}]]" {
 		t.Errorf("to read: %s; want the pinned line and the one it replaced", got)
@@ -111,7 +111,7 @@ func TestEmptiedFileRepeatsLinesThatWereOnlyReindented(t *testing.T) {
 	c := compare(
 		contents{"all.js": indented.String(), "emptied.js": flat.String(), "halved.js": flat.String()},
 		contents{"all.js": flat.String(), "emptied.js": "", "halved.js": half})
-	files := Find(c, nil).FindTwins().Finish(nil).Files
+	files := Find(c, nil, nil).Finish(nil).Files
 	emptied := fmt.Sprint(files[1].ToRead[diff.Old])
 	halved := fmt.Sprint(files[2].ToRead[diff.Old])
 	if emptied != "[{0 1}]" || halved != "[{500 1000}]" {

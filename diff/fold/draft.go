@@ -47,17 +47,18 @@ type file struct {
 	*diff.Change
 	index      int
 	role       role.Role
-	build      string
+	build      string // that its path suggests
+	isBuilt    bool   // it is made from other files of the package
 	sides      [2]side
 	setAside   bool
 	copy       *CopyOf
 	nearMisses []NearMiss // whose Fold is still a mark
 }
 
-// Find marks the lines that fold, but for those that FindTwins is to find. exclude holds globs of files to set aside.
+// Find marks the lines that fold. exclude holds globs of files to set aside.
 // The time grows with the changed text, and with the package only where files were added.
-func Find(c *diff.Comparison, exclude []string) *Draft {
-	d := newDraft(c)
+func Find(c *diff.Comparison, built diff.Built, exclude []string) *Draft {
+	d := newDraft(c, built)
 	versions := newVersionFolder(c)
 	bySize := slices.Clone(d.ordered)
 	slices.SortStableFunc(bySize, func(a, b *file) int { return b.Added + b.Deleted - a.Added - a.Deleted })
@@ -80,12 +81,13 @@ func Find(c *diff.Comparison, exclude []string) *Draft {
 		bySize[i].new().learnLines()
 		m.fold(bySize[i:i+1], d.files)
 	})
+	d.foldTwins()
 	return d
 }
 
-// FindTwins marks what moved between files, and what repeats lines that are shown. A line's fate
-// depends on all before it, so this keeps only one core busy, and leaves the others to its caller.
-func (d *Draft) FindTwins() *Draft {
+// foldTwins marks what moved between files, and what repeats lines that are shown. A line's fate
+// depends on all before it, so this keeps only one core busy.
+func (d *Draft) foldTwins() {
 	new(mover).fold(d.ordered, d.files)
 	d.setAsideDeleted()
 
@@ -94,10 +96,9 @@ func (d *Draft) FindTwins() *Draft {
 	parallel.Each(len(d.ordered), func(i int) { d.ordered[i].reopenHalfRepeats(d.files) })
 	d.listRecurring(slices.Concat(stretches[:]...))
 	parallel.Each(2*len(d.ordered), func(i int) { d.ordered[i/2].sides[i%2].foldBlankLines() })
-	return d
 }
 
-func newDraft(c *diff.Comparison) *Draft {
+func newDraft(c *diff.Comparison, built diff.Built) *Draft {
 	d := &Draft{comparison: c, files: make([]*file, len(c.Changes))}
 	d.folds = make([]Fold, len(fixedKinds))
 	for m := byVersion; int(m) < len(fixedKinds); m++ {
@@ -105,7 +106,7 @@ func newDraft(c *diff.Comparison) *Draft {
 	}
 	d.folds[byVersion].Summary += ": " + c.Old.Version + " → " + c.New.Version
 	for i, change := range c.Changes {
-		f := newFile(i, change)
+		f := newFile(i, change, built[change])
 		d.files[i] = f
 		if len(change.Edits) > 0 {
 			d.ordered = append(d.ordered, f)
@@ -117,13 +118,13 @@ func newDraft(c *diff.Comparison) *Draft {
 	return d
 }
 
-func newFile(index int, change *diff.Change) *file {
-	f := &file{Change: change, index: index, role: change.Role(), build: role.BuildOf(change.Path())}
+func newFile(index int, change *diff.Change, isBuilt bool) *file {
+	f := &file{Change: change, index: index, role: change.Role(), build: role.BuildOf(change.Path()), isBuilt: isBuilt}
 	for _, which := range diff.Sides {
 		s := &f.sides[which]
 		*s = side{Source: change.Source(which), file: f, which: which}
 		if s.Source != nil && len(change.Edits) > 0 {
-			s.origin = originOf(s.Source, change.Built)
+			s.standing = standingOf(s.Source, isBuilt)
 			s.marks = make([]mark, s.Lines.Len())
 			for _, edit := range change.Edits {
 				for line := which.Of(edit).Start; line < which.Of(edit).End; line++ {
@@ -140,11 +141,11 @@ const largestSource = 256 << 10
 
 // distance says how far a file is from code that its author wrote.
 func (f *file) distance() (steps int) {
-	if f.Built {
+	if f.isBuilt {
 		steps = 5
 	}
 	switch {
-	case !f.old().origin.runs && !f.new().origin.runs:
+	case !f.old().standing.runs && !f.new().standing.runs:
 		return steps + 4
 	case f.Minified:
 		return steps + 3

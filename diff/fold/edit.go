@@ -14,8 +14,9 @@ func (d *Draft) foldEdits() {
 	files := make([]rule.File, len(d.ordered))
 	for i, f := range d.ordered {
 		pairs := slices.DeleteFunc(slices.Clone(f.Pairs()), func(pair diff.Pair) bool { return !f.isOpen(pair) })
-		files[i] = rule.File{Change: f.Change, Open: pairs, Neighbours: f.old().neighbourKey}
-		files[i].Runs, files[i].Kin = f.old().origin.runs && f.new().origin.runs, f.new().origin.kin
+		files[i] = rule.File{Change: f.Change, Built: f.isBuilt, Open: pairs, Neighbours: f.old().neighbourKey}
+		files[i].Runs = f.old().standing.runs && f.new().standing.runs
+		files[i].Kin = f.new().standing.kin
 	}
 	d.ruleSites = map[mark][]rule.Site{}
 	for _, found := range rule.Find(files) {

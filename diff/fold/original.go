@@ -74,7 +74,7 @@ func (d *Draft) findOriginals(added []*file) []*original {
 // suits rules out a file of quite another size, and one that cannot vouch for the copy.
 func (o *original) suits(f *file) bool {
 	return o.file.Size <= 3*f.New.Size && f.New.Size <= 3*o.file.Size &&
-		originOf(o.source(), o.built).vouchesFor(f.new().origin)
+		standingOf(o.source(), o.built).vouchesFor(f.new().standing)
 }
 
 // possibleOriginals lists the text files that are near some added file in size.
@@ -98,12 +98,12 @@ func (d *Draft) possibleOriginals(added []*file) (originals []*original) {
 		rank, isAdded := ranks[f]
 		switch {
 		case f.New == nil:
-			consider(&original{f.Old.File, diff.Old, -1, f.Built, func() *diff.Source { return f.Old }})
+			consider(&original{f.Old.File, diff.Old, -1, f.isBuilt, func() *diff.Source { return f.Old }})
 			continue
 		case isAdded:
-			consider(&original{f.New.File, diff.New, rank, f.Built, func() *diff.Source { return f.New }})
+			consider(&original{f.New.File, diff.New, rank, f.isBuilt, func() *diff.Source { return f.New }})
 		case f.Old != nil && !f.setAside && !f.Binary && f.NotCompared == "":
-			consider(&original{f.New.File, diff.New, -1, f.Built, func() *diff.Source { return f.New }})
+			consider(&original{f.New.File, diff.New, -1, f.isBuilt, func() *diff.Source { return f.New }})
 		}
 		changed[f.New.File] = true
 	}

@@ -122,7 +122,7 @@ func TestLedgerAddsUpAndFoldedLinesRebuild(t *testing.T) {
 		for seed := first; seed < 60; seed += len(dialects) {
 			r := newRelease(uint64(seed), 8).withPackaging()
 			c := compare(r.old, r.new)
-			result := Find(c, []string{"*.snap"}).FindTwins().Finish(nil)
+			result := Find(c, nil, []string{"*.snap"}).Finish(nil)
 			checkLedger(t, c, result)
 			checkRebuilds(t, c, result, seen)
 		}
@@ -157,7 +157,7 @@ func TestEditMadeOnceStaysToRead(t *testing.T) {
 		r.new[path] = strings.Join(rows, "")
 
 		c := compare(r.old, r.new)
-		result := Find(c, nil).FindTwins().Finish(nil)
+		result := Find(c, nil, nil).Finish(nil)
 		file, _ := c.Index(path)
 		if run := result.Files[file].runAt(diff.New, line); run != nil {
 			t.Errorf("seed %d: %q in %s is folded as %s", seed, rows[line], path, result.Folds[run.Fold].Summary)
@@ -174,7 +174,7 @@ func FuzzFind(f *testing.F) {
 		b := "dist/a." + extension
 		added := "c." + extension
 		c := compare(contents{a: old, b: old + old}, contents{a: new, b: new + new, added: old + new})
-		checkLedger(t, c, Find(c, nil).FindTwins().Finish(nil))
+		checkLedger(t, c, Find(c, nil, nil).Finish(nil))
 	})
 }
 
@@ -186,7 +186,7 @@ func BenchmarkFind(b *testing.B) {
 		trees := compare(r.old, r.new)
 		b.Run(fmt.Sprint(files, "-files"), func(b *testing.B) {
 			for b.Loop() {
-				Find(diff.Compare(trees.Old, trees.New), nil).FindTwins().Finish(nil)
+				Find(diff.Compare(trees.Old, trees.New), nil, nil).Finish(nil)
 			}
 			each := b.Elapsed().Seconds() / float64(b.N)
 			if files == 400 {

@@ -76,7 +76,7 @@ func recurringFold(f *file, edit lines.Edit, repeats []stretch) (_ Fold, recurs 
 		if key := (fileEdit{own.file, own.editAt(s.first.line)}); !seen[key] {
 			seen[key] = true
 			fold.Sites = append(fold.Sites, own.file.Place(own.which, s.first.line))
-			if own.file.build == "" && !own.file.Built && !own.file.Minified {
+			if own.file.build == "" && !own.file.isBuilt && !own.file.Minified {
 				outsideBundles++
 			}
 		}

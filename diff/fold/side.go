@@ -13,13 +13,13 @@ import (
 // A side is one version of a changed file, with a mark for each line.
 type side struct {
 	*diff.Source
-	file   *file
-	which  diff.Side
-	origin origin
-	marks  []mark
-	twins  []lineRef // by line, once any has one
-	keys   []uint32  // by line, as they are needed
-	gists  []gist    // by line, once learnLines has run
+	file     *file
+	which    diff.Side
+	standing standing
+	marks    []mark
+	twins    []lineRef // by line, once any has one
+	keys     []uint32  // by line, as they are needed
+	gists    []gist    // by line, once learnLines has run
 }
 
 // A gist is how much a line says. The search for twins jumps about in megabytes of text

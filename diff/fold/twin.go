@@ -51,7 +51,7 @@ type alignment struct {
 
 // align starts a walk, if the twin may vouch for the line and is the same.
 func align(own *side, line int, twin *side, twinLine int) (a alignment, same bool) {
-	if !twin.origin.vouchesFor(own.origin) {
+	if !twin.standing.vouchesFor(own.standing) {
 		return a, false
 	}
 	shift, same := shiftBetween(own, line, twin, twinLine)

@@ -9,28 +9,28 @@ import (
 	"diffpress/diff/token"
 )
 
-// An origin says which text a file's lines can vouch for. Only running code vouches for running code:
+// A standing says which text a file's lines can vouch for. Only running code vouches for running code:
 // a reader who is shown an edit in some notes has not seen it made in a program.
-type origin struct {
+type standing struct {
 	role  role.Role
 	built bool // it is made from other files of the package
 	runs  bool // it is a program, in a language whose comments and strings the lexer knows
 	// kin is the language of a program. Other files are kin by their extension, except where
-	// the name says more: a manifest at the top of the package, and anything called .txt.
+	// the name says more: metadata at the top of the package, and anything called .txt.
 	kin string
 }
 
-func originOf(s *diff.Source, built bool) origin {
+func standingOf(s *diff.Source, built bool) standing {
 	isLoaded := s.Language != role.Language(s.Path, s.Text)
 	isKnown := !s.Language.Rough && s.Language != token.HTML && s.Language != token.JSON
 	if isKnown && (isLoaded || role.Runs(s.File) != nil) {
-		return origin{s.Role, built, true, layoutOf(s.Language)}
+		return standing{s.Role, built, true, layoutOf(s.Language)}
 	}
 	kin := path.Ext(s.Path)
 	if kin == "" || kin == ".txt" || !strings.Contains(s.Path, "/") {
 		kin = path.Base(s.Path)
 	}
-	return origin{s.Role, built, false, s.Language.Name + " " + kin}
+	return standing{s.Role, built, false, s.Language.Name + " " + kin}
 }
 
 // layoutOf names alike the languages in which the same text is read in the same way.
@@ -44,8 +44,8 @@ func layoutOf(language *token.Language) string {
 	return language.Name
 }
 
-// vouchesFor reports whether text that is shown in a file of this origin may fold in the other.
-func (s origin) vouchesFor(other origin) bool {
+// vouchesFor reports whether text that is shown in a file of this standing may fold in the other.
+func (s standing) vouchesFor(other standing) bool {
 	return s.role <= other.role && (other.built || !s.built) &&
 		(other.role == role.Doc || s.kin == other.kin || s.runs && !other.runs)
 }

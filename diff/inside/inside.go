@@ -1,5 +1,5 @@
 // Package inside opens the changed binaries of a comparison. An archive becomes a comparison of its
-// members, and anything else a comparison of two views. It tells each binary's Change what became of it.
+// members, and anything else a comparison of two views. Each binary gets an Outcome.
 //
 // Opening spends what the package has left of the pair's limits, in path order, so the result does not
 // depend on timing. No failure here fails the pair: the file stays closed, and says why.
@@ -78,20 +78,20 @@ func Open(c *diff.Comparison, options Options) *Opened {
 }
 
 func archivePart(old, new *tree.Tree, depth int) *Part {
-	part := &Part{Comparison: diff.Compare(old, new), depth: depth}
-	part.Metadata = meta.Compare(part.Comparison)
-	part.Follow(part.Metadata.Layout)
-	return part
+	matching := diff.Match(old, new)
+	declared := meta.Compare(matching)
+	return &Part{Comparison: matching.Compare(declared.Layout), Metadata: declared, depth: depth}
 }
 
 // openAll opens the changed binaries of one part, and returns the parts that it finds in them.
 func (o opener) openAll(holder *Part, left *tree.Limits) (parts []*Part) {
 	views := viewList{holder: holder}
 	holder.replaced = map[*diff.Change]bool{}
-	jobs := plan(holder.Comparison)
+	jobs := o.plan(holder.Comparison)
 	for job := range o.opened(holder, jobs, left) {
+		outcome := o.outcomes.of(job.change)
 		if job.closed != nil {
-			job.change.NotOpened = job.closed.Error()
+			outcome.NotOpened = job.closed.Error()
 			continue
 		}
 		before := len(views.pairs)
@@ -102,19 +102,22 @@ func (o opener) openAll(holder *Part, left *tree.Limits) (parts []*Part) {
 		views.add(nil, job.other(diff.Old), job.other(diff.New))
 		inArchive := o.openArchive(holder, job, left)
 		parts = append(parts, inArchive...)
-		job.change.Opened = diff.Same
+		outcome.Opened = Same
 		if len(views.pairs) > before || inArchive != nil {
-			job.change.Opened = diff.Changed
+			outcome.Opened = Changed
 		}
 	}
 	for _, job := range jobs {
-		if partner := job.partner; partner != nil && partner.Opened != diff.Changed {
-			partner.Opened = job.change.Opened
-			partner.NotOpened = job.change.NotOpened
+		if job.partner == nil {
+			continue
+		}
+		if theirs := o.outcomes.of(job.partner); theirs.Opened != Changed {
+			theirs.Opened = o.outcomes.of(job.change).Opened
+			theirs.NotOpened = o.outcomes.of(job.change).NotOpened
 		}
 	}
 	o.addEmbedded(&views, left)
-	return append(parts, views.part()...)
+	return append(parts, views.part(o.outcomes)...)
 }
 
 // openArchive compares the members of a job's archives. It returns no part if only their packing differs.
@@ -137,7 +140,7 @@ func (o opener) openArchive(holder *Part, job *job, left *tree.Limits) []*Part {
 	*left = minus(*left, minus(share, rest))
 
 	differs := func(c *diff.Change) bool {
-		return c.Opened != diff.Same || c.Status != diff.Modified || c.Old.Mode != c.New.Mode
+		return c.Status != diff.Modified || c.Old.Mode != c.New.Mode || o.outcomes.of(c).Opened != Same
 	}
 	if parts == nil && !slices.ContainsFunc(part.Changes, differs) && (old.members == nil) == (new.members == nil) {
 		return nil
@@ -159,7 +162,7 @@ func (v *viewList) add(binary *diff.Change, old, new *tree.File) {
 	}
 }
 
-func (v *viewList) part() []*Part {
+func (v *viewList) part(outcomes outcomes) []*Part {
 	if v.pairs == nil {
 		return nil
 	}
@@ -179,9 +182,9 @@ func (v *viewList) part() []*Part {
 			}
 		}
 		if c.Binary {
-			c.NotOpened = "it holds " + errUnknown.Error()
+			outcomes.of(c).NotOpened = "it holds " + errUnknown.Error()
 		} else if v.holder.depth > 0 {
-			c.Opened = diff.Changed
+			outcomes.of(c).Opened = Changed
 		}
 	}
 	return []*Part{part}

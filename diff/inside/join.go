@@ -22,7 +22,7 @@ func (o *Opened) Join() *diff.Comparison {
 	for _, views := range [...]bool{true, false} {
 		for _, part := range parts {
 			if part.Views == views {
-				part.moveInto(joined)
+				part.moveInto(joined, o.outcomes)
 			}
 		}
 	}
@@ -34,7 +34,7 @@ func (o *Opened) Join() *diff.Comparison {
 	return joined
 }
 
-func (p *Part) moveInto(joined *diff.Comparison) {
+func (p *Part) moveInto(joined *diff.Comparison, outcomes outcomes) {
 	for side, trees := range [...][2]*tree.Tree{{p.Old, joined.Old}, {p.New, joined.New}} {
 		moved := renamed(trees[0], func(path string) string { return p.Prefix[side] + path })
 		trees[1].Files = append(trees[1].Files, moved.Files...)
@@ -61,10 +61,12 @@ func (p *Part) moveInto(joined *diff.Comparison) {
 			gone.Path = p.Prefix[diff.New] + strings.TrimPrefix(gone.Path, p.Prefix[diff.Old])
 			change.Old.File = &gone
 		}
-		if change.ComparedWith != "" && change.New == nil {
-			change.ComparedWith = p.Prefix[diff.New] + change.ComparedWith
-		} else if change.ComparedWith != "" {
-			change.ComparedWith = p.Prefix[diff.Old] + change.ComparedWith
+		if outcome := outcomes[change]; outcome != nil && outcome.ComparedWith != "" {
+			counterpart := diff.Old
+			if change.New == nil {
+				counterpart = diff.New
+			}
+			outcome.ComparedWith = p.Prefix[counterpart] + outcome.ComparedWith
 		}
 		if !p.replaced[change] {
 			joined.Changes = append(joined.Changes, change)
@@ -86,7 +88,7 @@ func (o *Opened) OldCode() iter.Seq[*tree.File] {
 		for _, part := range append([]*Part{o.root}, o.Parts...) {
 			listed := map[*tree.File]bool{}
 			for _, change := range part.Changes {
-				if change.Old != nil && change.Opened == diff.Changed {
+				if change.Old != nil && o.Outcome(change).Opened == Changed {
 					listed[change.Old.File] = true
 				}
 			}

@@ -11,7 +11,7 @@ const shares = 8
 
 func newOpener(options Options) opener {
 	share := combine(options.Limits, tree.Limits{}, func(limit, _ int64) int64 { return limit / shares })
-	return opener{options.Unpack, share}
+	return opener{unpack: options.Unpack, share: share, outcomes: outcomes{}}
 }
 
 // unspent returns what the two packages themselves have left of the limits.

@@ -25,6 +25,8 @@ var (
 type opener struct {
 	unpack tree.Unpacker
 	share  tree.Limits // the most that one side of one file may take
+
+	outcomes outcomes
 }
 
 // An opening is one side of a binary, opened: an archive's members, or else one file.

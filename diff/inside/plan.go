@@ -38,13 +38,13 @@ func (j *job) other(side diff.Side) *tree.File {
 // name differs only in versions and hashes. One that is gone goes before one that is still there, and
 // the latter is taken only for an archive or a library, of which a release may hold several versions.
 // Failing both, it is compared with one of its name that is gone from another folder.
-func plan(c *diff.Comparison) (jobs []*job) {
+func (o opener) plan(c *diff.Comparison) (jobs []*job) {
 	deleted := map[*tree.File]*diff.Change{}
 	for _, change := range c.Changes {
 		switch {
 		case !change.Binary:
 		case change.SameContent():
-			change.Opened = diff.Same
+			o.outcomes.of(change).Opened = Same
 		default:
 			j := &job{change: change}
 			for _, side := range diff.Sides {
@@ -65,16 +65,18 @@ func plan(c *diff.Comparison) (jobs []*job) {
 				if old := nearest(namesakes()[key], new.Path); old != nil {
 					j.files[diff.Old] = old
 					j.partner = deleted[old]
-					j.change.ComparedWith = old.Path
+					o.outcomes.of(j.change).ComparedWith = old.Path
 					break
 				}
 			}
 			if j.partner != nil {
-				j.partner.ComparedWith = new.Path
+				o.outcomes.of(j.partner).ComparedWith = new.Path
 			}
 		}
 	}
-	return slices.DeleteFunc(jobs, func(j *job) bool { return j.change.New == nil && j.change.ComparedWith != "" })
+	return slices.DeleteFunc(jobs, func(j *job) bool {
+		return j.change.New == nil && o.outcomes.of(j.change).ComparedWith != ""
+	})
 }
 
 // A namesake is what an added binary shares with the old ones that it may have come from.

@@ -23,8 +23,8 @@ var (
 	changelogTypes = []string{"", ".md", ".markdown", ".mdx", ".rst", ".txt", ".adoc", ".rdoc"}
 )
 
-// gainedChangelog returns the new entries of the changelog nearest the package's root.
-func gainedChangelog(c *diff.Comparison) *Changelog {
+// GainedChangelog returns the new entries of the changelog nearest the package's root.
+func GainedChangelog(c *diff.Comparison) *Changelog {
 	var candidates []*diff.Change
 	for _, change := range c.Changes {
 		if change.Added > 0 && isChangelog(change.Path()) {

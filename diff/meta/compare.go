@@ -15,9 +15,9 @@ import (
 
 // Compare reads both versions and lists what differs. It never fails: a file that cannot
 // be parsed becomes a note, and nothing that it would declare is compared.
-func Compare(c *diff.Comparison) Comparison {
+func Compare(c *diff.Matching) Comparison {
 	result := Comparison{
-		OldSize: sizeOf(c.Old), NewSize: sizeOf(c.New), Changelog: gainedChangelog(c), Unreadable: map[string]bool{},
+		OldSize: sizeOf(c.Old), NewSize: sizeOf(c.New), Unreadable: map[string]bool{},
 	}
 	result.Old = result.read(c.Info[diff.Old], diff.Old)
 	result.New = result.read(c.Info[diff.New], diff.New)

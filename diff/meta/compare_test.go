@@ -12,7 +12,6 @@ import (
 
 	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
-	"diffpress/diff"
 )
 
 var update = flag.Bool("update", false, "write what is found into the cases")
@@ -36,7 +35,7 @@ func TestCompare(t *testing.T) {
 				old := side(archive, "old/", "1.0.0", save)
 				new := side(archive, "new/", "1.1.0", save)
 				want := string(archive.Files[len(archive.Files)-1].Data)
-				if got := describe(Compare(diff.Compare(old, new))); got != want && *update {
+				if got := describe(compareTrees(old, new)); got != want && *update {
 					archive.Files[len(archive.Files)-1].Data = []byte(got)
 					if err := os.WriteFile(name, txtar.Format(archive), 0o644); err != nil {
 						t.Fatal(err)
@@ -44,7 +43,7 @@ func TestCompare(t *testing.T) {
 				} else if got != want {
 					t.Errorf("got:\n%swant:\n%s", got, want)
 				}
-				if same := Compare(diff.Compare(new, new)); len(same.Changes) > 0 || same.Changelog != nil {
+				if same := compareTrees(new, new); len(same.Changes) > 0 || same.Changelog != nil {
 					t.Errorf("a version differs from itself:\n%s", describe(same))
 				}
 			})
@@ -84,14 +83,14 @@ func describe(c Comparison) string {
 func TestAbsurdlyLargeMetadataFilesBecomeNotes(t *testing.T) {
 	new := tree.FromMap(tree.Release{}, map[string]string{"Cargo.toml": "a=[" + strings.Repeat("1,", 1_000_001) + "]"})
 	new.GemSpec = "files: [" + strings.Repeat("a,", 300_000) + "]"
-	if notes := Compare(diff.Compare(&tree.Tree{}, new)).Notes; len(notes) != 2 || !strings.Contains(notes[0], "a million") || !strings.Contains(notes[1], "too many") {
+	if notes := compareTrees(&tree.Tree{}, new).Notes; len(notes) != 2 || !strings.Contains(notes[0], "a million") || !strings.Contains(notes[1], "too many") {
 		t.Errorf("got %q", notes)
 	}
 }
 
 func TestSizesAndALongChangelog(t *testing.T) {
 	new := tree.FromMap(tree.Release{}, map[string]string{"NEWS": strings.Repeat("a\n", changelogLines+7), "b": "b"})
-	c := Compare(diff.Compare(&tree.Tree{}, new))
+	c := compareTrees(&tree.Tree{}, new)
 	if want := (Size{Files: 2, Bytes: 2*(changelogLines+7) + 1}); c.NewSize != want || c.OldSize != (Size{}) {
 		t.Errorf("sizes are %v and %v", c.OldSize, c.NewSize)
 	}

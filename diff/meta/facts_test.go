@@ -12,8 +12,14 @@ import (
 type files = map[string]string
 
 func compareFiles(old, new files) Comparison {
-	return Compare(diff.Compare(
-		tree.FromMap(tree.Release{Version: "1.0.0"}, old), tree.FromMap(tree.Release{Version: "1.0.1"}, new)))
+	return compareTrees(
+		tree.FromMap(tree.Release{Version: "1.0.0"}, old), tree.FromMap(tree.Release{Version: "1.0.1"}, new))
+}
+
+func compareTrees(old, new *tree.Tree) Comparison {
+	compared := Compare(diff.Match(old, new))
+	compared.Changelog = GainedChangelog(diff.Compare(old, new))
+	return compared
 }
 
 func TestRelicensing(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 )
 
 // layout returns the new version with the files at which its declarations say that it starts to run.
-func layout(c *diff.Comparison, entries []pkginfo.Entry) role.Package {
+func layout(c *diff.Matching, entries []pkginfo.Entry) role.Package {
 	p := role.Package{Tree: c.New, Gone: c.Gone()}
 	hasMain := false
 	for _, e := range entries {

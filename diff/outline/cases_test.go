@@ -47,9 +47,9 @@ func readCase(archive *txtar.Archive, edit func(string) string) sides {
 
 func (s sides) describe(part string) string {
 	var out strings.Builder
-	c := diff.Compare(s.old, s.new)
-	c.Follow(meta.Compare(c).Layout)
-	found := outline.Read(c).Outline()
+	matching := diff.Match(s.old, s.new)
+	c := matching.Compare(meta.Compare(matching).Layout)
+	found := outline.Read(c, nil).Outline()
 	found.FindUses(s.own)
 	if part == "declarations" {
 		for i, declarations := range found.Declarations {
@@ -127,7 +127,7 @@ func TestCommentsChangeNoInterface(t *testing.T) {
 			}
 			commented.Files = append(commented.Files, tree.NewFile(f.Path, f.Mode, comment+f.Text))
 		}
-		if entries := outline.Read(diff.Compare(s.new, commented)).Outline().Entries; entries != nil {
+		if entries := outline.Read(diff.Compare(s.new, commented), nil).Outline().Entries; entries != nil {
 			t.Errorf("%s: %+v", path, entries)
 		}
 	})
@@ -147,7 +147,7 @@ func FuzzFind(f *testing.F) {
 		replaced := string(archive.Files[int(file)%len(archive.Files)].Data)
 		s := readCase(archive, func(own string) string { return map[bool]string{true: text, false: own}[own == replaced] })
 		c := diff.Compare(s.old, s.new)
-		found := outline.Read(c).Outline()
+		found := outline.Read(c, nil).Outline()
 		found.FindUses(s.own)
 		found.Groups()
 		for _, e := range found.Entries {

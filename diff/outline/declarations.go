@@ -22,7 +22,7 @@ const (
 // Members are read only where the text of their class differs, and down to the given depth.
 func declarations(c *diff.Change, files [2]*file, depth int) []Declaration {
 	f := cmp.Or(files[diff.New], files[diff.Old])
-	if f.language == nil || len(c.Edits) == 0 || c.Minified || c.Built || f.isBundle() {
+	if f.language == nil || len(c.Edits) == 0 || c.Minified || f.isBundle() {
 		return nil
 	}
 	var modules [2][]*decl

@@ -68,7 +68,7 @@ func TestClassFilesBreakAsTheirSourcesDo(t *testing.T) {
 	}
 	s := readCase(archive, asItIs)
 	breaking := func(old, new *tree.Tree) (names, paths []string) {
-		for _, e := range outline.Read(diff.Compare(old, new)).Outline().Entries {
+		for _, e := range outline.Read(diff.Compare(old, new), nil).Outline().Entries {
 			if e.Breaking {
 				expectListed(t, e, [...]*tree.Tree{old, new}[e.On()].File(e.Path))
 				names = append(names, e.Name)

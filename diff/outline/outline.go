@@ -79,8 +79,8 @@ func (r Reading) Outline() Outline {
 	return Outline{r.Declarations, compareReleases(newReleases(r.comparison, r.files))}
 }
 
-// Read reads the changed files side by side.
-func Read(c *diff.Comparison) Reading {
+// Read reads the changed files side by side. A build has no declarations of its own.
+func Read(c *diff.Comparison, built diff.Built) Reading {
 	declared := make([][]Declaration, len(c.Changes))
 	files := make([][2]*file, len(c.Changes))
 	depth := deepest
@@ -93,7 +93,9 @@ func Read(c *diff.Comparison) Reading {
 	}
 	parallel.Each(len(files), func(i int) {
 		files[i] = unreadFiles(c.Changes[i])
-		declared[i] = declarations(c.Changes[i], files[i], depth)
+		if !built[c.Changes[i]] {
+			declared[i] = declarations(c.Changes[i], files[i], depth)
+		}
 		if i >= keptFiles {
 			files[i] = unreadFiles(c.Changes[i])
 		}

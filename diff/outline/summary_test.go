@@ -23,7 +23,7 @@ func treeOf(files ...string) *tree.Tree {
 }
 
 func findPython(old, new string) outline.Outline {
-	return outline.Read(diff.Compare(treeOf("demo.py", old), treeOf("demo.py", new))).Outline()
+	return outline.Read(diff.Compare(treeOf("demo.py", old), treeOf("demo.py", new)), nil).Outline()
 }
 
 func TestLikeChangesAreGroupedAndUsedOnesComeFirst(t *testing.T) {
@@ -108,7 +108,7 @@ func TestWhatIsNotReadIsNeverCalledUnbroken(t *testing.T) {
 		"a program":         {treeOf("src/main.rs", "pub fn a() {}"), treeOf("src/main.rs", "")},
 		"Kotlin":            {treeOf("A.java", "class A {}", "B.kt", "fun a() {}"), treeOf("A.java", "class A {}", "B.kt", "")},
 	} {
-		if found := outline.Read(diff.Compare(sides[0], sides[1])).Outline(); found.Notes == nil || found.Entries != nil {
+		if found := outline.Read(diff.Compare(sides[0], sides[1]), nil).Outline(); found.Notes == nil || found.Entries != nil {
 			t.Errorf("%s: %+v", name, found.Interface)
 		}
 	}
@@ -122,7 +122,7 @@ func TestABreakIsFoundAmongThousandsOfChangedFiles(t *testing.T) {
 		}
 		sides[side] = append(sides[side], "z.py", last)
 	}
-	found := outline.Read(diff.Compare(treeOf(sides[0]...), treeOf(sides[1]...))).Outline()
+	found := outline.Read(diff.Compare(treeOf(sides[0]...), treeOf(sides[1]...)), nil).Outline()
 	if len(found.Entries) != 2 || found.Entries[0].Name != "z.gone" || !found.Entries[0].Breaking || found.Entries[0].Line != 1 {
 		t.Errorf("%+v", found.Interface)
 	}
@@ -145,7 +145,7 @@ func TestHostileShapesEndWithANote(t *testing.T) {
 	} {
 		changed := slices.Clone(files)
 		changed[len(files)-1] = strings.Replace(changed[len(files)-1], "const x", "const y", 1) + "\n\n"
-		if found := outline.Read(diff.Compare(treeOf(files...), treeOf(changed...))).Outline(); found.Notes == nil || found.Entries != nil {
+		if found := outline.Read(diff.Compare(treeOf(files...), treeOf(changed...)), nil).Outline(); found.Notes == nil || found.Entries != nil {
 			t.Errorf("%s: %+v", name, found.Interface)
 		}
 	}

@@ -5,12 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"diffpress/content/parallel"
 	"diffpress/diff"
-	"diffpress/diff/fold"
 	"diffpress/diff/inside"
-	"diffpress/diff/outline"
-	"diffpress/diff/trace"
 	"diffpress/diff/view"
 )
 
@@ -38,9 +34,10 @@ func (s *Summary) AllLines() Lines {
 	all := s.Lines
 	if s.Binaries != nil {
 		more := s.Binaries.Lines
-		all.Added, all.Deleted = all.Added+more.Added, all.Deleted+more.Deleted
-		all.ToRead = all.ToRead + more.ToRead
-		all.SetAside = all.SetAside + more.SetAside
+		all.Added += more.Added
+		all.Deleted += more.Deleted
+		all.ToRead += more.ToRead
+		all.SetAside += more.SetAside
 		all.ToReadByKind.add(more.ToReadByKind)
 		all.CodeByKind.add(more.CodeByKind)
 	}
@@ -55,25 +52,10 @@ func (s *Summary) AllRepeatedEdits() int {
 	return s.RepeatedEdits + s.Binaries.RepeatedEdits
 }
 
-// addInside folds and labels what was opened, as a second pair of trees.
-func (r *Report) addInside(opened *inside.Opened, options Options) {
-	c := opened.Join()
-	r.Inside = &Report{Old: c.Old, New: c.New}
-	made := trace.Find(c, options.Exclude)
-	var builds []*trace.Build
-	var folded fold.Result
-	var declared [][]outline.Declaration
-	parallel.Do(
-		func() { folded = fold.Find(c, options.Exclude).FindTwins().Finish(evidence(r.Signals)) },
-		func() {
-			builds = made.Trace()
-			declared = outline.Read(c).Declarations
-		},
-	)
-	r.Inside.addFiles(c, folded, builds)
-	for i, declarations := range declared {
-		r.Inside.Files[i].Declarations = declarations
-	}
+// addInside reports on what was opened, as on a second pair of trees.
+func (r *Report) addInside(joined analysis, opened *inside.Opened) {
+	r.Inside = &Report{Old: joined.comparison.Old, New: joined.comparison.New}
+	r.Inside.addFiles(joined, opened, r.Signals)
 	for i := range r.Inside.Folds {
 		r.Inside.Folds[i].ID = "inside-" + r.Inside.Folds[i].ID
 	}
@@ -82,9 +64,9 @@ func (r *Report) addInside(opened *inside.Opened, options Options) {
 	for _, f := range slices.Concat(r.Files, r.Inside.Files) {
 		switch {
 		case f.SameContent(), f.New == nil && f.ComparedWith != "":
-		case f.Opened == diff.Changed:
+		case f.Opened == inside.Changed:
 			b.Opened++
-		case f.Opened == diff.Same:
+		case f.Opened == inside.Same:
 			b.Repacked++
 		case f.NotOpened != "":
 			b.NotOpened++
@@ -103,7 +85,7 @@ func (r *Report) addInside(opened *inside.Opened, options Options) {
 
 // IsRepacked reports whether nothing about the file changed but its packing.
 func (f *File) IsRepacked() bool {
-	return f.Opened == diff.Same && f.Status == diff.Modified && !f.ModeChanged()
+	return f.Opened == inside.Same && f.Status == diff.Modified && !f.ModeChanged()
 }
 
 // Path is the change's, except in a Flat report for a view that would have its holder's path.

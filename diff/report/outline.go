@@ -5,11 +5,8 @@ import (
 	"diffpress/diff/outline"
 )
 
-func (r *Report) addOutline(found outline.Outline, own []*tree.File) {
-	for i, declarations := range found.Declarations {
-		r.Files[i].Declarations = declarations
-	}
-	r.Interface = found.Interface
+func (r *Report) addInterface(found outline.Interface, own []*tree.File) {
+	r.Interface = found
 	r.Interface.FindUses(own)
 	r.Breaks = r.Interface.Count(r.From, r.To)
 }

@@ -6,6 +6,7 @@ import (
 	"diffpress/content/tree"
 	"diffpress/diff"
 	"diffpress/diff/fold"
+	"diffpress/diff/inside"
 	"diffpress/diff/meta"
 	"diffpress/diff/origin"
 	"diffpress/diff/outline"
@@ -100,6 +101,8 @@ type FileCounts struct {
 type File struct {
 	*diff.Change
 	fold.File
+	inside.Outcome // of a binary
+
 	Role         role.Role
 	Bundle       bool // minified, or in a place where builds put their output
 	Kind         Kind

@@ -7,6 +7,7 @@ import (
 	"diffpress/content/pkginfo"
 	"diffpress/content/tree"
 	"diffpress/diff"
+	"diffpress/diff/inside"
 	"diffpress/diff/role"
 	"diffpress/diff/view"
 )
@@ -35,7 +36,7 @@ func (r *release) binaries() []finding {
 	had := r.hadCode()
 	var findings []finding
 	for _, change := range r.Changes {
-		if change.New == nil || change.SameContent() || change.Opened == diff.Same && change.Old != nil {
+		if change.New == nil || change.SameContent() || r.opened.Outcome(change).Opened == inside.Same && change.Old != nil {
 			continue
 		}
 		f := view.FormatOf(change.New.File)

@@ -43,10 +43,9 @@ func (p pair) trees() (old, new *tree.Tree) {
 
 func find(t testing.TB, old, new *tree.Tree, accepted ...Acceptance) []Signal {
 	t.Helper()
-	c := diff.Compare(old, new)
-	declared := meta.Compare(c)
-	c.Follow(declared.Layout)
-	signals, err := Find(c, declared, Found{}, accepted)
+	matching := diff.Match(old, new)
+	declared := meta.Compare(matching)
+	signals, err := Find(matching.Compare(declared.Layout), declared, Found{}, accepted)
 	if err != nil {
 		t.Fatal(err)
 	}

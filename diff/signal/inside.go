@@ -26,13 +26,14 @@ func (r *release) insideFindings() ([]finding, error) {
 	if opened == nil {
 		return nil, nil
 	}
-	findings := closedFiles(r.Comparison, "")
+	findings := closedFiles(opened, r.Comparison, "")
 	for _, part := range opened.Parts {
 		found, err := partFindings(part)
 		if err != nil {
 			return nil, err
 		}
 		findings = append(findings, found...)
+		findings = append(findings, closedFiles(opened, part.Comparison, part.Prefix[diff.New])...)
 	}
 	findings = append(findings, r.packedCode(opened)...)
 	return r.withoutKnownHosts(append(findings, compiledFindings(opened)...)), nil
@@ -61,15 +62,16 @@ func partFindings(part *inside.Part) ([]finding, error) {
 		f.Place = r.withColumn(*f)
 		f.Path = prefix + f.Path
 	}
-	return append(findings, closedFiles(part.Comparison, prefix)...), err
+	return findings, err
 }
 
 // closedFiles reports the files of a format that is opened, which stayed closed all the same.
-func closedFiles(c *diff.Comparison, prefix string) (findings []finding) {
+func closedFiles(opened *inside.Opened, c *diff.Comparison, prefix string) (findings []finding) {
 	for _, change := range c.Changes {
-		if change.NotOpened != "" && change.New != nil && view.FormatOf(change.New.File).Opens() {
+		reason := opened.Outcome(change).NotOpened
+		if reason != "" && change.New != nil && view.FormatOf(change.New.File).Opens() {
 			path := prefix + change.Path()
-			findings = append(findings, finding{stayedClosed, path + " (" + change.NotOpened + ")", diff.Place{Path: path}})
+			findings = append(findings, finding{stayedClosed, path + " (" + reason + ")", diff.Place{Path: path}})
 		}
 	}
 	return findings
@@ -82,7 +84,7 @@ func (r *release) packedCode(opened *inside.Opened) (findings []finding) {
 	sure := false
 	for _, part := range opened.Parts {
 		for _, change := range part.Changes {
-			if change.New == nil || change.Opened == diff.Same || part.Dormant {
+			if change.New == nil || opened.Outcome(change).Opened == inside.Same || part.Dormant {
 				continue
 			}
 			file := change.New.File

@@ -15,20 +15,24 @@ const (
 )
 
 // An aligner matches the atoms of a build with those of its sources, each at most once.
-// Modules may be in any order, so it takes long common runs first, wherever they are, and then
-// compares what lies between them. Each round is linear in the atoms.
+//
+// Modules may be in any order, which rules out a plain diff. So it works by seed and extend, as
+// aligners of genes do. A seed is a short run of atoms that both have, found by its hash. Each seed is
+// extended as far as the two agree, and the longest runs are matched first, wherever they are. What
+// lies between two matched runs is then diffed. Further rounds use shorter seeds on what is still
+// free. Each round is linear in the atoms.
 type aligner struct {
-	build, source strand
+	build, source sequence
 	index         []uint64 // a hash and where it is in the source
 	differ        lines.Differ
 }
 
 // start leaves out the atoms whose key the other side lacks, such as the names of types.
 func (l *aligner) start(build, source []atom, takesPart func(*atom) bool) {
-	inBuild := l.build.thread(build, takesPart)
-	inSource := l.source.thread(source, takesPart)
-	l.build.beads = slices.DeleteFunc(l.build.beads, func(b bead) bool { return !inSource.has(b.hash) })
-	l.source.beads = slices.DeleteFunc(l.source.beads, func(b bead) bool { return !inBuild.has(b.hash) })
+	inBuild := l.build.load(build, takesPart)
+	inSource := l.source.load(source, takesPart)
+	l.build.items = slices.DeleteFunc(l.build.items, func(b item) bool { return !inSource.has(b.hash) })
+	l.source.items = slices.DeleteFunc(l.source.items, func(b item) bool { return !inBuild.has(b.hash) })
 }
 
 // seeds are the lengths of the common runs that are taken for evidence, from sure to least.
@@ -37,14 +41,14 @@ type seeds struct{ long, short, least int }
 // Of minified code only names and values are aligned, so fewer atoms say as much.
 var readableSeeds, minifiedSeeds = seeds{10, 4, 3}, seeds{6, 3, 2}
 
-// align goes from the surest evidence to the weakest. origin is what a map claims, or nil.
-func (l *aligner) align(sizes seeds, origin func(*atom) int) {
+// align goes from the surest evidence to the weakest. claimOf is what a map claims, or nil.
+func (l *aligner) align(sizes seeds, claimOf func(*atom) int) {
 	for _, size := range [...]int{sizes.long, sizes.short} {
 		l.seed(size, true)
 		l.fill(false)
 	}
-	if origin != nil {
-		l.follow(origin)
+	if claimOf != nil {
+		l.follow(claimOf)
 	}
 	l.seed(sizes.long, false)
 	l.fill(true)
@@ -55,23 +59,23 @@ func (l *aligner) align(sizes seeds, origin func(*atom) int) {
 
 func (l *aligner) join(i, j int) {
 	if a, b := l.build.atom(i), l.source.atom(j); a.stands(b) {
-		a.match, b.match = l.source.beads[j].at, l.build.beads[i].at
-		l.build.beads[i].partner, l.source.beads[j].partner = int32(j), int32(i)
+		a.match, b.match = l.source.items[j].at, l.build.items[i].at
+		l.build.items[i].partner, l.source.items[j].partner = int32(j), int32(i)
 	}
 }
 
-// A run is atoms that are the same in both strands.
+// A run is atoms that are the same in both sequences.
 type run struct{ build, source, size int }
 
 // seed matches the common runs of free atoms that are at least so long, longest first.
-// If orderly, it passes over those that would cross their neighbours, as a repeated phrase can.
+// If orderly, it passes over those that would cross their neighbours, as a repeated shingle can.
 func (l *aligner) seed(least int, orderly bool) {
-	var wanted sieve
-	for _, hash := range l.build.grams(least) {
+	var wanted bloomFilter
+	for _, hash := range l.build.nGrams(least) {
 		wanted.add(hash)
 	}
 	l.index = l.index[:0]
-	for j, hash := range l.source.grams(least) {
+	for j, hash := range l.source.nGrams(least) {
 		if wanted.has(hash) {
 			l.index = append(l.index, uint64(hash)<<32|uint64(j))
 		}
@@ -80,7 +84,7 @@ func (l *aligner) seed(least int, orderly bool) {
 	var runs []run
 	next := 0
 	floor := 0
-	for i, hash := range l.build.grams(least) {
+	for i, hash := range l.build.nGrams(least) {
 		if i < next {
 			continue
 		}
@@ -97,7 +101,7 @@ func (l *aligner) seed(least int, orderly bool) {
 	slices.SortStableFunc(runs, func(a, b run) int { return cmp.Compare(b.size, a.size) })
 	for _, r := range runs {
 		for start, at := 0, 0; at <= r.size; at++ {
-			if at < r.size && l.build.beads[r.build+at].partner == none && l.source.beads[r.source+at].partner == none {
+			if at < r.size && l.build.items[r.build+at].partner == none && l.source.items[r.source+at].partner == none {
 				continue
 			}
 			if at-start >= least && !(orderly && l.crosses(run{r.build + start, r.source + start, at - start})) {
@@ -114,9 +118,9 @@ func (l *aligner) seed(least int, orderly bool) {
 // code that a compiler spreads out, and being unchanged they explain nothing by themselves.
 func (l *aligner) seedRare() {
 	const several = -2
-	rare := func(s *strand, wanted func(hash uint32) bool) map[uint32]int {
+	rare := func(s *sequence, wanted func(hash uint32) bool) map[uint32]int {
 		places := map[uint32]int{}
-		for i, hash := range s.grams(1) {
+		for i, hash := range s.nGrams(1) {
 			if !wanted(hash) {
 				continue
 			}
@@ -144,11 +148,11 @@ func (l *aligner) crosses(r run) bool {
 		if partner == none {
 			return none, none
 		}
-		return partner, l.source.beads[partner].window
+		return partner, l.source.items[partner].window
 	}
 	left, leftWindow := nearest(r.build, -1)
 	right, rightWindow := nearest(r.build+r.size-1, 1)
-	window := l.source.beads[r.source].window
+	window := l.source.items[r.source].window
 	return leftWindow == window && left > r.source || rightWindow == window && right < r.source ||
 		leftWindow == rightWindow && leftWindow != window && left < right
 }
@@ -157,7 +161,7 @@ func (l *aligner) crosses(r run) bool {
 func (l *aligner) extend(i, j, floor int) run {
 	same := func(by int) bool {
 		return l.build.isFree(i+by, i) && l.source.isFree(j+by, j) &&
-			l.build.beads[i+by].hash == l.source.beads[j+by].hash
+			l.build.items[i+by].hash == l.source.items[j+by].hash
 	}
 	before, after := 0, 0
 	for i-before > floor && same(-before-1) {
@@ -172,7 +176,7 @@ func (l *aligner) extend(i, j, floor int) run {
 // fill compares each stretch of free atoms with what lies between its neighbours' partners.
 // With outward, a stretch that those do not enclose is compared with what lies beyond each.
 func (l *aligner) fill(outward bool) {
-	for start, end := 0, 0; start < len(l.build.beads); start = max(end, start+1) {
+	for start, end := 0, 0; start < len(l.build.items); start = max(end, start+1) {
 		for end = start; l.build.isFree(end, start); {
 			end++
 		}
@@ -181,7 +185,7 @@ func (l *aligner) fill(outward bool) {
 		}
 		left, right := l.partnerBeside(start-1, start), l.partnerBeside(end, start)
 		if left != none && left < right && right-left <= 4*(end-start)+4*outreach &&
-			l.source.beads[left].window == l.source.beads[right].window {
+			l.source.items[left].window == l.source.items[right].window {
 			l.compare(start, end, left+1, right)
 			continue
 		}
@@ -196,14 +200,14 @@ func (l *aligner) fill(outward bool) {
 }
 
 func (l *aligner) partnerBeside(i, beside int) int {
-	if i < 0 || i == len(l.build.beads) || l.build.beads[i].window != l.build.beads[beside].window {
+	if i < 0 || i == len(l.build.items) || l.build.items[i].window != l.build.items[beside].window {
 		return none
 	}
-	return int(l.build.beads[i].partner)
+	return int(l.build.items[i].partner)
 }
 
 // freeBeyond counts the free atoms next to one, in a direction.
-func (s *strand) freeBeyond(from, direction, most int) (count int) {
+func (s *sequence) freeBeyond(from, direction, most int) (count int) {
 	for count < most && s.isFree(from+direction*(count+1), from) {
 		count++
 	}
@@ -226,8 +230,8 @@ func (l *aligner) compare(start, end, sourceStart, sourceEnd int) {
 	}
 }
 
-// free lists the free beads of a range, until its next call.
-func (s *strand) free(start, end int) (positions []int, keys []string) {
+// free lists the free items of a range, until its next call.
+func (s *sequence) free(start, end int) (positions []int, keys []string) {
 	positions = s.positions[:0]
 	keys = s.keys[:0]
 	for i := start; i < end; i++ {
@@ -243,12 +247,12 @@ func (s *strand) free(start, end int) (positions []int, keys []string) {
 
 // follow matches free atoms with the source's that a map names. A map is the publisher's word,
 // so it only says where to look: the atom there must be the same, and still free.
-func (l *aligner) follow(origin func(*atom) int) {
-	for i := range l.build.beads {
+func (l *aligner) follow(claimOf func(*atom) int) {
+	for i := range l.build.items {
 		if a := l.build.atom(i); !a.matched() {
-			claimed := origin(a)
-			j, _ := slices.BinarySearchFunc(l.source.beads, claimed, func(b bead, at int) int { return int(b.at) - at })
-			for end := min(j+2, len(l.source.beads)); claimed != none && j < end && !a.matched(); j++ {
+			claimed := claimOf(a)
+			j, _ := slices.BinarySearchFunc(l.source.items, claimed, func(b item, at int) int { return int(b.at) - at })
+			for end := min(j+2, len(l.source.items)); claimed != none && j < end && !a.matched(); j++ {
 				if !l.source.atom(j).matched() {
 					l.join(i, j)
 				}

@@ -17,13 +17,15 @@ import (
 
 // Builds knows which scripts of the new release are made from others. It is safe for concurrent use.
 type Builds struct {
+	Built diff.Built
+
 	comparison *diff.Comparison
 	exclude    []string
 	maps       [2]*mapReader
 	scripts    []*script // in the order of their paths
 	byFile     map[*tree.File]*script
 	byName     map[string][]*script
-	libraries  [2]func() *library // by wording
+	indexes    [2]func() *minHashIndex // by wording
 }
 
 // A script is a file of the new release that could be a build or a source.
@@ -40,7 +42,7 @@ type script struct {
 // each build in proportion to that build, however many files its map or theirs name.
 func (s *script) room() int { return 32 + int(s.Size/16) }
 
-// Find looks for the evidence of which changed files are builds, and marks those as Built. It reads each
+// Find looks for the evidence of which changed files are builds. It reads each
 // script of the new release once, and none unless a script changed.
 // exclude holds globs of files that are set aside.
 func Find(c *diff.Comparison, exclude []string) *Builds {
@@ -68,14 +70,19 @@ func Find(c *diff.Comparison, exclude []string) *Builds {
 			changed = append(changed, s)
 		}
 	}
-	for w := range b.libraries {
-		b.libraries[w] = sync.OnceValue(func() *library {
-			samples := make([][]phrase, len(b.scripts))
-			parallel.Each(len(samples), func(i int) { samples[i] = sample(b.scripts[i].sketch().phrases[w]) })
-			return newLibrary(samples)
+	for w := range b.indexes {
+		b.indexes[w] = sync.OnceValue(func() *minHashIndex {
+			signatures := make([][]shingle, len(b.scripts))
+			parallel.Each(len(signatures), func(i int) { signatures[i] = minHash(b.scripts[i].sketch().shingles[w]) })
+			return newMinHashIndex(signatures)
 		})
 	}
-	parallel.Each(len(changed), func(i int) { changed[i].change.Built = b.sourcesOf(changed[i]) != nil })
+	hasSources := make([]bool, len(changed))
+	parallel.Each(len(changed), func(i int) { hasSources[i] = b.sourcesOf(changed[i]) != nil })
+	b.Built = diff.Built{}
+	for i, s := range changed {
+		b.Built[s.change] = hasSources[i]
+	}
 	return b
 }
 

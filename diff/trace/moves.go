@@ -30,7 +30,8 @@ func (r *reader) followMoves() {
 		for _, side := range diff.Sides {
 			for i := side.Of(moved).Start; i < side.Of(moved).End; i++ {
 				if a := &r.excerpt[side][i]; !a.changed() {
-					r.excerpt[1-side][a.twin].twin, a.twin = none, none
+					r.excerpt[1-side][a.twin].twin = none
+					a.twin = none
 				}
 			}
 		}
@@ -70,7 +71,7 @@ func (r *reader) statements(side diff.Side) (found []outerStatement) {
 		if open.opening != "" {
 			found = append(found, open)
 		}
-		open = (outerStatement{Range: lines.Range{Start: i}})
+		open = outerStatement{Range: lines.Range{Start: i}}
 		if a.inEdit {
 			open.opening, _, _ = strings.Cut(source.Text[a.start:], "\n")
 		}

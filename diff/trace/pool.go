@@ -59,9 +59,9 @@ func (x *excerpt) explainsAny(build excerpt) bool {
 	return false
 }
 
-// origins returns a function that gives the atom of the pool which a map claims for one of the
+// claims returns a function that gives the atom of the pool which a map claims for one of the
 // build, or none. It must be asked in the order of the build's text. Without a map it is nil.
-func (p *pool) origins(side diff.Side, m *sourceMap, text string) func(*atom) int {
+func (p *pool) claims(side diff.Side, m *sourceMap, text string) func(*atom) int {
 	if m == nil {
 		return nil
 	}

@@ -9,15 +9,15 @@ import (
 )
 
 const (
-	// leastPhrases is the fewest phrases that can show two scripts to share their text.
-	leastPhrases = 4
+	// leastShingles is the fewest shingles that can show two scripts to share their text.
+	leastShingles = 4
 	// leastCopied is the same for two that only their paths tell apart.
 	leastCopied = 12
 	// leastBundled is the same for a bundle and all its parts.
 	leastBundled = 24
-	// leastPart is the share of a script's phrases that a build of it has. The rest is types, or unused.
+	// leastPart is the share of a script's shingles that a build of it has. The rest is types, or unused.
 	leastPart = 0.5
-	// leastWhole is the share of a build's phrases that its sources account for. The rest is
+	// leastWhole is the share of a build's shingles that its sources account for. The rest is
 	// wrappers, helpers and other packages.
 	leastWhole = 0.4
 	// largestPiece is how much of a bundle one of its modules can be. A larger one is its twin.
@@ -29,9 +29,9 @@ const (
 // A part is a script of which another has a share.
 type part struct {
 	*script
-	shared []phrase
-	share  float64 // of its own phrases
-	weight float64 // that share, as one of the other's phrases
+	shared []shingle
+	share  float64 // of its own shingles
+	weight float64 // that share, as one of the other's shingles
 }
 
 // sharedText returns the scripts that s bundles, or else the one that it is a twin of.
@@ -40,17 +40,17 @@ func (b *Builds) sharedText(s *script) []*script {
 	if s.sketch().minified {
 		w = lastingWords
 	}
-	library := b.libraries[w]()
-	own := s.sketch().phrases[w]
+	index := b.indexes[w]()
+	own := s.sketch().shingles[w]
 	var pieces []part
 	var twin part
-	for i, shared := range library.within(own) {
+	for i, shared := range index.within(own) {
 		other := b.scripts[i]
-		share := float64(len(shared)) / float64(library.sampled[i])
-		if other == s || other.sketch().minified || share < leastPart || library.sampled[i] < leastPhrases {
+		share := float64(len(shared)) / float64(index.sampled[i])
+		if other == s || other.sketch().minified || share < leastPart || index.sampled[i] < leastShingles {
 			continue
 		}
-		p := part{other, shared, share, share * float64(len(other.sketch().phrases[w])) / float64(len(own))}
+		p := part{other, shared, share, share * float64(len(other.sketch().shingles[w])) / float64(len(own))}
 		if p.weight < largestPiece*p.share {
 			pieces = append(pieces, p)
 		}
@@ -104,9 +104,9 @@ func (p part) isCloser(q part, to *script) bool {
 }
 
 // bundled returns the pieces if they make up enough of a script, and no one of them nearly all of that.
-// A phrase that several have counts once, so neither twins nor boilerplate add up to a bundle.
+// A shingle that several have counts once, so neither twins nor boilerplate add up to a bundle.
 func bundled(pieces []part) (scripts []*script) {
-	owners := map[phrase]float64{}
+	owners := map[shingle]float64{}
 	for _, p := range pieces {
 		for _, shared := range p.shared {
 			owners[shared]++

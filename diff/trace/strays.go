@@ -16,7 +16,8 @@ func (j *judge) dropStrays(side diff.Side) {
 		}
 	}
 	for _, i := range strays {
-		j.source[side][atoms[i].match].match, atoms[i].match = none, none
+		j.source[side][atoms[i].match].match = none
+		atoms[i].match = none
 	}
 }
 

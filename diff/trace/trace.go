@@ -98,8 +98,8 @@ func (t *tracer) trace(w *workspace, j *job) {
 		if source := j.change.Source(side); !j.Minified {
 			w.align(readableSeeds, nil)
 			judge.dropStrays(side)
-		} else if len(w.source.beads) > 0 {
-			w.align(minifiedSeeds, pool.origins(side, t.maps[side].mapOf(source.File), source.Text))
+		} else if len(w.source.items) > 0 {
+			w.align(minifiedSeeds, pool.claims(side, t.maps[side].mapOf(source.File), source.Text))
 		}
 	}
 	unexplained := [2][]int{judge.unexplained(diff.Old), judge.unexplained(diff.New)}

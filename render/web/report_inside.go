@@ -74,7 +74,7 @@ func (f *reportFiles) describeOpening(card *fileCard) {
 	case file.SameContent() || file.Opened == "":
 	case file.New == nil && file.ComparedWith != "":
 		card.Folded = "compared with " + render.Visible(file.ComparedWith)
-	case file.Opened == diff.Same:
+	case file.Opened == inside.Same:
 		card.Folded = "only its packing differs"
 		if file.ComparedWith != "" {
 			card.Folded += " from " + render.Visible(file.ComparedWith)

@@ -35,9 +35,10 @@ import (
 // A File is a changed file in which to look for rules.
 type File struct {
 	*diff.Change
-	Open []diff.Pair // the replaced lines that nothing else explains
-	Runs bool        // it is a program. The edits of any other file vouch only for prose and within its Kin
-	Kin  string      // names the files that are of one sort
+	Open  []diff.Pair // the replaced lines that nothing else explains
+	Built bool        // it is made from other files of the package
+	Runs  bool        // it is a program. The edits of any other file vouch only for prose and within its Kin
+	Kin   string      // names the files that are of one sort
 	// Neighbours hashes an old line with those around it, which tells a second place from a copy of the first.
 	Neighbours func(line int) uint64
 }

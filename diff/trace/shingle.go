@@ -8,22 +8,22 @@ import (
 )
 
 const (
-	// shortestWord keeps most keywords and all of a minifier's names out of phrases.
+	// shortestWord keeps most keywords and all of a minifier's names out of shingles.
 	shortestWord = 4
 	// denseLine is the number of words a line that makes a script minified.
 	denseLine = 25
 )
 
-// A phrase is the hash of two words that follow each other.
-type phrase = uint32
+// A shingle is the hash of two words that follow each other.
+type shingle = uint32
 
-// A sketch is the phrases of a script's code, from one pass that needs no lexer.
+// A sketch is the shingles of a script's code, from one pass that needs no lexer.
 type sketch struct {
-	phrases  [2][]phrase // by wording
+	shingles [2][]shingle // by wording
 	minified bool
 }
 
-// A wording says which words make phrases.
+// A wording says which words make shingles.
 type wording int
 
 const (
@@ -32,11 +32,11 @@ const (
 )
 
 func newSketch(text string) (s sketch) {
-	s.phrases = [2][]phrase{allWords: make([]phrase, 0, len(text)/16), lastingWords: make([]phrase, 0, len(text)/48)}
+	s.shingles = [2][]shingle{allWords: make([]shingle, 0, len(text)/16), lastingWords: make([]shingle, 0, len(text)/48)}
 	var last [2]uint32
 	add := func(w wording, word uint32) {
 		hash := (last[w]*0x9e3779b1 ^ word) * 0x85ebca6b
-		s.phrases[w] = append(s.phrases[w], hash^hash>>15)
+		s.shingles[w] = append(s.shingles[w], hash^hash>>15)
 		last[w] = word
 	}
 	s.minified = eachWord(text, func(hash uint32, before byte) {
@@ -99,7 +99,7 @@ func sharedWords(part, whole string) float64 {
 			shared++
 		}
 	}
-	if shared < leastPhrases || float64(shared) < leastWhole*float64(len(others)) {
+	if shared < leastShingles || float64(shared) < leastWhole*float64(len(others)) {
 		return 0
 	}
 	return float64(shared) / float64(len(found))

@@ -1,0 +1,102 @@
+package report
+
+import (
+	"diffpress/content/parallel"
+	"diffpress/content/tree"
+	"diffpress/diff"
+	"diffpress/diff/fold"
+	"diffpress/diff/inside"
+	"diffpress/diff/meta"
+	"diffpress/diff/origin"
+	"diffpress/diff/outline"
+	"diffpress/diff/signal"
+	"diffpress/diff/trace"
+)
+
+// Options are what a manifest's entry adds to its two releases.
+type Options struct {
+	Exclude []string // globs of files to set aside
+	Notes   string
+	Accept  []signal.Acceptance
+	Inside  inside.Options
+	Origin  *origin.Request // nil unless the release is to be compared with its commit
+	Uses    []*tree.File    // the user's own code
+}
+
+// Build compares two trees. For a new dependency, old is the zero Tree.
+//
+// Every stage takes what earlier ones returned, and changes none of it. So a stage can run as soon
+// as its arguments exist, and the compiler holds their order.
+func Build(old, new *tree.Tree, options Options) (*Report, error) {
+	r := &Report{Old: old, New: new, Notes: options.Notes}
+	r.Package = new.Package
+	r.From, r.To = old.Release, new.Release
+
+	matching := diff.Match(old, new)
+	r.Metadata = meta.Compare(matching)
+	comparison := matching.Compare(r.Metadata.Layout)
+	r.Metadata.Changelog = meta.GainedChangelog(comparison)
+	r.Records = comparison.Records[diff.New]
+	own := analyse(comparison, options.Exclude)
+
+	var opened *inside.Opened
+	var err error
+	parallel.Do(
+		func() { r.addInterface(own.outlined.Outline().Interface, options.Uses) },
+		func() {
+			opened = inside.Open(comparison, options.Inside)
+			strays := r.addOrigin(comparison, own.made, options.Origin)
+			found := signal.Found{Builds: own.traced, Opened: opened, Strays: strays}
+			r.Signals, err = signal.Find(comparison, r.Metadata, found, options.Accept)
+		})
+	if err != nil {
+		return nil, err
+	}
+	r.addFiles(own, opened, r.Signals)
+	if opened != nil {
+		r.addInside(analyse(opened.Join(), options.Exclude), opened)
+	}
+	return r, nil
+}
+
+// An analysis is what is worked out alike for a package's own files, and for what its binaries hold.
+type analysis struct {
+	comparison *diff.Comparison
+	made       *trace.Builds
+	traced     []*trace.Build // as the comparison's Changes
+	folded     *fold.Draft
+	outlined   outline.Reading
+}
+
+func analyse(c *diff.Comparison, exclude []string) analysis {
+	a := analysis{comparison: c, made: trace.Find(c, exclude)}
+	parallel.Do(
+		func() { a.folded = fold.Find(c, a.made.Built, exclude) },
+		func() { a.traced = a.made.Trace() },
+		func() { a.outlined = outline.Read(c, a.made.Built) })
+	return a
+}
+
+// addFiles labels the changed files, draws up the ledger and orders the reading.
+func (r *Report) addFiles(a analysis, opened *inside.Opened, signals []signal.Signal) {
+	folded := a.folded.Finish(evidence(signals))
+	r.Folds = folded.Folds
+	r.Files = make([]*File, len(a.comparison.Changes))
+	parallel.Each(len(r.Files), func(i int) {
+		change := a.comparison.Changes[i]
+		f := newFile(change, folded.Files[i], a.traced[i])
+		f.Outcome = opened.Outcome(change)
+		f.Declarations = a.outlined.Declarations[i]
+		r.Files[i] = f
+	})
+	r.tally()
+	r.ReadingOrder = readingOrder(r.Files)
+}
+
+// evidence returns the lines that signals point at, which are never folded.
+func evidence(signals []signal.Signal) (places []diff.Place) {
+	for _, s := range signals {
+		places = append(append(places, s.Place), s.Others...)
+	}
+	return places
+}
