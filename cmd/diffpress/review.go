@@ -157,7 +157,7 @@ func (f *reviewFlags) record(
 		for _, accepted := range r.Accepts {
 			log.Say("  accepts %s %s", accepted.ID, accepted.Path)
 		}
-		if rejections := file.Rejections(r.To); rejections != nil && !f.reject {
+		if rejections := file.Rejections(r.Package, r.To); rejections != nil && !f.reject {
 			log.Warn("%s %s stays rejected until the record by %s is removed", r.Package, r.To.Version,
 				rejections[0].By)
 		}

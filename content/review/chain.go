@@ -3,6 +3,7 @@ package review
 import (
 	"slices"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
 )
 
@@ -17,7 +18,7 @@ type Standing struct {
 // Judge finds the records that bear on a pair. For a new dependency, from is the zero Side.
 // Its cost is linear in the package's records and those that chain with them.
 func (f *File) Judge(pkg tree.Package, from, to Side) (s Standing) {
-	s.Rejections = f.Rejections(to)
+	s.Rejections = f.Rejections(pkg, to)
 	if s.Rejections != nil {
 		return s
 	}
@@ -45,7 +46,7 @@ func (f *File) Judge(pkg tree.Package, from, to Side) (s Standing) {
 	stop := from
 	for _, r := range steps {
 		isOurs := r.Package == pkg || from.SHA256 != nil // a chain from none may start under another name
-		if isOurs && compareVersions(pkg, stop, r.To)*compareVersions(pkg, r.To, to) > 0 && f.Rejections(r.To) == nil {
+		if isOurs && compareVersions(pkg, stop, r.To)*compareVersions(pkg, r.To, to) > 0 && f.Rejections(r.Package, r.To) == nil {
 			stop = r.To
 			s.Reached = r.To
 		}
@@ -77,10 +78,20 @@ func (f *File) Lifted(earlier *File) (lifted []*Record) {
 	return lifted
 }
 
-// Rejections returns the records that reject a side's archive.
-func (f *File) Rejections(side Side) (rejections []*Record) {
+// Rejections returns the records that reject a side of a package. They go by its archive. They go by its version
+// too if the archive is not known, or the ecosystem has a file for each platform: a release is rejected as a whole.
+func (f *File) Rejections(pkg tree.Package, side Side) (rejections []*Record) {
 	for _, r := range f.arriving[side.archive()] {
 		if r.Rejected {
+			rejections = append(rejections, r)
+		}
+	}
+	hasSeveralFiles := pkg.Ecosystem == ecosystem.PyPI || pkg.Ecosystem == ecosystem.Gem
+	if side.Version == "" || side.SHA256 != nil && !hasSeveralFiles {
+		return rejections
+	}
+	for _, r := range f.rejected[pkg] {
+		if r.To.archive() != side.archive() && compareVersions(pkg, r.To, side) == 0 {
 			rejections = append(rejections, r)
 		}
 	}
@@ -94,7 +105,7 @@ func (f *File) Newest(pkg tree.Package, upTo string) (newest Side) {
 	for _, r := range f.of[pkg] {
 		for _, side := range []Side{r.From, r.To} {
 			switch {
-			case r.Rejected || side.Version == "" || f.Rejections(side) != nil:
+			case r.Rejected || side.Version == "" || f.Rejections(pkg, side) != nil:
 			case oldest == nil || compareVersions(pkg, side, oldest[0]) < 0:
 				oldest = []Side{side}
 			case compareVersions(pkg, side, oldest[0]) == 0:
@@ -108,7 +119,7 @@ func (f *File) Newest(pkg tree.Package, upTo string) (newest Side) {
 	}
 	for _, r := range f.walk(Side{}, first) {
 		tooNew := upTo != "" && compareVersions(pkg, r.To, Side{Version: upTo}) > 0
-		if r.Package == pkg && !tooNew && compareVersions(pkg, r.To, newest) > 0 && f.Rejections(r.To) == nil {
+		if r.Package == pkg && !tooNew && compareVersions(pkg, r.To, newest) > 0 && f.Rejections(r.Package, r.To) == nil {
 			newest = r.To
 		}
 	}
@@ -157,7 +168,7 @@ func (f *File) walk(goal Side, first []*Record) []*Record {
 	}
 	for i := 0; i < len(steps); i++ {
 		at := steps[i].To
-		if !seen[at.key()] && f.Rejections(at) == nil {
+		if !seen[at.key()] && f.Rejections(steps[i].Package, at) == nil {
 			steps = append(steps, f.stepsFrom(at)...)
 		}
 		seen[at.key()] = true

@@ -50,13 +50,15 @@ type File struct {
 	leaving  map[string][]*Record // steps, by the archive of From unless that is none
 	arriving map[string][]*Record // steps, by the archive of To
 	of       map[tree.Package][]*Record
+	rejected map[tree.Package][]*Record
 	changes  map[string][]*Record // the records that are no steps, by their digest
 }
 
 func newFile(records []*Record) *File {
 	f := &File{
 		leaving: map[string][]*Record{}, arriving: map[string][]*Record{},
-		of: map[tree.Package][]*Record{}, changes: map[string][]*Record{},
+		of: map[tree.Package][]*Record{}, rejected: map[tree.Package][]*Record{},
+		changes: map[string][]*Record{},
 	}
 	for _, r := range records {
 		f.add(r)
@@ -75,6 +77,9 @@ func (f *File) add(r *Record) {
 	}
 	f.arriving[r.To.archive()] = append(f.arriving[r.To.archive()], r)
 	f.of[r.Package] = append(f.of[r.Package], r)
+	if r.Rejected {
+		f.rejected[r.Package] = append(f.rejected[r.Package], r)
+	}
 }
 
 // like returns the records of the same new archive as r, or of the same change.

@@ -91,6 +91,20 @@ func TestEveryFileOfASideCounts(t *testing.T) {
 	}
 }
 
+func TestARejectionHoldsForEveryWheel(t *testing.T) {
+	for eco, want := range map[ecosystem.ID]string{ecosystem.PyPI: "1!2", ecosystem.NPM: ""} {
+		all := records("1!2")
+		all[0].Package.Ecosystem = eco
+		file := newFile(all)
+		if got := notes(file.Rejections(all[0].Package, side("2b"))); got != want {
+			t.Errorf("%s: another file of the version has %q", eco, got)
+		}
+		if got := notes(file.Rejections(all[0].Package, Side{Version: "2.0.0"})); got != "1!2" {
+			t.Errorf("%s: a file that could not be fetched has %q", eco, got)
+		}
+	}
+}
+
 func TestAnotherPackageIsNoStop(t *testing.T) {
 	other := tree.Package{Ecosystem: ecosystem.NPM, Name: "other"}
 	file := newFile(records("none>1"))
@@ -327,7 +341,7 @@ func FuzzInsert(f *testing.F) {
 	f.Add("reviews: &a\r" + written("1>2", "") + "format: 1\n...\n")
 	f.Fuzz(func(t *testing.T, before string) {
 		after, file, _, err := insert("", before, records("2>3"))
-		if err == nil && len(file.Judge(app, side("2"), side("3")).Chain) == 0 && file.Rejections(side("3")) == nil {
+		if err == nil && len(file.Judge(app, side("2"), side("3")).Chain) == 0 && file.Rejections(app, side("3")) == nil {
 			t.Errorf("the record is not in\n%s", after)
 		}
 	})

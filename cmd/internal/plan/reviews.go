@@ -68,7 +68,7 @@ func (f *Fetched) judge(reviews *review.File) *report.Review {
 		judged.Command = f.ReviewCommand
 	}
 	if f.reviewsSince != nil {
-		judged.Lifted = shown(f.reviewsSince.Rejections(step.To))
+		judged.Lifted = shown(f.reviewsSince.Rejections(step.Package, step.To))
 	}
 	return judged
 }
