@@ -90,7 +90,7 @@ func (cargo) configure(s *settings) (config, error) {
 	named, _ := files.registry(s, source)
 	switch address := cmp.Or(files.Source[source].Registry, named); {
 	case strings.HasPrefix(address, "sparse+"):
-		c.indexes = always(index{address: address, origin: "Cargo's source replacement"})
+		c.indexes = always(index{address: address, setting: "Cargo's source replacement"})
 	case address != "" && source != "crates-io":
 		c.indexes = always()
 		c.notFound = func(string) string {

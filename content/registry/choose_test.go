@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
@@ -42,6 +43,25 @@ func TestLikeFiles(t *testing.T) {
 		bare := func(f file) string { return strings.TrimSuffix(strings.TrimPrefix(f.Name, "x-1-"), ".whl") }
 		if bare(old) != c.old || bare(new) != c.new {
 			t.Errorf("%s: got %s and %s, want %s and %s", name, bare(old), bare(new), c.old, c.new)
+		}
+	}
+}
+
+func TestPipsChoice(t *testing.T) {
+	// Each file is the one that pip takes if those before it are missing.
+	order := strings.Fields(`cp313-cp313-manylinux_2_28_x86_64 cp313-cp313-manylinux2014_x86_64 cp313-abi3-manylinux_2_34_x86_64
+		cp310-cp310-manylinux1_x86_64 cp39-abi3-manylinux_2_17_x86_64 cp37-cp37m-linux_x86_64 py3-none-manylinux_2_17_x86_64
+		py312-none-any py2.py3-none-any sdist`)
+	others := strings.Fields(`cp314-cp314t-manylinux_2_28_x86_64 cp314-cp314-musllinux_1_2_x86_64 cp314-cp314-manylinux_2_28_aarch64
+		cp314-cp314-macosx_10_9_x86_64 pp311-pypy311_pp73-manylinux_2_28_x86_64 py2-none-any`)
+	for i, want := range order {
+		var files []file
+		for _, tags := range slices.Backward(slices.Concat(order[i:], others)) {
+			files = append(files, file{Name: tags, Variant: wheelPrefix + tags})
+		}
+		sortAsPip(files)
+		if files[0].Name != want {
+			t.Errorf("got %s, want %s", files[0].Name, want)
 		}
 	}
 }

@@ -24,6 +24,9 @@ type Options struct {
 	Offline    bool
 	UserAgent  string // such as "diffpress/1.2.0"
 	Limits     Limits
+
+	// ReadFile reads the settings files, perhaps as they were at an earlier commit. Nil stands for os.ReadFile.
+	ReadFile func(path string) ([]byte, error)
 }
 
 // Limits bound what a registry can cost. A zero field takes its default.

@@ -100,7 +100,7 @@ func (s *source) authorization(u *url.URL) string {
 // be read holds none. Its "default" entry is left out, since that is for no one host.
 func (s *settings) netrc() keyring {
 	for _, path := range []string{s.env("NETRC"), s.inHome(".netrc"), s.inHome("_netrc")} {
-		text, found := readText(path)
+		text, found := s.readText(path)
 		if !found {
 			continue
 		}

@@ -145,14 +145,14 @@ func (s *source) unreadable(what string, body []byte, err error) error {
 		return s.webPage(what)
 	}
 	return errorf(nil, "%s from %s is not in the registry's format", what, placeOf(s.base)).
-		withHint("check the address in %s", s.origin)
+		withHint("check the address in %s", s.setting)
 }
 
 func isHTML(start []byte) bool { return strings.HasPrefix(http.DetectContentType(start), "text/html") }
 
 func (s *source) webPage(what string) error {
 	return errorf(nil, "%s sent a web page in place of %s", placeOf(s.base), what).
-		withHint("it may be a sign-in or error page; check the credentials, and the address in %s", s.origin)
+		withHint("it may be a sign-in or error page; check the credentials, and the address in %s", s.setting)
 }
 
 // cacheFailure returns nil for nil.

@@ -30,6 +30,8 @@ type Artifact struct {
 	Hash    string      // the registry's, as "sha256:HEX" or the like; may be empty
 	Facts   *tree.Facts // nil for a URL
 
+	OtherFiles int // that a locked Ref allows beside this one
+
 	// Only a Maven release has these.
 	POMs      []tree.POM // its own, then those of its parents
 	Companion *Artifact  // the plain jar, if this is the sources jar
@@ -69,7 +71,7 @@ func FromURL(address string) (*Artifact, error) {
 	}
 	a := &Artifact{
 		File:  cmp.Or(strings.Trim(path.Base(u.Path), "/."), u.Hostname()),
-		index: index{address: u.String(), origin: "the URL"},
+		index: index{address: u.String(), setting: "the URL"},
 	}
 	if name, _, _ := strings.Cut(u.Fragment, "="); algorithms[strings.ToLower(name)] != 0 {
 		if a.pinned, err = parsePins("", []string{u.Fragment}); err != nil {

@@ -31,7 +31,7 @@ func (gem) configure(s *settings) (config, error) {
 		whole := bundlerKey(strings.TrimRight(ix.address, "/") + "/")
 		address := cmp.Or(bundler[mirror+"ALL"], bundler[mirror+whole], bundler[mirror+bundlerKey(u.Hostname())])
 		if address != "" {
-			indexes[i] = index{address: address, origin: "Bundler's mirror"}
+			indexes[i] = index{address: address, setting: "Bundler's mirror"}
 		}
 	}
 	return config{
@@ -99,7 +99,7 @@ func readGemSources(s *settings) ([]index, error) {
 		}
 		var indexes []index
 		for _, address := range gemrc.Sources {
-			indexes = append(indexes, index{address: address, origin: s.shorten(path)})
+			indexes = append(indexes, index{address: address, setting: s.shorten(path)})
 		}
 		if len(indexes) > 0 {
 			return indexes, nil

@@ -18,7 +18,7 @@ func (golang) configure(s *settings) (config, error) {
 	var direct []index
 	gopath, _, _ := strings.Cut(goenv("GOPATH"), string(filepath.ListSeparator))
 	if dir := cmp.Or(goenv("GOMODCACHE"), below(cmp.Or(gopath, s.inHome("go")), "pkg/mod")); dir != "" {
-		direct = []index{{address: fileURL(below(dir, "cache/download")), origin: "Go's module cache", private: true}}
+		direct = []index{{address: fileURL(below(dir, "cache/download")), setting: "Go's module cache", private: true}}
 	}
 	proxies := []index{publicIndex(ecosystem.Golang)}
 	if list := goenv("GOPROXY"); list != "" {
@@ -47,7 +47,7 @@ func (golang) configure(s *settings) (config, error) {
 func readGoEnv(s *settings) func(string) string {
 	stored := map[string]string{}
 	if path := cmp.Or(s.env("GOENV"), s.inUserConfig("go/env")); path != "off" {
-		text, _ := readText(path)
+		text, _ := s.readText(path)
 		for line := range strings.Lines(text) {
 			name, value, _ := strings.Cut(strings.TrimSpace(line), "=")
 			stored[name] = value
@@ -71,7 +71,7 @@ func parseGoProxy(list string, direct []index) []index {
 		case !strings.Contains(address, "://"):
 			address = "https://" + address
 		}
-		proxies = append(proxies, index{address: address, origin: "GOPROXY", lenient: lenient})
+		proxies = append(proxies, index{address: address, setting: "GOPROXY", lenient: lenient})
 	}
 	return proxies
 }

@@ -52,7 +52,7 @@ func (maven) configure(s *settings) (config, error) {
 	var indexes []index
 	c := config{pooled: true}
 	for _, repository := range m.repositories() {
-		ix := index{address: value(repository.URL), origin: s.shorten(path)}
+		ix := index{address: value(repository.URL), setting: s.shorten(path)}
 		if public := publicIndex(ecosystem.Maven); ix.address == public.address {
 			ix = public
 		}

@@ -30,6 +30,9 @@ type Ref struct {
 
 	// Project is a folder whose settings files beat those of Options.Dir, such as a lock file's.
 	Project string
+
+	// Locked asks for the file that would be installed, in place of the one that is best to read.
+	Locked bool
 }
 
 // ecosystemNames lists the ecosystems for a hint.

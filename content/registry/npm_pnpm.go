@@ -3,7 +3,6 @@ package registry
 import (
 	"cmp"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
@@ -59,10 +58,10 @@ func (o npmOptions) readPnpmFile(s *settings, path string, expand func(string) s
 // As for pnpm, a project's file cannot put a variable into an address.
 func (o npmOptions) readPnpmWorkspace(s *settings) (usesPnpm bool, err error) {
 	for _, dir := range s.projectDirs() {
-		if path := below(dir, "pnpm-workspace.yaml"); exists(path) {
+		if path := below(dir, "pnpm-workspace.yaml"); s.exists(path) {
 			return true, o.readPnpmFile(s, path, strings.TrimSpace)
 		}
-		usesPnpm = usesPnpm || exists(below(dir, "pnpm-lock.yaml"))
+		usesPnpm = usesPnpm || s.exists(below(dir, "pnpm-lock.yaml"))
 	}
 	return usesPnpm, nil
 }
@@ -77,9 +76,4 @@ func (o npmOptions) readPnpmHome(s *settings) error {
 	}
 	expand := func(text string) string { return s.expand(text, "${") }
 	return cmp.Or(o.readPnpmFile(s, below(dir, "config.yaml"), expand), o.read(s, below(dir, "auth.ini")))
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

@@ -21,6 +21,10 @@ func (npm) configure(s *settings) (config, error) {
 	if err != nil {
 		return config{}, err
 	}
+	own, err := readInstallerOptions(s)
+	if err != nil {
+		return config{}, err
+	}
 	proxy := cmp.Or(options["https-proxy"].address, options["proxy"].address)
 	if proxy == "false" || proxy == "null" {
 		proxy = ""
@@ -28,7 +32,7 @@ func (npm) configure(s *settings) (config, error) {
 	return config{
 		indexes: func(name string) []index {
 			scope, _, _ := strings.Cut(name, "/")
-			return []index{cmp.Or(options[scope+":registry"], options["registry"], publicIndex(ecosystem.NPM))}
+			return []index{own.indexFor(scope, options)}
 		},
 		named: func(alias string) (index, bool) {
 			ix, defined := options[namedRegistry(alias)]
@@ -37,7 +41,7 @@ func (npm) configure(s *settings) (config, error) {
 			}
 			return ix, defined
 		},
-		keys: options.keys(), proxy: proxy, noProxy: options["noproxy"].address,
+		keys: append(own.keys, options.keys()...), proxy: proxy, noProxy: options["noproxy"].address,
 		caFile: cmp.Or(options["cafile"].address, s.env("NODE_EXTRA_CA_CERTS")),
 	}, nil
 }
@@ -60,7 +64,7 @@ func readNPMOptions(s *settings) (npmOptions, error) {
 	usesPnpm, err := options.readPnpmWorkspace(s)
 	var paths []string
 	for _, dir := range s.projectDirs() {
-		if exists(below(dir, "package.json")) || dir == s.inner || dir == s.dir {
+		if s.exists(below(dir, "package.json")) || dir == s.inner || dir == s.dir {
 			paths = append(paths, below(dir, ".npmrc"))
 		}
 	}
@@ -95,9 +99,9 @@ func (o npmOptions) readGlobal(s *settings) error {
 }
 
 // add keeps the first value of each option, so stronger settings must come first.
-func (o npmOptions) add(name, value, origin string) {
+func (o npmOptions) add(name, value, setting string) {
 	if _, set := o[name]; !set && value != "" {
-		o[name] = index{address: value, origin: origin}
+		o[name] = index{address: value, setting: setting}
 	}
 }
 

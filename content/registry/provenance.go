@@ -6,6 +6,8 @@ import (
 	"crypto/x509"
 	"encoding/asn1"
 	"encoding/json"
+	"errors"
+	"maps"
 	"slices"
 	"strings"
 
@@ -32,18 +34,21 @@ func (p *provenance) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*plain)(p))
 }
 
-// attest adds a file's provenance to its facts. It is an extra, so a registry that cannot give it fails no pair.
+// attest adds a file's provenance to its facts. A registry that cannot give it fails no pair, but the facts say so.
 func attest(ctx context.Context, src *source, protocol attester, f *file) {
 	address := f.Provenance
 	if strings.HasPrefix(address, "/") { // npm asks the configured registry, whatever host the listing names
 		address = src.at(address[1:])
 	}
 	const accept = "application/vnd.pypi.integrity.v1+json, application/json; q=0.8"
-	found, _ := document[provenance]{
+	found, err := document[provenance]{
 		request: request{what: "the provenance of " + f.Name, address: address, accept: accept},
-		fixed:   true, reading: 1,
+		fixed:   true, reading: 2,
 		parse: func(body []byte, _ *response) (provenance, error) { return protocol.parseProvenance(*f, body) },
 	}.load(ctx, src)
+	// Many of npm's mirrors serve no provenance at all, and there the listing names the publisher.
+	isNotServed := errors.Is(err, ErrNotFound) && f.Facts.Publisher != ""
+	f.Facts.ProvenanceUnread = err != nil && !isNotServed
 	f.Facts.Publisher = cmp.Or(found.Publisher, f.Facts.Publisher)
 	if found.Source != (tree.Source{}) {
 		f.Facts.Source = found.Source
@@ -54,23 +59,40 @@ func attest(ctx context.Context, src *source, protocol attester, f *file) {
 // parseProvenance takes the source from the signer's certificate, since PyPI's statement has none.
 func (pypi) parseProvenance(_ file, body []byte) (provenance, error) {
 	var answer struct {
-		Bundles []struct {
-			Publisher    struct{ Kind, Repository, Email string }
+		Groups []struct {
+			Publisher    map[string]any
 			Attestations []struct {
 				Material struct{ Certificate []byte } `json:"verification_material"`
 			}
 		} `json:"attestation_bundles"`
 	}
-	if _ = json.Unmarshal(body, &answer); len(answer.Bundles) == 0 { // a damaged certificate leaves the rest
+	if _ = json.Unmarshal(body, &answer); len(answer.Groups) == 0 { // a damaged certificate leaves the rest
 		return provenance{}, errMalformed
 	}
-	bundle := answer.Bundles[0]
-	by := answer.Bundles[0].Publisher
-	found := provenance{Publisher: strings.TrimSpace(by.Kind + " " + cmp.Or(by.Repository, by.Email))}
-	for _, attestation := range bundle.Attestations {
+	first := answer.Groups[0]
+	found := provenance{Publisher: publisherName(first.Publisher)}
+	for _, attestation := range first.Attestations {
 		found.Source = cmp.Or(found.Source, certifiedSource(attestation.Material.Certificate))
 	}
 	return found, nil
+}
+
+// publisherName gives a trusted publisher's kind, and the field that says whose it is. Of a kind that
+// has none of those it gives all fields, so that two publishers never read as one.
+func publisherName(fields map[string]any) string {
+	kind, _ := fields["kind"].(string)
+	for _, name := range []string{"repository", "email", "project_id"} {
+		if owner, _ := fields[name].(string); owner != "" {
+			return strings.TrimSpace(kind + " " + owner)
+		}
+	}
+	words := []string{kind}
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		if text, _ := fields[name].(string); text != "" && name != "kind" {
+			words = append(words, text)
+		}
+	}
+	return strings.TrimSpace(strings.Join(words, " "))
 }
 
 // certifiedSource reads the extensions that Sigstore's authority puts in a workflow's certificate.

@@ -49,6 +49,25 @@ func TestTheSourceInPyPIsCertificate(t *testing.T) {
 	}
 }
 
+func TestProvenanceThatCannotBeRead(t *testing.T) {
+	s := newSubject(t, ecosystem.PyPI)
+	release := s.release("1.0")
+	release.Facts.Attested = true
+	published := s.server.Publish(release)
+	path := "/pypi/integrity/" + published.File + "/provenance"
+	s.server.Serve(path, []byte("{}"))
+	if got := s.expect("1.0", published).Facts; !got.ProvenanceUnread {
+		t.Errorf("got %+v", got)
+	}
+	s.server.Serve(path, []byte(`{"attestation_bundles": [{"publisher": {"kind": "CircleCI", "project_id": "p1", "vcs_ref": "v1"}}]}`))
+	if got := s.expect("1.0", published).Facts; got.ProvenanceUnread || got.Publisher != "CircleCI p1" {
+		t.Errorf("got %+v", got)
+	}
+	if got := publisherName(map[string]any{"kind": "New", "team": "a", "job": "b", "claims": nil}); got != "New b a" {
+		t.Errorf("a publisher of an unknown kind is %q", got)
+	}
+}
+
 func TestTheSourceInNPMsProvenance(t *testing.T) {
 	const uri = `"uri": "git+https://forge.example/demo/kit@refs/tags/v1"`
 	const v1 = `{"buildDefinition": {"resolvedDependencies": [{` + uri + `, "digest": {"gitCommit": "abc123"}}]}}`

@@ -25,7 +25,7 @@ func (pypi) configure(s *settings) (config, error) {
 	}
 	pipIndexes := []index{cmp.Or(pip["index-url"], publicIndex(ecosystem.PyPI))}
 	for _, address := range strings.Fields(pip["extra-index-url"].address) {
-		pipIndexes = append(pipIndexes, index{address: address, origin: pip["extra-index-url"].origin})
+		pipIndexes = append(pipIndexes, index{address: address, setting: pip["extra-index-url"].setting})
 	}
 	c := config{
 		indexes: always(pipIndexes...), pooled: true,
@@ -77,7 +77,7 @@ func pipFiles(s *settings) []string {
 		global = append(global, below(s.root, "etc/pip.conf"))
 		user = []string{s.inHome(".pip/pip.conf"), s.inXDG("pip/pip.conf")}
 	}
-	if _, exists := readText(named); exists {
+	if _, exists := s.readText(named); exists {
 		user = nil
 	}
 	return slices.Concat(global, user, []string{below(s.env("VIRTUAL_ENV"), name), named})
@@ -96,14 +96,14 @@ func readPipOptions(s *settings) (map[string]index, error) {
 		for section, options := range sections {
 			for _, k := range parsed.Section(section).Keys() {
 				name := strings.ReplaceAll(k.Name(), "_", "-")
-				options[name] = index{address: strings.TrimSpace(k.Value()), origin: s.shorten(path)}
+				options[name] = index{address: strings.TrimSpace(k.Value()), setting: s.shorten(path)}
 			}
 		}
 	}
 	options := map[string]index{}
 	for _, name := range []string{"index-url", "extra-index-url", "proxy", "cert"} {
 		variable := "PIP_" + variableName(name)
-		fromVariable := index{address: s.env(variable), origin: variable}
+		fromVariable := index{address: s.env(variable), setting: variable}
 		for _, set := range []index{sections["global"][name], sections["install"][name], fromVariable} {
 			if set.address != "" {
 				options[name] = set

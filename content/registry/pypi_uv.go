@@ -16,7 +16,7 @@ type uvIndex struct {
 	Name, URL         string
 	Default, Explicit bool
 	Ignored           []int `toml:"ignore-error-codes"`
-	origin            string
+	setting           string
 }
 
 // uvSettings hold uv's indexes, from the strongest setting to the weakest.
@@ -41,7 +41,7 @@ func readUV(s *settings) (uvSettings, error) {
 	for _, variable := range []string{"UV_INDEX", "UV_EXTRA_INDEX_URL", "UV_DEFAULT_INDEX", "UV_INDEX_URL"} {
 		for _, item := range strings.Fields(s.env(variable)) {
 			isDefault := variable == "UV_DEFAULT_INDEX" || variable == "UV_INDEX_URL"
-			ix := uvIndex{URL: item, Default: isDefault, origin: variable}
+			ix := uvIndex{URL: item, Default: isDefault, setting: variable}
 			if name, address, named := strings.Cut(item, "="); named && !strings.Contains(name, ":") {
 				ix.Name = name
 				ix.URL = address
@@ -73,7 +73,7 @@ func readUV(s *settings) (uvSettings, error) {
 // readFirst adds the first of the files that has settings for uv.
 func (uv *uvSettings) readFirst(s *settings, paths ...string) error {
 	for _, path := range paths {
-		text, found := readText(path)
+		text, found := s.readText(path)
 		isProject := filepath.Base(path) == "pyproject.toml"
 		if !found || isProject && !strings.Contains(text, "tool.uv") {
 			continue
@@ -90,7 +90,7 @@ func (uv *uvSettings) readFirst(s *settings, paths ...string) error {
 		}
 		for _, ix := range append(parsed.Index, uvIndex{URL: parsed.IndexURL, Default: true}) {
 			// The others are folders of files, which are no registries.
-			ix.origin = s.shorten(path)
+			ix.setting = s.shorten(path)
 			if strings.Contains(ix.URL, "://") {
 				uv.indexes = append(uv.indexes, ix)
 			}
@@ -117,7 +117,7 @@ func (uv *uvSettings) readFirst(s *settings, paths ...string) error {
 func (uv uvSettings) indexesFor(name string) []index {
 	var pinned, extra, defaults []index
 	for _, ix := range uv.indexes {
-		switch here := (index{address: ix.URL, origin: ix.origin, absent: fmt.Sprint(ix.Ignored)}); {
+		switch here := (index{address: ix.URL, setting: ix.setting, absent: fmt.Sprint(ix.Ignored)}); {
 		case ix.Name != "" && slices.Contains(uv.pins[name], ix.Name):
 			here.partial = true // no platform is ours, so each marker's index counts
 			pinned = append(pinned, here)

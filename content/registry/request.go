@@ -90,7 +90,7 @@ func (s *source) send(ctx context.Context, req request, consume func(*response) 
 				failed.host.down.Store(true)
 			}
 			return errorf(nil, "%v (tried %d times)", failed, attempt).
-				withHint("the address comes from %s; --offline builds from what is cached", s.origin)
+				withHint("the address comes from %s; --offline builds from what is cached", s.setting)
 		}
 		if err := sleep(ctx, limits.Backoff<<(attempt-1)); err != nil {
 			return err

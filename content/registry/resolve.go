@@ -21,6 +21,8 @@ type offer struct {
 	eco    ecosystem.ID
 	pinned []digest
 
+	installed bool // a lock file asks for it, and the first file is the one that pip would take
+
 	// Only a Maven release has these.
 	poms      []tree.POM
 	lacks     []string
@@ -42,11 +44,17 @@ func (c *Client) Resolve(ctx context.Context, from, to Ref) (old, new *Artifact,
 	if err != nil {
 		return nil, nil, err
 	}
-	if !isPair {
-		return nil, after.artifact(ctx, after.Files[0]), nil
+	candidates := after.Files
+	if after.installed {
+		candidates = after.Files[:1]
 	}
-	oldFile, newFile := likeFiles(before.Files, after.Files)
-	return before.artifact(ctx, oldFile), after.artifact(ctx, newFile), nil
+	newFile := candidates[0]
+	if isPair {
+		var oldFile file
+		oldFile, newFile = likeFiles(before.Files, candidates)
+		old = before.artifact(ctx, oldFile)
+	}
+	return old, after.artifact(ctx, newFile), nil
 }
 
 func (o offer) artifact(ctx context.Context, f file) *Artifact {
@@ -61,6 +69,12 @@ func (o offer) artifact(ctx context.Context, f file) *Artifact {
 		Package: tree.Package{Ecosystem: o.eco, Name: o.Name}, Version: o.Version,
 		File: f.Name, Size: f.Size, Hash: string(f.Hash), Facts: &f.Facts, POMs: o.poms, Lacks: o.lacks,
 		index: o.src.index, project: o.src.route.project, address: f.URL, pinned: o.pinned, hashKey: f.hashKey,
+	}
+	if o.installed {
+		a.OtherFiles = len(o.Files) - 1
+		if len(o.pinned) > 0 { // a listing without hashes does not tell which files those are
+			a.OtherFiles = min(a.OtherFiles, len(o.pinned)-1)
+		}
 	}
 	isPlain := func(f file) bool { return strings.HasPrefix(f.Variant, ".") }
 	if at := slices.IndexFunc(o.Files, isPlain); f.Variant == sourcesVariant && at >= 0 {
@@ -103,6 +117,10 @@ func (c *Client) offer(ctx context.Context, ref Ref) (offer, error) {
 		return offer{}, err
 	}
 	sortByPreference(o.Files)
+	o.installed = ref.Locked && o.eco == ecosystem.PyPI
+	if o.installed {
+		sortAsPip(o.Files)
+	}
 	return o, nil
 }
 

@@ -7,7 +7,6 @@ import (
 	"crypto/x509"
 	"net/http"
 	"net/url"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -35,7 +34,7 @@ type config struct {
 // An index is a registry as a setting names it.
 type index struct {
 	address string // may hold credentials
-	origin  string // the setting, for messages
+	setting string // where it is named, for messages
 	lenient bool   // any failure leads on to the next index
 	private bool   // what it holds is private, though it asks for no credentials
 	partial bool   // a version that it lacks may be in the next
@@ -53,7 +52,7 @@ func publicIndex(eco ecosystem.ID) index {
 	case ecosystem.Cargo: // the web API allows one request a second; the index beside it has no limit
 		address = strings.Replace(address, "://", "://index.", 1)
 	}
-	return index{address: address, origin: "the public registry"}
+	return index{address: address, setting: "the public registry"}
 }
 
 func isPublic(eco ecosystem.ID, address string) bool {
@@ -137,7 +136,7 @@ func newTransport(s *settings, own route, connections int) (*http.Transport, err
 	if err != nil {
 		roots = x509.NewCertPool()
 	}
-	if pem, err := os.ReadFile(own.caFile); err != nil || !roots.AppendCertsFromPEM(pem) {
+	if pem, err := s.readFile(own.caFile); err != nil || !roots.AppendCertsFromPEM(pem) {
 		return nil, errorf(nil, "cannot read certificates from %s", s.shorten(own.caFile)).
 			withHint("the package manager's settings name this file; it must be in PEM format")
 	}
@@ -157,7 +156,7 @@ type source struct {
 func (c *Client) newSource(r *route, ix index) (*source, error) {
 	base, err := parseAddress(ix.address)
 	if err != nil {
-		return nil, errorf(nil, "%s: %v", ix.origin, err).withHint("%s", hintOf(err))
+		return nil, errorf(nil, "%s: %v", ix.setting, err).withHint("%s", hintOf(err))
 	}
 	base.User, base.Fragment = nil, ""
 	return &source{index: ix, client: c, route: r, base: base, keys: append(keysIn(ix.address), r.keys...)}, nil
@@ -175,7 +174,7 @@ func (c *Client) sources(ctx context.Context, ref Ref) (*route, []*source, error
 	}
 	indexes := r.indexes(ref.Package.Name)
 	if address := c.registries[eco]; address != "" {
-		indexes = []index{{address: address, origin: "the manifest or --registry"}}
+		indexes = []index{{address: address, setting: "the manifest or --registry"}}
 	}
 	if alias := ref.RegistryAlias; alias != "" && r.named != nil {
 		ix, defined := r.named(alias)
@@ -188,7 +187,7 @@ func (c *Client) sources(ctx context.Context, ref Ref) (*route, []*source, error
 	}
 	// A lock file may be a stranger's, so it cannot send us to a folder of this machine.
 	if IsURL(strings.TrimPrefix(ref.Registry, "sparse+")) && !isPublic(eco, ref.Registry) {
-		indexes = []index{{address: ref.Registry, origin: "the registry named with the package"}}
+		indexes = []index{{address: ref.Registry, setting: "the registry named with the package"}}
 	}
 	sources := make([]*source, len(indexes))
 	for i, ix := range indexes {
@@ -209,6 +208,20 @@ func (c *Client) Hosts(ctx context.Context, ref Ref, address string) bool {
 	return slices.ContainsFunc(sources, func(s *source) bool { return hostOf(s.base) == hostOf(target) })
 }
 
+// Registries returns the addresses at which ref's package is looked for, in order and without credentials.
+// It asks none of them.
+func (c *Client) Registries(ctx context.Context, ref Ref) ([]*url.URL, error) {
+	_, sources, err := c.sources(ctx, ref)
+	var addresses []*url.URL
+	for _, s := range sources {
+		address := *s.base
+		address.Host = hostOf(s.base)
+		address.Path = strings.TrimRight(address.Path, "/")
+		addresses = append(addresses, &address)
+	}
+	return addresses, err
+}
+
 // pooled reports whether the next index counts too, for a package that this one has.
 func (s *source) pooled() bool { return s.route.pooled || s.partial }
 
@@ -224,7 +237,7 @@ func (s *source) at(path string) string {
 }
 
 // String names the source for a message.
-func (s *source) String() string { return placeOf(s.base) + " (" + s.origin + ")" }
+func (s *source) String() string { return placeOf(s.base) + " (" + s.setting + ")" }
 
 // placeOf is all that messages tell of an address: some registries put a token in the path.
 func placeOf(u *url.URL) string { return cmp.Or(u.Host, "a local folder") }

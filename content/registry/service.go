@@ -13,7 +13,7 @@ func (c *Client) Post(ctx context.Context, address, path, what string, question,
 	if err != nil {
 		return err
 	}
-	src, err := c.newSource(plain, index{address: address, origin: "the setting for advisories"})
+	src, err := c.newSource(plain, index{address: address, setting: "the setting for advisories"})
 	if err != nil {
 		return err
 	}

@@ -19,10 +19,15 @@ type settings struct {
 	home, dir, root string
 	inner           string // a project whose files beat those of dir; may be empty
 	goos            string
+	readFile        func(path string) ([]byte, error)
 }
 
 func newSettings(options Options) *settings {
 	s := &settings{variables: map[string]string{}, home: options.Home, root: options.Root, goos: runtime.GOOS}
+	s.readFile = options.ReadFile
+	if s.readFile == nil {
+		s.readFile = os.ReadFile
+	}
 	if options.Dir != "" {
 		s.dir, _ = filepath.Abs(options.Dir)
 	}
@@ -140,7 +145,7 @@ func (s *settings) shorten(path string) string {
 // decode fills value from a settings file, if there is one. It leaves out the parser's
 // own words, which may quote a line with a password.
 func (s *settings) decode(path, format string, unmarshal func([]byte, any) error, value any) error {
-	if text, found := readText(path); !found || unmarshal([]byte(text), value) == nil {
+	if text, found := s.readText(path); !found || unmarshal([]byte(text), value) == nil {
 		return nil
 	}
 	return errorf(nil, "%s is not valid %s", s.shorten(path), format).
@@ -155,12 +160,29 @@ func (s *settings) readINI(path string, dialect ini.LoadOptions) (*ini.File, err
 }
 
 // readText reads a settings file as editors save it. One that cannot be read is absent.
-func readText(path string) (string, bool) {
-	data, err := os.ReadFile(path)
+func (s *settings) readText(path string) (string, bool) {
+	data, err := s.readFile(path)
 	if err == nil {
 		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	}
 	return strings.ReplaceAll(string(data), "\r\n", "\n"), err == nil
+}
+
+func (s *settings) exists(path string) bool {
+	_, err := s.readFile(path)
+	return err == nil
+}
+
+// nearest returns the first of the files that the nearest project with any of them has, or "".
+func (s *settings) nearest(names ...string) string {
+	for _, dir := range s.projectDirs() {
+		for _, name := range names {
+			if path := below(dir, name); s.exists(path) {
+				return path
+			}
+		}
+	}
+	return ""
 }
 
 // expand replaces each open+NAME+"}" by that variable. An unset one stays as written,

@@ -66,6 +66,7 @@ type Facts struct {
 	Archived         bool   `json:"archived,omitempty"`          // its owners expect no further release
 	Relocated        string `json:"relocated,omitempty"`         // the "group:artifact:version" whose files these are
 	TrustedPublisher string `json:"trusted_publisher,omitempty"` // npm's provider, and its id for the workflow's grant
+	ProvenanceUnread bool   `json:"provenance_unread,omitempty"` // it is on record, but the request for it failed
 
 	Source Source  `json:"source,omitzero"`
 	Listed *Listed `json:"-"` // nil unless the registry is npm's

@@ -6,6 +6,9 @@ type Use struct {
 	Scope    Scope    `json:"scope,omitempty"`
 	Through  []string `json:"through,omitempty"` // the first few direct dependencies that bring it in, by name
 	More     int      `json:"more,omitempty"`    // how many others do
+
+	// OtherFiles counts the further files of the new version that the lock file allows, such as other platforms' wheels.
+	OtherFiles int `json:"other_files,omitempty"`
 }
 
 // A Relation says whether the project asks for a package itself.

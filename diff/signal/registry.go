@@ -14,6 +14,9 @@ var (
 	otherPublisher = topic{id: Publisher, level: Notice, sentence: "This release was published by %s."}
 	otherWorkflow  = topic{id: Publisher, level: Notice,
 		sentence: "This release came through another trusted publisher, which may be another repository or workflow: %s."}
+	otherRepository  = topic{id: Publisher, level: Notice, sentence: "This release was built in %s."}
+	unreadProvenance = topic{id: Publisher, level: Notice,
+		sentence: "The registry's record of how %s was built could not be read, so a change of publisher would not show."}
 	relocated = topic{id: Publisher, level: Notice,
 		sentence: "This release only points to %s, whose files are compared here and may have other owners."}
 	yanked     = topic{id: Withdrawn, level: Notice, sentence: "This release has been yanked from its registry%s."}
@@ -44,9 +47,21 @@ func (r *release) registryFacts() (findings []finding) {
 		quote(new.Publisher)+", and the old one by "+quote(old.Publisher))
 	raise(differ(old.TrustedPublisher, new.TrustedPublisher), otherWorkflow,
 		quote(new.TrustedPublisher)+", where the old one had "+quote(old.TrustedPublisher))
+	raise(builtElsewhere(old, new), otherRepository,
+		quote(new.Source.Repository)+", and the old one in "+quote(old.Source.Repository))
+	raise(old.Attested && new.ProvenanceUnread, unreadProvenance, "this release")
+	raise(new.Attested && old.ProvenanceUnread && !new.ProvenanceUnread, unreadProvenance, "the old release")
 	raise(new.Relocated != "" && artifact(new.Relocated) != artifact(old.Relocated), relocated, quote(new.Relocated))
 	raise(new.Yanked, yanked, reason)
 	raise(new.Deprecated && !new.Yanked, deprecated, reason)
 	raise(new.Archived, archived, "")
 	return findings
+}
+
+// builtElsewhere reports whether provenance names another repository, though the publisher reads the same.
+// For npm, every repository on one forge has the same publisher.
+func builtElsewhere(old, new *tree.Facts) bool {
+	samePublisher := old.Publisher == new.Publisher && old.TrustedPublisher == new.TrustedPublisher
+	return samePublisher && old.Source.Attested && new.Source.Attested &&
+		!strings.EqualFold(old.Source.Repository, new.Source.Repository)
 }

@@ -9,8 +9,8 @@ import (
 
 func packCrate(r Release) (string, []byte) {
 	stem := r.Name + "-" + r.Version
-	manifest := fmt.Sprintf("[package]\nname = %q\nversion = %q\nedition = \"2021\"\n\n[dependencies]\n", r.Name, r.Version) + r.eachDependency("%s = %q\n")
-	return stem + ".crate", gzipOf(tarOf(stem+"/", r.filesWith(map[string]string{"Cargo.toml": manifest, "src/lib.rs": ""})))
+	metadata := fmt.Sprintf("[package]\nname = %q\nversion = %q\nedition = \"2021\"\n\n[dependencies]\n", r.Name, r.Version) + r.eachDependency("%s = %q\n")
+	return stem + ".crate", gzipOf(tarOf(stem+"/", r.filesWith(map[string]string{"Cargo.toml": metadata, "src/lib.rs": ""})))
 }
 
 func cratePath(a Artifact) string { return "/cargo/crates/" + a.Name + "/" + a.Version + "/download" }

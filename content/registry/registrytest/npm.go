@@ -22,9 +22,9 @@ func packageJSON(r Release) object {
 }
 
 func packNPM(r Release) (string, []byte) {
-	manifest, err := json.MarshalIndent(packageJSON(r), "", "  ")
+	metadata, err := json.MarshalIndent(packageJSON(r), "", "  ")
 	must(err)
-	files := r.filesWith(map[string]string{"package.json": string(manifest) + "\n"})
+	files := r.filesWith(map[string]string{"package.json": string(metadata) + "\n"})
 	return path.Base(r.Name) + "-" + r.Version + ".tgz", gzipOf(tarOf("package/", files))
 }
 

@@ -104,8 +104,8 @@ func (p *program) at(address uint64) *raw.Reader {
 // listSymbols takes names, each perhaps with a NUL and where it comes from.
 func (p *program) listSymbols(word string, symbols []string) {
 	for i, symbol := range symbols {
-		name, origin, _ := strings.Cut(symbol, "\x00")
-		symbols[i] = readable(name) + origin
+		name, library, _ := strings.Cut(symbol, "\x00")
+		symbols[i] = readable(name) + library
 		p.out.Spend(len(symbols[i]))
 	}
 	slices.Sort(symbols)
