@@ -1,0 +1,162 @@
+package rules
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"diffpress/content/lockfile"
+)
+
+// Changes lists what the change does to the settings in the folders and in those above them, and with
+// below also in those beneath them. A file is named by its path from the top of its repository.
+func (r *Rules) Changes(below bool, folders ...string) (changes []lockfile.Unchecked) {
+	for _, in := range r.repositories {
+		var projects []string
+		for _, folder := range folders {
+			if name, isInside := in.nameOf(folder); isInside {
+				projects = append(projects, name)
+			}
+		}
+		for _, kind := range settingsFiles {
+			for _, file := range in.filesOf(kind) {
+				counts := func(project string) bool {
+					return isWithin(project, file.folder) || below && isWithin(file.folder, project)
+				}
+				if slices.ContainsFunc(projects, counts) && in.mayDiffer(file.name) && in.hasFolder(file.folder) {
+					old, oldErr := in.before(r.ctx, file.name)
+					new, newErr := in.after(r.ctx, file.name)
+					changes = append(changes, kind.compare(file.name, kind.state(old, oldErr), kind.state(new, newErr))...)
+				}
+			}
+		}
+	}
+	slices.SortStableFunc(changes, func(a, b lockfile.Unchecked) int {
+		return cmp.Compare(a.Package.Name, b.Package.Name)
+	})
+	return changes
+}
+
+// A projectFile is a settings file, and the folder for which it counts.
+type projectFile struct{ name, folder string }
+
+// filesOf returns the files of a kind that either state has, or may have behind a link to a folder.
+func (r *repository) filesOf(kind settingsFile) []projectFile {
+	found := map[projectFile]bool{}
+	for _, ending := range kind.names {
+		first, rest, _ := strings.Cut(ending, "/")
+		for _, names := range r.names {
+			for _, name := range names {
+				if folder, is := cutEnding(name, ending); is {
+					found[projectFile{name, folder}] = true
+				} else if folder, is := cutEnding(name, first); is {
+					found[projectFile{path.Join(name, rest), folder}] = true
+				}
+			}
+		}
+	}
+	return slices.SortedFunc(maps.Keys(found), func(a, b projectFile) int { return cmp.Compare(a.name, b.name) })
+}
+
+// cutEnding returns the folder that is left of a path without its last parts, whatever their case.
+func cutEnding(name, ending string) (folder string, found bool) {
+	at := len(name) - len(ending)
+	if at < 0 || at > 0 && name[at-1] != '/' || !strings.EqualFold(name[at:], ending) {
+		return "", false
+	}
+	return path.Clean(name[:at]), true
+}
+
+func isWithin(inner, outer string) bool {
+	return outer == "." || strings.HasPrefix(inner+"/", outer+"/")
+}
+
+// hasFolder reports whether the change leaves any file in a folder. A project that is gone installs nothing.
+func (r *repository) hasFolder(folder string) bool {
+	names := r.names[1]
+	at, _ := slices.BinarySearch(names, folder+"/")
+	return folder == "." || at < len(names) && isWithin(names[at], folder)
+}
+
+// A state is a settings file at one time. One that is not there has no settings.
+type state struct {
+	text     string
+	settings []setting
+	err      error // why it cannot be read
+}
+
+func (f settingsFile) state(data []byte, err error) state {
+	if errors.Is(err, fs.ErrNotExist) {
+		return state{}
+	}
+	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	s := state{text: strings.ReplaceAll(string(data), "\r\n", "\n"), err: err}
+	if err == nil && strings.TrimSpace(s.text) != "" {
+		s.settings, s.err = f.read(s.text)
+	}
+	return s
+}
+
+// compare gives one change for each effect whose settings differ. What could not be read before counts as new.
+func (f settingsFile) compare(name string, old, new state) (changes []lockfile.Unchecked) {
+	if new.err != nil && (old.text != new.text || old.err == nil) {
+		reason := "changed, and cannot be read" // a parser's own words may quote a password
+		if errors.Is(new.err, errLeadsAway) {
+			reason = new.err.Error()
+		}
+		return []lockfile.Unchecked{lockfile.UncheckedFile(name, lockfile.High, reason, old.text, new.text)}
+	}
+	if old.text == new.text {
+		return nil
+	}
+	lost := f.byEffect(old.settings, new.settings)
+	gained := f.byEffect(new.settings, old.settings)
+	for _, e := range effects {
+		if reason := e.describe(lost[e], gained[e]); reason != "" {
+			changes = append(changes, lockfile.UncheckedFile(name, e.level, reason, spell(lost[e]), spell(gained[e])))
+		}
+	}
+	return changes
+}
+
+// byEffect groups those of the settings that the others lack.
+func (f settingsFile) byEffect(settings, others []setting) map[*effect][]setting {
+	effectOf := f.classifier()
+	classified := func(s setting) (*effect, setting) {
+		e := effectOf(s)
+		if e == trust {
+			s = trusted(s)
+		}
+		return e, s
+	}
+	shared := map[setting]bool{}
+	for _, s := range others {
+		_, s = classified(s)
+		shared[s] = true
+	}
+	groups := map[*effect][]setting{}
+	for _, s := range settings {
+		if e, s := classified(s); !shared[s] {
+			groups[e] = append(groups[e], s)
+		}
+	}
+	return groups
+}
+
+// spell writes settings out for a digest, the same in whatever order the file has them.
+func spell(settings []setting) string {
+	var lines []string
+	for _, s := range settings {
+		lines = append(lines, fmt.Sprintf("%q %q %d", s.name, s.value, s.turn))
+	}
+	slices.Sort(lines)
+	return strings.Join(lines, "\n")
+}
