@@ -66,6 +66,7 @@ type pairJSON struct {
 type sideJSON struct {
 	Package  *tree.Package `json:"package,omitempty"` // of "from", where the sides are different packages
 	Version  string        `json:"version"`
+	Commit   string        `json:"commit,omitempty"`
 	File     string        `json:"file"`
 	SHA256   string        `json:"sha256"`
 	Size     int64         `json:"size"`
@@ -77,7 +78,7 @@ type sideJSON struct {
 func newPairJSON(s report.Summary) pairJSON {
 	side := func(r tree.Release) sideJSON {
 		return sideJSON{Version: r.Version, File: r.File, SHA256: r.SHA256, Size: r.Size, POM: r.POM, Jar: r.Jar,
-			Registry: r.Facts}
+			Registry: r.Facts, Commit: r.Commit}
 	}
 	pair := pairJSON{Package: s.Package, From: side(s.From), To: side(s.To), Breaks: s.Breaks, Use: s.Use,
 		Review: s.Review, Binaries: s.Binaries}

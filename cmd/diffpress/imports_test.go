@@ -13,12 +13,13 @@ import (
 	"testing"
 )
 
-var leaves = []string{"content/ecosystem", "content/document", "content/tree", "content/parallel", "content/pkginfo"}
+var leaves = []string{"content/ecosystem", "content/document", "content/forge", "content/tree", "content/parallel", "content/pkginfo"}
 
 // mayImport gives the project's packages that those in a folder may use. The longest folder counts.
 var mayImport = map[string][]string{
 	"content/ecosystem": {},
 	"content/document":  {},
+	"content/forge":     {},
 	"content/parallel":  {},
 	"content/tree":      {"content/ecosystem"},
 	"content/pkginfo":   leaves,

@@ -29,6 +29,7 @@ type sourceFlags struct {
 	jobs       int
 	limits     []string
 	registries []string
+	mirrors    []string
 
 	judgeAll bool // give each pair a review, even if there is no reviews file
 }
@@ -40,6 +41,8 @@ func (f *sourceFlags) register(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.limits, "limit", nil,
 		"change a size limit, as `NAME=VALUE`: unpacked, entries, text, text_file, download or listing")
 	flags.StringArrayVar(&f.registries, "registry", nil, "ask this registry, as `ECOSYSTEM=URL`")
+	flags.StringArrayVar(&f.mirrors, "mirror", nil,
+		"ask for the git repositories whose address starts so in another place, as `PREFIX=URL_OR_PATH`")
 }
 
 // apply lets the flags overrule the manifest.
@@ -71,6 +74,13 @@ func (f *sourceFlags) apply(m *manifest.Manifest) error {
 				hint.With(fmt.Errorf("--registry: %w", err), "write ECOSYSTEM=URL, such as npm=https://npm.example/"))
 		}
 		m.Registries[eco] = address
+	}
+	for _, setting := range f.mirrors {
+		prefix, target, _ := strings.Cut(setting, "=")
+		if err := m.Mirrors.Add(prefix, target, "."); err != nil {
+			mistakes = append(mistakes,
+				hint.With(fmt.Errorf("--mirror: %w", err), "write PREFIX=URL_OR_PATH, such as https://github.com/=/srv/mirrors/"))
+		}
 	}
 	if len(mistakes) > 0 {
 		return usageError{errors.Join(mistakes...)}
@@ -110,7 +120,7 @@ func (f *sourceFlags) newPlanner(m *manifest.Manifest, remember bool, log *progr
 		return nil, usageError{err}
 	}
 	return &plan.Planner{
-		Git:      &git.Client{Cache: store, Offline: f.offline, Env: os.Environ(), Stall: stall},
+		Git:      &git.Client{Cache: store, Mirrors: m.Mirrors, Offline: f.offline, Env: os.Environ(), Stall: stall},
 		Registry: client, Identities: identities, Limits: m.Limits.Archive, Reviews: reviews, Log: log,
 	}, nil
 }

@@ -35,6 +35,7 @@ func (f *subjectFlags) register(cmd *cobra.Command) {
 	f.entry.Options = manifest.DefaultOptions()
 	f.entry.AddFlags(flags)
 	flags.StringVar(&f.choice.Artifact, "artifact", "", "choose among a release's files by `GLOB`")
+	flags.StringVar(&f.choice.Tags, "tags", "", "the `PATTERN` of a git repository's tags, with * for the version")
 	flags.StringVar(&f.entry.Name, "name", "", "call the package `NAME`")
 	flags.BoolVar(&f.selection.Prereleases, "prereleases", false, `let "latest" be a pre-release`)
 	flags.StringArrayVar(&f.lockfiles, "lockfile", nil,
@@ -60,8 +61,8 @@ func (f *subjectFlags) parse(args []string) (err error) {
 		f.entry.Source, err = f.pair(args)
 		return err
 	}
-	if f.since == "" || len(args) > 0 || f.choice.Artifact != "" || f.entry.Name != "" {
-		return errors.New("--lockfile and --since go together, and with no arguments, --artifact or --name")
+	if f.since == "" || len(args) > 0 || f.choice != (manifest.Choice{}) || f.entry.Name != "" {
+		return errors.New("--lockfile and --since go together, and with no arguments, --artifact, --tags or --name")
 	}
 	names := map[string]bool{}
 	for i, path := range f.lockfiles {
@@ -88,6 +89,7 @@ func (f *subjectFlags) pair(args []string) (manifest.Source, error) {
 	if len(args) != 2 && len(args) != 3 {
 		return nil, fmt.Errorf("want two arguments (OLD NEW) or three (PACKAGE FROM TO), not %d", len(args))
 	}
+	f.choice.Directory = f.entry.Origin.Directory
 	texts := args[len(args)-2:]
 	var sides [2]manifest.Side
 	for i, text := range texts {
@@ -105,13 +107,22 @@ func (f *subjectFlags) pair(args []string) (manifest.Source, error) {
 		return nil, errors.New(`only the older side can be "none"`)
 	}
 	pair := manifest.Pair{From: sides[0], To: sides[1], Selection: f.selection}
-	err := pair.ReadReviewed(texts[0])
-	return pair, err
+	if err := pair.ReadReviewed(texts[0]); err != nil {
+		return nil, err
+	}
+	// --directory is a git side's folder if there is such a side, and else that of a release in its repository.
+	if name, _ := (manifest.Choice{Directory: f.choice.Directory}).Unused(pair.Sides()); name == "" {
+		f.entry.Origin.Directory = ""
+	}
+	if name, why := (manifest.Choice{Tags: f.choice.Tags}).Unused(pair.Sides()); name != "" {
+		return nil, fmt.Errorf("--%s %s", name, why)
+	}
+	return pair, nil
 }
 
 // version returns one version of the named package.
 func (f *subjectFlags) version(name, version string) (manifest.Side, error) {
-	pkg, err := manifest.ParsePackage(name, f.choice)
+	pkg, err := manifest.ParsePackage(name, ".", f.choice)
 	if err != nil {
 		return nil, err
 	}
@@ -127,13 +138,16 @@ func (f *subjectFlags) version(name, version string) (manifest.Side, error) {
 }
 
 // manifest returns what the command line stands for. Nearby is the manifest
-// in the current folder, or nil; it says where the reviews are.
+// in the current folder, or nil; it says where the reviews and the mirrors are.
 func (f *subjectFlags) manifest(ctx context.Context, nearby *manifest.Manifest) (m *manifest.Manifest, err error) {
 	m = manifest.Of()
 	if f.reviews != "" {
 		m.Reviews = f.reviews
 	} else if nearby != nil {
 		m.Reviews = nearby.Reviews
+	}
+	if nearby != nil {
+		m.Mirrors = nearby.Mirrors
 	}
 	if !f.ofLockfiles() {
 		m.Entries = []manifest.Entry{f.entry}

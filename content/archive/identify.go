@@ -71,12 +71,7 @@ func (s *source) settlesIdentity(name string, file *tree.File) bool {
 func (s *source) release(t *tree.Tree) tree.Release {
 	release := tree.Release{File: s.name, SHA256: s.digest}
 	if s.format == folderFormat {
-		sum := sha256.New()
-		for _, file := range t.Files {
-			fmt.Fprintf(sum, "%o %x %s\x00", file.Mode, file.SHA256, file.Path)
-			release.Size += file.Size
-		}
-		release.SHA256 = hex.EncodeToString(sum.Sum(nil))
+		release.SHA256, release.Size = digestOfFiles(t)
 	} else {
 		release.Size = s.stored.Size()
 	}
@@ -91,4 +86,14 @@ func (s *source) release(t *tree.Tree) tree.Release {
 	}
 	release.Package.Name = release.Package.Ecosystem.Normalize(release.Package.Name)
 	return release
+}
+
+// digestOfFiles stands in for an archive's digest and size where there is no archive.
+func digestOfFiles(t *tree.Tree) (digest string, size int64) {
+	sum := sha256.New()
+	for _, file := range t.Files {
+		fmt.Fprintf(sum, "%o %x %s\x00", file.Mode, file.SHA256, file.Path)
+		size += file.Size
+	}
+	return hex.EncodeToString(sum.Sum(nil)), size
 }

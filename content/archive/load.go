@@ -21,6 +21,15 @@ const fullBudget binaryBudget = 32 << 20
 // admits gives no file more than half of what is left, so a library leaves room for the icons after it.
 func (b binaryBudget) admits(size int64) bool { return size <= int64(b)/2 }
 
+// draw takes room for a file that may be a binary, and reports whether there was any.
+func (b *binaryBudget) draw(size int64) bool {
+	admitted := b.admits(size)
+	if admitted && size > tree.HeadSize {
+		*b -= binaryBudget(size)
+	}
+	return admitted
+}
+
 // loadInOrder reads a source in one pass.
 func (s *source) loadInOrder(ctx context.Context, into *store) error {
 	loader := newLoader(into)
@@ -109,10 +118,7 @@ func planBatches(ctx context.Context, sources []*source) ([][]task, error) {
 		slices.SortStableFunc(bySize, func(a, b *entry) int { return cmp.Compare(a.size, b.size) })
 		budget := fullBudget
 		for _, e := range bySize {
-			t := task{e, s, budget.admits(e.size)}
-			if t.keepBinary && e.size > tree.HeadSize {
-				budget -= binaryBudget(e.size)
-			}
+			t := task{e, s, budget.draw(e.size)}
 			if e.member != nil {
 				key := fingerprintOf(e.member)
 				if i, found := batchOf[key]; found {

@@ -16,7 +16,8 @@ import (
 // The zero ID behaves as Local.
 type ID string
 
-// The ecosystems. Local stands for a package that belongs to none that we know.
+// The ecosystems. Local stands for a package that belongs to none that we know, and Git for a
+// repository. Neither has a registry, and so neither has a row.
 const (
 	PyPI   ID = "pypi"
 	NPM    ID = "npm"
@@ -25,6 +26,7 @@ const (
 	Golang ID = "golang"
 	Maven  ID = "maven"
 	Local  ID = "local"
+	Git    ID = "git"
 )
 
 type row struct {

@@ -9,11 +9,11 @@ import (
 )
 
 // CleanVersion drops stray spaces and a "v" before the number, or gives a Go version the
-// "v" that it needs. A Maven version keeps a "v", since real ones begin with it.
+// "v" that it needs. A Maven version keeps a "v", since real ones begin with it, and so does a tag.
 func (id ID) CleanVersion(version string) string {
 	version = strings.TrimSpace(version)
 	switch bare := WithoutV(version); {
-	case id == Maven:
+	case id == Maven, id == Git:
 		return version
 	case id == Golang && startsWithDigit(bare) && strings.Contains(bare, "."): // not a commit
 		return "v" + bare

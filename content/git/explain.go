@@ -5,6 +5,8 @@ import (
 	"io/fs"
 	"os/exec"
 	"strings"
+
+	"diffpress/content/forge"
 )
 
 // A reason is a cause in our own words, fit to be published.
@@ -13,10 +15,32 @@ type reason string
 func (r reason) Error() string { return string(r) }
 
 const (
-	errNoGit   reason = "git is not installed, or is not on the PATH"
-	errOffline reason = "the cache lacks that repository's commit, and the build is offline"
-	errSlow    reason = "the repository's server is too slow; DIFFPRESS_TIMEOUT gives it more time"
+	errNoGit      reason = "git is not installed, or is not on the PATH"
+	errOffline    reason = "the cache lacks that repository's commit, and the build is offline"
+	errSlow       reason = "the repository's server is too slow; DIFFPRESS_TIMEOUT gives it more time"
+	errBusy       reason = "the repository's server is busy or down, and stayed so over several attempts"
+	errNoBlob     reason = "the repository lacks the content of a file, as a partial clone does"
+	errTwice      reason = "the commit has two files of one name"
+	errUnreadable reason = "git could not read the repository"
+
+	// ErrNoFolder says that a commit lacks the directory that was asked for.
+	ErrNoFolder reason = "the commit has no such folder"
 )
+
+// ErrNotAllowed is the answer to every question about a repository that may not be asked.
+var ErrNotAllowed error = notAllowed{}
+
+type notAllowed struct{}
+
+func (notAllowed) Error() string {
+	return "its repository is not on " + forge.Hosts() + ", and so was not asked"
+}
+
+func (notAllowed) Hint() string { return MirrorsHint }
+
+// MirrorsHint says how to have a repository read that a stranger names.
+const MirrorsHint = `to have it asked with your own git settings, name its host under "mirrors" in the manifest, ` +
+	"or with --mirror PREFIX=URL_OR_PATH"
 
 // complaints gives the cause behind some of git's words, the most telling first.
 var complaints = []struct {
@@ -26,7 +50,8 @@ var complaints = []struct {
 	{[]string{"not our ref", "couldn't find remote ref", "unadvertised object"}, fs.ErrNotExist},
 	{[]string{"could not read Username", "could not read Password", "Authentication failed", "Permission denied (", "error: 401", "error: 403"},
 		reason("the repository is private or missing: its server asks for a password")},
-	{[]string{"error: 30"}, reason("the repository has moved; give its new address with the setting “repository”")},
+	{[]string{"error: 429", "error: 500", "error: 502", "error: 503", "error: 504"}, errBusy},
+	{[]string{"error: 30"}, reason("the repository has moved; give its new address with the setting “repository” or “mirrors”")},
 	{[]string{"too slow", "timed out"}, errSlow},
 	{[]string{"not found", "git repository", "cannot change to"}, reason("there is no repository at that place")},
 	{[]string{"certificate", "Host key"}, reason("the repository's server is not trusted")},
@@ -40,7 +65,7 @@ var complaints = []struct {
 func explain(err error) error {
 	_, isOurs := errors.AsType[reason](err)
 	switch {
-	case err == nil, isOurs, err == fs.ErrNotExist:
+	case err == nil, isOurs, err == fs.ErrNotExist, err == ErrNotAllowed:
 		return err
 	case errors.Is(err, exec.ErrNotFound):
 		return errNoGit
@@ -58,5 +83,5 @@ func explain(err error) error {
 			}
 		}
 	}
-	return reason("git could not read the repository")
+	return errUnreadable
 }

@@ -22,7 +22,22 @@ type command struct {
 }
 
 // run gives git its input, and returns at most limit bytes of output.
-func (c command) run(ctx context.Context, input string, limit int, args ...string) ([]byte, error) {
+func (c command) run(ctx context.Context, input string, limit int, args ...string) (answer []byte, err error) {
+	err = c.stream(ctx, input, args, func(output io.Reader) error {
+		answer, err = io.ReadAll(io.LimitReader(output, int64(limit)+1))
+		if len(answer) > limit {
+			return ErrTooLarge
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return answer, nil
+}
+
+// stream gives git its input, and passes its output to read as it comes.
+func (c command) stream(ctx context.Context, input string, args []string, read func(output io.Reader) error) error {
 	process := exec.CommandContext(ctx, "git", append([]string{"-C", c.dir}, args...)...)
 	failure := &complaint{dir: c.dir}
 	process.Env = c.env
@@ -33,18 +48,19 @@ func (c command) run(ctx context.Context, input string, limit int, args ...strin
 		setApart(process)
 	}
 	output, err := process.StdoutPipe()
-	if err = cmp.Or(err, process.Start()); err != nil {
-		return nil, err
+	if err != nil {
+		return err
 	}
-	answer, err := io.ReadAll(io.LimitReader(output, int64(limit)+1))
+	if err := process.Start(); err != nil {
+		return err
+	}
+	readErr := read(output)
 	output.Close() // ends a git that has more to say
-	switch err = cmp.Or(err, process.Wait()); {
-	case len(answer) > limit:
-		return nil, ErrTooLarge
-	case err != nil && failure.text != "":
-		return nil, failure
+	exitErr := process.Wait()
+	if exitErr != nil && failure.text != "" && readErr != ErrTooLarge {
+		return failure
 	}
-	return answer, err
+	return cmp.Or(readErr, exitErr)
 }
 
 // A complaint is the start of what git said as it failed. A server can make it say much.

@@ -19,8 +19,8 @@ import (
 	"diffpress/content/tree"
 )
 
-// A forge is a repository with the tags v1 and v2 and an untagged commit between them, served by git's own back end.
-type forge struct {
+// A testForge is a repository with the tags v1 and v2 and an untagged commit between them, served by git's own back end.
+type testForge struct {
 	t        *testing.T
 	dir      string
 	requests atomic.Int64
@@ -28,12 +28,12 @@ type forge struct {
 	backend  http.Handler
 }
 
-func newForge(t *testing.T) *forge {
+func newForge(t *testing.T) *testForge {
 	program, err := exec.LookPath("git")
 	if err != nil {
 		t.Skip("needs git on PATH")
 	}
-	f := &forge{t: t, dir: filepath.Join(t.TempDir(), "demo")}
+	f := &testForge{t: t, dir: filepath.Join(t.TempDir(), "demo")}
 	f.backend = &cgi.Handler{Path: program, Args: []string{"http-backend"}, Env: []string{
 		"GIT_PROJECT_ROOT=" + filepath.Dir(f.dir), "GIT_HTTP_EXPORT_ALL=1",
 	}}
@@ -47,7 +47,7 @@ func newForge(t *testing.T) *forge {
 	return f
 }
 
-func (f *forge) git(args ...string) string {
+func (f *testForge) git(args ...string) string {
 	f.t.Helper()
 	command := exec.Command("git", append([]string{"-c", "user.name=test", "-c", "user.email=test@example.org"}, args...)...)
 	command.Env = []string{"GIT_CONFIG_NOSYSTEM=1"}
@@ -61,7 +61,7 @@ func (f *forge) git(args ...string) string {
 	return strings.TrimSpace(string(out))
 }
 
-func (f *forge) commit(name, content string) {
+func (f *testForge) commit(name, content string) {
 	put(f.t, filepath.Join(f.dir, name), content)
 	f.git("add", name)
 	f.git("commit", "-qm", name)
@@ -73,7 +73,7 @@ func put(t *testing.T, path, content string) {
 	}
 }
 
-func (f *forge) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+func (f *testForge) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	f.requests.Add(1)
 	recorder := httptest.NewRecorder()
 	f.backend.ServeHTTP(recorder, r)
@@ -112,7 +112,7 @@ func contentAt(t *testing.T, r *Repository, revision string) string {
 func TestLocalAndRemoteRepositoriesAnswerAlike(t *testing.T) {
 	f := newForge(t)
 	for _, address := range []string{f.dir, serve(t, f) + "/demo"} {
-		r := newClient(cache.New(t.TempDir()), t.TempDir(), "GIT_DIR=/elsewhere").Open(t.Context(), address, false)
+		r := newClient(cache.New(t.TempDir()), t.TempDir(), "GIT_DIR=/elsewhere").Open(t.Context(), Remote{Address: address})
 		tags, err := r.Tags()
 		if err != nil || len(tags) != 2 || tags["v1"] != f.git("rev-parse", "v1^{commit}") {
 			t.Fatalf("%s: tags %v, %v", address, tags, err)
@@ -140,7 +140,7 @@ func TestACommitIsFetchedOnce(t *testing.T) {
 	open := func(offline bool) *Repository {
 		client := newClient(store, t.TempDir())
 		client.Offline = offline
-		return client.Open(t.Context(), address, false)
+		return client.Open(t.Context(), Remote{Address: address})
 	}
 	if _, err := open(true).Commit(id); err != errOffline || f.requests.Load() > 0 {
 		t.Errorf("offline, with an empty cache: %v after %d requests", err, f.requests.Load())
@@ -174,9 +174,9 @@ func TestNothingIsRun(t *testing.T) {
 	put(t, filepath.Join(home, ".gitconfig"), strings.ReplaceAll(
 		"[core]\nhooksPath = H/hooks\naskPass = H/trap\n[filter \"trap\"]\nsmudge = H/trap\nclean = H/trap\n", "H", home))
 	client := newClient(cache.New(t.TempDir()), home, "SSH_ASKPASS="+filepath.Join(home, "trap"))
-	contentAt(t, client.Open(t.Context(), serve(t, f)+"/demo", false), "main")
+	contentAt(t, client.Open(t.Context(), Remote{Address: serve(t, f) + "/demo"}), "main")
 	locked := serve(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusUnauthorized) }))
-	if _, err := client.Open(t.Context(), locked+"/demo", false).Tags(); err == nil {
+	if _, err := client.Open(t.Context(), Remote{Address: locked + "/demo"}).Tags(); err == nil {
 		t.Error("a locked repository has tags")
 	}
 	if _, err := os.Stat(filepath.Join(home, "ran")); err == nil {
@@ -207,7 +207,7 @@ func TestFailuresAreInOurOwnWords(t *testing.T) {
 		if address == silent {
 			client.Stall = 200 * time.Millisecond
 		}
-		r := client.Open(t.Context(), strings.Replace(address, "//", "//user:s3cret@", 1)+"/demo", false)
+		r := client.Open(t.Context(), Remote{Address: strings.Replace(address, "//", "//user:s3cret@", 1) + "/demo"})
 		_, err := r.Commit("main")
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(r.Name()+err.Error(), "s3cret") ||
 			strings.Contains(r.Name(), os.TempDir()) {
@@ -216,7 +216,7 @@ func TestFailuresAreInOurOwnWords(t *testing.T) {
 	}
 
 	t.Setenv("PATH", t.TempDir())
-	if _, err := newClient(nil, t.TempDir()).Open(t.Context(), f.dir, false).Tags(); err != errNoGit {
+	if _, err := newClient(nil, t.TempDir()).Open(t.Context(), Remote{Address: f.dir}).Tags(); err != errNoGit {
 		t.Errorf("without git: %v", err)
 	}
 }
@@ -246,18 +246,22 @@ func TestAStrangersRepositoryGetsNothingOfTheUsers(t *testing.T) {
 	client := newClient(cache.New(t.TempDir()), home, "GIT_SSL_CAINFO="+filepath.Join(home, "ca.pem"),
 		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=http.extraHeader", "GIT_CONFIG_VALUE_0=Authorization: Bearer s3cret")
 
-	contentAt(t, client.Open(t.Context(), server.URL+"/demo", true), "main")
+	// As Open does for an address on a known forge.
+	asStranger := func(address string) *Repository {
+		return &Repository{ctx: t.Context(), client: client, address: address, stranger: true}
+	}
+	contentAt(t, asStranger(server.URL+"/demo"), "main")
 	for address, want := range map[string]string{
 		server.URL + "/private": "password", server.URL + "/moved": "has moved", serve(t, f) + "/demo": "protocol",
 	} {
-		if _, err := client.Open(t.Context(), address, true).Tags(); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := asStranger(address).Tags(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", address, err, want)
 		}
 	}
 	if sawCredentials.Load() {
 		t.Error("the server saw the user's credentials")
 	}
-	if _, _ = client.Open(t.Context(), server.URL+"/private", false).Tags(); !sawCredentials.Load() {
+	if _, _ = client.Open(t.Context(), Remote{Address: server.URL + "/private"}).Tags(); !sawCredentials.Load() {
 		t.Error("the user's own repository got no credentials")
 	}
 }

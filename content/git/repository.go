@@ -1,9 +1,10 @@
 package git
 
 import (
-	"bytes"
+	"bufio"
 	"context"
 	"fmt"
+	"io"
 	"io/fs"
 	"path/filepath"
 	"strconv"
@@ -12,7 +13,7 @@ import (
 	"diffpress/content/tree"
 )
 
-// How much of git's answers is read.
+// How much of git's answers is held at once.
 const (
 	maxListing = 128 << 20 // of refs, or of a commit's files
 	maxBlobs   = 256 << 20
@@ -21,115 +22,140 @@ const (
 // A Repository gives the tags and commits of a local or a remote repository. Nothing in it is
 // checked out, so no hook, filter, submodule or LFS program runs.
 type Repository struct {
-	ctx      context.Context
-	client   *Client
-	address  string
-	stranger bool
+	ctx    context.Context
+	client *Client
+	named  Remote
+
+	folder   string // where it is read, if it is on this machine
+	isMirror bool   // that folder is a mirror's
+	address  string // where it is asked otherwise; empty if it may not be
+	stranger bool   // it is asked without the user's settings
 }
 
-// IsLocal reports whether an address is a path, by git's own rule: no colon comes before its first slash.
-func IsLocal(address string) bool {
-	first, _, _ := strings.Cut(filepath.ToSlash(address), "/")
-	return !strings.Contains(first, ":") || filepath.IsAbs(address)
-}
+// MayAsk is false for a repository that a stranger names, that is on no known forge and has no mirror.
+func (r *Repository) MayAsk() bool { return r.folder != "" || r.address != "" }
 
 // Name returns what a page may say of the repository: no secret, and no path of this machine.
 func (r *Repository) Name() string {
-	if IsLocal(r.address) || strings.HasPrefix(r.address, "file:") {
-		whole, _ := filepath.Abs(r.address)
+	if path, isFolder := folderOf(r.named.Address); isFolder {
+		whole, _ := filepath.Abs(path)
 		return filepath.Base(strings.TrimSuffix(whole, string(filepath.Separator)+".git"))
 	}
-	return withoutSecrets(r.address)
+	return withoutSecrets(r.named.Address)
 }
 
-func withoutSecrets(address string) string {
-	address, _, _ = strings.Cut(address, "?")
-	if scheme, rest, isURL := strings.Cut(address, "://"); isURL {
-		return scheme + "://" + rest[strings.LastIndex(rest, "@")+1:]
+// HasPassword reports whether the address that is asked holds credentials.
+func (r *Repository) HasPassword() bool {
+	return r.folder == "" && strings.HasPrefix(r.address, "http") && strings.Contains(r.address, "@")
+}
+
+// in returns the way to run git in a repository on this machine, from where it asks no server.
+func (r *Repository) in(dir string) command {
+	env := r.client.environment(r.stranger, "none")
+	if r.isMirror { // a folder of mirrors may itself lie in a repository
+		whole, _ := filepath.Abs(dir)
+		env = append(env, "GIT_CEILING_DIRECTORIES="+filepath.Dir(whole))
 	}
-	return address
-}
-
-// Tags maps the names of the tags to their commits.
-func (r *Repository) Tags() (map[string]string, error) {
-	refs, err := r.refs()
-	tags := map[string]string{}
-	for name, id := range refs {
-		if tag, isTag := strings.CutPrefix(name, "refs/tags/"); isTag {
-			tags[tag] = id
-		}
-	}
-	return tags, err
-}
-
-// parseRefs reads lines of an id and a name. A tag's "^{}" line follows it, and has the commit.
-func parseRefs(listing []byte) map[string]string {
-	refs := map[string]string{}
-	for line := range bytes.Lines(listing) {
-		if fields := strings.Fields(string(line)); len(fields) == 2 && isFullID(fields[0]) {
-			refs[strings.TrimSuffix(fields[1], "^{}")] = fields[0]
-		}
-	}
-	return refs
-}
-
-func isFullID(text string) bool {
-	return (len(text) == 40 || len(text) == 64) && strings.Trim(text, "0123456789abcdef") == ""
+	return command{dir: dir, env: env}
 }
 
 // Commit returns the commit that an id or a ref names. If there is none, the error is fs.ErrNotExist.
-func (r *Repository) Commit(revision string) (*tree.Commit, error) {
-	if IsLocal(r.address) {
-		return r.read(r.address, revision)
+func (r *Repository) Commit(revision string) (*tree.Commit, error) { return r.Folder(revision, "") }
+
+// Folder is Commit for the files below a directory, by their paths from there. If the
+// commit has no such directory, the error is ErrNoFolder.
+func (r *Repository) Folder(revision, directory string) (*tree.Commit, error) {
+	id, err := r.Resolve(revision)
+	if err != nil {
+		return nil, err
 	}
-	return r.fetched(revision)
+	if r.folder != "" {
+		return r.read(r.folder, id, directory)
+	}
+	return r.fetched(id, directory)
 }
 
 // read lists a commit of the repository in dir.
-func (r *Repository) read(dir, revision string) (*tree.Commit, error) {
-	local := command{dir: dir, env: r.client.environment(r.stranger, "none")}
-	id, _, err := local.lookUp(r.ctx, revision+"^{commit}", "commit", maxLine, "--batch-check")
-	if err != nil {
-		return nil, explain(err)
+func (r *Repository) read(dir, id, directory string) (*tree.Commit, error) {
+	local := r.in(dir)
+	root := id
+	if directory != "" {
+		var err error
+		root, _, err = local.lookUp(r.ctx, id+":"+directory, "tree", maxLine, "--batch-check")
+		if err == fs.ErrNotExist {
+			return nil, ErrNoFolder
+		} else if err != nil {
+			return nil, explain(err)
+		}
 	}
-	listing, err := local.run(r.ctx, "", maxListing, "ls-tree", "-r", "-z", "-l", "--full-tree", id)
+	listing, err := local.run(r.ctx, "", maxListing, "ls-tree", "-r", "-z", "-l", "--full-tree", root)
 	if err != nil {
 		return nil, explain(err)
 	}
 	commit := &tree.Commit{ID: id, Blobs: map[string]tree.Blob{}}
 	for record := range strings.SplitSeq(string(listing), "\x00") {
 		about, name, _ := strings.Cut(record, "\t")
-		if fields := strings.Fields(about); len(fields) == 4 {
-			mode, _ := strconv.ParseUint(fields[0], 8, 32)
-			size, _ := strconv.ParseInt(fields[3], 10, 64)
-			commit.Blobs[name] = tree.Blob{ID: fields[2], Mode: tree.Mode(mode), Size: size}
+		fields := strings.Fields(about) // the mode, the kind, the id and the size
+		if len(fields) != 4 {
+			continue
 		}
+		if _, twice := commit.Blobs[name]; twice {
+			return nil, errTwice
+		}
+		mode, _ := strconv.ParseUint(fields[0], 8, 32)
+		size, err := strconv.ParseInt(fields[3], 10, 64)
+		if err != nil && fields[1] == "blob" {
+			return nil, errNoBlob
+		}
+		commit.Blobs[name] = tree.Blob{ID: fields[2], Mode: tree.Mode(mode), Size: size}
 	}
-	commit.Read = func(ids []string) (map[string]string, error) {
-		contents, err := local.readBlobs(r.ctx, ids)
-		return contents, explain(err)
-	}
+	commit.Stream = func(ids []string, visit tree.BlobVisitor) error { return local.streamBlobs(r.ctx, ids, visit) }
+	commit.Read = func(ids []string) (map[string]string, error) { return readBlobs(commit, ids) }
 	return commit, nil
 }
 
-func (c command) readBlobs(ctx context.Context, ids []string) (map[string]string, error) {
+func readBlobs(commit *tree.Commit, ids []string) (map[string]string, error) {
 	contents := map[string]string{}
-	if len(ids) == 0 {
-		return contents, nil
-	}
-	answer, err := c.run(ctx, strings.Join(ids, "\n")+"\n", maxBlobs, "cat-file", "--batch")
-	if err != nil {
-		return nil, err
-	}
-	for rest := string(answer); rest != ""; {
-		var header, id string
-		var size int
-		header, rest, _ = strings.Cut(rest, "\n")
-		if _, err := fmt.Sscanf(header, "%s blob %d", &id, &size); err != nil || size >= len(rest) {
-			return nil, fs.ErrInvalid
+	room := int64(maxBlobs)
+	err := commit.Stream(ids, func(id string, content io.Reader) error {
+		var text strings.Builder
+		size, err := io.Copy(&text, io.LimitReader(content, room+1))
+		room -= size
+		if room < 0 {
+			err = ErrTooLarge
 		}
-		contents[id] = rest[:size]
-		rest = rest[size+1:]
+		contents[id] = text.String()
+		return explain(err)
+	})
+	return contents, err
+}
+
+// streamBlobs has one git process give all the blobs. An error of visit is returned as it is.
+func (c command) streamBlobs(ctx context.Context, ids []string, visit tree.BlobVisitor) error {
+	if len(ids) == 0 {
+		return nil
 	}
-	return contents, nil
+	var visitErr error
+	err := c.stream(ctx, strings.Join(ids, "\n")+"\n", []string{"cat-file", "--batch", "--buffer"}, func(output io.Reader) error {
+		answers := bufio.NewReaderSize(output, 64<<10)
+		for _, id := range ids {
+			header, _ := answers.ReadString('\n')
+			content := &io.LimitedReader{R: answers}
+			if _, err := fmt.Sscanf(header, id+" blob %d", &content.N); err != nil {
+				return errNoBlob
+			}
+			visitErr = visit(id, content)
+			if visitErr != nil {
+				return visitErr
+			}
+			if _, err := answers.Discard(int(content.N) + 1); err != nil { // a line end follows the content
+				return errNoBlob
+			}
+		}
+		return nil
+	})
+	if visitErr != nil {
+		return visitErr
+	}
+	return explain(err)
 }

@@ -8,6 +8,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"diffpress/content/git"
 	"diffpress/content/registry"
 )
 
@@ -42,6 +43,9 @@ func describeEntry(values []value) string {
 	for _, key := range []string{"package", "name", "lockfile", "archives"} {
 		for _, v := range values {
 			if text, _, _ := strings.Cut(trim(v.node.Value), "?"); v.key == key && text != "" {
+				if namesRepository(text) { // its address may hold a password
+					text = gitPrefix + git.Remote{Address: text[len(gitPrefix):]}.Public()
+				}
 				return "the entry for " + strings.Trim(quote(text), `"`)
 			}
 		}

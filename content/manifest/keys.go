@@ -23,6 +23,7 @@ var manifestKeys = slices.Concat([]key{
 	{"reviews", textShape, "The file of reviews, if not " + ReviewsFile + " beside the manifest."},
 	{"registries", registriesShape,
 		"A registry's address for each ecosystem, in place of the ecosystem's own settings."},
+	{"mirrors", mirrorsShape, "From the start of a git repository's address to the address or folder that is asked instead."},
 	{"limits", limitsShape, "How large a package may be."},
 }, siteOptionKeys, []key{
 	{"pairs", entriesShape, "What to compare."},
@@ -30,7 +31,7 @@ var manifestKeys = slices.Concat([]key{
 })
 
 var entryKeys = slices.Concat([]key{
-	{"package", textShape, "ECOSYSTEM:NAME with pypi, npm, cargo, gem, golang or maven, or a pkg: URL."},
+	{"package", textShape, "ECOSYSTEM:NAME with pypi, npm, cargo, gem, golang or maven, a pkg: URL, or git:ADDRESS_OR_PATH."},
 	{"from", textShape, "The older side: a version, an archive, a folder, a URL, PACKAGE@VERSION, none, or reviewed."},
 	{"to", textShape, "The newer side: a version, latest, an archive, a folder, a URL or PACKAGE@VERSION."},
 	{"versions", listShape, "Versions to compare, each against the one before."},
@@ -39,6 +40,8 @@ var entryKeys = slices.Concat([]key{
 	{"prereleases", flagShape, "Whether range, last, archives and latest take pre-releases. False unless set."},
 	{"yanked", flagShape, "Whether range, last and latest take yanked versions. False unless set."},
 	{"artifact", textShape, "A glob that chooses among a release's files."},
+	{"directory", textShape, "The folder of a git repository that is compared. The whole repository unless set."},
+	{"tags", textShape, "The pattern of a git repository's tags, with * for the version, such as demo@*."},
 	{"archives", textShape, "A glob of archives on disk, to compare in version order."},
 	{"lockfile", textShape, "A lock file. Each upgrade and each new dependency in it gets a page."},
 	{"since", textShape, "The lock file's older state: a git revision, REV... for the merge base, or a copy's path."},
@@ -71,7 +74,7 @@ var synonyms = map[string]string{
 	"packages": "pairs", "diffs": "pairs", "reports": "pairs", "entries": "pairs",
 	"ignore": "exclude", "registry": "registries", "url": "base_url", "lock": "lockfile",
 	"description": "notes", "comment": "notes", "purl": "package", "ecosystem": "package",
-	"id": "signal", "file": "path", "why": "reason",
+	"mirror": "mirrors", "tag": "tags", "folder": "directory", "id": "signal", "file": "path", "why": "reason",
 }
 
 // keyHints say more than a key's name can.

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 
 	"diffpress/content/ecosystem"
+	"diffpress/content/git"
 	"diffpress/content/registry"
 )
 
@@ -29,6 +30,7 @@ type Manifest struct {
 	Theme      string // a folder, or empty
 	Reviews    string // a file, which need not exist
 	Registries map[ecosystem.ID]string
+	Mirrors    git.Mirrors
 	Limits     Limits
 	Entries    []Entry
 }
@@ -37,7 +39,7 @@ type Manifest struct {
 func Of(entries ...Entry) *Manifest {
 	return &Manifest{
 		Dir: ".", Reviews: ReviewsFile, Registries: map[ecosystem.ID]string{}, Limits: defaultLimits(),
-		Entries: entries,
+		Mirrors: git.Mirrors{}, Entries: entries,
 	}
 }
 

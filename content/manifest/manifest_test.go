@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"diffpress/content/ecosystem"
+	"diffpress/content/git"
 	"diffpress/content/registry"
 	"diffpress/content/tree"
 )
@@ -83,6 +84,7 @@ base_url: https://example.org/reviews
 content: pages/
 theme: .
 registries: {PyPI: https://pypi.example/simple/}
+mirrors: {git+https://forge.example/: mirrors/}
 limits: {unpacked: 16GiB, entries: 1_000_000, text: 2 GB, text_file: 1MiB, download: 3KiB, listing: 4}
 exclude: "**/*.snap"
 patches: false
@@ -109,16 +111,17 @@ pairs:
 		Dir: dir, Title: "2.10", BaseURL: "https://example.org/reviews/", Content: filepath.Join(dir, "pages"),
 		Theme:      dir,
 		Reviews:    filepath.Join(dir, ReviewsFile),
+		Mirrors:    git.Mirrors{"https://forge.example/": filepath.Join(dir, "mirrors")},
 		Registries: map[ecosystem.ID]string{ecosystem.PyPI: "https://pypi.example/simple/"},
 		Entries: []Entry{{
-			Position: Position{path, 12, 5}, Source: Pair{From: side("a"), To: side("b")},
+			Position: Position{path, 13, 5}, Source: Pair{From: side("a"), To: side("b")},
 			Name: "app", Slug: "app/spring", Options: Options{
 				Inside: true,
 				Notes:  "Two\nlines", Exclude: []string{"**/*.snap", "dist/**"},
 				Accept: []Acceptance{{"new-host", "a.py", "Ours."}},
 			},
 		}, {
-			Position: Position{path, 22, 5}, Source: Pair{From: side("b"), To: side("c")},
+			Position: Position{path, 23, 5}, Source: Pair{From: side("b"), To: side("c")},
 			Options: Options{Exclude: []string{"**/*.snap"}, Patches: true, Context: true, Inside: true},
 		}},
 	}

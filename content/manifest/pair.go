@@ -62,11 +62,6 @@ func (r *reader) pair(f fields) Source {
 	if to := f.get("to"); to.given() && strings.EqualFold(trim(to.node.Value), None) {
 		r.fail(to.node, `"to" cannot be none`, `only "from" can; write ./none for a folder of that name`)
 	}
-	if artifact := f.get("artifact"); artifact.given() && !f.has("package") && !hasVersions(pair.From) &&
-		!hasVersions(pair.To) {
-		r.fail(artifact.at, `"artifact" chooses among a release's files, but neither side is in a registry`,
-			`remove it, or add "package"`)
-	}
 	return pair
 }
 
@@ -76,10 +71,10 @@ func (r *reader) side(f fields, key string, pkg Versioned) Side {
 	if text == "" {
 		return Nothing{}
 	}
-	if f.has("package") && !standsAlone(text) {
+	if f.has("package") && pkg.isVersion(text) {
 		return pkg.At(r.version(v, pkg, text))
 	}
-	side, err := ParseSide(text, r.dir, Choice{Artifact: r.prose(f.get("artifact"))})
+	side, err := ParseSide(text, r.dir, r.choice(f))
 	if err != nil {
 		r.failWith(v.node, err, "name an archive, a folder, a URL, or a release such as npm:express@5.1.0")
 	}
@@ -99,7 +94,7 @@ func (r *reader) version(v value, pkg Versioned, text string) string {
 	if strings.EqualFold(text, registry.Latest) {
 		return registry.Latest
 	}
-	if strings.ContainsAny(text, "<>=^~*|, \t\n") {
+	if text != "" && pkg.isRange(text) {
 		r.fail(v.node, fmt.Sprintf("%s is not one version", quote(text)),
 			`write the version alone, such as 1.2.0; a range goes under "range"`)
 		return ""

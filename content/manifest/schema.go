@@ -19,6 +19,7 @@ const (
 	listShape
 	signalShape
 	registriesShape
+	mirrorsShape
 	limitsShape
 	entriesShape
 	acceptShape
@@ -66,6 +67,8 @@ func (s shape) schema(signals []string) object {
 			keys = append(keys, key{string(eco), textShape, "The address of the " + string(eco) + " registry."})
 		}
 		return objectSchema(keys, signals)
+	case mirrorsShape:
+		return object{"type": "object", "additionalProperties": object{"type": "string"}}
 	case limitsShape:
 		return objectSchema(limitKeys, signals)
 	case originShape:

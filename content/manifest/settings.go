@@ -34,6 +34,7 @@ func (r *reader) manifest(root *yaml.Node) *Manifest {
 		Theme:      r.folder(f.get("theme")),
 		Reviews:    joinPath(r.dir, cmp.Or(r.prose(f.get("reviews")), ReviewsFile)),
 		Registries: r.registries(f.get("registries")),
+		Mirrors:    r.mirrors(f.get("mirrors")),
 		Limits:     r.limits(f.get("limits")),
 	}
 	shared := r.options(f, DefaultOptions())

@@ -16,7 +16,7 @@ const None = "none"
 // Reviewed, as the older version, stands for the newest that a chain of reviews reaches.
 const Reviewed = "reviewed"
 
-// A Side names one side of a pair: Nothing, a Release, a File or a URL.
+// A Side names one side of a pair: Nothing, a Release, a File, a URL or a Commit.
 type Side interface {
 	// Named returns what is known of the side before anything is asked or opened.
 	Named() tree.Release
@@ -31,11 +31,18 @@ type Versioned interface {
 	Side
 	// At returns another version of the package. That may be registry.Latest or Reviewed.
 	At(version string) Versioned
+
+	// isVersion reports whether text is meant as a version of the package, and not as a side by itself.
+	isVersion(text string) bool
+	// isRange reports whether text stands for several versions.
+	isRange(text string) bool
 }
 
 // A Choice narrows down what a package's name stands for.
 type Choice struct {
-	Artifact string // a glob that chooses among a release's files
+	Artifact  string // a glob that chooses among a release's files
+	Directory string // the package's folder in a repository
+	Tags      string // the pattern of a repository's tags
 }
 
 // Nothing is the missing old side of a new dependency.
@@ -61,6 +68,9 @@ func (r Release) At(version string) Versioned {
 	return r
 }
 
+func (Release) isVersion(text string) bool { return !standsAlone(text) }
+func (Release) isRange(text string) bool   { return strings.ContainsAny(text, "<>=^~*|, \t\n") }
+
 // A File is an archive or a folder on disk.
 type File struct{ Path string }
 
@@ -83,7 +93,7 @@ func (u URL) Named() tree.Release {
 }
 
 // ParseSide reads a side that stands by itself: None, a URL, a package with its version
-// ("npm:express@5.1.0" or a pkg: URL), or else a path from dir. It returns a side even beside an error.
+// ("npm:express@5.1.0", "git:.@v2" or a pkg: URL), or else a path from dir. It returns a side even beside an error.
 func ParseSide(text, dir string, choice Choice) (Side, error) {
 	switch {
 	case strings.EqualFold(text, None):
@@ -92,7 +102,7 @@ func ParseSide(text, dir string, choice Choice) (Side, error) {
 		_, err := registry.FromURL(text)
 		return URL{text}, err
 	case namesPackage(text):
-		pkg, err := ParsePackage(text, choice)
+		pkg, err := ParsePackage(text, dir, choice)
 		if err == nil && pkg.Named().Version == "" {
 			err = fmt.Errorf("%s has no version after an @", pkg.Named().Package)
 		}
@@ -104,8 +114,12 @@ func ParseSide(text, dir string, choice Choice) (Side, error) {
 	return File{joinPath(dir, text)}, nil
 }
 
-// ParsePackage reads ECOSYSTEM:NAME or a pkg: URL, perhaps with a version. Beside an error, the package has no name.
-func ParsePackage(text string, choice Choice) (Versioned, error) {
+// ParsePackage reads ECOSYSTEM:NAME, a pkg: URL or git:ADDRESS_OR_PATH, perhaps with a version.
+// A path starts from dir. It returns a package even beside an error.
+func ParsePackage(text, dir string, choice Choice) (Versioned, error) {
+	if namesRepository(text) {
+		return parseCommit(text, dir, choice)
+	}
 	ref, err := registry.ParsePackage(text)
 	if err != nil {
 		return Release{}, err
@@ -120,5 +134,27 @@ func namesPackage(text string) bool {
 		return false
 	}
 	_, err := registry.ParseEcosystem(prefix)
-	return err == nil || strings.EqualFold(prefix, "pkg")
+	return err == nil || strings.EqualFold(prefix, "pkg") || namesRepository(text)
+}
+
+// Unused returns the name of a choice that was made and that none of the sides has a use for, and why.
+func (c Choice) Unused(sides []Side) (name, why string) {
+	var hasRelease, hasCommit bool
+	for _, side := range sides {
+		switch side.(type) {
+		case Release:
+			hasRelease = true
+		case Commit:
+			hasCommit = true
+		}
+	}
+	switch {
+	case c.Artifact != "" && !hasRelease:
+		return "artifact", "chooses among a release's files, but neither side is in a registry"
+	case c.Tags != "" && !hasCommit:
+		return "tags", "chooses among a repository's tags, but neither side is in git"
+	case c.Directory != "" && !hasCommit:
+		return "directory", "chooses a folder of a repository, but neither side is in git"
+	}
+	return "", ""
 }

@@ -24,10 +24,10 @@ type form struct {
 var forms = []form{
 	{[]string{"lockfile", "since", "until"}, nil, (*reader).lockfile},
 	{[]string{"archives"}, []string{"range", "last", "prereleases", "name"}, (*reader).archives},
-	{[]string{"from", "to"}, []string{"package", "artifact", "prereleases", "yanked", "name", "slug", "accept"},
+	{[]string{"from", "to"}, []string{"package", "artifact", "directory", "tags", "prereleases", "yanked", "name", "slug", "accept"},
 		(*reader).pair},
-	{[]string{"versions"}, []string{"package", "artifact", "name", "slug"}, (*reader).versions},
-	{[]string{"range", "last"}, []string{"package", "artifact", "prereleases", "yanked", "name"}, (*reader).series},
+	{[]string{"versions"}, []string{"package", "artifact", "directory", "tags", "name", "slug"}, (*reader).versions},
+	{[]string{"range", "last"}, []string{"package", "artifact", "directory", "tags", "prereleases", "yanked", "name"}, (*reader).series},
 }
 
 // misfitHints explain why a key is confined to some forms.
@@ -43,7 +43,9 @@ func (r *reader) source(f fields) Source {
 		for _, form := range forms {
 			if at := slices.IndexFunc(form.marks, present); at >= 0 {
 				r.rejectMisfits(f, form, form.marks[at])
-				return form.read(r, f)
+				source := form.read(r, f)
+				r.rejectUnusedChoice(f, source)
+				return source
 			}
 		}
 	}
@@ -74,16 +76,36 @@ func (r *reader) require(f fields, name, hint string) {
 	}
 }
 
-// packageOf reads "package" with "artifact". The package has no name if there is none, or it is wrong.
+func (r *reader) choice(f fields) Choice {
+	return Choice{
+		Artifact:  r.glob(f.get("artifact"), r.text(f.get("artifact"))),
+		Directory: r.text(f.get("directory")),
+		Tags:      r.text(f.get("tags")),
+	}
+}
+
+// rejectUnusedChoice reports a key that narrows down a kind of package which the entry does not have.
+func (r *reader) rejectUnusedChoice(f fields, source Source) {
+	name, why := r.choice(f).Unused(source.Sides())
+	hint := `remove it, or add "package"`
+	if name == "directory" {
+		hint = `for a release's folder in its repository, write origin: {directory: ...}`
+	}
+	if name != "" && len(source.Sides()) > 0 {
+		r.fail(f.get(name).at, fmt.Sprintf("%q %s", name, why), hint)
+	}
+}
+
+// packageOf reads "package" with what narrows it down. The package has no name if there is none, or it is wrong.
 func (r *reader) packageOf(f fields) Versioned {
-	choice := Choice{Artifact: r.glob(f.get("artifact"), r.text(f.get("artifact")))}
+	choice := r.choice(f)
 	text := r.text(f.get("package"))
 	if text == "" {
 		return Release{}
 	}
-	pkg, err := ParsePackage(text, choice)
+	pkg, err := ParsePackage(text, r.dir, choice)
 	if err != nil {
-		r.failWith(f.get("package").node, err, "write it as ECOSYSTEM:NAME, such as npm:express")
+		r.failWith(f.get("package").node, err, "write it as ECOSYSTEM:NAME, such as npm:express, or as git:ADDRESS_OR_PATH")
 	}
 	return pkg
 }

@@ -215,7 +215,10 @@ func (r *reader) flag(n *document.Node) bool {
 func (r *reader) pkg(n *document.Node) tree.Package {
 	prefix, name, _ := strings.Cut(r.text(n), ":")
 	eco := ecosystem.Named(prefix)
-	if n.Text != "" && (name == "" || !eco.Known() && !strings.EqualFold(prefix, string(ecosystem.Local))) {
+	if strings.EqualFold(prefix, string(ecosystem.Git)) {
+		eco = ecosystem.Git
+	}
+	if n.Text != "" && (name == "" || !eco.Known() && !strings.EqualFold(prefix, string(eco))) {
 		r.fail(n.Line, "write it as ECOSYSTEM:NAME, such as npm:express", "%.80q is not a package", n.Text)
 	}
 	return tree.Package{Ecosystem: eco, Name: eco.Normalize(name)}

@@ -1,5 +1,7 @@
 package tree
 
+import "io"
+
 // A Source is where a release says that it was made from. Any part may be unknown.
 type Source struct {
 	Repository string `json:"repository,omitempty"`
@@ -15,7 +17,12 @@ type Commit struct {
 	Blobs map[string]Blob // by path
 	// Read returns the contents of blobs by their ids.
 	Read func(ids []string) (map[string]string, error)
+	// Stream visits the contents of blobs in the order of their ids, and holds none.
+	Stream func(ids []string, visit BlobVisitor) error
 }
+
+// A BlobVisitor is given one blob's content, which it need not read to its end.
+type BlobVisitor func(id string, content io.Reader) error
 
 // A Blob is one entry of a commit.
 type Blob struct {

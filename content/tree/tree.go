@@ -26,6 +26,7 @@ type Release struct {
 	Version string
 	File    string // base name only, so that no page tells of the machine that built it
 	SHA256  string // hex; for a folder, a digest of its files' paths, modes and digests
+	Commit  string `json:",omitempty"` // the full id, if the files are a commit's
 	Size    int64
 	Facts   *Facts // nil unless the release came from a registry
 

@@ -7,13 +7,14 @@ import (
 
 	"golang.org/x/mod/module"
 
+	"diffpress/content/forge"
 	"diffpress/content/pkginfo"
 	"diffpress/content/tree"
 )
 
 // A Claim is where a release says that it comes from. Unless it is attested, that is the publisher's word.
 type Claim struct {
-	Address   Address
+	Address   forge.Address
 	Commit    string // hex, and perhaps only the start of an id
 	Tag       string
 	Directory string
@@ -38,8 +39,8 @@ func ClaimOf(info *pkginfo.Info) (claim Claim) {
 		}
 	}
 	for _, source := range sources {
-		address, folder := ParseAddress(source.Repository)
-		if claim.Address == (Address{}) || !claim.Address.OnForge() && address.OnForge() {
+		address, folder := forge.Parse(source.Repository)
+		if claim.Address == (forge.Address{}) || !claim.Address.OnForge() && address.OnForge() {
 			claim.Address = address
 		}
 		if claim.Commit == "" && isCommitID(source.Commit) {
@@ -47,7 +48,7 @@ func ClaimOf(info *pkginfo.Info) (claim Claim) {
 			claim.Attested = source.Attested
 		}
 		if tag := strings.TrimPrefix(source.Ref, "refs/tags/"); tag != "HEAD" && !strings.HasPrefix(tag, "refs/") &&
-			isPlain(tag, "._-+@/=") && !strings.Contains(tag, "..") {
+			forge.IsPlain(tag, "._-+@/=") && !strings.Contains(tag, "..") {
 			claim.Tag = cmp.Or(claim.Tag, tag)
 		}
 		claim.Directory = cmp.Or(claim.Directory, source.Directory, folder)
@@ -74,8 +75,8 @@ func goSource(info *pkginfo.Info) tree.Source {
 	t := info.Tree()
 	name, _, _ := module.SplitPathVersion(t.Package.Name)
 	source := tree.Source{Repository: name}
-	if address, _ := ParseAddress(name); address.OnForge() {
-		source.Directory = strings.Trim(name[min(len(name), len(address.host+"/"+address.path)):], "/")
+	if address, _ := forge.Parse(name); address.OnForge() {
+		source.Directory = strings.Trim(name[min(len(name), len(strings.TrimPrefix(address.Web(), "https://"))):], "/")
 	}
 	if commit, err := module.PseudoVersionRev(t.Version); err == nil {
 		source.Commit = commit
@@ -91,7 +92,7 @@ func mavenSource(info *pkginfo.Info) tree.Source {
 	scm, at := project.Get("scm")
 	expand := project.Expander()
 	for _, key := range []string{"connection", "url", "developerConnection"} {
-		if address, _ := ParseAddress(expand(scm.Get(key).Text)); address != (Address{}) {
+		if address, _ := forge.Parse(expand(scm.Get(key).Text)); address != (forge.Address{}) {
 			source := tree.Source{Repository: address.Web()}
 			// A parent of another version was released under another tag.
 			if at == 0 || project[at].Get("version").Text == info.Tree().Version {

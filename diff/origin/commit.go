@@ -61,7 +61,7 @@ func (r *Result) findCommit(repository Repository, release tree.Release, claim C
 func versionTag(tags map[string]string, release tree.Release, claim Claim) string {
 	name := release.Package.Name
 	short := name[strings.LastIndexAny(name, "/:")+1:]
-	project := path.Base(claim.Address.path)
+	project := path.Base(claim.Address.Path())
 	wanted := []string{name, short, claim.Directory, path.Base(claim.Directory), "", project}
 	for i := range wanted {
 		wanted[i] = tagName(wanted[i])

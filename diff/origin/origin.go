@@ -12,6 +12,7 @@ import (
 	"path"
 	"strings"
 
+	"diffpress/content/forge"
 	"diffpress/content/tree"
 	"diffpress/diff"
 )
@@ -38,7 +39,11 @@ type Request struct {
 	Setting
 	// Open returns a repository. One that a package names is a stranger's, and is asked without credentials.
 	Open func(address string, stranger bool) Repository
+	// IsMirrored reports whether the user has said where to ask for an address. It is nil if they have no mirrors.
+	IsMirrored func(address string) bool
 }
+
+func (r Request) isMirrored(address string) bool { return r.IsMirrored != nil && r.IsMirrored(address) }
 
 // A Summary counts a release's files by how they stand to the commit.
 type Summary struct {
@@ -114,11 +119,11 @@ func (r *Result) check(c *diff.Comparison, claim Claim, request Request, labels 
 		r.Repository = repository.Name()
 	case r.Repository == "":
 		return errors.New("the package names no repository at a web address; give one with the setting “repository”")
-	case !claim.Address.OnForge():
-		return errors.New("the package names a repository that is not on " + forgeNames() +
-			"; to have it asked, give it with the setting “repository”")
+	case !claim.Address.OnForge() && !request.isMirrored(claim.Address.Clone()):
+		return errors.New("the package names a repository that is not on " + forge.Hosts() +
+			"; to have it asked, give it with the setting “repository”, or its host with “mirrors”")
 	default:
-		repository = request.Open(r.Repository+".git", true)
+		repository = request.Open(claim.Address.Clone(), true)
 	}
 
 	claim.Directory = strings.Trim(path.Clean("/"+cmp.Or(request.Directory, claim.Directory)), "/")

@@ -14,6 +14,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"diffpress/content/ecosystem"
+	"diffpress/content/forge"
 	"diffpress/content/pkginfo"
 	"diffpress/content/tree"
 	"diffpress/diff"
@@ -76,7 +77,7 @@ func check(pkg string, old, new map[string]string, request Request) *Result {
 }
 
 func from(repository memory) Request {
-	return Request{Setting{Repository: "mine"}, func(string, bool) Repository { return repository }}
+	return Request{Setting: Setting{Repository: "mine"}, Open: func(string, bool) Repository { return repository }}
 }
 
 // Each case's comment names a package. Its files lie under old/, new/ and git/, or both of the last two under
@@ -184,7 +185,8 @@ func TestVersionTag(t *testing.T) {
 		for _, tag := range words[2:] {
 			tags[tag] = theCommit
 		}
-		claim := Claim{Address: Address{"forge.example", "acme/project"}, Directory: "gems/folder"}
+		address, _ := forge.Parse("https://forge.example/acme/project")
+		claim := Claim{Address: address, Directory: "gems/folder"}
 		release := tree.Release{Package: tree.Package{Ecosystem: ecosystem.ID(eco), Name: name}, Version: words[1]}
 		if got := versionTag(tags, release, claim); got != words[2] {
 			t.Errorf("%s: got %q", c, got)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"diffpress/content/forge"
 	"diffpress/content/tree"
 	"diffpress/diff"
 	"diffpress/diff/token"
@@ -32,7 +33,7 @@ func isStamped(file *candidate, release tree.Release) bool {
 		placeholder, ends := strings.CutSuffix(placeholder, after)
 		kind := token.KindAt(now.Spans(), now.Lines.Offset(i)+len(before))
 		about := strings.ToLower(template)
-		if !found || !starts || !ends || !isPlain(placeholder, "._-+@${}%") ||
+		if !found || !starts || !ends || !forge.IsPlain(placeholder, "._-+@${}%") ||
 			!strings.Contains(about, "version") && !kind.IsProse() ||
 			!now.Language.Rough && kind != token.String && !kind.IsProse() && now.Language != token.XML {
 			return false

@@ -27,7 +27,13 @@ func Of(from, to tree.Release) string {
 }
 
 // Label is what a side goes by: its version, else its file's name, else "none".
-func Label(side tree.Release) string { return cmp.Or(side.Version, side.File, "none") }
+// A package that is taken from git can have one version at many commits, and so it gains the commit's.
+func Label(side tree.Release) string {
+	if side.Commit != "" && side.Version != "" && side.Package.Ecosystem != ecosystem.Git {
+		return side.Version + "+" + side.Commit[:12]
+	}
+	return cmp.Or(side.Version, side.File, "none")
+}
 
 // escapePath keeps a slash only between two parts that are not empty.
 func escapePath(name string) string {

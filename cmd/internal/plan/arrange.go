@@ -48,7 +48,7 @@ func (p *Pair) hasFilesOf(other *Pair) bool { return p.From.same(other.From) && 
 
 func (s Side) same(other Side) bool {
 	return s.Package == other.Package && s.Version == other.Version && s.Hash == other.Hash &&
-		s.SHA256 == other.SHA256 &&
+		s.SHA256 == other.SHA256 && s.Commit == other.Commit &&
 		(s.SHA256 != "" || s.File == other.File)
 }
 

@@ -119,6 +119,13 @@ func (p *Planner) read(ctx context.Context, pair *Fetched, final bool) (old, new
 	}
 	for i, read := range []*tree.Tree{old, new} {
 		side := pair.sides()[i]
+		if readOther := pair.contents[i].read; readOther != nil {
+			other, err := readOther()
+			if err != nil {
+				return nil, nil, err
+			}
+			*read = *other
+		}
 		if side.artifact != nil && side.artifact.IsPOM() {
 			*read = *tree.FromMap(side.Release, map[string]string{"pom.xml": side.artifact.POMs[0].Text})
 		}

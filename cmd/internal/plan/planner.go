@@ -23,6 +23,8 @@ type Planner struct {
 	Limits     archive.Limits
 	Reviews    *review.File // nil if pairs are to have no review
 	Log        *progress.Log
+
+	commits archive.Commits
 }
 
 // Make plans the manifest. A pair that cannot be planned stays in its place with its Err,

@@ -52,8 +52,9 @@ type series interface {
 
 // content says where a fetched side can be read.
 type content struct {
-	path    string // empty for nothing
-	private bool   // fetched with credentials
+	path    string                     // of an archive or a folder
+	read    func() (*tree.Tree, error) // for what is neither
+	private bool                       // fetched with credentials
 }
 
 func sourceOf(side manifest.Side) source {
@@ -66,6 +67,8 @@ func sourceOf(side manifest.Side) source {
 		return file{side}
 	case manifest.URL:
 		return url{side}
+	case manifest.Commit:
+		return commit{side}
 	}
 	panic(fmt.Sprintf("no source for a side of type %T", side))
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"diffpress/cmd/internal/plan"
+	"diffpress/content/git"
 	"diffpress/diff/origin"
 	"diffpress/diff/report"
 )
@@ -15,9 +16,10 @@ func (w *Workers) originRequest(ctx context.Context, pair *plan.Pair) *origin.Re
 		return nil
 	}
 	return &origin.Request{
-		Setting: origin.Setting{Repository: asked.Address(), Ref: asked.Ref, Directory: asked.Directory},
+		Setting:    origin.Setting{Repository: asked.Address(), Ref: asked.Ref, Directory: asked.Directory},
+		IsMirrored: w.planner.Git.Mirrors.Has,
 		Open: func(address string, stranger bool) origin.Repository {
-			return w.planner.Git.Open(ctx, address, stranger)
+			return w.planner.Git.Open(ctx, git.Remote{Address: address, Stranger: stranger})
 		},
 	}
 }

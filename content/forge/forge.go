@@ -1,4 +1,5 @@
-package origin
+// Package forge reads the addresses of repositories, and knows the hosts that may be asked on a stranger's word.
+package forge
 
 import (
 	"net/url"
@@ -23,7 +24,8 @@ var forges = []forge{
 	}},
 }
 
-func forgeNames() string {
+// Hosts lists the known forges, for a message.
+func Hosts() string {
 	var hosts []string
 	for _, f := range forges {
 		hosts = append(hosts, f.host)
@@ -37,9 +39,9 @@ type Address struct {
 	host, path string
 }
 
-// ParseAddress reads the many ways in which packages name a repository, and drops any credentials.
+// Parse reads the many ways in which packages name a repository, and drops any credentials.
 // A link to a folder of a known forge also gives that folder.
-func ParseAddress(text string) (address Address, directory string) {
+func Parse(text string) (address Address, directory string) {
 	text = strings.TrimSpace(text)
 	for _, prefix := range []string{"scm:", "git:", "git+"} {
 		if !strings.HasPrefix(text, "git://") {
@@ -65,7 +67,7 @@ func ParseAddress(text string) (address Address, directory string) {
 	}
 	address.path = strings.Join(parts, "/")
 	isDots := func(part string) bool { return strings.Trim(part, ".") == "" }
-	if !strings.Contains(host, ".") || isDots(host) || !isPlain(host, ".-:") || !isPlain(address.path, "._-~/") ||
+	if !strings.Contains(host, ".") || isDots(host) || !IsPlain(host, ".-:") || !IsPlain(address.path, "._-~/") ||
 		len(address.path) > 300 || slices.ContainsFunc(parts, isDots) {
 		return Address{}, ""
 	}
@@ -97,7 +99,8 @@ func splitHost(text string) (host, rest string) {
 	return host, rest
 }
 
-func isPlain(text, marks string) bool {
+// IsPlain reports whether text holds only ASCII letters, digits and the given marks.
+func IsPlain(text, marks string) bool {
 	return !strings.ContainsFunc(text, func(r rune) bool {
 		return !('a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || strings.ContainsRune(marks, r))
 	})
@@ -121,32 +124,29 @@ func (a Address) Web() string {
 	return strings.TrimSuffix("https://"+a.host+"/"+a.path, "/")
 }
 
-// Links are pages of the repository that a package names. Nobody was asked whether they exist.
-type Links struct {
-	Repository string `json:"repository,omitempty"`
-	Commit     string `json:"commit,omitempty"`  // of the new release
-	Compare    string `json:"compare,omitempty"` // of both releases
+// Path returns the repository's path on its host, such as "owner/name".
+func (a Address) Path() string { return a.path }
+
+// Clone returns the address that git fetches from. Some forges redirect one that lacks ".git".
+func (a Address) Clone() string {
+	if a.OnForge() {
+		return a.Web() + ".git"
+	}
+	return a.Web()
 }
 
-// OnForge reports whether the repository is on one of the known forges.
-func (l Links) OnForge() bool {
-	address, _ := ParseAddress(l.Repository)
-	return address.OnForge()
+// CommitPage returns the forge's page of a commit, or "" if the host's pages are not known.
+func (a Address) CommitPage(id string) string {
+	if !a.OnForge() {
+		return ""
+	}
+	return a.Web() + a.forge().commit + id
 }
 
-// LinksOf returns the links that two releases' claims allow.
-func LinksOf(old, new Claim) Links {
-	links := Links{Repository: new.Address.Web()}
-	f := new.Address.forge()
-	if f == nil {
-		return links
+// ComparePage returns the forge's comparison of two revisions, or "" likewise.
+func (a Address) ComparePage(from, to string) string {
+	if !a.OnForge() {
+		return ""
 	}
-	if new.Commit != "" {
-		links.Commit = links.Repository + f.commit + new.Commit
-	}
-	from, to := old.revision(), new.revision()
-	if from != "" && to != "" && from != to && strings.EqualFold(old.Address.Web(), links.Repository) {
-		links.Compare = links.Repository + f.compare(url.PathEscape(from), url.PathEscape(to))
-	}
-	return links
+	return a.Web() + a.forge().compare(url.PathEscape(from), url.PathEscape(to))
 }
