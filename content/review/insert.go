@@ -26,7 +26,7 @@ func insert(path, text string, records []*Record) (_ string, result *File, added
 	if r.mistakes != nil {
 		return "", nil, 0, r.mistakes
 	}
-	wanted := newFile(existing)
+	wanted := NewFile(existing)
 	for _, record := range slices.SortedStableFunc(slices.Values(records), (*Record).compare) {
 		if !slices.ContainsFunc(wanted.like(record), record.repeats) {
 			wanted.add(record)

@@ -46,7 +46,7 @@ func Parse(path string, data []byte) (*File, error) {
 	if r.mistakes != nil {
 		return nil, r.mistakes
 	}
-	return newFile(records), nil
+	return NewFile(records), nil
 }
 
 // readFile returns nil data, and no error, for a file that is not there.

@@ -54,7 +54,8 @@ type File struct {
 	changes  map[string][]*Record // the records that are no steps, by their digest
 }
 
-func newFile(records []*Record) *File {
+// NewFile returns the file that holds the records.
+func NewFile(records []*Record) *File {
 	f := &File{
 		leaving: map[string][]*Record{}, arriving: map[string][]*Record{},
 		of: map[tree.Package][]*Record{}, rejected: map[tree.Package][]*Record{},

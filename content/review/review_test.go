@@ -73,7 +73,7 @@ func TestJudge(t *testing.T) {
 		{"1!2 2>3", "2>3", "2>3", "", ""},
 	} {
 		pair := records(c.pair)[0]
-		s := newFile(records(c.file)).Judge(app, pair.From, pair.To)
+		s := NewFile(records(c.file)).Judge(app, pair.From, pair.To)
 		if notes(s.Chain) != c.chain || s.Reached.Version != c.reached ||
 			notes(s.Rejections, s.Mismatched) != c.others {
 			t.Errorf("%s in %q: chain %q to %q, others %q",
@@ -83,7 +83,7 @@ func TestJudge(t *testing.T) {
 }
 
 func TestEveryFileOfASideCounts(t *testing.T) {
-	file := newFile(records("1>2"))
+	file := NewFile(records("1>2"))
 	to := side("2")
 	to.SHA256 = append(to.SHA256, side("9").SHA256...)
 	if s := file.Judge(app, side("1"), to); s.Chain != nil || len(s.Mismatched) != 1 {
@@ -95,7 +95,7 @@ func TestARejectionHoldsForEveryWheel(t *testing.T) {
 	for eco, want := range map[ecosystem.ID]string{ecosystem.PyPI: "1!2", ecosystem.NPM: ""} {
 		all := records("1!2")
 		all[0].Package.Ecosystem = eco
-		file := newFile(all)
+		file := NewFile(all)
 		if got := notes(file.Rejections(all[0].Package, side("2b"))); got != want {
 			t.Errorf("%s: another file of the version has %q", eco, got)
 		}
@@ -107,7 +107,7 @@ func TestARejectionHoldsForEveryWheel(t *testing.T) {
 
 func TestAnotherPackageIsNoStop(t *testing.T) {
 	other := tree.Package{Ecosystem: ecosystem.NPM, Name: "other"}
-	file := newFile(records("none>1"))
+	file := NewFile(records("none>1"))
 	if s := file.Judge(other, Side{}, side("2")); s.Chain != nil || file.Newest(other, "").Version != "" {
 		t.Errorf("got %+v", s)
 	}
@@ -116,7 +116,7 @@ func TestAnotherPackageIsNoStop(t *testing.T) {
 func TestAChainFromNoneSurvivesANewName(t *testing.T) {
 	all := records("none>1 1>2 2>3")
 	all[0].Package.Name = "former"
-	file := newFile(all)
+	file := NewFile(all)
 	if s := file.Judge(app, Side{}, side("3")); notes(s.Chain) != "none>1 1>2 2>3" {
 		t.Errorf("got %q", notes(s.Chain))
 	}
@@ -129,7 +129,7 @@ func TestOtherPackagesCostNothing(t *testing.T) {
 		other.Package.Name = fmt.Sprint("other", n)
 		all = append(all, other)
 	}
-	file := newFile(all)
+	file := NewFile(all)
 	if steps := file.walk(Side{}, file.wholeBefore(file.of[app])); notes(steps) != "none>1 1>2" {
 		t.Errorf("the search looks at %q", notes(steps))
 	}
@@ -167,8 +167,8 @@ func TestUncheckedChanges(t *testing.T) {
 }
 
 func TestLifted(t *testing.T) {
-	earlier := newFile(append(records("1!2 2!3 3!4 4>5"), change("6", true), change("7", true)))
-	now := newFile(append(records("none!2 2>3"), change("6", true), change("7", false)))
+	earlier := NewFile(append(records("1!2 2!3 3!4 4>5"), change("6", true), change("7", true)))
+	now := NewFile(append(records("none!2 2>3"), change("6", true), change("7", false)))
 	if got := notes(now.Lifted(earlier)); got != "2!3 3!4 7" {
 		t.Errorf("got %q", got)
 	}
@@ -225,7 +225,7 @@ func TestNewest(t *testing.T) {
 		{"1>2 2>3 3>4 2!3", "", "2.0.0"},
 		{"1>2 2>3 3>4 2!3 2>4", "", "4.0.0"},
 	} {
-		if got := newFile(records(c.file)).Newest(app, c.upTo).Version; got != c.want {
+		if got := NewFile(records(c.file)).Newest(app, c.upTo).Version; got != c.want {
 			t.Errorf("%q up to %q: got %q, want %q", c.file, c.upTo, got, c.want)
 		}
 	}

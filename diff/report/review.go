@@ -33,8 +33,8 @@ type Review struct {
 
 // A ReviewRecord says that someone read one step.
 type ReviewRecord struct {
-	From     string           `json:"from"` // a version, or "none"
-	To       string           `json:"to"`
+	From     string           `json:"from,omitempty"` // a version, or "none"; that of an unchecked change has no sides
+	To       string           `json:"to,omitempty"`
 	Rejected bool             `json:"rejected,omitempty"`
 	By       string           `json:"by"`
 	Date     string           `json:"date"`

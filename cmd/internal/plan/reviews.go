@@ -35,42 +35,71 @@ func reviewSide(release tree.Release) (side review.Side) {
 // judge says how far the pair has been reviewed. It needs the digests, and so waits for the fetching.
 func (f *Fetched) judge(reviews *review.File) *report.Review {
 	step := f.Step()
-	standing := reviews.Judge(step.Package, step.From, step.To)
-	shown := func(records []*review.Record) []report.ReviewRecord {
-		all := []report.ReviewRecord{}
-		for _, r := range records {
-			record := report.ReviewRecord{
-				From: cmp.Or(r.From.Version, manifest.None), To: r.To.Version, Rejected: r.Rejected,
-				By: r.By, Date: r.Date, Note: r.Note, New: f.reviewsSince != nil && !f.reviewsSince.Has(r),
-			}
-			for _, accepted := range r.Accepts {
-				record.Accepts = append(record.Accepts, report.ReviewedSignal(accepted))
-			}
-			all = append(all, record)
-		}
-		return all
+	judged := reviewOf(reviews.Judge(step.Package, step.From, step.To), f.reviewsSince)
+	switch judged.Status {
+	case report.Rejected:
+		return judged
+	case report.Partly:
+		judged.Command = f.reviewCommand(judged.Reached)
+	case report.Unreviewed:
+		judged.Command = f.ReviewCommand
 	}
+	if f.reviewsSince != nil {
+		judged.Lifted = shownRecords(f.reviewsSince.Rejections(step.Package, step.To), f.reviewsSince)
+	}
+	return judged
+}
+
+// Rejudge says how far the pair of an earlier page has been reviewed by now.
+func Rejudge(reviews *review.File, from, to tree.Release) *report.Review {
+	return reviewOf(reviews.Judge(to.Package, reviewSide(from), reviewSide(to)), nil)
+}
+
+// Rejection returns the review of a release that is rejected, or else nil. Its file need not be known.
+func Rejection(reviews *review.File, release tree.Release) *report.Review {
+	side := reviewSide(release)
+	side.Version = address.Label(release)
+	if rejections := reviews.Rejections(release.Package, side); rejections != nil {
+		return reviewOf(review.Standing{Rejections: rejections}, nil)
+	}
+	return nil
+}
+
+// reviewOf marks the records that an earlier state of the file lacks, unless that is nil.
+func reviewOf(standing review.Standing, earlier *review.File) *report.Review {
 	judged := &report.Review{
-		Records: shown(slices.Concat(standing.Rejections, standing.Chain)),
-		Reached: standing.Reached.Version, OtherDigests: shown(standing.Mismatched),
+		Status:       report.Unreviewed,
+		Records:      shownRecords(slices.Concat(standing.Rejections, standing.Chain), earlier),
+		Reached:      standing.Reached.Version,
+		OtherDigests: shownRecords(standing.Mismatched, earlier),
 	}
 	switch {
 	case standing.Rejections != nil:
 		judged.Status = report.Rejected
-		return judged
 	case judged.Reached != "":
 		judged.Status = report.Partly
-		judged.Command = f.reviewCommand(judged.Reached)
 	case standing.Chain != nil:
 		judged.Status = report.Reviewed
-	default:
-		judged.Status = report.Unreviewed
-		judged.Command = f.ReviewCommand
-	}
-	if f.reviewsSince != nil {
-		judged.Lifted = shown(f.reviewsSince.Rejections(step.Package, step.To))
 	}
 	return judged
+}
+
+func shownRecords(records []*review.Record, earlier *review.File) []report.ReviewRecord {
+	all := []report.ReviewRecord{}
+	for _, r := range records {
+		record := report.ReviewRecord{
+			To: r.To.Version, Rejected: r.Rejected, By: r.By, Date: r.Date, Note: r.Note,
+			New: earlier != nil && !earlier.Has(r),
+		}
+		if !r.IsChange() {
+			record.From = cmp.Or(r.From.Version, manifest.None)
+		}
+		for _, accepted := range r.Accepts {
+			record.Accepts = append(record.Accepts, report.ReviewedSignal(accepted))
+		}
+		all = append(all, record)
+	}
+	return all
 }
 
 // reviewsAt returns the reviews file as of a commit, or nil if that cannot be known, as for a file outside the

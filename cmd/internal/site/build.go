@@ -38,7 +38,7 @@ func (b *Build) Into(ctx context.Context, dir string, log *progress.Log) (*Resul
 	warnOfPrivate(outcomes, log)
 	b.warnOfDeadLinks(pairs, log)
 
-	result, err := newResult(b.Frame.settings, &contents{outcomes, b.Plan.Removed, b.Plan.Skipped})
+	result, err := newResult(b.Frame.settings, b.Workers.contentsOf(b.Plan, outcomes))
 	if err != nil {
 		return nil, err
 	}

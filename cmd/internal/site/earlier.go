@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	"diffpress/cmd/internal/outdir"
+	"diffpress/cmd/internal/plan"
 	"diffpress/content/registry"
+	"diffpress/content/review"
 	"diffpress/content/tree"
 	"diffpress/diff/finding"
 )
@@ -19,6 +21,15 @@ type earlierPages struct {
 type earlierPage struct {
 	outdir.Bundle
 	entry finding.Pair
+}
+
+// entryBy is the page's line in the index, with the status that the reviews now give it.
+func (p earlierPage) entryBy(reviews *review.File) finding.Pair {
+	entry := p.entry
+	if now := plan.Rejudge(reviews, entry.From, entry.To); !entry.Review.Is(now.Status) {
+		entry.Review = now
+	}
+	return entry
 }
 
 func findEarlierPages(folder *outdir.Folder, outcomes []outcome) earlierPages {

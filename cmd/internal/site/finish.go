@@ -39,7 +39,7 @@ func (f *Frame) finish(folder *outdir.Folder, result *Result, log *progress.Log)
 		return err
 	}
 	kept = append(kept, frontBundle)
-	kept = append(kept, f.explainFailures(folder, result.contents.Outcomes, kept, log)...)
+	kept = append(kept, f.explainFailures(folder, result.contents, kept, log)...)
 	result.Size, err = folder.Finish(kept)
 	if err != nil {
 		return err
@@ -53,15 +53,15 @@ func (f *Frame) finish(folder *outdir.Folder, result *Result, log *progress.Log)
 // explainFailures writes a notice where a pair that failed has no page and its neighbours link to one;
 // their links are settled before anything is downloaded. It returns the names of the bundles.
 func (f *Frame) explainFailures(
-	folder *outdir.Folder, outcomes []outcome, kept []string, log *progress.Log,
+	folder *outdir.Folder, c *contents, kept []string, log *progress.Log,
 ) (names []string) {
-	for _, o := range outcomes {
+	for _, o := range c.Outcomes {
 		if o.Page != nil || o.Failure.Previous == nil && o.Failure.Next == nil ||
 			slices.Contains(kept, o.Failure.Address) {
 			continue
 		}
 		name := ".failure-" + o.Failure.Address
-		notice, err := f.renderer.Failure(f.site, o.Failure.entry(), o.Failure.Address+"/"+pageFile,
+		notice, err := f.renderer.Failure(f.site, o.Failure.entry(c.reviewsFile()), o.Failure.Address+"/"+pageFile,
 			linkTo(o.Failure.Previous), linkTo(o.Failure.Next))
 		if err == nil {
 			err = publishFiles(folder, name, []web.Asset{notice})
@@ -87,13 +87,13 @@ func survey(folder *outdir.Folder, c *contents) (index finding.Run, kept []strin
 		}
 		own, others := earlier.take(o.Failure)
 		o.Failure.earlier = own
-		index.Pairs = append(index.Pairs, o.Failure.entry())
+		index.Pairs = append(index.Pairs, o.Failure.entry(c.reviewsFile()))
 		if own.Name != "" {
 			kept = append(kept, own.Name)
 			stale = append(stale, own.Bundle)
 		}
 		for _, page := range others {
-			index.Pairs = append(index.Pairs, page.entry)
+			index.Pairs = append(index.Pairs, page.entryBy(c.reviewsFile()))
 			kept = append(kept, page.Name)
 			stale = append(stale, page.Bundle)
 		}

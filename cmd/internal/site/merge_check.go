@@ -45,7 +45,7 @@ func ReadShards(dirs []string) (*Merge, error) {
 		byNumber[shard.Shard.Number] = shard
 	}
 
-	m := &Merge{contents: contents{Removed: first.Removed, Skipped: first.Skipped}}
+	m := &Merge{contents: contents{Removed: first.Removed, Skipped: first.Skipped, Reviews: first.Reviews}}
 	for number := 1; number <= first.Shard.Count; number++ {
 		if byNumber[number] == nil {
 			return nil, hint.With(fmt.Errorf("shard %s is missing", Shard{number, first.Shard.Count}),

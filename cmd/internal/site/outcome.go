@@ -1,6 +1,7 @@
 package site
 
 import (
+	"cmp"
 	"errors"
 
 	"diffpress/cmd/internal/hint"
@@ -20,6 +21,26 @@ type contents struct {
 	Outcomes []outcome         `json:"outcomes"` // in the plan's order
 	Removed  []finding.Removed `json:"removed,omitempty"`
 	Skipped  []finding.Skipped `json:"skipped,omitempty"`
+
+	// Reviews are all the records, by which to judge the pairs that fail and the earlier pages that stay for them.
+	Reviews []*review.Record `json:"reviews,omitempty"`
+
+	reviews *review.File // made of those on first use
+}
+
+func (w *Workers) contentsOf(p *plan.Plan, outcomes []outcome) *contents {
+	c := &contents{Outcomes: outcomes, Removed: p.Removed, Skipped: p.Skipped, reviews: w.planner.Reviews}
+	if c.reviews != nil {
+		c.Reviews = c.reviews.Records
+	}
+	return c
+}
+
+func (c *contents) reviewsFile() *review.File {
+	if c.reviews == nil {
+		c.reviews = review.NewFile(c.Reviews)
+	}
+	return c.reviews
 }
 
 // An outcome is what became of a pair: a Page or a Failure.
@@ -62,10 +83,12 @@ func failed(pair *plan.Pair, err error) outcome {
 	return outcome{Failure: f}
 }
 
-// entry is the failure's line in the index. It keeps the signals of an earlier page, which nothing has cleared.
-func (f *failure) entry() finding.Pair {
+// entry is the failure's line in the index. It keeps the signals of an earlier page, which nothing has cleared,
+// and tells of a rejection.
+func (f *failure) entry(reviews *review.File) finding.Pair {
 	entry := render.FailedEntry(f.From, f.To, f.Failure, f.earlier.entry.Page)
 	entry.Signals = f.earlier.entry.Signals
 	entry.Use = f.Use
+	entry.Review = cmp.Or(plan.Rejection(reviews, f.To), plan.Rejection(reviews, f.earlier.entry.To))
 	return entry
 }

@@ -52,7 +52,7 @@ func (r *Result) Run() finding.Run {
 	run := finding.Run{Removed: r.contents.Removed, Skipped: r.contents.Skipped}
 	for _, o := range r.contents.Outcomes {
 		if o.Page == nil {
-			o.entry = o.Failure.entry()
+			o.entry = o.Failure.entry(r.contents.reviewsFile())
 		}
 		run.Pairs = append(run.Pairs, o.entry)
 	}

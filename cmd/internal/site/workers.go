@@ -140,7 +140,7 @@ func (w *Workers) Summarize(ctx context.Context, p *plan.Plan) (*Result, error) 
 	if err != nil {
 		return nil, err
 	}
-	return newResult(Settings{}, &contents{outcomes, p.Removed, p.Skipped})
+	return newResult(Settings{}, w.contentsOf(p, outcomes))
 }
 
 // Steps compares pairs, and returns the record of each that does not fail, with its signals and no reviewer yet.
