@@ -77,7 +77,7 @@ type sideJSON struct {
 
 func newPairJSON(s report.Summary) pairJSON {
 	side := func(r tree.Release) sideJSON {
-		return sideJSON{Version: r.Version, File: r.File, SHA256: r.SHA256, Size: r.Size, POM: r.POM, Jar: r.Jar,
+		return sideJSON{Version: r.Version, File: r.File, SHA256: r.SHA256, Size: r.Size, POM: r.AttachedFile, Jar: r.CompanionFile,
 			Registry: r.Facts, Commit: r.Commit}
 	}
 	pair := pairJSON{Package: s.Package, From: side(s.From), To: side(s.To), Breaks: s.Breaks, Use: s.Use,

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"diffpress/content/parallel"
+	"diffpress/content/pkginfo"
 	"diffpress/content/tree"
 )
 
@@ -98,7 +99,9 @@ func (s *source) tree() *tree.Tree {
 func (s *source) treeAt(r root) *tree.Tree {
 	s.root = r
 	t, ordinals := s.layOut()
-	t.GemSpec = s.gem.spec
+	if s.format == gemFormat {
+		t.Attached = []tree.Attachment{{File: pkginfo.GemSpec, Text: s.gem.spec}}
+	}
 	t.Oddities = append(t.Oddities, s.gem.oddities...)
 	t.Reread = rereader(&source{path: s.path, data: s.data, name: s.name, limits: s.limits}, ordinals)
 	return t

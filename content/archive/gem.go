@@ -16,13 +16,14 @@ import (
 	"strings"
 
 	"diffpress/content/document"
+	"diffpress/content/pkginfo"
 	"diffpress/content/tree"
 )
 
 // A gem is a plain tar around these members.
 const (
 	gemData      = "data.tar.gz"
-	gemSpec      = "metadata.gz"
+	gemSpec      = pkginfo.GemSpec
 	gemPlainSpec = "metadata" // in the oldest gems
 	gemChecksums = "checksums.yaml.gz"
 

@@ -25,13 +25,19 @@ func IdentifyGem(text string) (name, version string) {
 
 // readGem reads a Gem::Specification, which is stored beside the gem's files and so has no path.
 func readGem(r *reading) {
+	text := ""
+	for _, attached := range r.tree.Attached {
+		if attached.File == GemSpec {
+			text = attached.Text
+		}
+	}
 	// Parsing takes hundreds of bytes for each item.
 	const mostItems = 200_000
-	if strings.Count(r.tree.GemSpec, ",")+strings.Count(r.tree.GemSpec, "-") > mostItems {
+	if strings.Count(text, ",")+strings.Count(text, "-") > mostItems {
 		r.fail("", errors.New("it has too many items"))
 		return
 	}
-	documents, err := document.YAML(r.tree.GemSpec, true)
+	documents, err := document.YAML(text, true)
 	if err != nil {
 		r.fail("", err)
 	}

@@ -23,7 +23,8 @@ const (
 
 	GoMod = "go.mod"
 
-	GemspecSuffix = ".gemspec" // of the Ruby file from which a gem's specification is made
+	GemSpec       = "metadata.gz" // attached to the tree, as YAML
+	GemspecSuffix = ".gemspec"    // of the Ruby file from which a gem's specification is made
 
 	POMFile       = "pom.xml"
 	POMProperties = "pom.properties"

@@ -20,7 +20,10 @@ type Project struct {
 func (i *Info) Project() Project { return i.project() }
 
 func (i *Info) readProject() (p Project) {
-	for _, pom := range i.tree.POMs {
+	for _, pom := range i.tree.Attached {
+		if pom.File == GemSpec {
+			continue
+		}
 		root, _ := document.XML(pom.Text) // it was read before it was kept
 		p.files = append(p.files, Document{Node: root, Path: pom.File})
 	}

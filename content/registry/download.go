@@ -33,9 +33,9 @@ type Artifact struct {
 	OtherFiles int // that a locked Ref allows beside this one
 
 	// Only a Maven release has these.
-	POMs      []tree.POM // its own, then those of its parents
-	Companion *Artifact  // the plain jar, if this is the sources jar
-	Lacks     []string   // a sentence for each POM that could not be had
+	POMs      []tree.Attachment // its own, then those of its parents
+	Companion *Artifact         // the plain jar, if this is the sources jar
+	Lacks     []string          // a sentence for each POM that could not be had
 
 	hashKey string
 	index   index // where it is listed; for a URL, the URL

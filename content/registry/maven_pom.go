@@ -20,7 +20,7 @@ const (
 
 // A pomFile is a POM as it was fetched, or why it was not.
 type pomFile struct {
-	tree.POM
+	tree.Attachment
 	root *markup.Node
 	lack string // ends a sentence about the file
 }
@@ -39,7 +39,7 @@ func loadPOM(ctx context.Context, src *source, at mavenVersion) (pomFile, error)
 			return body, nil
 		},
 	}.load(ctx, src)
-	pom := pomFile{POM: tree.POM{File: name}}
+	pom := pomFile{Attachment: tree.Attachment{File: name}}
 	switch {
 	case err == nil:
 		pom.Text = string(data)
@@ -82,7 +82,7 @@ func (maven) complete(ctx context.Context, c *Client, ref Ref, o offer) (_ offer
 	}
 	pom := o.pom
 	for pom.lack == "" {
-		o.poms = append(o.poms, pom.POM)
+		o.poms = append(o.poms, pom.Attachment)
 		var found bool
 		ref, found = pom.named(ref, "parent")
 		if !found {
@@ -134,7 +134,7 @@ func (s *source) mayReferTo(other *source) bool {
 // parentPOM looks for a parent in the same repositories as for its child: never in one that a POM names.
 func (c *Client) parentPOM(ctx context.Context, ref Ref, child offer) (pomFile, error) {
 	children := child.poms
-	pom := pomFile{POM: tree.POM{File: "The parent of " + children[len(children)-1].File}}
+	pom := pomFile{Attachment: tree.Attachment{File: "The parent of " + children[len(children)-1].File}}
 	if checkName(ref.Package) != nil || !isVersionText(ref.Version) || strings.ContainsAny(ref.Version, "$[(") {
 		pom.lack = "is not named by one fixed version"
 		return pom, nil
@@ -150,7 +150,7 @@ func (c *Client) parentPOM(ctx context.Context, ref Ref, child offer) (pomFile, 
 		}
 		return pom.lack == "", err
 	})
-	if slices.Contains(children, pom.POM) || len(children) >= markup.MostPOMs {
+	if slices.Contains(children, pom.Attachment) || len(children) >= markup.MostPOMs {
 		pom.lack = "is in a line of parents that does not end"
 	}
 	if errors.Is(err, ErrNotFound) || errors.Is(err, ErrOffline) {

@@ -24,7 +24,7 @@ type offer struct {
 	installed bool // a lock file asks for it, and the first file is the one that pip would take
 
 	// Only a Maven release has these.
-	poms      []tree.POM
+	poms      []tree.Attachment
 	lacks     []string
 	relocated string
 }

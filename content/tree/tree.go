@@ -30,9 +30,10 @@ type Release struct {
 	Size    int64
 	Facts   *Facts // nil unless the release came from a registry
 
-	// POM and Jar are the other files of a Maven release that were compared: its own POM,
-	// and the plain jar that stands beside a sources jar.
-	POM, Jar Digest `json:",omitzero"`
+	// The other files of the release that were compared: its own attachment, and its companion.
+	// Stored summaries have them under these keys.
+	AttachedFile  Digest `json:"POM,omitzero"`
+	CompanionFile Digest `json:"Jar,omitzero"`
 }
 
 // A Digest identifies one file.
@@ -43,7 +44,8 @@ type Digest struct {
 
 // Digests returns every file of the release that was compared, the archive first.
 func (r Release) Digests() []Digest {
-	return slices.DeleteFunc([]Digest{{r.File, r.SHA256}, r.POM, r.Jar}, func(d Digest) bool { return d.SHA256 == "" })
+	all := []Digest{{r.File, r.SHA256}, r.AttachedFile, r.CompanionFile}
+	return slices.DeleteFunc(all, func(d Digest) bool { return d.SHA256 == "" })
 }
 
 // Uploaded returns when the registry received the release, or the zero time if it does not say.
@@ -83,22 +85,16 @@ type Listed struct {
 	PeerDependencies     map[string]string `json:"peerDependencies,omitempty"`
 }
 
-// A POM is a Maven project's file, as its repository holds it.
-type POM struct{ File, Text string }
-
 // A Tree is a release with its files. The zero Tree has none.
 type Tree struct {
 	Release
 	Files    []*File // sorted bytewise by path
 	Oddities []Oddity
 
-	// GemSpec is a gem's metadata as YAML, which is stored beside its files and not among them.
-	GemSpec string
+	// Attached is the metadata that is stored beside the files and not among them. Only pkginfo interprets it.
+	Attached []Attachment
 
-	// POMs are a Maven release's own, and then those of its parents. They too lie beside its files.
-	POMs []POM
-
-	// Companion is the plain jar of a sources jar: what runs. It is nil if there is none.
+	// Companion holds what runs, where the tree holds only its sources. It is nil if there is none.
 	Companion *Tree
 
 	// Lacks has a sentence for each file that belongs to the release, but could not be had.

@@ -173,7 +173,7 @@ func within(t *tree.Tree, folder string) *tree.Tree {
 
 // renamed returns a copy of the tree with other paths, which must keep their order.
 func renamed(t *tree.Tree, rename func(string) string) *tree.Tree {
-	copied := &tree.Tree{Release: t.Release, GemSpec: t.GemSpec, Oddities: slices.Clone(t.Oddities)}
+	copied := &tree.Tree{Release: t.Release, Attached: t.Attached, Oddities: slices.Clone(t.Oddities)}
 	for _, file := range t.Files {
 		moved := *file
 		moved.Path = rename(file.Path)

@@ -54,6 +54,8 @@ type Comparison struct {
 	Changes []Change // those that bear most on a dependent first
 	Notes   []string // a sentence for each file that could not be read
 
+	Needs []RaisedNeed
+
 	// Nearly every release changes in size, so this stands apart from Changes.
 	OldSize, NewSize Size
 

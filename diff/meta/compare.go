@@ -22,6 +22,7 @@ func Compare(c *diff.Matching) Comparison {
 	result.Old = result.read(c.Info[diff.Old], diff.Old)
 	result.New = result.read(c.Info[diff.New], diff.New)
 	result.Changes = result.changes(diff.VersionSpellings(c.Old.Version, c.New.Version))
+	result.Needs = raisedNeeds(c.Info[diff.Old].Needs(), c.Info[diff.New].Needs())
 	result.Layout = layout(c, result.New)
 	return result
 }

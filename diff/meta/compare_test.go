@@ -11,6 +11,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"diffpress/content/ecosystem"
+	"diffpress/content/pkginfo"
 	"diffpress/content/tree"
 )
 
@@ -62,7 +63,7 @@ func side(archive *txtar.Archive, prefix, version string, save func(string) stri
 	spec := contents["(specification)"]
 	delete(contents, "(specification)")
 	t := tree.FromMap(tree.Release{Package: tree.Package{Ecosystem: ecosystem.ID(eco), Name: "org.example:demo"}, Version: version}, contents)
-	t.GemSpec = spec
+	t.Attached = []tree.Attachment{{File: pkginfo.GemSpec, Text: spec}}
 	return t
 }
 
@@ -82,7 +83,7 @@ func describe(c Comparison) string {
 
 func TestAbsurdlyLargeMetadataFilesBecomeNotes(t *testing.T) {
 	new := tree.FromMap(tree.Release{}, map[string]string{"Cargo.toml": "a=[" + strings.Repeat("1,", 1_000_001) + "]"})
-	new.GemSpec = "files: [" + strings.Repeat("a,", 300_000) + "]"
+	new.Attached = []tree.Attachment{{File: pkginfo.GemSpec, Text: "files: [" + strings.Repeat("a,", 300_000) + "]"}}
 	if notes := compareTrees(&tree.Tree{}, new).Notes; len(notes) != 2 || !strings.Contains(notes[0], "a million") || !strings.Contains(notes[1], "too many") {
 		t.Errorf("got %q", notes)
 	}

@@ -158,3 +158,16 @@ func TestTheChangelogOfThisRelease(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAHigherFloorIsARaisedNeed(t *testing.T) {
+	needing := func(versions string) files { return files{"package.json": `{"engines": {"node": "` + versions + `"}}`} }
+	raised := compareFiles(needing(">=18"), needing("^20.19 || >=22")).Needs
+	if len(raised) != 1 || raised[0].Lowest != "20.19" || raised[0].Before.Lowest != "18" {
+		t.Errorf("got %+v", raised)
+	}
+	for _, versions := range []string{">=16", ">= 18.0.0", "*"} {
+		if raised := compareFiles(needing(">=18"), needing(versions)).Needs; raised != nil {
+			t.Errorf("%s: got %+v", versions, raised)
+		}
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"diffpress/content/ecosystem"
+	"diffpress/content/pkginfo"
 	"diffpress/content/tree"
 	"diffpress/diff/report"
 	"diffpress/diff/role"
@@ -24,8 +25,8 @@ func build(t *testing.T, old, new files) *report.Report {
 	t.Helper()
 	side := func(contents files) *tree.Tree {
 		side := tree.FromMap(tree.Release{SHA256: "0", Package: tree.Package{Name: "demo"}}, contents)
-		side.GemSpec = contents["spec"]
-		if side.GemSpec != "" {
+		side.Attached = []tree.Attachment{{File: pkginfo.GemSpec, Text: contents["spec"]}}
+		if contents["spec"] != "" {
 			side.Package.Ecosystem = ecosystem.Gem
 		} else if contents["META-INF/MANIFEST.MF"] != "" {
 			side.Package.Ecosystem = ecosystem.Maven

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"diffpress/content/ecosystem"
+	"diffpress/content/pkginfo"
 	"diffpress/content/tree"
 	"diffpress/diff"
 	"diffpress/diff/meta"
@@ -31,7 +32,7 @@ func (p pair) trees() (old, new *tree.Tree) {
 		spec := contents[gemSpec]
 		delete(contents, gemSpec)
 		t := tree.FromMap(tree.Release{Package: tree.Package{Ecosystem: p.eco, Name: "demo"}, Version: version, SHA256: version}, contents)
-		t.GemSpec = spec
+		t.Attached = []tree.Attachment{{File: pkginfo.GemSpec, Text: spec}}
 		return t
 	}
 	before := files{"usage.txt": strings.Repeat("How to use it.\n", 2000)}

@@ -115,7 +115,9 @@ func (r *release) strikeKnown(wanted *search) error {
 		maps.DeleteFunc(wanted.hosts, func(host string, _ bool) bool { return !own.hosts[host] })
 		maps.DeleteFunc(wanted.others, func(id identity, _ bool) bool { return !own.others[id] })
 	}
-	wanted.strikeHosts(r.Old.GemSpec, lines.Range{End: len(r.Old.GemSpec)})
+	for _, attached := range r.Old.Attached {
+		wanted.strikeHosts(attached.Text, lines.Range{End: len(attached.Text)})
+	}
 	if wanted.isOver() {
 		return nil
 	}

@@ -27,7 +27,7 @@ func (p *Pair) both(test func(*registry.Artifact) bool) bool {
 }
 
 // poms returns each side's POM and parents. Where one line of parents is broken, the other is cut to its length.
-func (p *Pair) poms() (chains [2][]tree.POM) {
+func (p *Pair) poms() (chains [2][]tree.Attachment) {
 	if !p.both(func(a *registry.Artifact) bool { return len(a.POMs) > 0 }) {
 		return chains
 	}
@@ -49,7 +49,7 @@ func (p *Planner) fetchCompanions(ctx context.Context, get fetcher, pair *Fetche
 	sides := pair.sides()
 	for i, chain := range pair.poms() {
 		if len(chain) > 0 && !sides[i].artifact.IsPOM() {
-			sides[i].POM = chain[0].Digest()
+			sides[i].AttachedFile = chain[0].Digest()
 		}
 	}
 	if !pair.both(func(a *registry.Artifact) bool { return a.Companion != nil }) {
@@ -72,7 +72,7 @@ func (p *Planner) fetchCompanions(ctx context.Context, get fetcher, pair *Fetche
 		jars.files = [2]registry.Download{}
 	}
 	for i, file := range jars.files {
-		sides[i].Jar = tree.Digest{File: file.File, SHA256: file.SHA256}
+		sides[i].CompanionFile = tree.Digest{File: file.File, SHA256: file.SHA256}
 	}
 	return err
 }
@@ -81,7 +81,7 @@ func (p *Planner) fetchCompanions(ctx context.Context, get fetcher, pair *Fetche
 // an error only if another download may mend it.
 func (p *Planner) readCompanions(ctx context.Context, pair *Fetched, trees [2]*tree.Tree, final bool) error {
 	for i, chain := range pair.poms() {
-		trees[i].POMs = chain
+		trees[i].Attached = chain
 	}
 	for i, side := range pair.sides() {
 		if side.artifact != nil {
