@@ -58,7 +58,7 @@ func (o opener) opened(holder *Part, jobs []*job, left *tree.Limits) iter.Seq[*j
 					if file != nil && j.closed == nil {
 						if err := o.refuse(file, holder.depth, limits); err == nil {
 							wanted[side] = append(wanted[side], file)
-							size = size + file.Size
+							size += file.Size
 						} else if side == int(diff.New) || j.files[diff.New] == nil {
 							j.closed = err
 							j.refused = true
@@ -225,7 +225,7 @@ func (o opener) open(into *opening, file *tree.File, data string, depth int, lim
 		}
 		contents, err := o.unpack(path.Base(view.Name(file)), data, limits)
 		into.cost = plus(into.cost, contents.Cost)
-		into.other = into.other + contents.Other
+		into.other += contents.Other
 		into.depth = depth
 		into.members = contents.Members
 		if err != nil || into.members != nil {

@@ -128,7 +128,7 @@ func (m *matcher) setApart(files []*candidate) ([]*candidate, error) {
 		rest = append(rest, file)
 		if file.blob.ID != "" && file.blob.Size <= budget {
 			wanted = append(wanted, file.blob.ID)
-			budget = budget - file.blob.Size
+			budget -= file.blob.Size
 		}
 	}
 	contents, err := m.layout.Read(wanted)
