@@ -199,7 +199,8 @@ func (o opener) run(j *job, stored [2]func(*tree.File) (string, error), depth in
 	if j.closed != nil {
 		j.sides = [2]opening{}
 	} else if old.file != nil && new.file != nil && old.file.SHA256 == new.file.SHA256 {
-		old.file, new.file, j.cost.Text = nil, nil, j.size() // nothing of it is kept
+		old.file, new.file = nil, nil
+		j.cost.Text = j.size() // nothing of it is kept
 	}
 }
 

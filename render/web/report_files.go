@@ -46,7 +46,9 @@ func newReportFiles(whole *report.Report, options PageOptions) *reportFiles {
 			rows = sheet.New(alignments[index], fileAnchor(rep.Files[index].Path()), options.OmitContext)
 		}
 		card := newFileCard(rep.Files[index], rows, f.Reasons)
-		card.position, f.Cards[position], f.byFile[index] = position, card, card
+		card.position = position
+		f.Cards[position] = card
+		f.byFile[index] = card
 	})
 	for _, card := range f.Cards {
 		if card.rows == nil {
