@@ -72,7 +72,10 @@ func (f *diffFlags) checkOutput() error {
 }
 
 func (f *diffFlags) run(ctx context.Context, stdout io.Writer, log *progress.Log) error {
-	nearby, _ := nearbyManifest() // a comparison needs none, and so is not stopped by its mistakes
+	if err := f.findProposal(ctx); err != nil {
+		return err
+	}
+	nearby, _ := f.nearbyManifest() // a comparison needs none, and so is not stopped by its mistakes
 	m, err := f.manifest(ctx, nearby)
 	if err != nil {
 		return err

@@ -18,6 +18,7 @@ import (
 	"diffpress/content/git"
 	"diffpress/content/manifest"
 	"diffpress/content/review"
+	"diffpress/content/tree"
 )
 
 type reviewFlags struct {
@@ -34,7 +35,8 @@ func newReviewCommand(log *progress.Log) *cobra.Command {
 		Short: "Record that you have read an upgrade",
 		Long: `Record in the reviews file that you have read a pair, and accept its signals.
 The sides are found as by "diffpress diff". The record holds for these very files, and
-chains with others: 1.0 to 1.1 and 1.1 to 1.2 together cover 1.0 to 1.2.`,
+chains with others: 1.0 to 1.1 and 1.1 to 1.2 together cover 1.0 to 1.2.
+With --since, the changes that could not be compared are recorded too.`,
 		Example: `  diffpress review npm:express 4.21.2 5.1.0 --note "We use none of what was removed."
   diffpress review pypi:idna none 3.10
   diffpress review npm:left-pad 1.3.0 1.4.0 --reject --note "It downloads a script."
@@ -69,7 +71,10 @@ func (f *reviewFlags) run(ctx context.Context, log *progress.Log) error {
 	if err != nil {
 		return err
 	}
-	nearby, err := nearbyManifest()
+	if err := f.findProposal(ctx); err != nil {
+		return err
+	}
+	nearby, err := f.nearbyManifest()
 	if err != nil {
 		return err
 	}
@@ -82,17 +87,17 @@ func (f *reviewFlags) run(ctx context.Context, log *progress.Log) error {
 		m.Limits = nearby.Limits
 	}
 	return f.plan(ctx, m, log, func(workers *site.Workers, planned *plan.Plan) error {
-		pairs, err := f.choose(planned)
+		pairs, changes, err := f.choose(planned)
 		if err != nil {
 			return err
 		}
-		if len(pairs) == 0 {
+		if len(pairs)+len(changes) == 0 {
 			log.Say("There is nothing to record")
 			return sayWhyNoPair(planned, log)
 		}
 		records, err := workers.Steps(ctx, pairs)
 		if err == nil {
-			err = f.record(ctx, m.Reviews, records, today, log)
+			err = f.record(ctx, m.Reviews, slices.Concat(records, changes), today, log)
 		}
 		if err == nil && len(records) < len(pairs) {
 			return exitFailure
@@ -101,33 +106,37 @@ func (f *reviewFlags) run(ctx context.Context, log *progress.Log) error {
 	})
 }
 
-// choose returns the pairs of the named packages, and every failure to read a lock file, which could hide one.
-func (f *reviewFlags) choose(planned *plan.Plan) ([]*plan.Pair, error) {
-	if len(f.packages) == 0 {
-		return planned.Pairs, nil
-	}
-	var chosen []*plan.Pair
+// choose returns the pairs and the unchecked changes of the named packages, and every failure to
+// read a lock file, which could hide one.
+func (f *reviewFlags) choose(planned *plan.Plan) (pairs []*plan.Pair, changes []*review.Record, err error) {
 	unmatched := slices.Clone(f.packages)
+	isChosen := func(names func(text string) bool) bool {
+		unmatched = slices.DeleteFunc(unmatched, names)
+		return len(f.packages) == 0 || slices.ContainsFunc(f.packages, names)
+	}
 	for _, pair := range planned.Pairs {
-		names := func(text string) bool { return pair.To.Version == "" || isNameOf(text, pair.To) }
-		if slices.ContainsFunc(f.packages, names) {
-			chosen = append(chosen, pair)
-			unmatched = slices.DeleteFunc(unmatched, names)
+		to := pair.To
+		if isChosen(func(text string) bool { return to.Version == "" || isNameOf(text, to.Package, to.Version) }) {
+			pairs = append(pairs, pair)
+		}
+	}
+	for _, change := range planned.Skipped {
+		names := func(text string) bool { return isNameOf(text, change.Package, change.Version) }
+		if change.Level != "" && isChosen(names) {
+			changes = append(changes, plan.ChangeRecord(change))
 		}
 	}
 	if len(unmatched) > 0 {
-		return nil,
-			usageError{hint.With(fmt.Errorf("no upgrade of %s is among the changes", strings.Join(unmatched, " or ")),
-				`"diffpress diff" with the same --lockfile and --since lists them`)}
+		err = fmt.Errorf("no upgrade of %s is among the changes", strings.Join(unmatched, " or "))
+		return nil, nil, usageError{hint.With(err, `"diffpress diff" with the same --lockfile and --since lists them`)}
 	}
-	return chosen, nil
+	return pairs, changes, nil
 }
 
 // isNameOf reads NAME, perhaps with ECOSYSTEM: before it and @VERSION after it.
-func isNameOf(text string, side plan.Side) bool {
-	eco := side.Package.Ecosystem
-	name := strings.TrimSuffix(strings.TrimPrefix(text, string(eco)+":"), "@"+side.Version)
-	return eco.Normalize(name) == side.Package.Name
+func isNameOf(text string, pkg tree.Package, version string) bool {
+	name := strings.TrimSuffix(strings.TrimPrefix(text, string(pkg.Ecosystem)+":"), "@"+version)
+	return name == pkg.Name || pkg.Ecosystem.Normalize(name) == pkg.Name
 }
 
 // record signs the steps and adds them to the file.
@@ -153,13 +162,19 @@ func (f *reviewFlags) record(
 		return err
 	}
 	for _, r := range steps {
-		log.Say("%s %s %s → %s", verdict, r.Package, cmp.Or(r.From.Version, manifest.None), r.To.Version)
+		rejections := file.Rejections(r.Package, r.To)
+		if r.IsChange() {
+			log.Say("%s %s, which was not compared: %s", verdict, r.Package, r.Change.Reason)
+			rejections = file.JudgeChange(r.Change.SHA256).Rejections
+		} else {
+			log.Say("%s %s %s → %s", verdict, r.Package, cmp.Or(r.From.Version, manifest.None), r.To.Version)
+		}
 		for _, accepted := range r.Accepts {
 			log.Say("  accepts %s %s", accepted.ID, accepted.Path)
 		}
-		if rejections := file.Rejections(r.Package, r.To); rejections != nil && !f.reject {
-			log.Warn("%s %s stays rejected until the record by %s is removed", r.Package, r.To.Version,
-				rejections[0].By)
+		if rejections != nil && !f.reject {
+			log.Warn("%s %s stays rejected until the record by %s is removed", r.Package,
+				cmp.Or(r.To.Version, "as changed"), rejections[0].By)
 		}
 	}
 	if added == 0 {

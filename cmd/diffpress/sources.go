@@ -31,7 +31,8 @@ type sourceFlags struct {
 	registries []string
 	mirrors    []string
 
-	judgeAll bool // give each pair a review, even if there is no reviews file
+	judgeAll bool           // give each pair a review, even if there is no reviews file
+	proposal *plan.Proposal // the change that --since names, or nil
 }
 
 func (f *sourceFlags) register(cmd *cobra.Command) {
@@ -110,11 +111,19 @@ func (f *sourceFlags) newPlanner(m *manifest.Manifest, remember bool, log *progr
 		identities.Remember(store, project)
 	}
 	home, _ := os.UserHomeDir() // without one there are no settings to read
-	client := registry.New(registry.Options{
+	options := registry.Options{
 		Cache: store, Environ: os.Environ(), Home: home, Dir: m.Dir, Root: string(os.PathSeparator),
 		Registries: m.Registries, Offline: f.offline, UserAgent: "diffpress/" + programVersion(),
 		Limits: m.Limits.Registry,
-	})
+	}
+	if rules := f.rules(); rules != nil {
+		proposed := options
+		proposed.ReadFile = rules.After
+		proposed.Offline = true
+		f.proposal.Registry = registry.New(proposed)
+		options.ReadFile = rules.Before
+	}
+	client := registry.New(options)
 	stall, err := client.Stall()
 	if err != nil {
 		return nil, usageError{err}
@@ -122,6 +131,7 @@ func (f *sourceFlags) newPlanner(m *manifest.Manifest, remember bool, log *progr
 	return &plan.Planner{
 		Git:      &git.Client{Cache: store, Mirrors: m.Mirrors, Offline: f.offline, Env: os.Environ(), Stall: stall},
 		Registry: client, Identities: identities, Limits: m.Limits.Archive, Reviews: reviews, Log: log,
+		Proposal: f.proposal,
 	}, nil
 }
 

@@ -15,7 +15,6 @@ import (
 	"diffpress/content/lockfile"
 	"diffpress/content/manifest"
 	"diffpress/content/registry"
-	"diffpress/diff/signal"
 )
 
 // subjectFlags say what diff and review compare: one pair, or what changed in lock files.
@@ -162,12 +161,4 @@ func (f *subjectFlags) manifest(ctx context.Context, nearby *manifest.Manifest) 
 		m.Entries = append(m.Entries, f.entry)
 	}
 	return m, nil
-}
-
-// nearbyManifest returns nil if the current folder has no manifest.
-func nearbyManifest() (*manifest.Manifest, error) {
-	if _, err := os.Stat(manifest.DefaultFile); err != nil {
-		return nil, nil
-	}
-	return manifest.Load(manifest.DefaultFile, signal.IDs)
 }

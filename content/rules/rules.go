@@ -45,6 +45,9 @@ func Open(ctx context.Context, since, until string, folders ...string) (*Rules, 
 	return r, nil
 }
 
+// Since returns the id of the commit that the change starts from.
+func (r *Rules) Since() string { return r.repositories[0].since }
+
 // Before is os.ReadFile, but for a tracked file that the change may touch, which it reads as it was.
 func (r *Rules) Before(path string) ([]byte, error) {
 	if in, name := r.touched(path); in != nil {

@@ -25,10 +25,15 @@ func (p *Pair) reviewCommand(reached string) string {
 		p.Position().File == "" {
 		words = append(words, "--reviews", file)
 	}
+	return commandLine(words)
+}
+
+func commandLine(words []string) string {
+	quoted := make([]string, len(words))
 	for i, word := range words {
-		words[i] = quoteWord(word)
+		quoted[i] = quoteWord(word)
 	}
-	return strings.Join(words, " ")
+	return strings.Join(quoted, " ")
 }
 
 // arguments name two sides as "diffpress diff" reads them: as PACKAGE FROM TO where that can be done.

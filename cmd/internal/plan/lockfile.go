@@ -38,9 +38,11 @@ func (p *Planner) expandLockfile(ctx context.Context, e *expansion, source manif
 	}
 	for _, upgrade := range changes.Upgrades {
 		upgrade.To.Project = project
+		upgrade.To.Locked = true
 		var from manifest.Side = manifest.Nothing{}
 		if upgrade.From.Package.Name != "" {
 			upgrade.From.Project = project
+			upgrade.From.Locked = true
 			from = manifest.Release{Ref: upgrade.From}
 		}
 		pair := e.add(from, manifest.Release{Ref: upgrade.To})

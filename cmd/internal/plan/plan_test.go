@@ -153,11 +153,30 @@ func TestLockedPairListedAgainKeepsItsFiles(t *testing.T) {
 	}
 	pairs = p.pairs(locked + ", {lockfile: loose.txt, since: old.txt}, {lockfile: loose.txt, since: none}, " +
 		"{lockfile: requirements.txt, since: none}")
-	if len(pairs) != 3 || !strings.HasPrefix(pairs[2].Address, pairs[1].Address+"-") {
+	if len(pairs) != 4 || !strings.HasPrefix(pairs[3].Address, pairs[2].Address+"-") {
 		t.Errorf("got %d pairs, the last at %s", len(pairs), pairs[len(pairs)-1].Address)
 	}
 	if got, want := pairs[0].reviewCommand(""), "--artifact '{lib-1.0.tar.gz,lib-2.0.tar.gz}'"; !strings.HasSuffix(got,
 		want) {
 		t.Errorf("the command is %s", got)
+	}
+}
+
+func TestALockFileGetsTheWheelThatPipTakes(t *testing.T) {
+	p := newProject(t)
+	const linux = "cp39-abi3-manylinux_2_17_x86_64"
+	for _, version := range []string{"1.0", "2.0"} {
+		line := "lib==" + version
+		for _, tags := range []string{"py3-none-any", linux, "cp39-abi3-win_amd64"} {
+			wheel := p.server.Publish(registrytest.Release{Ecosystem: ecosystem.PyPI, Name: "lib", Version: version, Variant: tags})
+			line += " --hash=sha256:" + wheel.SHA256
+		}
+		p.server.Publish(registrytest.Release{Ecosystem: ecosystem.PyPI, Name: "lib", Version: version, Variant: "sdist"})
+		p.write("requirements-"+version+".txt", []byte(line+"\n"))
+	}
+	pair := p.pairs("{lockfile: requirements-2.0.txt, since: requirements-1.0.txt}")[0]
+	files := "{lib-1.0-" + linux + ".whl,lib-2.0-" + linux + ".whl}"
+	if got := pair.reviewCommand(""); !strings.Contains(got, files) || pair.Use.OtherFiles != 2 {
+		t.Errorf("got %s, and %d other files", got, pair.Use.OtherFiles)
 	}
 }

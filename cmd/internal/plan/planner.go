@@ -22,6 +22,7 @@ type Planner struct {
 	Identities *Identities
 	Limits     archive.Limits
 	Reviews    *review.File // nil if pairs are to have no review
+	Proposal   *Proposal    // nil unless a command judges one
 	Log        *progress.Log
 
 	commits archive.Commits
@@ -38,10 +39,17 @@ func (p *Planner) Make(ctx context.Context, m *manifest.Manifest) (*Plan, error)
 		return nil, err
 	}
 	plan := &Plan{}
-	for _, part := range parts {
+	for i, part := range parts {
+		if source, is := m.Entries[i].Source.(manifest.Lockfile); is && p.Proposal == nil {
+			own := &Proposal{Since: source.Since, Until: source.Until, Lockfiles: []string{source.Path}}
+			p.reviewUnchecked(part.Skipped, nil, sinceCommand(m, own))
+		}
 		plan.Pairs = append(plan.Pairs, part.Pairs...)
 		plan.Removed = append(plan.Removed, part.Removed...)
 		plan.Skipped = append(plan.Skipped, part.Skipped...)
+	}
+	if p.Proposal != nil {
+		p.judgeProposal(ctx, m, plan)
 	}
 	if p.Reviews != nil && len(p.Reviews.Records) > 0 {
 		plan.Reviews = Fingerprint(p.Reviews.Records)

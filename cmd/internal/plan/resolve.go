@@ -20,6 +20,9 @@ func (p *Planner) resolve(ctx context.Context, pair *Pair) error {
 	if pair.To.Package.Name == "" { // the other side still tells which package failed
 		pair.To.Package = pair.From.Package
 	}
+	if artifact := pair.To.artifact; artifact != nil {
+		pair.Use.OtherFiles = artifact.OtherFiles
+	}
 	pair.settle()
 	return failure
 }

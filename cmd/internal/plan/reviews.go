@@ -103,14 +103,23 @@ func shownRecords(records []*review.Record, earlier *review.File) []report.Revie
 }
 
 // reviewsAt returns the reviews file as of a commit, or nil if that cannot be known, as for a file outside the
-// repository. A file that was missing or unreadable then vouches for nothing, and so is an empty one.
+// repository.
 func reviewsAt(ctx context.Context, path, commit string) *review.File {
 	data, err := git.ReadFile(ctx, filepath.Dir(path), commit, filepath.Base(path), review.MaxBytes)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	earlier, _ := review.Parse(path, data)
-	return cmp.Or(earlier, &review.File{})
+	return reviewsIn(data, err)
+}
+
+// reviewsIn takes what reading one state of the reviews file gave. A state that is missing or cannot be read
+// vouches for nothing, and so is an empty one.
+func reviewsIn(data []byte, err error) *review.File {
+	if err != nil {
+		return &review.File{}
+	}
+	file, _ := review.Parse("", data)
+	return cmp.Or(file, &review.File{})
 }
 
 // startAtReviewed puts the newest reviewed version in place of "reviewed", or nothing if there is no such version.

@@ -81,12 +81,13 @@ func (r release) reviewed(read review.Side) manifest.Side {
 func (r release) packageArgument(*manifest.Manifest) string { return r.Package.String() }
 
 func (r release) flags(from, to Side) []string {
-	// A lock file that pins one of a release's several files has made a choice, too.
-	pinsOne := r.Package.Ecosystem == ecosystem.PyPI && len(r.Hashes) == 1 && !strings.HasSuffix(to.File, "-any.whl")
+	// A lock file makes a choice too: by its hashes, and by what pip takes.
+	isPure := strings.HasSuffix(to.File, "-any.whl") && (!from.exists() || strings.HasSuffix(from.File, "-any.whl"))
+	hasChosen := r.Package.Ecosystem == ecosystem.PyPI && (r.Locked || len(r.Hashes) == 1) && !isPure
 	switch {
 	case r.Artifact != "":
 		return []string{"--artifact", r.Artifact}
-	case pinsOne:
+	case hasChosen:
 		return []string{"--artifact", "{" + strings.TrimPrefix(from.File+","+to.File, ",") + "}"}
 	}
 	return nil
