@@ -51,7 +51,7 @@ func IndexJSON(w io.Writer, index finding.Run) error {
 		}
 		for _, s := range entry.Signals {
 			out.Signals = append(out.Signals,
-				signal.Signal{ID: s.ID, Level: s.Level, Message: s.Message, Accepted: s.Accepted})
+				signal.Signal{ID: s.ID, Level: s.Level, Message: s.Message, Accepted: s.Accepted, Advisory: s.Advisory})
 		}
 	}
 	return writeJSON(w, struct {

@@ -60,7 +60,8 @@ type pairJSON struct {
 	Links   origin.Links   `json:"links,omitzero"`
 	Review  *report.Review `json:"review,omitempty"`
 
-	Binaries *report.Binaries `json:"binaries,omitempty"`
+	Binaries   *report.Binaries   `json:"binaries,omitempty"`
+	Advisories *report.Advisories `json:"advisories,omitempty"`
 }
 
 type sideJSON struct {
@@ -83,6 +84,7 @@ func newPairJSON(s report.Summary) pairJSON {
 	pair := pairJSON{Package: s.Package, From: side(s.From), To: side(s.To), Breaks: s.Breaks, Use: s.Use,
 		Review: s.Review, Binaries: s.Binaries}
 	pair.Links = s.Links
+	pair.Advisories = s.Advisories
 	if s.From.Package != s.Package && s.From.Package != (tree.Package{}) {
 		pair.From.Package = &s.From.Package
 	}
@@ -133,6 +135,7 @@ func JSON(w io.Writer, r *report.Report) error {
 		Origin:    r.AgainstCommit,
 		Interface: neverNull(r.Interface.Entries), InterfaceNotes: neverNull(r.Interface.Notes),
 	}
+	out.Advisories = r.AdvisoriesInFull
 	out.Folds = newFoldsJSON(r)
 	out.Files = newFilesJSON(r)
 	if r.Inside != nil {

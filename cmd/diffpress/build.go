@@ -132,7 +132,7 @@ func (f *sourceFlags) prepare(
 	if err != nil {
 		return err
 	}
-	defer planner.Registry.Close()
+	defer planner.Close()
 
 	build := &site.Build{Workers: site.NewWorkers(planner, f.jobs, log)}
 	planning, abandon := context.WithCancel(ctx)

@@ -170,7 +170,7 @@ func (f *reviewFlags) record(
 			log.Say("%s %s %s → %s", verdict, r.Package, cmp.Or(r.From.Version, manifest.None), r.To.Version)
 		}
 		for _, accepted := range r.Accepts {
-			log.Say("  accepts %s %s", accepted.ID, accepted.Path)
+			log.Say("  accepts %s %s", accepted.ID, cmp.Or(accepted.Advisory, accepted.Path))
 		}
 		if rejections != nil && !f.reject {
 			log.Warn("%s %s stays rejected until the record by %s is removed", r.Package,

@@ -132,6 +132,9 @@ func inputsOf(path string, m *manifest.Manifest, failure error) preview.Inputs {
 			}
 		}
 		in.Paths = append(in.Paths, pathsOf(entry)...)
+		if source := entry.Advisories.Source; entry.Advisories.IsLocal() && !slices.Contains(in.Paths, source) {
+			in.Paths = append(in.Paths, source)
+		}
 		switch source := entry.Source.(type) {
 		case manifest.Archives:
 			in.Globs = append(in.Globs, filepath.Join(source.Dir, source.Glob))

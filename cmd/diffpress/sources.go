@@ -16,6 +16,7 @@ import (
 	"diffpress/cmd/internal/plan"
 	"diffpress/cmd/internal/progress"
 	"diffpress/cmd/internal/site"
+	"diffpress/content/advisory"
 	"diffpress/content/cache"
 	"diffpress/content/git"
 	"diffpress/content/manifest"
@@ -90,7 +91,7 @@ func (f *sourceFlags) apply(m *manifest.Manifest) error {
 }
 
 // newPlanner joins the flags, the manifest and the user's settings. If asked to remember, it keeps what
-// it learns about local archives in the cache. The caller closes the planner's Registry.
+// it learns about local archives in the cache. The caller closes the planner.
 func (f *sourceFlags) newPlanner(m *manifest.Manifest, remember bool, log *progress.Log) (*plan.Planner, error) {
 	if err := f.apply(m); err != nil {
 		return nil, err
@@ -129,8 +130,9 @@ func (f *sourceFlags) newPlanner(m *manifest.Manifest, remember bool, log *progr
 		return nil, usageError{err}
 	}
 	return &plan.Planner{
-		Git:      &git.Client{Cache: store, Mirrors: m.Mirrors, Offline: f.offline, Env: os.Environ(), Stall: stall},
-		Registry: client, Identities: identities, Limits: m.Limits.Archive, Reviews: reviews, Log: log,
+		Git:        &git.Client{Cache: store, Mirrors: m.Mirrors, Offline: f.offline, Env: os.Environ(), Stall: stall},
+		Advisories: &advisory.Client{Registry: client, Cache: store, Offline: f.offline, Public: advisory.PublicService},
+		Registry:   client, Identities: identities, Limits: m.Limits.Archive, Reviews: reviews, Log: log,
 		Proposal: f.proposal,
 	}, nil
 }
@@ -143,7 +145,7 @@ func (f *sourceFlags) plan(
 	if err != nil {
 		return err
 	}
-	defer planner.Registry.Close()
+	defer planner.Close()
 	planned, err := planner.Make(ctx, m)
 	if err != nil {
 		return err
@@ -153,7 +155,7 @@ func (f *sourceFlags) plan(
 
 // needsCache is false for files on disk, which can be compared even where there is no folder for a cache.
 func needsCache(entry manifest.Entry) bool {
-	if origin := entry.Options.Origin; origin.Wanted() && !origin.IsLocal() {
+	if origin := entry.Options.Origin; origin.Wanted() && !origin.IsLocal() || entry.Options.Advisories.On {
 		return true
 	}
 	_, isLockfile := entry.Source.(manifest.Lockfile)

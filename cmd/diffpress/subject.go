@@ -26,6 +26,7 @@ type subjectFlags struct {
 	lockfiles    []string
 	since, until string
 	reviews      string
+	isGiven      func(flag string) bool
 }
 
 func (f *subjectFlags) register(cmd *cobra.Command) {
@@ -33,6 +34,7 @@ func (f *subjectFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	f.entry.Options = manifest.DefaultOptions()
 	f.entry.AddFlags(flags)
+	f.isGiven = flags.Changed
 	flags.StringVar(&f.choice.Artifact, "artifact", "", "choose among a release's files by `GLOB`")
 	flags.StringVar(&f.choice.Tags, "tags", "", "the `PATTERN` of a git repository's tags, with * for the version")
 	flags.StringVar(&f.entry.Name, "name", "", "call the package `NAME`")
@@ -54,6 +56,11 @@ func (f *subjectFlags) parse(args []string) (err error) {
 	for _, glob := range slices.Concat([]string{f.choice.Artifact}, f.entry.Exclude, f.entry.Uses) {
 		if !doublestar.ValidatePattern(glob) {
 			return fmt.Errorf("%q is not a valid glob", glob)
+		}
+	}
+	if f.isGiven("advisory-source") {
+		if f.entry.Advisories, err = manifest.AdvisoriesFrom(f.entry.Advisories.Source, "."); err != nil {
+			return fmt.Errorf("--advisory-source: %w", err)
 		}
 	}
 	if !f.ofLockfiles() {
@@ -137,7 +144,7 @@ func (f *subjectFlags) version(name, version string) (manifest.Side, error) {
 }
 
 // manifest returns what the command line stands for. Nearby is the manifest
-// in the current folder, or nil; it says where the reviews and the mirrors are.
+// in the current folder, or nil; it says where the reviews, the mirrors and the advisories are.
 func (f *subjectFlags) manifest(ctx context.Context, nearby *manifest.Manifest) (m *manifest.Manifest, err error) {
 	m = manifest.Of()
 	if f.reviews != "" {
@@ -147,6 +154,10 @@ func (f *subjectFlags) manifest(ctx context.Context, nearby *manifest.Manifest) 
 	}
 	if nearby != nil {
 		m.Mirrors = nearby.Mirrors
+		m.Advisories = nearby.Advisories
+	}
+	if isTurnedOff := f.isGiven("advisories") && !f.entry.Advisories.On; !isTurnedOff {
+		f.entry.Advisories = f.entry.Advisories.Or(m.Advisories)
 	}
 	if !f.ofLockfiles() {
 		m.Entries = []manifest.Entry{f.entry}

@@ -99,7 +99,7 @@ func whyNotAsk(r Release, named bool) string {
 		return "the package is of no ecosystem that has advisories"
 	case !named && !r.Public:
 		return "the package did not come from its public registry, so its name was not sent to OSV"
-	case !r.Package.orders(r.Version):
+	case !r.Package.Orders(r.Version):
 		return fmt.Sprintf("“%s” is not a version that advisories can name", r.Version)
 	}
 	return ""

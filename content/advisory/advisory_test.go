@@ -118,7 +118,7 @@ func TestRanges(t *testing.T) {
 	} {
 		for want, versions := range map[verdict]string{affected: c.in, unaffected: c.out} {
 			for version := range strings.FieldsSeq(versions) {
-				if got := about(c.p, c.events).judge(version); got != want || !c.p.orders(version) {
+				if got := about(c.p, c.events).judge(version); got != want || !c.p.Orders(version) {
 					t.Errorf("%v %s: %s has the verdict %d, want %d", c.p, c.events, version, got, want)
 				}
 			}

@@ -38,9 +38,9 @@ func (p Package) order() ecosystem.ID {
 	return ecosystem.Named(purl.EcosystemToPURLType(p.Ecosystem))
 }
 
-// orders reports whether a release's version has one place in that order. An action's "v4" has none:
+// Orders reports whether a release's version has one place in that order. An action's "v4" has none:
 // it is a tag that moves from one release to the next.
-func (p Package) orders(version string) bool {
+func (p Package) Orders(version string) bool {
 	return isVersion(p.order(), version) && (p.Ecosystem != actions || strings.Count(version, ".") >= 2)
 }
 

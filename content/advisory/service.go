@@ -61,7 +61,7 @@ func (s *service) ask(ctx context.Context, p Package) (held holding, err error) 
 		Package Package `json:"package"`
 		Token   string  `json:"page_token,omitempty"`
 	}{Package: p}
-	what := "the list of advisories for " + p.Name
+	const what = "the list of advisories" // with no name, so that one outage is one message
 	for range mostPages {
 		var page map[string]json.RawMessage
 		if err := s.client.Registry.Post(ctx, s.address, "v1/query", what, query, &page); err != nil {

@@ -108,7 +108,7 @@ func TestOnlyPublicNamesLeaveByDefault(t *testing.T) {
 
 func TestAServerThatFailsIsNoAnswer(t *testing.T) {
 	for reply, want := range map[string]string{
-		"503":                       "answered 503 Service Unavailable for the list of advisories for demo (tried 4 times)",
+		"503":                       "answered 503 Service Unavailable for the list of advisories (tried 4 times)",
 		"404":                       "answered 404",
 		"<html>Sign in":             "is not the JSON that was asked for",
 		`{"message": "no quota"}`:   "is not in OSV's format",

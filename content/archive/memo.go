@@ -68,8 +68,7 @@ func (m *memo) load(t task, into *store, read func() error) (err error) {
 	}
 	isFirst := false
 	twin.once.Do(func() {
-		isFirst = true
-		err = read()
+		isFirst, err = true, read()
 		if err == nil && t.content.Whole() {
 			twin.content = t.content
 			twin.slack = t.slack

@@ -95,8 +95,7 @@ func (r *tomlReader) assign(table *Node, pair *unstable.Node) {
 }
 
 func (r *tomlReader) fill(n *Node, value *unstable.Node) {
-	n.Kind = Text
-	n.Text = string(value.Data)
+	n.Kind, n.Text = Text, string(value.Data)
 	switch value.Kind {
 	case unstable.Bool:
 		n.Kind = Bool

@@ -159,3 +159,6 @@ func (c command) streamBlobs(ctx context.Context, ids []string, visit tree.BlobV
 	}
 	return explain(err)
 }
+
+// IsAnonymous reports whether the repository is asked on its forge with no credentials, so that anyone can read it.
+func (r *Repository) IsAnonymous() bool { return r.stranger && r.address != "" }

@@ -98,8 +98,10 @@ func (r *reader) acceptances(list value) []Acceptance {
 				r.fail(item, fmt.Sprintf("an accepted signal needs %q", needed), example)
 			}
 		}
-		accepted = append(accepted,
-			Acceptance{r.signal(f.get("signal")), r.packageGlob(f.get("path")), r.text(f.get("reason"))})
+		accepted = append(accepted, Acceptance{
+			Signal: r.signal(f.get("signal")), Path: r.packageGlob(f.get("path")), Reason: r.text(f.get("reason")),
+			Advisory: r.text(f.get("advisory")),
+		})
 	}
 	return accepted
 }

@@ -53,6 +53,7 @@ var entryKeys = slices.Concat([]key{
 var acceptKeys = []key{
 	{"signal", signalShape, "The signal's id."},
 	{"path", textShape, "A glob of the files in which it is accepted. All files unless set."},
+	{"advisory", textShape, "For the signal advisory, the id of the one that is accepted. All of them unless set."},
 	{"reason", textShape, "Why it is accepted. The page shows this."},
 }
 

@@ -32,6 +32,7 @@ type Manifest struct {
 	Registries map[ecosystem.ID]string
 	Mirrors    git.Mirrors
 	Limits     Limits
+	Advisories Advisories // the site's, which are merged into its entries too
 	Entries    []Entry
 }
 
@@ -66,6 +67,8 @@ type Acceptance struct {
 	Signal string
 	Path   string // a valid glob; empty for any file
 	Reason string
+
+	Advisory string `json:",omitempty"` // the id of the one advisory that is accepted; empty for any
 }
 
 // A Source says where an entry's pairs come from: a Pair, Versions, a Series, Archives or a Lockfile.

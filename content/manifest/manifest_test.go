@@ -118,7 +118,7 @@ pairs:
 			Name: "app", Slug: "app/spring", Options: Options{
 				Inside: true,
 				Notes:  "Two\nlines", Exclude: []string{"**/*.snap", "dist/**"},
-				Accept: []Acceptance{{"new-host", "a.py", "Ours."}},
+				Accept: []Acceptance{{Signal: "new-host", Path: "a.py", Reason: "Ours."}},
 			},
 		}, {
 			Position: Position{path, 23, 5}, Source: Pair{From: side("b"), To: side("c")},

@@ -17,6 +17,8 @@ type Options struct {
 	Context bool         // let readers expand unchanged lines
 	Origin  Origin
 	Inside  bool // open changed binaries
+
+	Advisories Advisories `json:",omitzero"`
 }
 
 // DefaultOptions apply where neither the manifest nor a flag says otherwise.
@@ -30,6 +32,7 @@ var siteOptionKeys = []key{
 	{"context", flagShape, "Whether readers can expand unchanged lines. True unless set."},
 	{"inside", flagShape, "Whether to open changed archives, compressed files and compiled code. True unless set."},
 	{"origin", originShape, "Whether, or where, to compare each new release with its commit. False unless set."},
+	{"advisories", flagOrTextShape, "Whether to ask OSV for known faults; or the address, folder or zip to take them from. False unless set."},
 }
 
 var entryOptionKeys = []key{
@@ -41,6 +44,7 @@ var entryOptionKeys = []key{
 	{"context", flagShape, "Whether readers can expand unchanged lines in this entry."},
 	{"inside", flagShape, "Whether to open this entry's changed binaries."},
 	{"origin", originShape, "Whether, or where, to compare this entry's new release with its commit."},
+	{"advisories", flagOrTextShape, "Whether, or where, to look up this entry's known faults."},
 }
 
 // options reads the site's options over the defaults, or an entry's over the site's.
@@ -54,6 +58,8 @@ func (r *reader) options(f fields, outer Options) Options {
 		Context: r.flag(f.get("context"), outer.Context),
 		Origin:  r.origin(f.get("origin"), outer.Origin),
 		Inside:  r.flag(f.get("inside"), outer.Inside),
+
+		Advisories: r.advisories(f.get("advisories"), outer.Advisories),
 	}
 }
 
@@ -64,6 +70,7 @@ func (o *Options) AddFlags(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&o.Uses, "uses", nil, "find the uses of what breaks in your own files that match `GLOB`")
 	flags.BoolVar(&o.Patches, "patches", true, "write a patch beside each page of a site")
 	o.Origin.addFlags(flags)
+	o.Advisories.addFlags(flags)
 	flags.BoolVar(&o.Inside, "inside", true, "open changed archives, compressed files and compiled code")
 }
 
@@ -81,6 +88,7 @@ func (o Options) With(other Options) Options {
 	o.Context = o.Context || other.Context
 	o.Inside = o.Inside || other.Inside
 	o.Origin = o.Origin.or(other.Origin)
+	o.Advisories = o.Advisories.Or(other.Advisories)
 	return o
 }
 

@@ -2,6 +2,8 @@ package manifest
 
 import (
 	"cmp"
+	"errors"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -15,9 +17,13 @@ type Origin struct {
 	Repository string `json:",omitempty"` // an address, or a path as it was typed
 	Ref        string `json:",omitempty"`
 	Directory  string `json:",omitempty"`
+	DirectOnly bool   `json:",omitempty"` // it is asked for only for a lock file's direct dependencies
 
 	dir string // where that path starts
 }
+
+// direct is the value of "origin" for DirectOnly.
+const direct = "direct"
 
 var originKeys = []key{
 	{"repository", textShape, "The address or the path of the git repository."},
@@ -45,7 +51,8 @@ func (r *reader) origin(v value, outer Origin) Origin {
 	}
 	values, isMapping := r.mapping(v.node)
 	if !isMapping {
-		outer.On = r.flag(v, outer.Wanted())
+		outer.DirectOnly = strings.EqualFold(v.node.Value, direct)
+		outer.On = outer.DirectOnly || r.flag(v, outer.Wanted())
 		if !outer.On {
 			return Origin{}
 		}
@@ -61,14 +68,43 @@ func (r *reader) origin(v value, outer Origin) Origin {
 // or fills in what o leaves open.
 func (o Origin) or(other Origin) Origin {
 	return Origin{
-		o.On || other.On, cmp.Or(o.Repository, other.Repository), cmp.Or(o.Ref, other.Ref),
-		cmp.Or(o.Directory, other.Directory), cmp.Or(o.dir, other.dir),
+		On: o.On || other.On, Repository: cmp.Or(o.Repository, other.Repository), Ref: cmp.Or(o.Ref, other.Ref),
+		Directory: cmp.Or(o.Directory, other.Directory), dir: cmp.Or(o.dir, other.dir),
 	}
 }
 
 func (o *Origin) addFlags(flags *pflag.FlagSet) {
-	flags.BoolVar(&o.On, "origin", false, "compare the new release with the commit that it claims to come from")
+	const usage = "compare the new release with the commit that it claims to come from; " +
+		"with =direct, only a lock file's direct dependencies"
+	flags.VarPF(originFlag{o}, "origin", "", usage).NoOptDefVal = "true"
 	flags.StringVar(&o.Repository, "repository", "", "find that commit in the git repository at this `URL_OR_PATH`")
 	flags.StringVar(&o.Ref, "ref", "", "take this commit, tag or branch of the repository as the release's `REF`")
 	flags.StringVar(&o.Directory, "directory", "", "the package's `FOLDER` in the repository")
+}
+
+// An originFlag is a switch that also takes "direct".
+type originFlag struct{ *Origin }
+
+func (f originFlag) String() string { return strconv.FormatBool(f.On) }
+func (originFlag) Type() string     { return "bool" }
+
+func (f originFlag) Set(text string) (err error) {
+	f.DirectOnly = strings.EqualFold(text, direct)
+	if f.DirectOnly {
+		text = "true"
+	}
+	f.On, err = strconv.ParseBool(text)
+	if err != nil {
+		return errors.New("want true, false or " + direct)
+	}
+	return nil
+}
+
+// For settles DirectOnly for one pair.
+func (o Origin) For(isDirectDependency bool) Origin {
+	if o.DirectOnly && !isDirectDependency {
+		return Origin{}
+	}
+	o.DirectOnly = false
+	return o
 }

@@ -192,13 +192,11 @@ func (r *reader) text(v value) string {
 }
 
 func (r *reader) flag(v value, otherwise bool) bool {
-	switch text := r.text(v); strings.ToLower(text) {
-	case "true", "yes", "on":
-		return true
-	case "false", "no", "off":
-		return false
-	case "":
-	default:
+	text := r.text(v)
+	if on, isFlag := flagNamed(text); isFlag {
+		return on
+	}
+	if text != "" {
 		r.fail(v.node, fmt.Sprintf("%q is %s", v.key, quote(text)), "write true or false")
 	}
 	return otherwise
@@ -221,3 +219,13 @@ func trim(text string) string {
 
 // quote shows a user's text in a message: short, and with no control character.
 func quote(text string) string { return fmt.Sprintf("%.80q", text) }
+
+func flagNamed(text string) (on, isFlag bool) {
+	switch strings.ToLower(text) {
+	case "true", "yes", "on":
+		return true, true
+	case "false", "no", "off":
+		return false, true
+	}
+	return false, false
+}

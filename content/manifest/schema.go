@@ -24,6 +24,7 @@ const (
 	entriesShape
 	acceptShape
 	originShape
+	flagOrTextShape
 )
 
 type object = map[string]any
@@ -55,6 +56,8 @@ func (s shape) schema(signals []string) object {
 	switch s {
 	case flagShape:
 		return object{"type": "boolean"}
+	case flagOrTextShape:
+		return object{"type": []string{"boolean", "string"}}
 	case countShape:
 		return object{"type": "integer", "minimum": 1}
 	case listShape:
@@ -73,7 +76,8 @@ func (s shape) schema(signals []string) object {
 		return objectSchema(limitKeys, signals)
 	case originShape:
 		origin := objectSchema(originKeys, signals)
-		origin["type"] = []string{"boolean", "object"}
+		origin["type"] = []string{"boolean", "object", "string"}
+		origin["pattern"] = "^" + direct + "$"
 		return origin
 	case entriesShape:
 		entry := objectSchema(entryKeys, signals)

@@ -38,6 +38,7 @@ func (r *reader) manifest(root *yaml.Node) *Manifest {
 		Limits:     r.limits(f.get("limits")),
 	}
 	shared := r.options(f, DefaultOptions())
+	m.Advisories = shared.Advisories
 	pairs := f.get("pairs")
 	if !f.has("pairs") || pairs.given() && isNull(pairs.node) {
 		at := root

@@ -197,7 +197,9 @@ func (r *reader) record(n *document.Node) *Record {
 	for _, item := range r.list(n.Get("accepts")) {
 		if r.table(item, signalKeys, "an accepted signal") {
 			// A path is a package's text, in which every space counts.
-			record.Accepts = append(record.Accepts, Signal{r.text(item.Get("signal")), item.Get("path").Text})
+			record.Accepts = append(record.Accepts, Signal{
+				ID: r.text(item.Get("signal")), Path: item.Get("path").Text, Advisory: r.text(item.Get("advisory")),
+			})
 		}
 	}
 	return record

@@ -39,8 +39,9 @@ type Change struct {
 
 // A Signal is one that the reviewer saw and accepted. A fact from a registry has no path.
 type Signal struct {
-	ID   string `yaml:"signal"`
-	Path string `yaml:"path,omitempty"`
+	ID       string `yaml:"signal"`
+	Path     string `yaml:"path,omitempty"`
+	Advisory string `yaml:"advisory,omitempty"` // its id, for the signal of that name
 }
 
 // A File is the content of a reviews file. The zero File has no records.

@@ -297,8 +297,7 @@ func TestAnyTextComesBack(t *testing.T) {
 		r.By = text
 		r.Note = text
 		r.To.Version = text
-		r.Accepts = []Signal{{"binary", " " + text + "\n\n"},
-			{"publisher", ""}}
+		r.Accepts = []Signal{{ID: "binary", Path: " " + text + "\n\n"}, {ID: "publisher"}, {ID: "advisory", Advisory: "DEMO-1"}}
 		r.To.SHA256 = append(r.To.SHA256, strings.Repeat("1", 64))
 		after, err := add(t, "", r)
 		if err == nil {

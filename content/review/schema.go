@@ -43,6 +43,7 @@ var changeKeys = []key{
 var signalKeys = []key{
 	{"signal", true, "The signal's id."},
 	{"path", false, "The file in which it was raised, unless it is a fact from the registry."},
+	{"advisory", false, "The advisory's id, for the signal of that name."},
 }
 
 type object = map[string]any
@@ -69,8 +70,7 @@ func Schema() []byte {
 		"format":  {"const": json.Number(format)},
 		"reviews": {"type": []string{"array", "null"}, "items": record},
 	})
-	schema["$schema"] = "http://json-schema.org/draft-07/schema#"
-	schema["title"] = "diffpress reviews"
+	schema["$schema"], schema["title"] = "http://json-schema.org/draft-07/schema#", "diffpress reviews"
 	text, _ := json.MarshalIndent(schema, "", "  ") // maps, lists and strings cannot fail
 	return append(text, '\n')
 }

@@ -72,7 +72,7 @@ type Kind func(Run) []Finding
 // Kinds has every kind. Findings of one rank stand in this order.
 var Kinds = []Kind{
 	EachPair(failure), EachPair(rejection), uncheckedChanges, EachCompared(breaks), EachPair(signals),
-	EachCompared(inside), EachCompared(builds), EachCompared(againstCommit), EachCompared(review),
+	EachCompared(advisories), EachCompared(inside), EachCompared(builds), EachCompared(againstCommit), EachCompared(review),
 }
 
 // EachPair makes a kind of a function that looks at one pair at a time, and names no subject.

@@ -43,7 +43,10 @@ func Python(f *syntax.Reader, s syntax.Run) (found []Import) {
 	return within(s, found)
 }
 
-func pythonStatement(f *syntax.Reader, keyword token.Piece) syntax.Run {
+func pythonAt(f *syntax.Reader, keyword token.Piece) []Import {
+	if !keyword.Is("import") {
+		return call(f, keyword)
+	}
 	c := f.Cursor()
 	endsLine := func(last, next token.Piece) bool { return f.Breaks(last, next) && !last.Is(`\`) }
 	first := keyword
@@ -58,7 +61,7 @@ func pythonStatement(f *syntax.Reader, keyword token.Piece) syntax.Run {
 		first = keyword
 	}
 	s := statementFrom(f, first, func(s syntax.Run, next token.Piece) bool { return endsLine(s.Last(), next) })
-	return slices.DeleteFunc(s, func(p token.Piece) bool { return p.Is(`\`) })
+	return Python(f, slices.DeleteFunc(s, func(p token.Piece) bool { return p.Is(`\`) }))
 }
 
 // PythonRoots are the folders in which a source tree may keep its top-level modules, beside its own top.

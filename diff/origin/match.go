@@ -66,8 +66,7 @@ func (m *matcher) run(directory string) error {
 			continue
 		}
 		m.Differs = append(m.Differs, file.Path)
-		originals.Files = append(originals.Files, file.original)
-		published.Files = append(published.Files, file.File)
+		originals.Files, published.Files = append(originals.Files, file.original), append(published.Files, file.File)
 	}
 	delete(submodules, "")
 	for _, folder := range slices.Sorted(maps.Keys(submodules)) {
@@ -98,8 +97,7 @@ func (m *matcher) candidates() ([]*candidate, error) {
 		if m.packager.sourceOf != nil {
 			c.source = m.packager.sourceOf(file.Path)
 		}
-		files = append(files, c)
-		byPath[file.Path] = c
+		files, byPath[file.Path] = append(files, c), c
 		if file.Whole() {
 			_ = identify(file, strings.NewReader(file.Data))
 		} else {
@@ -130,7 +128,7 @@ func (m *matcher) setApart(files []*candidate) ([]*candidate, error) {
 		rest = append(rest, file)
 		if file.blob.ID != "" && file.blob.Size <= budget {
 			wanted = append(wanted, file.blob.ID)
-			budget -= file.blob.Size
+			budget = budget - file.blob.Size
 		}
 	}
 	contents, err := m.layout.Read(wanted)

@@ -35,6 +35,8 @@ type Report struct {
 
 	AgainstCommit *origin.Result // nil unless it was asked for
 
+	AdvisoriesInFull *Advisories // the Summary's, with their details
+
 	ReviewCommand string // for a shell: records the whole pair as read
 }
 
@@ -55,6 +57,8 @@ type Summary struct {
 
 	Links  origin.Links    `json:",omitzero"`
 	Origin *origin.Summary `json:",omitempty"` // of AgainstCommit
+
+	Advisories *Advisories `json:",omitempty"` // nil unless they were asked for
 
 	Use    tree.Use `json:",omitzero"`  // what a lock file says of the package
 	Review *Review  `json:",omitempty"` // nil unless there is a reviews file, or the run fails on unreviewed pairs

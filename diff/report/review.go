@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"diffpress/diff"
+	"diffpress/diff/signal"
 )
 
 // A ReviewStatus says how far people have read a pair.
@@ -43,15 +44,16 @@ type ReviewRecord struct {
 	New      bool             `json:"new,omitempty"` // "since" lacks it: it came with the change
 }
 
-// A ReviewedSignal is a signal in one file, or a fact from the registry, which has no path.
+// A ReviewedSignal is a signal in one file, a fact from the registry, which has no path, or one advisory.
 type ReviewedSignal struct {
-	ID   string `json:"signal"`
-	Path string `json:"path,omitempty"`
+	ID       string `json:"signal"`
+	Path     string `json:"path,omitempty"`
+	Advisory string `json:"advisory,omitempty"`
 }
 
 // reviewed spells the path as a text file can hold it.
-func reviewed(id string, place diff.Place) ReviewedSignal {
-	return ReviewedSignal{id, strings.ToValidUTF8(place.Path, "\ufffd")}
+func reviewed(found signal.Signal, place diff.Place) ReviewedSignal {
+	return ReviewedSignal{found.ID, strings.ToValidUTF8(place.Path, "\ufffd"), found.Advisory}
 }
 
 // Is reports whether the review has that status. A pair with no review is unreviewed.
@@ -63,11 +65,11 @@ func (r *Review) Is(status ReviewStatus) bool {
 func (s *Summary) SignalsToAccept() (all []ReviewedSignal) {
 	for _, found := range s.Signals {
 		for _, place := range append([]diff.Place{found.Place}, found.Others...) {
-			all = append(all, reviewed(found.ID, place))
+			all = append(all, reviewed(found, place))
 		}
 	}
 	slices.SortFunc(all, func(a, b ReviewedSignal) int {
-		return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Path, b.Path))
+		return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Advisory, b.Advisory))
 	})
 	return slices.Compact(all)
 }
@@ -86,9 +88,9 @@ func (s *Summary) SetReview(review *Review) {
 		}
 	}
 	for i, found := range s.Signals {
-		unlisted := func(place diff.Place) bool { return listed[reviewed(found.ID, place)] == nil }
+		unlisted := func(place diff.Place) bool { return listed[reviewed(found, place)] == nil }
 		if found.Accepted == "" && !unlisted(found.Place) && !slices.ContainsFunc(found.Others, unlisted) {
-			record := listed[reviewed(found.ID, found.Place)]
+			record := listed[reviewed(found, found.Place)]
 			s.Signals[i].Accepted = fmt.Sprintf("Reviewed by %s on %s.", record.By, record.Date)
 		}
 	}

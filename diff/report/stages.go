@@ -21,6 +21,8 @@ type Options struct {
 	Inside  inside.Options
 	Origin  *origin.Request // nil unless the release is to be compared with its commit
 	Uses    []*tree.File    // the user's own code
+
+	Advisories *tree.Advisories // nil unless they were asked for
 }
 
 // Build compares two trees. For a new dependency, old is the zero Tree.
@@ -46,12 +48,14 @@ func Build(old, new *tree.Tree, options Options) (*Report, error) {
 		func() {
 			opened = inside.Open(comparison, options.Inside)
 			strays := r.addOrigin(comparison, own.made, options.Origin)
-			found := signal.Found{Builds: own.traced, Opened: opened, Strays: strays}
+			found := signal.Found{Builds: own.traced, Opened: opened, Strays: strays, Advisories: options.Advisories}
 			r.Signals, err = signal.Find(comparison, r.Metadata, found, options.Accept)
 		})
 	if err != nil {
 		return nil, err
 	}
+	r.AdvisoriesInFull = locateAdvisories(options.Advisories, comparison, own.outlined.Declarations)
+	r.Advisories = r.AdvisoriesInFull.brief()
 	r.addFiles(own, opened, r.Signals)
 	if opened != nil {
 		r.addInside(analyse(opened.Join(), options.Exclude), opened)

@@ -79,16 +79,10 @@ type scan struct {
 }
 
 // importers has, for each family of languages, what finds the references that are no quoted paths.
-var importers = map[token.Family]func(*scan){
-	token.ScriptFamily: (*scan).computedModules,
-	token.PythonFamily: (*scan).pythonImports,
-	token.RustFamily:   (*scan).rustModules,
-	token.GoFamily:     (*scan).goImports,
-	token.JavaFamily:   (*scan).javaClasses,
-	token.CFamily:      (*scan).includes,
-	token.HashedFamily: (*scan).includes,
-	token.MakeFamily:   (*scan).includes,
-	token.ShellFamily:  (*scan).commands,
+var importers = map[string]func(*scan){
+	"python": (*scan).pythonImports, "rust": (*scan).rustModules, "go": (*scan).goImports, "java": (*scan).javaClasses,
+	"javascript": (*scan).computedModules,
+	"c":          (*scan).includes, "hashed": (*scan).includes, "make": (*scan).includes, "shell": (*scan).commands,
 }
 
 // largestLexed is the size past which a file is a bundle, and a reference in its comments counts too.
@@ -105,7 +99,7 @@ func (f *Finder) References(from Reference) []Reference {
 		}
 		return from.As.Lex(text)
 	})
-	switch importer := importers[from.As.Family()]; {
+	switch importer := importers[family(from.As)]; {
 	case file.Mode == tree.Symlink:
 		s.keep(f.Resolve(path.Join(s.folder, text), Runs(file))...)
 	case from.As == token.JSON:
@@ -156,9 +150,8 @@ func (s *scan) isSought(r Reference) bool {
 func (s *scan) nearest(name string, as *token.Language, endings ...string) []Reference {
 	const deepest = 12
 	folders := []string{s.folder}
-	for folder := s.folder; folder != "." && len(folders) < deepest; {
+	for folder := s.folder; folder != "." && len(folders) < deepest; folders = append(folders, folder) {
 		folder = path.Dir(folder)
-		folders = append(folders, folder)
 	}
 	for _, folder := range append(folders, "lib", "src", "include") {
 		if found := s.Resolve(path.Join(folder, name), as, endings...); found != nil {

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"diffpress/diff/imports"
 	"diffpress/diff/token"
 )
 
@@ -95,7 +94,7 @@ func (s *scan) quotedPath(end int, whole bool) {
 	opening := strings.TrimRight(lead, " \t\r\n(!=")
 	word := opening[len(strings.TrimRight(opening, "abcdefghijklmnopqrstuvwxyzS_")):]
 	isDirect := slices.Contains(loaders, word) && s.loadsWith(word, lead)
-	if !isDirect && !whole && len(parts) == 1 && !strings.Contains(parts[0], "/") && s.language.Family() != token.RubyFamily {
+	if !isDirect && !whole && len(parts) == 1 && !strings.Contains(parts[0], "/") && family(s.language) != "ruby" {
 		return // a plain word, which happens to be a file's name without its extension
 	}
 
@@ -110,7 +109,7 @@ func (s *scan) quotedPath(end int, whole bool) {
 	for first := range parts {
 		name := path.Join(parts[first:]...)
 		var found []Reference
-		if isDirect && as.Family() == token.ScriptFamily && word != "src" {
+		if isDirect && family(as) == "javascript" && word != "src" {
 			found = s.scriptModule(strings.Join(parts, "/"), word)
 		} else {
 			found = s.nearest(name, as, endings...)
@@ -121,7 +120,7 @@ func (s *scan) quotedPath(end int, whole bool) {
 		for i, r := range found {
 			switch {
 			case isEvaluated:
-				if !isDirect && token.ContainsAny(statement, "exec(") && as.Family() != token.PythonFamily {
+				if !isDirect && token.ContainsAny(statement, "exec(") && family(as) != "python" {
 					found[i].As = cmp.Or(s.Program(r.Path), as) // there, exec starts a program
 				}
 			case token.ContainsAny(statement, launchers...):
@@ -141,28 +140,28 @@ func (s *scan) quotedPath(end int, whole bool) {
 // loadsWith tells a loader from the same word as a name, as in Array.from("a") or path = "a".
 func (s *scan) loadsWith(word, lead string) bool {
 	isAssigned := strings.HasSuffix(strings.TrimRight(lead, " "), "=")
-	family := s.language.Family()
+	family := family(s.language)
 	switch word {
 	case "path":
-		return family == token.RustFamily && isAssigned && strings.Contains(lead, "#[")
+		return family == "rust" && isAssigned && strings.Contains(lead, "#[")
 	case "src":
 		return s.language == token.HTML && strings.Contains(lead, "<script")
 	case "from":
 		return !isAssigned && !strings.HasSuffix(lead, "(")
 	case "load", "do":
-		return !isAssigned && !strings.Contains(lead, "."+word) && (family == token.RubyFamily || family == token.HashedFamily)
+		return !isAssigned && !strings.Contains(lead, "."+word) && (family == "ruby" || family == "hashed")
 	case "include":
-		return !isAssigned && family != token.ScriptFamily && family != token.PythonFamily && family != token.GoFamily
+		return !isAssigned && !isOneOf(family, "javascript", "python", "go")
 	}
-	return !isAssigned && family != token.GoFamily
+	return !isAssigned && family != "go"
 }
 
 // loadedLanguage returns the language in which this file's loaders run another, and the endings that they try.
 func (s *scan) loadedLanguage() (*token.Language, []string) {
-	switch s.language.Family() {
-	case token.ScriptFamily:
-		return token.JavaScript, imports.ScriptEndings
-	case token.RubyFamily:
+	switch family(s.language) {
+	case "javascript":
+		return token.JavaScript, ScriptEndings
+	case "ruby":
 		return token.Ruby, []string{".rb", ""}
 	}
 	return s.language, nil
@@ -177,8 +176,8 @@ func (s *scan) scriptModule(name, loader string) []Reference {
 	} else {
 		return nil
 	}
-	found := s.Resolve(name, token.JavaScript, imports.ScriptEndings...)
-	if stem, isScript := strings.CutSuffix(name, ".js"); isScript && s.language.Name == token.TypeScript.Name {
+	found := s.Resolve(name, token.JavaScript, ScriptEndings...)
+	if stem, isScript := strings.CutSuffix(name, ".js"); isScript && s.language.Name == "typescript" {
 		found = s.Resolve(stem, token.JavaScript, ".ts", ".tsx", ".js")
 	}
 	for i, r := range found {

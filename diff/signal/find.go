@@ -9,6 +9,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"diffpress/content/parallel"
+	"diffpress/content/tree"
 	"diffpress/diff"
 	"diffpress/diff/inside"
 	"diffpress/diff/meta"
@@ -21,6 +22,8 @@ type Found struct {
 	Builds []*trace.Build // as the comparison's changes
 	Opened *inside.Opened
 	Strays []origin.Stray
+
+	Advisories *tree.Advisories
 }
 
 // Find returns the signals of a pair, high ones first. It reads the changed text once, and
@@ -52,7 +55,11 @@ func Find(c *diff.Comparison, declared meta.Comparison, found Found, accepted []
 	if err := cmp.Or(failures[:]...); err != nil {
 		return nil, err
 	}
-	return r.group(slices.Concat(others, inCode, inBinaries), accepted), nil
+	signals := append(r.group(slices.Concat(others, inCode, inBinaries), accepted), advisories(found.Advisories, accepted)...)
+	slices.SortStableFunc(signals, func(a, b Signal) int {
+		return cmp.Or(cmp.Compare(a.Level, b.Level), slices.Index(IDs, a.ID)-slices.Index(IDs, b.ID))
+	})
+	return signals, nil
 }
 
 // checks are all that raise signals, beside the detectors that read code.

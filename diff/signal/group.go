@@ -3,7 +3,6 @@ package signal
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -48,9 +47,6 @@ func (r *release) group(findings []finding, accepted []Acceptance) []Signal {
 		signals[i] = r.merge(members[k])
 		signals[i].Accepted = k.reason
 	}
-	slices.SortStableFunc(signals, func(a, b Signal) int {
-		return cmp.Or(cmp.Compare(a.Level, b.Level), slices.Index(IDs, a.ID)-slices.Index(IDs, b.ID))
-	})
 	return signals
 }
 

@@ -36,8 +36,7 @@ func (s *scanner) invisibleCharacters(within lines.Range) {
 		control := rune(0)
 		first, size := utf8.DecodeRuneInString(text[at:])
 		for c := first; isInvisible(c); c, size = utf8.DecodeRuneInString(text[at:]) {
-			at += size
-			count++
+			at, count = at+size, count+1
 			if isDirectionControl(c) && control == 0 {
 				control = c
 			}

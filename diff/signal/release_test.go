@@ -130,11 +130,11 @@ func TestAgainstNothing(t *testing.T) {
 
 func TestAcceptingOneFileLeavesTheOthers(t *testing.T) {
 	old, new := pair{new: files{"lib/a.js": "u = 'https://a.example'", "lib/b.js": "u = 'https://b.example';;", "c.js": "v = 'https://a.example'\n"}}.trees()
-	signals := find(t, old, new, Acceptance{NewHost, "lib/**", "Our mirror."}, Acceptance{Binary, "", "Another signal."})
+	signals := find(t, old, new, Acceptance{Signal: NewHost, Path: "lib/**", Reason: "Our mirror."}, Acceptance{Signal: Binary})
 	at := func(path string) diff.Place { return diff.Place{Path: path, Side: "new", Line: 1} }
 	want := []Signal{
-		{NewHost, Notice, at("c.js"), "Code names a new host, which it may contact: a.example.", nil, 0, ""},
-		{NewHost, Notice, at("lib/a.js"), "Code names new hosts, which it may contact: a.example and b.example.", []diff.Place{at("lib/b.js")}, 0, "Our mirror."},
+		{NewHost, Notice, at("c.js"), "Code names a new host, which it may contact: a.example.", nil, 0, "", ""},
+		{NewHost, Notice, at("lib/a.js"), "Code names new hosts, which it may contact: a.example and b.example.", []diff.Place{at("lib/b.js")}, 0, "Our mirror.", ""},
 	}
 	if !reflect.DeepEqual(signals, want) {
 		t.Fatalf("got %+v", signals)

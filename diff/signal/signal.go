@@ -38,11 +38,12 @@ const (
 	Publisher        = "publisher"
 	Withdrawn        = "withdrawn"
 	NotInRepository  = "not-in-repository"
+	Advisory         = "advisory"
 )
 
 // IDs lists every signal, in the order in which those of one level are reported.
 var IDs = []string{
-	InstallHook, StartupFile, DependencySource, ChecksumMismatch, ArchiveAnomaly, Obfuscation,
+	Advisory, InstallHook, StartupFile, DependencySource, ChecksumMismatch, ArchiveAnomaly, Obfuscation,
 	HiddenText, ListingMismatch, CodeNotShown, ProvenanceLost, NotInRepository, Binary, NotOpened, NewDependency, NewCapability,
 	NewHost, BuildOnly, Executable, License, SizeJump, Publisher, Withdrawn,
 }
@@ -58,6 +59,7 @@ type Signal struct {
 	Others   []diff.Place `json:"others,omitempty"`   // the rest of the evidence
 	Omitted  int          `json:"omitted,omitempty"`  // further places, which are only counted
 	Accepted string       `json:"accepted,omitempty"` // the reason given in the manifest
+	Advisory string       `json:"advisory,omitempty"` // its id, for the signal of that name
 }
 
 // Reaches reports whether the signal should fail a run that fails on level.
@@ -70,4 +72,6 @@ type Acceptance struct {
 	Signal string
 	Path   string // a glob; empty for any place
 	Reason string
+
+	Advisory string // an id or an alias; empty for any
 }

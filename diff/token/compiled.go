@@ -127,8 +127,7 @@ func (x *lexer) checkCgo(header []Span) {
 		if text := x.text[span.Start:span.End]; span.Kind == Keyword {
 			importing = above + 1 + strings.IndexByte(x.text[above:span.Start], '\n')
 		} else if span.Kind == String && (len(text) == 3 && text[1] == 'C' || strings.Contains(text, `\`)) {
-			start = min(start, importing)
-			end = int(span.End)
+			start, end = min(start, importing), int(span.End)
 		}
 		if span.Kind == Keyword || span.Kind == String {
 			above = int(span.End)

@@ -9,10 +9,8 @@ import "strings"
 type due struct{ value, sure bool }
 
 var (
-	operatorDue      = due{value: false, sure: true}
-	valueDue         = due{value: true, sure: true}
-	operatorLikelier = due{value: false}
-	valueLikely      = due{value: true}
+	operatorDue, valueDue         = due{false, true}, due{true, true}
+	operatorLikelier, valueLikely = due{false, false}, due{true, false}
 )
 
 // scriptOpeners are what can leave something open at the end of a line of JavaScript.

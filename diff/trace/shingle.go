@@ -70,11 +70,11 @@ func eachWord(text string, visit func(hash uint32, before byte)) (minified bool)
 			case !isCompilersWord(word):
 				visit(hash, before)
 			}
-			at--
-			words++
+			at = at - 1
+			words = words + 1
 		case b == '\n':
 			if words > wordsBefore {
-				lines++
+				lines = lines + 1
 				wordsBefore = words
 			}
 			at += helperSize(text[at+1:])

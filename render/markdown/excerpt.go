@@ -53,7 +53,7 @@ func (a *Abstract) addExcerpts(r *report.Report) map[*report.File]bool {
 			// A traced build's source is shown, and the places that this leaves.
 			if sort.lines(f) > 0 && (f.Build == nil || f.Build.NotTraced != "") && (sort.title == "" || !isRoutine(r, f)) {
 				files = append(files, f)
-				total += sort.lines(f)
+				total = total + sort.lines(f)
 			}
 		}
 		if total == 0 {
@@ -71,8 +71,8 @@ func (a *Abstract) addExcerpts(r *report.Report) map[*report.File]bool {
 				x := excerpter{file: f, kind: sort.kind, room: min(room, perFile), isSample: isSample}
 				a.Excerpts = append(a.Excerpts, x.run()...)
 				shown[f] = true
-				room -= x.written
-				total -= min(x.covered, sort.lines(f))
+				room = room - x.written
+				total = total - min(x.covered, sort.lines(f))
 			}
 		}
 		a.ExcerptsOf = sort.title
@@ -204,9 +204,9 @@ func (x *excerpter) side(side diff.Side, edit lines.Edit, code []int, most, from
 		x.write(sign, x.clip(text.Line(line), from), 1)
 		next = line + 1
 		from = 0
-		most--
-		x.written++
-		x.covered++
+		most = most - 1
+		x.written = x.written + 1
+		x.covered = x.covered + 1
 	}
 	skipTo(all.End)
 }
@@ -261,6 +261,6 @@ func (x *excerpter) write(sign byte, text string, code int) {
 	}
 	last := &x.pieces[len(x.pieces)-1]
 	last.Diff = last.Diff + string(sign) + text + "\n"
-	last.Lines += code
-	x.rows++
+	last.Lines = last.Lines + code
+	x.rows = x.rows + 1
 }

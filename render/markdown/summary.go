@@ -100,10 +100,10 @@ func (d Summary) totals() string {
 			} else if !isWhollyRead(pair) {
 				unread++
 			}
-			lines += pair.AllLines().Changed()
-			logic += pair.AllLines().Logic()
-			high += pair.Raised(signal.High)
-			notices += pair.Raised(signal.Notice)
+			lines = lines + pair.AllLines().Changed()
+			logic = logic + pair.AllLines().Logic()
+			high = high + pair.Raised(signal.High)
+			notices = notices + pair.Raised(signal.Notice)
 			keepsReviews = keepsReviews || pair.Review != nil
 			if pair.Review.Is(report.Reviewed) {
 				reviewed++

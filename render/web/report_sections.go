@@ -16,6 +16,7 @@ type section struct {
 
 // sections stand between the findings and the metadata, in this order. A section's name is its anchor.
 var sections = []section{
+	{"advisories", advisoriesSection},
 	{"interface", interfaceSection},
 	{"inside", insideSection},
 	{"builds", buildsSection},

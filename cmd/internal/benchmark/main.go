@@ -29,12 +29,13 @@ func main() {
 	flag.DurationVar(&b.limit, "limit", time.Minute, "when to stop a run")
 	flag.StringVar(&b.pages, "pages", "", "a `folder` in which to leave pages for BenchmarkPageLoad and manifests for BenchmarkRealPairs")
 	flag.BoolVar(&b.judged, "interface", false, "instead, compare breaking changes with griffe, apidiff and japicmp")
+	flag.BoolVar(&b.advisories, "advisories", false, "instead, look 200 packages up in a zip of 250,000 made-up advisories")
 	withViewers := flag.Bool("viewers", true, "also run diff2html and diffoscope, once each, if they are on PATH")
 	flag.Parse()
 	for _, viewer := range viewers {
 		if _, err := exec.LookPath(viewer.program); err == nil && *withViewers {
 			b.viewers = append(b.viewers, viewer)
-		} else if *withViewers && !b.judged {
+		} else if *withViewers && !b.judged && !b.advisories {
 			fmt.Fprintf(os.Stderr, "benchmark: leaving out %s, which is not on PATH\n", viewer.program)
 		}
 	}
@@ -46,7 +47,7 @@ func main() {
 
 type benchmark struct {
 	store, bin, path, pages string
-	judged                  bool
+	judged, advisories      bool
 	rounds                  int
 	limit                   time.Duration
 	viewers                 []contender
@@ -61,8 +62,10 @@ func (b *benchmark) run(names []string) error {
 	if output, err := exec.Command("go", "build", "-o", bin, "./cmd/diffpress").CombinedOutput(); err != nil {
 		return fmt.Errorf("go build: %w\n%s", err, output)
 	}
-	b.bin = bin
-	b.path = bin + string(os.PathListSeparator) + os.Getenv("PATH")
+	b.bin, b.path = bin, bin+string(os.PathListSeparator)+os.Getenv("PATH")
+	if b.advisories {
+		return b.lookUpInDump()
+	}
 	if b.judged {
 		return b.judgeInterfaces(names)
 	}

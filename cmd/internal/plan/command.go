@@ -25,7 +25,7 @@ func (p *Pair) reviewCommand(reached string) string {
 		p.Position().File == "" {
 		words = append(words, "--reviews", file)
 	}
-	return commandLine(words)
+	return commandLine(append(words, p.advisoryFlags()...))
 }
 
 func commandLine(words []string) string {

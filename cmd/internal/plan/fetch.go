@@ -22,6 +22,8 @@ type Fetched struct {
 	Review        *report.Review // nil if the planner has no reviews
 	ReviewCommand string         // records the whole pair as read
 
+	Advisories *tree.Advisories `json:",omitempty"` // nil unless they are asked for
+
 	contents   [2]content
 	companions companions
 }
@@ -45,6 +47,9 @@ func (p *Planner) Fetch(ctx context.Context, pair *Pair) (*Fetched, error) {
 	}
 	fetched, err := p.fetch(ctx, p.Registry.Fetch, *pair)
 	fetched.ReviewCommand = pair.reviewCommand("")
+	if err == nil {
+		fetched.Advisories = p.lookUpAdvisories(ctx, fetched)
+	}
 	if err == nil && p.Reviews != nil {
 		fetched.Review = fetched.judge(p.Reviews)
 	}

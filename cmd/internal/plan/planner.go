@@ -4,12 +4,14 @@ import (
 	"context"
 
 	"diffpress/cmd/internal/progress"
+	"diffpress/content/advisory"
 	"diffpress/content/archive"
 	"diffpress/content/git"
 	"diffpress/content/manifest"
 	"diffpress/content/parallel"
 	"diffpress/content/registry"
 	"diffpress/content/review"
+	"diffpress/content/tree"
 )
 
 // Requests is how many pairs may wait for the network at once. The registry client caps each host besides.
@@ -19,6 +21,7 @@ const Requests = 16
 type Planner struct {
 	Registry   *registry.Client
 	Git        *git.Client
+	Advisories *advisory.Client
 	Identities *Identities
 	Limits     archive.Limits
 	Reviews    *review.File // nil if pairs are to have no review
@@ -26,6 +29,12 @@ type Planner struct {
 	Log        *progress.Log
 
 	commits archive.Commits
+}
+
+// Close releases connections and files.
+func (p *Planner) Close() {
+	p.Registry.Close()
+	p.Advisories.Close()
 }
 
 // Make plans the manifest. A pair that cannot be planned stays in its place with its Err,
@@ -53,6 +62,9 @@ func (p *Planner) Make(ctx context.Context, m *manifest.Manifest) (*Plan, error)
 	}
 	if p.Reviews != nil && len(p.Reviews.Records) > 0 {
 		plan.Reviews = Fingerprint(p.Reviews.Records)
+	}
+	for _, pair := range plan.Pairs {
+		pair.Options.Origin = pair.Options.Origin.For(pair.isLocked() && pair.Use.Relation != tree.Transitive)
 	}
 	plan.followLockfiles()
 	err = p.each(ctx, "Planning", len(plan.Pairs), func(i int) {

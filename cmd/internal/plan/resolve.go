@@ -17,6 +17,9 @@ func (p *Planner) resolve(ctx context.Context, pair *Pair) error {
 	}
 	sides := pair.sides()
 	failure := parallel.Together(len(sides), func(i int) error { return sides[i].source.identify(ctx, p, sides[i]) })
+	for _, side := range sides {
+		side.declared = side.Package
+	}
 	if pair.To.Package.Name == "" { // the other side still tells which package failed
 		pair.To.Package = pair.From.Package
 	}

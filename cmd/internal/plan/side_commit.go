@@ -88,6 +88,7 @@ func (c commit) fetch(ctx context.Context, p *Planner, _ fetcher, side *Side) (c
 	side.setCommit(listed.ID)
 	side.SHA256 = files.SHA256
 	side.Size = files.Size
+	side.declare(files)
 	return content{read: read, private: repository.HasPassword()}, nil
 }
 

@@ -91,7 +91,7 @@ func (w *Workers) compare(ctx context.Context, pair *plan.Fetched, use func(*rep
 	if err != nil {
 		return err
 	}
-	compared, err := report.Build(old, new, w.reportOptions(ctx, &pair.Pair))
+	compared, err := report.Build(old, new, w.reportOptions(ctx, pair))
 	// What was being opened when the run was stopped would read as damaged.
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return err
@@ -103,9 +103,10 @@ func (w *Workers) compare(ctx context.Context, pair *plan.Fetched, use func(*rep
 }
 
 // reportOptions passes on what the manifest and the flags ask of the comparison.
-func (w *Workers) reportOptions(ctx context.Context, pair *plan.Pair) report.Options {
+func (w *Workers) reportOptions(ctx context.Context, pair *plan.Fetched) report.Options {
 	options := report.Options{Exclude: pair.Options.Exclude, Notes: pair.Options.Notes}
-	options.Origin = w.originRequest(ctx, pair)
+	options.Origin = w.originRequest(ctx, &pair.Pair)
+	options.Advisories = pair.Advisories
 	options.Uses = pair.Own.Files
 	for _, accepted := range pair.Options.Accept {
 		options.Accept = append(options.Accept, signal.Acceptance(accepted))

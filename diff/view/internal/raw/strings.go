@@ -81,11 +81,11 @@ func looksWritten(run string) bool {
 	for i := range len(run) {
 		switch b := run[i]; {
 		case b-'a' < 26:
-			lower++
+			lower = lower + 1
 			upper = 0
 		case b-'A' < 26:
 			lower = 0
-			upper++
+			upper = upper + 1
 		default:
 			lower = 0
 			upper = 0

@@ -1,0 +1,81 @@
+package plan
+
+import (
+	"context"
+	"strings"
+
+	"diffpress/content/advisory"
+	"diffpress/content/ecosystem"
+	"diffpress/content/forge"
+	"diffpress/content/git"
+	"diffpress/content/pkginfo"
+	"diffpress/content/tree"
+)
+
+// lookUpAdvisories returns nil unless the pair asks for them. It comes after the fetch, which tells what is private.
+func (p *Planner) lookUpAdvisories(ctx context.Context, pair *Fetched) *tree.Advisories {
+	asked := pair.Options.Advisories
+	if !asked.On {
+		return nil
+	}
+	var releases [2]advisory.Release
+	for i, side := range pair.sides() {
+		if side.exists() {
+			releases[i] = p.releaseOf(ctx, side, pair.contents[i])
+		}
+	}
+	return p.Advisories.LookUp(ctx, asked.Source, releases[0], releases[1])
+}
+
+// declare learns what a commit's files are, beside a repository.
+func (s *Side) declare(files *tree.Tree) {
+	s.isAction = files.File("action.yml") != nil || files.File("action.yaml") != nil
+	for _, descriptor := range pkginfo.RootDescriptors(ecosystem.Local) {
+		if file := files.File(descriptor.Path); file != nil && !s.declared.Ecosystem.Known() {
+			if named, _ := descriptor.Read(file); named.Name != "" {
+				s.declared = named
+			}
+		}
+	}
+}
+
+// releaseOf names a side as advisories do.
+func (p *Planner) releaseOf(ctx context.Context, side *Side, fetched content) advisory.Release {
+	source, _ := side.InGit()
+	address, _ := forge.Parse(source.Repository.Address)
+	if side.isAction && side.Package.Ecosystem == ecosystem.Git && strings.HasPrefix(address.Web(), "https://github.com/") {
+		return actionOf(p.Git.Open(ctx, source.Repository), address.Path(), side)
+	}
+	return advisory.Release{
+		Package: advisory.PackageOf(side.declared), Version: side.Version,
+		Public: side.artifact != nil && side.artifact.IsOnPublicRegistry() && !fetched.private,
+	}
+}
+
+func actionOf(repository *git.Repository, name string, side *Side) advisory.Release {
+	release := advisory.Release{Package: advisory.Action(name), Version: side.Version, Public: repository.IsAnonymous()}
+	// A tag such as "v4" moves, and a commit has no version. The release's own tag is at the same commit.
+	refs, _ := repository.Refs()
+	for _, tag := range refs.TagsAt(side.Commit) {
+		if !release.Package.Orders(release.Version) && release.Package.Orders(tag) {
+			release.Version = tag
+		}
+	}
+	return release
+}
+
+// advisoryFlags let a review find the advisories that it is to accept. It knows the site's own. They are published,
+// so a server or a path outside the manifest's folder is left to fill in.
+func (p *Pair) advisoryFlags() []string {
+	asked := p.Options.Advisories
+	if !asked.On || asked == p.manifest.Advisories {
+		return nil
+	}
+	if asked.Source == "" {
+		return []string{"--advisories"}
+	}
+	if path, isBelow := p.manifest.Below(asked.Source); isBelow && asked.IsLocal() {
+		return []string{"--advisory-source", path}
+	}
+	return []string{"--advisory-source", "SOURCE"}
+}

@@ -1,0 +1,131 @@
+// Package fix finds the changed lines that an advisory points at, so that a reader can go from a fault to its fix.
+//
+// There are two kinds of evidence: a changed declaration that the record names (names.go), and an added line that
+// names the advisory, as a changelog's entry or a comment does. Neither proves that the line is the fix.
+package fix
+
+import (
+	"slices"
+	"sort"
+	"strings"
+
+	"diffpress/content/tree"
+	"diffpress/diff"
+	"diffpress/diff/lines"
+	"diffpress/diff/outline"
+	"diffpress/diff/role"
+)
+
+// mostPlaces bounds each kind of evidence for one advisory.
+const mostPlaces = 20
+
+// A Place is a changed line.
+type Place struct {
+	diff.Place
+	Declaration string `json:"declaration,omitempty"` // that the record names; empty if the line names the advisory
+}
+
+// Find returns the places of each advisory: declarations first, then other code, then prose.
+// The declarations are those that differ, for each of the comparison's changes.
+func Find(c *diff.Comparison, declarations [][]outline.Declaration, advisories []tree.Advisory) [][]Place {
+	places := make([][]Place, len(advisories))
+	if len(advisories) == 0 || len(c.Old.Files) == 0 { // in a new dependency every line is new, and none a fix
+		return places
+	}
+	changed := indexDeclarations(c, declarations)
+	mentions := findMentions(c, advisories)
+	for i, advisory := range advisories {
+		named := changed.namedBy(advisory)
+		places[i] = append(named[:min(len(named), mostPlaces)], mentions[i]...)
+	}
+	return places
+}
+
+// findMentions returns the added lines that have one of an advisory's ids. It searches the added
+// text once for each prefix such as "CVE-", of which there are a few however many the ids are.
+func findMentions(c *diff.Comparison, advisories []tree.Advisory) [][]Place {
+	owners := map[string]int{}
+	var prefixes []string
+	for i, advisory := range advisories {
+		for _, id := range advisory.IDs() {
+			owners[id] = i
+			if database, _, found := strings.Cut(id, "-"); found && !slices.Contains(prefixes, database+"-") {
+				prefixes = append(prefixes, database+"-")
+			}
+		}
+	}
+	mentions := make([][]Place, len(advisories))
+	for _, change := range codeFirst(c.Changes) {
+		for _, edit := range change.Edits {
+			for line := edit.New.Start; line < edit.New.End && !change.Minified; line++ {
+				place := Place{Place: change.Place(diff.New, line)}
+				for _, id := range idsIn(change.New.Lines.Line(line), prefixes) {
+					i, known := owners[id]
+					if known && len(mentions[i]) < mostPlaces && !slices.Contains(mentions[i], place) {
+						mentions[i] = append(mentions[i], place)
+					}
+				}
+			}
+		}
+	}
+	return mentions
+}
+
+func codeFirst(changes []*diff.Change) []*diff.Change {
+	var code, others []*diff.Change
+	for _, change := range changes {
+		if change.Role() == role.Code {
+			code = append(code, change)
+		} else {
+			others = append(others, change)
+		}
+	}
+	return append(code, others...)
+}
+
+// idsIn returns the words of a line that start with one of the prefixes.
+func idsIn(line string, prefixes []string) (ids []string) {
+	for _, prefix := range prefixes {
+		for rest := line; ; {
+			at := strings.Index(rest, prefix)
+			if at < 0 {
+				break
+			}
+			after := strings.TrimLeftFunc(rest[at:], func(r rune) bool { return r == '-' || r != '_' && isNamePart(r) })
+			ids = append(ids, strings.TrimRight(rest[at:len(rest)-len(after)], "-"))
+			rest = rest[max(at+len(prefix), len(rest)-len(after)):]
+		}
+	}
+	return ids
+}
+
+// firstChange returns the declaration's first changed line of code, or false if only its comments changed.
+func (d declaration) firstChange() (diff.Place, bool) {
+	if d.Change != outline.Changed {
+		return diff.Place{Path: d.change.Path(), Side: d.Side, Line: d.Line}, true
+	}
+	start := d.Line - 1
+	edits := d.change.Edits
+	first := sort.Search(len(edits), func(i int) bool { return edits[i].New.End > start })
+	for _, edit := range edits[first:] {
+		if edit.New.Start >= d.end {
+			break
+		}
+		edit.New = lines.Range{Start: max(edit.New.Start, start), End: min(edit.New.End, d.end)}
+		for _, side := range []diff.Side{diff.New, diff.Old} {
+			if line, found := firstCode(d.change.Source(side), side.Of(edit)); found {
+				return d.change.Place(side, line), true
+			}
+		}
+	}
+	return diff.Place{}, false
+}
+
+func firstCode(source *diff.Source, r lines.Range) (line int, found bool) {
+	for line := r.Start; line < r.End; line++ {
+		if strings.TrimSpace(source.Lines.Line(line)) != "" && !source.IsProse(line) {
+			return line, true
+		}
+	}
+	return 0, false
+}

@@ -1,0 +1,115 @@
+package fix
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"diffpress/content/tree"
+	"diffpress/diff"
+	"diffpress/diff/outline"
+)
+
+// placesIn compares files in which each "~old|new~" stands for the two versions' texts.
+func placesIn(files map[string]string, advisory tree.Advisory) string {
+	var sides [2]*tree.Tree
+	for side := range sides {
+		texts := map[string]string{}
+		for name, text := range files {
+			for i, piece := range strings.Split(text, "~") {
+				if i%2 == 1 {
+					piece = strings.Split(piece, "|")[side]
+				}
+				texts[name] += piece
+			}
+		}
+		sides[side] = tree.FromMap(tree.Release{Package: tree.Package{Name: "code.example/demo"}}, texts)
+	}
+	c := diff.Compare(sides[diff.Old], sides[diff.New])
+	declarations := outline.Read(c, nil).Declarations
+	var places []string
+	for _, p := range Find(c, declarations, []tree.Advisory{advisory})[0] {
+		places = append(places, strings.TrimSpace(fmt.Sprintf("%s:%s:%d %s", p.Path, p.Side, p.Line, p.Declaration)))
+	}
+	return strings.Join(places, ", ")
+}
+
+func TestDeclarationsThatAGoRecordLists(t *testing.T) {
+	const code = `package a
+
+func (r *Reader) Parse() int {
+	// ~Goes on|Stops~ at the limit.
+	return ~0|100~
+}
+
+func Load() int {
+	return new(Reader).Parse() // a caller
+}
+
+func Reworded() {
+	// ~Teh|The~ same.
+}
+
+func Parse() int { return ~1|2~ }
+
+func skip() {
+~	again()
+|~	done()
+}
+`
+	var symbols []tree.Symbol
+	for _, name := range []string{"Load", "Reader.Parse", "Reworded", "skip"} {
+		symbols = append(symbols, tree.Symbol{Import: "code.example/demo/a", Name: name})
+	}
+	got := placesIn(map[string]string{"a/b.go": code, "a/b_test.go": code, "other/b.go": code}, tree.Advisory{Symbols: symbols})
+	if want := "a/b.go:new:5 Reader.Parse, a/b.go:old:19 skip"; got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
+func TestDeclarationsThatAPathNames(t *testing.T) {
+	files := map[string]string{
+		"src/list.rs": "impl<T> List<T> {\n    pub fn grow(&self) { ~a|b~() }\n}\npub fn grow() { ~a|b~() }\n",
+		"src/read.rs": "pub fn parse() { ~a|b~() }\n",
+		"src/date.rs": "pub fn parse() { ~a|b~() }\n",
+	}
+	got := placesIn(files, tree.Advisory{Symbols: []tree.Symbol{{Name: "demo::List::grow"}, {Name: "demo::read::parse"}}})
+	if want := "src/list.rs:new:2 List::grow, src/read.rs:new:1 parse"; got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
+func TestDeclarationsThatProseNames(t *testing.T) {
+	files := map[string]string{"demo/a.py": `class Session:
+    limit = ~1|2~
+    def set_proxy(self): return ~1|2~
+    def close_all(self): return ~1|2~
+    def send(self): return ~1|2~
+class Pool:
+    def close_all(self): return ~1|2~
+def get(): return ~1|2~
+`}
+	for prose, want := range map[string]string{
+		"A leak in `set_proxy`, seen through get(url).": "demo/a.py:new:3 Session.set_proxy, demo/a.py:new:8 get",
+		"When `demo.Session.send` is called":            "demo/a.py:new:5 Session.send",
+		"You can get a `Session` to send it":            "",
+		"Either close_all":                              "",
+		"An example:\n```\nget(url)\n```\n":             "",
+		"See https://a.example/set_proxy":               "",
+	} {
+		if got := placesIn(files, tree.Advisory{Details: prose}); got != want {
+			t.Errorf("%q: got %q, want %q", prose, got, want)
+		}
+	}
+}
+
+func TestLinesThatNameTheAdvisory(t *testing.T) {
+	files := map[string]string{
+		"CHANGES.md": "~|- Bound it ([CVE-2099-1](https://a.example/CVE-2099-1)).\n- Another, CVE-2099-12.\n~- Earlier: CVE-2099-1.\n",
+		"index.js":   "~|// See DEMO-ab-cd.\n~run()\n",
+	}
+	got := placesIn(files, tree.Advisory{ID: "DEMO-ab-cd", Aliases: []string{"CVE-2099-1"}})
+	if want := "index.js:new:1, CHANGES.md:new:1"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

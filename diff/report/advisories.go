@@ -1,0 +1,68 @@
+package report
+
+import (
+	"slices"
+
+	"diffpress/content/tree"
+	"diffpress/diff"
+	"diffpress/diff/fix"
+	"diffpress/diff/outline"
+)
+
+// Advisories are the known faults of a pair's two releases, as tree.Advisories has them, with their changed lines.
+type Advisories struct {
+	Fixed      []Advisory `json:"fixed,omitzero"` // the three are nil just if NotAsked or Error is set
+	Introduced []Advisory `json:"introduced,omitzero"`
+	Remaining  []Advisory `json:"remaining,omitzero"`
+
+	Source   string   `json:"source,omitempty"`
+	Named    bool     `json:"named,omitempty"`
+	Notes    []string `json:"notes,omitempty"`
+	NotAsked string   `json:"not_asked,omitempty"`
+	Error    string   `json:"error,omitempty"`
+}
+
+// An Advisory is a known fault, and the changed lines that it points at.
+type Advisory struct {
+	tree.Advisory
+	Places []fix.Place `json:"places,omitempty"`
+}
+
+// locateAdvisories returns nil if none were asked for.
+func locateAdvisories(known *tree.Advisories, c *diff.Comparison, declarations [][]outline.Declaration) *Advisories {
+	switch {
+	case known == nil:
+		return nil
+	case known.NotAsked != "":
+		return &Advisories{NotAsked: known.NotAsked}
+	case known.Error != "":
+		return &Advisories{Source: known.Source, Named: known.Named, Error: known.Error}
+	}
+	all := slices.Concat(known.Fixed, known.Introduced, known.Remaining)
+	located := make([]Advisory, len(all))
+	for i, places := range fix.Find(c, declarations, all) {
+		located[i] = Advisory{all[i], places}
+		located[i].Symbols = nil
+	}
+	firstIntroduced := len(known.Fixed)
+	firstRemaining := firstIntroduced + len(known.Introduced)
+	return &Advisories{
+		Fixed: located[:firstIntroduced], Introduced: located[firstIntroduced:firstRemaining], Remaining: located[firstRemaining:],
+		Source: known.Source, Named: known.Named, Notes: known.Notes,
+	}
+}
+
+// brief leaves out the long texts, which only a page shows, since a summary is stored and repeated in the index.
+func (a *Advisories) brief() *Advisories {
+	if a == nil {
+		return nil
+	}
+	short := *a
+	for _, list := range []*[]Advisory{&short.Fixed, &short.Introduced, &short.Remaining} {
+		*list = slices.Clone(*list)
+		for i := range *list {
+			(*list)[i].Details = ""
+		}
+	}
+	return &short
+}
