@@ -24,6 +24,7 @@ import (
 
 func newInitCommand(log *progress.Log) *cobra.Command {
 	var action, workflow string
+	var ownReleases bool
 	cmd := &cobra.Command{
 		Use:   "init [DIR]",
 		Short: "Start a site, with a workflow that publishes it",
@@ -31,9 +32,12 @@ func newInitCommand(log *progress.Log) *cobra.Command {
 with no network, its sample packages and Markdown pages, JSON Schemas for editors,
 a .gitignore and a GitHub workflow. Nothing is overwritten. Beside a manifest that
 is already there, only the schemas and the workflow are written. The pull-request
-workflow needs no site, and is written alone.`,
+workflow needs no site, and is written alone.
+
+With --git, the site shows what changed between the tags of the repository that it
+lies in. It has no samples, and its workflow runs on each new tag.`,
 		Example: `  diffpress init reviews
-  diffpress init --action acme/diffpress@v1.0.0
+  diffpress init --git --action acme/diffpress@v1.0.0
   diffpress init --action acme/diffpress --workflow pull-request`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -48,13 +52,20 @@ workflow needs no site, and is written alone.`,
 			if len(args) > 0 {
 				start.dir = args[0]
 			}
-			return start.run(".github/workflows/diffpress-"+workflow+".yml", text)
+			workflowPath := ".github/workflows/diffpress-" + workflow + ".yml"
+			if !ownReleases {
+				return start.run(workflowPath, text)
+			} else if workflow != "pages" {
+				return usageError{errors.New(`--git goes only with the workflow "pages"`)}
+			}
+			return start.startOwnReleases(cmd.Context(), workflowPath, text)
 		},
 	}
 	cmd.Flags().StringVar(&action, "action", "",
 		"the `OWNER/REPO[@REF]` on GitHub that holds diffpress, for the workflow")
 	cmd.Flags().StringVar(&workflow, "workflow", "pages",
 		"the `name` of the workflow to write: "+strings.Join(example.Workflows, ", "))
+	cmd.Flags().BoolVar(&ownReleases, "git", false, "start a site of the releases of this git repository")
 	choose(cmd, "workflow", example.Workflows...)
 	return cmd
 }
@@ -74,15 +85,8 @@ func (s starter) run(workflowPath string, workflow []byte) error {
 			return err
 		}
 	}
-	wrote, err := s.write(workflowPath, workflow)
-	if err != nil {
+	if err := s.writeWorkflow(workflowPath, workflow); err != nil {
 		return err
-	}
-
-	fmt.Fprintln(s.out, "\nNext:")
-	if wrote && bytes.Contains(workflow, []byte(example.Placeholder)) {
-		fmt.Fprintf(s.out, "- In %s, replace %s with the GitHub repository that holds diffpress.\n", workflowPath,
-			example.Placeholder)
 	}
 	if reviews {
 		fmt.Fprintf(s.out, "- Push %s. It finds the lock files that a pull request changes.\n", workflowPath)
@@ -92,6 +96,27 @@ func (s starter) run(workflowPath string, workflow []byte) error {
 		progress.Inert(filepath.Join(s.dir, manifest.DefaultFile)))
 	fmt.Fprintln(s.out, `- On GitHub, set Settings > Pages > Source to "GitHub Actions", and push.`)
 	return nil
+}
+
+// writeWorkflow writes the last file, and begins the list of what is left to do.
+func (s starter) writeWorkflow(path string, workflow []byte) error {
+	wrote, err := s.write(path, workflow)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintln(s.out, "\nNext:")
+	if wrote && bytes.Contains(workflow, []byte(example.Placeholder)) {
+		fmt.Fprintf(s.out, "- In %s, replace %s with the GitHub repository that holds diffpress.\n", path, example.Placeholder)
+	}
+	return nil
+}
+
+func (s starter) ignoreOutput() error {
+	wrote, err := s.write(".gitignore", []byte("/public/\n"))
+	if err == nil && !wrote {
+		fmt.Fprintln(s.out, "       see that it lists /public/, where the site is built")
+	}
+	return err
 }
 
 func (s starter) writeSite() error {
@@ -129,12 +154,8 @@ func (s starter) writeExample() error {
 	}
 	s.tell("samples/", wroteSamples)
 
-	wrote, err := s.write(".gitignore", []byte("/public/\n"))
-	if err != nil {
+	if err := s.ignoreOutput(); err != nil {
 		return err
-	}
-	if !wrote {
-		fmt.Fprintln(s.out, "       see that it lists /public/, where the site is built")
 	}
 	data, _ := example.Site.ReadFile(manifest.DefaultFile)
 	_, err = s.write(manifest.DefaultFile, data)

@@ -1,6 +1,8 @@
 package git
 
 import (
+	"cmp"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -42,12 +44,18 @@ func (r Remote) Folder() string {
 	if err != nil || !exists(start) {
 		return path
 	}
-	for dir := start; ; dir = filepath.Dir(dir) {
+	root, _ := Enclosing(start)
+	return root
+}
+
+// Enclosing returns the nearest repository at or above an absolute path, or else that path.
+func Enclosing(path string) (root string, found bool) {
+	for dir := path; ; dir = filepath.Dir(dir) {
 		if isRepository(dir) {
-			return dir
+			return dir, true
 		}
 		if dir == filepath.Dir(dir) {
-			return start
+			return path, false
 		}
 	}
 }
@@ -71,7 +79,7 @@ func (r Remote) Name() string {
 		path = strings.TrimSuffix(path, string(filepath.Separator)+".git")
 		return strings.TrimSuffix(filepath.Base(path), ".git")
 	}
-	address = withoutSecrets(address)
+	address = cmp.Or(forgeAddress(address), withoutSecrets(address))
 	_, rest, isURL := strings.Cut(address, "://")
 	if !isURL { // user@host:path
 		rest = strings.Replace(address, ":", "/", 1)
@@ -96,12 +104,20 @@ func (r Remote) Public() string {
 	return withoutSecrets(address)
 }
 
+// withoutSecrets drops an address's user, password and query. An "@" in the path must not pass for the end of
+// a password, or one host could pose as another.
 func withoutSecrets(address string) string {
-	address, _, _ = strings.Cut(address, "?")
-	if scheme, rest, isURL := strings.Cut(address, "://"); isURL {
-		return scheme + "://" + rest[strings.LastIndex(rest, "@")+1:]
+	scheme, rest, isURL := strings.Cut(address, "://")
+	if !isURL {
+		address, _, _ = strings.Cut(address, "?")
+		return address
 	}
-	return address
+	authority := rest[:strings.IndexAny(rest+"/", `/\?#`)]
+	if _, err := url.Parse("//" + authority); err != nil && strings.HasPrefix(scheme, "http") {
+		authority = rest // nobody can ask this; most likely its password has a slash
+	}
+	rest, _, _ = strings.Cut(rest[strings.LastIndex(authority, "@")+1:], "?")
+	return scheme + "://" + rest
 }
 
 // RefFiles returns the files and folders in which a repository on this machine keeps its tags and branches.

@@ -86,10 +86,12 @@ func join(target, rest string) string {
 	return strings.TrimRight(target, "/") + "/" + rest
 }
 
-// forgeAddress returns the https address of a repository on a known forge, or "".
+// forgeAddress returns the https address of a repository on a known forge, or "". A path that
+// climbs, even in escapes, would lead an installer to another repository than it starts with.
 func forgeAddress(address string) string {
 	parsed, _ := forge.Parse(address)
-	if IsLocal(address) || !parsed.OnForge() {
+	plain := withoutSecrets(address)
+	if IsLocal(address) || !parsed.OnForge() || strings.Contains(plain, "..") || strings.ContainsAny(plain, `%\`) {
 		return ""
 	}
 	return parsed.Clone()

@@ -22,13 +22,14 @@ func (p Package) String() string { return string(p.Ecosystem) + ":" + p.Name }
 // A Release identifies the archive or folder that a tree was read from.
 // The zero Release is the missing old side of a new dependency.
 type Release struct {
-	Package Package
-	Version string
-	File    string // base name only, so that no page tells of the machine that built it
-	SHA256  string // hex; for a folder, a digest of its files' paths, modes and digests
-	Commit  string `json:",omitempty"` // the full id, if the files are a commit's
-	Size    int64
-	Facts   *Facts // nil unless the release came from a registry
+	Package    Package
+	Version    string
+	File       string // base name only, so that no page tells of the machine that built it
+	SHA256     string // hex; for a folder, a digest of its files' paths, modes and digests
+	Commit     string `json:",omitempty"` // the full id, if the files are a commit's
+	Repository string `json:",omitempty"` // that commit's, as a web address; empty for one on this machine
+	Size       int64
+	Facts      *Facts // nil unless the release came from a registry
 
 	// The other files of the release that were compared: its own attachment, and its companion.
 	// Stored summaries have them under these keys.

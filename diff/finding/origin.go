@@ -11,7 +11,9 @@ import (
 // againstCommit says how a release stands to its commit. What is amiss there is a signal besides.
 func againstCommit(p *Pair) []Finding {
 	o := p.Origin
-	if o == nil {
+	if o == nil && p.To.Commit != "" {
+		return nil
+	} else if o == nil {
 		return []Finding{{ID: "origin", Level: Unasked, Text: "Not compared with the source repository."}}
 	}
 	found := Finding{ID: "origin", Level: Detail, Label: "as in the commit", Text: originText(o), Section: "origin"}

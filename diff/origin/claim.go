@@ -26,7 +26,11 @@ func (c Claim) revision() string { return cmp.Or(c.Commit, c.Tag) }
 // ClaimOf gathers a release's claim from its registry, its files and its declarations, in that order of trust.
 func ClaimOf(info *pkginfo.Info) (claim Claim) {
 	t := info.Tree()
-	var sources []tree.Source
+	if t.Repository != "" { // a fork's files still name the project that it was made from
+		address, _ := forge.Parse(t.Repository)
+		return Claim{Address: address, Commit: t.Commit}
+	}
+	sources := []tree.Source{{Commit: t.Commit}}
 	if t.Facts != nil {
 		sources = append(sources, t.Facts.Source)
 	}

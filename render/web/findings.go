@@ -75,7 +75,9 @@ func (f *reportFiles) findings(pair *finding.Pair) (view reportFindings) {
 		shown.Places = shorten(places, openPlaces, len(places))
 		switch found.Level {
 		case finding.Unasked:
-			view.Unasked = append(view.Unasked, shown)
+			if found.ID != finding.OnUnreviewed || f.report.ReviewCommand != "" { // or the site keeps no reviews
+				view.Unasked = append(view.Unasked, shown)
+			}
 		case finding.Detail:
 			view.Details = append(view.Details, shown)
 		default:

@@ -27,6 +27,7 @@ type reportView struct {
 	Sides     []reportSide
 	Source    []sheet.Link
 	Published bool // both sides came from a registry
+	InGit     bool // or from a repository
 
 	Ledger   reportLedger
 	Records  []reportRecord
@@ -68,6 +69,7 @@ func (l shortList[T]) More() int { return l.Count - len(l.First) }
 func (l shortList[T]) Omitted() int { return l.More() - len(l.Rest) }
 
 type reportSide struct {
+	Commit                   string
 	Label, File, Tag, SHA256 string
 	Size                     int64
 	Date, Publisher          string
@@ -110,6 +112,7 @@ func newReportView(rep *report.Report, files *reportFiles, options PageOptions) 
 	v := &reportView{
 		PageOptions: options, Ecosystem: rep.Package.Ecosystem, Name: render.Visible(rep.Package.Name),
 		Versions:  versionsOf(&entry),
+		InGit:     rep.To.Commit != "" && (rep.From.Commit != "" || rep.From.File == ""),
 		Published: rep.To.Facts != nil && (rep.From.Facts != nil || rep.From.File == ""),
 		Ledger:    newReportLedger(rep, &entry), Records: reportRecords(rep, files),
 		Rules:   shorten(files.Rules, openRules, plainRules),
@@ -133,6 +136,7 @@ func newReportView(rep *report.Report, files *reportFiles, options PageOptions) 
 
 func newReportSide(label string, release tree.Release, shownAs string) reportSide {
 	side := reportSide{Label: label, File: render.Visible(release.File), SHA256: release.SHA256, Size: release.Size}
+	side.Commit = release.Commit
 	_, rest, found := strings.Cut(side.File, "-"+release.Version)
 	if found && shownAs != side.File && path.Ext(rest) != "" {
 		// What follows the version tells a release's files apart: "-py3-none-any.whl", "-sources.jar", ".tar.gz".

@@ -30,6 +30,7 @@ func main() {
 	flag.StringVar(&b.pages, "pages", "", "a `folder` in which to leave pages for BenchmarkPageLoad and manifests for BenchmarkRealPairs")
 	flag.BoolVar(&b.judged, "interface", false, "instead, compare breaking changes with griffe, apidiff and japicmp")
 	flag.BoolVar(&b.advisories, "advisories", false, "instead, look 200 packages up in a zip of 250,000 made-up advisories")
+	flag.BoolVar(&b.releases, "releases", false, "instead, time the last ten releases of the git repositories that the arguments name")
 	withViewers := flag.Bool("viewers", true, "also run diff2html and diffoscope, once each, if they are on PATH")
 	flag.Parse()
 	for _, viewer := range viewers {
@@ -48,6 +49,7 @@ func main() {
 type benchmark struct {
 	store, bin, path, pages string
 	judged, advisories      bool
+	releases                bool
 	rounds                  int
 	limit                   time.Duration
 	viewers                 []contender
@@ -68,6 +70,10 @@ func (b *benchmark) run(names []string) error {
 	}
 	if b.judged {
 		return b.judgeInterfaces(names)
+	}
+
+	if b.releases {
+		return b.compareReleases(names)
 	}
 
 	unwanted := func(p pair) bool { return len(names) > 0 && !slices.Contains(names, p.name) }

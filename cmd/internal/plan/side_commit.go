@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"diffpress/cmd/internal/hint"
+	"diffpress/content/forge"
 	"diffpress/content/git"
 	"diffpress/content/manifest"
 	"diffpress/content/review"
@@ -24,6 +25,10 @@ func (c commit) identify(ctx context.Context, p *Planner, side *Side) error {
 		return err
 	}
 	side.setCommit(id)
+	if !c.IsLocal() {
+		address, _ := forge.Parse(c.Repository.Address)
+		side.Repository = strings.TrimSuffix(address.Web(), ".git")
+	}
 	return nil
 }
 

@@ -12,7 +12,8 @@ import (
 // originRequest returns nil unless the pair is to be compared with its commit.
 func (w *Workers) originRequest(ctx context.Context, pair *plan.Pair) *origin.Request {
 	asked := pair.Options.Origin
-	if !asked.Wanted() {
+	isItsOwnCommit := pair.To.Commit != "" && asked.Repository == "" && asked.Ref == ""
+	if !asked.Wanted() || isItsOwnCommit {
 		return nil
 	}
 	return &origin.Request{

@@ -55,6 +55,9 @@ func (w *Workers) run(ctx context.Context, pairs []*plan.Pair, work job) ([]outc
 			return context.Cause(ctx)
 		}
 		fetched, err := w.planner.Fetch(ctx, pair)
+		if w.planner.Reviews == nil { // a site that keeps no reviews does not ask its readers for one
+			fetched.ReviewCommand = ""
+		}
 		if err == nil {
 			err = parallel.Contain(func() (err error) {
 				outcomes[i], err = work(ctx, fetched)
