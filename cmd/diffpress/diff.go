@@ -32,27 +32,32 @@ func newDiffCommand(log *progress.Log) *cobra.Command {
 		Long: `Compare two versions, and write one self-contained page or a text format.
 
 OLD and NEW are archives, folders, URLs or PACKAGE@VERSION. PACKAGE is ECOSYSTEM:NAME
-(pypi, npm, cargo, gem, golang or maven) or a pkg: URL. The older side may be "none"
-or "reviewed", and a version may be "latest". With --since, every change to the lock
-files is summed up in Markdown or JSON, or written as a site.`,
+(pypi, npm, cargo, gem, golang or maven), a pkg: URL, or git:ADDRESS_OR_PATH with tags,
+branches and commits as its versions. The older side may be "none" or "reviewed", and
+a version may be "latest". With --since, every change to the lock files is summed up
+in Markdown or JSON, or written as a site.`,
 		Example: `  diffpress diff npm:express 4.21.2 5.1.0 -o express.html
+  diffpress diff git:. v1.0.0 v1.1.0 -o changes.html
   diffpress diff pypi:requests reviewed latest --format markdown
   diffpress diff app-1.0.tar.gz app-1.1.tar.gz --format json --fail-on high
   diffpress diff npm:my-lib@latest ./package --format patch
   diffpress diff --since origin/main... --fail-on high,unreviewed
   diffpress diff --lockfile package-lock.json --since origin/main --format html -o upgrades`,
 		DisableFlagsInUseLine: true,
-		Args: func(_ *cobra.Command, args []string) error {
+		Args: func(cmd *cobra.Command, args []string) error {
 			if err := f.parse(args); err != nil {
-				return err
+				return hintAtRepository(cmd.Context(), args, err)
 			}
 			return f.checkOutput()
 		},
-		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd.Context(), cmd.OutOrStdout(), log) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return hintAtRepository(cmd.Context(), args, f.run(cmd.Context(), cmd.OutOrStdout(), log))
+		},
 	}
 	f.subjectFlags.register(cmd)
 	f.destination.register(cmd)
 	f.endFlags.register(cmd)
+	cmd.ValidArgsFunction = completeRevisions
 	return cmd
 }
 
@@ -87,6 +92,7 @@ func (f *diffFlags) run(ctx context.Context, stdout io.Writer, log *progress.Log
 	write := f.presenter()
 	return f.plan(ctx, m, log, func(workers *site.Workers, planned *plan.Plan) error {
 		if f.ofLockfiles() {
+			f.offerRepository(planned, log)
 			return f.sumUp(ctx, workers, planned, stdout, log)
 		}
 		if len(planned.Pairs) == 0 {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 
 	"diffpress/cmd/internal/hint"
@@ -58,11 +57,9 @@ func (s starter) startOwnReleases(ctx context.Context, workflowPath string, page
 	return nil
 }
 
-// countReleases counts the tags that spell a version. A repository that cannot be read has none.
+// countReleases counts the tags that spell a version.
 func countReleases(ctx context.Context, root string) (releases int) {
-	client := &git.Client{Env: os.Environ()}
-	tags, _ := client.Open(ctx, git.Remote{Address: root}).Tags()
-	for tag := range tags {
+	for tag := range localRefs(ctx, git.Remote{Address: root}).Tags() {
 		if _, spellsOne := (manifest.Commit{}).VersionOf(tag); spellsOne {
 			releases++
 		}

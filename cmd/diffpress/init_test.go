@@ -144,9 +144,11 @@ func TestWorkflowsPassActionlint(t *testing.T) {
 		path := filepath.Join(dir, ".github", "workflows", "diffpress-"+name)
 		putFile(t, path+"-local.yml", strings.ReplaceAll(fileText(t, path+".yml"), "acme/diffpress@v1", "./"))
 	}
+	pages := filepath.Join(dir, ".github", "workflows", "diffpress-pages-local.yml")
+	putFile(t, filepath.Join(filepath.Dir(pages), "tags.yml"), string(example.OnNewTags([]byte(fileText(t, pages)), "site/diffpress.yaml")))
 	lint := exec.Command(actionlint, "-no-color", "-verbose")
 	lint.Dir = dir
-	if out, err := lint.CombinedOutput(); err != nil || !strings.Contains(string(out), "Found 0 errors in 6 files") {
+	if out, err := lint.CombinedOutput(); err != nil || !strings.Contains(string(out), "Found 0 errors in 7 files") {
 		t.Errorf("%v:\n%s", err, out)
 	}
 }

@@ -52,6 +52,7 @@ With --since, the changes that could not be compared are recorded too.`,
 		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd.Context(), log) },
 	}
 	f.register(cmd)
+	cmd.ValidArgsFunction = completeRevisions
 	cmd.Flags().StringVar(&f.by, "by", "", "the reviewer's `NAME` (default: git's user.name)")
 	cmd.Flags().StringVar(&f.note, "note", "", "say why, in `TEXT` that the page shows")
 	cmd.Flags().BoolVar(&f.reject, "reject", false, "reject the newer version, until the record is removed")

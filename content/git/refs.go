@@ -60,6 +60,19 @@ func (refs Refs) Tags() map[string]string {
 	return tags
 }
 
+// Names returns the names of all tags and branches, sorted.
+func (refs Refs) Names() (names []string) {
+	for ref := range refs {
+		for _, kind := range []string{tagRefs, branchRefs} {
+			if name, isOfKind := strings.CutPrefix(ref, kind); isOfKind {
+				names = append(names, name)
+			}
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
 // TagsAt returns the names of the tags at a commit, sorted.
 func (refs Refs) TagsAt(commit string) []string { return refs.at(tagRefs, commit) }
 

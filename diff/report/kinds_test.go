@@ -3,8 +3,11 @@ package report
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
+
+	"diffpress/content/tree"
 )
 
 func TestLogicComesFirst(t *testing.T) {
@@ -71,5 +74,29 @@ func TestTheOrderOfPlaces(t *testing.T) {
 	want := []string{"b.js 'alpha', 2);", "a.min.js 'alpha',1);", "b.js 'alpha', 3);", "b.js helper(first, second, third);"}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestARepositoryHoldsMoreThanItsPackage(t *testing.T) {
+	want := map[string]Kind{
+		"index.js": Logic, "docs/loaded.js": Logic, "doc/man.go": Logic, "Makefile": Logic, "tools/noxfile.py": Logic,
+		"docs/conf.py": Doc, "examples/a/main.go": Doc, "__test__/verify.sh": Test, ".github/release.sh": Test,
+		"jest.config.js": Test, "CODEOWNERS": Data, "requirements/dev.txt": Data, ".devcontainer/Dockerfile": Data,
+	}
+	files := map[string]string{}
+	for name := range want {
+		files[name] = "value = " + strconv.Quote(strings.ToUpper(name)) + "\n"
+	}
+	files["index.js"] = "require('./docs/loaded.js');\n"
+	for _, commit := range []string{strings.Repeat("c", 40), ""} {
+		r, err := Build(&tree.Tree{}, tree.FromMap(tree.Release{Commit: commit}, files), Options{})
+		if err != nil || len(r.Files) != len(want) {
+			t.Fatal(err)
+		}
+		for _, f := range r.Files {
+			if commit != "" && f.Kind != want[f.Path()] || commit == "" && f.Kind != Logic {
+				t.Errorf("at the commit %q, %s is %s", commit, f.Path(), f.Kind)
+			}
+		}
 	}
 }

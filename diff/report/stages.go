@@ -88,7 +88,7 @@ func (r *Report) addFiles(a analysis, opened *inside.Opened, signals []signal.Si
 	r.Files = make([]*File, len(a.comparison.Changes))
 	parallel.Each(len(r.Files), func(i int) {
 		change := a.comparison.Changes[i]
-		f := newFile(change, folded.Files[i], a.traced[i])
+		f := newFile(change, folded.Files[i], a.traced[i], a.comparison.New.Commit != "")
 		f.Outcome = opened.Outcome(change)
 		f.Declarations = a.outlined.Declarations[i]
 		r.Files[i] = f

@@ -11,8 +11,11 @@ import (
 	"diffpress/diff/trace"
 )
 
-func newFile(change *diff.Change, folded fold.File, build *trace.Build) *File {
+func newFile(change *diff.Change, folded fold.File, build *trace.Build, inRepository bool) *File {
 	f := &File{Change: change, File: folded, Role: change.Role(), Build: build}
+	if inRepository && f.Role == role.Code && !change.Loaded {
+		f.Role = role.InRepository(cmp.Or(change.New, change.Old).File)
+	}
 	f.Bundle = change.Minified || role.BuildOf(change.Path()) != ""
 	f.Kind = f.findKind()
 	f.countLines()

@@ -60,6 +60,9 @@ func (b *Builds) sharedText(s *script) []*script {
 		}
 	}
 	scripts := bundled(pieces)
+	if scripts == nil && b.comparison.New.Commit != "" {
+		scripts = bundledWithDependencies(s, pieces)
+	}
 	if twin.script != nil && (scripts == nil || twin.typed) {
 		scripts = append(scripts, twin.script)
 	}
@@ -122,6 +125,25 @@ func bundled(pieces []part) (scripts []*script) {
 		largest = max(largest, p.weight)
 	}
 	if total < max(leastWhole, 1.25*largest) || len(owners) < leastBundled {
+		return nil
+	}
+	return scripts
+}
+
+// bundledWithDependencies returns the sources of a bundle that is committed so that it runs with nothing installed,
+// as an action's is. Most of it is other packages, so the repository's own scripts can be a small share of it.
+// The evidence is that it has most of the text of scripts that are nearer to what a person writes.
+func bundledWithDependencies(s *script, pieces []part) (scripts []*script) {
+	shared := map[shingle]bool{}
+	for _, p := range pieces {
+		if p.form() < s.form() {
+			scripts = append(scripts, p.script)
+			for _, one := range p.shared {
+				shared[one] = true
+			}
+		}
+	}
+	if len(shared) < leastBundled || role.BuildOf(s.Path) == "" {
 		return nil
 	}
 	return scripts

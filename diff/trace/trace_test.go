@@ -322,3 +322,17 @@ func TestAMapMayNestWithoutEnd(t *testing.T) {
 		t.Errorf("the sources are %q", builds.Sources("a.js"))
 	}
 }
+
+func TestACommittedBundleOfMostlyOtherPackages(t *testing.T) {
+	own := filler("own", 20) + "-log('one');\n+log('two');\n"
+	others := filler("left", 200) + "+send(token);\n" + filler("right", 200)
+	old, new := sides(map[string]string{"src/main.ts": own, "dist/index.js": own + others})
+	commit := tree.Release{Commit: strings.Repeat("c", 40)}
+	builds := Find(diff.Compare(tree.FromMap(commit, old), tree.FromMap(commit, new)), nil)
+	if got := builds.Sources("dist/index.js"); !slices.Equal(got, []string{"src/main.ts"}) {
+		t.Fatalf("its sources are %q", got)
+	}
+	if got := placesOf(builds.Trace()[0]); got != "new send(token);" {
+		t.Errorf("only the bundle has %q", got)
+	}
+}

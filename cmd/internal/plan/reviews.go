@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"diffpress/cmd/internal/address"
+	"diffpress/content/ecosystem"
 	"diffpress/content/git"
 	"diffpress/content/manifest"
 	"diffpress/content/review"
@@ -126,7 +127,8 @@ func reviewsIn(data []byte, err error) *review.File {
 func (p *Planner) startAtReviewed(from series, to tree.Release) manifest.Side {
 	pkg := from.Named().Package
 	upTo := ""
-	if to.Package == pkg {
+	_, isVersion := pkg.Ecosystem.Canonical(to.Version)
+	if to.Package == pkg && (isVersion || pkg.Ecosystem != ecosystem.Git) { // a branch sets no bound
 		upTo = to.Version
 	}
 	newest := cmp.Or(p.Reviews, &review.File{}).Newest(pkg, upTo)
