@@ -74,7 +74,7 @@ func (f *subjectFlags) parse(args []string) (err error) {
 	for i, path := range f.lockfiles {
 		f.lockfiles[i] = filepath.Clean(path)
 		names[filepath.Base(path)] = true
-		if err := lockfile.CheckName(filepath.Base(path)); err != nil {
+		if err := lockfile.CheckName(path); err != nil {
 			return err
 		}
 	}
@@ -159,16 +159,22 @@ func (f *subjectFlags) manifest(ctx context.Context, nearby *manifest.Manifest) 
 	if isTurnedOff := f.isGiven("advisories") && !f.entry.Advisories.On; !isTurnedOff {
 		f.entry.Advisories = f.entry.Advisories.Or(m.Advisories)
 	}
+	var files []lockfile.File
+	for _, path := range f.lockfiles {
+		files = append(files, lockfile.File{Path: path})
+	}
 	if !f.ofLockfiles() {
 		m.Entries = []manifest.Entry{f.entry}
 	} else if f.lockfiles == nil {
-		f.lockfiles, err = lockfile.Changed(ctx, ".", f.since, f.until)
+		files, err = lockfile.Changed(ctx, ".", f.since, f.until)
 		if err != nil {
 			return nil, usageError{err}
 		}
 	}
-	for _, path := range f.lockfiles {
-		f.entry.Source = manifest.Lockfile{Path: filepath.FromSlash(path), Since: f.since, Until: f.until}
+	for _, file := range files {
+		f.entry.Source = manifest.Lockfile{
+			Path: filepath.FromSlash(file.Path), Was: filepath.FromSlash(file.Was), Since: f.since, Until: f.until,
+		}
 		m.Entries = append(m.Entries, f.entry)
 	}
 	return m, nil

@@ -43,7 +43,7 @@ type Client struct {
 // Open returns a repository, and asks nothing yet. If it may not be asked, every question gives ErrNotAllowed.
 func (c *Client) Open(ctx context.Context, remote Remote) *Repository {
 	r := &Repository{ctx: ctx, client: c, named: remote, address: strings.TrimPrefix(remote.Address, "git+")}
-	mirror, isMirrored := c.Mirrors.find(r.address)
+	mirror, isMirrored := c.Mirrors.Find(r.address)
 	switch {
 	case isMirrored && IsLocal(mirror):
 		r.folder = mirror

@@ -31,13 +31,13 @@ func (m Mirrors) Add(prefix, target, dir string) error {
 
 // Has reports whether the repository at an address is mirrored.
 func (m Mirrors) Has(address string) bool {
-	_, found := m.find(address)
+	_, found := m.Find(address)
 	return found
 }
 
-// find returns where a repository is mirrored, by the longest prefix. An address on a known forge is also
+// Find returns where a repository or a file is mirrored, by the longest prefix. An address on a known forge is also
 // tried in its https form.
-func (m Mirrors) find(address string) (mirrored string, found bool) {
+func (m Mirrors) Find(address string) (mirrored string, found bool) {
 	spellings := []string{withoutSecrets(address)}
 	if onForge := forgeAddress(address); onForge != "" {
 		spellings = append(spellings, onForge)

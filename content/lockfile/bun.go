@@ -9,12 +9,23 @@ import (
 	"diffpress/content/document"
 )
 
+const bunNeeds = "dependencies optionalDependencies peerDependencies "
+
+var (
+	bunFile = rulesOf(map[*rule]string{inert: "configVersion overrides catalog catalogs " +
+		below("workspaces.*", bunNeeds+"devDependencies optionalPeers name version bin binDir")})
+	bunEntry = rulesOf(map[*rule]string{
+		inert:    "devDependencies optionalPeers os cpu libc",
+		metadata: bunNeeds + "bin binDir",
+	})
+)
+
 // parseBun reads bun.lock, which is JSON with comments and trailing commas.
-func parseBun(text string, _ state) ([]dependency, error) {
+func parseBun(text string, from state) ([]dependency, error) {
 	if strings.HasPrefix(text, "#!/usr/bin/env bun") {
 		return nil, errors.New(`it is Bun's binary form; "bun install --save-text-lockfile" writes a bun.lock`)
 	}
-	lock, err := decode(document.JSON, string(jsonc.ToJSON([]byte(text))))
+	lock, err := decode(jsonWithComments, text)
 	if err != nil {
 		return nil, err
 	}
@@ -23,7 +34,7 @@ func parseBun(text string, _ state) ([]dependency, error) {
 		lock.fail(`it has no "workspaces"`)
 	}
 	packages := lock.table("packages")
-	dependencies := patches(lock)
+	dependencies := append(patches(lock, from), trusted(lock, "trustedDependencies")...)
 	for folder, entry := range lock.table("workspaces").tables() {
 		place := ""
 		if folder != "" {
@@ -32,44 +43,58 @@ func parseBun(text string, _ state) ([]dependency, error) {
 		dependencies = append(dependencies, workspace(folder, entry, nearest(packages, place, ""))...)
 	}
 	for _, key := range packages.keys() {
-		entry := table{packages.Get(key), new(error)}
-		if d, isProject := bunPackage(key, entry, packages); !isProject {
-			dependencies = append(dependencies, entry.vetted(d))
-		}
+		entry := packages.apart().at(packages.Get(key))
+		dependencies = append(dependencies, entry.vetted(bunPackage(key, entry, packages), bunEntry))
 	}
-	return dependencies, *lock.fault
+	return append(dependencies, lock.remarks(bunFile)...), *lock.fault
 }
 
-// bunPackage reads ["name@version", address, {what it needs}, integrity]. For a package that
-// is not from a registry the version is an address, and the second item is left out.
-func bunPackage(key string, entry, packages table) (d dependency, isProject bool) {
-	var texts []string
-	about := table{&document.Node{}, entry.fault}
-	for _, item := range entry.typed(key, entry.Node, document.List, "a list").Children {
-		if item.Kind == document.Table {
-			about.Node = item
-		} else {
-			texts = append(texts, item.Text)
+func jsonWithComments(text string) (*document.Node, error) {
+	return document.JSON(string(jsonc.ToJSON([]byte(text))))
+}
+
+// bunPackage reads ["name@version", address, {what it needs}, integrity]. For a package that is not
+// from a registry the version is an address and the second item is left out; a repository's commit follows the table.
+func bunPackage(key string, entry, packages table) dependency {
+	items := entry.typed(key, entry.Node, document.List, "a list").Children
+	about := entry.at(&document.Node{})
+	next := func() string {
+		if len(items) > 0 && items[0].Kind == document.Table && !about.Exists() {
+			about = entry.at(items[0])
+			items = items[1:]
 		}
+		if len(items) == 0 || items[0].Kind != document.Text {
+			return ""
+		}
+		text := entry.at(items[0]).take().Text
+		items = items[1:]
+		return text
 	}
-	texts = append(texts, "", "", "")
-	d = named(splitSpec(texts[0]))
-	switch protocol, _, elsewhere := strings.Cut(d.Version, ":"); {
+	d := named(splitSpec(next()))
+	switch protocol, target, elsewhere := strings.Cut(d.Version, ":"); {
 	case d.Version == "":
 		d = named(lastName(key), "")
 		entry.fail("it has no name and version")
-	case elsewhere && (protocol == "workspace" || protocol == "root"):
-		return d, true
-	case about.flag("bundled"):
-		d.Skip = bundled
+	case elsewhere && (protocol == "root" || protocol == "workspace" && isBelow(target)):
+		d.isWorkspace()
+		next()
 	case elsewhere || !isVersion(d.Version):
 		d.comesFromAddress(d.Version)
-		d.origin += " " + texts[1] // a tarball's hash, or a repository's commit
+		if d.Source.Kind == Git {
+			d.detail = next() // the commit, or the folder that Bun keeps it in
+		}
+		if integrity := next(); d.Source.Kind != folder {
+			d.allows(onlyFile, "", integrity)
+		}
 	default:
-		d.resolvedAt(texts[1], texts[2])
+		d.resolvedAt(next(), next())
 	}
-	parent := strings.TrimSuffix(strings.TrimSuffix(key, lastName(key)), "/")
-	d.installedAt(key, lastName(parent))
+	parent := lastName(strings.TrimSuffix(strings.TrimSuffix(key, lastName(key)), "/"))
+	d.installedAt(key, parent)
 	d.needs = needsUnder(about, runTimeKeys, nearest(packages, key, ""))
-	return d, false
+	d.demands = demandsUnder(about, "dependencies", nearest(packages, key, ""))
+	if about.flag("bundled") && parent != "" {
+		d.shipsInside(parent)
+	}
+	return d
 }

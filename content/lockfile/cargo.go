@@ -8,6 +8,8 @@ import (
 	"diffpress/content/document"
 )
 
+var cargoFile = rulesOf(map[*rule]string{inert: "root patch.unused"})
+
 // parseCargo reads Cargo.lock, formats 1 to 4.
 func parseCargo(text string, _ state) ([]dependency, error) {
 	lock, err := decode(document.TOML, text)
@@ -29,18 +31,22 @@ func parseCargo(text string, _ state) ([]dependency, error) {
 		entry.required("version", d.Package.Name)
 		switch protocol, address, _ := strings.Cut(source, "+"); {
 		case source == "":
-			d.comesFrom(fromFolder, "")
+			d.isWorkspace()
 		case protocol == "sparse":
 			d.comesFromIndex(address)
+		case protocol == "git":
+			d.comesFromQuery(address)
+			d.Source.Member = d.Package.Name
 		case protocol != "registry":
-			d.comesFrom(fromGit, address)
-		case !isRustProjectIndex(address):
-			d.comesFrom("a registry with a git index", address)
+			entry.fail("its source is of no kind that Cargo writes")
+		case isRustProjectIndex(address):
+			d.standIn = address
+		default:
+			d.skip(High, "it comes from a registry with a git index"+atHost(address), address)
+			d.routine = true
 		}
 		formatOne := lock.table("metadata").text(fmt.Sprintf("checksum %s %s (%s)", d.Package.Name, d.Version, source))
-		if sum := cmp.Or(entry.text("checksum"), formatOne); sum != "" && sum != "<none>" {
-			d.pin(onlyFile, "sha256:"+sum)
-		}
+		d.allowsSHA256(strings.TrimPrefix(cmp.Or(entry.text("checksum"), formatOne), "<none>"))
 		full := d.Package.Name + " " + d.Version // others name it by as much of this as they need
 		d.nodes = []string{d.Package.Name, full, full + " (" + source + ")"}
 		d.needs = entry.texts("dependencies")
@@ -48,9 +54,9 @@ func parseCargo(text string, _ state) ([]dependency, error) {
 			dependencies = append(dependencies, newProject(d.Package.Name, "", d.needs))
 			d.link = link{}
 		}
-		dependencies = append(dependencies, entry.vetted(d))
+		dependencies = append(dependencies, entry.vetted(d, noRules))
 	}
-	return dependencies, *lock.fault
+	return append(dependencies, lock.remarks(cargoFile)...), *lock.fault
 }
 
 // isRustProjectIndex recognises the git index by which Cargo.lock names the default

@@ -38,12 +38,20 @@ func TestChangedFindsLockFilesByTheirToolsNames(t *testing.T) {
 	must(0, os.Remove(filepath.Join(dir, "same/yarn.lock")))
 
 	for _, c := range []struct{ below, since, until, want string }{
-		{"", "HEAD~1", "HEAD", "app/requirements.txt dev-requirements.txt go/go.mod java/apart/pom.xml java/pom.xml requirements/base.txt yarn.lock"},
+		{"", "HEAD~1", "HEAD", "app/requirements.txt dev-requirements.txt go/go.mod gone/uv.lock java/apart/pom.xml java/pom.xml requirements/base.txt yarn.lock"},
 		{"go", "HEAD~1...", "", "Cargo.lock go.mod"},
-		{"same", "HEAD~1", "", ""},
+		{"same", "HEAD~1", "", "yarn.lock"},
 	} {
-		if got := must(Changed(t.Context(), filepath.Join(dir, c.below), c.since, c.until)); strings.Join(got, " ") != c.want {
+		if got := spellFiles(must(Changed(t.Context(), filepath.Join(dir, c.below), c.since, c.until))); got != c.want {
 			t.Errorf("%+v: got %q", c, got)
 		}
 	}
+}
+
+func spellFiles(files []File) string {
+	var words []string
+	for _, file := range files {
+		words = append(words, strings.TrimPrefix(file.Was+">"+file.Path, ">"))
+	}
+	return strings.Join(words, " ")
 }

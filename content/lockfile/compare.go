@@ -16,13 +16,27 @@ type Changes struct {
 	Removed   []Removed
 	Unchecked []Unchecked
 	Since     string // the older state's commit, if it is a revision
+
+	old []dependency
 }
 
 // An Upgrade is a version to report on. It may be a downgrade.
 type Upgrade struct {
-	From registry.Ref // zero for a new dependency
-	To   registry.Ref
-	Use  tree.Use // of the new version
+	From Side // zero for a new dependency
+	To   Side
+	Use  tree.Use   // of the new version
+	Move *tree.Move // nil unless it now comes from another place
+
+	// Otherwise stands for an upgrade that is not from a registry, if its source may not be asked or cannot be read.
+	Otherwise Unchecked
+
+	pins []pin
+}
+
+// A Side is a registry's release or, if it has a Source, what stands there under that name and version.
+type Side struct {
+	registry.Ref
+	Source Source
 }
 
 // Removed is a version that is no longer there, and that no other replaces.
@@ -32,133 +46,212 @@ type Removed struct {
 	Use     tree.Use
 }
 
+// A comparison gathers the changes of one lock file.
+type comparison struct {
+	Changes
+	name       string                          // the file's path, as it is published
+	usual      func(tree.Package, string) bool // may be nil
+	sameFormat bool
+	isFirst    bool // the older state has no such file
+	isDeleted  bool // the newer one has none
+
+	oldPlaces    map[string]bool
+	fileHosts    map[string]int
+	usualStandIn string
+	arrived      map[string]bool // the names of the packages that get a report
+	told         map[toldReason]bool
+	digests      map[identity]string
+}
+
 // compare sets two lock files' dependencies against each other, in O(n log n).
-func compare(old, new []dependency) Changes {
+func (c *comparison) compare(old, new []dependency) Changes {
+	c.oldPlaces = map[string]bool{}
+	c.arrived = map[string]bool{}
+	c.told = map[toldReason]bool{}
+	c.digests = map[identity]string{}
+	sides := [2][]dependency{merged(old), merged(new)}
+	c.old = sides[0]
+	c.learnPlaces(sides[0], sides[1])
+
+	packages := bySlot(sides, func(d dependency) bool { return d.remark == nil && d.carrier == "" })
+	for _, slot := range sortedKeys(packages) {
+		c.compareSlot(packages[slot][0], packages[slot][1])
+	}
+	carried := bySlot(sides, func(d dependency) bool { return d.carrier != "" })
+	for _, slot := range sortedKeys(carried) {
+		c.compareCarried(carried[slot][0], carried[slot][1])
+	}
+	remarks := bySlot(sides, func(d dependency) bool { return d.remark != nil })
+	for _, slot := range sortedKeys(remarks) {
+		c.compareRemarks(remarks[slot][0], remarks[slot][1])
+	}
+	c.Unchecked = joinAlike(c.Unchecked, c.name)
+	return c.Changes
+}
+
+func bySlot(sides [2][]dependency, wanted func(dependency) bool) map[string]*[2][]dependency {
 	slots := map[string]*[2][]dependency{}
-	for side, dependencies := range [2][]dependency{old, new} {
-		for _, d := range merged(dependencies) {
+	for side, dependencies := range sides {
+		for _, d := range dependencies {
+			if !wanted(d) {
+				continue
+			}
 			if slots[d.slot] == nil {
 				slots[d.slot] = &[2][]dependency{}
 			}
 			slots[d.slot][side] = append(slots[d.slot][side], d)
 		}
 	}
-	var changes Changes
-	for _, slot := range sortedKeys(slots) {
-		changes.compareSlot(slots[slot][0], slots[slot][1])
-	}
-	changes.Unchecked = joinAlike(changes.Unchecked)
-	return changes
-}
-
-// An identity is equal for entries that stand for the same thing.
-type identity struct{ slot, name, version, skip, origin string }
-
-func (d *dependency) identity() identity {
-	return identity{d.slot, d.Package.Name, d.Version, d.Skip, d.origin}
-}
-
-// merged joins the entries of one version, which recurs by place, platform or peer.
-func merged(dependencies []dependency) []dependency {
-	var distinct []dependency
-	at := map[identity]int{}
-	for _, d := range dependencies {
-		i, seen := at[d.identity()]
-		if !seen {
-			at[d.identity()] = len(distinct)
-			d.Pins = slices.Clone(d.Pins)
-			d.dependents = slices.Clip(d.dependents)
-			d.places = slices.Clip(d.places)
-			distinct = append(distinct, d)
-			continue
-		}
-		first := &distinct[i]
-		if first.straysFrom(d) && !d.straysFrom(*first) {
-			*first, d = d, *first
-			first.Pins = slices.Clone(first.Pins)
-		}
-		if d.straysFrom(*first) {
-			d.comesFrom("a second registry, with no hash,", d.Registry)
-			distinct = append(distinct, d)
-			continue
-		}
-		first.Pins = append(first.Pins, d.Pins...)
-		first.Registry = cmp.Or(first.Registry, d.Registry)
-		first.artifact = min(first.artifact, d.artifact)
-		first.alias = min(first.alias, d.alias)
-		first.dependents = append(first.dependents, d.dependents...)
-		first.places = append(first.places, d.places...)
-		first.use = joinUses(first.use, d.use)
-		first.quiet = first.quiet && d.quiet
-	}
-	return distinct
-}
-
-// straysFrom reports whether a copy may be anything: it comes from elsewhere, and no hash ties it to the other.
-func (d *dependency) straysFrom(other dependency) bool {
-	return len(d.Pins) == 0 && d.Registry != "" && d.Registry != other.Registry
+	return slots
 }
 
 // compareSlot handles one package, of which a lock file may hold several versions.
-func (c *Changes) compareSlot(old, new []dependency) {
-	byVersion := func(list []dependency) {
-		if len(list) > 1 {
-			ecosystem.SortByVersion(list[0].Package.Ecosystem, list, func(d dependency) string { return d.Version })
-		}
-	}
-	byVersion(old)
-	byVersion(new)
-	left := map[identity]dependency{}
-	for _, d := range old {
-		left[d.identity()] = d
-	}
-	var came, olds []dependency
-	replaced := false // by something that is skipped
+func (c *comparison) compareSlot(old, new []dependency) {
+	sortByVersion(old)
+	sortByVersion(new)
+	left := byIdentity(old)
+	var came, skipped []dependency
 	for _, d := range new {
 		before, stays := left[d.identity()]
 		delete(left, d.identity())
 		switch {
-		case d.quiet:
-		case d.Skip != "" && (!stays || d.floating):
-			c.list(High, d.Skip, old, d)
-			replaced = replaced || !stays
 		case stays:
-			c.comparePins(before, d)
-		default:
+			c.compareSame(before, d)
+		case d.isComparable():
 			came = append(came, d)
+		default:
+			skipped = append(skipped, d)
 		}
 	}
 	isGone := func(d dependency) bool {
 		_, gone := left[d.identity()]
 		return gone
 	}
-	var removed []dependency
+	var olds, gone, removed []dependency
+	released := map[string][]pin{} // by version
 	for _, d := range old {
 		if d.Skip == "" {
+			released[d.Version] = d.Pins
+		}
+		if isGone(d) {
+			gone = append(gone, d)
+		}
+		if d.isComparable() {
 			olds = append(olds, d)
-		} else if isGone(d) && !d.remark && len(came) == 0 {
+		} else if isGone(d) && len(came) == 0 && d.level != "" {
 			removed = append(removed, d)
 		}
 	}
+	c.listSkipped(old, gone, skipped)
 	forerunners, unpaired := pairUp(olds, came, isGone)
 	for i, d := range came {
-		c.upgrade(forerunners[i], d)
+		if d.Source.Kind == Git || !c.contradicts(released[d.Version], d) { // another commit is no conflict
+			c.upgrade(forerunners[i], d)
+		}
 	}
-	for _, d := range append(removed, unpaired...) {
-		if !replaced {
+	if len(skipped) == 0 {
+		for _, d := range append(removed, unpaired...) {
 			c.Removed = append(c.Removed, Removed{d.Package, d.Version, d.use})
 		}
 	}
 }
 
-func (c *Changes) upgrade(from *dependency, to dependency) {
-	switch {
-	case from != nil && to.Package.Ecosystem == ecosystem.PyPI && compareVersions(*from, to) == 0: // 1.0 is 1.0.0
-		c.comparePins(*from, to)
-	case c.contradicts(to, to.Pins, nil):
-	case from == nil:
-		c.Upgrades = append(c.Upgrades, Upgrade{To: to.ref(), Use: to.use})
-	default:
-		c.Upgrades = append(c.Upgrades, Upgrade{from.ref(), to.ref(), to.use})
+func sortByVersion(list []dependency) {
+	if len(list) > 1 {
+		ecosystem.SortByVersion(list[0].Package.Ecosystem, list, func(d dependency) string { return d.Version })
+	}
+}
+
+func byIdentity(entries []dependency) map[identity]dependency {
+	found := make(map[identity]dependency, len(entries))
+	for _, d := range entries {
+		found[d.identity()] = d
+	}
+	return found
+}
+
+// compareSame looks at all of an entry that stands for the same thing on both sides.
+func (c *comparison) compareSame(old, new dependency) {
+	if c.contradicts(old.Pins, new) {
+		return
+	}
+	tied := c.compareFiles(old, new)
+	c.compareRegistries(old, new, tied)
+	c.checkCopies(old, new)
+	c.compareFields(old, new, true)
+}
+
+func (c *comparison) upgrade(forerunner *dependency, to dependency) {
+	from := *cmp.Or(forerunner, &dependency{})
+	areReleases := forerunner != nil && from.Skip == "" && to.Skip == ""
+	if areReleases && to.Package.Ecosystem == ecosystem.PyPI && compareVersions(from, to) == 0 { // 1.0 is 1.0.0
+		c.compareSame(from, to)
+		return
+	}
+	c.checkNewFiles(from, to)
+	c.checkCopies(from, to)
+	c.compareFields(from, to, false)
+	upgrade := Upgrade{From: from.side(), To: to.side(), Use: to.use, Move: c.move(forerunner, to), pins: to.Pins}
+	if to.Skip != "" {
+		upgrade.Otherwise = Unchecked{Package: to.Package, Version: to.Version, Level: to.level, Reason: to.Skip}
+		upgrade.Otherwise.Digest = c.digest([]dependency{from}, to)
+		if to.routine && forerunner != nil && upgrade.Move == nil {
+			upgrade.Otherwise.Level = Notice
+		}
+	}
+	c.Upgrades = append(c.Upgrades, upgrade)
+	c.arrived[to.Package.Name] = true
+}
+
+// listSkipped lists a package's new entries that cannot be compared. What each takes the place of decides its level.
+func (c *comparison) listSkipped(old, gone, skipped []dependency) {
+	if len(skipped) == 0 {
+		return
+	}
+	wasPinned := slices.ContainsFunc(gone, func(d dependency) bool { return d.isComparable() })
+	wasElsewhere := slices.ContainsFunc(gone, func(d dependency) bool { return d.level != "" || d.Skip == "" })
+	known := map[string]bool{}
+	for _, d := range old {
+		known[d.Skip] = true
+	}
+	before := spell(gone...)
+	for _, d := range skipped {
+		level := d.level
+		reason := d.Skip
+		switch {
+		case d.floating && wasPinned:
+			level = High
+			reason = "it was pinned, and now " + reason
+		case d.Source.Kind == folder && wasElsewhere && d.level != High:
+			level = High
+			reason = "it now comes from a local path, in place of the earlier source"
+		case d.routine && known[d.Skip]:
+			level = Notice
+		}
+		if level != "" {
+			c.add(d, level, reason, digestOf(before, spell(d)))
+		}
+		if level != High {
+			c.compareFields(*cmp.Or(lastOf(gone), &dependency{}), d, false)
+		}
+	}
+}
+
+func lastOf(entries []dependency) *dependency {
+	if len(entries) == 0 {
+		return nil
+	}
+	return &entries[len(entries)-1]
+}
+
+// compareCarried handles a package that ships inside others. Their reports show it, if they have any.
+func (c *comparison) compareCarried(old, new []dependency) {
+	known := byIdentity(old)
+	for _, d := range new {
+		if before, stays := known[d.identity()]; stays {
+			c.compareFields(before, d, false)
+		} else if !c.arrived[d.carrier] {
+			c.list(Notice, d.Skip, old[:min(len(old), 1)], d)
+		}
 	}
 }

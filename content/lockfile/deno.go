@@ -2,10 +2,23 @@ package lockfile
 
 import (
 	"cmp"
-	"slices"
+	"fmt"
 	"strings"
 
 	"diffpress/content/document"
+)
+
+const denoMember = "dependencies overrides packageJson.dependencies packageJson.overrides "
+
+var (
+	denoFile = rulesOf(map[*rule]string{
+		inert: "specifiers packages.specifiers npm.specifiers " +
+			below("workspace", denoMember) + below("workspace.members.*", denoMember),
+	})
+	denoEntry = rulesOf(map[*rule]string{
+		inert:    "dependencies optionalDependencies optionalPeers os cpu deprecated bin",
+		metadata: "scripts",
+	})
 )
 
 // parseDeno reads deno.lock, formats 2 to 5. Only its npm packages can be compared.
@@ -16,46 +29,51 @@ func parseDeno(text string, _ state) ([]dependency, error) {
 	}
 	sections := lock
 	npm := lock.table("npm")
-	switch lock.major("version", 2, 5) {
+	format := lock.major("version", 2, 5)
+	switch format {
 	case 2:
 		npm = npm.table("packages")
 	case 3:
 		sections = lock.table("packages")
 		npm = sections.table("npm")
 	}
+	root := lock.table("workspace")
+	links := root.table("links")
 	var dependencies []dependency
 	for key, entry := range npm.entries() {
 		d := denoPackage("npm:", key)
-		d.resolvedAt(entry.text("tarball"), entry.text("integrity"))
+		d.dialect = fmt.Sprint(format)
+		if !links.has("npm:" + d.Package.Name + "@" + d.Version) {
+			d.resolvedAt(entry.text("tarball"), entry.text("integrity"))
+		} else {
+			d.comesFromPath("")
+		}
 		for _, key := range []string{"dependencies", "optionalDependencies"} {
 			for _, need := range entry.Get(key).Children { // a list, or before format 4 a table
 				_, aliased, _ := strings.Cut(need.Text, "@npm:")
-				d.needs = append(d.needs, "npm:"+cmp.Or(aliased, need.Text))
+				node := "npm:" + cmp.Or(aliased, need.Text)
+				d.needs = append(d.needs, node)
+				d.demands = append(d.demands, demand{need.Text, node})
 			}
 		}
-		dependencies = append(dependencies, entry.vetted(d))
+		dependencies = append(dependencies, entry.vetted(d, denoEntry))
 	}
-	dependencies = append(dependencies, unmetNeeds(dependencies)...)
 	specifiers := sections.table("specifiers")
 	for key, entry := range sections.table("jsr").entries() {
 		d := denoPackage("jsr:", key)
-		d.Skip = "it comes from JSR, which diffpress does not ask"
+		d.skip(Notice, "it comes from JSR, which diffpress does not ask", "")
 		d.slot = "jsr:" + d.Package.Name
-		d.pin(onlyFile, "sha256:"+entry.text("integrity"))
+		d.allowsSHA256(entry.text("integrity"))
 		d.needs = denoNeeds(entry, specifiers)
-		dependencies = append(dependencies, entry.vetted(d))
+		dependencies = append(dependencies, entry.vetted(d, denoEntry))
 	}
-	const byURL = "modules are imported from it by URL"
-	for address, sum := range lock.table("remote").Fields() {
-		d := newRemark(cmp.Or(hostOf(address), "unnamed"), byURL, address)
-		d.pin(onlyFile, "sha256:"+sum.Text)
-		dependencies = append(dependencies, d)
+	for key := range links.take().Fields() {
+		_, spec, _ := strings.Cut(key, ":")
+		if !strings.HasPrefix(key, "npm:") || !npm.has(spec) { // else its entry tells
+			name, _ := splitSpec(spec)
+			dependencies = append(dependencies, newRemark(name, alteration, "a local folder stands in for it", ""))
+		}
 	}
-	for address, target := range lock.table("redirects").Fields() {
-		name := cmp.Or(hostOf(address), "unnamed")
-		dependencies = append(dependencies, newRemark(name, byURL, address+" "+target.Text))
-	}
-	root := lock.table("workspace")
 	project := func(folder string, member table) {
 		needs := append(denoNeeds(member, specifiers), denoNeeds(member.table("packageJson"), specifiers)...)
 		dependencies = append(dependencies, newProject(folder, "", needs))
@@ -66,24 +84,31 @@ func parseDeno(text string, _ state) ([]dependency, error) {
 	for folder, member := range root.table("members").tables() {
 		project(folder, member)
 	}
-	return dependencies, *lock.fault
+	dependencies = append(dependencies, denoModules(lock)...)
+	return append(dependencies, lock.remarks(denoFile)...), *lock.fault
 }
 
-// unmetNeeds returns a remark for each package that needs one which has no entry.
-func unmetNeeds(dependencies []dependency) (remarks []dependency) {
-	locked := map[string]bool{}
-	for _, d := range dependencies {
-		for _, node := range d.nodes {
-			locked[node] = true
-		}
+// denoModules returns the modules that are imported by URL, each under its host's name.
+func denoModules(lock table) (modules []dependency) {
+	module := func(address, detail string) dependency {
+		d := named(cmp.Or(hostOf(address), "unnamed"), "")
+		d.skip(High, "modules are imported from it by URL", detail)
+		d.routine = true
+		d.slot = "url " + d.Package.Name
+		return d
 	}
-	for _, d := range dependencies {
-		if at := slices.IndexFunc(d.needs, func(node string) bool { return !locked[node] }); at >= 0 {
-			const reason = "it needs a package that the file does not hold"
-			remarks = append(remarks, newRemark(d.Package.Name, reason, d.needs[at]))
-		}
+	remote := lock.table("remote")
+	for address := range remote.Fields() {
+		d := module(address, address)
+		d.allowsSHA256(remote.text(address))
+		modules = append(modules, d)
 	}
-	return remarks
+	redirects := lock.table("redirects")
+	for address := range redirects.Fields() {
+		target := redirects.text(address)
+		modules = append(modules, module(target, address+" "+target))
+	}
+	return modules
 }
 
 // denoPackage reads "name@version", which may go on with "_" and the peers that it was resolved with.

@@ -54,7 +54,7 @@ func fetch(t *testing.T, server *registrytest.Server, upgrade Upgrade) error {
 	eco := upgrade.To.Package.Ecosystem
 	client := registry.New(registry.Options{Cache: cache.New(t.TempDir()), Registries: map[ecosystem.ID]string{eco: server.Address(eco)}})
 	defer client.Close()
-	_, artifact, err := client.Resolve(t.Context(), upgrade.From, upgrade.To)
+	_, artifact, err := client.Resolve(t.Context(), upgrade.From.Ref, upgrade.To.Ref)
 	if err == nil {
 		_, err = client.Fetch(t.Context(), artifact, nil)
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"go/version"
 	"io/fs"
+	"slices"
 	"strings"
 
 	"golang.org/x/mod/modfile"
@@ -24,17 +25,18 @@ func parseGoMod(text string, from state) ([]dependency, error) {
 	for _, require := range file.Require {
 		dependencies = append(dependencies, build.dependency(require.Mod, require.Indirect))
 	}
-	return append(dependencies, goCaveats(file)...), nil
+	return slices.Concat(dependencies, build.remarks(file), build.idleReplacements()), nil
 }
 
 // A goBuild is what the main modules say of the others.
 type goBuild struct {
 	replacements map[module.Version]module.Version
+	applied      map[module.Version]bool // the replacements that a requirement met
 	sums         map[module.Version][]string
 }
 
 func newGoBuild() goBuild {
-	return goBuild{map[module.Version]module.Version{}, map[module.Version][]string{}}
+	return goBuild{map[module.Version]module.Version{}, map[module.Version]bool{}, map[module.Version][]string{}}
 }
 
 // readModule finds go.sum by go.mod's name, so that go.old.mod has go.old.sum.
@@ -86,17 +88,25 @@ func (b goBuild) readSums(from state, name string) error {
 
 func (b goBuild) dependency(required module.Version, indirect bool) dependency {
 	used := cmp.Or(b.replacements[required], b.replacements[module.Version{Path: required.Path}], required)
+	b.applied[required] = true
+	b.applied[module.Version{Path: required.Path}] = true
 	d := named(used.Path, used.Version)
 	if used.Version == "" {
 		d = named(required.Path, required.Version)
-		d.comesFrom(fromFolder, used.Path)
+		d.comesFromPath(used.Path)
 	}
 	// A module's next major version, or its replacement, is compared with it.
 	d.slot, _, _ = module.SplitPathVersion(required.Path)
-	for _, sum := range b.sums[used] {
-		d.pin(onlyFile, sum)
+	// Its hashes are added once, however many modules it replaces or require it.
+	if sums := b.sums[used]; len(sums) > 0 {
+		d.allows(onlyFile, "", sums...)
 	}
-	delete(b.sums, used) // once is enough, however many modules it replaces
+	ofGoMod := module.Version{Path: used.Path, Version: used.Version + "/go.mod"}
+	for _, sum := range b.sums[ofGoMod] {
+		d.Pins = append(d.Pins, pin{"go.mod", "h1 of go.mod", sum})
+	}
+	delete(b.sums, used)
+	delete(b.sums, ofGoMod)
 	d.use.Relation = tree.Direct
 	if indirect {
 		d.use.Relation = tree.Transitive
@@ -104,10 +114,42 @@ func (b goBuild) dependency(required module.Version, indirect bool) dependency {
 	return d
 }
 
-func goCaveats(file *modfile.File) []dependency {
+// remarks accounts for the lines of a go.mod that are no requirements or replacements. It must be called
+// after each dependency has taken its hashes.
+func (b goBuild) remarks(file *modfile.File) []dependency {
+	remarks := toolchainRemarks(file.Toolchain)
+	for _, excluded := range file.Exclude {
+		remarks = append(remarks, field{"exclude", excluded.Mod.String(), ordinary}.remark())
+	}
 	if file.Go != nil && version.Compare("go"+file.Go.Version, "go1.17") >= 0 {
+		return remarks
+	}
+	remarks = append(remarks, newRemark("", addition, `before "go 1.17" a go.mod leaves out indirect dependencies`, ""))
+	const reason = `go.sum has further modules, which a go.mod from before "go 1.17" may build without naming them`
+	for other, sums := range b.sums {
+		if !strings.HasSuffix(other.Version, "/go.mod") {
+			remarks = append(remarks, newRemark("", addition, reason, other.String()+strings.Join(sums, " ")))
+		}
+	}
+	clear(b.sums)
+	return remarks
+}
+
+func toolchainRemarks(toolchain *modfile.Toolchain) []dependency {
+	if toolchain == nil {
 		return nil
 	}
-	const reason = `before "go 1.17" a go.mod leaves out indirect dependencies, so their changes are not seen`
-	return []dependency{newCaveat(file.Module.Mod.Path, reason)}
+	return []dependency{newRemark("", addition, "it names another Go toolchain, which the go command downloads", toolchain.Name)}
+}
+
+// idleReplacements returns a remark for each replacement of what is not required. It may still change which
+// versions are chosen.
+func (b goBuild) idleReplacements() (remarks []dependency) {
+	for old, new := range b.replacements {
+		if !b.applied[old] && (new.Version != "" || !isRelative(new.Path)) {
+			const reason = "it is replaced in another way, though no requirement names that version"
+			remarks = append(remarks, newRemark(old.Path, addition, reason, old.String()+" "+new.String()))
+		}
+	}
+	return remarks
 }

@@ -28,13 +28,14 @@ func parseGoWork(text string, from state) ([]dependency, error) {
 	if err := build.readSums(from, from.name+".sum"); err != nil {
 		return nil, err
 	}
-	var dependencies []dependency
+	dependencies := toolchainRemarks(work.Toolchain)
+	var files []*modfile.File
 	var requires []*modfile.Require
 	own := map[string]bool{}
 	for _, use := range work.Use {
 		if path.IsAbs(use.Path) || filepath.IsAbs(use.Path) {
 			const reason = "go.work names this module by an absolute path, so its changes are not seen"
-			dependencies = append(dependencies, newCaveat(path.Base(filepath.ToSlash(use.Path)), reason))
+			dependencies = append(dependencies, newRemark(path.Base(filepath.ToSlash(use.Path)), risk, reason, use.Path))
 			continue
 		}
 		name := path.Join(strings.ReplaceAll(use.Path, `\`, "/"), "go.mod")
@@ -47,8 +48,12 @@ func parseGoWork(text string, from state) ([]dependency, error) {
 			return nil, inFile(name, err)
 		}
 		own[file.Module.Mod.Path] = true
+		member := named(file.Module.Mod.Path, "")
+		member.isWorkspace()
+		member.slot, _, _ = module.SplitPathVersion(member.Package.Name)
+		dependencies = append(dependencies, member)
 		requires = append(requires, file.Require...)
-		dependencies = append(dependencies, goCaveats(file)...)
+		files = append(files, file)
 	}
 	overrides := map[string]bool{}
 	for _, replace := range work.Replace {
@@ -69,10 +74,13 @@ func parseGoWork(text string, from state) ([]dependency, error) {
 		}
 		selected := module.Version{Path: require.Mod.Path, Version: highest[require.Mod.Path]}
 		const reason = "a module requires this version, but the workspace builds with a higher one"
-		alone := newRemark(selected.Path, reason, "")
+		alone := newRemark(selected.Path, addition, reason, require.Mod.Version)
 		alone.Version = require.Mod.Version
 		alone.quiet = require.Mod == selected
 		dependencies = append(dependencies, build.dependency(selected, require.Indirect), alone)
 	}
-	return dependencies, nil
+	for _, file := range files {
+		dependencies = append(dependencies, build.remarks(file)...)
+	}
+	return append(dependencies, build.idleReplacements()...), nil
 }

@@ -10,6 +10,35 @@ import (
 type link struct {
 	nodes []string // the names by which others refer to it
 	needs []string
+
+	// demands are needs that the installer meets by itself, from anywhere, if the file has no entry for them.
+	demands []demand
+}
+
+type demand struct{ name, node string }
+
+// unmetDemands returns a remark for each demand that no entry answers.
+func unmetDemands(entries []dependency) (remarks []dependency) {
+	locked := map[string]bool{}
+	for _, d := range entries {
+		for _, node := range d.nodes {
+			locked[node] = true
+		}
+	}
+	for _, d := range entries {
+		for _, wanted := range d.demands {
+			if locked[wanted.node] {
+				continue
+			}
+			name := d.Package.Name
+			if d.project {
+				name = ""
+			}
+			reason := "it needs " + quoted(wanted.name) + ", which the lock file does not hold"
+			remarks = append(remarks, newRemark(name, risk, reason, wanted.node))
+		}
+	}
+	return remarks
 }
 
 // newProject returns an entry that stands for the project, or for one of its workspaces, as far as it needs

@@ -3,13 +3,13 @@ package lockfile
 import (
 	"flag"
 	"fmt"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
-	"testing/fstest"
 
 	"github.com/rogpeppe/go-internal/txtar"
 
@@ -40,7 +40,25 @@ func TestCases(t *testing.T) {
 }
 
 func readText(name, text string) ([]dependency, error) {
-	return must(formatOf(name)).read(state{name: name, load: fstest.MapFS{name: {Data: []byte(text)}}.ReadFile})
+	return must(formatOf(name)).read(state{name: name, store: memory{name: text}})
+}
+
+// memory is a store of texts by their paths.
+type memory map[string]string
+
+func (m memory) load(name string) ([]byte, error) {
+	if text, found := m[name]; found {
+		return []byte(text), nil
+	}
+	return nil, fs.ErrNotExist
+}
+
+func (m memory) loadOwn(name string) ([]byte, error) { return m.load(name) }
+func (m memory) list(folder string) []string         { return namesInFolder(sortedKeys(m), folder) }
+func (memory) close()                                {}
+
+func compare(old, new []dependency) Changes {
+	return (&comparison{name: "file", sameFormat: true}).compare(old, new)
 }
 
 func TestAnotherFileIsAnError(t *testing.T) {
@@ -49,6 +67,9 @@ func TestAnotherFileIsAnError(t *testing.T) {
 		samples[tool.lockfile] = filesOf(must(txtar.ParseFile(tool.fixture())))["new/"+tool.lockfile]
 	}
 	for _, format := range formats {
+		if format.isUnread {
+			continue
+		}
 		for kind, text := range samples {
 			valid := kind == format.usual || kind == "nothing" && format.usual == "requirements.txt"
 			valid = valid && kind != "go.work" // which needs its modules beside it
@@ -77,7 +98,7 @@ func TestATarballAnywhereOnTheRegistrysHostIsComparedIfPinned(t *testing.T) {
 		Path: filepath.Join(dir, "package-lock.json"), Since: "none",
 		OnRegistry: func(_ tree.Package, address string) bool { return hostOf(address) == "npm.example" },
 	}))
-	if got := describe(changes, true); !strings.HasPrefix(got, "none -> own 1.0.0 sha512-AA (") || len(changes.Unchecked) != 3 {
+	if got := describe(changes, true); !strings.Contains(got, "none -> own 1.0.0 sha512-AA (") || strings.Count(got, "[a URL") != 3 {
 		t.Errorf("got\n%s", got)
 	}
 }
@@ -130,7 +151,7 @@ func FuzzRead(f *testing.F) {
 			shown[s.Package] = true
 		}
 		for _, d := range dependencies {
-			if !shown[d.Package] {
+			if !shown[d.Package] && !shown[filePackage("file")] && d.remark == nil && d.carrier == "" && (d.Skip == "" || d.level != "") {
 				t.Errorf("%s is nowhere in the changes", d.Package)
 			}
 		}

@@ -1,6 +1,7 @@
 package lockfile
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
@@ -21,18 +22,29 @@ type resolver func(name string, beside table) string
 func needsUnder(entry table, keys []string, resolve resolver) (needs []string) {
 	for _, key := range keys {
 		for name, value := range entry.Get(key).Fields() {
-			needs = append(needs, resolve(name, table{value, entry.fault}))
+			needs = append(needs, resolve(name, entry.at(value)))
 		}
 	}
 	return needs
 }
 
+// demandsUnder returns what an entry cannot do without. What is also optional is not among that.
+func demandsUnder(entry table, key string, resolve resolver) (demands []demand) {
+	for name, value := range entry.Get(key).Fields() {
+		if !entry.Get("optionalDependencies", name).Exists() {
+			demands = append(demands, demand{name, resolve(name, entry.at(value))})
+		}
+	}
+	return demands
+}
+
 // workspace returns the entries that stand for the project's package.json, or a workspace's.
 func workspace(name string, entry table, resolve resolver) []dependency {
-	return []dependency{
-		newProject(name, tree.RunTime, needsUnder(entry, runTimeKeys, resolve)),
-		newProject(name, tree.Development, needsUnder(entry, developmentKeys, resolve)),
-	}
+	runTime := newProject(name, tree.RunTime, needsUnder(entry, runTimeKeys, resolve))
+	development := newProject(name, tree.Development, needsUnder(entry, developmentKeys, resolve))
+	runTime.demands = demandsUnder(entry, "dependencies", resolve)
+	development.demands = demandsUnder(entry, "devDependencies", resolve)
+	return []dependency{runTime, development}
 }
 
 // These bound the cost of resolving one name, well above what real trees need.
@@ -87,13 +99,34 @@ func splitSpec(spec string) (name, rest string) {
 	return spec, ""
 }
 
-const patched = "the project applies a patch of its own to it"
+// shipsInside marks a package that is part of another's archive.
+func (d *dependency) shipsInside(carrier string) {
+	d.skip(Notice, "it ships inside "+quoted(carrier)+", whose version is the same", "")
+	d.carrier = cmp.Or(carrier, "unnamed")
+}
+
+// newPatch returns a remark on a patch, which goes by its text if that can be read, and else by what is said of it.
+func newPatch(name, file, said string, from state) dependency {
+	const reason = "the project's own patch of it is new or has changed"
+	d := newRemark(cmp.Or(name, "unnamed"), alteration, reason, cmp.Or(from.textDigest(file), said))
+	d.whenGone = "the project's own patch of it is gone"
+	return d
+}
 
 // patches returns a remark for each member of a "patchedDependencies" table.
-func patches(lock table) (remarks []dependency) {
-	for spec, patch := range lock.table("patchedDependencies").Fields() {
+func patches(lock table, from state) (remarks []dependency) {
+	for spec, patch := range lock.table("patchedDependencies").take().Fields() {
 		name, _ := splitSpec(spec)
-		remarks = append(remarks, newRemark(name, patched, spec+patch.String()))
+		remarks = append(remarks, newPatch(name, patch.Or("path").Text, spec+spellNode(patch), from))
+	}
+	return remarks
+}
+
+// trusted returns a remark for each package in a list of those whose install scripts may run.
+func trusted(lock table, key string) (remarks []dependency) {
+	for _, name := range lock.texts(key) {
+		reason := "it may now run its install scripts, since it is under " + quoted(key)
+		remarks = append(remarks, newRemark(cmp.Or(name, "unnamed"), risk, reason, ""))
 	}
 	return remarks
 }

@@ -2,51 +2,84 @@ package lockfile
 
 import (
 	"cmp"
-	"net/url"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"diffpress/content/document"
-	"diffpress/content/ecosystem"
-	"diffpress/content/registry"
 	"diffpress/content/tree"
 )
 
-const bundled = "it ships inside another package, whose report shows it"
+const nodeModules = "node_modules/"
+
+const npmInert = `dev devOptional optional peer extraneous engines os cpu libc license funding deprecated
+	peerDependenciesMeta devDependencies workspaces `
+
+var (
+	npmFile  = rulesOf(map[*rule]string{inert: "name version requires packageExtensionsHash npmExtensionHash"})
+	npmEntry = rulesOf(map[*rule]string{
+		inert: npmInert,
+		metadata: `dependencies optionalDependencies peerDependencies acceptDependencies bundleDependencies
+			hasShrinkwrap bin`,
+		scripts: "hasInstallScript",
+	})
+	npmWorkspace = rulesOf(map[*rule]string{
+		inert: npmInert + `name version dependencies optionalDependencies peerDependencies acceptDependencies
+			bundleDependencies bin hasInstallScript packageExtensionsHash npmExtensionHash`,
+	})
+)
 
 // parsePackageLock reads package-lock.json and npm-shrinkwrap.json, formats 1 to 4.
-func parsePackageLock(text string, _ state) ([]dependency, error) {
+func parsePackageLock(text string, from state) ([]dependency, error) {
 	lock, err := decode(document.JSON, text)
 	if err != nil {
 		return nil, err
 	}
-	if lock.major("lockfileVersion", 1, 4) == 1 && !lock.has("packages") {
-		return appendNested(nil, lock, "", nil), *lock.fault
-	}
-	if !lock.has("packages") {
+	var dependencies []dependency
+	switch format := lock.major("lockfileVersion", 1, 4); {
+	case lock.has("packages"):
+		dependencies = npmPackages(lock.table("packages"), from)
+		dependencies = append(dependencies, disagreeing(appendNested(nil, lock, "", nil), dependencies)...)
+	case format == 1:
+		dependencies = appendNested(nil, lock, "", nil)
+	default:
 		lock.fail(`it has no "packages"`)
 	}
-	var dependencies []dependency
-	packages := lock.table("packages")
+	return append(dependencies, lock.remarks(npmFile)...), *lock.fault
+}
+
+func npmPackages(packages table, from state) (dependencies []dependency) {
 	for place, entry := range packages.entries() {
-		resolve := nearest(packages, place, nodeModules)
+		resolve := nearestOfItsKind(packages, place)
 		at := strings.LastIndex("/"+place, "/"+nodeModules)
 		if at < 0 {
-			dependencies = append(dependencies, workspace(place, entry, resolve)...)
+			projects := workspace(place, entry, resolve)
+			if place != "" && !isNpmWorkspace(packages, place) || entry.Get("extraneous").Is(true) {
+				projects[0].demands = nil // npm installs nothing for it
+				projects[1].demands = nil
+			}
+			dependencies = append(dependencies, projects...)
+			dependencies = append(dependencies, entry.remarks(npmWorkspace)...)
 			continue
 		}
 		// npm writes only flags for an optional peer that it did not install.
 		isData := func(n *document.Node) bool { return n.Kind != document.Bool }
-		if entry.Exists() && !slices.ContainsFunc(entry.Children, isData) {
+		if entry.Kind == document.Table && !slices.ContainsFunc(entry.Children, isData) && !entry.has("link") {
+			dependencies = append(dependencies, entry.remarks(npmEntry)...)
 			continue
 		}
 		d := named(cmp.Or(entry.text("name"), place[at+len(nodeModules):]), entry.text("version"))
+		carrier := npmCarrier(packages, place)
 		switch {
+		case entry.flag("link") && isNpmWorkspace(packages, entry.text("resolved")):
+			d.isWorkspace()
 		case entry.flag("link"):
-			d.comesFrom(fromFolder, entry.text("resolved"))
-		case entry.flag("inBundle") && at > 0 && !entry.has("resolved"): // the project's own bundle is downloaded
-			d.Skip = bundled
+			d.comesFromPath(entry.text("resolved"))
+		case entry.flag("inBundle") && carrier != "" && !entry.has("resolved"): // the project's own bundle is downloaded
+			d.shipsInside(carrier)
+			entry.text("integrity") // of no download
 		case !entry.has("resolved"):
 			entry.required("version", d.Package.Name)
 			fallthrough
@@ -55,13 +88,51 @@ func parsePackageLock(text string, _ state) ([]dependency, error) {
 		}
 		d.installedAt(place, lastName(place[:max(at-1, 0)]))
 		d.needs = needsUnder(entry, runTimeKeys, resolve)
+		if !entry.has("bundleDependencies") && d.carrier == "" && !entry.Get("extraneous").Is(true) {
+			d.demands = demandsUnder(entry, "dependencies", resolve)
+		}
 		d.use.Scope = npmScope(entry)
-		dependencies = append(append(dependencies, entry.vetted(d)), alterations(d.Package.Name, entry)...)
+		dependencies = append(dependencies, alterations(d.Package.Name, entry, from)...)
+		dependencies = append(dependencies, entry.vetted(d, npmEntry))
 	}
-	return dependencies, *lock.fault
+	return dependencies
 }
 
-const nodeModules = "node_modules/"
+// nearestOfItsKind is nearest, but a registry's release does not answer a need for a repository or a URL.
+func nearestOfItsKind(packages table, place string) resolver {
+	resolve := nearest(packages, place, nodeModules)
+	return func(name string, wanted table) string {
+		node := resolve(name, wanted)
+		isAddress := strings.Contains(wanted.Text, "/") && !strings.HasPrefix(wanted.Text, "npm:")
+		resolved := packages.Get(node, "resolved").Text
+		if isAddress && resolved != wanted.Text && (resolved == "" || strings.Contains(resolved, "/-/")) {
+			return wanted.Text
+		}
+		return node
+	}
+}
+
+func isNpmWorkspace(packages table, place string) bool {
+	return slices.ContainsFunc(packages.Get("", "workspaces").Or("packages").Children, func(glob *document.Node) bool {
+		matched, _ := doublestar.Match(path.Clean(glob.Text), place)
+		return matched && isBelow(place)
+	})
+}
+
+// npmCarrier returns the name of the nearest package above a place that is not itself part of another.
+func npmCarrier(packages table, place string) string {
+	for range mostFolders {
+		at := strings.LastIndex(place, "/"+nodeModules)
+		if at < 0 {
+			break
+		}
+		place = place[:at]
+		if above := packages.Get(place); !above.Get("inBundle").Is(true) {
+			return cmp.Or(above.Get("name").Text, lastName(place))
+		}
+	}
+	return ""
+}
 
 func npmScope(entry table) tree.Scope {
 	if entry.flag("dev") {
@@ -71,111 +142,15 @@ func npmScope(entry table) tree.Scope {
 }
 
 // alterations returns remarks on what format 4 lets a project change in a package.
-func alterations(name string, entry table) (remarks []dependency) {
-	const extended = "the project changes its package.json, as by packageExtensions"
-	for _, change := range [][2]string{
-		{"patched", patched}, {"packageExtensionsApplied", extended}, {"npmExtensionApplied", extended},
-	} {
-		if how := entry.Get(change[0]); how.Exists() {
-			remarks = append(remarks, newRemark(name, change[1], how.String()))
+func alterations(name string, entry table, from state) (remarks []dependency) {
+	if patch := entry.Get("patched"); patch.Exists() {
+		remarks = append(remarks, newPatch(name, patch.Get("path").Text, spellNode(entry.at(patch).take().Node), from))
+	}
+	for _, key := range []string{"packageExtensionsApplied", "npmExtensionApplied"} {
+		if how := entry.Get(key); how.Exists() {
+			const reason = "the project changes its package.json in another way, as by packageExtensions"
+			remarks = append(remarks, newRemark(name, ordinary, reason, spellNode(entry.at(how).take().Node)))
 		}
 	}
 	return remarks
-}
-
-// appendNested reads format 1, in which a version may also be an alias or an address.
-// Above are the folders that enclose parent's own, the outermost first.
-func appendNested(dependencies []dependency, parent table, place string, above []table) []dependency {
-	folders := append(slices.Clip(above[max(0, len(above)-mostFolders):]), parent.table("dependencies"))
-	for name, entry := range parent.table("dependencies").entries() {
-		d := named(name, entry.required("version", name))
-		if alias, is := strings.CutPrefix(d.Version, "npm:"); is {
-			d = named(splitSpec(alias))
-		}
-		switch {
-		case entry.flag("bundled"):
-			d.Skip = bundled
-		case strings.Contains(d.Version, ":"):
-			d.comesFromAddress(d.Version)
-			d.resolvedAt("", entry.text("integrity"))
-		case entry.Get("resolved").Is(false): // npm 5 wrote that for none
-			d.resolvedAt("", entry.text("integrity"))
-		default:
-			d.resolvedAt(entry.text("resolved"), entry.text("integrity"))
-		}
-		d.installedAt(name, place)
-		d.nodes = []string{nodeOf(entry.Node)}
-		d.use.Scope = npmScope(entry)
-		inside := append(slices.Clip(folders), entry.table("dependencies"))
-		for need := range entry.Get("requires").Fields() {
-			for _, folder := range slices.Backward(inside) {
-				if folder.has(need) {
-					d.needs = append(d.needs, nodeOf(folder.Get(need)))
-					break
-				}
-			}
-		}
-		dependencies = appendNested(append(dependencies, entry.vetted(d)), entry, name, folders)
-	}
-	return dependencies
-}
-
-func nodeOf(entry *document.Node) string { return entry.Key + "@" + entry.Get("version").Text }
-
-// resolvedAt takes an npm package's address and integrity, either of which may be
-// empty. The address is what gets installed, so one that names another package or
-// version than the entry does is not taken for a registry's.
-func (d *dependency) resolvedAt(address, integrity string) {
-	for hash := range strings.FieldsSeq(integrity) {
-		hash, _, _ = strings.Cut(hash, "?") // options
-		d.pin(onlyFile, hash)
-	}
-	if address == "" {
-		return
-	}
-	d.Registry = npmRegistryOf(address, d.Package.Name, d.Version)
-	if d.Registry == "" {
-		d.comesFromAddress(address)
-	}
-}
-
-// claimForRegistry takes back a skipped tarball that the package's own registry keeps at a path of its
-// own choosing, as static ones do. The pinned hash ensures that the file compared is the one installed.
-func (d *dependency) claimForRegistry(onRegistry func(tree.Package, string) bool) {
-	if d.Package.Ecosystem != ecosystem.NPM || !registry.IsURL(d.origin) || len(d.ref().Hashes) == 0 {
-		return
-	}
-	address, err := url.Parse(d.origin)
-	file := path.Base(d.Package.Name) + "-" + d.Version + ".tgz"
-	if err == nil && strings.HasSuffix(address.Path, file) && !inOtherScope(address.Path, d.Package.Name) &&
-		onRegistry(d.Package, d.origin) {
-		d.Skip = ""
-		d.origin = ""
-		d.settle(ecosystem.NPM)
-	}
-}
-
-// inOtherScope spots the path of "@fork/left" where that of "left" is wanted: the two end alike.
-func inOtherScope(tarball, name string) bool {
-	before, _, found := strings.Cut(tarball, "/"+name+"/-/")
-	return found && !strings.HasPrefix(name, "@") && strings.HasPrefix(path.Base(before), "@")
-}
-
-// npmRegistryOf returns the registry in which address is that version's tarball, or "".
-func npmRegistryOf(address, name, version string) string {
-	parsed, err := url.Parse(address)
-	if err != nil || !registry.IsURL(address) || parsed.Path != path.Clean(parsed.Path) ||
-		inOtherScope(parsed.Path, name) {
-		return ""
-	}
-	for _, tail := range []string{
-		"/" + name + "/-/" + path.Base(name) + "-" + version + ".tgz",
-		"/" + name + "/-/" + name + "-" + version + ".tgz",                 // Artifactory and GitLab repeat the scope
-		"/download/" + name + "/" + version + "/" + path.Base(parsed.Path), // GitHub ends with a hash
-	} {
-		if base, found := strings.CutSuffix(parsed.Path, tail); found {
-			return (&url.URL{Scheme: parsed.Scheme, User: parsed.User, Host: parsed.Host, Path: base + "/"}).String()
-		}
-	}
-	return ""
 }

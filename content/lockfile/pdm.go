@@ -8,42 +8,47 @@ import (
 	"diffpress/content/tree"
 )
 
+var (
+	pdmFile = rulesOf(map[*rule]string{
+		inert: below("metadata", "groups strategy content_hash targets cross_platform static_urls files"),
+	})
+	pdmEntry = rulesOf(map[*rule]string{inert: "summary requires_python marker extras editable ref"})
+)
+
 // parsePDM reads pdm.lock, formats 1 to 4.
 func parsePDM(text string, _ state) ([]dependency, error) {
 	lock, err := decode(document.TOML, text)
 	if err != nil {
 		return nil, err
 	}
-	metadata := lock.table("metadata")
-	if metadata.has("lock_version") || !metadata.has("content_hash") {
-		metadata.major("lock_version", 1, 4)
+	about := lock.table("metadata")
+	if about.has("lock_version") || !about.has("content_hash") {
+		about.major("lock_version", 1, 4)
 	}
 	var dependencies []dependency
 	var unfinished error
 	pinned := map[string]bool{} // a version recurs for each set of extras
 	for _, entry := range lock.listedEntries("package") {
 		d := tomlPackage(entry)
-		repository := cmp.Or(entry.text("git"), entry.text("hg"), entry.text("svn"), entry.text("bzr"))
-		switch place := cmp.Or(entry.text("url"), entry.text("path")); {
-		case repository != "":
-			d.comesFrom(fromGit, repository+"#"+entry.text("revision"))
-		case place != "":
-			d.comesFromAddress(place)
+		switch {
+		case d.comesFromVCS(entry, "revision", "ref"): // an editable one has no revision
+		case entry.first("url", "path") != "":
+			d.comesFromPlace(entry.first("url", "path"), entry.text("subdirectory"))
 		default:
 			entry.required("version", d.Package.Name)
 			unfinished = nil
-			if !entry.has("files") && !metadata.has("files") {
+			if !entry.has("files") && !about.has("files") {
 				unfinished = missingEnd(`"files" in its last package`)
 			}
 		}
 		// Before format 4.3 the files stand apart, under "name version".
 		var olderFiles []table
 		if key := d.Package.Name + " " + d.Version; !pinned[key] {
-			olderFiles = metadata.table("files").list(key)
+			olderFiles = about.table("files").list(key)
 			pinned[key] = true
 		}
 		for _, file := range append(entry.list("files"), olderFiles...) {
-			d.pin(fileName(file), file.text("hash"))
+			d.allowsDistribution(file)
 		}
 		// Any other group may be an extra that ships, or one for development: the file does not say which.
 		d.nodes = []string{pythonName(d.Package.Name)}
@@ -57,7 +62,7 @@ func parsePDM(text string, _ state) ([]dependency, error) {
 				d.needs = append(d.needs, pythonName(match[1]))
 			}
 		}
-		dependencies = append(dependencies, entry.vetted(d))
+		dependencies = append(dependencies, entry.vetted(d, pdmEntry))
 	}
-	return dependencies, cmp.Or(*lock.fault, unfinished)
+	return append(dependencies, lock.remarks(pdmFile)...), cmp.Or(*lock.fault, unfinished)
 }

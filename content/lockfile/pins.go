@@ -1,13 +1,61 @@
 package lockfile
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"diffpress/content/tree"
 )
+
+// A pin is the hash that a lock file demands of one of a version's files.
+type pin struct {
+	File      string // empty if the lock file does not say which
+	Algorithm string
+	Hash      string // as the lock file writes it, algorithm and all
+}
+
+// onlyFile is the File of a pin where a version has just one.
+const onlyFile = "archive"
+
+// strength orders the algorithms that a download can be checked against.
+var strength = map[string]int{"md5": 1, "sha1": 2, "sha224": 3, "sha256": 4, "h1": 4, "sha384": 5, "sha512": 6}
+
+// guard is strength for the installer, which can also check Yarn's hash of its own zip.
+func (p pin) guard() int {
+	if strings.HasPrefix(p.Algorithm, yarnChecksum) {
+		return strength["sha512"]
+	}
+	return strength[p.Algorithm]
+}
+
+// pin adds a hash written as "sha256:HEX", "sha256=HEX", "sha512-BASE64" or "h1:BASE64".
+func (d *dependency) pin(file, hash string) {
+	at := strings.IndexAny(hash, ":=-")
+	if at < 0 {
+		return
+	}
+	algorithm := strings.ToLower(hash[:at])
+	if hash[at] != '-' && algorithm != "h1" {
+		hash = strings.ToLower(hash)
+	}
+	d.Pins = append(d.Pins, pin{file, algorithm, hash})
+}
+
+// strongestHashes returns the strongest of each file: a download need match only one, and must not get by on a weak one.
+func (d *dependency) strongestHashes() (hashes []string) {
+	best := map[string]int{}
+	for _, p := range d.Pins {
+		best[p.File] = max(best[p.File], strength[p.Algorithm])
+	}
+	for _, p := range d.Pins {
+		if s := strength[p.Algorithm]; s > 0 && s == best[p.File] {
+			hashes = append(hashes, p.Hash)
+		}
+	}
+	slices.Sort(hashes)
+	return slices.Compact(hashes)
+}
 
 // A Conflict is one version with two hashes. Registries do not let a published
 // file change, so one of the two is not what its name says.
@@ -28,62 +76,82 @@ func (c Conflict) Hint() string {
 		"or what the registry served, before you install it"
 }
 
-// comparePins looks at a version that is on both sides. Whatever would let another
-// file be installed under it is either a conflict or listed as skipped.
-func (c *Changes) comparePins(old, new dependency) {
-	added := missingFrom(old.Pins, new.Pins)
-	dropped := missingFrom(new.Pins, old.Pins)
-	if c.contradicts(new, slices.Concat(old.Pins, added), old.Pins) {
-		return
-	}
-	// Hashes without file names cannot be matched up, but one that takes another's place is as bad.
-	if len(added) > 0 && added[0].File == "" {
-		if at := slices.IndexFunc(dropped, func(p pin) bool { return p.Algorithm == added[0].Algorithm }); at >= 0 {
-			c.Conflicts = append(c.Conflicts, Conflict{new.Package, new.Version, dropped[at].Hash, added[0].Hash})
-			return
-		}
-	}
-	checked := func(p pin) bool { return strength[p.Algorithm] > 0 }
-	wasPinned := slices.ContainsFunc(old.Pins, checked)
-	best := map[string]int{} // of each file's hashes that stay; a weaker one beside it lets no other file in
-	for _, p := range missingFrom(added, new.Pins) {
-		best[p.File] = max(best[p.File], strength[p.Algorithm])
-	}
-	widens := func(p pin) bool { return checked(p) && (p.File == "" || strength[p.Algorithm] >= best[p.File]) }
-	moved := new.Registry != "" && strings.TrimRight(old.Registry, "/") != strings.TrimRight(new.Registry, "/")
-	before := []dependency{old}
-	const same = "the version is the same, but "
-	switch {
-	case wasPinned && len(new.Pins) == 0:
-		c.list(High, same+"its hash is no longer pinned", before, new)
-	case wasPinned && slices.ContainsFunc(added, widens):
-		c.list(Notice, same+"has a hash that it did not have: for another file, or by another algorithm", before, new)
-	case len(added) == len(new.Pins) && moved:
-		host := cmp.Or(hostOf(new.Registry), "another address")
-		c.list(High, same+"now comes from a registry at "+host+", with no hash to tie it to the earlier file", before, new)
-	}
-}
-
-// contradicts reports a conflict if pins give one file two hashes by one algorithm, unless both were there before.
-func (c *Changes) contradicts(d dependency, pins, before []pin) bool {
+// conflictOf returns a conflict if an entry gives a file another hash than it had, or two, by one algorithm.
+func conflictOf(before []pin, d dependency) *Conflict {
 	first := map[pin]string{}
-	for i, p := range pins {
+	added := missingFrom(before, d.Pins)
+	for i, p := range slices.Concat(before, added) {
 		key := pin{File: p.File, Algorithm: p.Algorithm}
 		if earlier := first[key]; earlier == "" {
 			first[key] = p.Hash
 		} else if p.File != "" && earlier != p.Hash && i >= len(before) {
-			c.Conflicts = append(c.Conflicts, Conflict{d.Package, d.Version, earlier, p.Hash})
-			return true
+			return &Conflict{d.Package, d.Version, earlier, p.Hash}
 		}
 	}
-	return false
+	// Hashes without file names cannot be matched up, but one that takes another's place is as bad.
+	added = missingFrom(unnamed(before), unnamed(d.Pins))
+	dropped := missingFrom(unnamed(d.Pins), unnamed(before))
+	if len(added) == 0 || len(dropped) == 0 {
+		return nil
+	}
+	wereNamed := before[0].File != ""
+	areNamed := d.Pins[0].File != ""
+	if wereNamed && areNamed || wereNamed != areNamed && len(added) < len(d.Pins) { // two tools may list different wheels
+		return nil
+	}
+	for _, p := range dropped {
+		if p.Algorithm == added[0].Algorithm {
+			return &Conflict{d.Package, d.Version, p.Hash, added[0].Hash}
+		}
+	}
+	return nil
 }
 
-// missingFrom returns those of pins that are not in known.
-func missingFrom(known, pins []pin) []pin {
-	has := make(map[pin]bool, len(known))
-	for _, p := range known {
-		has[p] = true
+// unnamed returns pins in the form in which those of any two formats can be compared.
+func unnamed(pins []pin) []pin {
+	pins = slices.Clone(pins)
+	for i := range pins {
+		pins[i].File = ""
 	}
-	return slices.DeleteFunc(slices.Clone(pins), func(p pin) bool { return has[p] })
+	return pins
+}
+
+// contradicts notes a conflict, and reports whether there is one.
+func (c *comparison) contradicts(before []pin, d dependency) bool {
+	conflict := conflictOf(before, d)
+	if conflict != nil {
+		c.Conflicts = append(c.Conflicts, *conflict)
+	}
+	return conflict != nil
+}
+
+// FindConflictsAcross looks at the lock files of one change together. An upgrade to a version for which another
+// of them had another hash becomes a conflict.
+func FindConflictsAcross(files []*Changes) {
+	type release struct {
+		pkg     tree.Package
+		version string
+	}
+	known := map[release][]pin{}
+	for _, changes := range files {
+		for _, d := range changes.old {
+			if key := (release{d.Package, d.Version}); d.Skip == "" && len(known[key]) == 0 {
+				known[key] = d.Pins
+			}
+		}
+	}
+	isUnnamed := func(p pin) bool { return p.File == "" } // two files may well list different wheels
+	for _, changes := range files {
+		changes.Upgrades = slices.DeleteFunc(changes.Upgrades, func(u Upgrade) bool {
+			before := known[release{u.To.Package, u.To.Version}]
+			if u.To.Source.Kind == Git || slices.ContainsFunc(slices.Concat(before, u.pins), isUnnamed) {
+				return false
+			}
+			conflict := conflictOf(before, dependency{Package: u.To.Package, Version: u.To.Version, Pins: u.pins})
+			if conflict != nil {
+				changes.Conflicts = append(changes.Conflicts, *conflict)
+			}
+			return conflict != nil
+		})
+	}
 }

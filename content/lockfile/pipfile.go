@@ -1,11 +1,17 @@
 package lockfile
 
 import (
-	"cmp"
 	"strings"
 
 	"diffpress/content/document"
 	"diffpress/content/tree"
+)
+
+var (
+	pipfileFile = rulesOf(map[*rule]string{
+		inert: below("_meta", "hash requires host-environment-markers"),
+	})
+	pipfileEntry = rulesOf(map[*rule]string{inert: "markers extras editable"})
 )
 
 // parsePipfile reads Pipfile.lock, which has a table of packages for each category.
@@ -18,45 +24,53 @@ func parsePipfile(text string, _ state) ([]dependency, error) {
 	if meta.has("pipfile-spec") || !meta.has("sources") {
 		meta.major("pipfile-spec", 1, 6)
 	}
+	var dependencies []dependency
 	indexes := map[string]string{"": ""} // by name; the first one is also the default
 	for i, source := range meta.list("sources") {
-		indexes[source.text("name")] = withoutVariables(source.text("url"))
+		address := withoutVariables(source.text("url"))
+		indexes[source.text("name")] = address
 		if i == 0 {
-			indexes[""] = indexes[source.text("name")]
+			indexes[""] = address
+		}
+		if i > 0 || address == "" { // of the first, its packages tell
+			dependencies = append(dependencies, newExtraIndex("sources", source.text("url")))
+		}
+		if !source.flag("verify_ssl") && strings.HasPrefix(address, "https:") {
+			reason := "the certificate of " + hostOf(address) + " is no longer checked"
+			dependencies = append(dependencies, newRemark("", risk, reason, ""))
 		}
 	}
 	scopes := map[string]tree.Scope{"default": tree.RunTime, "develop": tree.Development}
-	var dependencies []dependency
 	for category, packages := range lock.tables() {
 		if category == "_meta" {
 			continue
 		}
 		for name, entry := range packages.entries() {
-			version, pinned := strings.CutPrefix(entry.text("version"), "==")
-			d := named(name, strings.TrimPrefix(version, "="))
-			repository := cmp.Or(entry.text("git"), entry.text("hg"), entry.text("svn"), entry.text("bzr"))
-			switch place := cmp.Or(entry.text("file"), entry.text("path")); {
-			case repository != "":
-				d.comesFrom(fromGit, repository+"#"+entry.text("ref"))
-			case place == ".": // the project
-				continue
-			case place != "":
-				d.comesFromAddress(place)
-			case !pinned:
-				d.floats(`it is not pinned with "=="`)
-			default:
-				address, known := indexes[entry.text("index")]
-				d.comesFromIndex(address)
-				if !known {
-					entry.fail(`its index is not among the "sources"`)
-				}
-			}
-			for _, hash := range entry.texts("hashes") {
-				d.pin("", hash)
-			}
+			d := pipfilePackage(name, entry, indexes)
 			d.use.Scope = scopes[category]
-			dependencies = append(dependencies, entry.vetted(d))
+			dependencies = append(dependencies, entry.vetted(d, pipfileEntry))
 		}
 	}
-	return dependencies, *lock.fault
+	return append(dependencies, lock.remarks(pipfileFile)...), *lock.fault
+}
+
+func pipfilePackage(name string, entry table, indexes map[string]string) dependency {
+	version, pinned := strings.CutPrefix(entry.text("version"), "==")
+	d := named(name, strings.TrimPrefix(version, "="))
+	address, isKnown := indexes[entry.text("index")]
+	switch {
+	case d.comesFromVCS(entry, "ref"):
+	case entry.first("file", "path") == ".":
+		d.isWorkspace()
+	case entry.first("file", "path") != "":
+		d.comesFromPlace(entry.first("file", "path"), entry.text("subdirectory"))
+	case !pinned:
+		d.floats(notPinned, version)
+	case !isKnown:
+		entry.fail(`its index is not among the "sources"`)
+	default:
+		d.comesFromIndex(address)
+	}
+	d.allows("", "", entry.texts("hashes")...)
+	return d
 }

@@ -3,14 +3,37 @@ package lockfile
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
 	"diffpress/content/document"
 )
 
+const (
+	pnpmNeeds    = "dependencies optionalDependencies "
+	pnpmImporter = pnpmNeeds + `devDependencies specifiers dependenciesMeta publishDirectory linkDirectory
+		configDependencies packageManagerDependencies `
+	pnpmSnapshot = pnpmNeeds + "optional transitivePeerDependencies id patched "
+)
+
+var (
+	pnpmFile = rulesOf(map[*rule]string{
+		inert: `overrides catalogs time packageExtensionsChecksum ignoredOptionalDependencies settings.autoInstallPeers
+			settings.excludeLinksFromLockfile settings.peersSuffixMaxLength settings.injectWorkspacePackages
+			settings.dedupePeers ` + pnpmImporter + below("importers.*", pnpmImporter) + below("snapshots.*", pnpmSnapshot),
+		guard:    "neverBuiltDependencies",
+		ordinary: "pnpmfileChecksum",
+	})
+	pnpmEntry = rulesOf(map[*rule]string{
+		inert: pnpmSnapshot + `dev engines os cpu libc deprecated hasBin peerDependencies peerDependenciesMeta
+			resolution.gitHosted`,
+		metadata: "bundledDependencies requiresBuild prepare",
+	})
+)
+
 // parsePnpm reads pnpm-lock.yaml, formats 5 to 9. Of several documents the last is the project's.
-func parsePnpm(text string, _ state) ([]dependency, error) {
+func parsePnpm(text string, from state) ([]dependency, error) {
 	documents, err := decodeYAML(text)
 	if err != nil {
 		return nil, err
@@ -19,23 +42,32 @@ func parsePnpm(text string, _ state) ([]dependency, error) {
 	var unfinished error
 	for i, lock := range documents {
 		format := lock.major("lockfileVersion", 5, 9)
-		packages := lock.table("packages")
 		if i < len(documents)-1 {
-			for key, entry := range packages.entries() {
-				name := pnpmPackage(key, entry, format).Package.Name
-				remark := newRemark(name, "it is part of pnpm's own tooling", key+entry.String())
-				dependencies = append(dependencies, remark)
-			}
+			dependencies = append(dependencies, pnpmTooling(lock, format)...)
 		} else {
 			dependencies = append(dependencies, pnpmProject(lock, format)...)
 			unfinished = pnpmEnd(lock, format)
 		}
-		dependencies = append(dependencies, patches(lock)...)
+		dependencies = append(dependencies, patches(lock, from)...)
+		dependencies = append(dependencies, trusted(lock, "onlyBuiltDependencies")...)
+		dependencies = append(dependencies, lock.remarks(pnpmFile)...)
 		if *lock.fault != nil {
 			return nil, *lock.fault
 		}
 	}
 	return dependencies, unfinished
+}
+
+func pnpmTooling(lock table, format int) (dependencies []dependency) {
+	for key, entry := range lock.table("packages").entries() {
+		d := entry.vetted(pnpmPackage(key, entry, format), pnpmEntry)
+		if d.Skip == "" && d.Registry == "" && d.alias == "" {
+			d.skip(Notice, "it is part of pnpm's own tooling", "")
+		}
+		d.slot = "tooling " + d.Package.Name
+		dependencies = append(dependencies, d)
+	}
+	return dependencies
 }
 
 // importers returns the project and its workspaces. Before format 9 a lone project stands at the top.
@@ -50,22 +82,48 @@ func importers(lock table) (all []table) {
 }
 
 func pnpmProject(lock table, format int) (dependencies []dependency) {
-	resolve := func(name string, beside table) string { return pnpmKey(name, beside.Or("version").Text, format) }
-	for _, importer := range importers(lock) {
-		dependencies = append(dependencies, workspace(importer.Key, importer, resolve)...)
+	base := "." // what a link starts from
+	resolve := func(name string, beside table) string {
+		version := beside.Or("version").Text
+		target, isLink := strings.CutPrefix(version, "link:")
+		if !isLink {
+			return pnpmKey(name, version, format)
+		}
+		d := named(name, "")
+		target = path.Join(base, target)
+		if target == "." || lock.Get("importers", target).Exists() {
+			d.isWorkspace()
+		} else if isRelative(strings.TrimPrefix(version, "link:")) {
+			d.comesFromPath(target)
+		} else {
+			d.comesFromPath(version)
+		}
+		d.nodes = []string{"link " + target}
+		dependencies = append(dependencies, d)
+		return d.nodes[0]
 	}
-	needs := map[string][]string{}
+	for _, importer := range importers(lock) {
+		base = importer.Key
+		projects := workspace(importer.Key, importer, resolve)
+		dependencies = append(dependencies, projects...)
+	}
+	base = "."
+	links := map[string]link{}
 	for _, section := range []string{"packages", "snapshots"} {
 		for key, entry := range lock.table(section).entries() {
-			key = withoutPeers(key)
-			needs[key] = append(needs[key], needsUnder(entry, runTimeKeys[:2], resolve)...) // its peers are only ranges
+			joined := links[withoutPeers(key)]
+			joined.needs = append(joined.needs, needsUnder(entry, runTimeKeys[:2], resolve)...) // its peers are only ranges
+			joined.demands = append(joined.demands, demandsUnder(entry, "dependencies", resolve)...)
+			links[withoutPeers(key)] = joined
 		}
 	}
 	for key, entry := range lock.table("packages").entries() {
 		d := pnpmPackage(key, entry, format)
 		node := withoutPeers(key)
-		d.nodes, d.needs, needs[node] = []string{node}, needs[node], nil
-		dependencies = append(dependencies, entry.vetted(d))
+		d.link = links[node]
+		d.nodes = []string{node}
+		delete(links, node) // once is enough, however many peers it has
+		dependencies = append(dependencies, entry.vetted(d, pnpmEntry))
 	}
 	return dependencies
 }
@@ -147,19 +205,29 @@ func pnpmPackage(key string, entry table, format int) dependency {
 		version = cmp.Or(entry.text("version"), version)
 	}
 	d := named(name, version)
+	d.dialect = fmt.Sprint(format)
+	if entry.Get("name").Text == name { // otherwise they stay as fields, since pnpm may go by them
+		entry.text("name")
+	}
+	if entry.Get("version").Text == version {
+		entry.text("version")
+	}
 	resolution := entry.table("resolution")
-	switch {
-	case resolution.has("repo"):
-		d.comesFrom(fromGit, resolution.text("repo")+"#"+resolution.text("commit"))
-	case resolution.has("directory"):
-		d.comesFrom(fromFolder, resolution.text("directory"))
-	case resolution.has("type"):
-		d.comesFrom("a source of pnpm's own", resolution.String())
+	switch kind := resolution.text("type"); {
+	case resolution.has("repo") && kind == "git":
+		d.comesFromGit(resolution.text("repo"), resolution.text("commit"), resolution.text("path"))
+	case resolution.has("directory") && kind == "directory":
+		d.comesFromPath(resolution.text("directory"))
+	case kind != "":
+		d.skip(High, "it comes from a source of pnpm's own", spellNode(resolution.take().Node))
 	case !resolution.has("integrity") && !resolution.has("tarball"):
 		entry.fail("%.80q has no resolution", name)
 	default:
 		d.alias = alias
 		d.resolvedAt(resolution.text("tarball"), resolution.text("integrity"))
+		if d.Source.Kind == Git {
+			d.comesFromGit(d.Source.Address, d.Source.Revision, resolution.text("path"))
+		}
 	}
 	return d
 }

@@ -13,7 +13,7 @@ import (
 	"diffpress/content/tree"
 )
 
-// These bound the work that a few small files can cause, since each module repeats what it inherits.
+// These bound the work that a few small files can cause, since a module may vary what it inherits.
 const (
 	mostModules = 2000
 	mostEntries = 300_000
@@ -24,8 +24,13 @@ type reactor struct {
 	from         state
 	files        map[string]*document.Node // by path
 	read         map[string]bool           // the paths of the modules so far
-	own          map[string]bool           // their names
+	own          map[string]string         // their versions, by name
+	outlines     map[*document.Node]*pomOutline
+	declared     map[declaration]bool
+	uses         map[string]tree.Use // of the packages that some module names with no version
+	heirs        []*document.Node    // the POMs that have a parent outside the project
 	dependencies []dependency
+	steps        int
 }
 
 // parsePOM reads the versions that a pom.xml and its modules name. What those bring in is not in the file.
@@ -34,13 +39,30 @@ func parsePOM(text string, from state) ([]dependency, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := reactor{from: from, files: map[string]*document.Node{from.name: root}}
-	r.read = map[string]bool{}
-	r.own = map[string]bool{}
+	r := reactor{
+		from:     from,
+		files:    map[string]*document.Node{from.name: root},
+		read:     map[string]bool{},
+		own:      map[string]string{},
+		outlines: map[*document.Node]*pomOutline{root: outlineOf(from.name, root)},
+		declared: map[declaration]bool{},
+		uses:     map[string]tree.Use{},
+	}
 	if err := r.module(from.name); err != nil {
 		return nil, err
 	}
-	return slices.DeleteFunc(r.dependencies, func(d dependency) bool { return r.own[d.Package.Name] }), nil
+	r.dependencies = append(r.dependencies, r.propertiesForOthers()...)
+	for i := range r.dependencies {
+		d := &r.dependencies[i]
+		d.use = joinUses(d.use, r.uses[d.Package.Name])
+	}
+	return slices.DeleteFunc(r.dependencies, r.isOwn), nil
+}
+
+// isOwn reports whether the project builds a package itself. Another release of a module is downloaded.
+func (r *reactor) isOwn(d dependency) bool {
+	version, isModule := r.own[d.Package.Name]
+	return isModule && (d.Skip != "" || d.Version == version || strings.HasSuffix(d.Version, "-SNAPSHOT"))
 }
 
 func decodePOM(text string) (*document.Node, error) {
@@ -67,6 +89,7 @@ func (r *reactor) load(name string) (*document.Node, error) {
 		root, err = decodePOM(text)
 		if err == nil {
 			r.files[name] = root
+			r.outlines[root] = outlineOf(name, root)
 		}
 	}
 	return r.files[name], inFile(name, err)
@@ -113,123 +136,48 @@ func (r *reactor) module(name string) error {
 		return err
 	}
 	expand := pom.Expander()
-	r.own[expand("${project.groupId}:${project.artifactId}")] = true
-	if parent := pom[len(pom)-1].Get("parent"); parent.Exists() {
-		r.add(parent, expand, true)
+	r.own[expand("${project.groupId}:${project.artifactId}")] = expand("${project.version}")
+	r.declare(pom)
+	if r.steps > mostSteps/10 || len(r.dependencies) > mostEntries {
+		return fmt.Errorf("its modules name more than %d dependencies, or vary them in too many ways", mostEntries)
 	}
-	r.declare(name, pom)
-	for _, section := range withProfiles(pom[0]) {
-		for _, module := range slices.Concat(section.Get("modules").Children, section.Get("subprojects").Children) {
-			child := pomPath(name, expand(module.Text))
-			root, err := r.load(child)
-			if err == nil && root == nil {
-				const reason = "this module's pom.xml is not there, so its changes are not seen"
-				r.dependencies = append(r.dependencies, newCaveat(module.Text, reason))
-			} else if err == nil {
-				err = r.module(child)
-			}
-			if err != nil {
-				return err
-			}
+	for _, module := range r.modulesOf(name) {
+		child := pomPath(name, expand(module))
+		root, err := r.load(child)
+		if err == nil && root == nil {
+			reason := "the module " + quoted(module) + " has no pom.xml here, so its changes are not seen"
+			r.dependencies = append(r.dependencies, newRemark("", risk, reason, child))
+		} else if err == nil {
+			err = r.module(child)
 		}
-	}
-	if len(r.dependencies) > mostEntries {
-		return fmt.Errorf("its modules name more than %d dependencies", mostEntries)
+		if err != nil {
+			return err
+		}
 	}
 	return nil
 }
 
+// modulesOf returns what a POM lists as its modules. From model 4.1.0, one that has no list takes in
+// every subfolder with a POM.
+func (r *reactor) modulesOf(name string) (modules []string) {
+	project := r.files[name]
+	for _, section := range withProfiles(project) {
+		for _, module := range slices.Concat(section.Get("modules").Children, section.Get("subprojects").Children) {
+			modules = append(modules, module.Text)
+		}
+	}
+	hasList := project.Get("modules").Exists() || project.Get("subprojects").Exists()
+	if hasList || project.Get("packaging").Text != "pom" || project.Get("modelVersion").Text == "4.0.0" {
+		return modules
+	}
+	for _, folder := range r.from.list(path.Dir(name)) {
+		if slices.Contains(r.from.list(path.Join(path.Dir(name), folder)), "pom.xml") {
+			modules = append(modules, folder)
+		}
+	}
+	return modules
+}
+
 func withProfiles(project *document.Node) []*document.Node {
 	return append([]*document.Node{project}, project.Get("profiles").Children...)
-}
-
-// declare adds all that a module names or inherits. Every profile counts, since any may be switched on.
-func (r *reactor) declare(module string, pom document.POM) {
-	first := len(r.dependencies)
-	plain := pom.Expander()
-	for _, project := range pom {
-		r.section(project, plain)
-		for _, profile := range project.Get("profiles").Children {
-			r.section(profile, pom.Expander(profile))
-		}
-	}
-	// A profile that only sets a property gives another version to what is named outside it.
-	for _, profile := range pom[0].Get("profiles").Children {
-		if len(profile.Get("properties").Children) > 0 && len(r.dependencies) <= mostEntries {
-			r.section(pom[0], pom.Expander(profile))
-		}
-	}
-	r.dependencies = append(r.dependencies[:first], withManagedVersions(module, r.dependencies[first:])...)
-}
-
-// section adds what a project or a profile names.
-func (r *reactor) section(section *document.Node, expand func(string) string) {
-	for _, entry := range section.Get("dependencies").Children {
-		d := r.add(entry, expand, false)
-		d.use.Scope = tree.RunTime
-		if expand(entry.Get("scope").Text) == "test" {
-			d.use.Scope = tree.Development
-		}
-	}
-	for _, entry := range section.Get("dependencyManagement", "dependencies").Children {
-		r.add(entry, expand, expand(entry.Get("scope").Text) == "import").use = tree.Use{}
-	}
-	build := section.Get("build")
-	for _, list := range []*document.Node{
-		build.Get("plugins"), build.Get("pluginManagement", "plugins"), build.Get("extensions"),
-		section.Get("reporting", "plugins"),
-	} {
-		for _, plugin := range list.Children {
-			for _, entry := range slices.Concat([]*document.Node{plugin}, plugin.Get("dependencies").Children,
-				plugin.Get("configuration", "annotationProcessorPaths").Children) {
-				r.add(entry, expand, false).use.Scope = tree.Development
-			}
-		}
-	}
-}
-
-// add reads the coordinates of a dependency, a plugin or a parent. The result is valid until the next call.
-func (r *reactor) add(entry *document.Node, expand func(string) string, manages bool) *dependency {
-	value := func(key string) string { return expand(entry.Get(key).Text) }
-	group := value("groupId")
-	if entry.Key == "plugin" {
-		group = cmp.Or(group, "org.apache.maven.plugins")
-	}
-	d := declared(group+":"+value("artifactId"), value("version"))
-	switch classifier, kind := value("classifier"), value("type"); {
-	case value("scope") == "system":
-		d.comesFrom(fromFolder, value("systemPath"))
-	case kind == "test-jar":
-		d.artifact = "*-tests.jar"
-	case classifier != "" && !strings.Contains(classifier, "${"):
-		d.artifact = "*-" + classifier + "." + cmp.Or(kind, "jar")
-	}
-	if manages {
-		const reason = "it may set the versions of other packages, and those are not compared"
-		r.dependencies = append(r.dependencies, newRemark(d.Package.Name, reason, d.Version))
-	}
-	r.dependencies = append(r.dependencies, d)
-	return &r.dependencies[len(r.dependencies)-1]
-}
-
-// withManagedVersions drops a module's entries that have no version for those that give them one,
-// which take on their use.
-func withManagedVersions(module string, entries []dependency) []dependency {
-	unversioned := map[string]tree.Use{}
-	versioned := map[string]bool{}
-	for _, d := range entries {
-		if d.Version == "" && !d.remark {
-			unversioned[d.Package.Name] = joinUses(unversioned[d.Package.Name], d.use)
-		} else if !d.remark {
-			versioned[d.Package.Name] = true
-		}
-	}
-	for i := range entries {
-		d := &entries[i]
-		d.use = joinUses(d.use, unversioned[d.Package.Name])
-		d.dependents = []string{module}
-	}
-	return slices.DeleteFunc(entries, func(d dependency) bool {
-		return d.Version == "" && !d.remark && versioned[d.Package.Name]
-	})
 }

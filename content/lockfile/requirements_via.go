@@ -49,7 +49,7 @@ func withAnnotations(dependencies []dependency, via map[string][]string) []depen
 	}
 	for i := range dependencies {
 		name := pythonName(dependencies[i].Package.Name)
-		dependencies[i].link = link{[]string{name}, needs[name]}
+		dependencies[i].link = link{nodes: []string{name}, needs: needs[name]}
 		delete(needs, name)
 	}
 	for _, source := range sortedKeys(needs) {

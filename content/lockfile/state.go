@@ -6,34 +6,37 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"diffpress/content/git"
 )
 
-const maxBytes = 64 << 20
-
 const revisionHint = "check the spelling; " +
 	`a shallow clone needs the revision fetched ("fetch-depth: 0" in GitHub Actions)`
 
-var errTooLarge = fmt.Errorf("it is larger than the limit of %d MiB", maxBytes>>20)
-
 // A state is a lock file at one time, with the files around it.
 type state struct {
-	name   string                            // the lock file's, with slashes
-	suffix string                            // follows the name in messages
-	commit string                            // if the state is a revision
-	load   func(name string) ([]byte, error) // names start from the lock file's folder
+	name   string // the lock file's, with slashes
+	suffix string // follows the name in messages
+	commit string // if the state is a revision
+	store         // their names start from the lock file's folder
 }
 
-// locate finds the state that when names.
-func locate(ctx context.Context, request Request, when string) (state, error) {
-	if when == "" {
-		return onDisk(request.Path), nil
+// locate finds the state of a file that when names. The caller must close it.
+func locate(ctx context.Context, request Request, file, when string) (state, error) {
+	name := filepath.Base(file)
+	onDisk := func(file string) state {
+		return state{name: filepath.Base(file), store: newDisk(request.Dir, filepath.Dir(file))}
 	}
-	dir := filepath.Dir(request.Path)
-	name := filepath.Base(request.Path)
+	if when == "" {
+		return onDisk(file), nil
+	}
+	dir, below := nearestFolder(filepath.Dir(file))
 	copied := filepath.FromSlash(strings.ReplaceAll(when, `\`, "/"))
 	if !filepath.IsAbs(copied) {
 		copied = filepath.Join(request.Dir, copied)
@@ -57,7 +60,7 @@ func locate(ctx context.Context, request Request, when string) (state, error) {
 	case statErr == nil:
 		return onDisk(copied), nil
 	case gitErr != nil:
-		if _, err := os.Stat(request.Path); errors.Is(err, fs.ErrNotExist) && request.Until == "" {
+		if _, err := os.Stat(file); errors.Is(err, fs.ErrNotExist) && request.Until == "" {
 			return state{}, &Error{name + ": no such file", "check the path"}
 		}
 		return state{}, &Error{
@@ -65,41 +68,52 @@ func locate(ctx context.Context, request Request, when string) (state, error) {
 			revisionHint,
 		}
 	}
-	found := atCommit(ctx, request.Path, commit)
-	found.suffix = " at " + when
-	return found, nil
+	return state{name, " at " + when, commit, subfolder{newRevision(ctx, dir, commit), below}}, nil
 }
 
-func atCommit(ctx context.Context, path, commit string) state {
-	return state{name: filepath.Base(path), commit: commit, load: func(name string) ([]byte, error) {
-		data, err := git.ReadFile(ctx, filepath.Dir(path), commit, name, maxBytes)
-		if errors.Is(err, git.ErrTooLarge) {
-			err = errTooLarge
+// nearestFolder splits a folder that may have been deleted into one that is there, and the rest.
+func nearestFolder(dir string) (there, below string) {
+	for {
+		if _, err := os.Stat(dir); err == nil || dir == filepath.Dir(dir) {
+			return dir, below
 		}
-		return data, err
-	}}
+		below = path.Join(filepath.Base(dir), below)
+		dir = filepath.Dir(dir)
+	}
 }
 
-// isUnborn reports whether the state is a revision that has no lock file yet.
-func (s state) isUnborn() bool {
-	if s.commit == "" {
-		return false
-	}
+// isMissing reports whether the state has no lock file.
+func (s state) isMissing() bool {
 	_, err := s.load(s.name)
 	return errors.Is(err, fs.ErrNotExist)
 }
 
-func onDisk(path string) state {
-	return state{name: filepath.Base(path), load: func(name string) ([]byte, error) {
-		name = filepath.Join(filepath.Dir(path), filepath.FromSlash(name))
-		switch info, err := os.Stat(name); {
-		case err != nil:
-			return nil, err
-		case !info.Mode().IsRegular():
-			return nil, errors.New("not a regular file")
-		case info.Size() > maxBytes:
-			return nil, errTooLarge
-		}
-		return os.ReadFile(name)
-	}}
+// text loads a file as UTF-8 with LF line ends. PowerShell writes "pip freeze" as UTF-16.
+func (s state) text(name string) (string, error) {
+	data, err := s.load(name)
+	if failure, is := errors.AsType[*fs.PathError](err); is {
+		err = failure.Err // the index shows the message, so it holds no path of this machine
+	}
+	if err != nil {
+		return "", err
+	}
+	text := plainText(data)
+	if at := strings.Index("\n"+text, "\n<<<<<<< "); at >= 0 {
+		return "", &fileError{name, failLine(1+strings.Count(text[:at], "\n"), "a merge conflict is not resolved")}
+	}
+	return text, nil
+}
+
+func plainText(data []byte) string {
+	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
+}
+
+// textDigest stands for the text of one of the project's files. It is empty if that cannot be read.
+func (s state) textDigest(name string) string {
+	data, err := s.loadOwn(name)
+	if err != nil {
+		return ""
+	}
+	return digestOf(plainText(data), "")
 }

@@ -1,6 +1,7 @@
 package lockfile
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,7 +14,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"diffpress/content/ecosystem"
-	"diffpress/content/registry"
 	"diffpress/content/tree"
 )
 
@@ -50,11 +50,15 @@ func diffFolders(t *testing.T, files map[string]string, name string) (Changes, e
 // describe spells changes a line each. Detail adds what a registry would be asked.
 func describe(c Changes, detail bool) string {
 	var text strings.Builder
-	spell := func(ref registry.Ref) string {
-		if ref.Version == "" {
+	spell := func(ref Side) string {
+		if ref.Package.Name == "" {
 			return "none"
 		}
-		words := []string{ref.Package.Name, ref.Version}
+		words := strings.Fields(ref.Package.Name + " " + ref.Version)
+		if source := ref.Source; detail && source.Kind != Registry {
+			place := strings.Fields(strings.Join([]string{source.Address, source.Revision, source.Folder, source.Member}, " "))
+			words = append(words, "["+string(source.Kind)+": "+strings.Join(place, " ")+"]")
+		}
 		if detail {
 			words = slices.Concat(words, strings.Fields(ref.Registry+" "+ref.RegistryAlias+" "+ref.Artifact), ref.Hashes)
 		}
@@ -65,6 +69,9 @@ func describe(c Changes, detail bool) string {
 		if use := describeUse(u.Use); detail && use != "" {
 			fmt.Fprintf(&text, " (%s)", use)
 		}
+		if u.Move != nil && detail {
+			fmt.Fprintf(&text, " MOVED from %s to %s", cmp.Or(u.Move.From, "nowhere"), u.Move.To)
+		}
 		text.WriteString("\n")
 	}
 	for _, conflict := range c.Conflicts {
@@ -74,7 +81,7 @@ func describe(c Changes, detail bool) string {
 		fmt.Fprintln(&text, strings.TrimSpace("removed "+r.Package.Name+" "+r.Version))
 	}
 	for _, s := range c.Unchecked {
-		fmt.Fprintf(&text, "skipped %s: %s\n", strings.TrimSpace(s.Package.Name+" "+s.Version), s.Reason)
+		fmt.Fprintf(&text, "%s %s: %s\n", s.Level, strings.TrimSpace(s.Package.Name+" "+s.Version), s.Reason)
 	}
 	return text.String()
 }
@@ -122,7 +129,7 @@ func (tool tool) checkChanges(t *testing.T, changes Changes) {
 		want = append(want, "same 1.0.0 -> same 2.0.0")
 	}
 	if tool.project.eco == ecosystem.NPM && tool.name != "deno" { // whose file leaves a local package out
-		want = append(want, "skipped local: it comes from a local path")
+		want = append(want, "notice local: it comes from a local path")
 	}
 	// Only some tools give a local package's version.
 	got := strings.NewReplacer(" v1.", " 1.", "local 0.1.0", "local").Replace(describe(changes, false))
@@ -171,7 +178,7 @@ func describeUse(use tree.Use) string {
 func (tool tool) checkHashes(t *testing.T, changes Changes, published string) {
 	hasHashes := !slices.Contains([]string{"yarn-4", "pip-freeze", "bundler", "gradle"}, tool.name)
 	for _, u := range changes.Upgrades {
-		for _, ref := range []registry.Ref{u.From, u.To} {
+		for _, ref := range []Side{u.From, u.To} {
 			_, line, _ := strings.Cut("\n"+published, "\n"+ref.Package.Name+" "+ref.Version+" ")
 			line, _, _ = strings.Cut(line, "\n")
 			right := len(ref.Hashes) == 1 && slices.Contains(strings.Fields(line), ref.Hashes[0])

@@ -107,6 +107,7 @@ type Archives struct {
 // A Lockfile is compared with an earlier state of itself.
 type Lockfile struct {
 	Path  string
+	Was   string // its path in the older state, if that is another
 	Since string // as typed: a git revision, or a path from the manifest's folder
 	Until string // likewise; empty for the file as it is
 }

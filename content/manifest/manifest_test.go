@@ -65,8 +65,8 @@ func TestSources(t *testing.T) {
 			"org.example:a", ""), Last: 1},
 		`archives: "../dist/*/a-*.whl", last: 2`: Archives{Dir: "dist", Glob: "*/a-*.whl",
 			Last: 2},
-		`lockfile: yarn.lock, since: 1234e56, until: HEAD`: Lockfile{filepath.Join("site", "yarn.lock"),
-			"1234e56", "HEAD"},
+		`lockfile: yarn.lock, since: 1234e56, until: HEAD`: Lockfile{Path: filepath.Join("site", "yarn.lock"),
+			Since: "1234e56", Until: "HEAD"},
 	}
 	for entry, want := range tests {
 		if got := parse(t, "pairs: [{"+entry+"}]").Entries[0].Source; !reflect.DeepEqual(got, want) {

@@ -3,7 +3,6 @@ package manifest
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -176,8 +175,8 @@ func (r *reader) lockfile(f fields) Source {
 	}
 	text := r.text(f.get("lockfile"))
 	path := joinPath(r.dir, text)
-	if err := lockfile.CheckName(filepath.Base(path)); err != nil && text != "" {
+	if err := lockfile.CheckName(path); err != nil && text != "" {
 		r.failWith(f.get("lockfile").node, err, "")
 	}
-	return Lockfile{path, r.text(f.get("since")), r.text(f.get("until"))}
+	return Lockfile{Path: path, Since: r.text(f.get("since")), Until: r.text(f.get("until"))}
 }

@@ -37,11 +37,12 @@ type Artifact struct {
 	Companion *Artifact         // the plain jar, if this is the sources jar
 	Lacks     []string          // a sentence for each POM that could not be had
 
-	hashKey string
-	index   index // where it is listed; for a URL, the URL
-	project string
-	address string
-	pinned  []digest
+	hashKey   string
+	index     index // where it is listed; for a URL, the URL
+	project   string
+	address   string
+	pinned    []digest
+	anonymous bool // no credentials are sent for it
 }
 
 // A Download is an artifact in the cache.
@@ -111,7 +112,11 @@ func (c *Client) sourceOf(ctx context.Context, a *Artifact) (*source, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.newSource(r, a.index)
+	src, err := c.newSource(r, a.index)
+	if err == nil && a.anonymous {
+		src.keys = nil
+	}
+	return src, err
 }
 
 func (c *Client) fetch(ctx context.Context, a *Artifact, progress Progress, suspect bool) (Download, error) {
@@ -237,18 +242,22 @@ func (s *source) verify(a *Artifact, archive *cache.Archive) error {
 				withHint("the file was damaged or replaced on the registry or on the way; it was not cached")
 		}
 	}
+	return verifyPins(a.File, a.pinned, archive)
+}
+
+func verifyPins(name string, pinned []digest, archive *cache.Archive) error {
 	var got digest
-	for _, want := range a.pinned {
+	for _, want := range pinned {
 		var err error
 		if got, err = digestOf(archive, want.algorithm()); err != nil {
-			return errorf(ErrLockMismatch, "%s cannot have the pinned hash %s: %v", a.File, want, err)
+			return errorf(ErrLockMismatch, "%s cannot have the pinned hash %s: %v", name, want, err)
 		}
 		if got == want {
 			return nil
 		}
 	}
-	if len(a.pinned) > 0 {
-		return pinMismatch(a.File, got, a.pinned)
+	if len(pinned) > 0 {
+		return pinMismatch(name, got, pinned)
 	}
 	return nil
 }

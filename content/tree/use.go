@@ -11,6 +11,12 @@ type Use struct {
 	OtherFiles int `json:"other_files,omitempty"`
 }
 
+// A Move is a package's change of source, as two places in words fit to publish.
+type Move struct {
+	From string // empty for a new package from a place that no other came from
+	To   string
+}
+
 // A Relation says whether the project asks for a package itself.
 type Relation string
 

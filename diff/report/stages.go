@@ -20,6 +20,7 @@ type Options struct {
 	Accept  []signal.Acceptance
 	Inside  inside.Options
 	Origin  *origin.Request // nil unless the release is to be compared with its commit
+	Move    *tree.Move      // nil unless a lock file takes the package from another place
 	Uses    []*tree.File    // the user's own code
 
 	Advisories *tree.Advisories // nil unless they were asked for
@@ -48,7 +49,9 @@ func Build(old, new *tree.Tree, options Options) (*Report, error) {
 		func() {
 			opened = inside.Open(comparison, options.Inside)
 			strays := r.addOrigin(comparison, own.made, options.Origin)
-			found := signal.Found{Builds: own.traced, Opened: opened, Strays: strays, Advisories: options.Advisories}
+			found := signal.Found{
+				Builds: own.traced, Opened: opened, Strays: strays, Move: options.Move, Advisories: options.Advisories,
+			}
 			r.Signals, err = signal.Find(comparison, r.Metadata, found, options.Accept)
 		})
 	if err != nil {

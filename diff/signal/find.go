@@ -22,6 +22,7 @@ type Found struct {
 	Builds []*trace.Build // as the comparison's changes
 	Opened *inside.Opened
 	Strays []origin.Stray
+	Move   *tree.Move
 
 	Advisories *tree.Advisories
 }
@@ -42,6 +43,7 @@ func Find(c *diff.Comparison, declared meta.Comparison, found Found, accepted []
 	r.builds = found.Builds
 	r.opened = found.Opened
 	r.strays = found.Strays
+	r.moved = found.Move
 	var inCode, inBinaries, others []finding
 	var failures [2]error
 	parallel.Do(
@@ -67,6 +69,7 @@ var checks = []func(*release) []finding{
 	(*release).installHooks,
 	(*release).startupFiles,
 	(*release).notInRepository,
+	(*release).move,
 	(*release).dependencies,
 	(*release).checksums,
 	(*release).anomalies,
@@ -86,6 +89,7 @@ type release struct {
 	builds   []*trace.Build
 	opened   *inside.Opened
 	strays   []origin.Stray
+	moved    *tree.Move
 	changed  map[string]*diff.Change // by new path
 	first    bool                    // there is no old version: the package is a new dependency
 }

@@ -21,7 +21,7 @@ func (p *Plan) settleAddresses() error {
 		}
 		if owner := owners[strings.ToLower(pair.Address)]; owner != nil && pair.isLocked() && !owner.hasFilesOf(pair) {
 			// Two lock files pin different files of one release, and neither has a place for a slug.
-			pair.Address += "-" + Fingerprint(pair.From.File, pair.From.Hash, pair.To.File, pair.To.Hash)[:8]
+			pair.Address += "-" + Fingerprint(pair.From.File, pair.From.Hash, pair.To.File, pair.To.Hash+pair.To.SHA256)[:8]
 		}
 		folded := strings.ToLower(pair.Address)
 		owner := owners[folded]
@@ -55,6 +55,7 @@ func (s Side) same(other Side) bool {
 // absorb keeps all that either entry asks for.
 func (p *Pair) absorb(twin *Pair) {
 	p.Options = p.Options.With(twin.Options)
+	p.Move = cmp.Or(p.Move, twin.Move)
 	p.reviewsSince = cmp.Or(p.reviewsSince, twin.reviewsSince)
 	if twin.isLocked() && (!p.isLocked() || weight(twin.Use) > weight(p.Use)) {
 		p.Use = twin.Use

@@ -2,11 +2,14 @@ package plan
 
 import (
 	"context"
+	"errors"
 	"path/filepath"
 	"slices"
 
+	"diffpress/content/git"
 	"diffpress/content/lockfile"
 	"diffpress/content/manifest"
+	"diffpress/content/parallel"
 	"diffpress/content/registry"
 	"diffpress/content/review"
 	"diffpress/content/tree"
@@ -14,42 +17,85 @@ import (
 	"diffpress/diff/signal"
 )
 
+// readLockfiles compares the two states of each entry's lock file. They are read before any is expanded, since
+// one may hold another hash for a version than the others had.
+func (p *Planner) readLockfiles(ctx context.Context, m *manifest.Manifest) (map[*manifest.Entry]*lockChanges, error) {
+	read := map[*manifest.Entry]*lockChanges{}
+	var entries []*manifest.Entry
+	var all []*lockfile.Changes
+	for i := range m.Entries {
+		if _, is := m.Entries[i].Source.(manifest.Lockfile); is {
+			entry := &m.Entries[i]
+			read[entry] = &lockChanges{}
+			entries = append(entries, entry)
+			all = append(all, &read[entry].Changes)
+		}
+	}
+	err := parallel.UntilError(Requests, len(entries), func(i int) error {
+		changes := read[entries[i]]
+		changes.err = parallel.Contain(func() (err error) {
+			changes.Changes, err = lockfile.Diff(ctx, p.lockRequest(ctx, m, entries[i].Source.(manifest.Lockfile)))
+			return err
+		})
+		return ctx.Err()
+	})
+	lockfile.FindConflictsAcross(all)
+	return read, err
+}
+
+type lockChanges struct {
+	lockfile.Changes
+	err error
+}
+
+func (p *Planner) lockRequest(ctx context.Context, m *manifest.Manifest, source manifest.Lockfile) lockfile.Request {
+	request := lockfile.Request{
+		Path: source.Path, Was: source.Was, Since: source.Since, Until: source.Until, Dir: m.Dir, Registries: m.Registries,
+		OnRegistry: func(pkg tree.Package, address string) bool {
+			return p.Registry.IsUsual(ctx, registry.Ref{Package: pkg, Project: filepath.Dir(source.Path)}, address)
+		},
+	}
+	if below, isPublishable := m.Below(source.Path); isPublishable {
+		request.Name = below
+	}
+	return request
+}
+
 // expandLockfile makes a pair of each upgrade and each new dependency. A version whose hash changed fails, and
 // comes first.
 func (p *Planner) expandLockfile(ctx context.Context, e *expansion, source manifest.Lockfile) error {
-	m := e.manifest
-	project := filepath.Dir(source.Path)
-	changes, err := lockfile.Diff(ctx, lockfile.Request{
-		Path: source.Path, Since: source.Since, Until: source.Until, Dir: m.Dir, Registries: m.Registries,
-		OnRegistry: func(pkg tree.Package, address string) bool {
-			return p.Registry.Hosts(ctx, registry.Ref{Package: pkg, Project: project}, address)
-		},
-	})
-	if err != nil {
-		return err
+	changes := p.lockfiles[e.entry]
+	if changes.err != nil {
+		return changes.err
 	}
 	for _, conflict := range changes.Conflicts {
 		side := manifest.Release{Ref: registry.Ref{Package: conflict.Package, Version: conflict.Version}}
 		e.add(side, side).Err = conflict
 	}
 	var reviewsSince *review.File
-	if p.Reviews != nil && changes.Since != "" {
-		reviewsSince = reviewsAt(ctx, m.Reviews, changes.Since)
+	if p.Reviews != nil && changes.Since != "" && len(changes.Upgrades) > 0 {
+		reviewsSince = reviewsAt(ctx, e.manifest.Reviews, changes.Since)
 	}
-	for _, upgrade := range changes.Upgrades {
-		upgrade.To.Project = project
-		upgrade.To.Locked = true
-		var from manifest.Side = manifest.Nothing{}
-		if upgrade.From.Package.Name != "" {
-			upgrade.From.Project = project
-			upgrade.From.Locked = true
-			from = manifest.Release{Ref: upgrade.From}
+	found := make([]lockedSides, len(changes.Upgrades))
+	err := parallel.UntilError(Requests, len(found), func(i int) error {
+		found[i] = p.lockedSides(ctx, changes.Upgrades[i], filepath.Dir(source.Path))
+		return ctx.Err()
+	})
+	if err != nil {
+		return err
+	}
+	name := lockfileName(e.manifest, source.Path)
+	for i, upgrade := range changes.Upgrades {
+		if err := found[i].err; err != nil && !errors.Is(err, registry.ErrLockMismatch) {
+			e.listUnchecked(name, unreached(upgrade, err))
+			continue
 		}
-		pair := e.add(from, manifest.Release{Ref: upgrade.To})
+		pair := e.add(found[i].from, found[i].to)
+		pair.Err = found[i].err
 		pair.Use = upgrade.Use
+		pair.Move = upgrade.Move
 		pair.reviewsSince = reviewsSince
 	}
-	name := lockfileName(m, source.Path)
 	for _, p := range changes.Removed {
 		e.Removed = append(e.Removed,
 			finding.Removed{Package: p.Package, Version: p.Version, Lockfile: name})
@@ -60,6 +106,38 @@ func (p *Planner) expandLockfile(ctx context.Context, e *expansion, source manif
 	return nil
 }
 
+type lockedSides struct {
+	from, to manifest.Side
+	err      error // of the new side
+}
+
+// lockedSides sets the new side against nothing if the old one is out of reach: all that is installed is then shown.
+func (p *Planner) lockedSides(ctx context.Context, upgrade lockfile.Upgrade, project string) lockedSides {
+	to, err := p.lockedSide(ctx, upgrade.To, project)
+	if err != nil {
+		return lockedSides{manifest.Nothing{}, to, err}
+	}
+	from, err := p.lockedSide(ctx, upgrade.From, project)
+	if err != nil {
+		from = manifest.Nothing{}
+	}
+	return lockedSides{from: from, to: to}
+}
+
+// unreached is the unchecked change of an upgrade whose source may not be asked, or cannot be read.
+func unreached(upgrade lockfile.Upgrade, err error) lockfile.Unchecked {
+	change := upgrade.Otherwise
+	if errors.Is(err, git.ErrNotAllowed) {
+		change.Reason += ", which diffpress may not ask"
+	} else {
+		change.Reason += ", and cannot be read: " + err.Error()
+	}
+	if upgrade.To.Source.Kind != lockfile.Archive {
+		change.Hint = git.MirrorsHint
+	}
+	return change
+}
+
 // listUnchecked adds a change of the named file that gets no report.
 func (p *Plan) listUnchecked(file string, change lockfile.Unchecked) {
 	p.Skipped = append(p.Skipped, finding.Skipped{
@@ -67,6 +145,7 @@ func (p *Plan) listUnchecked(file string, change lockfile.Unchecked) {
 		Version:  change.Version,
 		Level:    signal.Level(change.Level),
 		Reason:   change.Reason,
+		Hint:     change.Hint,
 		Lockfile: file,
 		Digest:   change.Digest,
 	})

@@ -28,7 +28,8 @@ type Planner struct {
 	Proposal   *Proposal    // nil unless a command judges one
 	Log        *progress.Log
 
-	commits archive.Commits
+	commits   archive.Commits
+	lockfiles map[*manifest.Entry]*lockChanges
 }
 
 // Close releases connections and files.
@@ -40,8 +41,13 @@ func (p *Planner) Close() {
 // Make plans the manifest. A pair that cannot be planned stays in its place with its Err,
 // and so does an entry that cannot be expanded. The error is ctx's, or manifest.Mistakes.
 func (p *Planner) Make(ctx context.Context, m *manifest.Manifest) (*Plan, error) {
+	lockfiles, err := p.readLockfiles(ctx, m)
+	if err != nil {
+		return nil, err
+	}
+	p.lockfiles = lockfiles
 	parts := make([]Plan, len(m.Entries))
-	err := p.each(ctx, "Listing", len(parts), func(i int) {
+	err = p.each(ctx, "Listing", len(parts), func(i int) {
 		parts[i] = p.expand(ctx, m, &m.Entries[i])
 	})
 	if err != nil {

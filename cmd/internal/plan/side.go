@@ -72,6 +72,8 @@ func sourceOf(side manifest.Side) source {
 		return url{side}
 	case manifest.Commit:
 		return commit{side}
+	case lockedArchive:
+		return side
 	}
 	panic(fmt.Sprintf("no source for a side of type %T", side))
 }

@@ -110,6 +110,7 @@ func (w *Workers) reportOptions(ctx context.Context, pair *plan.Fetched) report.
 	options := report.Options{Exclude: pair.Options.Exclude, Notes: pair.Options.Notes}
 	options.Origin = w.originRequest(ctx, &pair.Pair)
 	options.Advisories = pair.Advisories
+	options.Move = pair.Move
 	options.Uses = pair.Own.Files
 	for _, accepted := range pair.Options.Accept {
 		options.Accept = append(options.Accept, signal.Acceptance(accepted))
