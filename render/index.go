@@ -55,9 +55,33 @@ func IndexJSON(w io.Writer, index finding.Run) error {
 		}
 	}
 	return writeJSON(w, struct {
-		Schema  int               `json:"schema"`
-		Reports []entryJSON       `json:"reports"`
-		Removed []finding.Removed `json:"removed,omitempty"`
-		Skipped []finding.Skipped `json:"skipped,omitempty"`
-	}{schema, reports, index.Removed, index.Skipped})
+		Schema   int               `json:"schema"`
+		Findings []findingJSON     `json:"findings"`
+		Reports  []entryJSON       `json:"reports"`
+		Removed  []finding.Removed `json:"removed,omitempty"`
+		Skipped  []finding.Skipped `json:"skipped,omitempty"`
+	}{schema, findingsJSON(index), reports, index.Removed, index.Skipped})
+}
+
+type findingJSON struct {
+	ID       string        `json:"id"`
+	Level    finding.Level `json:"level"`
+	Text     string        `json:"text"`
+	Packages []string      `json:"packages"`
+}
+
+func findingsJSON(run finding.Run) []findingJSON {
+	all := []findingJSON{}
+	for _, found := range run.Headlines() {
+		out := findingJSON{ID: found.ID, Level: found.Level, Text: validUTF8(found.Sentence())}
+		isListed := map[tree.Package]bool{}
+		for _, subject := range found.Subjects {
+			if !isListed[subject.Package] {
+				isListed[subject.Package] = true
+				out.Packages = append(out.Packages, validUTF8(subject.Package.String()))
+			}
+		}
+		all = append(all, out)
+	}
+	return all
 }

@@ -61,7 +61,8 @@ func TestIndexJSON(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, want := range []string{
-		`{"schema":1,"reports":[{"package":{"ecosystem":"npm","name":"demo"},"from":{"version":"1.0.0","file":"demo-1.0.0.tgz","sha256":"aa","size":10}`,
+		`{"schema":1,"findings":[{"id":"failed","level":"high","text":"cut 1 → 2: Its content does not match its hash.`,
+		`"packages":["pypi:cut"]}],"reports":[{"package":{"ecosystem":"npm","name":"demo"},"from":{"version":"1.0.0","file":"demo-1.0.0.tgz","sha256":"aa","size":10}`,
 		`"lines":{"added":7,"deleted":3,"to_read":4,"set_aside":1,"to_read_by_kind":{"code":3,"comments":0,"tests":0,"docs":1},`,
 		`"signals":[{"id":"new-host","level":"notice","message":"Names demo.","accepted":"Ours."}],"page":"npm/demo/1.0.0...1.1.0/index.html"}`,
 		`},"error":"wrong hash","hash_conflict":true}]`,
@@ -78,7 +79,7 @@ func TestIndexJSON(t *testing.T) {
 
 func TestIndexJSONListsNoReportsAsEmpty(t *testing.T) {
 	var out strings.Builder
-	if err := IndexJSON(&out, finding.Run{}); err != nil || out.String() != `{"schema":1,"reports":[]}`+"\n" {
+	if err := IndexJSON(&out, finding.Run{}); err != nil || out.String() != `{"schema":1,"findings":[],"reports":[]}`+"\n" {
 		t.Errorf("got %q, %v", &out, err)
 	}
 }

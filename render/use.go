@@ -10,10 +10,10 @@ import (
 	"diffpress/content/tree"
 )
 
-// Use words what a lock file says of a package, such as "transitive, through express and qs; for development only".
+// Use words what a lock file says of a package, such as "indirect, through express and qs; for development only".
 // It is empty if the file says nothing. The names have been made visible.
 func Use(use tree.Use) string {
-	relation := string(use.Relation)
+	relation := map[tree.Relation]string{tree.Direct: "direct", tree.Transitive: "indirect"}[use.Relation]
 	through := slices.Clone(use.Through)
 	if use.More > 0 {
 		through = append(through, fmt.Sprintf("%d more", use.More))

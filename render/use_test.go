@@ -11,7 +11,7 @@ func TestUse(t *testing.T) {
 		"":                     {},
 		"direct":               {Relation: tree.Direct},
 		"for development only": {Scope: tree.Development},
-		`transitive, through a, b\x1b and 2 more; at run time`: {
+		`indirect, through a, b\x1b and 2 more; at run time`: {
 			Relation: tree.Transitive, Scope: tree.RunTime, Through: []string{"a", "b\x1b"}, More: 2,
 		},
 	} {

@@ -9,6 +9,9 @@ type Use struct {
 
 	// OtherFiles counts the further files of the new version that the lock file allows, such as other platforms' wheels.
 	OtherFiles int `json:"other_files,omitempty"`
+
+	// Runtimes has the lowest version that the project allows of each language that it limits: "Node": "20".
+	Runtimes map[string]string `json:"runtimes,omitempty"`
 }
 
 // A Move is a package's change of source, as two places in words fit to publish.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"diffpress/content/tree"
 	"diffpress/diff"
 	"diffpress/diff/outline"
 	"diffpress/diff/phrase"
@@ -132,4 +133,26 @@ func breaksText(p *Pair) string {
 		text += ", and more"
 	}
 	return text
+}
+
+// IsOnInterface reports whether the finding is one of those that Compatibility sums up.
+func (f Finding) IsOnInterface() bool { return f.Section == "interface" }
+
+// IsNotImported reports whether the reader's code was searched, and has no import of the package.
+func (p *Pair) IsNotImported() bool {
+	return p.Breaks.Importers == 0 && p.Use.Relation == tree.Transitive
+}
+
+// Compatibility answers "Are there breaking changes?" in a few words.
+func (p *Pair) Compatibility() (words string, isGrave bool) {
+	c := p.Breaks
+	switch {
+	case p.IsNew() || p.Failure != nil:
+		return "", false
+	case c.Used > 0:
+		return "breaks your code", true
+	case c.Breaking > 0:
+		return phrase.Number(c.Breaking), false
+	}
+	return "none found", false
 }

@@ -95,10 +95,24 @@ func (f Finding) rank() int {
 	return slices.Index([]bool{
 		f.Accepted == "" && f.Level == High && f.ID != BreaksYourCode,
 		f.Accepted == "" && f.ID == BreaksYourCode,
+		f.Accepted == "" && f.ID == Runtime,
 		f.Accepted == "" && f.Level == Notice,
 		f.Accepted == "" && f.Level == Info,
 		f.Accepted != "",
 		f.Level == Detail,
 		true,
 	}, true)
+}
+
+// CountNeedingAttention counts the subjects of which something has to be decided.
+func CountNeedingAttention(findings []Finding) int {
+	subjects := map[Subject]bool{}
+	for _, found := range findings {
+		for _, subject := range found.Subjects {
+			if found.NeedsAttention() {
+				subjects[subject] = true
+			}
+		}
+	}
+	return len(subjects)
 }

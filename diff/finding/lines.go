@@ -34,6 +34,57 @@ func BeyondLines(s *report.Summary) (phrases []string) {
 	return phrases
 }
 
+// Load says in a few words how much logic changed, and the weightiest thing that this number leaves out.
+func (p *Pair) Load() string {
+	if p.Failure != nil {
+		return ""
+	}
+	lines := p.AllLines()
+	binaries := p.Counts.Binary
+	if b := p.Binaries; b != nil {
+		binaries = b.Opened + b.NotOpened
+	}
+	const short = 100 // lines, beside which a repeated edit is worth a word
+	beside := ""
+	switch {
+	case binaries > 0:
+		beside = "binaries"
+	case p.Counts.NotCompared > 0:
+		beside = "unread files"
+	case p.Counts.Minified > 0:
+		beside = "minified"
+	case lines.Logic() > short:
+	case p.AllRepeatedEdits() > 0:
+		beside = "repeated edits"
+	case lines.Logic() > 0:
+	case lines.CodeByKind.Types > 0:
+		beside = "types"
+	case BeyondLines(&p.Summary) != nil:
+		beside = "other files"
+	case lines.CodeByKind.Data > 0:
+		beside = "data"
+	}
+	switch {
+	case beside == "" && lines.Logic() == 0:
+		return "none"
+	case beside == "":
+		return phrase.Count(lines.Logic(), "line")
+	case lines.Logic() == 0:
+		return "none, but " + beside
+	}
+	return phrase.Count(lines.Logic(), "line") + " + " + beside
+}
+
+// otherFiles tells of the files of a release that another machine may install.
+func otherFiles(p *Pair) []Finding {
+	if p.Use.OtherFiles == 0 {
+		return nil
+	}
+	text := "The lock file allows " + phrase.Quote(p.To.File) + ", which was compared, and " +
+		phrase.CountOf(p.Use.OtherFiles, "other file, which was not.", "other files, which were not.")
+	return []Finding{{ID: "other-files", Level: Detail, Text: text}}
+}
+
 // inside tells of what the changed binaries hold, and names those that stayed closed.
 func inside(p *Pair) []Finding {
 	b := p.Binaries

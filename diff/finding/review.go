@@ -8,8 +8,11 @@ import (
 	"diffpress/diff/report"
 )
 
-// Rejected is the id of a release or a change that a review rejects.
-const Rejected = "rejected"
+// The ids of what a review says of a release or a change.
+const (
+	Rejected = "rejected"
+	Reviewed = "reviewed"
+)
 
 // namedReviewers is how many of a review's records a sentence names.
 const namedReviewers = 2
@@ -44,7 +47,7 @@ func review(p *Pair) []Finding {
 	case r.Is(report.Rejected):
 		return nil
 	case r.Is(report.Reviewed):
-		found = Finding{ID: "reviewed", Level: Detail, Label: "reviewed", Text: reviewedBy(r), Section: "review"}
+		found = Finding{ID: Reviewed, Level: Detail, Label: "reviewed", Text: reviewedBy(r), Section: "review"}
 	case r.Is(report.Partly):
 		found.Label = "partly reviewed"
 		found.Text = "Reviewed only up to " + phrase.Quote(r.Reached) + "."

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"diffpress/content/tree"
+	"diffpress/diff/meta"
 	"diffpress/diff/report"
 )
 
@@ -21,7 +22,8 @@ type Pair struct {
 	report.Summary
 	Page    string // from the site's root; of a failed pair, its earlier page if it has one
 	Failure *Failure
-	Broken  []Break `json:",omitempty"` // the first few
+	Broken  []Break           `json:",omitempty"` // the first few
+	Needs   []meta.RaisedNeed `json:",omitempty"`
 }
 
 // Removed is a package that a lock file no longer lists.
@@ -33,7 +35,7 @@ type Removed struct {
 
 // NewPair takes from a report what findings need.
 func NewPair(r *report.Report) Pair {
-	return Pair{Summary: r.Summary, Broken: breaksOf(r)}
+	return Pair{Summary: r.Summary, Broken: breaksOf(r), Needs: r.Metadata.Needs}
 }
 
 // IsNew reports whether the pair has no older side.
@@ -71,8 +73,8 @@ type Kind func(Run) []Finding
 
 // Kinds has every kind. Findings of one rank stand in this order.
 var Kinds = []Kind{
-	EachPair(failure), EachPair(rejection), uncheckedChanges, EachCompared(breaks), EachPair(signals),
-	EachCompared(advisories), EachCompared(inside), EachCompared(builds), EachCompared(againstCommit), EachCompared(review),
+	EachPair(failure), EachPair(rejection), uncheckedChanges, runtimes, EachCompared(breaks), signalsByID,
+	EachCompared(advisories), EachCompared(otherFiles), EachCompared(inside), EachCompared(builds), EachCompared(againstCommit), EachCompared(review),
 }
 
 // EachPair makes a kind of a function that looks at one pair at a time, and names no subject.

@@ -1,6 +1,21 @@
 package finding
 
-import "diffpress/diff"
+import (
+	"slices"
+
+	"diffpress/diff"
+	"diffpress/diff/signal"
+)
+
+// NoSignal is the id of the remark that a pair has no signal.
+const NoSignal = "no-signal"
+
+// signalsByID puts the signals of many pairs in the order in which those of one pair are reported.
+func signalsByID(run Run) []Finding {
+	all := EachPair(signals)(run)
+	slices.SortStableFunc(all, func(a, b Finding) int { return slices.Index(signal.IDs, a.ID) - slices.Index(signal.IDs, b.ID) })
+	return all
+}
 
 // signals are findings under their own ids. A pair that failed has those of its earlier page.
 func signals(p *Pair) (all []Finding) {
@@ -19,7 +34,7 @@ func signals(p *Pair) (all []Finding) {
 	}
 	if all == nil && p.Failure == nil {
 		const text = "No signal was raised. Signals see only certain kinds of change, and are no verdict."
-		return []Finding{{ID: "no-signal", Level: Detail, Text: text}}
+		return []Finding{{ID: NoSignal, Level: Detail, Text: text}}
 	}
 	return all
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"diffpress/content/tree"
+	"diffpress/diff"
 	"diffpress/diff/report"
 	"diffpress/diff/signal"
 )
@@ -38,8 +39,13 @@ func uncheckedChanges(run Run) (all []Finding) {
 			found.Subjects = subjects
 			all = append(all, found)
 		}
+		var places []diff.Place
+		if s.Lockfile != "" && s.Lockfile != s.Package.Name {
+			places = []diff.Place{{Path: s.Lockfile}}
+		}
 		all = append(all, Finding{
-			ID: Unchecked, Level: Level(s.Level), Label: "not compared", Subjects: subjects,
+			Places: places,
+			ID:     Unchecked, Level: Level(s.Level), Label: "unchecked", Subjects: subjects,
 			Text: "Not compared: " + strings.TrimSuffix(s.Reason, ".") + ".", Hint: s.hint(),
 			Accepted: reviewedBy(s.Review), Trips: append(ByLevel(Level(s.Level)), OnUnreviewed),
 			Warns: s.Level == signal.High,

@@ -1,168 +1,120 @@
 package markdown
 
 import (
-	"crypto/sha256"
-	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"diffpress/diff"
 	"diffpress/diff/finding"
-	"diffpress/diff/meta"
 	"diffpress/diff/report"
-	"diffpress/diff/view"
-	"diffpress/render"
 )
 
-// How much of a report an abstract keeps.
-const (
-	abstractChanges   = 60
-	abstractEdits     = 5
-	abstractNames     = 6 // of one list
-	abstractChangelog = 60
-	mostAlike         = 2000 // lines of code in a pair that may share a row
-)
-
-// An Abstract is what Markdown says about a pair beyond its summary. It takes some kilobytes,
-// keeps none of the packages' text alive, and survives a round trip through JSON.
+// An Abstract is what the summary says of a pair beyond its findings. It takes some kilobytes, keeps none of
+// the packages' text alive, and survives a round trip through JSON. Its text is Markdown or has been made visible.
 type Abstract struct {
-	OldSize, NewSize meta.Size
-	Evidence         map[string]string // what stands at the first place of each finding
-	Interface        Interface
-	Changelog        Changelog
-	Metadata         Metadata
-	BuildOnly        []BuildPlace
-	Edits            []RepeatedEdit
-	MoreEdits        int
-	Strangers        []string // the first files that are not as in the commit, unexplained
-	Files            []string // lines of Markdown on the files that the excerpts do not show whole
-	Excerpts         []Excerpt
-	ExcerptsOf       string // if they are not of logic
-	MoreLines        int
+	Evidence   map[string]string // what stands at the first place of each finding
+	Breaks     Excerpt
+	Notes      Notes
+	Metadata   Excerpt
+	BuildOnly  Excerpt
+	Code       Code
+	OtherFiles []string
 
-	// Likeness is equal for pairs with the same changes to code and metadata, and empty for large ones.
+	// Likeness is equal for pairs with like changes, and empty for large ones.
 	Likeness string
 }
 
-// A RepeatedEdit is a rule that explains many lines.
-type RepeatedEdit struct {
-	Summary string
-	Lines   int
+// An Excerpt is the first items of a list, as Markdown.
+type Excerpt struct {
+	Items []string
+	Total int
 }
 
-// A Changelog is the first of a changelog's new lines.
-type Changelog struct {
-	Lines []string
-	More  int
+// keptItems is how many items of one list an abstract keeps.
+const keptItems = 20
+
+// add counts an item, and words it only if it is kept.
+func (e *Excerpt) add(item func() string) {
+	e.Total++
+	if len(e.Items) < keptItems {
+		e.Items = append(e.Items, item())
+	}
 }
 
-// NewAbstract takes from a report what Markdown needs.
+// addExcerpt gives the first few items room in an early tier, and the others with the rest.
+func (a account) addExcerpt(title string, of noun, e Excerpt, early tier, few int) {
+	list := a.list(title, of, e.Total)
+	for i, item := range e.Items {
+		t := forRest
+		if i < few {
+			t = early
+		}
+		list.add(a.tier(t), 1, "- "+item+"\n")
+	}
+}
+
+// NewAbstract takes from a report what the summary needs.
 func NewAbstract(whole *report.Report) *Abstract {
 	r, _ := whole.Flat()
 	a := &Abstract{
-		OldSize: r.Metadata.OldSize, NewSize: r.Metadata.NewSize, Interface: newInterface(r), Metadata: newMetadata(r),
-		Changelog: newChangelog(r.Metadata.Changelog), BuildOnly: buildPlaces(r),
+		Evidence: map[string]string{}, Breaks: newBreaks(r), Notes: newNotes(r.Metadata.Changelog),
+		Metadata: newMetadata(r), Code: newCode(r), OtherFiles: otherFiles(r), Likeness: likeness(r),
 	}
-	a.Evidence = map[string]string{}
+	if a.Code.Builds.Diff == "" {
+		a.BuildOnly = newBuildOnly(r)
+	}
 	pair := finding.NewPair(whole)
 	for _, found := range pair.Findings() {
 		if len(found.Places) > 0 {
 			a.Evidence[where(found.Places[0])] = evidenceAt(r, found.Places[0])
 		}
 	}
-	a.addEdits(r)
-	if o := r.AgainstCommit; o != nil {
-		for _, name := range slices.Concat(o.Differs, o.Absent) {
-			if o.Explained[name] == "" && len(a.Strangers) < abstractNames {
-				a.Strangers = append(a.Strangers, render.Visible(name))
-			}
-		}
-	}
-	a.addFiles(r, a.addExcerpts(r))
-	a.Likeness = a.likeness(r)
 	return a
 }
 
-// addEdits takes the repeated edits, but for those made only in docs and in routine data.
-func (a *Abstract) addEdits(r *report.Report) {
-	matters := map[string]bool{}
-	for _, f := range r.Files {
-		matters[f.Path()] = f.Kind != report.Doc && !isNativeListing(f) && (f.Kind != report.Data || !isRoutine(r, f))
+func fileAt(r *report.Report, path string) *report.File {
+	at, found := slices.BinarySearchFunc(r.Files, path, func(f *report.File, path string) int {
+		return strings.Compare(f.Path(), path)
+	})
+	if !found {
+		return nil
 	}
-	for _, f := range r.Folds {
-		switch {
-		case !f.Recurring || !slices.ContainsFunc(f.Sites, func(at diff.Place) bool { return matters[at.Path] }):
-		case len(a.Edits) < abstractEdits:
-			a.Edits = append(a.Edits, RepeatedEdit{clip(f.Summary, 0), f.Lines})
-		default:
-			a.MoreEdits++
-		}
-	}
+	return r.Files[at]
 }
 
 func evidenceAt(r *report.Report, place diff.Place) string {
-	at := slices.IndexFunc(r.Files, func(f *report.File) bool { return f.Path() == place.Path })
-	if at < 0 || place.Line == 0 || place.Line > r.Files[at].Lines(place.On()).Len() {
+	f := fileAt(r, place.Path)
+	if f == nil || place.Line == 0 || place.Line > f.Lines(place.On()).Len() {
 		return ""
 	}
-	line := r.Files[at].Lines(place.On()).Line(place.Line - 1)
-	from := 0
-	if lead := excerptWidth / 4; place.Column > lead {
+	line := f.Lines(place.On()).Line(place.Line - 1)
+	if lead := lineWidth / 4; place.Column > lead {
 		runes := []rune(line)
-		from = len(string(runes[:min(len(runes), place.Column-lead)]))
+		line = "…" + string(runes[min(len(runes), place.Column-lead):])
 	}
-	return strings.TrimSpace(clip(line, from))
+	return clip(strings.TrimSpace(line))
 }
 
-// linkTargets are most of the bytes of many a changelog, and are no use where nothing is a link.
-var linkTargets = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\]\([^()\s]*( "[^"]*")?\)|^\[[^\]]+\]: \S+$| <https?://[^>\s]*>|<img [^>]*>`)
-})
-
-func newChangelog(log *meta.Changelog) (c Changelog) {
-	if log == nil {
-		return c
-	}
-	c.More = log.Omitted
-	for line := range strings.Lines(log.Text) {
-		line = linkTargets().ReplaceAllStringFunc(strings.TrimRight(line, " \t\r\n"), func(target string) string {
-			return target[:strings.IndexByte(target[:1], ']')+1]
-		})
-		switch {
-		case strings.Trim(line, "=-~^ ") == "":
-		case len(c.Lines) == abstractChangelog:
-			c.More++
-		default:
-			c.Lines = append(c.Lines, render.Visible(clipTo(strings.ReplaceAll(line, "\t", "    "), 2*excerptWidth)))
+// newBuildOnly quotes the changes that only built files have, each to its end.
+func newBuildOnly(r *report.Report) Excerpt {
+	const most = 8
+	e := Excerpt{Total: r.Builds.Places}
+	for _, p := range r.BuildOnly(most) {
+		verb := " has "
+		if p.On() == diff.Old {
+			verb = " lost "
 		}
+		text := fileAt(r, p.Path).Lines(p.On()).String()
+		run := clipTo(text[p.Start:p.End], 4*lineWidth)
+		if !strings.Contains(run, "\n") { // then the rest of the line is what tells what it does
+			run = p.Text
+		}
+		e.Items = append(e.Items, where(p.Place)+verb+codeSpan(strings.Join(strings.Fields(run), " ")))
 	}
-	return c
+	return e
 }
 
-// likeness digests the lines of code to read, the rules and the metadata's changes. It leaves out the manifest, in
-// which each package has its own name, and the listings of native code, which differ with the platform.
-func (a *Abstract) likeness(r *report.Report) string {
-	if r.Lines.ToReadByKind.Code-r.Lines.CodeByKind.Data > mostAlike || a.MoreEdits+a.Metadata.More > 0 {
-		return ""
-	}
-	sum := sha256.New()
-	fmt.Fprintf(sum, "%#v %#v", a.Edits, a.Metadata.Changes)
-	for _, f := range r.Files {
-		if f.ToReadByKind.Code == 0 && f.Status != diff.Deleted || isManifest(r, f) || isNativeListing(f) {
-			continue
-		}
-		fmt.Fprintf(sum, "%q %s", f.Path(), f.Status)
-		for _, side := range diff.Sides {
-			for _, run := range f.ToRead[side] {
-				for line := run.Start; line < run.End; line++ {
-					fmt.Fprintf(sum, "%d %q", side, f.Lines(side).Line(line))
-				}
-			}
-		}
-	}
-	return fmt.Sprintf("%x", sum.Sum(nil)[:16])
+func (a account) buildOnly() {
+	of := noun{"change that only a built file has", "changes that only built files have"}
+	a.addExcerpt("Only in built files, and in no source", of, a.abstract.BuildOnly, forOutline, 2)
 }
-
-func isNativeListing(f *report.File) bool { return f.View() == view.Binary }

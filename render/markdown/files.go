@@ -1,85 +1,43 @@
 package markdown
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"diffpress/diff"
-	"diffpress/diff/phrase"
 	"diffpress/diff/report"
 )
 
-// abstractFiles is how many files of logic a summary describes one by one.
-const abstractFiles = 25
-
-// addFiles says where the changes lie that the excerpts do not show: for logic a line a file, with its
-// declarations and the largest first, and for the rest a line a kind.
-func (a *Abstract) addFiles(r *report.Report, shown map[*report.File]bool) {
-	var logic []*report.File
-	kinds := []string{"More logic", "Deleted", "Binary", "Not compared", "Mode changed", "Builds", "Types", "Data", "Tests", "Docs"}
-	others := map[string]*Names{}
-	for _, kind := range kinds {
-		others[kind] = &Names{}
-	}
-	for _, i := range r.ReadingOrder {
-		f := r.Files[i]
-		if kind := kindOf(f); kind == "Logic" {
-			logic = append(logic, f)
-		} else if kind != "" && !shown[f] && !isManifest(r, f) {
-			others[kind].add(f.Path())
-		}
-	}
-	// Short logic speaks for itself.
-	if a.MoreLines > 0 {
-		slices.SortStableFunc(logic, func(a, b *report.File) int { return b.CodeByKind.Logic - a.CodeByKind.Logic })
-		for i, f := range logic {
-			if i < abstractFiles {
-				a.Files = append(a.Files, describeLogic(f))
-			} else {
-				others["More logic"].add(f.Path())
+// otherFiles names the changes that no count of lines tells of, with a line for each sort.
+func otherFiles(r *report.Report) (items []string) {
+	isShipped := func(f *report.File) bool { return f.Kind != report.Test && f.Kind != report.Doc }
+	for _, sort := range []struct {
+		label string
+		has   func(*report.File) bool
+	}{
+		{"Deleted", func(f *report.File) bool { return f.Status == diff.Deleted && isShipped(f) }},
+		{"Renamed", func(f *report.File) bool { return f.Moved() && isShipped(f) }},
+		{"Binary", func(f *report.File) bool { return f.Binary && !f.SameContent() && f.Opened == "" }},
+		{"Not compared", func(f *report.File) bool { return f.NotCompared != "" }},
+		{"Mode changed", (*report.File).ModeChanged},
+	} {
+		var paths []string
+		for _, f := range r.Files {
+			if sort.has(f) {
+				paths = append(paths, f.Path())
 			}
 		}
-	}
-	var rest []string
-	for _, kind := range kinds {
-		if list := others[kind]; list.Count > 0 {
-			rest = append(rest, kind+": "+names(list.First[:min(list.Count, 3)], list.Count))
+		if paths != nil {
+			items = append(items, sort.label+": "+firstNames(paths))
 		}
 	}
-	if rest != nil {
-		a.Files = slices.Insert(a.Files, min(len(a.Files), 2), strings.Join(rest, ". "))
+	if o := r.AgainstCommit; o != nil && o.Unexplained() > 0 {
+		paths := slices.DeleteFunc(slices.Concat(o.Differs, o.Absent), func(path string) bool { return o.Explained[path] != "" })
+		items = append(items, "Not as in the source repository: "+firstNames(paths))
 	}
+	return items
 }
 
-func kindOf(f *report.File) string {
-	switch {
-	case f.CodeByKind.Logic > 0 && f.Build == nil:
-		return "Logic"
-	case f.Status == diff.Deleted && f.Kind != report.Test && f.Kind != report.Doc:
-		return "Deleted"
-	case f.Binary && !f.SameContent() && f.Opened == "":
-		return "Binary"
-	case f.NotCompared != "":
-		return "Not compared"
-	case f.ModeChanged():
-		return "Mode changed"
-	case f.ToReadByKind.Total() == 0:
-		return ""
-	}
-	return map[report.Kind]string{
-		report.BuildFile: "Builds", report.Types: "Types", report.Data: "Data", report.Test: "Tests", report.Doc: "Docs",
-	}[f.Kind]
-}
-
-func describeLogic(f *report.File) string {
-	about := phrase.Count(f.CodeByKind.Logic, "line")
-	if f.Status == diff.Added {
-		about = "new, " + about
-	}
-	var declared Names
-	for _, d := range f.Declarations {
-		declared.add(cmp.Or(map[string]string{"added": "+", "removed": "−"}[string(d.Change)], "") + d.Name)
-	}
-	return strings.TrimSuffix(codeSpan(clip(f.Path(), 0))+" ("+about+"): "+declared.String(), ": ")
+func (a account) otherFiles() {
+	all := Excerpt{Items: a.abstract.OtherFiles, Total: len(a.abstract.OtherFiles)}
+	a.addExcerpt("Other changes to files", noun{"list of files", "lists of files"}, all, forRest, 0)
 }

@@ -1,44 +1,66 @@
 package markdown
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"diffpress/diff/phrase"
 )
 
-// The order in which content gets room.
+// A comment has room for only a part of what there is to say. So the summary is first built whole, as a tree
+// whose leaves are pieces of text, each in a tier. Leaves then get room tier by tier. Within a tier all lists
+// fill up together, as water does: a short one is whole before a long one gets more, wherever it stands.
+// A section is written only if a leaf in it is. Each list knows how much there is of its kind, so what
+// is left out is that, less what was written.
+
+// A tier says how soon a leaf gets room.
+type tier int
+
 const (
-	forHeadline = iota
-	forConflicts
-	forAlarms // failures, high signals and rejections
-	forTable
-	forShares // and on: see share
+	forFrame    tier = iota
+	forSight         // the findings and the table
+	forAlarms        // the evidence of high findings
+	forOverflow      // what would be in sight if there were less of it
+	forEvidence
+	forNotes // of the packages in the table, as are the next two
+	forOutline
+	forLogic
+	forRest
+	forQuiet // all about packages that have no row
+	forQuietRest
 )
 
-// A part is a piece of a Markdown summary: a leaf of text, or a section with parts in it.
-// A section is written only if something in it is.
+// A noun is what a list holds.
+type noun struct{ one, several string }
+
+// A part is a leaf, or a section with parts in it.
 type part struct {
 	text, closing string
 	parent        *part
 	children      []*part
 	written       bool
 
-	isLeaf bool
-	rank   int // leaves of a lower rank get room first
-	amount int // of its list's noun
+	// Of a leaf:
+	tier   tier
+	depth  int   // the bytes of its list's tier up to and with it, which orders it within the tier
+	amount int   // of its list's noun
+	unless *part // it only stands in for that leaf
 
-	noun    string // what a list has
-	size    int    // of a list's leaves so far
-	missing int    // how much of a list is not shown
-	full    bool   // a leaf of it found no room
+	// Of a list:
+	noun           noun
+	total, shown   int
+	separator, gap string // between two leaves, and in place of leaves that found no room
+	filled         map[tier]int
+
+	admitsGaps bool // it ends with a line on what its lists leave out
 }
 
-// remarkSize is what a list keeps free to say how much of it is missing.
-const remarkSize = 48
+// admissionSize is what a section keeps free for that line, in bytes.
+const admissionSize = 260
 
-func (p *part) section(heading, closing string) *part {
-	child := &part{text: heading, closing: closing, parent: p}
+func (p *part) section(opening, closing string) *part {
+	child := &part{text: opening, closing: closing, parent: p}
 	p.children = append(p.children, child)
 	return child
 }
@@ -48,92 +70,136 @@ func (p *part) details(title string) *part {
 	return p.section("\n<details><summary>"+title+"</summary>\n", "\n</details>\n")
 }
 
-// list starts a section of which only the start is shown, if there is no room for all.
-func (p *part) list(heading, closing, noun string) *part {
-	list := p.section(heading, closing)
-	list.noun = noun
+// list starts a section of leaves. There are total of the noun, among them any that get no leaf.
+func (p *part) list(opening string, of noun, total int) *part {
+	list := p.section(opening, "")
+	list.noun = of
+	list.total = total
 	return list
 }
 
-// fenced makes a list a block of code that none of the given texts can end.
-func (p *part) fenced(language string, texts []string) *part {
-	fence := strings.Repeat("`", max(3, longestRun(strings.Join(texts, "\n"), '`')+1))
-	p.text = p.text + fence + language + "\n"
+// fenced makes a list a block of code that none of its leaves can end.
+func (p *part) fenced(language string) {
+	longest := 2
+	for _, leaf := range p.children {
+		longest = max(longest, longestRun(leaf.text, '`'))
+	}
+	fence := strings.Repeat("`", longest+1)
+	p.text += fence + language + "\n"
 	p.closing = fence + "\n"
-	return p
 }
 
-func (p *part) add(rank int, text string) *part {
+func (p *part) add(t tier, amount int, text string) *part {
+	if p.filled == nil {
+		p.filled = map[tier]int{}
+	}
+	p.filled[t] += len(text)
 	leaf := p.section(text, "")
-	leaf.isLeaf = true
-	leaf.rank = rank
-	leaf.amount = 1
+	leaf.tier = t
+	leaf.depth = p.filled[t]
+	leaf.amount = amount
 	return leaf
 }
 
-// share adds a leaf to a list, ranked by how long the list is with it. So all lists of all packages fill up
-// together, as water does: a short one is whole before a long one gets more, wherever it stands. A list
-// of twice the weight gets twice the room.
-func (p *part) share(weight, amount int, text string) {
-	p.size += len(text)
-	p.add(forShares+p.size/weight, text).amount = amount
+// fit writes as much as room allows. Sections seldom need all that they keep free, so a second round shares that out.
+func (p *part) fit(room int) string {
+	leaves := p.leaves(nil)
+	slices.SortStableFunc(leaves, func(a, b *part) int { return cmp.Or(int(a.tier-b.tier), a.depth-b.depth) })
+	var out strings.Builder
+	for range 2 {
+		choose(leaves, room-out.Len())
+		out.Reset()
+		p.write(&out)
+	}
+	return out.String()
 }
 
-// fit writes as much as room allows, and returns how much of each noun found none.
-func (p *part) fit(room int) (text string, leftOut []string) {
-	leaves := p.leaves(nil)
-	slices.SortStableFunc(leaves, func(a, b *part) int { return a.rank - b.rank })
-	var nouns []string
-	missing := map[string]int{}
+// choose marks the leaves that find room. A list ends where one of its leaves finds none.
+func choose(leaves []*part, room int) {
+	ended := map[*part]bool{}
 	for _, leaf := range leaves {
-		cost := 0
 		list := leaf.parent
-		for at := leaf; at != nil && !at.written; at = at.parent {
-			cost += len(at.text) + len(at.closing) + remarkSize*min(len(at.noun), 1)
+		if leaf.written || leaf.unless != nil && leaf.unless.written || ended[list] {
+			continue
 		}
-		if list.full || cost > room {
-			if missing[list.noun] == 0 && leaf.amount > 0 {
-				nouns = append(nouns, list.noun)
-			}
-			list.full, list.missing, missing[list.noun] = true, list.missing+leaf.amount, missing[list.noun]+leaf.amount
+		cost := leaf.cost()
+		if cost > room {
+			ended[list] = true
 			continue
 		}
 		room -= cost
-		if list.noun != "" && list.missing == 0 && leaf == list.children[len(list.children)-1] {
-			room += remarkSize
-		}
+		list.shown += leaf.amount
 		for at := leaf; at != nil; at = at.parent {
 			at.written = true
 		}
 	}
-	for _, noun := range nouns {
-		leftOut = append(leftOut, phrase.Count(missing[noun], noun))
-	}
-	var out strings.Builder
-	p.write(&out)
-	return out.String(), leftOut
 }
 
 func (p *part) leaves(found []*part) []*part {
-	if p.isLeaf {
-		return append(found, p)
-	}
 	for _, child := range p.children {
-		found = child.leaves(found)
+		if p.filled != nil {
+			found = append(found, child)
+		} else {
+			found = child.leaves(found)
+		}
 	}
 	return found
 }
 
-func (p *part) write(out *strings.Builder) {
-	if !p.written {
-		return
+// cost is the bytes of a leaf, and of the sections that it is the first to need.
+func (p *part) cost() int {
+	cost := len(p.parent.separator) + len(p.parent.gap)
+	for at := p; at != nil && !at.written; at = at.parent {
+		cost += len(at.text) + len(at.closing)
+		if at.admitsGaps {
+			cost += admissionSize
+		}
 	}
+	return cost
+}
+
+func (p *part) write(out *strings.Builder) {
 	out.WriteString(p.text)
+	separator := ""
+	gap := ""
 	for _, child := range p.children {
+		if !child.written {
+			gap = p.gap
+			continue
+		}
+		out.WriteString(separator + gap)
 		child.write(out)
+		separator = p.separator
+		gap = ""
+	}
+	if p.admitsGaps {
+		if missing := p.leftOut(); missing != "" {
+			out.WriteString("\n_Left out: " + clipTo(missing, admissionSize-20) + "._\n")
+		}
 	}
 	out.WriteString(p.closing)
-	if p.missing > 0 {
-		out.WriteString("\n_Left out: " + phrase.Count(p.missing, "more "+p.noun) + "._\n")
+}
+
+// leftOut sums up what the lists in a section do not show, or is empty.
+func (p *part) leftOut() string {
+	var nouns []noun
+	missing := map[noun]int{}
+	var visit func(*part)
+	visit = func(at *part) {
+		if at.total > at.shown {
+			if missing[at.noun] == 0 {
+				nouns = append(nouns, at.noun)
+			}
+			missing[at.noun] += at.total - at.shown
+		}
+		for _, child := range at.children {
+			visit(child)
+		}
 	}
+	visit(p)
+	var counts []string
+	for _, n := range nouns {
+		counts = append(counts, phrase.CountOf(missing[n], n.one, n.several))
+	}
+	return commas(counts...)
 }

@@ -5,70 +5,83 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
 	"diffpress/diff/finding"
 	"diffpress/diff/phrase"
-	"diffpress/diff/report"
 	"diffpress/diff/signal"
 )
 
-// A row is a pair, or several that moved together with like changes. Its Entry is the first of them.
+// A row is a pair, or several that moved together with like changes. It speaks of the first of them.
 type row struct {
-	*Entry
-	members []*Entry
+	*finding.Pair
+	abstract *Abstract
+	findings []finding.Finding
+	members  []*finding.Pair
+	label    string // the package's name, or what the members' names share
 }
 
-// rows groups the entries, and puts those that need attention first.
-func (d Summary) rows() (rows []*row) {
+// rows groups the pairs, and puts those that need attention first.
+func (s Summary) rows() (rows []*row) {
 	groups := map[string]*row{}
-	for i := range d.Pairs {
-		pair := &Entry{d.Pairs[i], d.Abstracts[i]}
-		key := likeness(pair)
+	ecosystems := map[ecosystem.ID]bool{}
+	for i := range s.Pairs {
+		r := &row{Pair: &s.Pairs[i], abstract: s.Abstracts[i], findings: s.Pairs[i].Findings()}
+		ecosystems[r.Package.Ecosystem] = true
+		key := r.likeness()
 		if groups[key] == nil || key == "" {
-			groups[key] = &row{Entry: pair}
-			rows = append(rows, groups[key])
+			groups[key] = r
+			rows = append(rows, r)
 		}
-		groups[key].members = append(groups[key].members, pair)
+		groups[key].members = append(groups[key].members, r.Pair)
 	}
-	slices.SortStableFunc(rows, func(a, b *row) int {
-		return cmp.Or(a.urgency()-b.urgency(), b.AllLines().Logic()-a.AllLines().Logic())
-	})
+	for _, r := range rows {
+		r.label = r.sharedName()
+		if len(ecosystems) > 1 && r.Package.Ecosystem.Known() {
+			r.label = string(r.Package.Ecosystem) + ":" + r.label
+		}
+	}
+	slices.SortStableFunc(rows, func(a, b *row) int { return a.Urgency(a.findings) - b.Urgency(b.findings) })
 	return rows
 }
 
-// urgency is the first of these reasons that a row has.
-func (r *row) urgency() int {
-	settled := r.Review.Is(report.Reviewed)
-	return slices.Index([]bool{
-		r.Failure != nil && r.Failure.HashConflict,
-		r.Review.Is(report.Rejected) || r.Review != nil && r.Review.Lifted != nil,
-		r.Raised(signal.High) > 0,
-		r.Failure != nil,
-		!settled && r.Breaks.Used > 0,
-		!settled && r.Breaks.Breaking > 0,
-		r.Raised(signal.Notice) > 0,
-		!settled,
-		true,
-	}, true)
+// divide parts the rows of the table from the indirect dependencies of which there is nothing to say.
+func divide(rows []*row, headlines []finding.Finding) (tabled, quiet []*row) {
+	named := map[finding.Subject]bool{}
+	for _, found := range headlines {
+		for _, subject := range found.Subjects {
+			named[subject] = true
+		}
+	}
+	for _, r := range rows {
+		if r.Use.Relation != tree.Transitive || named[r.Subject()] {
+			tabled = append(tabled, r)
+		} else {
+			quiet = append(quiet, r)
+		}
+	}
+	return tabled, quiet
 }
 
 // likeness is equal for the pairs that may share a row, and empty for one that must stand alone. They have one
-// family and one step, and all that a row or its details say of them is the same, but for their binaries.
-func likeness(pair *Entry) string {
-	if pair.Failure != nil || pair.Abstract.Likeness == "" || pair.Breaks.Breaking > 0 {
+// family, one step and like changes, and their findings are the same but for the names of their binaries.
+func (r *row) likeness() string {
+	if r.abstract == nil || r.abstract.Likeness == "" {
 		return ""
 	}
-	key := []any{pair.Package.Ecosystem, family(pair.Package), pair.From.Version, pair.To.Version, pair.Abstract.Likeness,
-		pair.Use.Relation, pair.Use.Scope, findingsCell(pair), pair.Builds.Places, pair.Counts.NotCompared}
-	for _, s := range pair.Signals {
-		key = append(key, s.ID, s.Level, s.Accepted != "")
-		if s.ID != signal.Binary {
-			key = append(key, s.Message)
+	key := []any{
+		r.Package.Ecosystem, family(r.Package), r.From.Version, r.To.Version, r.abstract.Likeness,
+		r.Use.Relation, r.Use.Scope,
+	}
+	for _, found := range r.findings {
+		key = append(key, found.ID, found.Class(), found.Label)
+		if found.Level != finding.Detail && found.ID != signal.Binary {
+			key = append(key, found.Text)
 		}
 	}
-	return fmt.Sprintf("%#v", key)
+	return fmt.Sprintf("%q", key)
 }
 
 // family is how the names of packages that are released together begin: a scope, a group, a repository or a first word.
@@ -82,52 +95,43 @@ func family(p tree.Package) string {
 	return p.Name[:strings.IndexAny(p.Name+"-", "-_")]
 }
 
-// label names a row's package, or its packages by what their names share.
-func (d Summary) label(r *row, code func(string) string) string {
+func (r *row) sharedName() string {
 	name := r.Package.Name
-	if len(r.members) > 1 {
-		for _, member := range r.members {
-			for !strings.HasPrefix(member.Package.Name, name) {
-				name = name[:len(name)-1]
-			}
+	if len(r.members) == 1 {
+		return cmp.Or(name, "package")
+	}
+	for _, member := range r.members {
+		for !strings.HasPrefix(member.Package.Name, name) {
+			name = name[:len(name)-1]
 		}
-		name = name[:max(len(family(r.Package)), strings.LastIndexAny(name, "/:-_")+1)] + "*"
 	}
-	isOther := func(e finding.Pair) bool { return e.Package.Ecosystem != r.Package.Ecosystem }
-	if r.Package.Ecosystem.Known() && (len(d.Pairs) == 1 || slices.ContainsFunc(d.Pairs, isOther)) {
-		name = string(r.Package.Ecosystem) + ":" + name
-	}
-	label := code(clip(cmp.Or(name, "package"), 0))
+	return name[:max(len(family(r.Package)), strings.LastIndexAny(name, "/:-_")+1)] + "*"
+}
+
+// title names the row with one of the ways to write code.
+func (r *row) title(code func(string) string) string {
 	if len(r.members) > 1 {
-		label += " × " + phrase.Number(len(r.members))
+		return code(clip(r.label)) + " × " + phrase.Number(len(r.members))
 	}
-	return label
+	return code(clip(r.label))
 }
 
-// name is the label, as a link to the page if there is one.
-func (d Summary) name(r *row, code func(string) string) string {
-	return linkTo(d.label(r, code), d.link(r.Entry))
+// name is the title, as a link to the page if there is one.
+func (s Summary) name(r *row, code func(string) string) string {
+	return linkTo(r.title(code), s.link(r.Page))
 }
 
-// link is the address of a pair's page, or "".
-func (d Summary) link(pair *Entry) string {
-	if d.BaseURL == "" || pair.Failure != nil {
-		return ""
+// marks are what a reader should know of a step, beside its versions.
+func (s Summary) marks(r *row) string {
+	marks := []string{r.Step()}
+	// Harmful releases are mostly withdrawn within days, so a young one is worth waiting on.
+	const young = 48 * time.Hour
+	latest := slices.MaxFunc(r.members, func(a, b *finding.Pair) int { return a.To.Uploaded().Compare(b.To.Uploaded()) })
+	if age := s.Now.Sub(latest.To.Uploaded()); !s.Now.IsZero() && !latest.To.Uploaded().IsZero() && age < young {
+		marks = append(marks, "**"+phrase.Count(max(0, int(age.Hours())), "hour")+" old**")
 	}
-	return d.BaseURL + pair.Page
-}
-
-func isNothing(r tree.Release) bool { return r.Version == "" && r.File == "" }
-
-func step(pair *Entry, code func(string) string) string {
-	version := func(r tree.Release) string { return code(clip(cmp.Or(r.Version, r.File), 0)) }
-	switch {
-	case isNothing(pair.To):
-		return ""
-	case isNothing(pair.From) && pair.Failure == nil:
-		return version(pair.To) + " (new)"
-	case isNothing(pair.From):
-		return version(pair.To)
+	if r.Use.Scope == tree.Development {
+		marks = append(marks, "dev")
 	}
-	return version(pair.From) + " → " + version(pair.To)
+	return commas(marks...)
 }

@@ -1,4 +1,5 @@
-// Package markdown writes the summary: all that a pull request changes, in one comment.
+// Package markdown writes the summary: all that a pull request changes, in one comment. What the reader has to
+// decide is in sight, and the evidence is collapsed. Nothing from a package becomes markup, a link or a mention.
 package markdown
 
 import (
@@ -10,15 +11,19 @@ import (
 	"diffpress/diff/finding"
 	"diffpress/diff/phrase"
 	"diffpress/diff/report"
-	"diffpress/diff/signal"
 	"diffpress/render"
 )
 
-// markdownRoom is counted in bytes, which are never fewer than characters. It leaves
-// some of a pull-request comment's 65,536 for the closing note and for a bot's own words.
-const markdownRoom = 64_000
+const (
+	// room is counted in bytes, which are never fewer than characters. It leaves
+	// some of a comment's 65,536 for the closing line and for a bot's own words.
+	room = 63_500
 
-// A Summary is what a Markdown summary covers: one pair, or a whole upgrade.
+	linesInSight = 70
+	fewRows      = 8 // of which each gets a collapsed part of its own in sight
+)
+
+// A Summary covers one pair, or a whole upgrade.
 type Summary struct {
 	finding.Run
 	Abstracts []*Abstract // by pair; nil for one that failed
@@ -27,101 +32,143 @@ type Summary struct {
 	Now       time.Time // from which releases have their age; zero for none
 }
 
-// An Entry is a pair with what only a summary needs of it. A pair that failed has no Abstract.
-type Entry struct {
-	finding.Pair
-	Abstract *Abstract
-}
-
 // OfReport returns the summary of one report that has no page.
 func OfReport(r *report.Report) Summary {
-	return Summary{Run: finding.Run{Pairs: []finding.Pair{render.NewEntry(r, "")}}, Abstracts: []*Abstract{NewAbstract(r)}}
+	run := finding.Run{Pairs: []finding.Pair{render.NewEntry(r, "")}}
+	return Summary{Run: run, Abstracts: []*Abstract{NewAbstract(r)}}
 }
 
-// Write writes a summary that fits a pull-request comment, and says what did not fit. In sight are
-// a line of totals and a row for each package. Nothing from a package becomes markup, a link or a mention.
-func Write(w io.Writer, d Summary) error {
-	document := &part{}
-	rows := d.rows()
-	if len(d.Pairs) == 1 && len(d.Removed)+len(d.Skipped) == 0 && d.Pairs[0].Failure == nil {
-		document.add(forHeadline, "## "+d.name(rows[0], codeSpan)+" "+step(rows[0].Entry, codeSpan)+"\n")
-		d.describe(document, rows[0], true)
-	} else {
-		d.describeUpgrade(document, rows)
-	}
-	text, leftOut := document.fit(markdownRoom)
-	if len(leftOut) > 0 {
-		text += "\n---\n\n**Left out to fit a comment:** " + strings.Join(leftOut, ", ") + ". The full reports have them.\n"
+// Write writes a summary that fits a pull-request comment, and says what did not fit.
+func Write(w io.Writer, s Summary) error {
+	var text string
+	switch changes := len(s.Pairs) + len(s.Removed) + len(s.Skipped); {
+	case changes == 0:
+		text = s.heading() + "No package changed.\n" // the action looks for this line
+	case changes == 1 && len(s.Pairs) == 1:
+		text = s.ofOnePair(false)
+		if countLines(text) > linesInSight {
+			text = s.ofOnePair(true)
+		}
+	default:
+		text = s.ofManyChanges()
 	}
 	_, err := io.WriteString(w, text)
 	return err
 }
 
-func (d Summary) describeUpgrade(document *part, rows []*row) {
-	document.add(forHeadline, "## "+sentence(cmp.Or(d.Title, "Dependency changes"))+"\n\n"+d.totals()+"\n")
-	d.addTable(document, rows)
-	if len(d.Skipped) > 0 {
-		title := "<b>" + phrase.Count(len(d.Skipped), "package") + " changed, and cannot be compared</b>"
-		skipped := document.details(title).list("\n", "", "skipped package")
-		for _, s := range d.Skipped {
-			name := strings.TrimSpace(s.Package.Name + " " + s.Version)
-			text := sentence(s.Reason)
-			if all := s.Findings(); len(all) > 0 {
-				text = findingText(all[0], "")
-			}
-			skipped.add(forAlarms, "- "+codeSpan(clip(name, 0))+": "+text+"\n")
-		}
-	}
-	for _, r := range rows {
-		d.describe(document.details(d.label(r, codeTag)+" "+step(r.Entry, codeTag)), r, false)
-	}
-	removed := document.details(phrase.Count(len(d.Removed), "package")+" removed").list("\n", "", "removed package")
-	for _, r := range d.Removed {
-		removed.share(signalWeight, 1, "- "+codeSpan(clip(r.Package.Name+" "+r.Version, 0))+"\n")
-	}
+func (s Summary) heading() string {
+	return "## " + sentence(cmp.Or(s.Title, "Dependency changes")) + "\n\n"
 }
 
-// totals is the one line that speaks of all pairs.
-func (d Summary) totals() string {
-	if len(d.Pairs)+len(d.Removed)+len(d.Skipped) == 0 {
-		return "No package changed."
-	}
-	var changed, added, failed, lines, logic, high, notices, breaking, unread, reviewed int
-	keepsReviews := false
-	for i := range d.Pairs {
-		switch pair := (&Entry{Pair: d.Pairs[i]}); {
-		case pair.Failure != nil:
-			failed++
-		default:
-			if isNothing(pair.From) {
-				added++
-			} else if changed++; pair.Breaks.Breaking > 0 {
-				breaking++
-			} else if !isWhollyRead(pair) {
-				unread++
-			}
-			lines = lines + pair.AllLines().Changed()
-			logic = logic + pair.AllLines().Logic()
-			high = high + pair.Raised(signal.High)
-			notices = notices + pair.Raised(signal.Notice)
-			keepsReviews = keepsReviews || pair.Review != nil
-			if pair.Review.Is(report.Reviewed) {
-				reviewed++
-			}
+func countLines(text string) (n int) {
+	for line := range strings.Lines(text) {
+		if strings.TrimSpace(line) != "" {
+			n++
 		}
 	}
-	parts := []string{"**Packages:** " + tally(share{changed, "changed"}, share{added, "new"}, share{len(d.Removed), "removed"},
-		share{len(d.Skipped), "**skipped**"}, share{failed, "**not compared**"})}
-	if changed+added > 0 {
-		parts = append(parts, "**Logic to read:** "+phrase.Count(logic, "line")+" of "+phrase.Number(lines)+" changed",
-			"**Signals:** "+cmp.Or(commas(tally(share{high, "**high**"}), some(notices, "notice")), "none"))
+	return n
+}
+
+// finish fits a document into a comment.
+func finish(document *part) string {
+	text := document.fit(room)
+	if missing := document.leftOut(); missing != "" {
+		text += "\n_Left out of this summary: " + missing + ". The full reports have them._\n"
 	}
-	if changed > 0 {
-		parts = append(parts, "**Breaking:** "+cmp.Or(some(breaking, "package"), "none found")+
-			parenthesis(tally(share{unread, "not wholly read"})))
+	return text
+}
+
+// ofOnePair has the findings in sight with their evidence. All else is one click away at most.
+func (s Summary) ofOnePair(collapsed bool) string {
+	r := s.rows()[0]
+	document := &part{}
+	title := linkTo(codeSpan(clip(r.Package.String())), s.link(r.Page)) + " " + versions(r.Subject().Versions)
+	document.section("", "").add(forFrame, 0, "## "+title+parenthesis(s.marks(r))+"\n")
+
+	a := account{row: r, summary: s, section: document}
+	inSight := r.findings[:min(len(r.findings), findingsInSight)]
+	a.listFindings(inSight, forSight)
+	if collapsed {
+		a.section = document.details("Release notes, changed code and other details")
 	}
-	if keepsReviews {
-		parts = append(parts, "**Reviewed:** "+phrase.Number(reviewed)+" of "+phrase.Number(len(d.Pairs)))
+	a.listFindings(r.findings[len(inSight):], forEvidence)
+	a.describe()
+	return finish(document)
+}
+
+func (s Summary) ofManyChanges() string {
+	headlines := s.Headlines()
+	rows := s.rows()
+	tabled, quiet := divide(rows, headlines)
+
+	document := &part{}
+	document.section("", "").add(forFrame, 0, s.heading()+s.totals(headlines)+"\n")
+	s.addHeadlines(document, headlines)
+	table := document.section("", "") // filled last, with as many rows as there are lines left
+
+	accounts := document
+	if len(tabled) > fewRows {
+		accounts = document.details("Evidence, release notes and changed code of the packages in the table")
 	}
-	return strings.Join(parts, " · ")
+	for _, r := range tabled {
+		s.addAccount(accounts, r, false)
+	}
+	s.addQuiet(document, quiet, len(rows) <= fewRows)
+	s.addSkipped(document)
+	s.addRemoved(document)
+
+	const closingLine, headingAndTotals = 1, 2
+	taken := closingLine + headingAndTotals + min(len(headlines), findingsInSight)
+	for _, child := range document.children {
+		if strings.HasPrefix(child.text, "\n<details>") && len(child.leaves(nil)) > 0 {
+			taken++
+		}
+	}
+	s.addTable(table, tabled, linesInSight-taken)
+	return finish(document)
+}
+
+// totals is the one line that speaks of all changes.
+func (s Summary) totals(headlines []finding.Finding) string {
+	var added, reviewed, judged int
+	for i := range s.Pairs {
+		pair := &s.Pairs[i]
+		if pair.IsNew() {
+			added++
+		}
+		if pair.Review != nil {
+			judged++
+		}
+		if pair.Review.Is(report.Reviewed) {
+			reviewed++
+		}
+	}
+	var changes []string
+	if len(s.Pairs) > 0 {
+		changes = append(changes, phrase.Count(len(s.Pairs), "package")+" changed"+parenthesis(tally(added, "new")))
+	}
+	if len(s.Removed) > 0 {
+		changes = append(changes, phrase.Count(len(s.Removed), "package")+" removed")
+	}
+	if len(s.Skipped) > 0 {
+		changes = append(changes, phrase.Count(len(s.Skipped), "change")+" not compared")
+	}
+	text := commas(changes...) + ". "
+	if n := finding.CountNeedingAttention(headlines); n > 0 {
+		text += "**" + phrase.CountOf(n, "needs", "need") + " attention.**"
+	} else {
+		text += "Nothing was found that needs attention."
+	}
+	if judged > 0 {
+		text += " " + phrase.Number(reviewed) + " of " + phrase.Number(len(s.Pairs)) + " reviewed."
+	}
+	return text
+}
+
+// link is the address of a page, or "".
+func (s Summary) link(page string) string {
+	if s.BaseURL == "" || page == "" {
+		return ""
+	}
+	return s.BaseURL + page
 }

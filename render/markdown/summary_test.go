@@ -24,7 +24,13 @@ import (
 	"diffpress/render"
 )
 
-func abstractOf(t *testing.T, name string, old, new map[string]string, accept ...signal.Acceptance) Entry {
+// An entry is a pair with its abstract.
+type entry struct {
+	finding.Pair
+	Abstract *Abstract
+}
+
+func abstractOf(t *testing.T, name string, old, new map[string]string, accept ...signal.Acceptance) entry {
 	t.Helper()
 	release := func(version string) tree.Release {
 		return tree.Release{Package: tree.Package{Ecosystem: ecosystem.NPM, Name: name}, Version: version}
@@ -37,7 +43,7 @@ func abstractOf(t *testing.T, name string, old, new map[string]string, accept ..
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Entry{render.NewEntry(r, ""), NewAbstract(r)}
+	return entry{render.NewEntry(r, ""), NewAbstract(r)}
 }
 
 func markdownOf(t *testing.T, d Summary) string {
@@ -63,7 +69,7 @@ func wantInOrder(t *testing.T, got string, wanted ...string) {
 
 type files = map[string]string
 
-func upgrade(entries ...Entry) (s Summary) {
+func upgrade(entries ...entry) (s Summary) {
 	for _, e := range entries {
 		s.Pairs = append(s.Pairs, e.Pair)
 		s.Abstracts = append(s.Abstracts, e.Abstract)
@@ -71,13 +77,50 @@ func upgrade(entries ...Entry) (s Summary) {
 	return s
 }
 
-// inSight is what a reader sees before unfolding anything.
+// inSight is the lines that a reader sees before unfolding anything.
 func inSight(summary string) string {
-	before, _, _ := strings.Cut(summary, "<details>")
-	return before
+	var seen strings.Builder
+	depth := 0
+	for line := range strings.Lines(summary) {
+		if depth == 0 && strings.TrimSpace(line) != "" {
+			seen.WriteString(line)
+		}
+		if strings.HasPrefix(line, "<details>") {
+			depth++
+		} else if line == "</details>\n" {
+			depth--
+		}
+	}
+	return seen.String()
 }
 
-func TestMarkdownOfOnePair(t *testing.T) {
+func wantNone(t *testing.T, got string, unwanted ...string) {
+	t.Helper()
+	for _, text := range unwanted {
+		if strings.Contains(got, text) {
+			t.Errorf("%q is in:\n%.3000s", text, got)
+		}
+	}
+}
+
+func wantToFit(t *testing.T, got string) {
+	t.Helper()
+	if lines := countLines(inSight(got)); len(got) > 65_000 || lines > linesInSight {
+		t.Errorf("%d bytes, with %d lines in sight", len(got), lines)
+	}
+}
+
+func numbered(format string, n int) string {
+	var text strings.Builder
+	for i := range n {
+		fmt.Fprintf(&text, format, i*i*7919)
+	}
+	return text.String()
+}
+
+func npm(name string) tree.Package { return tree.Package{Ecosystem: ecosystem.NPM, Name: name} }
+
+func TestOneSmallPairIsAllInSight(t *testing.T) {
 	pair := abstractOf(t, "demo",
 		files{"package.json": "{\n\"license\": \"MIT\"\n}\n", "a.js": "start()\nold()\n", "CHANGELOG.md": "# Log\n"},
 		files{
@@ -86,143 +129,195 @@ func TestMarkdownOfOnePair(t *testing.T) {
 			"CHANGELOG.md": "# Log\n\n## 1.1.0\n\n- Asks [a mirror](https://b.example/1).\n",
 		},
 		signal.Acceptance{Signal: signal.NewHost, Reason: "Our mirror."})
+	pair.Use.OtherFiles = 82
 	got := markdownOf(t, upgrade(pair))
-	wantInOrder(t, got, "## `npm:demo` `1.0.0` → `1.1.0`\n", "**2 logic**, 1 data",
-		"### Findings", "**high** `install-hook`", "See `package.json:2`: `\"scripts\"", "**Accepted:** Our mirror.",
-		"### Changelog", "- Asks [a mirror].\n", "Added script `install`: `echo hi`",
-		"### Logic", "@@ a.js:2\n start()\n-old()\n+get('https://a.example')\n")
-	if inSight(got) != got {
-		t.Errorf("something is collapsed in:\n%s", got)
+	wantInOrder(t, got, "## `npm:demo` 1.0.0 → 1.1.0\n", "**high** `install-hook`", "See `package.json:2`: `\"scripts\"",
+		"**Accepted:** Our mirror.", "and 82 other files", "Release notes", "- Asks [a mirror].\n", "Added script `install`: `echo hi`",
+		"Changed logic", "@@ a.js:1\n start()\n-old()\n+get('https://a.example')\n", "2 of logic, 1 of data")
+	wantNone(t, got, "<details>", "Left out")
+}
+
+func TestOnePairHasItsWholeLogicOneClickAway(t *testing.T) {
+	code := numbered("step(%d);\n", 300)
+	got := markdownOf(t, upgrade(abstractOf(t, "demo", files{"a.js": "old();\n"}, files{"a.js": code})))
+	wantToFit(t, got)
+	wantInOrder(t, got, "<details>", "-old();\n"+strings.ReplaceAll(code, "step", "+step"))
+	if strings.Count(got, "<details>") != 1 {
+		t.Errorf("more than one click in:\n%s", got)
 	}
 }
 
-func TestMarkdownOfAnUpgrade(t *testing.T) {
-	quiet := abstractOf(t, "quiet", files{"a.js": "a\n"}, files{"a.js": "b\n"})
+func TestTooMuchLogicGivesWayToItsDeclarations(t *testing.T) {
+	code := "function plan() {\n" + numbered("  step(%d);\n", 500) + "}\n"
+	got := markdownOf(t, upgrade(abstractOf(t, "demo", files{"a.js": "\n"}, files{"a.js": "\n" + code})))
+	wantInOrder(t, got, "`a.js` (502 lines): `+plan`", "Left out of this summary: 502 lines of logic.")
+	wantNone(t, got, "step(")
+}
+
+func TestAnUpgradeLeadsWithItsFindings(t *testing.T) {
+	calm := abstractOf(t, "calm", files{"a.js": "a\n"}, files{"a.js": "b\n"})
+	deep := abstractOf(t, "deep", files{"a.js": "a\n"}, files{"a.js": "c\n"})
+	deep.Use = tree.Use{Relation: tree.Transitive, Through: []string{"calm"}}
 	loud := abstractOf(t, "loud", nil, files{"a.js": "eval(atob(p))\n"})
 	loud.Page = "a (1)/index.html"
-	d := upgrade(quiet, loud, Entry{Pair: finding.Pair{Summary: quiet.Summary, Failure: &finding.Failure{Cause: "another hash", HashConflict: true}}})
-	d.BaseURL = "https://reviews.example/"
-	d.Removed = []finding.Removed{{Package: tree.Package{Ecosystem: ecosystem.NPM, Name: "gone"}, Version: "2.0.0"}}
-	d.Skipped = []finding.Skipped{{Package: tree.Package{Ecosystem: ecosystem.NPM, Name: "linked"}, Reason: "it comes from git"}}
-	got := markdownOf(t, d)
-	wantInOrder(t, inSight(got), "1 changed, 1 new, 1 removed, 1 **skipped**, 1 **not compared**", "1 **high**",
-		"| Package | Step | Logic | Findings |\n", "hash conflict",
-		"| [`loud`](https://reviews.example/a%20%281%29/index.html) | `1.1.0` (new) | 1 | **obfuscation**", "[`quiet`]")
-	wantInOrder(t, got, "`linked`: it comes from git", "another hash", "`obfuscation`", "+eval(atob(p))", "`gone 2.0.0`")
-	wantInOrder(t, markdownOf(t, Summary{}), "No package changed.")
+	failed := entry{Pair: finding.Pair{Summary: calm.Summary, Failure: &finding.Failure{Cause: "another hash", HashConflict: true}}}
+	failed.Package = npm("swapped")
+	s := upgrade(calm, deep, loud, failed)
+	s.BaseURL = "https://reviews.example/"
+	s.Removed = []finding.Removed{{Package: npm("gone"), Version: "2.0.0"}}
+	s.Skipped = []finding.Skipped{
+		{Package: npm("linked"), Level: signal.High, Reason: "it comes from git", Lockfile: "yarn.lock"},
+		{Package: npm("known"), Level: signal.High, Reason: "it has no hash", Review: &report.Review{Status: report.Reviewed}},
+	}
+	got := markdownOf(t, s)
+	wantInOrder(t, inSight(got), "4 packages changed (1 new), 1 package removed, 2 changes not compared. **3 need attention.**",
+		"- **hash conflict** · `swapped`", "another hash", "- **unchecked** · `linked`: Not compared: it comes from git. See `yarn.lock`.",
+		"- **obfuscation** · [`loud`](https://reviews.example/a%20%281%29/index.html) 1.1.0 (new): ", "See `a.js:1",
+		"| Package | Version |", "| `swapped` |", "| [`loud`]", "| `calm` |", "1 indirect dependency with no finding", "1 package removed")
+	wantNone(t, inSight(got), "| `deep`", "known")
+	wantInOrder(t, got, "+eval(atob(p))", "- Through `calm`: `deep` 1.0.0 → 1.1.0", "`known`", "**Accepted:** Reviewed", "`gone` 2.0.0")
 }
 
-func TestMarkdownTellsUseAndAge(t *testing.T) {
+func TestNoPackageChangedOnlyIfNothingIsListed(t *testing.T) {
+	const calm = "\nNo package changed.\n"
+	if got := markdownOf(t, Summary{}); !strings.HasSuffix(got, calm) {
+		t.Errorf("got %q", got)
+	}
+	for _, run := range []finding.Run{
+		{Removed: []finding.Removed{{Package: npm("listed"), Version: "1.0"}}},
+		{Skipped: []finding.Skipped{{Package: npm("listed"), Level: signal.Notice, Reason: "its range changed"}}},
+	} {
+		got := markdownOf(t, Summary{Run: run})
+		wantInOrder(t, got, "`listed`")
+		wantNone(t, got, calm)
+	}
+}
+
+func TestMarksBesideTheVersions(t *testing.T) {
 	now := time.Date(2025, 3, 1, 12, 0, 0, 0, time.UTC)
-	released := func(name string, ago time.Duration, use tree.Use) Entry {
-		pair := abstractOf(t, name, files{"a.js": "a\n"}, files{"a.js": name + "\n"})
+	released := func(name, version string, ago time.Duration, scope tree.Scope) entry {
+		pair := abstractOf(t, name, files{"a.js": "a\n"}, files{"a.js": "b\n"})
+		pair.To.Version = version
 		pair.To.Facts = &tree.Facts{Published: now.Add(-ago)}
-		pair.Use = use
+		pair.Use.Scope = scope
 		return pair
 	}
-	d := upgrade(released("fresh", 3*time.Hour, tree.Use{Relation: tree.Direct, Scope: tree.Development}),
-		released("settled", 240*time.Hour, tree.Use{Relation: tree.Transitive, Through: []string{"a", "b"}}))
-	d.Now = now
-	wantInOrder(t, inSight(markdownOf(t, d)), "| Use | Age |", "| direct, dev | **3 hours** |", "| through `a` +1 | 10 days |")
+	s := upgrade(released("fresh", "2.0.0", 3*time.Hour, tree.Development),
+		released("settled", "1.1.0", 49*time.Hour, tree.RunTime), released("back", "0.9.0", 999*time.Hour, ""))
+	s.Now = now
+	wantInOrder(t, markdownOf(t, s), "| 1.0.0 → 2.0.0<br>major, **3 hours old**, dev |", "| 1.0.0 → 1.1.0 |", "| 1.0.0 → 0.9.0<br>downgrade |")
 }
 
-func TestMarkdownGivesLikePackagesOneRow(t *testing.T) {
-	platform := func(name, code string) Entry {
-		return abstractOf(t, "@tool/"+name, files{"a.js": "old()\n"}, files{"a.js": code})
+func TestOnlyWhollyLikePackagesShareARow(t *testing.T) {
+	const twoActions = "function read() {\n%s}\nfunction erase() {\n%s}\n"
+	side := func(name, version, code string) files {
+		return files{
+			"package.json": fmt.Sprintf("{\n\"name\": \"@tool/%s\",\n\"version\": %q,\n\"os\": [\n%[1]q\n]\n}\n", name, version),
+			"a.js":         code, "table.bin": "\x00", name + ".node": "\x7fELF\x00" + name + version,
+		}
 	}
-	got := inSight(markdownOf(t, upgrade(
-		platform("linux", "run()\n"), platform("mac", "run()\n"), platform("odd", "ruin()\n"), platform("win", "run()\n"))))
-	wantInOrder(t, got, "4 changed", "| `@tool/*` × 3 |", "| `@tool/odd` |")
-	if rows := strings.Count(got, "\n| `"); rows != 2 {
-		t.Errorf("%d rows in:\n%s", rows, got)
+	sibling := func(name string, edit func(files)) entry {
+		new := side(name, "1.1.0", fmt.Sprintf(twoActions, "", "  guard();\n"))
+		edit(new)
+		return abstractOf(t, "@tool/"+name, side(name, "1.0.0", fmt.Sprintf(twoActions, "", "")), new)
 	}
-}
-
-func TestMarkdownSaysWhetherANewDependencyIsCompared(t *testing.T) {
-	parent := abstractOf(t, "parent", files{"package.json": "{}"},
-		files{"package.json": `{"dependencies": {"here": "1", "there": "1"}}`})
-	got := markdownOf(t, upgrade(parent, abstractOf(t, "here", nil, files{"a.js": "a\n"})))
-	wantInOrder(t, got, "`here`: `1` (in the table too)", "`there`: `1` (not compared here)")
-}
-
-func TestMarkdownShowsDataWhereThereIsNoLogic(t *testing.T) {
-	pair := abstractOf(t, "zones", files{"zones.csv": "Paris,1\n", ".github/ci.yml": "a: 1\n"},
-		files{"zones.csv": "Paris,2\n", ".github/ci.yml": "a: 2\n"})
-	got := markdownOf(t, upgrade(pair))
-	wantInOrder(t, got, "### Data", "+Paris,2\n")
-	if strings.Contains(got, "a: 2") {
-		t.Errorf("a tool's settings took room in:\n%s", got)
+	for name, edit := range map[string]func(files){
+		"guard elsewhere": func(f files) { f["a.js"] = fmt.Sprintf(twoActions, "  guard();\n", "") },
+		"other binary":    func(f files) { f["table.bin"] = "\x00\x01" },
+		"other setting":   func(f files) { f["package.json"] = strings.Replace(f["package.json"], "{", `{"config": 1,`, 1) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			alike := func(files) {}
+			got := inSight(markdownOf(t, upgrade(sibling("linux", alike), sibling("mac", alike), sibling("odd", edit), sibling("win", alike))))
+			wantInOrder(t, got, "4 packages changed", "| `@tool/*` × 3 |", "| `@tool/odd` |")
+		})
 	}
 }
 
-func TestMarkdownShowsTheEndsOfACertificate(t *testing.T) {
+func TestDataIsShownOrCounted(t *testing.T) {
+	pair := abstractOf(t, "zones", files{"blocklist.json": "[1]\n"},
+		files{"blocklist.json": "[2]\n", "table.csv": numbered("row,%d\n", 200)})
+	wantInOrder(t, markdownOf(t, upgrade(pair)), "Changed data", "-[1]\n+[2]\n", "Left out of this summary: 200 lines of data.")
+}
+
+func TestOnlyTheEndsOfACertificateAreShown(t *testing.T) {
 	certificate := "# Label: New Root\n-----BEGIN-----\n"
 	for i := range 30 {
 		certificate += fmt.Sprintf("%x\n", sha256.Sum256([]byte{byte(i)}))
 	}
 	pair := abstractOf(t, "roots", files{"roots.pem": "# Roots\n"},
 		files{"roots.pem": "# Roots\n" + certificate + "-----END-----\n"})
-	wantInOrder(t, markdownOf(t, upgrade(pair)), "+# Label: New Root\n", "+… 28 lines\n", "+-----END-----")
+	wantInOrder(t, markdownOf(t, upgrade(pair)), "+# Label: New Root\n", "+… 28 lines of base64\n", "+-----END-----", "Left out of this summary: 28 lines of")
 }
 
-func TestMarkdownSamplesWhatIsNewFirst(t *testing.T) {
-	var gone strings.Builder
-	for i := range 200 {
-		fmt.Fprintf(&gone, "step%d();\n", i)
+func TestLongLinesAreCutOnlyWhereTheyAgree(t *testing.T) {
+	code := func(size int, word string) files {
+		long := strings.Repeat("é", 400)
+		return files{"a.js": fmt.Sprintf("size = %d;\nrow = ['%s', '%s', '%[2]s'];\n", size, long, word)}
 	}
-	pair := abstractOf(t, "demo", files{"a.js": gone.String() + "one();\ntwo();\nthree();\n"},
-		files{"a.js": "one();\ntwo();\nthree();\nadded();\n"})
-	wantInOrder(t, markdownOf(t, upgrade(pair)), "+added();", "-step0();", "-… 197 lines", "_Left out: 197 more lines._")
+	got := markdownOf(t, upgrade(abstractOf(t, "demo", code(1, "refused"), code(2, "granted"))))
+	wantInOrder(t, got, "\n-…é", "refused", "é…\n", "\n+…é", "granted", "é…\n")
 }
 
-func long(t *testing.T, name string) Entry {
-	var code strings.Builder
-	for i := range 200 {
-		fmt.Fprintf(&code, "%s%d('%s')\n", name, i, strings.Repeat("é", 300))
-	}
-	return abstractOf(t, name, nil, files{"a.js": code.String()})
+func TestNotesKeepWhatWarnsWhereverItStands(t *testing.T) {
+	log := "# Log\n## 1.1.0\n" + numbered("- Mends %d.\n", 150) + "### Breaking changes\n- Drops the callback.\n"
+	pair := abstractOf(t, "demo", files{"CHANGELOG.md": "# Log\n"}, files{"CHANGELOG.md": log})
+	got := markdownOf(t, upgrade(pair))
+	wantInOrder(t, got, "- Mends 0.\n", "…\n### Breaking changes\n- Drops the callback.\n",
+		fmt.Sprintf("Left out of this summary: %d lines of release notes", 150-strings.Count(got, "- Mends")))
 }
 
-func TestMarkdownSharesItsRoom(t *testing.T) {
-	var all []Entry
-	for i := range 19 {
-		all = append(all, long(t, fmt.Sprintf("long%dx", i)))
+func TestRoomGoesToWholeLogicAndTheRestIsCounted(t *testing.T) {
+	var all []entry
+	const packages, lines = 30, 100
+	for i := range packages {
+		name := fmt.Sprintf("long%dx", i)
+		all = append(all, abstractOf(t, name, nil, files{"a.js": numbered(name+"('"+strings.Repeat("é", 20)+"', %d);\n", lines)}))
 	}
 	all = append(all, abstractOf(t, "last", files{"a.js": "a()\n"}, files{"a.js": "theLastLine()\n"}))
 	got := markdownOf(t, upgrade(all...))
-	wantInOrder(t, got, "+long0x0(", "é…", "_Left out: ", "+long18x0(", "+theLastLine()", "**Left out to fit a comment:** ")
-	if len(got) >= 65536 || len(got) < 60000 {
-		t.Errorf("%d bytes", len(got))
+	wantToFit(t, got)
+	missing := 0
+	for i := range packages {
+		shown := strings.Count(got, fmt.Sprintf("\n+long%dx(", i))
+		if shown != 0 && shown != lines {
+			t.Errorf("%d of %d lines are shown", shown, lines)
+		}
+		missing += lines - shown
+	}
+	wantInOrder(t, got, "+theLastLine()", "Left out of this summary: "+phrase.Number(missing)+" lines of logic")
+	if len(got) < 55_000 {
+		t.Errorf("only %d bytes are used", len(got))
 	}
 }
 
-func TestMarkdownKeepsAlarmsAmongTooManyRows(t *testing.T) {
-	var all []Entry
+func TestThousandsOfChangesFitAScreen(t *testing.T) {
+	var all []entry
 	pair := abstractOf(t, "ordinary", nil, files{"a.js": "a()\n"})
 	for i := range 3000 {
 		pair.Package.Name = fmt.Sprint("ordinary", i)
+		pair.Use.Relation = []tree.Relation{tree.Direct, tree.Transitive}[i%2]
+		pair.Signals = nil
+		if i%10 == 0 {
+			pair.Signals = []signal.Signal{{ID: signal.NewHost, Level: signal.Notice, Message: fmt.Sprint("Names host ", i, ".")}}
+		}
 		all = append(all, pair)
 	}
-	all = append(all, abstractOf(t, "last", nil, files{"a.js": "eval(atob(p))\n"}))
-	got := markdownOf(t, upgrade(all...))
-	wantInOrder(t, got, "3,001 new", "| `last` |", "**high** `obfuscation`",
-		"Left out to fit a comment:** "+phrase.Count(3001-strings.Count(got, "\n| `"), "table row"))
-	if len(got) >= 65536 {
-		t.Errorf("%d bytes", len(got))
-	}
-}
-
-func TestMarkdownShowsWhereALongLineDiffers(t *testing.T) {
-	bundle := strings.Repeat("var a=1;", 2000)
-	pair := abstractOf(t, "demo", files{"a.min.js": bundle + bundle}, files{"a.min.js": bundle + "added();" + bundle})
-	wantInOrder(t, markdownOf(t, upgrade(pair)), "1 minified", "\n+…", "added();", "…\n")
+	s := upgrade(append(all, abstractOf(t, "last", nil, files{"a.js": "eval(atob(p))\n"}))...)
+	s.Removed = []finding.Removed{{Package: npm("gone"), Version: "1.0"}}
+	s.Skipped = []finding.Skipped{{Package: npm("linked"), Level: signal.Notice, Reason: "it comes from git"}}
+	got := markdownOf(t, s)
+	wantToFit(t, got)
+	wantInOrder(t, inSight(got), "3,001 packages changed", "**obfuscation** · `last`", "more findings", "| `last` |",
+		"more packages", "1,500 indirect dependencies", "Left out of this summary: ")
+	wantInOrder(t, got, "**high** `obfuscation`")
 }
 
 // ourHTML is all that a summary may hold of it: a fold, whose title has a package's text only as code.
 var ourHTML = regexp.MustCompile(`^(</details>|<details><summary>(<code>[^<>]*</code>|</?b>|[^<>@#])*</summary>)\n$`)
 
 // A Markdown parser judges: whatever comes from a package must end up inside code.
-func TestMarkdownKeepsPackageTextInert(t *testing.T) {
+func TestKeepsPackageTextInert(t *testing.T) {
 	for _, hostile := range []string{
 		"@EVIL", "` @EVIL `", "`` @EVIL", "\n```\n@EVIL\n````\n# EVIL", "\r~~~\r@EVIL", "<img src=//x.example/EVIL>", "[EVIL](//x.example)", "a | @EVIL \\| @EVIL",
 		"” @EVIL “", "**EVIL#1**", "\\` @EVIL", "</details> www.EVIL.example", "\x1b[2J\u202e\xff@EVIL",
@@ -232,7 +327,7 @@ func TestMarkdownKeepsPackageTextInert(t *testing.T) {
 		pair := abstractOf(t, hostile, files{"package.json": `{"license": "MIT"}`},
 			files{"package.json": manifest, hostile + ".js": hostile + "\nfetch(u)\n", hostile + ".so": "\x7fELF\x00"})
 		pair.To.Version = hostile
-		failed := Entry{Pair: finding.Pair{Summary: pair.Summary, Failure: &finding.Failure{Cause: hostile}}}
+		failed := entry{Pair: finding.Pair{Summary: pair.Summary, Failure: &finding.Failure{Cause: hostile}}}
 		several := upgrade(pair, failed)
 		several.Removed = []finding.Removed{{Package: pair.Package, Version: hostile}}
 		several.Skipped = []finding.Skipped{{Package: pair.Package, Reason: hostile}, {Package: pair.Package, Level: signal.High, Reason: hostile, Hint: hostile}}
@@ -250,7 +345,11 @@ func TestMarkdownKeepsPackageTextInert(t *testing.T) {
 					if html := node.Lines().Value(source); !ourHTML.Match(html) {
 						t.Errorf("%q made the HTML %q", hostile, html)
 					}
-				case *ast.Link, *ast.AutoLink, *ast.Image, *ast.RawHTML:
+				case *ast.RawHTML:
+					if html := string(node.Segments.Value(source)); html != "<br>" {
+						t.Errorf("%q made the HTML %q", hostile, html)
+					}
+				case *ast.Link, *ast.AutoLink, *ast.Image:
 					t.Errorf("%q made a %s in:\n%s", hostile, node.Kind(), source)
 				case *ast.Text:
 					if strings.ContainsAny(string(node.Value(source)), "@#") {
@@ -266,7 +365,7 @@ func TestMarkdownKeepsPackageTextInert(t *testing.T) {
 func TestAbstractSurvivesJSON(t *testing.T) {
 	fresh := abstractOf(t, "d\xffmo", files{"a.js": "a\n"}, files{"a.js": "\xff\n", "\xfe.js": "fetch(u)\n", "b.js": "fetch(v);\n"})
 	stored, err := json.Marshal([]any{fresh, fresh.Abstract})
-	var reread Entry
+	var reread entry
 	if err != nil || json.Unmarshal(stored, &[]any{&reread, &reread.Abstract}) != nil {
 		t.Fatalf("%v in %s", err, stored)
 	}

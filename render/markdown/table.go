@@ -3,116 +3,109 @@ package markdown
 import (
 	"slices"
 	"strings"
-	"time"
 
 	"diffpress/content/tree"
 	"diffpress/diff/finding"
 	"diffpress/diff/phrase"
 )
 
-// A column of the table is left out if none of its cells has anything to say.
+const (
+	rowsInSight  = 40
+	labelsInCell = 2
+)
+
+var packageNoun = noun{"package", "packages"}
+
+// A column is left out if none of its cells has anything to say. All five fit 800 pixels.
 type column struct {
 	title string
-	cell  func(*Entry) string
+	cell  func(*row) string
 }
 
-func (d Summary) columns() []column {
+func (s Summary) columns() []column {
 	return []column{
-		{"Step", func(pair *Entry) string { return step(pair, codeCell) + stepRemark(pair) }},
-		{"Use", func(pair *Entry) string { return use(pair.Use, codeCell) }},
-		{"Age", d.age},
-		{"Logic", logicCell},
-		{"Findings", findingsCell},
+		{"Package", func(r *row) string { return s.name(r, codeCell) }},
+		{"Version", s.versionCell},
+		{"Breaking changes", compatibilityCell},
+		{"Other findings", findingsCell},
+		{"Changed logic", func(r *row) string { return r.Load() }},
 	}
 }
 
-func (d Summary) addTable(document *part, rows []*row) {
-	columns := slices.DeleteFunc(d.columns(), func(c column) bool {
-		return !slices.ContainsFunc(rows, func(r *row) bool { return c.cell(r.Entry) != "" })
+// addTable takes at most so many lines in sight. The rows past those, which are the quietest, are collapsed.
+func (s Summary) addTable(section *part, rows []*row, lines int) {
+	const headAndOverflow = 3
+	first := rows[:min(len(rows), rowsInSight, lines-headAndOverflow)]
+	s.addRows(section, first, forSight)
+	rest := rows[len(first):]
+	packages := 0
+	for _, r := range rest {
+		packages += len(r.members)
+	}
+	title := phrase.Count(packages, "more package")
+	if len(rest) > 0 && !slices.ContainsFunc(rest[0].findings, finding.Finding.NeedsAttention) {
+		title += ", with nothing that needs attention"
+	}
+	s.addRows(section.details(title), rest, forOverflow)
+}
+
+func (s Summary) addRows(section *part, rows []*row, t tier) {
+	columns := slices.DeleteFunc(s.columns(), func(c column) bool {
+		return !slices.ContainsFunc(rows, func(r *row) bool { return c.cell(r) != "" })
 	})
-	head := "\n| Package |"
+	head := "\n|"
 	for _, c := range columns {
 		head += " " + c.title + " |"
 	}
-	table := document.list(head+"\n|"+strings.Repeat("---|", len(columns)+1)+"\n", "", "table row")
+	table := section.list(head+"\n|"+strings.Repeat("---|", len(columns))+"\n", packageNoun, 0)
 	for _, r := range rows {
-		line := "| " + d.name(r, codeCell) + " |"
+		line := "|"
 		for _, c := range columns {
-			line += " " + c.cell(r.youngest()) + " |"
+			line += " " + c.cell(r) + " |"
 		}
-		table.add(forTable, line+"\n")
+		table.total += len(r.members)
+		table.add(t, len(r.members), line+"\n")
 	}
 }
 
-// youngest returns the member whose release came last, which is the one whose age matters.
-func (r *row) youngest() *Entry {
-	return slices.MaxFunc(r.members, func(a, b *Entry) int { return a.To.Uploaded().Compare(b.To.Uploaded()) })
+func (s Summary) versionCell(r *row) string {
+	marks := s.marks(r)
+	if r.Use.Relation == tree.Transitive {
+		marks = commas(marks, "indirect")
+	}
+	cell := strings.ReplaceAll(versions(r.Subject().Versions), "|", `\x7c`)
+	if marks != "" {
+		cell += "<br>" + marks
+	}
+	return cell
 }
 
-func stepRemark(pair *Entry) string {
-	from, to := pair.From.Version, pair.To.Version
-	if from != "" && to != "" && pair.From.Package == pair.To.Package && pair.Package.Ecosystem.Known() &&
-		pair.Package.Ecosystem.CompareVersions(from, to) > 0 {
-		return " (**down**)"
+func compatibilityCell(r *row) string {
+	words, isGrave := r.Compatibility()
+	if isGrave {
+		return "**" + words + "**"
 	}
-	return ""
+	return words
 }
 
-func use(u tree.Use, code func(string) string) string {
-	relation := string(u.Relation)
-	if u.Relation == tree.Transitive && len(u.Through) > 0 {
-		relation = "through " + code(clip(u.Through[0], 0))
-		if more := len(u.Through) - 1 + u.More; more > 0 {
-			relation += " +" + phrase.Number(more)
-		}
-	}
-	return commas(relation, map[tree.Scope]string{tree.RunTime: "run time", tree.Development: "dev"}[u.Scope])
-}
-
-func (d Summary) age(pair *Entry) string {
-	const day = 24 * time.Hour
-	switch age := d.Now.Sub(pair.To.Uploaded()); {
-	case d.Now.IsZero() || pair.To.Uploaded().IsZero():
-		return ""
-	case age < 2*day:
-		return "**" + phrase.Count(max(0, int(age.Hours())), "hour") + "**"
-	case age < 90*day:
-		return phrase.Count(int(age/day), "day")
-	case age < 730*day:
-		return phrase.Count(int(age/(30*day)), "month")
-	default:
-		return phrase.Count(int(age/(365*day)), "year")
-	}
-}
-
-// logicCell also names what can run and is not among those lines, so that a small number never says less than is so.
-func logicCell(pair *Entry) string {
-	if pair.Failure != nil {
-		return ""
-	}
-	lines := pair.AllLines()
-	beside := commas(finding.BeyondLines(&pair.Summary)...)
-	if lines.Logic() == 0 {
-		beside = commas(beside, tally(share{lines.CodeByKind.Types, "types"}, share{lines.CodeByKind.Data, "data"}))
-	}
-	if beside != "" {
-		beside = " (+ " + beside + ")"
-	}
-	return phrase.Number(lines.Logic()) + beside
-}
-
-func findingsCell(pair *Entry) string {
+func findingsCell(r *row) string {
 	var labels []string
-	for _, found := range pair.Findings() {
+	for _, found := range r.findings {
 		label := found.Label
-		if label != "" && found.Accepted != "" {
+		switch {
+		case label == "" || found.IsOnInterface():
+			continue
+		case found.Accepted != "":
 			label = "accepted"
-		} else if label != "" && found.Level == finding.High {
+		case found.Level == finding.High:
 			label = "**" + label + "**"
 		}
 		if !slices.Contains(labels, label) {
 			labels = append(labels, label)
 		}
+	}
+	if more := len(labels) - labelsInCell; more > 0 {
+		return commas(labels[:labelsInCell]...) + " +" + phrase.Number(more)
 	}
 	return commas(labels...)
 }

@@ -70,8 +70,10 @@ func sentence(text string) string {
 }
 
 func isPlainWord(word string) bool {
-	if strings.Trim(word, "0123456789.,") == "" {
-		return len(word) < 7 // a longer one could pass for a commit
+	if word[0] != '-' && strings.Trim(word, "0123456789.,-") == "" {
+		const shortestCommit = 7 // digits, of which GitHub would make a link
+		isLong := func(digits string) bool { return len(digits) >= shortestCommit }
+		return !slices.ContainsFunc(strings.FieldsFunc(word, unicode.IsPunct), isLong)
 	}
 	isOther := func(c rune) bool { return !unicode.IsLetter(c) && c != '\'' && c != '-' }
 	return word[0] != '-' && word != "www" && !strings.ContainsFunc(word, isOther)
@@ -90,7 +92,7 @@ func clipTo(text string, size int) string {
 	if len(text) <= size {
 		return text
 	}
-	return strings.ToValidUTF8(text[:size], "") + "…"
+	return text[:runeStart(text, size)] + "…"
 }
 
 // codeTag is codeSpan for HTML, within which Markdown is not read.
@@ -99,7 +101,7 @@ func codeTag(text string) string {
 }
 
 func where(place diff.Place) string {
-	text := clip(place.Path, 0)
+	text := clip(place.Path)
 	for _, number := range []int{place.Line, place.Column} {
 		if number > 0 {
 			text += ":" + strconv.Itoa(number)
@@ -108,32 +110,13 @@ func where(place diff.Place) string {
 	return codeSpan(text)
 }
 
-// A share is a number of things of one sort.
-type share struct {
-	amount int
-	label  string
-}
-
-// tally lists the shares that are not zero.
-func tally(shares ...share) string {
-	var listed []string
-	for _, s := range shares {
-		if s.amount > 0 {
-			listed = append(listed, phrase.Number(s.amount)+" "+s.label)
-		}
-	}
-	return commas(listed...)
-}
-
-// some is Count, but says nothing of none. So do andSome, commas and parenthesis.
-func some(n int, noun string) string {
+// tally is a number with its label, but says nothing of none. Nor do commas and parenthesis.
+func tally(n int, label string) string {
 	if n == 0 {
 		return ""
 	}
-	return phrase.Count(n, noun)
+	return phrase.Number(n) + " " + label
 }
-
-func andSome(n int, noun string) string { return strings.TrimSuffix(" and "+some(n, noun), " and ") }
 
 func commas(items ...string) string {
 	return strings.Join(slices.DeleteFunc(items, func(item string) bool { return item == "" }), ", ")
@@ -141,42 +124,76 @@ func commas(items ...string) string {
 
 func parenthesis(text string) string { return strings.TrimPrefix(" ("+text+")", " ()") }
 
-// differenceStart returns from where to show two long texts, so that their first difference is in view.
-func differenceStart(old, new string) int {
-	common := 0
-	for common < min(len(old), len(new)) && old[common] == new[common] {
-		common++
-	}
-	if max(len(old), len(new)) <= excerptWidth || common < excerptWidth/2 {
-		return 0
-	}
-	return common - excerptWidth/4
-}
-
-// clip returns a visible piece of a line from about the given byte on, and marks what it cuts.
-func clip(line string, from int) string {
-	line = strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
-	boundary := func(at int) int {
-		at = min(at, len(line))
-		for back := 1; back < utf8.UTFMax && at > 0 && at < len(line) && !utf8.RuneStart(line[at]); back++ {
-			at--
+// versions writes a step such as "1.0 → 2.0-rc1". Plain numbers take less room than code.
+func versions(step string) string {
+	step, isNew := strings.CutSuffix(step, " (new)")
+	sides := strings.Split(step, " → ")
+	for i, side := range sides {
+		isNumber := strings.Contains(side, ".") && unicode.IsDigit(rune(side[0])) && isPlainWord(side)
+		if side != "" && !isNumber {
+			sides[i] = codeSpan(clip(side))
 		}
-		return at
 	}
-	start, end := boundary(from), boundary(from+excerptWidth)
-	shown := render.Visible(strings.ReplaceAll(line[start:end], "\t", "    "))
-	if start > 0 {
-		shown = "…" + shown
+	if isNew {
+		return strings.Join(sides, " → ") + " (new)"
 	}
-	if end < len(line) {
-		shown += "…"
-	}
-	return strings.Clone(shown)
+	return strings.Join(sides, " → ")
 }
 
-func visible(texts []string) (shown []string) {
-	for _, text := range texts {
-		shown = append(shown, render.Visible(text))
+// namedInList is how many of many names are spelled out.
+const namedInList = 5
+
+func firstNames(all []string) string { return names(all[:min(len(all), namedInList)], len(all)) }
+
+// names lists the first few of total names as code.
+func names(first []string, total int) string {
+	var listed []string
+	for _, name := range first {
+		listed = append(listed, codeSpan(clip(name)))
 	}
-	return shown
+	return phrase.Series(listed, total)
+}
+
+// lineWidth is the bytes of a name, a value or a line that are shown where it need not be whole.
+const lineWidth = 200
+
+// shown is a line as visible text that shares no memory with the package's.
+func shown(line string) string {
+	line = strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
+	return strings.Clone(render.Visible(strings.ReplaceAll(line, "\t", "    ")))
+}
+
+// clip is shown for the start of a line, and marks what it cuts.
+func clip(line string) string { return shown(clipTo(line, lineWidth)) }
+
+// trimShared cuts the ends of a long line that another has too, so that all of their difference stays.
+func trimShared(line, other string) string {
+	const kept = lineWidth / 4
+	if len(line) <= lineWidth {
+		return line
+	}
+	shortest := min(len(line), len(other))
+	prefix := 0
+	for prefix < shortest && line[prefix] == other[prefix] {
+		prefix++
+	}
+	suffix := 0
+	for suffix < shortest-prefix && line[len(line)-1-suffix] == other[len(other)-1-suffix] {
+		suffix++
+	}
+	if suffix > kept {
+		line = clipTo(line, len(line)-suffix+kept)
+	}
+	if prefix > kept {
+		line = "…" + line[runeStart(line, prefix-kept):]
+	}
+	return line
+}
+
+// runeStart moves an offset back to the start of its character.
+func runeStart(text string, at int) int {
+	for back := 1; back < utf8.UTFMax && at > 0 && !utf8.RuneStart(text[at]); back++ {
+		at--
+	}
+	return at
 }

@@ -43,8 +43,9 @@ type atomLink struct {
 // feed returns the Atom feed, newest release first. An entry's date is the time at which
 // the registry published the newer release, so that no clock changes the bytes. Atom
 // demands a date: a release without one gets the start of 1970, and follows the others,
-// the last in the manifest first.
-func feed(title, base string, all []finding.Pair) ([]byte, error) {
+// the last in the manifest first. Unchecked changes have no date either, and come last.
+func feed(title, base string, run finding.Run) ([]byte, error) {
+	all := run.Pairs
 	undated := time.Unix(0, 0).UTC()
 	date := func(entry *finding.Pair) time.Time {
 		return cmp.Or(publishedAt(entry), undated).Truncate(time.Second)
@@ -80,6 +81,17 @@ func feed(title, base string, all []finding.Pair) ([]byte, error) {
 			Summary: feedSummary(entry),
 		})
 	}
+	for _, s := range run.Skipped[:min(len(run.Skipped), feedLength)] {
+		if findings := s.Findings(); findings != nil {
+			atom.Entries = append(atom.Entries, atomEntry{
+				ID:      base + indexPath + "#unchecked-" + fileAnchor(s.Lockfile+" "+s.Package.String()+" "+s.Digest),
+				Title:   render.Visible(findings[0].Subjects[0].String()) + " (not compared)",
+				Updated: undated,
+				Link:    atomLink{"alternate", base + indexPath + "#index:skipped"},
+				Summary: strings.TrimSpace(feedFindings(findings)),
+			})
+		}
+	}
 	data, err := xml.Marshal(atom)
 	return append([]byte(xml.Header), data...), err
 }
@@ -90,11 +102,15 @@ func feedSummary(entry *finding.Pair) string {
 	if logic := lines.Logic(); logic < lines.ToRead {
 		load += " (" + phrase.Number(logic) + " logic)"
 	}
-	summary := strings.Join(append([]string{load}, finding.BeyondLines(&entry.Summary)...), ", ") + "."
-	for _, found := range entry.Findings() {
+	return strings.Join(append([]string{load}, finding.BeyondLines(&entry.Summary)...), ", ") + "." + feedFindings(entry.Findings())
+}
+
+// feedFindings starts a line for each finding that is more than a detail.
+func feedFindings(findings []finding.Finding) (text string) {
+	for _, found := range findings {
 		if found.Level != finding.Detail && found.Level != finding.Unasked {
-			summary += fmt.Sprintf("\n%s (%s): %s", found.ID, found.Class(), unmarked(found))
+			text += fmt.Sprintf("\n%s (%s): %s", found.ID, found.Class(), unmarked(found))
 		}
 	}
-	return summary
+	return text
 }

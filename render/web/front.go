@@ -131,7 +131,7 @@ func (r *Renderer) Front(site Site) ([]Asset, error) {
 	}
 	files = append(files, Asset{indexJSONPath, json.Bytes()})
 	if site.BaseURL != "" {
-		atom, err := feed(masthead.Title, site.base(), site.Index.Pairs)
+		atom, err := feed(masthead.Title, site.base(), site.Index)
 		if err != nil {
 			return nil, err
 		}
@@ -149,7 +149,7 @@ type failureView struct {
 // Failure returns a page for path that says why a failed pair has no report.
 // Its neighbours link to that address before anyone knows that the pair will fail.
 func (r *Renderer) Failure(site Site, entry finding.Pair, path string, previous, next *Link) (Asset, error) {
-	pair := newIndexPair(&entry, newIndexPackage(entry.Package))
+	pair := newIndexPair(&entry, entry.Findings(), newIndexPackage(entry.Package))
 	title := "No report on " + pair.Package.Name + " " + pair.Versions.String()
 	text, err := r.renderPage(page{
 		Kind: "missing", Title: title, Site: site.Masthead(), Root: rootOf(path),

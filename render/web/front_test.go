@@ -108,11 +108,11 @@ func expectParts(t *testing.T, text string, parts ...string) {
 func TestIndexShowsEveryEntry(t *testing.T) {
 	index := frontOf(t, Site{Index: mixedIndex()})[indexPath]
 	expectParts(t, index,
-		"href=quay/1.1.0/index.html>1.0.0 → 1.1.0<", "9 logic</b> among 12 to read of 125,583 lines", "2025-01-02",
+		"href=quay/1.1.0/index.html>1.0.0 → 1.1.0<", "9 lines of logic</b> in 125,583 changed", "2025-01-02",
 		"Also 960 lines set aside unread, 2 minified files", "Also 1 binary file", "Also 4 repeated edits", "0.3.1 (new)",
 		"new-host ×2", "install-hook · accepted", "install-hook · high", ">A new postinstall script runs at install.<",
 		"buoy-2.1.gem is cut off", "Hint: download it again", "href=buoy/2.1/index.html>Report from an earlier build",
-		"1 hash conflict", "old-rope", "comes from git")
+		"id=index:conflicts", "does not match its hash", "old-rope", "comes from git")
 	if n := strings.Count(index, "<h2>quay"); n != 1 {
 		t.Errorf("quay has %d headings; its pairs belong under one", n)
 	}

@@ -22,6 +22,13 @@ type indexPair struct {
 	Failure   *finding.Failure
 	Review    *reviewView // nil where there are no reviews
 
+	Use            string // what a lock file says of the package
+	Step           string // "major", "downgrade" or ""
+	IDs            string // of its findings, for the filter
+	AddsDependency bool
+	NeedsAttention bool
+	Breaks         int // names that break in the reader's code
+
 	Lines          report.Lines
 	Changed, Files int
 	Beyond         []string // what the lines to read leave out
@@ -42,13 +49,14 @@ type indexBadge struct {
 // Title gives the badge's messages, one a line.
 func (b indexBadge) Title() string { return strings.Join(b.Messages, "\n") }
 
-func newIndexPair(entry *finding.Pair, group *indexPackage) *indexPair {
+func newIndexPair(entry *finding.Pair, findings []finding.Finding, group *indexPackage) *indexPair {
 	lines := entry.AllLines()
 	pair := &indexPair{
 		Package: group, Versions: versionsOf(entry), Page: escapePath(entry.Page), Published: publishedAt(entry),
 		Lines: lines, Changed: lines.Changed(), Files: entry.Counts.Changed,
 		Beyond: finding.BeyondLines(&entry.Summary), Bar: indexBar(lines), Review: newReviewView(&entry.Summary),
 		High: entry.Raised(signal.High), Notices: entry.Raised(signal.Notice),
+		Use: render.Use(entry.Use), Step: entry.Step(), AddsDependency: entry.IsNew(),
 	}
 	if b := entry.Binaries; b != nil {
 		pair.FilesInside = b.Files
@@ -58,12 +66,24 @@ func newIndexPair(entry *finding.Pair, group *indexPackage) *indexPair {
 			Cause: render.Visible(f.Cause), Hint: render.Visible(f.Hint), HashConflict: f.HashConflict,
 		}
 	}
-	for _, found := range entry.Findings() {
+	var ids []string
+	for _, found := range findings {
 		pair.addBadge(found)
-		if found.Level == finding.High && found.Accepted == "" && found.ID != finding.Failed {
+		pair.AddsDependency = pair.AddsDependency || found.ID == signal.NewDependency
+		if !found.IsHeadline() {
+			continue
+		}
+		ids = append(ids, found.ID)
+		pair.NeedsAttention = pair.NeedsAttention || found.NeedsAttention()
+		if found.ID == finding.BreaksYourCode {
+			pair.Breaks = entry.Breaks.Used
+		}
+		// A failure and a rejection have their own places on the row.
+		if found.Level == finding.High && found.ID != finding.Failed && found.ID != finding.Rejected {
 			pair.Findings = append(pair.Findings, newFindingView(found))
 		}
 	}
+	pair.IDs = strings.Join(slices.Compact(ids), " ")
 	return pair
 }
 
@@ -71,10 +91,14 @@ func (p *indexPair) addBadge(found finding.Finding) {
 	if found.Label == "" {
 		return
 	}
-	at := slices.IndexFunc(p.Badges, func(b indexBadge) bool { return b.Label == found.Label && b.Class == found.Class() })
+	class := found.Class()
+	if found.ID == finding.Reviewed {
+		class = finding.Reviewed
+	}
+	at := slices.IndexFunc(p.Badges, func(b indexBadge) bool { return b.Label == found.Label && b.Class == class })
 	if at < 0 {
 		at = len(p.Badges)
-		p.Badges = append(p.Badges, indexBadge{Label: found.Label, Class: found.Class()})
+		p.Badges = append(p.Badges, indexBadge{Label: found.Label, Class: class})
 	}
 	p.Badges[at].Messages = append(p.Badges[at].Messages, unmarked(found))
 }

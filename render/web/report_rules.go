@@ -15,6 +15,8 @@ import (
 const (
 	// openRules is how many repeated edits show at first.
 	openRules = 8
+	// openRuleLines is how many lines one must fold for that. A smaller one is not worth the room.
+	openRuleLines = 20
 	// plainRules is how many stand in the page as HTML. The script draws the rest.
 	plainRules = 200
 	// examplesLimit bounds the bytes of plain examples. The script draws the rest when a rule is opened.
@@ -32,6 +34,8 @@ type reportRule struct {
 
 	Wildcards []string      `json:"wildcards,omitempty"`
 	Example   template.HTML `json:"-"`
+
+	folded int // lines
 }
 
 // Marked returns one side of the rule with its wildcards marked, so that a literal $1 does not pass for one.
@@ -45,10 +49,10 @@ func (r reportRule) Marked(text string) template.HTML {
 
 func ruleAnchor(rule fold.Fold) string { return "rule-" + rule.ID }
 
-// addRules lists the repeated edits, the most frequent first.
+// addRules lists the repeated edits, those that fold the most lines first.
 func (f *reportFiles) addRules() {
 	folds := slices.DeleteFunc(slices.Clone(f.report.Folds), func(f fold.Fold) bool { return !f.Recurring })
-	slices.SortStableFunc(folds, func(a, b fold.Fold) int { return len(b.Sites) - len(a.Sites) })
+	slices.SortStableFunc(folds, func(a, b fold.Fold) int { return b.Lines - a.Lines })
 	examples := &sheet.Plain{Limit: examplesLimit}
 	f.Rules = make([]reportRule, len(folds))
 	for i, edit := range folds {
@@ -57,7 +61,7 @@ func (f *reportFiles) addRules() {
 		rule := reportRule{
 			ID: ruleAnchor(edit), Before: render.Visible(edit.Before), After: render.Visible(edit.After),
 			Lines: [5]int{card.position, old.Start, old.End, new.Start, new.End},
-			Sites: make([]int, 0, 3*len(edit.Sites)), Wildcards: edit.Wildcards,
+			Sites: make([]int, 0, 3*len(edit.Sites)), Wildcards: edit.Wildcards, folded: edit.Lines,
 		}
 		files := 0
 		for at, site := range edit.Sites {
@@ -74,4 +78,13 @@ func (f *reportFiles) addRules() {
 		}
 		f.Rules[i] = rule
 	}
+}
+
+// shortRules divides the repeated edits into those that show at first and the others.
+func (f *reportFiles) shortRules() shortList[reportRule] {
+	open := 0
+	for open < min(len(f.Rules), openRules) && f.Rules[open].folded >= openRuleLines {
+		open++
+	}
+	return shortList[reportRule]{f.Rules[:open], f.Rules[open:min(len(f.Rules), plainRules)], len(f.Rules)}
 }

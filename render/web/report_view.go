@@ -115,7 +115,7 @@ func newReportView(rep *report.Report, files *reportFiles, options PageOptions) 
 		InGit:     rep.To.Commit != "" && (rep.From.Commit != "" || rep.From.File == ""),
 		Published: rep.To.Facts != nil && (rep.From.Facts != nil || rep.From.File == ""),
 		Ledger:    newReportLedger(rep, &entry), Records: reportRecords(rep, files),
-		Rules:   shorten(files.Rules, openRules, plainRules),
+		Rules:   files.shortRules(),
 		OldSize: rep.Metadata.OldSize, NewSize: rep.Metadata.NewSize, Findings: files.findings(&entry),
 		Opened: files.whole.AllLines() != files.whole.Lines,
 	}

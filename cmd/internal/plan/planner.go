@@ -59,6 +59,9 @@ func (p *Planner) Make(ctx context.Context, m *manifest.Manifest) (*Plan, error)
 			own := &Proposal{Since: source.Since, Until: source.Until, Lockfiles: []string{source.Path}}
 			p.reviewUnchecked(part.Skipped, nil, sinceCommand(m, own))
 		}
+		if source, is := m.Entries[i].Source.(manifest.Lockfile); is {
+			noteRuntimes(source, part.Pairs)
+		}
 		plan.Pairs = append(plan.Pairs, part.Pairs...)
 		plan.Removed = append(plan.Removed, part.Removed...)
 		plan.Skipped = append(plan.Skipped, part.Skipped...)

@@ -30,6 +30,7 @@ jobs:
           lockfile: changed
           since: ${{ github.event_name == 'pull_request' && 'HEAD^1' || 'HEAD' }}
           fail-on: high
+          patches: false # they are most of a large site, and the pages show the same
         # With a private registry, uncomment these lines, and add the secret for Dependabot too. A run that
         # lacks it then stops, and does not ask the public registry for your private names.
         #   require-env: PIP_INDEX_URL

@@ -17,10 +17,12 @@
 
 /** @type {Map<string, (facts: DOMStringMap) => boolean>} */
 const tests = new Map([
+  ["attention", (facts) => Boolean(facts.attention)],
+  ["breaks", (facts) => Boolean(facts.breaks)],
   ["high", (facts) => Boolean(facts.high)],
   ["signals", (facts) => Boolean(facts.high ?? facts.notices)],
   ["new", (facts) => Boolean(facts.new)],
-  ["unreviewed", (facts) => facts.review !== "reviewed" && !facts.failed],
+  ["unreviewed", (facts) => facts.review !== "reviewed" && facts.review !== "rejected" && !facts.failed],
   ["reviewed", (facts) => facts.review === "reviewed"],
   ["rejected", (facts) => facts.review === "rejected"],
   ["failed", (facts) => Boolean(facts.failed)],
@@ -35,8 +37,20 @@ const weights = new Map([
   ["logic", (facts) => Number(facts.logic ?? 0)],
   ["read", (facts) => Number(facts.read ?? 0)],
   ["changed", (facts) => Number(facts.changed ?? 0)],
-  ["signals", (facts) => Number(facts.high ?? 0) * 1e6 + Number(facts.notices ?? 0)],
+  ["signals", gravity],
 ]);
+
+/**
+ * A rejection or a high signal outweighs any break in the reader's code, and that any number of notices.
+ * @param {DOMStringMap} facts
+ */
+function gravity({ review, high = "0", breaks = "0", notices = "0", attention = "0" }) {
+  const alarms = Number(high) + Number(review === "rejected");
+  return alarms * 1e9 + Number(breaks) * 1e4 + Number(notices) + Number(attention);
+}
+
+/** Words that ask for a state. As text, "reviewed" would also be found in "not reviewed". */
+const states = ["reviewed", "unreviewed"];
 
 /**
  * @param {ParentNode} parent
@@ -71,8 +85,22 @@ const plainly = (text) => text.toLowerCase().replace(/[-_.]+/g, "-");
  * @param {string} query
  */
 function wordsOf(query) {
-  const named = query.replace(/pkg:(\w+)\//gi, "$1:").replaceAll("%40", "@");
+  const named = query
+    .replace(/(pkg:\S+?)[?#]\S*/gi, "$1")
+    .replace(/pkg:maven\/([^\s/]+)\//gi, "maven:$1:")
+    .replace(/pkg:(\w+)\//gi, "$1:")
+    .replace(/\bnot\s+reviewed\b/gi, "unreviewed")
+    .replaceAll("%40", "@");
   return plainly(named.replace(/([^\s:])(@|==)/g, "$1 ")).split(/\s+/);
+}
+
+/**
+ * All that a row says, also on hover, but for its counts of lines, in which any short number would be found.
+ * @param {HTMLElement} row
+ */
+function textOf(row) {
+  const parts = all(row, ".versions > :first-child, .use, time, .badge, .cause, .finding");
+  return [row.dataset.findings ?? "", ...parts.map((part) => `${part.textContent} ${part.title}`)].join(" ");
 }
 
 /** @returns {Group[]} */
@@ -84,9 +112,7 @@ function readGroups() {
     const rows = all(element, ".pair").map((row) => ({
       element: row,
       facts: row.dataset,
-      text: plainly(
-        [heading, ...all(row, ".versions > :first-child, time, .badge, .cause, .review").map(lowerText)].join(" "),
-      ),
+      text: plainly(`${heading} ${textOf(row)}`),
     }));
     return { element, name, key: plainly(name), rows };
   });
@@ -110,8 +136,10 @@ export class Listing {
    */
   filter(query, show) {
     const words = wordsOf(query);
-    const matches = (/** @type {string} */ text) => words.every((word) => text.includes(word));
-    const passes = tests.get(show) ?? (() => true);
+    const texts = words.filter((word) => !states.includes(word));
+    const matches = (/** @type {string} */ text) => texts.every((word) => text.includes(word));
+    const asked = [show, ...words.filter((word) => states.includes(word))].filter((name) => tests.has(name));
+    const passes = (/** @type {DOMStringMap} */ facts) => asked.every((name) => tests.get(name)?.(facts));
     let shown = 0;
     let total = 0;
     for (const { element, rows } of this.#groups) {
@@ -124,7 +152,7 @@ export class Listing {
     }
     for (const section of all(document, ".mentions")) {
       const left = all(section, "li").filter(
-        (item) => !item.toggleAttribute("hidden", show !== "" || !matches(plainly(lowerText(item)))),
+        (item) => !item.toggleAttribute("hidden", asked.length > 0 || !matches(plainly(lowerText(item)))),
       );
       section.toggleAttribute("hidden", left.length === 0);
     }

@@ -1,0 +1,81 @@
+package finding
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"diffpress/content/pkginfo"
+	"diffpress/diff/meta"
+	"diffpress/diff/outline"
+	"diffpress/diff/signal"
+)
+
+func needing(name, node, allowed string) Pair {
+	return upgrade(name, func(p *Pair) {
+		lowest := strings.TrimPrefix(node, ">=")
+		p.Needs = []meta.RaisedNeed{{Need: pkginfo.Need{Runtime: "Node", Range: node, Lowest: lowest}}}
+		if allowed != "" {
+			p.Use.Runtimes = map[string]string{"Node": allowed}
+		}
+	})
+}
+
+func wantHeadlines(t *testing.T, run Run, want ...string) {
+	t.Helper()
+	var got []string
+	for _, found := range run.Headlines() {
+		got = append(got, string(found.Level)+" "+found.Sentence())
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got:\n%s\nwant:\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
+	}
+}
+
+func TestRuntimesThatTheProjectDoesNotAllow(t *testing.T) {
+	wantHeadlines(t, Run{Pairs: []Pair{
+		needing("fine", ">=18", "20"), needing("minor", ">=20.19", "20"), needing("a", ">=22", "20"), needing("b", ">=22.12", "20"),
+	}},
+		"notice a and b: 2 packages now need Node 22, some of them 22.12; this project allows 20.",
+		"notice minor 1.0.0 → 2.0.0: Now needs Node 20.19; this project allows 20.")
+}
+
+func TestOnlyTheHighestRuntimeWhereTheProjectStatesNone(t *testing.T) {
+	wantHeadlines(t, Run{Pairs: []Pair{needing("a", ">=18", ""), needing("b", ">=22", "")}},
+		"info b 1.0.0 → 2.0.0: Now needs Node 22.")
+}
+
+func TestHeadlinesAreOrderedAndLikeOnesAreOne(t *testing.T) {
+	raising := func(name string, level signal.Level, message, accepted string) Pair {
+		return upgrade(name, func(p *Pair) {
+			p.Signals = []signal.Signal{{ID: signal.InstallHook, Level: level, Message: message, Accepted: accepted}}
+		})
+	}
+	broken := upgrade("broken", func(p *Pair) {
+		p.Breaks = outline.Counts{Read: true, Breaking: 1, Used: 1, Importers: 1}
+		p.Broken = []Break{{Text: "“f” removed", UsedAt: "“a.js:1”"}}
+	})
+	wantHeadlines(t, Run{Pairs: []Pair{
+		raising("a", signal.Notice, "Changed.", ""), needing("newer", ">=22", "20"), broken, raising("b", signal.Notice, "Changed.", ""),
+		raising("known", signal.High, "Runs.", "Ours."), raising("hooked", signal.High, "Runs.", ""),
+	}},
+		"high hooked 1.0.0 → 2.0.0: Runs.",
+		"high broken 1.0.0 → 2.0.0: “f” removed. Your code uses that at “a.js:1”.",
+		"notice newer 1.0.0 → 2.0.0: Now needs Node 22; this project allows 20.",
+		"notice a and b: Changed.")
+}
+
+func TestStep(t *testing.T) {
+	for versions, want := range map[[2]string]string{
+		{"1.9.0", "2.0.0"}: "major", {"0.3.1", "0.4.0"}: "major", {"v1.2.0", "v1.3.0"}: "", {"0.3.1", "0.3.2"}: "",
+		{"2025.1.0", "2026.1.0"}: "", {"2.0.0", "1.0.0"}: "downgrade", {"", "1.0.0"}: "",
+	} {
+		p := upgrade("demo", func(p *Pair) {
+			p.From.Version = versions[0]
+			p.To.Version = versions[1]
+		})
+		if got := p.Step(); got != want {
+			t.Errorf("%s: got %q, want %q", versions, got, want)
+		}
+	}
+}
