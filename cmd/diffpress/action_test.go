@@ -91,7 +91,7 @@ func (job *actionJob) use(inputs map[string]string) actionRun {
 			shell.Env = append(shell.Env, name+"="+expand(value))
 		}
 		log, err := shell.CombinedOutput()
-		result.log = result.log + string(log)
+		result.log += string(log)
 		result.failed = err != nil
 		for line := range strings.Lines(fileText(t, output)) {
 			name, value, _ := strings.Cut(strings.TrimSpace(line), "=")

@@ -248,7 +248,7 @@ func BenchmarkReadPair(b *testing.B) {
 		for side := range sides {
 			text := fmt.Sprintln(n, side == 1 && n%10 == 0) + numbered(2000)
 			sides[side] = append(sides[side], file(fmt.Sprint("p/", n), text))
-			size = size + int64(len(text))
+			size += int64(len(text))
 		}
 	}
 	for name, pack := range packers {

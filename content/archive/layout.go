@@ -91,7 +91,8 @@ func leavesRoot(link *tree.File, files map[string]*tree.File) bool {
 		if len(ahead) == 0 {
 			return false
 		}
-		at, ahead = path.Join(at, ahead[0]), ahead[1:]
+		at = path.Join(at, ahead[0])
+		ahead = ahead[1:]
 		if at == ".." {
 			return true
 		}

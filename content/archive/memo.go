@@ -68,7 +68,8 @@ func (m *memo) load(t task, into *store, read func() error) (err error) {
 	}
 	isFirst := false
 	twin.once.Do(func() {
-		isFirst, err = true, read()
+		isFirst = true
+		err = read()
 		if err == nil && t.content.Whole() {
 			twin.content = t.content
 			twin.slack = t.slack

@@ -133,8 +133,8 @@ type tap struct {
 func (t *tap) Read(p []byte) (int, error) {
 	n, err := t.Reader.Read(p)
 	taken := min(n, t.left)
-	t.offset = t.offset + n
-	t.left = t.left - taken
+	t.offset += n
+	t.left -= taken
 	t.kept = append(t.kept, p[:taken]...)
 	return n, err
 }

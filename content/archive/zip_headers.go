@@ -129,7 +129,7 @@ func (s *source) checkGap(previous storedMember, end int64) (start int64) {
 	gap := s.bytesAt(start, min(end, start+longestDescriptor+headerSize+maxName))
 	if previous.Flags&hasDescriptor != 0 {
 		size := descriptorSize(gap, previous.File)
-		start = start + int64(size)
+		start += int64(size)
 		gap = gap[size:]
 	}
 	if strings.HasPrefix(gap, headerMagic) && len(gap) >= headerSize {

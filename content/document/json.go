@@ -88,7 +88,7 @@ func (r *jsonReader) quoted() string {
 	escaped := false
 	for r.at++; r.text[r.at] != '"'; r.at++ {
 		if r.text[r.at] == '\\' {
-			r.at = r.at + 1
+			r.at++
 			escaped = true
 		}
 	}

@@ -95,7 +95,8 @@ func (r *tomlReader) assign(table *Node, pair *unstable.Node) {
 }
 
 func (r *tomlReader) fill(n *Node, value *unstable.Node) {
-	n.Kind, n.Text = Text, string(value.Data)
+	n.Kind = Text
+	n.Text = string(value.Data)
 	switch value.Kind {
 	case unstable.Bool:
 		n.Kind = Bool

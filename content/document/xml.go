@@ -35,7 +35,7 @@ func XML(text string) (*Node, error) {
 			}
 			open = append(open, n)
 			content = content[:0]
-			values = values + 1
+			values++
 		case xml.EndElement:
 			if open[last].Kind == Text {
 				open[last].Text = string(bytes.TrimSpace(content))

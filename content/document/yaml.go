@@ -62,7 +62,8 @@ func (r *yamlReader) value(from *yaml.Node, isCopy bool) *Node {
 		for i := 0; i < len(from.Content) && r.fault == nil; i += 2 {
 			key := r.value(from.Content[i], isCopy)
 			child := r.value(from.Content[i+1], isCopy)
-			child.Key, child.Line = key.Text, key.Line
+			child.Key = key.Text
+			child.Line = key.Line
 			if r.fault == nil && n.member(key.Text) != nil {
 				r.fault = &Error{key.Line, "a key is given twice"}
 			}

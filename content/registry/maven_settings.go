@@ -66,7 +66,8 @@ func (maven) configure(s *settings) (config, error) {
 			}
 		}
 	}
-	c.indexes, c.keys = always(indexes...), append(c.keys, keysInAll(indexes)...)
+	c.indexes = always(indexes...)
+	c.keys = append(c.keys, keysInAll(indexes)...)
 
 	for _, proxy := range m.Proxies {
 		if c.proxy == "" && value(proxy.Active) != "false" {
@@ -75,7 +76,8 @@ func (maven) configure(s *settings) (config, error) {
 			if proxy.Username != "" {
 				address.User = url.UserPassword(value(proxy.Username), value(proxy.Password))
 			}
-			c.proxy, c.noProxy = address.String(), strings.ReplaceAll(value(proxy.Except), "|", ",")
+			c.proxy = address.String()
+			c.noProxy = strings.ReplaceAll(value(proxy.Except), "|", ",")
 		}
 	}
 	return c, nil

@@ -62,7 +62,8 @@ func packumentOf(src *source, name string) document[listing] {
 		parse: func(body []byte, r *response) (listing, error) {
 			var p packument
 			// A field of the wrong type is skipped; after a syntax error nothing is decoded.
-			if _ = json.Unmarshal(body, &p); p.Versions == nil && p.Time == nil {
+			_ = json.Unmarshal(body, &p)
+			if p.Versions == nil && p.Time == nil {
 				return listing{}, errMalformed
 			}
 			listed := listing{Tags: p.Tags}

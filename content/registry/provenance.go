@@ -66,7 +66,8 @@ func (pypi) parseProvenance(_ file, body []byte) (provenance, error) {
 			}
 		} `json:"attestation_bundles"`
 	}
-	if _ = json.Unmarshal(body, &answer); len(answer.Groups) == 0 { // a damaged certificate leaves the rest
+	_ = json.Unmarshal(body, &answer)
+	if len(answer.Groups) == 0 { // a damaged certificate leaves the rest
 		return provenance{}, errMalformed
 	}
 	first := answer.Groups[0]

@@ -70,7 +70,8 @@ func Schema() []byte {
 		"format":  {"const": json.Number(format)},
 		"reviews": {"type": []string{"array", "null"}, "items": record},
 	})
-	schema["$schema"], schema["title"] = "http://json-schema.org/draft-07/schema#", "diffpress reviews"
+	schema["$schema"] = "http://json-schema.org/draft-07/schema#"
+	schema["title"] = "diffpress reviews"
 	text, _ := json.MarshalIndent(schema, "", "  ") // maps, lists and strings cannot fail
 	return append(text, '\n')
 }

@@ -29,7 +29,9 @@ type Builder struct {
 func (b *Builder) Build(change *diff.Change, folded *fold.File, folds []fold.Fold) *Alignment {
 	exact := &Alignment{Rows: change.Rows()}
 	exact.Steps = make([]Step, 0, 2*len(change.Edits)+1)
-	b.result, b.folds, b.runs = exact, folds, worthMarking(change, folded, folds)
+	b.result = exact
+	b.folds = folds
+	b.runs = worthMarking(change, folded, folds)
 	b.pairs = change.Pairs()
 	b.toRead = b.toRead[:0]
 	b.next = [2]int{}

@@ -59,10 +59,10 @@ func (x *lineIndex) visit(key uint64, try func(lineRef) (usable bool)) {
 		switch {
 		case entry.check != uint32(key>>8):
 			link = &entry.next
-			passed = passed + 1
+			passed++
 		case try(entry.lineRef):
 			link = &entry.next
-			tried = tried + 1
+			tried++
 		default:
 			*link = entry.next
 		}

@@ -21,7 +21,8 @@ type mover struct {
 func (m *mover) fold(files, all []*file) {
 	removed, added := 0, 0
 	for _, f := range files {
-		removed, added = removed+f.old().countOpen(), added+f.new().countOpen()
+		removed += f.old().countOpen()
+		added += f.new().countOpen()
 	}
 	if min(removed, added) < leastRun {
 		return

@@ -105,7 +105,9 @@ func (r *repeater) foldRunAt(s *side, line int, keys ...uint64) (next int) {
 			if a, same := align(s, line, &r.files[at.file].sides[s.which], int(at.line)); same {
 				r.next = follow(r.next[:0], a, isShown)
 				if gain := gainOf(r.next); gain > bestGain {
-					r.best, r.next, bestGain, bestAt = r.next, r.best, gain, at
+					r.best, r.next = r.next, r.best
+					bestGain = gain
+					bestAt = at
 				}
 			}
 			return true

@@ -70,12 +70,16 @@ func (s *stream) breaksAt(i int) bool {
 }
 
 func (s *stream) add(text, context string, line int) {
-	s.texts, s.contexts, s.lines = append(s.texts, text), append(s.contexts, context), append(s.lines, int32(line))
+	s.texts = append(s.texts, text)
+	s.contexts = append(s.contexts, context)
+	s.lines = append(s.lines, int32(line))
 }
 
 // read takes the tokens of the lines, and reports whether any line could be rewrapped.
 func (s *stream) read(from *side, r lines.Range) (found bool) {
-	s.texts, s.contexts, s.lines = s.texts[:0], s.contexts[:0], s.lines[:0]
+	s.texts = s.texts[:0]
+	s.contexts = s.contexts[:0]
+	s.lines = s.lines[:0]
 	for line := r.Start; line < r.End; line++ {
 		if from.canRewrap(line) {
 			s.readLine(from, line)

@@ -113,8 +113,8 @@ func countWorded(run []alignment) (count int) {
 func withBlanksSince(previous, a alignment, foldable func(alignment) bool, fold func(alignment)) {
 	fold(a)
 	for a.line-1 > previous.line && a.twinLine-1 > previous.twinLine {
-		a.line = a.line - 1
-		a.twinLine = a.twinLine - 1
+		a.line--
+		a.twinLine--
 		if a.own.isFilled(a.line) || a.twin.isFilled(a.twinLine) || !foldable(a) {
 			return
 		}

@@ -38,10 +38,10 @@ func Golang(f *syntax.Reader, s syntax.Run) (found []Import) {
 	return within(s, found)
 }
 
-func goAt(f *syntax.Reader, keyword token.Piece) []Import {
-	return Golang(f, statementFrom(f, keyword, func(s syntax.Run, _ token.Piece) bool {
+func goStatement(f *syntax.Reader, keyword token.Piece) syntax.Run {
+	return statementFrom(f, keyword, func(s syntax.Run, _ token.Piece) bool {
 		return s.Last().IsQuoted() || s.Last().Nesting() > 0
-	}))
+	})
 }
 
 // GoFolder returns the folder of an imported package, if that is part of the given module.

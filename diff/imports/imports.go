@@ -26,29 +26,34 @@ type Import struct {
 	// Name is what the file calls it. There is none for a star, or for a module that is only run.
 	Name token.Piece
 
-	Item       syntax.Run // the part of the statement that is about this import
-	Start, End int        // the offsets of the whole statement
+	Item       syntax.Run  // the part of the statement that is about this import
+	Braces     token.Piece // the list in which a script names it, if any
+	Start, End int         // the offsets of the whole statement
 
 	Star     bool // it takes every name in what Path leads to
 	Renamed  bool // Name is the file's own choice, as after "as"
 	Exported bool // a script passes it on, and has no name for it itself
-	TypeOnly bool // nothing is loaded for it when the code runs
-	Called   bool // it is a call such as require("a"), whose value may be put to any use
+	TypeOnly bool // its statement is for the compiler alone, and loads nothing
+	Called   bool // it is a call such as require("a"), and Name may get only a part of its value
 	Outer    bool // Name stands for the outermost package, as "a" does after Python's "import a.b"
 }
 
-// A finder knows where a family's imports may start, and reads what stands there.
-type finder struct {
+// A grammar is how the imports of one family of languages are found and read.
+type grammar struct {
 	keywords []string
-	read     func(f *syntax.Reader, keyword token.Piece) []Import
+	loaders  []string // the functions that take a module's name
+
+	// statement returns the statement that a keyword is part of, or nothing.
+	statement func(f *syntax.Reader, keyword token.Piece) syntax.Run
+	read      func(f *syntax.Reader, statement syntax.Run) []Import
 }
 
-var finders = map[token.Family]finder{
-	token.ScriptFamily: {[]string{"import", "export", "require"}, scriptAt},
-	token.PythonFamily: {[]string{"import", "import_module", "__import__"}, pythonAt},
-	token.GoFamily:     {[]string{"import"}, goAt},
-	token.RustFamily:   {[]string{"use", "crate"}, rustAt},
-	token.JavaFamily:   {[]string{"import"}, javaAt},
+var grammars = map[token.Family]grammar{
+	token.ScriptFamily: {[]string{"import", "export"}, []string{"import", "require", "__require"}, scriptStatement, scriptImports},
+	token.PythonFamily: {[]string{"import"}, []string{"import_module", "__import__"}, pythonStatement, Python},
+	token.GoFamily:     {[]string{"import"}, nil, goStatement, Golang},
+	token.RustFamily:   {[]string{"use", "extern"}, nil, rustStatement, Rust},
+	token.JavaFamily:   {[]string{"import"}, nil, javaStatement, javaImports},
 }
 
 // A List is the imports of a file, in the order of their statements.
@@ -57,18 +62,22 @@ type List []Import
 // Read returns the imports of a whole file, those within functions and conditions too.
 // The time is linear in the file's size.
 func Read(f *syntax.Reader) List {
-	language := finders[f.Language.Family()]
+	g := grammars[f.Language.Family()]
 	var all List
-	for _, word := range language.keywords {
+	for _, word := range g.keywords {
 		readUpTo := 0
 		for keyword := range keywords(f, word) {
 			if keyword.Start < readUpTo {
 				continue
 			}
-			for _, found := range language.read(f, keyword) {
-				all = append(all, found)
-				readUpTo = found.End
-			}
+			statement := g.statement(f, keyword)
+			all = append(all, g.read(f, statement)...)
+			readUpTo = statement.End()
+		}
+	}
+	for _, word := range g.loaders {
+		for loader := range keywords(f, word) {
+			all = append(all, call(f.Cursor(), loader)...)
 		}
 	}
 	slices.SortStableFunc(all, func(a, b Import) int { return cmp.Compare(a.Start, b.Start) })
@@ -129,13 +138,26 @@ func within(statement syntax.Run, found []Import) []Import {
 }
 
 // call reads the call of a loader whose first argument is a module's name, written out.
-func call(f *syntax.Reader, loader token.Piece) []Import {
-	c := f.Cursor()
+func call(c *token.Cursor, loader token.Piece) []Import {
 	open := c.Next(loader)
 	name := c.Next(open)
 	if !open.Is("(") || !name.IsQuoted() || name.Text == "" || !c.Next(name).Is(")", ",") {
 		return nil
 	}
 	item := syntax.Run{loader, open, name}
-	return within(item, []Import{{Module: name.Text, Item: item, Called: true}})
+	return within(item, []Import{{Module: name.Text, Name: AssignedTo(c, loader), Item: item, Called: true}})
+}
+
+// AssignedTo returns the variable that is set to the expression which a piece is part of, or the empty piece.
+// It looks back over "await", qualifiers and calls, such as those that a bundler wraps around a require.
+func AssignedTo(c *token.Cursor, p token.Piece) token.Piece {
+	const mostSteps = 8
+	link := c.Previous(p)
+	for steps := 0; steps < mostSteps && (link.IsWord() || link.Is("(", ".")); steps++ {
+		link = c.Previous(link)
+	}
+	if target := c.Previous(link); link.Is("=", ":=") && target.IsWord() {
+		return target
+	}
+	return token.Piece{}
 }

@@ -21,11 +21,13 @@ func Java(s syntax.Run) []Import {
 	return within(s, []Import{one})
 }
 
-func javaAt(f *syntax.Reader, keyword token.Piece) []Import {
-	return Java(statementFrom(f, keyword, func(s syntax.Run, next token.Piece) bool {
+func javaImports(_ *syntax.Reader, s syntax.Run) []Import { return Java(s) }
+
+func javaStatement(f *syntax.Reader, keyword token.Piece) syntax.Run {
+	return statementFrom(f, keyword, func(s syntax.Run, next token.Piece) bool {
 		if next.IsWord() && !next.Is("as") {
 			return !s.Last().Is("import", "static", ".", "as")
 		}
 		return !next.Is(".", "*", "as")
-	}))
+	})
 }

@@ -43,10 +43,7 @@ func Python(f *syntax.Reader, s syntax.Run) (found []Import) {
 	return within(s, found)
 }
 
-func pythonAt(f *syntax.Reader, keyword token.Piece) []Import {
-	if !keyword.Is("import") {
-		return call(f, keyword)
-	}
+func pythonStatement(f *syntax.Reader, keyword token.Piece) syntax.Run {
 	c := f.Cursor()
 	endsLine := func(last, next token.Piece) bool { return f.Breaks(last, next) && !last.Is(`\`) }
 	first := keyword
@@ -61,7 +58,7 @@ func pythonAt(f *syntax.Reader, keyword token.Piece) []Import {
 		first = keyword
 	}
 	s := statementFrom(f, first, func(s syntax.Run, next token.Piece) bool { return endsLine(s.Last(), next) })
-	return Python(f, slices.DeleteFunc(s, func(p token.Piece) bool { return p.Is(`\`) }))
+	return slices.DeleteFunc(s, func(p token.Piece) bool { return p.Is(`\`) })
 }
 
 // PythonRoots are the folders in which a source tree may keep its top-level modules, beside its own top.

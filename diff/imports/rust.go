@@ -53,16 +53,13 @@ func RustPath(words []string) (module string, rest []string) {
 	return strings.Join(words[:up], "::"), words[up:]
 }
 
-func rustAt(f *syntax.Reader, keyword token.Piece) []Import {
-	if keyword.Is("crate") {
-		keyword = f.Cursor().Previous(keyword)
-		if !keyword.Is("extern") {
-			return nil
-		}
+func rustStatement(f *syntax.Reader, keyword token.Piece) syntax.Run {
+	if keyword.Is("extern") && !f.Cursor().Next(keyword).Is("crate") {
+		return nil
 	}
-	return Rust(f, statementFrom(f, keyword, func(s syntax.Run, next token.Piece) bool {
+	return statementFrom(f, keyword, func(s syntax.Run, next token.Piece) bool {
 		return s.Last().Nesting() > 0 || !next.IsWord() && !next.Is("::", "*", "{")
-	}))
+	})
 }
 
 // RustFiles returns the files that may hold a module which "mod name;" declares, given its folder and name as one path.

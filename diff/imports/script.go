@@ -61,10 +61,10 @@ func scriptClause(f *syntax.Reader, clause syntax.Run, shared Import) (found []I
 	for _, item := range f.List(clause[0]) {
 		named := shared
 		if len(item)%2 == 0 { // after "type"
-			named.TypeOnly = true
 			item = item[1:]
 		}
 		named.Item = item
+		named.Braces = clause[0]
 		named.Name = item.Last()
 		named.Path = []string{item[0].Text}
 		named.Renamed = len(item) > 1
@@ -73,26 +73,27 @@ func scriptClause(f *syntax.Reader, clause syntax.Run, shared Import) (found []I
 	return found
 }
 
-func scriptAt(f *syntax.Reader, keyword token.Piece) []Import {
-	c := f.Cursor()
-	first := c.Next(keyword)
-	switch {
-	case c.Previous(keyword).Is(".", "?.") && !c.Previous(c.Previous(keyword)).Is(".", "module"):
-		return nil // a method of that name
-	case !keyword.Is("export") && first.Is("("):
-		return call(f, keyword)
-	case keyword.Is("require"), keyword.Is("export") && !first.Is("{", "*", "type"):
-		return nil
-	}
-	s := statementFrom(f, keyword, func(s syntax.Run, next token.Piece) bool {
-		if syntax.Opens(s.Last(), '{') {
-			return !next.Is("from")
-		}
-		return s.Last().IsQuoted() || !next.IsWord() && !next.IsQuoted() && !next.Is("{", "*", ",") ||
-			next.Is("{") && !s.Last().Is("import", "export", "type", ",")
-	})
+func scriptImports(f *syntax.Reader, s syntax.Run) []Import {
 	found, _ := Script(f, s)
 	return found
+}
+
+func scriptStatement(f *syntax.Reader, keyword token.Piece) syntax.Run {
+	c := f.Cursor()
+	if c.Previous(keyword).Is(".", "?.") || keyword.Is("export") && !c.Next(keyword).Is("{", "*", "type") {
+		return nil
+	}
+	return statementFrom(f, keyword, func(s syntax.Run, next token.Piece) bool {
+		switch last := s.Last(); {
+		case last.IsQuoted():
+			return true
+		case syntax.Opens(last, '{'):
+			return !next.Is("from")
+		case next.Is("{"):
+			return !last.Is("import", "export", "type", ",")
+		}
+		return !next.IsWord() && !next.IsQuoted() && !next.Is("*", ",")
+	})
 }
 
 // ScriptEndings are what Node, or a bundler, tries after the name in a require.

@@ -31,7 +31,9 @@ func unspent(limits tree.Limits, c *diff.Comparison) tree.Limits {
 
 // combine works on the limits that are spent, and keeps a's limit for one file.
 func combine(a, b tree.Limits, with func(a, b int64) int64) tree.Limits {
-	a.Unpacked, a.Entries, a.Text = with(a.Unpacked, b.Unpacked), with(a.Entries, b.Entries), with(a.Text, b.Text)
+	a.Unpacked = with(a.Unpacked, b.Unpacked)
+	a.Entries = with(a.Entries, b.Entries)
+	a.Text = with(a.Text, b.Text)
 	return a
 }
 

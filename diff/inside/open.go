@@ -58,7 +58,7 @@ func (o opener) opened(holder *Part, jobs []*job, left *tree.Limits) iter.Seq[*j
 					if file != nil && j.closed == nil {
 						if err := o.refuse(file, holder.depth, limits); err == nil {
 							wanted[side] = append(wanted[side], file)
-							size = size + file.Size
+							size += file.Size
 						} else if side == int(diff.New) || j.files[diff.New] == nil {
 							j.closed = err
 							j.refused = true
@@ -199,7 +199,8 @@ func (o opener) run(j *job, stored [2]func(*tree.File) (string, error), depth in
 	if j.closed != nil {
 		j.sides = [2]opening{}
 	} else if old.file != nil && new.file != nil && old.file.SHA256 == new.file.SHA256 {
-		old.file, new.file, j.cost.Text = nil, nil, j.size() // nothing of it is kept
+		old.file, new.file = nil, nil
+		j.cost.Text = j.size() // nothing of it is kept
 	}
 }
 
@@ -225,7 +226,7 @@ func (o opener) open(into *opening, file *tree.File, data string, depth int, lim
 		}
 		contents, err := o.unpack(path.Base(view.Name(file)), data, limits)
 		into.cost = plus(into.cost, contents.Cost)
-		into.other = into.other + contents.Other
+		into.other += contents.Other
 		into.depth = depth
 		into.members = contents.Members
 		if err != nil || into.members != nil {

@@ -9,6 +9,7 @@ import (
 	"diffpress/content/ecosystem"
 	"diffpress/content/pkginfo"
 	"diffpress/diff"
+	"diffpress/diff/imports"
 	"diffpress/diff/role"
 	"diffpress/diff/token"
 )
@@ -60,7 +61,7 @@ func Starts(e pkginfo.Entry, p role.Package) []role.Reference {
 	case e.Name == pkginfo.NativeAddon: // gyp has the syntax of Python
 		return p.Resolve(target, token.Python)
 	case e.Ecosystem == ecosystem.NPM:
-		found = p.Resolve(target, token.JavaScript, role.ScriptEndings...)
+		found = p.Resolve(target, token.JavaScript, imports.ScriptEndings...)
 		if found == nil {
 			for _, r := range p.Named("", target) { // a table of conditions
 				found = append(found, role.Reference{Path: r.Path, As: token.JavaScript})

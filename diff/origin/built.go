@@ -83,7 +83,7 @@ func (b *buildEvidence) read() {
 		inside := strings.TrimPrefix(name, b.Directory+"/")
 		if isUnder(name, b.Directory) && isScript(name) && role.Of(inside) == role.Code && blob.Size <= budget {
 			ids = append(ids, blob.ID)
-			budget = budget - blob.Size
+			budget -= blob.Size
 			b.stems[stem(name)] = true
 		}
 	}

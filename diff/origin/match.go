@@ -66,7 +66,8 @@ func (m *matcher) run(directory string) error {
 			continue
 		}
 		m.Differs = append(m.Differs, file.Path)
-		originals.Files, published.Files = append(originals.Files, file.original), append(published.Files, file.File)
+		originals.Files = append(originals.Files, file.original)
+		published.Files = append(published.Files, file.File)
 	}
 	delete(submodules, "")
 	for _, folder := range slices.Sorted(maps.Keys(submodules)) {
@@ -97,7 +98,8 @@ func (m *matcher) candidates() ([]*candidate, error) {
 		if m.packager.sourceOf != nil {
 			c.source = m.packager.sourceOf(file.Path)
 		}
-		files, byPath[file.Path] = append(files, c), c
+		files = append(files, c)
+		byPath[file.Path] = c
 		if file.Whole() {
 			_ = identify(file, strings.NewReader(file.Data))
 		} else {
@@ -128,7 +130,7 @@ func (m *matcher) setApart(files []*candidate) ([]*candidate, error) {
 		rest = append(rest, file)
 		if file.blob.ID != "" && file.blob.Size <= budget {
 			wanted = append(wanted, file.blob.ID)
-			budget = budget - file.blob.Size
+			budget -= file.blob.Size
 		}
 	}
 	contents, err := m.layout.Read(wanted)

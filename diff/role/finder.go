@@ -79,10 +79,16 @@ type scan struct {
 }
 
 // importers has, for each family of languages, what finds the references that are no quoted paths.
-var importers = map[string]func(*scan){
-	"python": (*scan).pythonImports, "rust": (*scan).rustModules, "go": (*scan).goImports, "java": (*scan).javaClasses,
-	"javascript": (*scan).computedModules,
-	"c":          (*scan).includes, "hashed": (*scan).includes, "make": (*scan).includes, "shell": (*scan).commands,
+var importers = map[token.Family]func(*scan){
+	token.ScriptFamily: (*scan).computedModules,
+	token.PythonFamily: (*scan).pythonImports,
+	token.RustFamily:   (*scan).rustModules,
+	token.GoFamily:     (*scan).goImports,
+	token.JavaFamily:   (*scan).javaClasses,
+	token.CFamily:      (*scan).includes,
+	token.HashedFamily: (*scan).includes,
+	token.MakeFamily:   (*scan).includes,
+	token.ShellFamily:  (*scan).commands,
 }
 
 // largestLexed is the size past which a file is a bundle, and a reference in its comments counts too.
@@ -99,7 +105,7 @@ func (f *Finder) References(from Reference) []Reference {
 		}
 		return from.As.Lex(text)
 	})
-	switch importer := importers[family(from.As)]; {
+	switch importer := importers[from.As.Family()]; {
 	case file.Mode == tree.Symlink:
 		s.keep(f.Resolve(path.Join(s.folder, text), Runs(file))...)
 	case from.As == token.JSON:
@@ -150,8 +156,9 @@ func (s *scan) isSought(r Reference) bool {
 func (s *scan) nearest(name string, as *token.Language, endings ...string) []Reference {
 	const deepest = 12
 	folders := []string{s.folder}
-	for folder := s.folder; folder != "." && len(folders) < deepest; folders = append(folders, folder) {
+	for folder := s.folder; folder != "." && len(folders) < deepest; {
 		folder = path.Dir(folder)
+		folders = append(folders, folder)
 	}
 	for _, folder := range append(folders, "lib", "src", "include") {
 		if found := s.Resolve(path.Join(folder, name), as, endings...); found != nil {

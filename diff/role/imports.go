@@ -6,11 +6,14 @@ import (
 	"sort"
 	"strings"
 
+	"diffpress/diff/imports"
 	"diffpress/diff/lines"
 	"diffpress/diff/token"
 )
 
-// This file finds the references that each language writes in a way of its own.
+// This file finds the references that each language writes in a way of its own. Unlike package imports, it goes
+// by the bare text and takes whatever looks like an import. To miss one would let code pass for a test, while
+// one too many costs little; and so most files need not be lexed. Which file a name leads to is that package's word.
 
 func (s *scan) pythonImports() {
 	if !s.extensions[".py"] && !s.extensions[".pyx"] {
@@ -120,10 +123,9 @@ func (s *scan) rustModules() {
 		if !isDeclared || strings.Contains(name, " ") {
 			continue
 		}
-		found := slices.Concat(
-			s.Resolve(path.Join(s.folder, name), token.Rust, ".rs", "/mod.rs"),
-			s.Resolve(path.Join(strings.TrimSuffix(s.path, ".rs"), name), token.Rust, ".rs", "/mod.rs"))
-		s.keepInCode(at, found)
+		for _, folder := range []string{s.folder, strings.TrimSuffix(s.path, ".rs")} {
+			s.keepInCode(at, s.Resolve("", token.Rust, imports.RustFiles(path.Join(folder, name))...))
+		}
 	}
 }
 

@@ -55,18 +55,18 @@ func (p Package) Load(changed []string) Loaded {
 	ordinary, overlooked := p.divide()
 	isAnyChanged := slices.ContainsFunc(changed, func(name string) bool { return overlooked[name] })
 	// Beside the overlooked files, each language seeks the changed code of the others, which it may run as its own.
-	finders := map[string]*Finder{}
+	finders := map[token.Family]*Finder{}
 	finderFor := func(language *token.Language) *Finder {
-		if _, known := finders[family(language)]; !known {
+		if _, known := finders[language.Family()]; !known {
 			sought := slices.DeleteFunc(slices.Clone(changed), func(name string) bool {
 				return overlooked[name] || isManifest(name) || IsAkin(Runs(p.File(name)), language)
 			})
-			finders[family(language)] = nil
+			finders[language.Family()] = nil
 			if isAnyChanged || len(sought) > 0 {
-				finders[family(language)] = p.Finder(slices.AppendSeq(sought, maps.Keys(overlooked)))
+				finders[language.Family()] = p.Finder(slices.AppendSeq(sought, maps.Keys(overlooked)))
 			}
 		}
-		return finders[family(language)]
+		return finders[language.Family()]
 	}
 
 	loaded := Loaded{}
@@ -81,7 +81,7 @@ func (p Package) Load(changed []string) Loaded {
 		}
 		batch = slices.DeleteFunc(batch, func(r Reference) bool { return finderFor(r.As) == nil })
 		found := make([][]Reference, len(batch))
-		parallel.Each(len(batch), func(i int) { found[i] = finders[family(batch[i].As)].References(batch[i]) })
+		parallel.Each(len(batch), func(i int) { found[i] = finders[batch[i].As.Family()].References(batch[i]) })
 		references = slices.Concat(found...)
 	}
 	return loaded
@@ -153,11 +153,11 @@ func isManifest(file string) bool { return file == "package.json" || strings.Con
 func useOf(file *tree.File, as *token.Language) Use {
 	own := Use{Runs(file), Language(file.Path, file.Text)}
 	switch lexed := own.Lexed; {
-	case lexed == token.JSON && (as == nil || path.Ext(file.Path) == ".json" && family(as) == "javascript"):
+	case lexed == token.JSON && (as == nil || path.Ext(file.Path) == ".json" && as.Family() == token.ScriptFamily):
 		return Use{lexed, lexed}
 	case as == nil && (lexed == token.Prose || lexed == token.Markdown):
 		return Use{nil, token.PlainText} // to a program, where its lines break may matter
-	case as == nil, as == lexed && !token.HasAnySuffix(file.Path, "ts", ".pyi"), family(as) == family(own.Runs):
+	case as == nil, as == lexed && !token.HasAnySuffix(file.Path, "ts", ".pyi"), as.Family() == own.Runs.Family():
 		return own
 	case own.Runs != nil, isOneOf(lexed.Name, "css", "html", "xml", "slashed"): // a bundler reads those as what they are
 		return Use{as, token.PlainText}
@@ -165,21 +165,5 @@ func useOf(file *tree.File, as *token.Language) Use {
 	return Use{as, as}
 }
 
-// family names the languages that load one another's files as what they are.
-func family(language *token.Language) string {
-	if language == nil {
-		return ""
-	}
-	switch language.Name {
-	case "typescript", "html":
-		return "javascript"
-	case "cpp":
-		return "c"
-	case "kotlin":
-		return "java"
-	}
-	return language.Name
-}
-
 // IsAkin reports whether text means much the same in two languages, of which either may be nil.
-func IsAkin(a, b *token.Language) bool { return family(a) == family(b) }
+func IsAkin(a, b *token.Language) bool { return a.Family() == b.Family() }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"diffpress/content/tree"
+	"diffpress/diff/imports"
 	"diffpress/diff/token"
 )
 
@@ -26,11 +27,6 @@ type Reference struct {
 	// Pattern makes Path a folder. The reference then stands for the files below it that match
 	// this glob, and As for the language of those that have none of their own.
 	Pattern string
-}
-
-// ScriptEndings are what Node, or a bundler, tries after the name in a require.
-var ScriptEndings = []string{
-	"", ".js", ".cjs", ".mjs", ".json", ".node", ".ts", ".tsx", ".jsx", "/index.js", "/index.json", "/index.ts",
 }
 
 // Resolve returns the first file that name with one of the endings leads to, after
@@ -73,7 +69,7 @@ func (p Package) Named(folder, command string) (found []Reference) {
 		if name[0] == '$' { // a variable that holds the folder
 			_, name, _ = strings.Cut(name, "/")
 		}
-		endings := ScriptEndings
+		endings := imports.ScriptEndings
 		if !strings.Contains(name, "/") && as != token.JavaScript {
 			endings = nil // "install" in "npm install" is not install.js
 		}
@@ -91,10 +87,10 @@ func (p Package) Named(folder, command string) (found []Reference) {
 
 // PythonModule returns the file of a dotted name that code in folder imports, and those of the packages that it is in.
 func (p Package) PythonModule(folder, name string) []Reference {
-	relative := strings.TrimLeft(name, ".")
-	roots := []string{".", "src", "lib", "python"}
-	if dots := len(name) - len(relative); dots > 0 {
-		roots = []string{path.Join(folder, strings.Repeat("../", dots-1))}
+	start, relative := imports.PythonRelative(folder, name)
+	roots := append([]string{"."}, imports.PythonRoots...)
+	if imports.IsRelative(name) {
+		roots = []string{start}
 	} else if folder != "" && p.File(folder+"/__init__.py") == nil {
 		roots = append(roots, folder) // a script finds the modules beside it
 	}
@@ -104,7 +100,7 @@ func (p Package) PythonModule(folder, name string) []Reference {
 		var found []Reference
 		for i := 0; i < len(parts) && parts[i] != ""; i++ {
 			module := path.Join(root, path.Join(parts[:i+1]...))
-			found = append(found, p.Resolve(module, token.Python, "/__init__.py", ".py", ".pyx")...)
+			found = append(found, p.Resolve(module, token.Python, imports.PythonEndings...)...)
 		}
 		if found != nil {
 			return found

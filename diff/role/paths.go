@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"diffpress/diff/imports"
 	"diffpress/diff/token"
 )
 
@@ -94,7 +95,7 @@ func (s *scan) quotedPath(end int, whole bool) {
 	opening := strings.TrimRight(lead, " \t\r\n(!=")
 	word := opening[len(strings.TrimRight(opening, "abcdefghijklmnopqrstuvwxyzS_")):]
 	isDirect := slices.Contains(loaders, word) && s.loadsWith(word, lead)
-	if !isDirect && !whole && len(parts) == 1 && !strings.Contains(parts[0], "/") && family(s.language) != "ruby" {
+	if !isDirect && !whole && len(parts) == 1 && !strings.Contains(parts[0], "/") && s.language.Family() != token.RubyFamily {
 		return // a plain word, which happens to be a file's name without its extension
 	}
 
@@ -109,7 +110,7 @@ func (s *scan) quotedPath(end int, whole bool) {
 	for first := range parts {
 		name := path.Join(parts[first:]...)
 		var found []Reference
-		if isDirect && family(as) == "javascript" && word != "src" {
+		if isDirect && as.Family() == token.ScriptFamily && word != "src" {
 			found = s.scriptModule(strings.Join(parts, "/"), word)
 		} else {
 			found = s.nearest(name, as, endings...)
@@ -120,7 +121,7 @@ func (s *scan) quotedPath(end int, whole bool) {
 		for i, r := range found {
 			switch {
 			case isEvaluated:
-				if !isDirect && token.ContainsAny(statement, "exec(") && family(as) != "python" {
+				if !isDirect && token.ContainsAny(statement, "exec(") && as.Family() != token.PythonFamily {
 					found[i].As = cmp.Or(s.Program(r.Path), as) // there, exec starts a program
 				}
 			case token.ContainsAny(statement, launchers...):
@@ -140,28 +141,28 @@ func (s *scan) quotedPath(end int, whole bool) {
 // loadsWith tells a loader from the same word as a name, as in Array.from("a") or path = "a".
 func (s *scan) loadsWith(word, lead string) bool {
 	isAssigned := strings.HasSuffix(strings.TrimRight(lead, " "), "=")
-	family := family(s.language)
+	family := s.language.Family()
 	switch word {
 	case "path":
-		return family == "rust" && isAssigned && strings.Contains(lead, "#[")
+		return family == token.RustFamily && isAssigned && strings.Contains(lead, "#[")
 	case "src":
 		return s.language == token.HTML && strings.Contains(lead, "<script")
 	case "from":
 		return !isAssigned && !strings.HasSuffix(lead, "(")
 	case "load", "do":
-		return !isAssigned && !strings.Contains(lead, "."+word) && (family == "ruby" || family == "hashed")
+		return !isAssigned && !strings.Contains(lead, "."+word) && (family == token.RubyFamily || family == token.HashedFamily)
 	case "include":
-		return !isAssigned && !isOneOf(family, "javascript", "python", "go")
+		return !isAssigned && family != token.ScriptFamily && family != token.PythonFamily && family != token.GoFamily
 	}
-	return !isAssigned && family != "go"
+	return !isAssigned && family != token.GoFamily
 }
 
 // loadedLanguage returns the language in which this file's loaders run another, and the endings that they try.
 func (s *scan) loadedLanguage() (*token.Language, []string) {
-	switch family(s.language) {
-	case "javascript":
-		return token.JavaScript, ScriptEndings
-	case "ruby":
+	switch s.language.Family() {
+	case token.ScriptFamily:
+		return token.JavaScript, imports.ScriptEndings
+	case token.RubyFamily:
 		return token.Ruby, []string{".rb", ""}
 	}
 	return s.language, nil
@@ -176,8 +177,8 @@ func (s *scan) scriptModule(name, loader string) []Reference {
 	} else {
 		return nil
 	}
-	found := s.Resolve(name, token.JavaScript, ScriptEndings...)
-	if stem, isScript := strings.CutSuffix(name, ".js"); isScript && s.language.Name == "typescript" {
+	found := s.Resolve(name, token.JavaScript, imports.ScriptEndings...)
+	if stem, isScript := strings.CutSuffix(name, ".js"); isScript && s.language.Name == token.TypeScript.Name {
 		found = s.Resolve(stem, token.JavaScript, ".ts", ".tsx", ".js")
 	}
 	for i, r := range found {

@@ -31,7 +31,7 @@ func (l *locator) place(start, end int) diff.Place {
 			l.offset = first
 			l.column = 0
 		}
-		l.column = l.column + utf8.RuneCountInString(text.String()[l.offset:start])
+		l.column += utf8.RuneCountInString(text.String()[l.offset:start])
 		l.offset = start
 		place.Column = l.column + 1
 	}

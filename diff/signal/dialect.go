@@ -2,7 +2,7 @@ package signal
 
 import "diffpress/diff/token"
 
-// A dialect is a family of languages that spell things alike. Rules name several at once.
+// A dialect is a family of languages as one bit, so that a rule can name several at once.
 type dialect uint16
 
 const (
@@ -19,11 +19,10 @@ const (
 	dialectCount = iota
 )
 
-// dialects has every language that the rules know. Any other is read as settings.
-var dialects = map[*token.Language]dialect{
-	token.JavaScript: js, token.TypeScript: js, token.TSX: js, token.HTML: js,
-	token.Python: python, token.Ruby: ruby, token.Go: golang,
-	token.Rust: rust, token.Java: jvm, token.Kotlin: jvm, token.C: clang, token.CPP: clang, token.Shell: shell,
+// dialects has every family that the rules know. Any other is read as settings.
+var dialects = map[token.Family]dialect{
+	token.ScriptFamily: js, token.PythonFamily: python, token.RubyFamily: ruby, token.GoFamily: golang,
+	token.RustFamily: rust, token.JavaFamily: jvm, token.CFamily: clang, token.ShellFamily: shell,
 }
 
 // inTestModule reports whether offset is in one of Rust's inline tests, which no dependent compiles.

@@ -36,7 +36,8 @@ func (s *scanner) invisibleCharacters(within lines.Range) {
 		control := rune(0)
 		first, size := utf8.DecodeRuneInString(text[at:])
 		for c := first; isInvisible(c); c, size = utf8.DecodeRuneInString(text[at:]) {
-			at, count = at+size, count+1
+			at += size
+			count++
 			if isDirectionControl(c) && control == 0 {
 				control = c
 			}

@@ -39,7 +39,7 @@ func (h *hookReview) file(run role.Reference, onChange topic) {
 	for queue := []role.Reference{run}; len(queue) > 0; queue = queue[1:] {
 		for _, load := range h.finder().References(queue[0]) {
 			// An add-on's sources are compiled, and run only when the package is used.
-			isCompiled := dialects[load.As] == clang && run.As != load.As
+			isCompiled := dialects[load.As.Family()] == clang && run.As != load.As
 			if h.seen[load.Path] || load.As == nil || load.Pattern != "" || isCompiled {
 				continue
 			}

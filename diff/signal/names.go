@@ -1,9 +1,12 @@
 package signal
 
 import (
+	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
+	"diffpress/diff/imports"
 	"diffpress/diff/token"
 )
 
@@ -39,20 +42,42 @@ func (p *program) owner(name token.Piece) string {
 		return unknownOwner
 	case link.Is(".", "::", "?."), link.Is(">") && p.Previous(link).Is("-"):
 		return p.object(p.Previous(link))
-	case p.dialect == python:
-		from, _ := p.pythonImport(name)
-		return from
-	case p.dialect == rust && link.Is("{", ","):
-		for i := 0; i < reach && (link.Is(",") || link.IsWord()); i++ {
-			link = p.Previous(link)
-		}
-		if join := p.Previous(link); link.Is("{") && join.Is("::") {
-			return p.Previous(join).Text
-		}
-	case p.dialect == js && link.Is("{", ","):
+	}
+	if one, isListed := p.importOf(name); isListed {
+		return p.ownerIn(one)
+	} else if p.dialect == js && link.Is("{", ",") {
 		return p.destructuredFrom(name)
 	}
 	return ""
+}
+
+// importOf returns the import whose own part of a statement starts with name.
+func (p *program) importOf(name token.Piece) (imports.Import, bool) {
+	if !p.Previous(name).Is("import", "(", "{", ",", `\`) {
+		return imports.Import{}, false // which spares most files the reading of their imports
+	}
+	listed := p.imports().At(name.Start)
+	at, isFound := slices.BinarySearchFunc(listed, name.Start, func(one imports.Import, offset int) int {
+		return cmp.Compare(one.Item.Start(), offset)
+	})
+	if !isFound {
+		return imports.Import{}, false
+	}
+	return listed[at], true
+}
+
+// ownerIn returns the last word of what an import takes its first name from, or "" if that is a module itself.
+func (p *program) ownerIn(one imports.Import) string {
+	own, _ := one.Item.Path("::")
+	switch above := len(one.Path) - len(own); {
+	case above < 0, p.dialect == js && !one.Braces.Exists():
+		return ""
+	case above > 0:
+		return one.Path[above-1]
+	case p.dialect == python:
+		return cmp.Or(one.Module[strings.LastIndexByte(one.Module, '.')+1:], ".")
+	}
+	return moduleName(one.Module)
 }
 
 // object names the expression that ends with last: a variable, a loaded module, or a function's result.
@@ -78,34 +103,14 @@ func (p *program) object(last token.Piece) string {
 
 func moduleName(specifier string) string { return strings.TrimPrefix(specifier, "node:") }
 
-// pythonImport reports whether name is listed in an import statement, and what that imports from.
-func (p *program) pythonImport(name token.Piece) (from string, listed bool) {
-	at := p.Previous(name)
-	for i := 0; i < reach && at.Is(","); i++ {
-		for at = p.Previous(p.Previous(at)); at.Is(".", "as") && i < reach; i++ {
-			at = p.Previous(p.Previous(at))
-		}
-	}
-	if at.Is("(") {
-		at = p.Previous(at)
-	}
-	if !at.Is("import") {
-		return "", false
-	}
-	if source := p.Previous(at); p.SameLine(source, at) && source.Exists() && !source.Is(";", ":") {
-		return source.Text, true
-	}
-	return "", true
-}
-
-// destructuredFrom returns x for a name in `{name} = require("x")` or `{name} from "x"`.
+// destructuredFrom returns x for a name in `{name} = require("x")` or `{name} = x`.
 func (p *program) destructuredFrom(name token.Piece) string {
 	at := name
 	for i := 0; i < reach && (at.IsWord() || at.Is(",", ":")); i++ {
 		at = p.Next(at)
 	}
 	link := p.Next(at)
-	if !at.Is("}") || !link.Is("=", "from") {
+	if !at.Is("}") || !link.Is("=") {
 		return ""
 	}
 	source := p.Next(link)
@@ -122,17 +127,17 @@ func (p *program) destructuredFrom(name token.Piece) string {
 func (p *program) isImported(name token.Piece) bool {
 	link := p.Previous(name)
 	switch {
+	case !name.IsQuoted() && p.dialect == python:
+		one, isListed := p.importOf(name)
+		return isListed && one.Path == nil || link.Is("from") && p.imports().At(name.Start) != nil
 	case !name.IsQuoted():
-		from, listed := p.pythonImport(name)
-		return p.dialect == python && (link.Is("from") && p.Next(name).Is("import", ".") || listed && from == "")
+		return false
 	case p.dialect == golang:
-		for i := 0; i < reach && link.Exists() && !link.Is("import", "(") && (link.IsQuoted() || link.IsWord() || link.Is(".", ";")); i++ {
-			link = p.Previous(link)
-		}
-		return link.Is("import") || link.Is("(") && p.Previous(link).Is("import")
+		return p.imports().At(name.Start) != nil
 	case link.Is("from"):
-		return !token.ContainsAny(p.Before(name.Start, 200), "import type ", "export type ")
-	case link.Is("("):
+		listed := p.imports().At(name.Start)
+		return len(listed) == 0 || !listed[0].TypeOnly
+	case link.Is("("): // a loader goes by many names, and need not be given a plain string
 		function := p.Previous(link)
 		return isLoader(function) || function.Is(")") && token.ContainsAny(p.Before(link.Start, 60), "equire")
 	}
@@ -159,27 +164,29 @@ func (p *program) isAlias(alias, module string) bool {
 
 // boundTo returns the name under which this mention makes a module or function known.
 func (p *program) boundTo(mention token.Piece) (name string, bound bool) {
-	link := p.Previous(mention)
 	after := p.Next(mention)
 	switch {
 	case after.Is("as"):
 		return p.Next(after).Text, true
 	case after.Is("import", "::", ".") && p.Next(after).Is("*"):
 		return "", true
-	case mention.IsQuoted() && p.dialect == golang:
-		return strings.TrimPrefix(link.Text, "."), (link.IsWord() || link.Is(".")) && p.SameLine(link, mention)
-	case mention.IsQuoted() && link.Is("from"):
-		link = p.Previous(link)
-		return link.Text, link.IsWord()
+	case mention.IsQuoted() && (p.dialect == golang || p.Previous(mention).Is("from")):
+		return p.renamedImport(mention)
 	case mention.IsQuoted() && !p.isImported(mention), !mention.IsQuoted() && after.Is(".", "::", "["):
 		return "", false
 	}
-	// Back over `require(`, `await`, `Runtime.` and a bundler's wrappers.
-	for i := 0; i < 8 && (link.IsWord() || link.Is("(", ".")); i++ {
-		link = p.Previous(link)
+	target := imports.AssignedTo(p.Cursor, mention)
+	return target.Text, target.Exists()
+}
+
+// renamedImport returns the name that an import statement gives to the whole of a module.
+func (p *program) renamedImport(module token.Piece) (name string, bound bool) {
+	for _, one := range slices.Backward(p.imports().At(module.Start)) {
+		if one.Module == module.Text && !one.Braces.Exists() && (one.Renamed || one.Star && !one.Exported) {
+			return one.Name.Text, true
+		}
 	}
-	target := p.Previous(link)
-	return target.Text, link.Is("=", ":=") && target.IsWord()
+	return "", false
 }
 
 // constant joins the string literals from first on, as in "child_" + "process" or

@@ -3,9 +3,12 @@ package signal
 import (
 	"cmp"
 	"strings"
+	"sync"
 
 	"diffpress/diff"
+	"diffpress/diff/imports"
 	"diffpress/diff/role"
+	"diffpress/diff/syntax"
 	"diffpress/diff/token"
 )
 
@@ -18,6 +21,7 @@ type program struct {
 	dialect dialect
 
 	// What has been learnt from the whole text, each on first need.
+	imports  func() imports.List
 	mentions map[string]bool
 	aliases  map[string]map[string]bool
 	decoders []token.Piece
@@ -31,9 +35,10 @@ func newProgram(source *diff.Source, language *token.Language) *program {
 		source = &diff.Source{File: source.File, Lines: source.Lines, Language: language}
 	}
 	cursor := token.NewCursor(source.Text, source.Spans)
+	readImports := func() imports.List { return imports.Read(syntax.NewReader(source.Text, language, source.Spans)) }
 	return &program{
-		Source: source, Cursor: cursor, dialect: cmp.Or(dialects[language], settings),
-		mentions: map[string]bool{}, aliases: map[string]map[string]bool{},
+		Source: source, Cursor: cursor, dialect: cmp.Or(dialects[language.Family()], settings),
+		imports: sync.OnceValue(readImports), mentions: map[string]bool{}, aliases: map[string]map[string]bool{},
 	}
 }
 

@@ -54,7 +54,7 @@ func (r *release) unseenCode() (findings []finding) {
 
 // runs reports whether a file of the new version is a program that the package may run.
 func (r *release) runs(file *tree.File) bool {
-	return dialects[r.Loaded.Runs(file)] != 0 && !r.isDormant(file.Path) && file.Mode != tree.Symlink
+	return dialects[r.Loaded.Runs(file).Family()] != 0 && !r.isDormant(file.Path) && file.Mode != tree.Symlink
 }
 
 // isRenamedIntoCode reports whether a file that runs did not under its old name, or ran as another language.

@@ -102,7 +102,8 @@ func (r Run) Statements(ends func(statement Run, next token.Piece) bool) (found 
 // Path reads a name such as a.b.c from the start, and returns its words and what follows it.
 func (r Run) Path(separator string) (words []string, rest Run) {
 	for r.At(0).IsWord() && r.At(0).Kind != token.Number {
-		words, r = append(words, r[0].Text), r[1:]
+		words = append(words, r[0].Text)
+		r = r[1:]
 		if !r.At(0).Is(separator) || !r.At(1).IsWord() {
 			break
 		}

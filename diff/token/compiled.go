@@ -127,7 +127,8 @@ func (x *lexer) checkCgo(header []Span) {
 		if text := x.text[span.Start:span.End]; span.Kind == Keyword {
 			importing = above + 1 + strings.IndexByte(x.text[above:span.Start], '\n')
 		} else if span.Kind == String && (len(text) == 3 && text[1] == 'C' || strings.Contains(text, `\`)) {
-			start, end = min(start, importing), int(span.End)
+			start = min(start, importing)
+			end = int(span.End)
 		}
 		if span.Kind == Keyword || span.Kind == String {
 			above = int(span.End)

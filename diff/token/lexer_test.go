@@ -161,7 +161,7 @@ func TestVerbatim(t *testing.T) {
 				mark = "!"
 			}
 			got = got + mark + line
-			start = start + len(line)
+			start += len(line)
 		}
 		if got != want || read.Doubt < len(text) {
 			t.Errorf("%s: doubt at %d, and\n%swant\n%s", path, read.Doubt, got, want)

@@ -9,8 +9,10 @@ import "strings"
 type due struct{ value, sure bool }
 
 var (
-	operatorDue, valueDue         = due{false, true}, due{true, true}
-	operatorLikelier, valueLikely = due{false, false}, due{true, false}
+	operatorDue      = due{value: false, sure: true}
+	valueDue         = due{value: true, sure: true}
+	operatorLikelier = due{value: false}
+	valueLikely      = due{value: true}
 )
 
 // scriptOpeners are what can leave something open at the end of a line of JavaScript.

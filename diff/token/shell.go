@@ -121,7 +121,7 @@ func scanShellHereDocument(x *lexer) bool {
 		return true
 	} else if strings.HasPrefix(x.text[x.at:], "-") {
 		last.indent = "\t"
-		x.at = x.at + 1
+		x.at++
 	}
 	x.at += IndentSize(x.text[x.at:])
 	var word []byte

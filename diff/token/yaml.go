@@ -46,7 +46,7 @@ func lexYAML(x *lexer) {
 				y.parent = max(0, y.node-y.line)
 			}
 			y.node = -1
-			x.at = x.at + 1
+			x.at++
 		case b == '&' || b == '!':
 			for !y.endsWord(x.at) {
 				x.at++

@@ -59,8 +59,10 @@ func (l *aligner) align(sizes seeds, claimOf func(*atom) int) {
 
 func (l *aligner) join(i, j int) {
 	if a, b := l.build.atom(i), l.source.atom(j); a.stands(b) {
-		a.match, b.match = l.source.items[j].at, l.build.items[i].at
-		l.build.items[i].partner, l.source.items[j].partner = int32(j), int32(i)
+		a.match = l.source.items[j].at
+		b.match = l.build.items[i].at
+		l.build.items[i].partner = int32(j)
+		l.source.items[j].partner = int32(i)
 	}
 }
 

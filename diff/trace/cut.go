@@ -76,7 +76,7 @@ func cut(differ *lines.Differ, change *diff.Change, minified bool, context int) 
 		if last < 0 || bounds[diff.Old].Start > c.windows[last].bounds[diff.Old].End &&
 			bounds[diff.New].Start > c.windows[last].bounds[diff.New].End {
 			c.windows = append(c.windows, window{bounds: bounds})
-			last = last + 1
+			last++
 		}
 		w := &c.windows[last]
 		w.edits = append(w.edits, core)

@@ -36,7 +36,7 @@ func (c *cutting) read(differ *lines.Differ, respell *strings.Replacer, memory e
 	var modules [2]module
 	for side, source := range c.sources {
 		if source != nil && len(c.windows) > 0 {
-			modules[side] = readModule(source.Text)
+			modules[side] = readModule(source)
 		}
 		r.excerpt[side] = slices.Grow(memory[side][:0], c.atomsIn(c.sizes[side]))
 	}

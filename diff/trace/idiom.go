@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"diffpress/diff/imports"
 )
 
 // idioms are the ways in which compilers rewrite code, one to a line. They are read in sources and
@@ -219,7 +221,7 @@ func rewrite(steps []step, atoms []atom) {
 		case s.into == "+":
 			a.proof = listed
 			if s.word == "$m" {
-				a.key = moduleName(a.key)
+				a.key = imports.ScriptStem(a.key)
 			}
 		case s.into == "name":
 			a.kind = name
@@ -243,14 +245,4 @@ func kindOf(key string) kind {
 		return keyword
 	}
 	return mark
-}
-
-// moduleName strips the endings that differ between the formats of one module.
-func moduleName(specifier string) string {
-	if strings.HasPrefix(specifier, ".") {
-		for _, ending := range [...]string{".js", ".cjs", ".mjs", ".ts", "/index"} {
-			specifier = strings.TrimSuffix(specifier, ending)
-		}
-	}
-	return specifier
 }

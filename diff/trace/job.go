@@ -9,6 +9,7 @@ import (
 
 	"diffpress/content/tree"
 	"diffpress/diff"
+	"diffpress/diff/imports"
 	"diffpress/diff/lines"
 )
 
@@ -73,7 +74,9 @@ func newTracer(b *Builds) *tracer {
 	return t
 }
 
-func importedAs(filePath string) string { return moduleName("./" + path.Base(filePath))[len("."):] }
+func importedAs(filePath string) string {
+	return imports.ScriptStem("./" + path.Base(filePath))[len("."):]
+}
 
 func topFolder(filePath string) string { return filePath[:strings.IndexByte(filePath, '/')+1] }
 

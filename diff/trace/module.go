@@ -1,10 +1,14 @@
 package trace
 
 import (
+	"slices"
 	"sort"
 	"strings"
 
+	"diffpress/diff"
+	"diffpress/diff/imports"
 	"diffpress/diff/lines"
+	"diffpress/diff/syntax"
 	"diffpress/diff/token"
 )
 
@@ -14,41 +18,35 @@ type module struct {
 	lists    []lines.Range   // the bytes of its lists of imported and exported names, in order
 }
 
-func readModule(text string) module {
-	const reach = 120 // from a declaration's start to its call of require
+func readModule(source *diff.Source) module {
 	m := module{required: map[string]bool{"exports": true}}
-	for at := range token.Occurrences(text, "require(") {
-		before := text[max(0, at-reach):at]
-		if words := strings.Fields(before[strings.LastIndexByte(before, '\n')+1:]); len(words) > 2 && words[2] == "=" {
-			m.required[words[1]] = true
+	f := syntax.NewReader(source.Text, source.Language, source.Spans)
+	lastList := -1
+	for _, one := range imports.Read(f) {
+		if one.Called && one.Name.Exists() && !one.Item.Starts("import") {
+			m.required[one.Name.Text] = true
+		} else if one.Braces.Exists() && one.Braces.Start != lastList {
+			lastList = one.Braces.Start
+			m.addList(source.Text, one.Braces.Start+len("{"))
 		}
 	}
-	for start := 0; ; {
-		skipped := strings.IndexByte(text[start:], '{')
-		if skipped < 0 {
-			return m
-		}
-		start += skipped + 1
-		if !opensList(text[:start-1]) {
-			continue
-		}
-		end := start
-		for end < len(text) && (token.IsWordByte(text[end]) || token.IsSpace(text[end]) || text[end] == ',') {
-			end++
-		}
-		if end < len(text) && text[end] == '}' {
-			m.lists = append(m.lists, lines.Range{Start: start, End: end})
-		}
+	const annotation = "(module.exports = {" // by which esbuild tells Node the names of a module's exports
+	for at := range token.Occurrences(source.Text, annotation) {
+		m.addList(source.Text, at+len(annotation))
 	}
+	slices.SortFunc(m.lists, func(a, b lines.Range) int { return a.Start - b.Start })
+	return m
 }
 
-// opensList reports whether a brace after some text starts a list of imported or exported names.
-func opensList(before string) bool {
-	before = strings.TrimSuffix(before, " ")
-	if strings.HasSuffix(before, "import") || strings.HasSuffix(before, "export") {
-		return token.StandsAlone(before, len(before)-len("import"), len(before))
+// addList notes the list that starts at an offset, if it has nothing but names up to its closing brace.
+func (m *module) addList(text string, start int) {
+	end := start
+	for end < len(text) && (token.IsWordByte(text[end]) || token.IsSpace(text[end]) || text[end] == ',') {
+		end++
 	}
-	return strings.HasSuffix(before, "(module.exports =")
+	if end < len(text) && text[end] == '}' {
+		m.lists = append(m.lists, lines.Range{Start: start, End: end})
+	}
 }
 
 // mark tells the atoms that only tie modules together.

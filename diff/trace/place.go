@@ -160,7 +160,7 @@ func (c *columnCounter) at(text string, lineStart, offset int) int {
 		c.offset = lineStart
 		c.column = 0
 	}
-	c.column = c.column + utf8.RuneCountInString(text[c.offset:offset])
+	c.column += utf8.RuneCountInString(text[c.offset:offset])
 	c.offset = offset
 	return c.column + 1
 }

@@ -48,7 +48,7 @@ func appendSegments(segments []segment, mappings string, files []*tree.File, sta
 			}
 			field = 0
 			if b == ';' {
-				line = line + 1
+				line++
 				fields[0] = 0
 			}
 			continue
@@ -58,10 +58,10 @@ func appendSegments(segments []segment, mappings string, files []*tree.File, sta
 			break
 		}
 		value = value | uint32(digit&31)<<shift
-		shift = shift + 5
+		shift += 5
 		if digit < 32 {
 			fields[field] += int32(value>>1) * (1 - 2*int32(value&1))
-			field = field + 1
+			field++
 			value = 0
 			shift = 0
 		}

@@ -70,11 +70,11 @@ func eachWord(text string, visit func(hash uint32, before byte)) (minified bool)
 			case !isCompilersWord(word):
 				visit(hash, before)
 			}
-			at = at - 1
-			words = words + 1
+			at--
+			words++
 		case b == '\n':
 			if words > wordsBefore {
-				lines = lines + 1
+				lines++
 				wordsBefore = words
 			}
 			at += helperSize(text[at+1:])

@@ -47,8 +47,8 @@ func newMinifier() *minify.M {
 	return m
 }
 
-// bundleStyles makes one sheet for each folder of css/: the base files, the folder's, then custom.css.
-func bundleStyles(files themeFiles) (map[string]*Asset, error) {
+// joinStyles makes one sheet for each folder of css/: the base files, the folder's, then custom.css.
+func joinStyles(files themeFiles) (map[string]*Asset, error) {
 	const custom = "custom.css"
 	parts := map[string][]byte{}
 	minifier := newMinifier()
@@ -69,8 +69,8 @@ func bundleStyles(files themeFiles) (map[string]*Asset, error) {
 	return styles, nil
 }
 
-// bundleScripts makes one script for each js/KIND/main.js, minified.
-func bundleScripts(files themeFiles) (map[string]*Asset, error) {
+// linkScripts makes one script for each js/KIND/main.js, minified.
+func linkScripts(files themeFiles) (map[string]*Asset, error) {
 	scripts := map[string]*Asset{}
 	for _, name := range files.under("js/") {
 		if path.Base(name) != "main.js" {

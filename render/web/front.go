@@ -66,7 +66,9 @@ func (s Site) made(reports []string) map[string]bool {
 	}
 	for _, page := range reports {
 		if folder, ok := strings.CutSuffix(page, indexPath); ok {
-			made[page], made[folder+"report.json"], made[folder+"changes.patch"] = true, true, true
+			made[page] = true
+			made[folder+"report.json"] = true
+			made[folder+"changes.patch"] = true
 		}
 	}
 	return made

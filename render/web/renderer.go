@@ -42,9 +42,9 @@ func New(overrides fs.FS) (*Renderer, error) {
 	}
 	r.fingerprint = files.digest()
 	// The built-in scripts are minified while the first pair is compared, which takes about as long.
-	r.scripts = parallel.Start(func() (map[string]*Asset, error) { return bundleScripts(files) })
+	r.scripts = parallel.Start(func() (map[string]*Asset, error) { return linkScripts(files) })
 	var styleErr, templateErr error
-	r.styles, styleErr = bundleStyles(files)
+	r.styles, styleErr = joinStyles(files)
 	r.templates, templateErr = parseTemplates(files)
 	err = errors.Join(templateErr, styleErr)
 	if overrides == nil {
@@ -79,8 +79,8 @@ func parseTemplates(files themeFiles) (*template.Template, error) {
 // Assets returns the files that pages load, sorted by path.
 func (r *Renderer) Assets() (assets []Asset, err error) {
 	scripts, err := r.scripts()
-	for _, bundles := range []map[string]*Asset{r.styles, scripts} {
-		for _, asset := range bundles {
+	for _, byKind := range []map[string]*Asset{r.styles, scripts} {
+		for _, asset := range byKind {
 			assets = append(assets, *asset)
 		}
 	}

@@ -27,10 +27,10 @@ const diffsSlot = "<slot-diffs></slot-diffs>"
 func (r *Renderer) Report(w io.Writer, rep *report.Report, options PageOptions) error {
 	files := newReportFiles(rep, options)
 	var scripts string
-	err := files.store.Write(w, func() (top, manifest []byte, err error) {
+	err := files.store.Write(w, func() (top, catalog []byte, err error) {
 		files.annotate()
-		parallel.Do(func() { top, scripts, err = r.aroundBlocks(files, options) }, func() { manifest = files.manifest() })
-		return top, manifest, err
+		parallel.Do(func() { top, scripts, err = r.aroundBlocks(files, options) }, func() { catalog = files.catalog() })
+		return top, catalog, err
 	})
 	if err != nil {
 		return err

@@ -60,7 +60,7 @@ func buildsSection(f *reportFiles) any {
 	view := reportBuilds{More: counts.Places, Builds: shorten(builds, 6, 100)}
 	for _, p := range f.report.BuildOnly(placesInOverview) {
 		view.First = append(view.First, f.buildPlace(p, render.Visible(p.Path)+":"))
-		view.More = view.More - 1
+		view.More--
 	}
 	return view
 }

@@ -105,7 +105,7 @@ func renameTitle(old, new string) string {
 	from, to := strings.SplitAfter(old, "/"), strings.SplitAfter(new, "/")
 	var prefix, suffix string
 	for len(from) > 1 && len(to) > 1 && from[0] == to[0] {
-		prefix = prefix + from[0]
+		prefix += from[0]
 		from = from[1:]
 		to = to[1:]
 	}

@@ -12,7 +12,7 @@ import (
 	"diffpress/render/web/internal/sheet"
 )
 
-// reportFiles is the part of a page that shows the files. The theme's manifest.js describes its JSON.
+// reportFiles is the part of a page that shows the files. The theme's catalog.js describes its JSON.
 type reportFiles struct {
 	Cards   []*fileCard    `json:"files"` // in reading order
 	Reasons []sheet.Reason `json:"reasons"`
@@ -46,7 +46,9 @@ func newReportFiles(whole *report.Report, options PageOptions) *reportFiles {
 			rows = sheet.New(alignments[index], fileAnchor(rep.Files[index].Path()), options.OmitContext)
 		}
 		card := newFileCard(rep.Files[index], rows, f.Reasons)
-		card.position, f.Cards[position], f.byFile[index] = position, card, card
+		card.position = position
+		f.Cards[position] = card
+		f.byFile[index] = card
 	})
 	for _, card := range f.Cards {
 		if card.rows == nil {
@@ -87,8 +89,8 @@ func (f *reportFiles) annotate() {
 	}
 }
 
-// manifest returns what the script needs to know besides the rows' text.
-func (f *reportFiles) manifest() []byte {
+// catalog returns what the script needs to know besides the rows' text.
+func (f *reportFiles) catalog() []byte {
 	data, _ := json.Marshal(f) // strings and numbers always encode
 	return data
 }

@@ -66,7 +66,7 @@ func newReportLedger(rep *report.Report, entry *finding.Pair) reportLedger {
 
 func (g *ledgerGroup) add(label string, lines int) {
 	if lines > 0 {
-		g.Lines = g.Lines + lines
+		g.Lines += lines
 		g.Parts = append(g.Parts, ledgerPart{label, lines})
 	}
 }

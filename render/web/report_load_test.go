@@ -43,9 +43,9 @@ func BenchmarkPageLoad(b *testing.B) {
 	}
 }
 
-// lastLineAddress reads the page's manifest for the new side with the most rows.
+// lastLineAddress reads the page's catalog for the new side with the most rows.
 const lastLineAddress = `(async () => {
-	const bytes = Uint8Array.fromBase64(document.getElementById("manifest").textContent);
+	const bytes = Uint8Array.fromBase64(document.getElementById("catalog").textContent);
 	const { files } = await new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("gzip"))).json();
 	const lines = ({ sheet }) => !sheet ? 0 :
 		sheet.steps.reduce((sum, n, at) => sum + (at % 4 === 3 ? n : 0), 0) - sheet.broken[1].reduce((sum, line) => sum + line[2] - 1, 0);

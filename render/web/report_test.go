@@ -75,7 +75,7 @@ func TestPackageTextCannotTakeASlot(t *testing.T) {
 	new.Package.Name = name
 	rep := compareTrees(t, old, new, report.Options{Notes: "[x](y '" + name + "')"})
 	page := pageText(t, rendererWith(t, nil), rep, PageOptions{Standalone: true, Next: &Link{Title: name, Path: "next.html"}})
-	expectParts(t, page, "<div id=diffs><section", "</main><script type=application/gzip id=manifest>", "</footer><script>")
+	expectParts(t, page, "<div id=diffs><section", "</main><script type=application/gzip id=catalog>", "</footer><script>")
 	if got := strings.Count(readable(t, page), name); got < 5 {
 		t.Errorf("the name is shown %d times", got)
 	}

@@ -64,7 +64,8 @@ func (b *benchmark) run(names []string) error {
 	if output, err := exec.Command("go", "build", "-o", bin, "./cmd/diffpress").CombinedOutput(); err != nil {
 		return fmt.Errorf("go build: %w\n%s", err, output)
 	}
-	b.bin, b.path = bin, bin+string(os.PathListSeparator)+os.Getenv("PATH")
+	b.bin = bin
+	b.path = bin + string(os.PathListSeparator) + os.Getenv("PATH")
 	if b.advisories {
 		return b.lookUpInDump()
 	}

@@ -7,15 +7,15 @@ import (
 	"strings"
 )
 
-// Finish ends a build. It keeps the named bundles and those that they use, removes every
+// Finish ends a build. It keeps the named file sets and those that they use, removes every
 // other file that a build wrote, and writes the record. It returns the size of what stays.
 func (f *Folder) Finish(names []string) (size int64, err error) {
 	kept := f.WithUsed(names)
-	maps.DeleteFunc(f.bundles, func(name string, _ Bundle) bool { return !kept[name] })
+	maps.DeleteFunc(f.sets, func(name string, _ FileSet) bool { return !kept[name] })
 
 	live := map[string]string{} // by lower-cased path
-	for _, bundle := range f.bundles {
-		for _, file := range bundle.Files {
+	for _, set := range f.sets {
+		for _, file := range set.Files {
 			if f.owned[file.Path] {
 				size += file.Size
 			}
@@ -33,11 +33,11 @@ func (f *Folder) Finish(names []string) (size int64, err error) {
 	return size, os.Remove(f.path(journalFile))
 }
 
-// WithUsed returns the named bundles and those that they use, as a set.
+// WithUsed returns the named file sets and those that they use, as a set.
 func (f *Folder) WithUsed(names []string) map[string]bool {
 	all := map[string]bool{}
 	for _, name := range names {
-		for _, needed := range append([]string{name}, f.bundles[name].Uses...) {
+		for _, needed := range append([]string{name}, f.sets[name].Uses...) {
 			all[needed] = true
 		}
 	}

@@ -44,7 +44,7 @@ type Folder struct {
 
 	mu      sync.Mutex
 	journal *os.File
-	bundles map[string]Bundle
+	sets    map[string]FileSet
 	owned   map[string]bool // every file that a build wrote, or was about to
 }
 
@@ -78,7 +78,7 @@ func Open(ctx context.Context, root string, waiting func()) (*Folder, error) {
 	if err := Check(root); err != nil {
 		return nil, err
 	}
-	f := &Folder{root: root, bundles: map[string]Bundle{}, owned: map[string]bool{}}
+	f := &Folder{root: root, sets: map[string]FileSet{}, owned: map[string]bool{}}
 	if err := os.MkdirAll(f.path(stateDir), 0o777); err != nil {
 		return nil, err
 	}

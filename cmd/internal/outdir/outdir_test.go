@@ -22,7 +22,7 @@ func open(t *testing.T, root string) *Folder {
 
 func publish(t *testing.T, folder *Folder, name, content string, uses ...string) {
 	t.Helper()
-	if _, err := folder.Publish(Bundle{Name: name, Key: content, Uses: uses}, Bytes(name+"/file", []byte(content))); err != nil {
+	if _, err := folder.Publish(FileSet{Name: name, Key: content, Uses: uses}, Bytes(name+"/file", []byte(content))); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -85,7 +85,7 @@ func TestUnfinishedBuildIsTakenUp(t *testing.T) {
 	folder = open(t, root)
 	publish(t, folder, "page", "2")
 	publish(t, folder, "extra", "e")
-	folder.note(Bundle{Name: "unborn", Files: []File{{Path: "made/never/file"}}})
+	folder.note(FileSet{Name: "unborn", Files: []File{{Path: "made/never/file"}}})
 	os.Mkdir(folder.path("made"), 0o777)
 	folder.journal.WriteString("\n{\"name\":\"cut sh")
 	folder.Close()
@@ -101,12 +101,12 @@ func TestUnfinishedBuildIsTakenUp(t *testing.T) {
 	expect(t, root, map[string]string{"page/file": "2", "extra": "", "made": "", journalFile: "", scratchDir: ""})
 }
 
-func TestHalfMovedBundleIsNotReused(t *testing.T) {
+func TestHalfMovedFileSetIsNotReused(t *testing.T) {
 	root := t.TempDir()
 	folder := open(t, root)
 	publish(t, folder, "page", "1")
 	put(t, root, "page/blocked/mine", "m")
-	if _, err := folder.Publish(Bundle{Name: "page", Key: "2"}, Bytes("page/file", []byte("2")), Bytes("page/blocked", nil)); err == nil {
+	if _, err := folder.Publish(FileSet{Name: "page", Key: "2"}, Bytes("page/file", []byte("2")), Bytes("page/blocked", nil)); err == nil {
 		t.Fatal("a folder was replaced")
 	}
 	folder.Close()
@@ -130,13 +130,13 @@ func TestShortFileIsNotReused(t *testing.T) {
 	}
 }
 
-func TestFailedDraftLeavesTheEarlierBundle(t *testing.T) {
+func TestFailedDraftLeavesTheEarlierFileSet(t *testing.T) {
 	root := t.TempDir()
 	folder := open(t, root)
 	defer folder.Close()
 	publish(t, folder, "page", "1")
 	full := Draft{"page/patch", func(io.Writer) error { return syscall.ENOSPC }}
-	_, err := folder.Publish(Bundle{Name: "page", Key: "2"}, Bytes("page/file", []byte("2")), full)
+	_, err := folder.Publish(FileSet{Name: "page", Key: "2"}, Bytes("page/file", []byte("2")), full)
 	if !errors.Is(err, syscall.ENOSPC) || !strings.Contains(err.Error(), "page/patch") {
 		t.Errorf("got %v", err)
 	}

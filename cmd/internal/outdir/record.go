@@ -19,30 +19,30 @@ const format = 1
 // A record lists what the last finished build left. It holds no time and no path of the
 // machine, so a folder's bytes do not depend on the builds that led to it.
 type record struct {
-	Format  int      `json:"format"`
-	Bundles []sealed `json:"bundles"`
+	Format   int      `json:"format"`
+	FileSets []sealed `json:"bundles"`
 }
 
-// A sealed bundle has a checksum, since one wrong letter in its Data could let a signal pass.
+// A sealed file set has a checksum, since one wrong letter in its Data could let a signal pass.
 type sealed struct {
-	Bundle
+	FileSet
 	Sum string `json:"sum"`
 }
 
-func seal(bundle Bundle) sealed {
-	text, _ := json.Marshal(bundle) // its Data is JSON that was read or written before
-	return sealed{bundle, fmt.Sprintf("%.8x", sha256.Sum256(text))}
+func seal(set FileSet) sealed {
+	text, _ := json.Marshal(set) // its Data is JSON that was read or written before
+	return sealed{set, fmt.Sprintf("%.8x", sha256.Sum256(text))}
 }
 
-// recall takes up a stored bundle, unless it is damaged. One from a release
+// recall takes up a stored file set, unless it is damaged. One from a release
 // that wrote no checksums tells which files are ours, and is never reused.
 func (f *Folder) recall(stored sealed) {
 	switch stored.Sum {
 	case "":
 		stored.Key = ""
-		f.remember(stored.Bundle)
-	case seal(stored.Bundle).Sum:
-		f.remember(stored.Bundle)
+		f.remember(stored.FileSet)
+	case seal(stored.FileSet).Sum:
+		f.remember(stored.FileSet)
 	}
 }
 
@@ -62,14 +62,14 @@ func (f *Folder) readRecord() error {
 	}
 	// A damaged record costs only time: nothing is reused and nothing is removed.
 	if err == nil {
-		for _, bundle := range earlier.Bundles {
-			f.recall(bundle)
+		for _, set := range earlier.FileSets {
+			f.recall(set)
 		}
 	}
 	return nil
 }
 
-// replayJournal adds what was published since the record was written: a bundle a line, the later over the earlier.
+// replayJournal adds what was published since the record was written: a file set a line, the later over the earlier.
 func (f *Folder) replayJournal() error {
 	data, err := os.ReadFile(f.path(journalFile))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -77,17 +77,17 @@ func (f *Folder) replayJournal() error {
 	}
 	for line := range bytes.Lines(data) {
 		// A line that a kill or a full disk cut short was never acted on.
-		var bundle sealed
-		if json.Unmarshal(line, &bundle) == nil {
-			f.recall(bundle)
+		var set sealed
+		if json.Unmarshal(line, &set) == nil {
+			f.recall(set)
 		}
 	}
 	return nil
 }
 
-// note adds the bundle to the journal.
-func (f *Folder) note(bundle Bundle) error {
-	line, err := json.Marshal(seal(bundle))
+// note adds the file set to the journal.
+func (f *Folder) note(set FileSet) error {
+	line, err := json.Marshal(seal(set))
 	if err != nil {
 		return err
 	}
@@ -97,27 +97,27 @@ func (f *Folder) note(bundle Bundle) error {
 	if _, err := f.journal.Write(append([]byte{'\n'}, line...)); err != nil {
 		return describe(journalFile, err)
 	}
-	f.remember(bundle)
+	f.remember(set)
 	return nil
 }
 
-func (f *Folder) remember(bundle Bundle) {
-	f.bundles[bundle.Name] = bundle
-	for _, file := range bundle.Files {
+func (f *Folder) remember(set FileSet) {
+	f.sets[set.Name] = set
+	for _, file := range set.Files {
 		f.owned[file.Path] = true
 	}
 }
 
-// writeRecord streams a record, a bundle a line, so that a site kept in git gets small diffs.
+// writeRecord streams a record, a file set a line, so that a site kept in git gets small diffs.
 func (f *Folder) writeRecord() error {
 	return describe(recordFile, replace(f.path(recordFile), f.temporaryPath(), func(w io.Writer) error {
 		fmt.Fprintf(w, "{\"format\":%d,\"bundles\":[\n", format)
 		encoder := json.NewEncoder(w)
-		for i, bundle := range f.Bundles() {
+		for i, set := range f.FileSets() {
 			if i > 0 {
 				io.WriteString(w, ",")
 			}
-			if err := encoder.Encode(seal(bundle)); err != nil {
+			if err := encoder.Encode(seal(set)); err != nil {
 				return err
 			}
 		}

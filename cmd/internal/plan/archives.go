@@ -57,7 +57,8 @@ func (p *Planner) expandArchives(ctx context.Context, e *expansion, archives man
 		if failures[i] != nil {
 			side = namedSide(files[i])
 			name, version := archive.SplitFileName(side.File)
-			side.Package, side.Version = byFileName[name], version
+			side.Package = byFileName[name]
+			side.Version = version
 			if side.Package.Name == "" || version == "" {
 				e.add(manifest.Nothing{}, files[i]).Err = failures[i]
 				continue

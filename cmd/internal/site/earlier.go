@@ -19,7 +19,7 @@ type earlierPages struct {
 }
 
 type earlierPage struct {
-	outdir.Bundle
+	outdir.FileSet
 	entry finding.Pair
 }
 
@@ -45,14 +45,14 @@ func findEarlierPages(folder *outdir.Folder, outcomes []outcome) earlierPages {
 			claimed[o.Failure.Address] = true
 		}
 	}
-	for _, bundle := range folder.Bundles() {
+	for _, set := range folder.FileSets() {
 		var facts pageFacts
-		if json.Unmarshal(bundle.Data, &facts) != nil || !folder.Holds(bundle.Name+"/"+pageFile) {
+		if json.Unmarshal(set.Data, &facts) != nil || !folder.Holds(set.Name+"/"+pageFile) {
 			continue
 		}
-		page := earlierPage{bundle, facts.Entry}
-		found.present[bundle.Name] = page
-		if !claimed[bundle.Name] {
+		page := earlierPage{set, facts.Entry}
+		found.present[set.Name] = page
+		if !claimed[set.Name] {
 			found.unclaimed[facts.EntryKey] = append(found.unclaimed[facts.EntryKey], page)
 		}
 	}

@@ -10,8 +10,8 @@ import (
 	"diffpress/render/web"
 )
 
-// The bundle of the index and all that stands beside it. No page's address begins with a dot.
-const frontBundle = ".front"
+// The file set of the index and all that stands beside it. No page's address begins with a dot.
+const frontFileSet = ".front"
 
 // finish writes the index and the other pages around the reports, and removes what is no longer part of the site.
 func (f *Frame) finish(folder *outdir.Folder, result *Result, log *progress.Log) error {
@@ -35,10 +35,10 @@ func (f *Frame) finish(folder *outdir.Folder, result *Result, log *progress.Log)
 		log.Warn("%s", warning)
 	}
 	files = append(files, web.Asset{Path: ".nojekyll"})
-	if err := publishFiles(folder, frontBundle, files, assets); err != nil {
+	if err := publishFiles(folder, frontFileSet, files, assets); err != nil {
 		return err
 	}
-	kept = append(kept, frontBundle)
+	kept = append(kept, frontFileSet)
 	kept = append(kept, f.explainFailures(folder, result.contents, kept, log)...)
 	result.Size, err = folder.Finish(kept)
 	if err != nil {
@@ -51,7 +51,7 @@ func (f *Frame) finish(folder *outdir.Folder, result *Result, log *progress.Log)
 }
 
 // explainFailures writes a notice where a pair that failed has no page and its neighbours link to one;
-// their links are settled before anything is downloaded. It returns the names of the bundles.
+// their links are settled before anything is downloaded. It returns the names of the file sets.
 func (f *Frame) explainFailures(
 	folder *outdir.Folder, c *contents, kept []string, log *progress.Log,
 ) (names []string) {
@@ -76,7 +76,7 @@ func (f *Frame) explainFailures(
 }
 
 // survey returns the index, the addresses of the pages to keep, and those of them that only a failure keeps.
-func survey(folder *outdir.Folder, c *contents) (index finding.Run, kept []string, stale []outdir.Bundle) {
+func survey(folder *outdir.Folder, c *contents) (index finding.Run, kept []string, stale []outdir.FileSet) {
 	index = finding.Run{Removed: c.Removed, Skipped: c.Skipped}
 	earlier := findEarlierPages(folder, c.Outcomes)
 	for _, o := range c.Outcomes {
@@ -90,27 +90,27 @@ func survey(folder *outdir.Folder, c *contents) (index finding.Run, kept []strin
 		index.Pairs = append(index.Pairs, o.Failure.entry(c.reviewsFile()))
 		if own.Name != "" {
 			kept = append(kept, own.Name)
-			stale = append(stale, own.Bundle)
+			stale = append(stale, own.FileSet)
 		}
 		for _, page := range others {
 			index.Pairs = append(index.Pairs, page.entryBy(c.reviewsFile()))
 			kept = append(kept, page.Name)
-			stale = append(stale, page.Bundle)
+			stale = append(stale, page.FileSet)
 		}
 	}
 	return index, kept, stale
 }
 
-// publishFiles leaves the files alone if the folder has the bundle already.
+// publishFiles leaves the files alone if the folder has the file set already.
 func publishFiles(folder *outdir.Folder, name string, files []web.Asset, uses ...string) error {
-	bundle := outdir.Bundle{Name: name, Key: plan.Fingerprint(files), Uses: uses}
-	if _, reusable := folder.Reusable(bundle.Name, bundle.Key); reusable {
+	set := outdir.FileSet{Name: name, Key: plan.Fingerprint(files), Uses: uses}
+	if _, reusable := folder.Reusable(set.Name, set.Key); reusable {
 		return nil
 	}
 	drafts := make([]outdir.Draft, len(files))
 	for i, file := range files {
 		drafts[i] = outdir.Bytes(file.Path, file.Data)
 	}
-	_, err := folder.Publish(bundle, drafts...)
+	_, err := folder.Publish(set, drafts...)
 	return err
 }

@@ -28,7 +28,7 @@ type Frame struct {
 	site     web.Site // without its index
 	settings Settings
 	renderer *web.Renderer
-	assets   func() (bundle string, err error) // publishes the theme's shared files, once
+	assets   func() (set string, err error) // publishes the theme's shared files, once
 	warnings []string
 	inputs   map[string]*recordingFS // the theme and content folders, where there are such
 }
@@ -77,7 +77,7 @@ func (f *Frame) CheckRoom(pairs []*plan.Pair) error {
 }
 
 // openFolder locks the output folder. The theme's shared files follow when the first page needs them. Their
-// bundle's name changes with them, so the earlier page of a pair that fails can hold on to the earlier bundle.
+// file set's name changes with them, so the earlier page of a pair that fails can hold on to the earlier file set.
 func (f *Frame) openFolder(ctx context.Context, dir string, log *progress.Log) (*outdir.Folder, error) {
 	folder, err := outdir.Open(ctx, dir, func() { log.Say("Waiting for another build to finish with %s", dir) })
 	if err != nil {

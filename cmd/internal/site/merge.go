@@ -39,8 +39,8 @@ func (m *Merge) copyPages(ctx context.Context, folder *outdir.Folder, log *progr
 	defer log.Stage("Merging", len(m.contents.Outcomes))()
 	// The earlier pages go first, so that none can replace a page of this build.
 	for _, shard := range m.shards {
-		for _, bundle := range shard.Earlier {
-			if _, err := shard.copy(bundle, folder); err != nil {
+		for _, set := range shard.Earlier {
+			if _, err := shard.copy(set, folder); err != nil {
 				return err
 			}
 		}
@@ -61,14 +61,14 @@ func (m *Merge) copyPages(ctx context.Context, folder *outdir.Folder, log *progr
 	return nil
 }
 
-// copy publishes one of the shard's bundles in folder, unless that has it already.
-func (s *shardFolder) copy(bundle outdir.Bundle, folder *outdir.Folder) (reused bool, err error) {
-	_, reused = folder.Reusable(bundle.Name, bundle.Key)
+// copy publishes one of the shard's file sets in folder, unless that has it already.
+func (s *shardFolder) copy(set outdir.FileSet, folder *outdir.Folder) (reused bool, err error) {
+	_, reused = folder.Reusable(set.Name, set.Key)
 	if reused {
 		return true, nil
 	}
-	drafts := make([]outdir.Draft, len(bundle.Files))
-	for i, file := range bundle.Files {
+	drafts := make([]outdir.Draft, len(set.Files))
+	for i, file := range set.Files {
 		drafts[i] = outdir.Draft{Path: file.Path, Write: func(w io.Writer) error {
 			source, err := os.OpenInRoot(s.dir, file.Path)
 			if err != nil {
@@ -79,6 +79,6 @@ func (s *shardFolder) copy(bundle outdir.Bundle, folder *outdir.Folder) (reused 
 			return err
 		}}
 	}
-	_, err = folder.Publish(bundle, drafts...)
+	_, err = folder.Publish(set, drafts...)
 	return false, err
 }

@@ -98,14 +98,14 @@ func readShard(dir string) (*shardFolder, error) {
 		json.Unmarshal(envelope.Record, &s.shardRecord) != nil || len(s.Outcomes) != len(s.Places) {
 		return nil, s.notWhole(shardFile)
 	}
-	bundles := slices.Clone(s.Earlier)
+	sets := slices.Clone(s.Earlier)
 	for _, o := range s.Outcomes {
 		if o.Page != nil {
-			bundles = append(bundles, *o.Page)
+			sets = append(sets, *o.Page)
 		}
 	}
-	for _, bundle := range bundles {
-		for _, file := range bundle.Files {
+	for _, set := range sets {
+		for _, file := range set.Files {
 			info, err := os.Lstat(filepath.Join(dir, file.Path))
 			if err != nil || !filepath.IsLocal(file.Path) || !info.Mode().IsRegular() || info.Size() != file.Size {
 				return nil, s.notWhole(file.Path)

@@ -45,8 +45,8 @@ func (c *contents) reviewsFile() *review.File {
 
 // An outcome is what became of a pair: a Page or a Failure.
 type outcome struct {
-	Page    *outdir.Bundle `json:"page,omitempty"`
-	Failure *failure       `json:"failure,omitempty"`
+	Page    *outdir.FileSet `json:"page,omitempty"`
+	Failure *failure        `json:"failure,omitempty"`
 
 	reused  bool
 	step    *review.Record // in place of a Page, for a review

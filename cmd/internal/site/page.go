@@ -21,7 +21,7 @@ const (
 	patchFile = "changes.patch"
 )
 
-// pageFacts are kept with a page's bundle: all that a later build needs of a page that it does not make again.
+// pageFacts are kept with a page's file set: all that a later build needs of a page that it does not make again.
 type pageFacts struct {
 	EntryKey string          `json:"origin"`
 	Entry    finding.Pair    `json:"entry"`
@@ -92,15 +92,15 @@ func linkTo(neighbour *plan.Neighbour) *web.Link {
 	return &web.Link{Title: neighbour.Label, Path: neighbour.Address + "/" + pageFile}
 }
 
-// newPage returns the pair's bundle with its facts, and no files yet.
-func newPage(pair *plan.Fetched, compared *report.Report) (outdir.Bundle, error) {
+// newPage returns the pair's file set with its facts, and no files yet.
+func newPage(pair *plan.Fetched, compared *report.Report) (outdir.FileSet, error) {
 	abstract, err := json.Marshal(markdown.NewAbstract(compared))
 	if err != nil {
-		return outdir.Bundle{}, err
+		return outdir.FileSet{}, err
 	}
 	facts, err := json.Marshal(pageFacts{
 		EntryKey: pair.EntryKey,
 		Entry:    render.NewEntry(compared, pair.Address+"/"+pageFile), Abstract: abstract,
 	})
-	return outdir.Bundle{Name: pair.Address, Data: facts}, err
+	return outdir.FileSet{Name: pair.Address, Data: facts}, err
 }

@@ -94,7 +94,7 @@ func sizeWarning(size int64, outcomes []outcome) string {
 	if size < warningSize {
 		return ""
 	}
-	var pages []*outdir.Bundle
+	var pages []*outdir.FileSet
 	var patches int64
 	for _, o := range outcomes {
 		if o.Page != nil {
@@ -106,7 +106,7 @@ func sizeWarning(size int64, outcomes []outcome) string {
 			}
 		}
 	}
-	slices.SortStableFunc(pages, func(a, b *outdir.Bundle) int { return cmp.Compare(b.Size(), a.Size()) })
+	slices.SortStableFunc(pages, func(a, b *outdir.FileSet) int { return cmp.Compare(b.Size(), a.Size()) })
 	var largest []string
 	for _, page := range pages[:min(len(pages), largestShown)] {
 		largest = append(largest, fmt.Sprintf("%s (%s)", page.Name, humanize.Bytes(uint64(page.Size()))))

@@ -19,9 +19,9 @@ import (
 
 // What a shard's folder holds beside its pages. Neither is hidden, since some carriers drop hidden files.
 const (
-	shardFile   = "shard.json"
-	shardInputs = "shard-inputs" // the theme and content files, so that a merge needs no manifest
-	shardBundle = ".shard"
+	shardFile    = "shard.json"
+	shardInputs  = "shard-inputs" // the theme and content files, so that a merge needs no manifest
+	shardFileSet = ".shard"
 )
 
 // A Shard is one of several builds that share a plan. It serves as a flag's value.
@@ -84,7 +84,7 @@ type shardRecord struct {
 	Places   []int `json:"places"` // of those in the whole plan
 
 	// Earlier are the pages that stay because their pairs failed, and the assets that they use.
-	Earlier []outdir.Bundle `json:"earlier,omitempty"`
+	Earlier []outdir.FileSet `json:"earlier,omitempty"`
 }
 
 // finishShard writes what a merge needs in place of the index.
@@ -113,16 +113,16 @@ func (b *Build) finishShard(folder *outdir.Folder, result *Result) error {
 		files[i].Path = shardInputs + "/" + files[i].Path
 	}
 	files = append(files, web.Asset{Path: shardFile, Data: record})
-	if err := publishFiles(folder, shardBundle, files); err != nil {
+	if err := publishFiles(folder, shardFileSet, files); err != nil {
 		return err
 	}
-	result.Size, err = folder.Finish(append(kept, shardBundle))
+	result.Size, err = folder.Finish(append(kept, shardFileSet))
 	return err
 }
 
-// surveyShard returns the addresses of the pages to keep, and the bundles that only failures hold on to.
+// surveyShard returns the addresses of the pages to keep, and the file sets that only failures hold on to.
 // An entry that could not be planned is one shard's failure, but has earlier pages in all of them.
-func (b *Build) surveyShard(folder *outdir.Folder, own []outcome) (kept []string, earlier []outdir.Bundle) {
+func (b *Build) surveyShard(folder *outdir.Folder, own []outcome) (kept []string, earlier []outdir.FileSet) {
 	outcomes := slices.Clone(own)
 	for _, pair := range b.Plan.Pairs {
 		if pair.Err != nil {
@@ -137,7 +137,7 @@ func (b *Build) surveyShard(folder *outdir.Folder, own []outcome) (kept []string
 		}
 	}
 	wanted := folder.WithUsed(slices.DeleteFunc(slices.Clone(kept), func(name string) bool { return made[name] }))
-	return kept, slices.DeleteFunc(folder.Bundles(), func(bundle outdir.Bundle) bool {
-		return !wanted[bundle.Name] || !folder.IsWhole(bundle)
+	return kept, slices.DeleteFunc(folder.FileSets(), func(set outdir.FileSet) bool {
+		return !wanted[set.Name] || !folder.IsWhole(set)
 	})
 }

@@ -38,7 +38,7 @@ func runThree(t *testing.T, work func(name string) error) ([]outcome, string, er
 		t.Fatal(err)
 	}
 	outcomes, err := NewWorkers(planner, 2, log).run(t.Context(), planned.Pairs, func(_ context.Context, pair *plan.Fetched) (outcome, error) {
-		return outcome{Page: &outdir.Bundle{Name: pair.Address}}, work(pair.To.Package.Name)
+		return outcome{Page: &outdir.FileSet{Name: pair.Address}}, work(pair.To.Package.Name)
 	})
 	return outcomes, logged.String(), err
 }
@@ -73,7 +73,7 @@ func TestSizeWarningNamesTheLargestReports(t *testing.T) {
 	for n := range int64(8) {
 		name := fmt.Sprint("pair", n)
 		files := []outdir.File{{Path: name + "/" + pageFile, Size: n * 20e6}, {Path: name + "/" + patchFile, Size: 30e6}}
-		outcomes = append(outcomes, outcome{Page: &outdir.Bundle{Name: name, Files: files}}, outcome{Failure: &failure{}})
+		outcomes = append(outcomes, outcome{Page: &outdir.FileSet{Name: name, Files: files}}, outcome{Failure: &failure{}})
 	}
 	if got := sizeWarning(799e6, outcomes); got != "" {
 		t.Errorf("warned early: %s", got)

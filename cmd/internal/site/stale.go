@@ -24,7 +24,7 @@ func staleNotice(address string) []byte {
 func rootOf(address string) string { return strings.Repeat("../", strings.Count(address, "/")+1) }
 
 // markStale has a page that stays say so, at the start of its main part.
-func markStale(folder *outdir.Folder, page outdir.Bundle) error {
+func markStale(folder *outdir.Folder, page outdir.FileSet) error {
 	if strings.HasPrefix(page.Key, stalePrefix) {
 		return nil
 	}
@@ -43,7 +43,7 @@ func markStale(folder *outdir.Folder, page outdir.Bundle) error {
 }
 
 // revive takes the notice off a page that was made from key, and reports whether there is such a page.
-func revive(folder *outdir.Folder, address, key string) (page outdir.Bundle, found bool) {
+func revive(folder *outdir.Folder, address, key string) (page outdir.FileSet, found bool) {
 	page, found = folder.Reusable(address, stalePrefix+key)
 	if !found {
 		return page, false
@@ -54,8 +54,8 @@ func revive(folder *outdir.Folder, address, key string) (page outdir.Bundle, fou
 	return page, err == nil
 }
 
-// editPage publishes a bundle again, under a new key and with its page edited.
-func editPage(folder *outdir.Folder, page outdir.Bundle, key string, edit func([]byte) []byte) (outdir.Bundle, error) {
+// editPage publishes a file set again, under a new key and with its page edited.
+func editPage(folder *outdir.Folder, page outdir.FileSet, key string, edit func([]byte) []byte) (outdir.FileSet, error) {
 	var drafts []outdir.Draft
 	for _, file := range page.Files {
 		if !folder.Holds(file.Path) {

@@ -50,7 +50,7 @@ func (r *pattern) matchAt(line string, at int, captured *capture) (end int, ok b
 		}
 		captured.texts[captured.count] = line[at : at+length]
 		captured.count++
-		at = at + length
+		at += length
 		spelled = rest
 	}
 }

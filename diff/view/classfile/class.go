@@ -109,14 +109,16 @@ func (p *parser) readClass(r *raw.Reader) (version string) {
 	minor := r.Uint(2)
 	major := r.Uint(2)
 	p.readPool(r)
-	p.Flags, p.Name = Flags(r.Uint(2)), p.nameOf(r.Uint(2), classTag)
+	p.Flags = Flags(r.Uint(2))
+	p.Name = p.nameOf(r.Uint(2), classTag)
 	if super := r.Uint(2); super != 0 {
 		p.Super = p.nameOf(super, classTag)
 	}
 	for range r.Uint(2) {
 		p.Interfaces = append(p.Interfaces, p.nameOf(r.Uint(2), classTag))
 	}
-	p.Fields, p.Methods = p.readMembers(r), p.readMembers(r)
+	p.Fields = p.readMembers(r)
+	p.Methods = p.readMembers(r)
 	p.attributes = p.readAttributes(r)
 	slices.SortStableFunc(p.Methods, func(a, b Declaration) int {
 		return cmp.Or(strings.Compare(a.Name, b.Name), strings.Compare(a.Descriptor, b.Descriptor))

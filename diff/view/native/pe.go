@@ -89,7 +89,8 @@ func (p *program) readPEImports(table *raw.Reader, word uint64, delayed bool) {
 			listAt = entry.At(16).Uint(4)
 		} else {
 			entry := table.Part(20)
-			nameAt, listAt = entry.At(12).Uint(4), entry.At(0).Uint(4)
+			nameAt = entry.At(12).Uint(4)
+			listAt = entry.At(0).Uint(4)
 			if listAt == 0 {
 				listAt = entry.At(16).Uint(4)
 			}

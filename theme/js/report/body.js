@@ -8,7 +8,7 @@ import { drawRow } from "./row.js";
 import { CONTEXT, FOLDED, NEW, OLD, UNCHANGED } from "./sheet.js";
 
 /** @import { Marker, Opened, Rows } from "./layout.js" */
-/** @import { Reason } from "./manifest.js" */
+/** @import { Reason } from "./catalog.js" */
 /** @import { Sheet } from "./sheet.js" */
 /** @typedef {{split: boolean, whole: boolean, eager: boolean, reasons: Reason[]}} Settings */
 

@@ -7,7 +7,7 @@ import { matcher } from "./glob.js";
 import { Box } from "./lazy.js";
 import { here, markCurrent, spotToKeep } from "./screen.js";
 
-/** @import { Manifest } from "./manifest.js" */
+/** @import { Catalog } from "./catalog.js" */
 /** @import { Spot } from "./screen.js" */
 
 /** Up to this height in pixels, and this many files, a report is drawn whole. */
@@ -18,7 +18,7 @@ export class Diffs {
   /** @type {Box | undefined} */
   #box;
 
-  /** @param {Manifest} manifest */
+  /** @param {Catalog} catalog */
   constructor({ files, reasons }) {
     this.settings = { split: recall("split") !== null, whole: false, eager: false, reasons };
     this.cards = files.map((data) => new FileCard(data, this.settings));

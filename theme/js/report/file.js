@@ -9,7 +9,7 @@ import { spotToKeep, startShows } from "./screen.js";
 import { Sheet, TO_READ } from "./sheet.js";
 
 /** @import { Settings } from "./body.js" */
-/** @import { FileData } from "./manifest.js" */
+/** @import { FileData } from "./catalog.js" */
 /** @import { Spot } from "./screen.js" */
 
 const [headerHeight, factHeight] = [48, 32];

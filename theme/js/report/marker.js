@@ -6,7 +6,7 @@ import { drawNote } from "./row.js";
 import { FOLDED, NEW, OLD } from "./sheet.js";
 
 /** @import { Gap, Marker, Opened } from "./layout.js" */
-/** @import { Reason } from "./manifest.js" */
+/** @import { Reason } from "./catalog.js" */
 /** @import { Sheet } from "./sheet.js" */
 
 /** How many rows one click adds to the context. */

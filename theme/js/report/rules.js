@@ -9,7 +9,7 @@ import { drawRow } from "./row.js";
 import { NEW, OLD } from "./sheet.js";
 
 /** @import { Diffs } from "./diffs.js" */
-/** @import { Rule } from "./manifest.js" */
+/** @import { Rule } from "./catalog.js" */
 
 /** How many line numbers stand in one entry of the list of sites. */
 const sitesPerEntry = 60;

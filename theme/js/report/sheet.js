@@ -2,7 +2,7 @@
 
 import { lastUpTo } from "./numbers.js";
 
-/** @import { SheetData } from "./manifest.js" */
+/** @import { SheetData } from "./catalog.js" */
 
 export const OLD = 0;
 export const NEW = 1;

@@ -81,11 +81,11 @@ func looksWritten(run string) bool {
 	for i := range len(run) {
 		switch b := run[i]; {
 		case b-'a' < 26:
-			lower = lower + 1
+			lower++
 			upper = 0
 		case b-'A' < 26:
 			lower = 0
-			upper = upper + 1
+			upper++
 		default:
 			lower = 0
 			upper = 0

@@ -50,16 +50,16 @@ func (st *Store) Add(s *Sheet) {
 		size := 0
 		count := 0
 		s.eachStored(step, func(side diff.Side, rows lines.Range) {
-			size = size + len(s.Rows[side].Slice(rows.Start, rows.End))
-			count = count + rows.Len()
+			size += len(s.Rows[side].Slice(rows.Start, rows.End))
+			count += rows.Len()
 		})
 		if size > blockSize && !step.Paired {
 			s.eachStored(step, func(side diff.Side, rows lines.Range) { st.addRows(s, side, rows) })
 			continue
 		}
 		b := st.open()
-		b.size = b.size + size
-		st.rows = st.rows + count
+		b.size += size
+		st.rows += count
 		if n := len(b.slices); n > 0 && b.slices[n-1].sheet == s && b.slices[n-1].steps.Len() > 0 {
 			b.slices[n-1].steps.End++
 		} else {
@@ -104,10 +104,10 @@ func (st *Store) open() *block {
 	return &st.blocks[len(st.blocks)-1]
 }
 
-// Write writes the top of a page, then the manifest, which says what the rows are, and then the blocks, as
+// Write writes the top of a page, then the catalog, which says what the rows are, and then the blocks, as
 // script elements that never run. The blocks are made while head makes the first two, so head may add
 // notes to the sheets but change no rows. If it fails, nothing is written.
-func (st *Store) Write(w io.Writer, head func() (top, manifest []byte, err error)) error {
+func (st *Store) Write(w io.Writer, head func() (top, catalog []byte, err error)) error {
 	type part struct {
 		text []byte
 		err  error
@@ -116,8 +116,8 @@ func (st *Store) Write(w io.Writer, head func() (top, manifest []byte, err error
 		if i > 0 {
 			return part{text: p.pack(st.blocks[i-1])}
 		}
-		top, manifest, err := head()
-		return part{append(top, p.element("id=manifest", manifest)...), err}
+		top, catalog, err := head()
+		return part{append(top, p.element("id=catalog", catalog)...), err}
 	}, func(made part) error {
 		if made.err == nil {
 			_, made.err = w.Write(made.text)

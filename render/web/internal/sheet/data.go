@@ -14,7 +14,7 @@ type Data struct {
 	Sparse   bool            `json:"sparse,omitempty"`
 	CRLF     bool            `json:"crlf,omitempty"`
 	Headings []align.Heading `json:"headings,omitempty"`
-	Notes    []int           `json:"notes,omitempty"`   // as the theme's manifest.js says
+	Notes    []int           `json:"notes,omitempty"`   // as the theme's catalog.js says
 	Phrases  []string        `json:"phrases,omitempty"` // the strings of Notes
 }
 

@@ -61,7 +61,7 @@ func (p *painter) paint(s *Sheet, side diff.Side, span lines.Range) {
 		end := next
 		ending := continues
 		if text[end-1] == '\n' {
-			end = end - 1
+			end--
 			ending = endsLine
 		} else if end == len(text) {
 			ending = endsFile

@@ -4,7 +4,7 @@ import { inflate } from "./blocks.js";
 import { byId } from "./dom.js";
 
 /**
- * @typedef {object} Manifest
+ * @typedef {object} Catalog
  * @property {FileData[]} files in reading order
  * @property {Reason[]} reasons by fold
  * @property {Rule[]} rules the repeated edits
@@ -49,7 +49,7 @@ import { byId } from "./dom.js";
  * @property {number[]} sites three numbers each: file, side, line
  */
 
-/** @returns {Promise<Manifest>} */
-export async function loadManifest() {
-  return JSON.parse(new TextDecoder().decode(await inflate(byId("manifest"))));
+/** @returns {Promise<Catalog>} */
+export async function loadCatalog() {
+  return JSON.parse(new TextDecoder().decode(await inflate(byId("catalog"))));
 }
