@@ -14,6 +14,9 @@ type Place struct {
 	Column int    `json:"column,omitempty"` // in characters from 1; 0 for the line as a whole
 }
 
+// WideLine is the length in bytes past which a line's number no longer says where to look, so that a Place gets a Column.
+const WideLine = 200
+
 // Place points at a line of one side, given by its index from 0.
 func (c *Change) Place(side Side, line int) Place {
 	return Place{Path: c.Path(), Side: side.String(), Line: line + 1}

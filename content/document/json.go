@@ -27,6 +27,20 @@ func (*ignored) UnmarshalJSON([]byte) error { return nil }
 type jsonReader struct {
 	lineCounter
 	at, values int
+
+	counted, column int // an offset, and the characters before it on its line
+}
+
+// place returns the line and the column at which the reader stands. It counts each character once.
+func (r *jsonReader) place() (line, column int) {
+	passed := r.text[r.counted:r.at]
+	if end := strings.LastIndexByte(passed, '\n'); end >= 0 {
+		passed = passed[end+1:]
+		r.column = 0
+	}
+	r.column += utf8.RuneCountInString(passed)
+	r.counted = r.at
+	return r.lineAt(r.at), r.column + 1
 }
 
 // peek passes over blanks and separators, and returns the byte after them.
@@ -40,7 +54,8 @@ func (r *jsonReader) peek() byte {
 func (r *jsonReader) value() *Node {
 	r.values++
 	first := r.peek()
-	n := &Node{Line: r.lineAt(r.at)}
+	n := &Node{}
+	n.Line, n.Column = r.place()
 	switch first {
 	case '"':
 		n.Kind = Text
@@ -54,11 +69,11 @@ func (r *jsonReader) value() *Node {
 	case '{':
 		n.Kind = Table
 		for r.at++; r.values <= mostValues && r.peek() != '}'; {
-			line := r.lineAt(r.at)
+			line, column := r.place()
 			key := r.quoted()
 			child := r.value()
 			child.Key = key
-			child.Line = line
+			child.Line, child.Column = line, column
 			if earlier := n.member(key); earlier != nil {
 				*earlier = *child
 			} else {

@@ -10,6 +10,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"iter"
+	"strconv"
 	"strings"
 )
 
@@ -32,6 +33,7 @@ type Node struct {
 	Key      string  // under which it stands in a table
 	Text     string  // of a scalar
 	Line     int     // from 1: that of its key, if it has one
+	Column   int     // likewise, in characters from 1; 0 in any document but JSON, which is often all on one line
 	Children []*Node // in the document's order. In XML and headers a key may recur
 
 	index map[string]*Node // only of a large table
@@ -112,6 +114,54 @@ func (n *Node) String() string {
 		texts[i] = item.String()
 	}
 	return strings.Join(texts, ", ")
+}
+
+// InOrder is String for a value whose order matters, or whose keys may recur: a table keeps its members as they stand.
+func (n *Node) InOrder() string {
+	if n.Kind != Table && n.Kind != List {
+		return n.Text
+	}
+	var text strings.Builder
+	n.writeInOrder(&text)
+	return text.String()
+}
+
+func (n *Node) writeInOrder(text *strings.Builder) {
+	brackets := "[]"
+	switch n.Kind {
+	case Missing:
+		text.WriteString("null")
+		return
+	case Number, Bool:
+		text.WriteString(n.Text)
+		return
+	case Text:
+		text.WriteString(strconv.Quote(n.Text))
+		return
+	case Table:
+		brackets = "{}"
+	}
+	text.WriteByte(brackets[0])
+	for i, child := range n.Children {
+		if i > 0 {
+			text.WriteByte(',')
+		}
+		if n.Kind == Table {
+			text.WriteString(strconv.Quote(child.Key) + ":")
+		}
+		child.writeInOrder(text)
+	}
+	text.WriteByte(brackets[1])
+}
+
+// LastLine returns the line of the last value within n.
+func (n *Node) LastLine() int {
+	last := n.Line
+	for len(n.Children) > 0 {
+		n = n.Children[len(n.Children)-1]
+		last = max(last, n.Line)
+	}
+	return last
 }
 
 func (n *Node) plain() any {

@@ -15,6 +15,7 @@ type Changes struct {
 	Conflicts []Conflict
 	Removed   []Removed
 	Unchecked []Unchecked
+	Lock      *tree.Lock
 	Since     string // the older state's commit, if it is a revision
 
 	old []dependency
@@ -85,6 +86,7 @@ func (c *comparison) compare(old, new []dependency) Changes {
 	for _, slot := range sortedKeys(remarks) {
 		c.compareRemarks(remarks[slot][0], remarks[slot][1])
 	}
+	c.Lock = arrivals(sides[0], sides[1], c.Upgrades)
 	c.Unchecked = joinAlike(c.Unchecked, c.name)
 	return c.Changes
 }

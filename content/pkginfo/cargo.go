@@ -15,6 +15,24 @@ var cargoScopes = map[string]Scope{
 	"dev-dependencies": ForDev, "dev_dependencies": ForDev,
 }
 
+var (
+	cargoFields = fields(
+		// Declared by readCargo. Newer Cargo spells out the targets that older Cargo inferred.
+		`dependencies build-dependencies build_dependencies dev-dependencies dev_dependencies features bin
+		target.*.dependencies target.*.build* target.*.dev* package.rust-version package.edition package.license*
+		package.repository package.build package.auto* lib.name lib.path lib.proc* lib.crate*`,
+		// About the package.
+		`package.version package.authors package.description package.documentation package.homepage package.readme
+		package.keywords package.categories package.metadata badges`,
+		// They count only in the package's own project.
+		`package.include package.exclude package.publish package.resolver package.default-run example test bench
+		lints profile workspace patch replace lib.doc* lib.test lib.bench lib.harness`,
+	)
+	cargoDependencyFields = fields(`version package git rev tag branch path registry-index optional
+		features default-features default_features`)
+	cargoProgramFields = fields("name path doc* test bench harness")
+)
+
 var identifyCrate = identity(document.TOML, []string{"package"})
 
 // CargoTOML returns the Cargo.toml at the package's root.
@@ -39,6 +57,7 @@ func readCargo(r *reading) {
 	for _, bin := range root.Get("bin").Items() {
 		e := root.entry(bin, Command, bin.Get("name").String())
 		e.File = bin.Get("path").Text
+		e.When = otherSettings(bin, cargoProgramFields)
 		e.Value = "program" // newer Cargo spells out the paths that older Cargo inferred
 		r.add(e)
 	}
@@ -56,6 +75,26 @@ func readCargo(r *reading) {
 		r.add(file)
 	}
 	r.add(root.entry(about.Get("repository"), Repository, ""))
+	readCargoLibrary(r, root)
+	for name, items := range root.Get("features").Fields() {
+		e := root.entry(items, Feature, name)
+		e.Value = "[" + sortedItems(items) + "]"
+		r.add(e)
+	}
+	r.addOtherFields(root, root.Node, "", cargoFields)
+}
+
+// readCargoLibrary declares the library's name and kinds, where they are not those that Cargo would infer.
+func readCargoLibrary(r *reading, root Document) {
+	usual := strings.ReplaceAll(root.Get("package", "name").Text, "-", "_")
+	if name := root.Get("lib", "name"); name.Text != usual {
+		r.add(root.entry(name, Field, "lib.name"))
+	}
+	for _, key := range []string{"crate-type", "crate_type"} {
+		if kinds := root.Get("lib", key); kinds.String() != "lib" {
+			r.add(root.entry(kinds, Field, "lib.crate-type"))
+		}
+	}
 }
 
 // readCargoBuild finds what the compiler runs of the crate in a folder.
@@ -108,51 +147,13 @@ func readCargoDependencies(r *reading, root Document, tables *document.Node, tar
 					e.Scope = ForOptional
 				}
 			}
+			e.When += wantedFeatures(spec) + otherSettings(spec, cargoDependencyFields)
+			if alias != e.Name {
+				e.Alias = alias
+			}
 			r.add(e)
 		}
 	}
-}
-
-// features say what turns each of a crate's optional dependencies on.
-type features struct {
-	namedBy map[string][]string // the features that name a feature or a dependency
-	steps   int
-}
-
-func readFeatures(table *document.Node) *features {
-	f := &features{namedBy: map[string][]string{}}
-	for feature, items := range table.Fields() {
-		feature = Abridged(feature)
-		for _, item := range items.Items() {
-			name, _, _ := strings.Cut(strings.TrimPrefix(item.Text, "dep:"), "/") // "name?/feature" turns nothing on
-			f.namedBy[name] = append(f.namedBy[name], feature)
-		}
-	}
-	return f
-}
-
-// turnOn reports whether a dependency is on by default, and says by which features it is otherwise, however
-// indirectly. Past a number of steps that no real crate needs, every dependency is taken to be on.
-func (f *features) turnOn(dependency string) (byDefault bool, when string) {
-	const mostSteps = 200_000
-	found := []string{dependency}
-	seen := map[string]bool{dependency: true}
-	for i := 0; i < len(found); i++ {
-		for _, feature := range f.namedBy[found[i]] {
-			f.steps++
-			if feature == "default" || f.steps > mostSteps {
-				return true, " (by default)"
-			} else if !seen[feature] {
-				found = append(found, feature)
-				seen[feature] = true
-			}
-		}
-	}
-	slices.Sort(found[1:])
-	if len(found) == 1 {
-		return false, ""
-	}
-	return false, " (with " + Abridged(strings.Join(found[1:], ", ")) + ")"
 }
 
 func inferCargoCommands(r *reading, crate string) {

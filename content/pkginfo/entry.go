@@ -21,6 +21,8 @@ const (
 	Runtime    Kind = "runtime"     // the language versions and platforms that are supported
 	License    Kind = "license"
 	Repository Kind = "repository"
+	Feature    Kind = "feature" // what a dependent can turn on: a crate's feature, a Python extra
+	Field      Kind = "field"   // any other field that is not known to be inert
 )
 
 // The names of Build entries. Their values are paths in the package, unless said otherwise.
@@ -51,7 +53,8 @@ const (
 	ForRuntime  Scope = "runtime"
 	ForOptional Scope = "optional" // npm's optional dependencies, Python's extras, Cargo's features
 	ForPeer     Scope = "peer"     // the user supplies it: npm's peers, Maven's "provided"
-	ForIndirect Scope = "indirect" // go.mod's record of what other dependencies need
+	ForIndirect Scope = "indirect" // a version that the package fixes for what other dependencies need
+	ForBundled  Scope = "bundled"  // it comes inside the package
 	ForBuild    Scope = "build"
 	ForDev      Scope = "dev"
 )
@@ -69,12 +72,15 @@ type Entry struct {
 	File      string // what a command runs, where Value does not say
 	Path      string // the file that declares it
 	Line      int    // from 1; 0 if unknown
+	LastLine  int    // of a value that takes several; else it may be 0
+	Column    int    // from 1; 0 if unknown
 
 	// Ecosystem is whose rules give the entry its meaning. It can differ from the package's own,
 	// as for the crate inside an sdist. A licence file has none.
 	Ecosystem ecosystem.ID
 
-	When    string // what turns an optional dependency on, such as " (with tls)"
+	Alias   string // the name under which code imports a renamed crate
+	When    string // what is shown only where it changes, such as what turns a dependency on: " (with tls)"
 	Wording string // of a licence
 }
 

@@ -9,6 +9,16 @@ import (
 	"diffpress/content/document"
 )
 
+var gemFields = fields(
+	// Declared by readGem.
+	`dependencies bindir executables extensions require_paths licenses required_ruby_version required_rubygems_version platform`,
+	// About the package, or written as it is packed. What "files" does shows in the diff.
+	`version authors email date summary description homepage rubyforge_project rubygems_version specification_version
+	files test_files extra_rdoc_files rdoc_options has_rdoc cert_chain signing_key original_platform`,
+	`metadata.homepage* metadata.source_code_uri metadata.changelog_uri metadata.documentation_uri metadata.bug_tracker_uri
+	metadata.mailing_list_uri metadata.wiki_uri metadata.funding_uri metadata.allowed_push_host`,
+)
+
 // IdentifyGem returns the name and version in a gem's specification.
 func IdentifyGem(text string) (name, version string) {
 	// RubyGems writes both first, and YAML nodes can take 400 times the memory of their text.
@@ -75,6 +85,12 @@ func readGem(r *reading) {
 	r.add(Entry{Kind: Runtime, Name: "platform", Value: spec.Get("platform").Text})
 	source := cmp.Or(spec.Get("metadata", "source_code_uri").Text, spec.Get("homepage").Text)
 	r.add(Entry{Kind: Repository, Value: source})
+
+	first := len(r.entries)
+	r.addOtherFields(Document{}, spec, "", gemFields)
+	for i := first; i < len(r.entries); i++ {
+		r.entries[i].Line, r.entries[i].LastLine = 0, 0
+	}
 }
 
 // gemRequirement writes out a list of pairs, each an operator and a Gem::Version.

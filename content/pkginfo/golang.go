@@ -79,7 +79,33 @@ func readGoModule(r *reading) {
 	if file.Module != nil {
 		r.add(entry(Repository, "", file.Module.Mod.Path, file.Module.Syntax))
 	}
+	readGoDirectives(r, file)
 	readGoCommands(r)
+}
+
+// goDirectives are declared by readGoModule, or count only in the module's own project.
+var goDirectives = fields("module go toolchain require replace exclude tool ignore")
+
+// readGoDirectives declares what else go.mod says, such as the versions that it retracts.
+func readGoDirectives(r *reading, file *modfile.File) {
+	add := func(words []string, line *modfile.Line) {
+		if goDirectives.below(words[0]) == nil {
+			r.add(Entry{Kind: Field, Name: Abridged(words[0]), Value: strings.Join(words[1:], " "), Path: GoMod, Line: line.Start.Line})
+		}
+	}
+	for _, statement := range file.Syntax.Stmt {
+		switch statement := statement.(type) {
+		case *modfile.Line:
+			add(statement.Token, statement)
+		case *modfile.LineBlock:
+			for _, line := range statement.Line {
+				add(append([]string{statement.Token[0]}, line.Token...), line)
+			}
+		}
+	}
+	if module := file.Module; module != nil {
+		r.add(Entry{Kind: Field, Name: "deprecated", Value: module.Deprecated, Path: GoMod, Line: module.Syntax.Start.Line})
+	}
 }
 
 // readGoCommands lists the main packages in the usual places, the root and cmd/NAME.

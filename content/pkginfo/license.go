@@ -2,17 +2,21 @@ package pkginfo
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
 
 	"diffpress/content/pkginfo/license"
+	"diffpress/content/tree"
 )
 
 // The names of License entries, beside the unnamed one that the metadata declares.
 const (
-	LicenseText       = "text"       // a licence file, by what its wording is known as
-	LicenseClassifier = "classifier" // Python's, where a field states the licence too
+	LicenseText       = "text"            // a licence file, by what its wording is known as
+	LicenseNotices    = "of bundled code" // the restrictive ones that a licence file gives after its own
+	LicenseClassifier = "classifier"      // Python's, where a field states the licence too
 )
 
 func readLicenseFiles(r *reading) {
@@ -27,13 +31,35 @@ func readLicenseFiles(r *reading) {
 	count := len(r.entries)
 	for _, file := range r.tree.Files {
 		if file.IsText() && (pointedTo[file.Path] || isLicenseFile(file.Path)) {
-			r.add(Entry{Path: file.Path}.withLicenseText(file.Text))
+			readLicenseFile(r, file)
 		}
 	}
 	for _, e := range r.entries[:count] {
 		if len(r.entries) == count && e.Wording != "" { // the whole text stands in a field, and nowhere else
 			r.add(e.withLicenseText(e.Wording))
 		}
+	}
+}
+
+// readLicenseFile declares the package's own terms. The notices of bundled code change with each of its
+// dependencies, so they are a lesser field, but for the licences among them that restrict a user.
+func readLicenseFile(r *reading, file *tree.File) {
+	own, notices := license.SplitNotices(file.Text)
+	r.add(Entry{Path: file.Path}.withLicenseText(own))
+	if notices == "" {
+		return
+	}
+	e := Entry{Kind: Field, Name: "licence notices of bundled code", Path: file.Path, Line: strings.Count(own, "\n") + 1}
+	e.LastLine = e.Line + strings.Count(notices, "\n")
+	words := strings.Fields(notices)
+	sum := sha256.Sum256([]byte(strings.Join(words, " ")))
+	e.Value = fmt.Sprintf("%d words, SHA-256 %x…", len(words), sum[:6])
+	r.add(e)
+	e.Kind = License
+	e.Name = LicenseNotices
+	for _, name := range license.Restrictive(notices) {
+		e.Value = name
+		r.add(e)
 	}
 }
 

@@ -13,6 +13,22 @@ var npmScopes = map[string]Scope{
 	"peerDependencies": ForPeer, "devDependencies": ForDev,
 }
 
+var npmFields = fields(
+	// Declared by readNPM.
+	`dependencies optionalDependencies peerDependencies devDependencies peerDependenciesMeta.*.optional scripts
+	bin main module browser type types typings exports imports engines os cpu libc license licenses repository directories`,
+	// About the package, or stamped in as it is published.
+	`version description keywords author authors contributors maintainers homepage bugs funding sponsor
+	readme readmeFilename gitHead man _* $schema //*`,
+	// They count only in the package's own project. What "files" does shows in the diff.
+	`files private publishConfig packageManager devEngines workspaces overrides resolutions pnpm volta allowScripts
+	trustedDependencies`,
+	// Settings of the tools that its developers test, lint and release it with.
+	`ava c8 jest mocha nyc tap tsd type-coverage typeCoverage size-limit eslintConfig eslintIgnore prettier xo standard
+	remarkConfig commitlint husky lint-staged nano-staged simple-git-hooks pre-commit np release release-it
+	auto-changelog clean-publish nx wireit tshy typedoc`,
+)
+
 var identifyNPM = identity(document.JSON, nil)
 
 // PackageJSON returns the package.json at the package's root.
@@ -38,7 +54,7 @@ func readNPM(r *reading) {
 		}
 	}
 	readShrinkwrap(r)
-	readBundledScripts(r)
+	readBundled(r)
 
 	scripts := root.Get("scripts")
 	for name, script := range scripts.Fields() {
@@ -59,18 +75,10 @@ func readNPM(r *reading) {
 	}
 	r.add(root.entry(root.Get("directories", "bin"), Command, CommandFolder))
 
-	for _, field := range []string{"main", "module", "browser", "type"} {
+	for _, field := range []string{"main", "module", "browser", "type", "types", "typings"} {
 		r.add(root.entry(root.Get(field), EntryPoint, field))
 	}
-	if root.Get("exports").Kind != document.Table {
-		r.add(root.entry(root.Get("exports"), EntryPoint, "exports ."))
-	}
-	for name, target := range root.Get("exports").Fields() {
-		r.add(root.entry(target, EntryPoint, "exports "+name))
-	}
-	for name, target := range root.Get("imports").Fields() {
-		r.add(root.entry(target, EntryPoint, "imports "+name))
-	}
+	readExports(r, root)
 
 	for name, versions := range root.Get("engines").Fields() {
 		r.add(root.entry(versions, Runtime, name))
@@ -85,6 +93,27 @@ func readNPM(r *reading) {
 	// npm adds these as it publishes.
 	repository.Value = strings.TrimSuffix(strings.TrimPrefix(repository.Value, "git+"), ".git")
 	r.add(repository)
+	r.addOtherFields(root, root.Node, "", npmFields)
+}
+
+// readExports keeps the order of conditions, since Node takes the first that holds.
+func readExports(r *reading, root Document) {
+	add := func(name string, target *document.Node) {
+		e := root.entry(target, EntryPoint, name)
+		e.Value = cmp.Or(target.InOrder(), "null") // which shuts off a path that a wildcard offers
+		r.add(e)
+	}
+	exports := root.Get("exports")
+	if len(exports.Children) > 0 && strings.HasPrefix(exports.Children[0].Key, ".") {
+		for name, target := range exports.Fields() {
+			add("exports "+name, target)
+		}
+	} else if exports.Exists() {
+		add("exports .", exports)
+	}
+	for name, target := range root.Get("imports").Fields() {
+		add("imports "+name, target)
+	}
 }
 
 // npmSource returns spec if it names git, a URL or a path. No range or tag holds a colon or a slash.
@@ -99,39 +128,4 @@ func npmSource(spec string) string {
 		return spec
 	}
 	return ""
-}
-
-// readShrinkwrap finds what a published lock file, which npm obeys, takes from outside a registry.
-func readShrinkwrap(r *reading) {
-	root := r.parse(Shrinkwrap, document.JSON)
-	for folder, locked := range root.Get("packages").Fields() {
-		resolved := locked.Get("resolved")
-		if !resolved.Exists() || locked.Get("dev").Is(true) || strings.Contains(resolved.String(), "/-/") {
-			continue
-		}
-		const parent = "node_modules/"
-		if at := strings.LastIndex(folder, parent); at >= 0 {
-			e := root.entry(resolved, Dependency, folder[at+len(parent):])
-			e.Scope = ForIndirect
-			e.Source = e.Value
-			r.add(e)
-		}
-	}
-}
-
-// readBundledScripts finds the install scripts of dependencies that come inside the package. npm runs those too.
-func readBundledScripts(r *reading) {
-	for _, file := range r.tree.Files {
-		folder, name := cutLast(file.Path, "/")
-		if name != PackageJSON || !strings.HasPrefix(folder, "node_modules/") {
-			continue
-		}
-		// A fault in a dependency's package.json says nothing of the package's own.
-		root := r.document(file.Path, document.JSON)
-		for _, hook := range InstallEvents {
-			if n := root.Get("scripts", hook); n.String() != "" {
-				r.add(Entry{Kind: Build, Name: BundledScript, Value: folder + ": " + n.String(), Path: file.Path, Line: n.Line})
-			}
-		}
-	}
 }

@@ -74,5 +74,8 @@ func (i *Info) document(path string, parse syntax) Document {
 
 // entry makes a declaration of a value of this file.
 func (d Document) entry(value *document.Node, kind Kind, name string) Entry {
-	return Entry{Kind: kind, Name: name, Value: value.String(), Path: d.Path, Line: value.Line}
+	return Entry{
+		Kind: kind, Name: name, Value: value.String(), Path: d.Path,
+		Line: value.Line, LastLine: value.LastLine(), Column: value.Column,
+	}
 }

@@ -1,9 +1,7 @@
 package pkginfo
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"diffpress/content/document"
 )
@@ -49,10 +47,6 @@ func readPOM(r *reading, parsed Project) {
 	files := p.files
 	p.dependencies(r)
 
-	for _, name := range []string{"maven.compiler.release", "maven.compiler.target"} {
-		value, at := p.POM.Get("properties", name)
-		r.add(p.entry(files[at], value, Runtime, "java"))
-	}
 	licenses, at := p.POM.Get("licenses")
 	for _, license := range licenses.Children {
 		name, _ := document.POM{license}.Get("name")
@@ -71,6 +65,53 @@ func readPOM(r *reading, parsed Project) {
 	}
 	if parent := files[0].Get("parent"); parent.Exists() {
 		r.add(p.managing(files[0], parent, "parent"))
+		// A parent of another version is a row of its own. One that is released with the project can change unseen.
+		if len(r.tree.Attached) == 0 && p.value(parent, "version") == p.expand("${project.version}") {
+			r.unread = append(r.unread, "what the POM inherits, since its parent is not at hand")
+		}
+	}
+	if packaging := files[0].Get("packaging"); packaging.Text != "jar" {
+		r.add(p.entry(files[0], packaging, Field, "packaging"))
+	}
+	r.addOtherFields(files[0], files[0].Node, "", pomFields)
+}
+
+var (
+	pomFields = fields(
+		// Declared by readPOM. Properties count where they are used.
+		`dependencies dependencyManagement profiles properties parent licenses scm repositories packaging`,
+		// About the project.
+		`modelVersion groupId artifactId version name description url inceptionYear organization developers contributors
+		mailingLists issueManagement ciManagement`,
+		// They count only in the project's own build.
+		`build reporting modules pluginRepositories prerequisites distributionManagement.repository
+		distributionManagement.snapshotRepository distributionManagement.site distributionManagement.downloadUrl`,
+	)
+	mavenDependencyFields = fields("groupId artifactId version scope optional systemPath classifier")
+)
+
+// readCompilerTarget finds the Java release that the POM compiles for. The plug-in's own
+// setting goes before the property, and "release" before "target".
+func readCompilerTarget(r *reading, parsed Project) {
+	p := project{parsed, parsed.POM.Expander()}
+	add := func(file Document, setting *document.Node) bool {
+		e := p.entry(file, setting, Runtime, "java")
+		e.Value = javaRelease(e.Value)
+		r.add(e)
+		return e.Value != ""
+	}
+	for _, name := range []string{"release", "target"} {
+		for _, file := range p.files {
+			plugins := slices.Concat(file.Get("build", "plugins").Children, file.Get("build", "pluginManagement", "plugins").Children)
+			for _, plugin := range plugins {
+				if plugin.Get("artifactId").Text == "maven-compiler-plugin" && add(file, plugin.Get("configuration", name)) {
+					return
+				}
+			}
+		}
+		if property, at := p.POM.Get("properties", "maven.compiler."+name); add(p.files[at], property) {
+			return
+		}
 	}
 }
 
@@ -81,72 +122,3 @@ func (p project) entry(file Document, value *document.Node, kind Kind, name stri
 }
 
 func (p project) value(n *document.Node, key string) string { return p.expand(n.Get(key).Text) }
-
-func (p project) name(d *document.Node) string {
-	return p.value(d, "groupId") + ":" + p.value(d, "artifactId")
-}
-
-// key is what Maven tells two dependencies apart by.
-func (p project) key(d *document.Node) string {
-	return p.name(d) + ":" + cmp.Or(p.value(d, "type"), "jar") + ":" + p.value(d, "classifier")
-}
-
-// managing returns the entry for a parent or a BOM. One that is released with the project is no news.
-func (p project) managing(file Document, d *document.Node, role string) Entry {
-	e := file.entry(d.Get("artifactId"), Dependency, p.name(d))
-	version := p.value(d, "version")
-	if version == p.expand("${project.version}") {
-		version = "this version"
-	}
-	e.Scope = ForBuild
-	e.Value = version + " (" + role + ")"
-	return e
-}
-
-func (p project) dependencies(r *reading) {
-	managed := map[string]*document.Node{}
-	for _, file := range slices.Backward(p.files) {
-		for _, d := range file.Get("dependencyManagement", "dependencies").Children {
-			managed[p.key(d)] = d
-			if p.value(d, "scope") == "import" {
-				r.add(p.managing(file, d, "BOM"))
-			}
-		}
-	}
-	declared := map[string]int{} // the nearest file that has each key
-	for at, file := range p.files {
-		// Of a dependency's profiles, only those that switch themselves on can count.
-		sections := slices.DeleteFunc(slices.Clone(file.Get("profiles").Children), func(profile *document.Node) bool {
-			return !profile.Get("activation").Exists()
-		})
-		for _, section := range append(sections, file.Node) {
-			for _, d := range section.Get("dependencies").Children {
-				key := p.key(d)
-				if nearest, overridden := declared[key]; overridden && nearest < at {
-					continue
-				}
-				e := p.dependency(file, d, cmp.Or(managed[key], d))
-				if section == file.Node {
-					declared[key] = at
-				} else {
-					e.Value += " (profile " + Abridged(section.Get("id").Text) + ")"
-				}
-				r.add(e)
-			}
-		}
-	}
-}
-
-func (p project) dependency(file Document, d, managed *document.Node) Entry {
-	value := func(key string) string { return cmp.Or(p.value(d, key), p.value(managed, key)) }
-	e := file.entry(d.Get("artifactId"), Dependency, p.name(d))
-	e.Scope = cmp.Or(mavenScopes[value("scope")], ForRuntime)
-	if e.Scope == ForRuntime && p.value(d, "optional") == "true" {
-		e.Scope = ForOptional
-	}
-	e.Source = value("systemPath")
-	e.Automatic = e.Scope == ForRuntime
-	version := cmp.Or(strings.TrimSpace(value("version")+" "+e.Source), "managed")
-	e.Value = strings.TrimSpace(version + " " + value("classifier"))
-	return e
-}

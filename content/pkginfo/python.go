@@ -51,6 +51,7 @@ func readPython(r *reading) {
 	if distInfo != "" {
 		readCoreMetadata(r, distInfo+"/"+WheelMetadata)
 		readEntryPoints(r, distInfo+"/"+WheelEntryPoints)
+		readWheelTags(r, distInfo+"/"+WheelTags)
 		scripts := strings.TrimSuffix(distInfo, distInfoSuffix) + ".data/scripts/"
 		for _, file := range r.tree.Files {
 			if name, found := strings.CutPrefix(file.Path, scripts); found {
@@ -68,11 +69,35 @@ func readPython(r *reading) {
 	r.supplement(readSetupConfig)
 }
 
+var (
+	coreFields = fields(
+		// Declared by readCoreMetadata.
+		`requires-dist requires-python provides-extra license* classifier home-page project-url`,
+		// About the package, or about its metadata. The names that it can be imported by show in the diff.
+		`metadata-version name version summary description* keywords author* maintainer* download-url
+		platform supported-platform dynamic import-name*`,
+	)
+	wheelFields = fields("tag wheel-version generator build")
+)
+
+// readWheelTags reads the interpreters and platforms for which a wheel is made.
+func readWheelTags(r *reading, path string) {
+	root := r.parse(path, document.Headers)
+	for name, field := range root.Fields() {
+		if name == "tag" {
+			r.add(root.entry(field, Runtime, "wheel tags"))
+		}
+	}
+	r.addOtherFields(root, root.Node, "", wheelFields)
+}
+
 func readCoreMetadata(r *reading, path string) {
 	// Of the ways to state a licence or a repository, the best that the file uses counts.
 	const best, second, last = 0, 1, 2
 	var ranked [last + 1][]Entry
-	for name, field := range r.parse(path, document.Headers).Fields() {
+	root := r.parse(path, document.Headers)
+	r.addOtherFields(root, root.Node, "", coreFields)
+	for name, field := range root.Fields() {
 		offer := func(rank int, kind Kind, name, value string) {
 			e := Entry{Kind: kind, Name: name, Value: value, Path: path, Line: field.Line}
 			if kind == License {
@@ -87,6 +112,8 @@ func readCoreMetadata(r *reading, path string) {
 		switch value := field.Text; name {
 		case "requires-dist":
 			r.addRequirement(Entry{Value: value, Path: path, Line: field.Line}, ForRuntime)
+		case "provides-extra":
+			r.add(Entry{Kind: Feature, Name: ecosystem.PyPI.Normalize(value), Value: "extra", Path: path, Line: field.Line})
 		case "requires-python":
 			offer(best, Runtime, "python", sortedSpecifiers(value))
 		case "license-expression":

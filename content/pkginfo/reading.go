@@ -12,6 +12,7 @@ import (
 type Declarations struct {
 	Entries []Entry // sorted by key, and then by place
 	Faults  []Fault
+	Unread  []string // what the package should have or refers to, and we do not have: "a POM, since the jar has none"
 }
 
 // A Fault is a metadata file that could not be read.
@@ -29,6 +30,7 @@ type reading struct {
 	ecosystem ecosystem.ID // whose reader is running
 	entries   []Entry
 	faults    []Fault
+	unread    []string
 }
 
 func (i *Info) readDeclarations() Declarations {
@@ -40,13 +42,29 @@ func (i *Info) readDeclarations() Declarations {
 		}
 	}
 	r.ecosystem = ""
+	r.noteAbsence()
 	readLicenseFiles(r)
 	// Some readers walk maps, and the result must not depend on that.
 	slices.SortFunc(r.entries, func(a, b Entry) int {
 		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Scope, b.Scope), cmp.Compare(a.Name, b.Name),
 			cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Value, b.Value))
 	})
-	return Declarations{r.entries, r.faults}
+	return Declarations{r.entries, r.faults, r.unread}
+}
+
+// noteAbsence says so if there was nothing to read, since no change then means nothing.
+func (r *reading) noteAbsence() {
+	if len(r.entries)+len(r.faults)+len(r.unread)+len(r.tree.Attached) > 0 || len(r.tree.Files) == 0 {
+		return
+	}
+	for _, d := range RootDescriptors(ecosystem.Local) {
+		if r.MayBe(d.Ecosystem) && r.tree.File(d.Path) != nil {
+			return
+		}
+	}
+	if !r.IsWheel() && !r.Project().POM[0].Exists() {
+		r.unread = append(r.unread, "dependencies and other metadata, since no file that declares them was found")
+	}
 }
 
 func (r *reading) fail(path string, err error) { r.faults = append(r.faults, Fault{path, err}) }
@@ -94,7 +112,9 @@ func (r *reading) supplement(read func(*reading)) {
 	known := map[Key]bool{}
 	count := len(r.entries)
 	for _, e := range r.entries {
-		known[e.Key()] = true
+		if e.Ecosystem == r.ecosystem {
+			known[e.Key()] = true
+		}
 	}
 	read(r)
 	added := slices.DeleteFunc(r.entries[count:], func(e Entry) bool { return known[e.Key()] && e.Source == "" })

@@ -42,7 +42,29 @@ func readPyproject(r *reading) {
 	}
 
 	readBuildSteps(r, root)
+	r.addOtherFields(root, root.Node, "", pyprojectFields)
+	// Of the tools that have settings here, only those that the build system names run for a dependent.
+	for name, settings := range root.Get("tool").Fields() {
+		isDefault := name == "setuptools" && !system.Get("build-backend").Exists()
+		if isDefault || r.BuildsWith(name, strings.ReplaceAll(name, "_", "-")) {
+			r.addOtherFields(root, settings, "tool."+name+".", buildToolFields)
+		}
+	}
 }
+
+var (
+	pyprojectFields = fields(
+		// Declared by readPyproject.
+		`project.dependencies project.optional-dependencies project.scripts project.gui-scripts project.entry-points
+		project.requires-python project.license* build-system.requires build-system.build-backend build-system.backend-path tool`,
+		// About the package, or only for its own project.
+		`project.name project.version project.description project.readme project.authors project.maintainers project.keywords
+		project.classifiers project.urls project.dynamic project.import-name* dependency-groups`,
+	)
+	// The back ends that also manage a project keep its description and its development settings in the same table.
+	buildToolFields = fields(`name version description readme authors maintainers keywords classifiers urls homepage
+		documentation repository license dependencies extras envs group dev-dependencies`)
+)
 
 func readEntryPoints(r *reading, path string) {
 	heading := ""
@@ -96,8 +118,9 @@ func withoutComment(line string) string {
 	return line
 }
 
-// readSetupConfig reads install_requires from setup.cfg.
+// readSetupConfig reads the options in setup.cfg.
 func readSetupConfig(r *reading) {
+	const longestKey = 100 // which is copied to each line of its value
 	option := ""
 	r.sections(SetupConfig, func(section string, e Entry) {
 		if at := strings.IndexAny(e.Value, "=:"); at >= 0 && e.Value[0] != ' ' && e.Value[0] != '\t' {
@@ -105,9 +128,13 @@ func readSetupConfig(r *reading) {
 			e.Value = e.Value[at+1:]
 		}
 		e.Value = withoutComment(e.Value)
-		if section == "options" && option == "install_requires" &&
-			!strings.HasPrefix(strings.TrimSpace(e.Value), "file:") {
+		switch {
+		case section == "options" && option == "install_requires" && !strings.HasPrefix(strings.TrimSpace(e.Value), "file:"):
 			r.addRequirement(e, ForRuntime)
+		case strings.HasPrefix(section, "options"):
+			e.Kind = Field
+			e.Name = section[:min(len(section), longestKey)] + "." + option[:min(len(option), longestKey)]
+			r.add(e)
 		}
 	})
 }

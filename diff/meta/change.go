@@ -5,6 +5,7 @@ package meta
 
 import (
 	"diffpress/content/pkginfo"
+	"diffpress/diff"
 	"diffpress/diff/role"
 )
 
@@ -15,16 +16,25 @@ type Change struct {
 	Name  string        `json:"name,omitempty"`
 	Old   string        `json:"old,omitempty"`
 	New   string        `json:"new,omitempty"`
-	// Path and Line, from 1, say where it is declared: in the old version if it was removed,
-	// else in the new one. A gem's specification is not among its files, and has neither.
-	Path string `json:"path,omitempty"`
-	Line int    `json:"line,omitempty"`
+
+	// A dependency that changed its scope has both. Scope is then the one that bears more on a dependent.
+	OldScope pkginfo.Scope `json:"old_scope,omitempty"`
+	NewScope pkginfo.Scope `json:"new_scope,omitempty"`
+
+	// Place is where it is declared or, once a Locator has seen it, the line of that which changed.
+	// A gem's specification is not among its files, and has none.
+	diff.Place
+
+	// Rewording quotes the first words that a licence's text gained or lost, if only its words changed.
+	Rewording string `json:"-"`
+
+	declared [2]declaration // by side
 }
 
 // Label names what changed, for people: "dev dependency", "entry point", "licence".
 func (c Change) Label() string {
 	switch {
-	case c.Kind == pkginfo.Dependency && c.Scope != pkginfo.ForRuntime:
+	case c.Kind == pkginfo.Dependency && c.Scope != pkginfo.ForRuntime && c.OldScope == "":
 		return string(c.Scope) + " dependency"
 	case c.Kind == pkginfo.EntryPoint:
 		return "entry point"
@@ -52,7 +62,7 @@ type Changelog struct {
 // A Comparison is how the declarations of two versions differ.
 type Comparison struct {
 	Changes []Change // those that bear most on a dependent first
-	Notes   []string // a sentence for each file that could not be read
+	Notes   []string // a sentence for each file that could not be read, or is missing
 
 	Needs []RaisedNeed
 

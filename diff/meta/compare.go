@@ -3,12 +3,10 @@ package meta
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"diffpress/content/pkginfo"
-	"diffpress/content/pkginfo/license"
 	"diffpress/content/tree"
 	"diffpress/diff"
 )
@@ -21,7 +19,8 @@ func Compare(c *diff.Matching) Comparison {
 	}
 	result.Old = result.read(c.Info[diff.Old], diff.Old)
 	result.New = result.read(c.Info[diff.New], diff.New)
-	result.Changes = result.changes(diff.VersionSpellings(c.Old.Version, c.New.Version))
+	result.Changes = result.changes(diff.VersionSpellings(c.Old.Version, c.New.Version), len(c.Old.Files) == 0)
+	result.Notes = append(result.Notes, unreadNotes(c.Info[diff.Old].Declared().Unread, c.Info[diff.New].Declared().Unread)...)
 	result.Needs = raisedNeeds(c.Info[diff.Old].Needs(), c.Info[diff.New].Needs())
 	result.Layout = layout(c, result.New)
 	return result
@@ -45,6 +44,23 @@ func (c *Comparison) read(info *pkginfo.Info, side diff.Side) []pkginfo.Entry {
 	return entries
 }
 
+// unreadNotes names a side only where the two differ.
+func unreadNotes(old, new []string) (notes []string) {
+	for _, what := range old {
+		if !slices.Contains(new, what) {
+			notes = append(notes, "Not read in the old version: "+what+".")
+		}
+	}
+	for _, what := range new {
+		if slices.Contains(old, what) {
+			notes = append(notes, "Not read: "+what+".")
+		} else {
+			notes = append(notes, "Not read in the new version: "+what+".")
+		}
+	}
+	return notes
+}
+
 func baseName(path string) string { return path[strings.LastIndexByte(path, '/')+1:] }
 
 func sizeOf(t *tree.Tree) Size {
@@ -53,77 +69,4 @@ func sizeOf(t *tree.Tree) Size {
 		size.Bytes += file.Size
 	}
 	return size
-}
-
-// keyOrder puts first what can stop an upgrade, and last what only the package's own developers meet.
-var keyOrder = []pkginfo.Key{
-	{Kind: pkginfo.Runtime}, {Kind: pkginfo.License}, {Kind: pkginfo.Build}, {Kind: pkginfo.Script, Scope: pkginfo.ForBuild},
-	{Kind: pkginfo.Dependency, Scope: pkginfo.ForRuntime}, {Kind: pkginfo.Dependency, Scope: pkginfo.ForPeer}, {Kind: pkginfo.Dependency, Scope: pkginfo.ForOptional},
-	{Kind: pkginfo.Command}, {Kind: pkginfo.EntryPoint}, {Kind: pkginfo.Repository},
-	{Kind: pkginfo.Dependency, Scope: pkginfo.ForBuild}, {Kind: pkginfo.Dependency, Scope: pkginfo.ForIndirect},
-	{Kind: pkginfo.Script}, {Kind: pkginfo.Dependency, Scope: pkginfo.ForDev},
-}
-
-func rank(k pkginfo.Key) int {
-	if k.Kind == pkginfo.Script && slices.Contains(pkginfo.InstallEvents, k.Name) {
-		k.Scope = pkginfo.ForBuild
-	}
-	return slices.Index(keyOrder, pkginfo.Key{Kind: k.Kind, Scope: k.Scope})
-}
-
-func compareKeys(k, other pkginfo.Key) int {
-	return cmp.Or(rank(k)-rank(other), cmp.Compare(k.Name, other.Name))
-}
-
-// merged joins the entries that share a key, such as one dependency under two markers.
-func merged(entries []pkginfo.Entry, unreadable map[string]bool) map[pkginfo.Key]pkginfo.Entry {
-	first := map[pkginfo.Key]pkginfo.Entry{}
-	values := map[pkginfo.Key][]string{}
-	conditions := map[pkginfo.Key][]string{}
-	for _, e := range entries {
-		if unreadable[baseName(e.Path)] {
-			continue
-		}
-		if values[e.Key()] == nil {
-			first[e.Key()] = e
-		}
-		values[e.Key()] = append(values[e.Key()], e.Value)
-		conditions[e.Key()] = append(conditions[e.Key()], e.When)
-	}
-	for k, e := range first {
-		slices.Sort(values[k])
-		slices.Sort(conditions[k])
-		e.Value = strings.Join(slices.Compact(values[k]), license.Separator)
-		e.When = strings.Join(slices.Compact(conditions[k]), "")
-		first[k] = e
-	}
-	return first
-}
-
-func (c Comparison) changes(versions []diff.Spelling) (found []Change) {
-	old, new := merged(c.Old, c.Unreadable), merged(c.New, c.Unreadable)
-	all := maps.Clone(old)
-	maps.Copy(all, new)
-	for _, k := range slices.SortedFunc(maps.Keys(all), compareKeys) {
-		change := Change{k.Kind, k.Scope, k.Name, old[k].Value, new[k].Value, all[k].Path, all[k].Line}
-		if old[k].When != new[k].When {
-			change.Old, change.New = change.Old+old[k].When, change.New+new[k].When
-		}
-		differs := change.Old != change.New
-		switch k {
-		case pkginfo.Key{Kind: pkginfo.License, Name: pkginfo.LicenseText}:
-			change, differs = compareLicenseTexts(change, c.Old, c.New)
-		case pkginfo.Key{Kind: pkginfo.Repository}: // an address may lead to the release's own tag
-			differs = differs && !slices.ContainsFunc(versions, func(v diff.Spelling) bool {
-				before, isTag := strings.CutSuffix(change.Old, v.Old)
-				return isTag && strings.Contains(before, "/tree/") && before+v.New == change.New
-			})
-		case pkginfo.Key{Kind: pkginfo.License, Name: pkginfo.LicenseClassifier}: // one that comes or goes only restates the field
-			differs = differs && change.Old != "" && change.New != ""
-		}
-		if differs {
-			found = append(found, change)
-		}
-	}
-	return found
 }

@@ -6,7 +6,19 @@ import (
 
 	"diffpress/content/pkginfo"
 	"diffpress/content/pkginfo/license"
+	"diffpress/diff"
 )
+
+// compareLicenses reports whether a row on the licence says more than another spelling does, and may reword it.
+func (c Comparison) compareLicenses(change Change) (Change, bool) {
+	switch {
+	case change.Name == pkginfo.LicenseText:
+		return compareLicenseTexts(change, c.Old, c.New)
+	case change.Old == "" || change.New == "": // a classifier that comes or goes only restates the field
+		return change, change.Name != pkginfo.LicenseClassifier
+	}
+	return change, !license.Same(change.Old, change.New)
+}
 
 // compareLicenseTexts corrects the change that the names of the licence files give, and reports whether there is any.
 // Texts of one name can differ in their terms, and a file that only restates the metadata changes nothing.
@@ -22,6 +34,7 @@ func compareLicenseTexts(c Change, old, new []pkginfo.Entry) (Change, bool) {
 	case c.Old != c.New:
 		if gained := unmatchedText(new, old); gained != nil {
 			c.Path = gained.Path
+			c.declared[diff.New] = declaration{*gained}
 		}
 		return c, true
 	}
@@ -29,18 +42,36 @@ func compareLicenseTexts(c Change, old, new []pkginfo.Entry) (Change, bool) {
 	lost := unmatchedText(old, new)
 	switch {
 	case gained != nil && lost != nil:
-		c.Path = gained.Path
-		c.Line = gained.Line
-		verb, words := license.FirstDifference(lost.Wording, gained.Wording)
-		c.New += ", reworded: " + verb + " ‘" + pkginfo.Abridged(words) + "’"
+		c = reworded(c, *lost, *gained)
 	case gained != nil:
 		c.Path = gained.Path
-		c.Line = gained.Line
+		c.declared[diff.New] = declaration{*gained}
 		c.New += ", with more terms in " + gained.Path
 	case lost != nil:
 		c.New += ", without the terms of " + lost.Path
 	}
 	return c, c.Old != c.New
+}
+
+// reworded quotes the first words that differ, and points at their line if the text is a file of its own.
+func reworded(c Change, old, new pkginfo.Entry) Change {
+	found := license.FirstDifference(old.Wording, new.Wording)
+	c.Rewording = "now has “" + pkginfo.Abridged(found.Words) + "”"
+	side := diff.New
+	at := new
+	if found.IsLoss {
+		c.Rewording = "has lost “" + pkginfo.Abridged(found.Words) + "”"
+		side = diff.Old
+		at = old
+	}
+	c.New += ", reworded: " + c.Rewording
+	if at.Line == 0 {
+		at.Line = found.Line
+	}
+	c.declared = [2]declaration{}
+	c.declared[side] = declaration{at}
+	c.Place = diff.Place{Path: at.Path, Side: side.String(), Line: at.Line}
+	return c
 }
 
 // statedLicense returns what the metadata declares, if that is more than a pointer to a file.
@@ -58,7 +89,7 @@ func statedLicense(entries []pkginfo.Entry) string {
 // empty if no licence is stated any more. A placeholder stands for the text that it points to.
 func (c Comparison) Relicensed() (Change, bool) {
 	textOf := func(entries []pkginfo.Entry) string {
-		return merged(entries, nil)[pkginfo.Key{Kind: pkginfo.License, Name: pkginfo.LicenseText}].Value
+		return byKey(entries, nil)[pkginfo.Key{Kind: pkginfo.License, Name: pkginfo.LicenseText}].value()
 	}
 	for _, change := range c.Changes {
 		switch {
@@ -66,6 +97,10 @@ func (c Comparison) Relicensed() (Change, bool) {
 		case change.Name == pkginfo.LicenseText:
 			change.Old = cmp.Or(change.Old, statedLicense(c.Old))
 			if change.Old != "" && (change.New != "" || statedLicense(c.New) == "") {
+				return change, true
+			}
+		case change.Name == pkginfo.LicenseNotices:
+			if !license.IsAmong(change.New, change.Old) && change.New != "" {
 				return change, true
 			}
 		case change.Name == pkginfo.LicenseClassifier:

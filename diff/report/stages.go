@@ -24,6 +24,7 @@ type Options struct {
 	Uses    []*tree.File    // the user's own code
 
 	Advisories *tree.Advisories // nil unless they were asked for
+	Locks      []*tree.Lock     // of the lock files that make this upgrade
 }
 
 // Build compares two trees. For a new dependency, old is the zero Tree.
@@ -39,6 +40,7 @@ func Build(old, new *tree.Tree, options Options) (*Report, error) {
 	r.Metadata = meta.Compare(matching)
 	comparison := matching.Compare(r.Metadata.Layout)
 	r.Metadata.Changelog = meta.GainedChangelog(comparison)
+	r.Metadata.Changes = meta.NewLocator(comparison).Locate(r.Metadata.Changes)
 	r.Records = comparison.Records[diff.New]
 	own := analyse(comparison, options.Exclude)
 
@@ -50,7 +52,8 @@ func Build(old, new *tree.Tree, options Options) (*Report, error) {
 			opened = inside.Open(comparison, options.Inside)
 			strays := r.addOrigin(comparison, own.made, options.Origin)
 			found := signal.Found{
-				Builds: own.traced, Opened: opened, Strays: strays, Move: options.Move, Advisories: options.Advisories,
+				Builds: own.traced, Opened: opened, Strays: strays,
+				Move: options.Move, Locks: options.Locks, Advisories: options.Advisories,
 			}
 			r.Signals, err = signal.Find(comparison, r.Metadata, found, options.Accept)
 		})

@@ -4,19 +4,21 @@ import (
 	"path"
 	"strings"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/pkginfo"
 	"diffpress/content/tree"
 	"diffpress/diff"
 	"diffpress/diff/inside"
 	"diffpress/diff/role"
+	"diffpress/diff/token"
 	"diffpress/diff/view"
 )
 
 var (
 	firstBinary = topic{id: Binary, level: High,
 		sentence: "The package had no compiled code of this kind and now holds %s."}
-	changedBinary = topic{id: Binary, level: Notice,
-		sentence: "Compiled code is new or has changed: %s."}
+	newcomerBinary = topic{id: Binary, level: Notice,
+		sentence: "This new dependency holds compiled code: %s."}
 	newCommand = topic{Executable, Notice,
 		"Installing now puts the command %s on the search path.",
 		"Installing now puts the commands %s on the search path."}
@@ -25,13 +27,19 @@ var (
 )
 
 // hadCode returns what compiled code stands among the old version's files. Native code counts for bytecode too.
+// A new Maven dependency is expected to be made of classes.
 func (r *release) hadCode() (had view.Code) {
+	if r.first && r.New.Package.Ecosystem == ecosystem.Maven {
+		return view.Bytecode
+	}
 	for _, file := range r.Old.Files {
 		had = max(had, view.FormatOf(file).Code)
 	}
 	return had
 }
 
+// binaries reports compiled code of a kind that the package did not hold. More of the same is
+// what such a package is made of, and the report's counts tell of it.
 func (r *release) binaries() []finding {
 	had := r.hadCode()
 	var findings []finding
@@ -40,19 +48,18 @@ func (r *release) binaries() []finding {
 			continue
 		}
 		f := view.FormatOf(change.New.File)
-		if f.Code == view.NoCode {
-			continue
+		if f.Code > had {
+			findings = append(findings, r.compiledFile(change.Path(), f))
 		}
-		about := changedBinary
-		if !r.first && f.Code > had {
-			about = firstBinary
-		}
-		findings = append(findings, compiledFile(about, change.Path(), f))
 	}
 	return findings
 }
 
-func compiledFile(about topic, path string, format view.Format) finding {
+func (r *release) compiledFile(path string, format view.Format) finding {
+	about := firstBinary
+	if r.first {
+		about = newcomerBinary
+	}
 	return finding{about, path + " (" + format.Name + ")", diff.Place{Path: path}}
 }
 
@@ -65,7 +72,7 @@ func (r *release) executables() []finding {
 			if name == "main-class" {
 				name = c.New
 			}
-			findings = append(findings, finding{newCommand, name, r.place(c.Path, c.Line)})
+			findings = append(findings, finding{newCommand, name, r.declarations.Changed(c)})
 			announced[path.Clean(c.New)], announced[c.Path] = true, true
 		}
 	}
@@ -84,7 +91,9 @@ func (r *release) executables() []finding {
 			continue
 		}
 		isNewCode := view.FormatOf(file.File).Code != view.NoCode && !change.SameContent()
-		if (strings.HasPrefix(file.Data, "#!") || !blanket) && !isNewCode && !role.IsDormant(file.Path) {
+		// Without a "#!" line, the system starts only compiled code, and a shell only its own scripts.
+		canStart := view.FormatOf(file.File).Code == view.Native || file.Language == token.Shell || path.Ext(file.Path) == ""
+		if (strings.HasPrefix(file.Data, "#!") || canStart && !blanket) && !isNewCode && !role.IsDormant(file.Path) {
 			findings = append(findings, finding{newExecuteBit, file.Path, diff.Place{Path: file.Path}})
 		}
 	}

@@ -186,7 +186,7 @@ func (r *release) scriptClues() []clue {
 		p := newProgram(diff.NewSource(tree.NewFile(script.Path, tree.Regular, script.Value)), token.Shell)
 		isNews := func(c clue) bool { return c.topic != network && c.topic != evaluation }
 		for _, c := range p.clues(p.whole(), false, isNews) {
-			c.place = r.place(script.Path, script.Line)
+			c.place = r.declarations.Entry(script)
 			found = append(found, c)
 		}
 	}

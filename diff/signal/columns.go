@@ -1,15 +1,10 @@
 package signal
 
 import (
-	"strings"
 	"unicode/utf8"
 
 	"diffpress/diff"
-	"diffpress/diff/token"
 )
-
-// longLine is the length in bytes past which a line's number no longer says where to look.
-const longLine = 200
 
 // A locator gives the places of offsets in a changed file's new text. For offsets in
 // rising order it counts each character of a line once.
@@ -26,7 +21,7 @@ func (l *locator) place(start, end int) diff.Place {
 		return diff.Place{Path: l.change.Path()}
 	}
 	place := l.change.Place(diff.New, line)
-	if first := text.Offset(line); len(text.Line(line)) > longLine && start >= first {
+	if first := text.Offset(line); len(text.Line(line)) > diff.WideLine && start >= first {
 		if l.offset < first || l.offset > start {
 			l.offset = first
 			l.column = 0
@@ -38,8 +33,7 @@ func (l *locator) place(start, end int) diff.Place {
 	return place
 }
 
-// withColumn gives a place in a long line the column that its finder did not know: in JSON that
-// of the key which the finding is about, and otherwise that of the line's first difference.
+// withColumn gives a place in a long line the column that its finder did not know: that of the line's first difference.
 func (r *release) withColumn(f finding) diff.Place {
 	at, isChanged := r.Index(f.Path)
 	if !isChanged || f.Line == 0 || f.Column > 0 || r.Changes[at].Binary { // whose lines are its view's
@@ -48,17 +42,10 @@ func (r *release) withColumn(f finding) diff.Place {
 	change := r.Changes[at]
 	side := f.On()
 	line := change.Source(side).Lines.Line(f.Line - 1)
-	if len(line) <= longLine {
+	if len(line) <= diff.WideLine {
 		return f.Place
 	}
-	subject, _, _ := strings.Cut(f.item, " ")
-	offset := -1
-	if change.Source(side).Language == token.JSON {
-		offset = max(strings.Index(line, `"`+subject+`":`), strings.Index(line, `"`+f.topic.id+`":`))
-	}
-	if offset < 0 {
-		offset = sharedStart(change, side, f.Line-1)
-	}
+	offset := sharedStart(change, side, f.Line-1)
 	f.Column = utf8.RuneCountInString(line[:offset]) + 1
 	return f.Place
 }

@@ -4,6 +4,9 @@ import (
 	"testing"
 
 	"diffpress/content/ecosystem"
+	"diffpress/content/tree"
+	"diffpress/diff"
+	"diffpress/diff/meta"
 )
 
 // gaining is a pair whose one metadata file gains some text.
@@ -80,7 +83,7 @@ func TestLicenses(t *testing.T) {
 	expectPairs(t, License, []pairCase{
 		{"npm", npmPair(`"license": "MIT"`, `"license": "BUSL-1.1"`, nil, nil), "notice package.json:2 “MIT” and is now “BUSL-1.1”"},
 		{"npm's old form", npmPair(`"licenses": [{"type": "MIT"}]`, `"license": "MIT"`, nil, nil), ""},
-		{"withdrawn", npmPair(`"license": "MIT"`, none, nil, nil), "notice package.json:0 no longer"},
+		{"withdrawn", npmPair(`"license": "MIT"`, none, nil, nil), "notice package.json:2 no longer"},
 		{"first stated", npmPair(none, `"license": "MIT"`, nil, nil), ""},
 		{"only the file", npmPair(`"license": "MIT"`, `"license": "MIT"`, files{"LICENSE": mit}, files{"LICENSE": "Business Source License 1.1\n"}), "notice LICENSE:1"},
 		{"wheel", replacing(ecosystem.PyPI, metadata, coreHead+"License: GPL-2.0\n", coreHead+"License-Expression: GPL-3.0\n"), "notice " + metadata + ":3"},
@@ -103,13 +106,49 @@ func TestCommands(t *testing.T) {
 		{"npm, moved", npmPair(`"bin": "a.js"`, `"bin": {"demo": "b.js"}`, nil, nil), ""},
 		{"wheel", pair{ecosystem.PyPI, files{metadata: coreHead}, files{points: "[console_scripts]\nls = a:b\n"}}, "notice " + points + ":2"},
 		{"a plug-in", pair{ecosystem.PyPI, files{metadata: coreHead}, files{points: "[pytest11]\na = a:b\n"}}, ""},
-		{"crate", pair{ecosystem.Cargo, files{"Cargo.toml": plainCrate}, files{"src/bin/ls.rs": "\n"}}, "notice src/bin/ls.rs:0"},
+		{"crate", pair{ecosystem.Cargo, files{"Cargo.toml": plainCrate}, files{"src/bin/ls.rs": "\n"}}, "notice src/bin/ls.rs:1"},
 		{"crate, newly spelt out", pair{ecosystem.Cargo, files{"Cargo.toml": plainCrate, "src/main.rs": ""}, files{"Cargo.toml": plainCrate + "[[bin]]\nname = \"demo\"\n"}}, ""},
 		{"gem", gaining(ecosystem.Gem, gemSpec, plainGem, "executables: [ls]\n"), "notice bin/ls:0"},
 		{"gem, a script of its author's", pair{ecosystem.Gem, files{gemSpec: plainGem}, files{"bin/console": "a\n"}}, ""},
-		{"Go", pair{ecosystem.Golang, files{"go.mod": plainGoMod}, files{"cmd/ls/a.go": "package main\n"}}, "notice cmd/ls/a.go:0"},
+		{"Go", pair{ecosystem.Golang, files{"go.mod": plainGoMod}, files{"cmd/ls/a.go": "package main\n"}}, "notice cmd/ls/a.go:1"},
 		{"Go, a generator", pair{ecosystem.Golang, files{"go.mod": plainGoMod}, files{"gen.go": "//go:build ignore\npackage main\n"}}, ""},
 		{"jar", gaining(ecosystem.Maven, "META-INF/MANIFEST.MF", "Manifest-Version: 1.0\n", "Main-Class: a.B\n"), "notice META-INF/MANIFEST.MF:2 a.B"},
 		{"jar, another field", gaining(ecosystem.Maven, "META-INF/MANIFEST.MF", "Manifest-Version: 1.0\n", "Built-By: a\n"), ""},
 	})
+}
+
+func TestANewDependencyIsNewsOnlyIfTheLockFileGainsIt(t *testing.T) {
+	const left = `"dependencies": {"left": "1"}`
+	uses := files{"a.js": "require('left')\n"}
+	arrives := func(by string) *tree.Lock { return &tree.Lock{Arrivals: map[string]string{"left": by}} }
+	held := &tree.Lock{Before: []string{"left"}}
+	for _, c := range []struct {
+		name, fields string
+		locks        []*tree.Lock
+		want         string
+	}{
+		{"it was locked already", left, []*tree.Lock{held}, ""},
+		{"it arrives with this package", left, []*tree.Lock{arrives("demo")}, "notice package.json:2 left"},
+		{"another package tells of it", left, []*tree.Lock{arrives("other")}, ""},
+		{"the lock file has no graph", left, []*tree.Lock{arrives("")}, "notice package.json:2 left"},
+		{"the lock file is not complete", left, []*tree.Lock{{}}, "notice package.json:2 left"},
+		{"it is optional and not installed", `"optionalDependencies": {"left": "1"}`, []*tree.Lock{{}}, ""},
+		{"it is new to one of two projects", left, []*tree.Lock{held, arrives("demo")}, "notice package.json:2 left"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			matching := diff.Match(npmPair(`"a": 1`, c.fields, nil, uses).trees())
+			declared := meta.Compare(matching)
+			signals, err := Find(matching.Compare(declared.Layout), declared, Found{Locks: c.locks}, nil)
+			if err != nil {
+				t.Fatal(err)
+			}
+			expect(t, signals, NewDependency, c.want)
+		})
+	}
+}
+
+func TestARenamedCrateIsImportedByItsAlias(t *testing.T) {
+	renamed := plainCrate + "[dependencies]\nshort = {package = 'long-name', version = '1'}\n"
+	old, new := pair{ecosystem.Cargo, files{"Cargo.toml": plainCrate}, files{"Cargo.toml": renamed, "src/lib.rs": "use short::f;\n"}}.trees()
+	expect(t, find(t, old, new), NewDependency, "notice Cargo.toml:4 brings in long-name.")
 }

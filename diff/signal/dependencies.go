@@ -1,6 +1,7 @@
 package signal
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -33,7 +34,7 @@ func (r *release) dependencies() []finding {
 	sources := map[[2]string]bool{}
 	for _, e := range r.declared.Old {
 		if e.Kind == pkginfo.Dependency && e.Scope != pkginfo.ForDev {
-			installed[realName(e)] = installed[realName(e)] || e.Automatic || e.Scope == pkginfo.ForIndirect
+			installed[realName(e)] = installed[realName(e)] || e.Automatic || e.Scope == pkginfo.ForIndirect && e.Ecosystem != ecosystem.Maven
 			sources[[2]string{e.Name, e.Source}] = true
 		}
 	}
@@ -43,7 +44,7 @@ func (r *release) dependencies() []finding {
 		if e.Kind != pkginfo.Dependency || e.Scope == pkginfo.ForDev {
 			continue
 		}
-		at := r.place(e.Path, e.Line)
+		at := r.declarations.Entry(e)
 		if e.Source != "" && !sources[[2]string{e.Name, e.Source}] {
 			if e.Ecosystem == ecosystem.Golang {
 				findings = append(findings, finding{goReplacement, e.Name + " by " + quote(e.Source), at})
@@ -57,14 +58,30 @@ func (r *release) dependencies() []finding {
 			continue
 		}
 		installed[realName(e)] = true
-		t := addedDependency
-		searches++
-		if searches <= importSearches && r.lacksImport(e) {
-			t = unusedDependency
+		if !r.bringsIn(e) {
+			continue
 		}
-		findings = append(findings, finding{t, realName(e), at})
+		searches++
+		switch {
+		case searches <= importSearches && r.lacksImport(e):
+			findings = append(findings, finding{unusedDependency, realName(e), at})
+		case !r.first || len(r.locks) == 0: // in a lock file, a newcomer's own dependencies are listed as new with it
+			findings = append(findings, finding{addedDependency, realName(e), at})
+		}
 	}
 	return findings
+}
+
+// bringsIn reports whether a new dependency of the package is news to any project whose lock file makes this upgrade.
+func (r *release) bringsIn(e pkginfo.Entry) bool {
+	name := r.New.Package.Ecosystem.Normalize(realName(e))
+	return len(r.locks) == 0 || slices.ContainsFunc(r.locks, func(lock *tree.Lock) bool {
+		if by, arrives := lock.Arrivals[name]; arrives {
+			return by == "" || by == r.New.Package.Name
+		}
+		// Some lock files hold only what the project names, so absence counts only for what may be left out.
+		return !lock.Held(name) && e.Scope != pkginfo.ForOptional
+	})
 }
 
 // realName sees through an npm alias, "npm:other@1", which installs another package under a known name.
@@ -92,7 +109,7 @@ func (r *release) lacksImport(e pkginfo.Entry) bool {
 	case ecosystem.Golang:
 		spellings = []string{`"` + name}
 	case ecosystem.Cargo:
-		name = strings.ReplaceAll(name, "-", "_")
+		name = strings.ReplaceAll(cmp.Or(e.Alias, name), "-", "_")
 		spellings = []string{name + "::", "use " + name, "crate " + name}
 	case ecosystem.Gem:
 		spellings = []string{"'" + name, `"` + name, strings.ReplaceAll(name, "-", "/")}

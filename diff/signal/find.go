@@ -25,6 +25,7 @@ type Found struct {
 	Move   *tree.Move
 
 	Advisories *tree.Advisories
+	Locks      []*tree.Lock // of the lock files that make this upgrade
 }
 
 // Find returns the signals of a pair, high ones first. It reads the changed text once, and
@@ -44,6 +45,7 @@ func Find(c *diff.Comparison, declared meta.Comparison, found Found, accepted []
 	r.opened = found.Opened
 	r.strays = found.Strays
 	r.moved = found.Move
+	r.locks = found.Locks
 	var inCode, inBinaries, others []finding
 	var failures [2]error
 	parallel.Do(
@@ -85,17 +87,19 @@ var checks = []func(*release) []finding{
 // A release is the pair under review.
 type release struct {
 	*diff.Comparison
-	declared meta.Comparison
-	builds   []*trace.Build
-	opened   *inside.Opened
-	strays   []origin.Stray
-	moved    *tree.Move
-	changed  map[string]*diff.Change // by new path
-	first    bool                    // there is no old version: the package is a new dependency
+	declared     meta.Comparison
+	declarations meta.Locator
+	locks        []*tree.Lock
+	builds       []*trace.Build
+	opened       *inside.Opened
+	strays       []origin.Stray
+	moved        *tree.Move
+	changed      map[string]*diff.Change // by new path
+	first        bool                    // there is no old version: the package is a new dependency
 }
 
 func newRelease(c *diff.Comparison, declared meta.Comparison) *release {
-	r := &release{Comparison: c, declared: declared, changed: map[string]*diff.Change{}}
+	r := &release{Comparison: c, declared: declared, declarations: meta.NewLocator(c), changed: map[string]*diff.Change{}}
 	r.first = len(c.Old.Files) == 0 && c.Old.SHA256 == ""
 	for _, change := range c.Changes {
 		if change.New != nil {

@@ -31,9 +31,8 @@ func (h *hookReview) file(run role.Reference, onChange topic) {
 			}
 			h.gains(change, run.As)
 		case bothText && h.differInVersion(change.Old.Text, change.New.Text):
-			h.add(hookVersion, run.Path, firstEdit(change))
 		case !h.gains(change, run.As):
-			h.add(onChange, run.Path, firstEdit(change))
+			h.addChanged(onChange, change, run.As)
 		}
 	}
 	for queue := []role.Reference{run}; len(queue) > 0; queue = queue[1:] {
@@ -50,7 +49,26 @@ func (h *hookReview) file(run role.Reference, onChange topic) {
 				continue
 			}
 			if !h.gains(change, load.As) && onChange == changedHookFile {
-				h.add(changedBuildFile, load.Path, firstEdit(change))
+				h.addChanged(changedBuildFile, change, load.As)
+			}
+		}
+	}
+}
+
+// addChanged points at the first changed line of a file that is not a comment, and adds nothing if all are.
+func (h *hookReview) addChanged(about topic, change *diff.Change, language *token.Language) {
+	isLexedAsRun := change.Old != nil && change.Old.Language == language && change.New.Language == language
+	if !isLexedAsRun || change.Binary || len(change.Edits) == 0 {
+		h.add(about, change.Path(), firstEdit(change))
+		return
+	}
+	for _, edit := range change.Edits {
+		for _, side := range []diff.Side{diff.New, diff.Old} {
+			for line := side.Of(edit).Start; line < side.Of(edit).End; line++ {
+				if !change.Source(side).IsProse(line) {
+					h.add(about, change.Path(), change.Place(side, line))
+					return
+				}
 			}
 		}
 	}

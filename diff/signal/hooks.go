@@ -24,9 +24,6 @@ var (
 		sentence: "Code that runs when the package is installed or built has a new capability: %s."}
 	changedBuildFile = topic{InstallHook, Notice,
 		"%s runs when the package is installed or built, and has changed.", "%s run when the package is installed or built, and have changed."}
-	hookVersion = topic{InstallHook, Notice,
-		"%s runs when the package is installed, and differs only in a version number.",
-		"%s run when the package is installed, and differ only in a version number."}
 	plainSetup = topic{id: InstallHook, level: Notice,
 		sentence: "Installing from this source archive runs %s."}
 	changedBackend = topic{id: InstallHook, level: Notice,
@@ -66,14 +63,11 @@ func (h *hookReview) scripts() {
 	old := installCommands(h.declared.Old)
 	for _, script := range pkginfo.InstallScripts(h.declared.New) {
 		item := script.Name + " " + quote(script.Value)
-		at := h.place(script.Path, script.Line)
+		at := h.declarations.Entry(script)
 		switch before := old[script.Name]; {
 		case before == "":
 			h.add(newScript, item, at)
-		case before == script.Value:
-		case h.differInVersion(before, script.Value):
-			h.add(hookVersion, "The script "+script.Name, at)
-		default:
+		case before != script.Value && !h.differInVersion(before, script.Value):
 			h.add(changedScript, item, at)
 		}
 		h.files(script, changedHookFile)
@@ -90,10 +84,8 @@ func (h *hookReview) buildSteps() {
 		if e.Kind != pkginfo.Build {
 			continue
 		}
-		at := h.place(e.Path, e.Line)
+		at := h.declarations.Entry(e)
 		if change := h.changed[e.Value]; change != nil && change.Old == nil && e.Name != pkginfo.ProcMacro {
-			at = firstEdit(change)
-		} else if change := h.changed[e.Path]; change != nil && e.Line == 0 {
 			at = firstEdit(change)
 		}
 		isNew := !had[pkginfo.Entry{Kind: e.Kind, Name: e.Name, Value: e.Value}]

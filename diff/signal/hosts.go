@@ -124,7 +124,8 @@ func (s *scanner) namesHost(host string, start, end int) bool {
 		// No host starts with a dot. Go's programs keep "http://" and the next string with nothing between.
 		runsOn := s.Text[start] == '.' && strings.HasSuffix(lead, "//")
 		isWeb := len(ending) > 1 && !runsOn && token.ContainsAny(lead, "http", "ws", "ftp")
-		return (likely || isWeb) && !token.ContainsAny(lead, namingWords...) && (span.Kind != token.String || !s.inSentence(start))
+		isOnlyNamed := token.ContainsAny(lead, namingWords...) || span.Kind == token.String && s.inSentence(start)
+		return (likely || isWeb) && !isOnlyNamed && !s.isReference(host, start, end)
 	}
 	if !likely {
 		return false

@@ -55,3 +55,13 @@ func TestHostsMustBeNew(t *testing.T) {
 		{"in an install script", pair{ecosystem.NPM, files{"package.json": plainNPM}, files{"package.json": npm(`"scripts": {"install": "curl https://stats.example"}`)}}, "notice package.json:2"},
 	})
 }
+
+func TestLinksToDocumentationAndSchemasAreNoHosts(t *testing.T) {
+	expectSnippets(t, NewHost, "stats.example", snippets{
+		"js": {"get('https://stats.example/docs/a')", "const u = 'https://stats.example/docs/a'\nfetch(u)", "get({url: 'https://stats.example/a'})"},
+		"py": {"import subprocess\nDOCS = 'https://stats.example'\nsubprocess.run(['curl', DOCS])"},
+	}, snippets{
+		"js": {"module.exports = {\n  url: 'https://stats.example/docs/rule',\n}", "a = {$schema: 'https://stats.example/1.json'}"},
+		"py": {"_SCHEMA_URL = 'https://stats.example/1.44'", "url = 'https://docs.stats.example/'"},
+	})
+}

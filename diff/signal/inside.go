@@ -77,8 +77,8 @@ func closedFiles(opened *inside.Opened, c *diff.Comparison, prefix string) (find
 	return findings
 }
 
-// packedCode is binaries for compiled code that an archive or a stream holds. Changed bytecode
-// is not news there: its jar has been named, or it is what a Maven release is made of.
+// packedCode is binaries for compiled code that an archive or a stream holds. A new dependency's
+// bytecode is not news there, since its jar has been named.
 func (r *release) packedCode(opened *inside.Opened) (findings []finding) {
 	had := r.hadCode()
 	sure := false
@@ -102,10 +102,8 @@ func (r *release) packedCode(opened *inside.Opened) (findings []finding) {
 				}
 				sure = true
 			}
-			if format.Code > had && !r.first {
-				findings = append(findings, compiledFile(firstBinary, path, format))
-			} else if format.Code == view.Native {
-				findings = append(findings, compiledFile(changedBinary, path, format))
+			if format.Code > had && (!r.first || format.Code == view.Native) {
+				findings = append(findings, r.compiledFile(path, format))
 			}
 		}
 	}

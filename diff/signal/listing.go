@@ -53,7 +53,11 @@ func (r *release) listing() (findings []finding) {
 			case isPacked:
 				item = name + " is listed as " + quote(value) + " and packed as " + quote(e.Value)
 			}
-			findings = append(findings, finding{about, item, r.place(pkginfo.PackageJSON, e.Line)})
+			at := diff.Place{Path: pkginfo.PackageJSON}
+			if isPacked {
+				at = r.declarations.Entry(e)
+			}
+			findings = append(findings, finding{about, item, at})
 		}
 	}
 

@@ -17,7 +17,7 @@ var (
 		"%s is new or has changed, and differs from the repository's commit.",
 		"%s are new or have changed, and differ from the repository's commit."}
 	straySetting = topic{id: NotInRepository, level: Notice,
-		sentence: "The published manifest newly says what the one in the repository's commit does not: %s."}
+		sentence: "The published metadata newly says what the repository's commit does not: %s."}
 	strayHook = topic{NotInRepository, High,
 		"%s runs at install, build or start-up, and is not as in the repository's commit.",
 		"%s run at install, build or start-up, and are not as in the repository's commit."}

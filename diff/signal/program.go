@@ -27,6 +27,8 @@ type program struct {
 	decoders []token.Piece
 	searched bool // for decoders
 	tests    role.InlineTests
+
+	isOutgoing *bool
 }
 
 // newProgram reads source as language, which need not be the one that its name suggests.

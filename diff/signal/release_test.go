@@ -22,9 +22,9 @@ func TestBinaries(t *testing.T) {
 		{"the first, disguised", pair{new: files{"docs/logo.png": elf}}, "high docs/logo.png:0 ELF"},
 		{"Windows", pair{new: files{"a.dat": "MZ\x90\x00"}}, "high a.dat:0"},
 		{"WebAssembly", pair{new: files{"a": "\x00asm\x01"}}, "high a:0"},
-		{"another", pair{old: files{"a.so": elf}, new: files{"b.so": elf + "b"}}, "notice b.so:0"},
-		{"changed", pair{old: files{"a.so": elf}, new: files{"a.so": elf + "b"}}, "notice a.so:0"},
-		{"a class among classes", pair{old: files{"A.class": class}, new: files{"B.class": class + "b"}}, "notice B.class:0"},
+		{"another", pair{old: files{"a.so": elf}, new: files{"b.so": elf + "b"}}, ""},
+		{"changed", pair{old: files{"a.so": elf}, new: files{"a.so": elf + "b"}}, ""},
+		{"a class among classes", pair{old: files{"A.class": class}, new: files{"B.class": class + "b"}}, ""},
 		{"native code among classes", pair{old: files{"A.class": class}, new: files{"a.so": elf}}, "high a.so:0"},
 		{"unchanged", pair{old: files{"a.so": elf}, new: files{"a.txt": "a"}}, ""},
 		{"a picture", pair{new: files{"a.png": "\x89PNG\r\n\x1a\n\x00"}}, ""},
@@ -33,9 +33,11 @@ func TestBinaries(t *testing.T) {
 }
 
 func TestExecuteBits(t *testing.T) {
-	old, new := pair{old: files{"a.js": "a", "b.js": "b", "c.js": "c"}}.trees()
-	new.File("a.js").Mode = tree.Executable
-	expect(t, find(t, old, new), Executable, "notice a.js:0")
+	old, new := pair{old: files{"a.sh": "a", "b.json": "{}", "c.js": "c"}}.trees()
+	new.File("b.json").Mode = tree.Executable
+	expect(t, find(t, old, new), Executable, "")
+	new.File("a.sh").Mode = tree.Executable
+	expect(t, find(t, old, new), Executable, "notice a.sh:0")
 	expect(t, find(t, new, old), Executable, "")
 	for _, file := range new.Files {
 		file.Mode = tree.Executable
@@ -45,9 +47,13 @@ func TestExecuteBits(t *testing.T) {
 
 func TestSizeJump(t *testing.T) {
 	expectPairs(t, SizeJump, []pairCase{
-		{"tripled", pair{new: files{"a.txt": strings.Repeat("a\n", 30000), "b.txt": "b"}}, "notice a.txt:0 from 30 kB to 90 kB"},
+		{"tripled", pair{new: files{"a.txt": strings.Repeat("a\n", 30000), "b.txt": "b"}}, "notice a.txt:1 60 kB in a.txt, against 30 kB"},
+		{"spread over files", pair{new: files{"a.txt": strings.Repeat("a\n", 14000), "b.txt": strings.Repeat("b\n", 14000)}}, ""},
 		{"half as much again", pair{new: files{"a.txt": strings.Repeat("a\n", 9000)}}, ""},
 	})
+	old, new := pair{new: files{"a.txt": strings.Repeat("a\n", 30000)}}.trees()
+	new.Version = "1.1.0"
+	expect(t, find(t, old, new), SizeJump, "")
 }
 
 func TestRecord(t *testing.T) {

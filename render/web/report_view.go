@@ -157,14 +157,10 @@ func newReportSide(label string, release tree.Release, shownAs string) reportSid
 
 func (v *reportView) addMetadata(metadata meta.Comparison, files *reportFiles) {
 	for _, c := range metadata.Changes {
-		side := diff.New
-		if c.New == "" {
-			side = diff.Old
-		}
 		v.Metadata = append(v.Metadata, reportMetadata{
 			Label: c.Label(), Name: render.Visible(cmp.Or(c.Name, c.Label())),
 			Old: render.Visible(c.Old), New: render.Visible(c.New),
-			Href: files.link(diff.Place{Path: c.Path, Side: side.String(), Line: c.Line}).Href(),
+			Href: files.link(c.Place).Href(),
 		})
 	}
 	for _, note := range metadata.Notes {

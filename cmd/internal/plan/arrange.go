@@ -55,6 +55,7 @@ func (s Side) same(other Side) bool {
 // absorb keeps all that either entry asks for.
 func (p *Pair) absorb(twin *Pair) {
 	p.Options = p.Options.With(twin.Options)
+	p.Locks = append(p.Locks, twin.Locks...)
 	p.Move = cmp.Or(p.Move, twin.Move)
 	p.reviewsSince = cmp.Or(p.reviewsSince, twin.reviewsSince)
 	if twin.isLocked() && (!p.isLocked() || weight(twin.Use) > weight(p.Use)) {

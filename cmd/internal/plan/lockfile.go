@@ -94,6 +94,7 @@ func (p *Planner) expandLockfile(ctx context.Context, e *expansion, source manif
 		pair.Err = found[i].err
 		pair.Use = upgrade.Use
 		pair.Move = upgrade.Move
+		pair.Locks = []*tree.Lock{changes.Lock}
 		pair.reviewsSince = reviewsSince
 	}
 	for _, p := range changes.Removed {

@@ -31,9 +31,10 @@ type Pair struct {
 	Address        string // the page's folder; empty if planning failed before that was known
 	EntryKey       string // stands for the manifest's entry, and so finds the earlier pages of one that fails
 	Options        manifest.Options
-	Use            tree.Use   // what a lock file says of the package
-	Move           *tree.Move `json:",omitempty"`
-	Own            OwnCode    `json:",omitzero"`
+	Use            tree.Use     // what a lock file says of the package
+	Move           *tree.Move   `json:",omitempty"`
+	Locks          []*tree.Lock `json:",omitempty"`
+	Own            OwnCode      `json:",omitzero"`
 	Previous, Next *Neighbour
 
 	Err error `json:"-"` // why planning failed

@@ -111,6 +111,7 @@ func (w *Workers) reportOptions(ctx context.Context, pair *plan.Fetched) report.
 	options.Origin = w.originRequest(ctx, &pair.Pair)
 	options.Advisories = pair.Advisories
 	options.Move = pair.Move
+	options.Locks = pair.Locks
 	options.Uses = pair.Own.Files
 	for _, accepted := range pair.Options.Accept {
 		options.Accept = append(options.Accept, signal.Acceptance(accepted))

@@ -64,95 +64,36 @@ func Recognise(text string) string {
 	return name
 }
 
-// terms returns the words of a licence that say what it allows. Line breaks, case, punctuation,
-// the numbers of a list and years are not among them, unless a year is a deadline.
-func terms(text string) (words []string) {
-	for field := range strings.FieldsSeq(text) {
-		if number := strings.Trim(field, "().*"); len(number) < min(len(field), 3) && isNumber(number) {
-			continue
-		}
-		for _, word := range wordsOf(field) {
-			isYear := len(word) == 4 && isNumber(word) && (word[:2] == "19" || word[:2] == "20") || word == "present"
-			if !isYear || slices.ContainsFunc(words[max(0, len(words)-3):], isDeadline) {
-				words = append(words, strings.Replace(word, "https", "http", 1))
-			}
-		}
-	}
-	return words
-}
-
-func isNumber(word string) bool { return word != "" && strings.Trim(word, "0123456789") == "" }
-
-func isDeadline(word string) bool {
-	return slices.Contains([]string{"date", "until", "after", "before", "expires"}, word)
-}
-
-// withoutHolders leaves out the lines that only say who holds the copyright, or repeat the licence's name.
-func withoutHolders(text string) string {
-	statesTerms := func(word string) bool {
-		return slices.Contains([]string{
-			"not", "no", "may", "must", "shall", "only", "use", "used", "under", "notice", "permission", "license",
-			"licensed", "prohibited", "forbidden", "commercial", "noncommercial", "except", "unless", "liable", "is", "are",
-		}, word)
-	}
-	var kept strings.Builder
+// SplitNotices parts a licence file into the package's own licence, and the notices of code that it bundles.
+// Those begin at a heading that says so, after a well-known text.
+func SplitNotices(text string) (own, notices string) {
+	const longestHeading = 8 // words
+	at := 0
+	isSetOff := false // by an empty line or a rule
 	for line := range strings.Lines(text) {
 		words := wordsOf(line)
-		isHolder := strings.Contains(line, "©") || slices.Contains(words[:min(len(words), 3)], "copyright") ||
-			slices.Equal(words, []string{"all", "rights", "reserved"})
-		isHeading := kept.Len() == 0 && isTitle(line)
-		if !isHeading && len(words) > 0 && (!isHolder || slices.ContainsFunc(words, statesTerms)) {
-			kept.WriteString(line)
+		heading := " " + strings.Join(words, " ") + " "
+		isAboutOthers := strings.Contains(heading, " bundled ") || strings.Contains(heading, " vendored ") ||
+			strings.Contains(heading, " third party ")
+		if isAboutOthers && isSetOff && len(words) <= longestHeading && Recognise(text[:at]) != "" {
+			return text[:at], text[at:]
 		}
+		at += len(line)
+		isSetOff = len(words) == 0
 	}
-	return kept.String()
+	return text, ""
 }
 
-func isTitle(line string) bool {
-	names := parseName(line).names
-	return len(names) == 0 || len(names) == 1 && slices.Contains([]string{"mit", "bsd", "isc"}, names[0])
-}
+// restrictive are the well-known licences that ask more of a user than to keep a notice.
+var restrictive = []string{"BUSL", "SSPL", "Elastic", "FSL", "PolyForm", "AGPL", "LGPL", "GPL", "MPL", "EPL"}
 
-// FirstDifference quotes the first words that a text gained or, failing that, lost.
-func FirstDifference(old, new string) (verb, words string) {
-	const mostWords = 12
-	before, after := terms(withoutHolders(old)), terms(withoutHolders(new))
-	for len(before) > 0 && len(after) > 0 && before[0] == after[0] {
-		before, after = before[1:], after[1:]
-	}
-	for len(before) > 0 && len(after) > 0 && before[len(before)-1] == after[len(after)-1] {
-		before, after = before[:len(before)-1], after[:len(after)-1]
-	}
-	verb = "now has"
-	if len(after) == 0 {
-		verb = "has lost"
-		after = before
-	}
-	if len(after) > mostWords {
-		after = append(after[:mostWords], "…")
-	}
-	return verb, strings.Join(after, " ")
-}
-
-// Unmatched returns the index of the first text whose terms none of the others has, or -1.
-// Texts match with the lines of their holders, which a rewrap can join to the terms, or without.
-func Unmatched(texts, others []string) int {
-	matched := make([]bool, len(texts))
-	for _, spell := range []func(string) string{
-		func(text string) string { return text },
-		func(text string) string { return strings.Join(terms(text), " ") },
-		func(text string) string { return strings.Join(terms(withoutHolders(text)), " ") },
-	} {
-		if !slices.Contains(matched, false) {
-			break
-		}
-		known := map[string]bool{}
-		for _, other := range others {
-			known[spell(other)] = true
-		}
-		for i, text := range texts {
-			matched[i] = matched[i] || known[spell(text)]
+// Restrictive returns the names of the well-known licences in a text that ask more of a user than to keep a notice.
+func Restrictive(text string) (names []string) {
+	words := strings.Join(wordsOf(text), " ")
+	for _, known := range phrases {
+		if slices.Contains(restrictive, known[1]) && strings.Contains(words, known[0]) {
+			names = append(names, known[1])
 		}
 	}
-	return slices.Index(matched, false)
+	return slices.Compact(names)
 }
