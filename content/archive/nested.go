@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/klauspost/compress/zstd"
@@ -42,6 +43,8 @@ func Unpacker(ctx context.Context) tree.Unpacker {
 			}
 		}
 		contents.Other = s.other.String()
+		slices.Sort(s.other.folders)
+		contents.Folders = slices.Compact(s.other.folders)
 		return contents, nil
 	}
 }

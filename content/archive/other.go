@@ -7,6 +7,7 @@ import (
 	"hash"
 	"io"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -16,7 +17,10 @@ import (
 
 // otherBytes collects what a nested file stores beside its content and its packing, so that two
 // files whose members are equal are not called the same if one carries more. Nil collects nothing.
-type otherBytes struct{ places map[string]*otherPlace }
+type otherBytes struct {
+	places  map[string]*otherPlace
+	folders []string // that have an entry of their own
+}
 
 // An otherPlace is all such bytes of one kind of place.
 type otherPlace struct {
@@ -44,6 +48,13 @@ func (o *otherBytes) note(where, data string) {
 	place.size += int64(len(data))
 	io.WriteString(place.sum, data)
 	place.start = append(place.start, data[:min(len(data), longestShown-len(place.start))]...)
+}
+
+// noteFolder notes a folder's own entry. Python imports a package from a zip only if it has one.
+func (o *otherBytes) noteFolder(name string) {
+	if folder := path.Clean(name); o != nil && folder != "." {
+		o.folders = append(o.folders, folder+"/")
+	}
 }
 
 // String gives each place's size and digest, and its bytes if they are a short text.
@@ -107,7 +118,7 @@ func (s *source) noteHiddenEntries(t *tree.Tree) {
 	entries := slices.Clone(s.entries)
 	slices.SortStableFunc(entries, func(a, b *entry) int { return strings.Compare(a.name, b.name) })
 	for _, e := range entries {
-		if path, _ := s.root.place(e); t.File(path).SHA256 != e.content.SHA256 {
+		if placed, _ := s.root.place(e); t.File(placed).SHA256 != e.content.SHA256 {
 			s.other.note("in members that a later one replaces", fmt.Sprintf("%q sha256:%x\n", e.name, e.content.SHA256))
 		}
 		s.other.note("after the compressed data of members", e.slack)

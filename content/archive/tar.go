@@ -113,8 +113,9 @@ func scanEntries(blocks io.Reader, counted *tally, visit func(*entry) error) err
 				e.name, maxName)
 		}
 		switch kind := header.Typeflag; {
-		case kind == tar.TypeDir, kind == tar.TypeXGlobalHeader, kind == typeVolumeLabel:
-		case e.size == 0 && strings.HasSuffix(e.name, "/"):
+		case kind == tar.TypeXGlobalHeader, kind == typeVolumeLabel:
+		case kind == tar.TypeDir, e.size == 0 && strings.HasSuffix(e.name, "/"):
+			counted.other.noteFolder(e.name)
 		default:
 			if err := visit(e); err != nil {
 				return err

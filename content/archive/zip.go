@@ -60,6 +60,7 @@ func scanZip(index *zip.Reader, counted *tally, visit func(*entry) error) error 
 		}
 		name := zipName(member.Name)
 		if size == 0 && strings.HasSuffix(name, "/") {
+			counted.other.noteFolder(name)
 			continue
 		}
 		e := &entry{name: name, mode: modeOf(int64(member.Mode().Perm())), size: size, member: member}

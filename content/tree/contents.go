@@ -13,6 +13,8 @@ type Contents struct {
 	Members *Tree  // of an archive, under the names that it stores
 	Stream  string // of any other
 
+	Folders []string // those that have an entry of their own, sorted, each with a slash at its end
+
 	// Other is an account, as text, of the bytes that are neither content nor packing: a script
 	// before a zip, data after a stream's end. It is empty for what ordinary tools write.
 	Other string

@@ -102,6 +102,8 @@ func (o opener) openAll(holder *Part, left *tree.Limits) (parts []*Part) {
 		views.add(nil, job.other(diff.Old), job.other(diff.New))
 		inArchive := o.openArchive(holder, job, left)
 		parts = append(parts, inArchive...)
+		packing := job.packing(len(views.pairs) > before || inArchive != nil)
+		views.add(nil, packing[diff.Old], packing[diff.New])
 		outcome.Opened = Same
 		if len(views.pairs) > before || inArchive != nil {
 			outcome.Opened = Changed

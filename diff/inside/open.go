@@ -34,6 +34,8 @@ type opening struct {
 	members *tree.Tree
 	file    *tree.File
 	other   string
+	formats string   // of its layers of packing, from the outside
+	folders []string // that have an entry of their own
 	depth   int
 	cost    tree.Limits
 }
@@ -194,7 +196,9 @@ func (o opener) run(j *job, stored [2]func(*tree.File) (string, error), depth in
 	} else if failures[diff.Old] != nil {
 		old.file = standIn(j.files[diff.Old], failures[diff.Old])
 		old.other = ""
+		j.lacksOld = true
 	}
+	new.file = view.WithLabelsOf(old.file, new.file)
 	j.cost = plus(old.cost, new.cost)
 	if j.closed != nil {
 		j.sides = [2]opening{}
@@ -229,6 +233,8 @@ func (o opener) open(into *opening, file *tree.File, data string, depth int, lim
 		into.other += contents.Other
 		into.depth = depth
 		into.members = contents.Members
+		into.formats += format.Name + " "
+		into.folders = contents.Folders
 		if err != nil || into.members != nil {
 			return err
 		}

@@ -23,6 +23,7 @@ type job struct {
 	sides         [2]opening
 	closed        error
 	cost          tree.Limits
+	lacksOld      bool // the old side stayed closed
 	refused, done bool // without being read, and after it
 }
 
@@ -135,25 +136,34 @@ func nearest(files []*tree.File, path string) *tree.File {
 // unwrap takes off the folder that wraps all of both archives, so that the package in it is seen as one.
 // It returns what is to stand in its place: the folder, or nothing if the two differ by a version.
 func unwrap(trees [2]*tree.Tree) (_ [2]*tree.Tree, folders [2]string) {
+	folders = wrappers(trees)
+	if folders == [2]string{} {
+		return trees, folders
+	}
+	trees = [2]*tree.Tree{within(trees[diff.Old], folders[diff.Old]), within(trees[diff.New], folders[diff.New])}
+	if folders[diff.Old] != folders[diff.New] {
+		return trees, [2]string{}
+	}
+	return trees, folders
+}
+
+// wrappers returns the folder that holds all of each archive, if both have one and they differ at most by a version.
+// An empty archive goes by the other's.
+func wrappers(trees [2]*tree.Tree) (folders [2]string) {
 	for side, t := range trees {
 		if len(t.Files) > 0 {
 			first, last := t.Files[0].Path, t.Files[len(t.Files)-1].Path
 			folders[side] = first[:strings.IndexByte(first, '/')+1]
 			if !strings.HasPrefix(last, folders[side]) || folders[side] == "" {
-				return trees, [2]string{}
+				return [2]string{}
 			}
 		}
 	}
-	old := cmp.Or(folders[diff.Old], folders[diff.New])
-	new := cmp.Or(folders[diff.New], folders[diff.Old])
-	if stem(old) != stem(new) {
-		return trees, [2]string{}
+	folders = [2]string{cmp.Or(folders[0], folders[1]), cmp.Or(folders[1], folders[0])}
+	if stem(folders[0]) != stem(folders[1]) {
+		return [2]string{}
 	}
-	trees = [2]*tree.Tree{within(trees[diff.Old], old), within(trees[diff.New], new)}
-	if old != new {
-		return trees, [2]string{}
-	}
-	return trees, folders
+	return folders
 }
 
 // within returns the tree as seen from a folder that holds all its files.

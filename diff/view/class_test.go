@@ -1,6 +1,7 @@
 package view
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"diffpress/content/tree"
 	"diffpress/diff/lines"
 	"diffpress/diff/view/classfile"
 )
@@ -129,24 +131,37 @@ func TestClassChangesStaySmall(t *testing.T) {
 	}
 	folder := t.TempDir()
 	var sources []string
-	for name, first := range map[string]string{"A": "", "B": "\n\n", "C": `System.out.println("new");`, "D": "if (name == null) return 7;"} {
+	for name, first := range map[string]string{"A": "", "B": "\n\n", "C": `System.out.println("new");`, "D": "if (name == null) return 7;",
+		"E": "if (name == null) return 7; name = name.trim();"} {
 		sources = append(sources, filepath.Join(folder, name+".java"))
 		source := "class " + name + " { static int find(String name) { " + first + rest.String() + " return 0; } }"
 		must(0, os.WriteFile(sources[len(sources)-1], []byte(source), 0o644))
 	}
-	var listings []lines.Text
+	var listings []*tree.File
 	for _, path := range compileJava(t, sources...) {
 		_, body, _ := strings.Cut(list(t, content(path)), "method static find")
 		body, _, _ = strings.Cut(body, "tables ")
-		listings = append(listings, lines.Split(body))
+		listings = append(listings, Of(&tree.File{}, Class, "method find"+body))
 	}
-	for i, want := range []int{0, 0, 3, 5} {
+	// From D to E, the instructions at a jump's target change.
+	for i, step := range []struct{ from, want int }{{0, 0}, {0, 0}, {0, 3}, {0, 5}, {3, 3}} {
+		old, want := listings[step.from], step.want
 		changed := 0
-		for _, edit := range new(lines.Differ).Lines(listings[0], listings[i]) {
+		for _, edit := range new(lines.Differ).Lines(lines.Split(old.Text), lines.Split(WithLabelsOf(old, listings[i]).Text)) {
 			changed += edit.Old.Len() + edit.New.Len()
 		}
 		if changed != want {
 			t.Errorf("class %c: %d lines changed, want %d", 'A'+i, changed, want)
+		}
+	}
+}
+
+func TestNamingLabelsHidesNoJump(t *testing.T) {
+	const method = "method f(): void\n    ifeq L%d\n    checkcast L%d\n  L1:\n    nop\n  L2:\n    return\n"
+	listing := func(jump, class int) *tree.File { return Of(&tree.File{}, Class, fmt.Sprintf(method, jump, class)) }
+	for name, new := range map[string]*tree.File{"another target": listing(2, 1), "a class with a label's name": listing(1, 2)} {
+		if got := WithLabelsOf(listing(1, 1), new).Text; got != new.Text {
+			t.Errorf("%s: got\n%s", name, got)
 		}
 	}
 }

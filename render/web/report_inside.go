@@ -71,14 +71,13 @@ func (f *reportFiles) describeOpening(card *fileCard) {
 		card.fact("%s", view.LeavesOut(file.View()))
 	case strings.HasSuffix(file.Path(), inside.OtherName):
 		card.fact("These bytes are stored in the file, but are no part of its content.")
+	case strings.HasSuffix(file.Path(), inside.PackingName):
+		card.fact("The two files differ in this, beside what they hold.")
 	case file.SameContent() || file.Opened == "":
 	case file.New == nil && file.ComparedWith != "":
 		card.Folded = "compared with " + render.Visible(file.ComparedWith)
 	case file.Opened == inside.Same:
 		card.Folded = "only its packing differs"
-		if file.ComparedWith != "" {
-			card.Folded += " from " + render.Visible(file.ComparedWith)
-		}
 	default:
 		card.Folded = "opened: " + phrase.Count(f.filesUnder(file.Path()+inside.Separator), "changed file") + " inside"
 		if file.ComparedWith != "" {

@@ -1,12 +1,9 @@
 package classfile
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
-
-	"github.com/cespare/xxhash/v2"
 
 	"diffpress/diff/view/internal/raw"
 )
@@ -22,7 +19,6 @@ type code struct {
 type instruction struct {
 	name, operand string
 	jumps         []jump
-	refers        bool // the operand names a class or a member
 }
 
 // A jump is a branch, or one case of a switch.
@@ -54,7 +50,9 @@ func (p *parser) listCode(method *Declaration, r *raw.Reader) {
 	for range r.Uint(2) {
 		h := handler{r.Uint(2), r.Uint(2), r.Uint(2), r.Uint(2)}
 		handlers = append(handlers, h)
-		c.labels[c.index(h.from)], c.labels[c.index(h.until)], c.labels[c.index(h.target)] = "", "", ""
+		for _, offset := range [...]uint64{h.from, h.until, h.target} {
+			c.labels[c.index(offset)] = ""
+		}
 	}
 	for _, in := range c.instructions {
 		for _, j := range in.jumps {
@@ -114,42 +112,11 @@ func (c *code) position(offset uint64) string {
 	return "offset " + raw.Number(offset)
 }
 
-// nameLabels names each target after the instructions that start there, since counting labels
-// would rename all that follow a new branch. It looks at as little as tells them apart: first at three
-// instructions without their constants, then at six with them, and only then does it count.
+// nameLabels counts the targets from 1. CutLabels finds their names again.
 func (c *code) nameLabels() {
-	alike := map[uint64]int{}
-	for i := range c.labels {
-		alike[c.hash(i, 3, false)]++
+	for number, i := range slices.Sorted(maps.Keys(c.labels)) {
+		c.labels[i] = "L" + raw.Number(number+1)
 	}
-	taken := map[uint64]int{}
-	for _, i := range slices.Sorted(maps.Keys(c.labels)) {
-		name := c.hash(i, 3, false)
-		if alike[name] > 1 {
-			name = c.hash(i, 6, true)
-		}
-		c.labels[i] = fmt.Sprintf("L%04x", name)
-		taken[name]++
-		if taken[name] > 1 {
-			c.labels[i] += "_" + raw.Number(taken[name])
-		}
-	}
-}
-
-func (c *code) hash(first, count int, withConstants bool) uint64 {
-	var sum xxhash.Digest
-	sum.Reset()
-	for i := first; i < min(first+count, len(c.instructions)); i++ {
-		if _, isTarget := c.labels[i]; isTarget && i > first && !withConstants {
-			break
-		}
-		in := c.instructions[i]
-		sum.WriteString(in.name)
-		if in.refers || withConstants {
-			sum.WriteString(in.operand)
-		}
-	}
-	return sum.Sum64() & 0xffff
 }
 
 // frame reads one frame of a StackMapTable. Its short and long forms read alike.

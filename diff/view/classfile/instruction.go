@@ -95,7 +95,6 @@ func (p *parser) instruction(r *raw.Reader, offset uint64) (in instruction) {
 		in.operand = p.value(r.Uint(2))
 	case "c", "C":
 		in.operand = p.text(r.Uint(2))
-		in.refers = true
 		if name == "multianewarray" {
 			in.operand += " " + raw.Number(r.Uint(1))
 		} else if operand == "C" {
