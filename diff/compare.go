@@ -98,6 +98,7 @@ func newChange(m match, loaded role.Loaded) *Change {
 		if s := c.Source(side); c.Loaded && s != nil && s.Path == c.Path() && s.Mode != tree.Symlink {
 			s.Language = loaded[s.Path].Lexed
 			s.Role = role.Code
+			s.IsRead = loaded[s.Path].IsRead
 		}
 	}
 	if m.has(tree.LargeText) && !c.Binary && !c.SameContent() {

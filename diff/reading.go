@@ -63,10 +63,11 @@ func (s *Source) CarriedInto(line int) token.Kind { return s.read().carried[line
 func (s *Source) InDoubt(line int) bool { return line >= s.read().doubt }
 
 // IsVerbatim reports whether every byte of a line may matter, whatever it looks like: it is in doubt,
-// or an order to some tool, or it changes how other lines are read. Such a line is code, and has no layout.
+// or an order to some tool, or it changes how other lines are read, or code reads the file.
+// Such a line is code, and has no layout.
 func (s *Source) IsVerbatim(line int) bool {
 	r := s.read()
-	return line >= r.doubt || r.verbatim != nil && r.verbatim[line]
+	return s.IsRead || line >= r.doubt || r.verbatim != nil && r.verbatim[line]
 }
 
 // IsProse reports whether a line is all comment, and there for people only. One with any code on it is not.

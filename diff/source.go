@@ -16,6 +16,7 @@ type Source struct {
 	Lines    lines.Text
 	Language *token.Language
 	Role     role.Role
+	IsRead   bool // code takes its bytes, so every line is verbatim
 
 	lexOnce sync.Once
 	reading reading

@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"diffpress/diff"
+	"diffpress/diff/role"
 )
 
 // setAsideWhole sets the file aside if it is excluded or a source map, and reports whether it did.
@@ -49,10 +50,27 @@ func isJSON(text string) bool {
 
 // setAsideDeleted takes what is left of deleted files once their moved lines are known.
 // Where code still names one, something else runs in its place or nothing does, and it stays to read.
+// Much code is found without a name, so of any other program the first line of code stays too.
 func (d *Draft) setAsideDeleted() {
 	for _, f := range d.ordered {
-		if f.Status == diff.Deleted && !f.Loaded {
-			f.old().foldOpen(asDeletedFile)
+		if f.Status != diff.Deleted || f.Loaded {
+			continue
+		}
+		old := f.old()
+		first := old.firstOpenCode()
+		old.foldOpen(asDeletedFile)
+		if first >= 0 && f.role == role.Code && role.Runs(old.File) != nil {
+			old.marks[first] = open
 		}
 	}
+}
+
+// firstOpenCode returns the first open line that is no comment and has a word, or -1.
+func (s *side) firstOpenCode() int {
+	for line, m := range s.marks {
+		if m == open && s.hasWord(line) && !s.IsProse(line) {
+			return line
+		}
+	}
+	return -1
 }

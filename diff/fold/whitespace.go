@@ -53,9 +53,10 @@ func (f *file) foldBlanksFrom(oldLine, newLine int) (reached diff.Pair) {
 }
 
 // hasLayout reports whether the file is on both sides, in one language whose layout we can judge.
-// A link's target has none.
+// A link's target has none, nor has a file whose bytes code reads.
 func (f *file) hasLayout() bool {
-	return f.Old != nil && f.New != nil && f.New.Mode != tree.Symlink && layoutOf(f.Old.Language) == layoutOf(f.New.Language)
+	return f.Old != nil && f.New != nil && f.New.Mode != tree.Symlink && !f.New.IsRead &&
+		layoutOf(f.Old.Language) == layoutOf(f.New.Language)
 }
 
 // blanksAreIdle reports whether two lines differ only in blanks that mean nothing.

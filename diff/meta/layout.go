@@ -33,6 +33,7 @@ func layout(c *diff.Matching, entries []pkginfo.Entry) role.Package {
 	for _, script := range pkginfo.InstallScripts(entries) {
 		p.Starts = append(p.Starts, Starts(script, p)...)
 	}
+	p.Starts = append(p.Starts, offeredByWildcard(c.Info[diff.New].PackageJSON().Get("exports"), p)...)
 	if p.Package.Ecosystem == ecosystem.Maven { // a jar offers every class, however it is called
 		for _, file := range p.Files {
 			if token.HasAnySuffix(file.Path, ".java", ".kt") && !role.IsDormant(file.Path) {

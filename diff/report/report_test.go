@@ -20,15 +20,15 @@ func build(t *testing.T, old, new map[string]string, options Options) *Report {
 
 func TestLinesToReadAreCountedAndOrdered(t *testing.T) {
 	r := build(t,
-		map[string]string{"gone.js": "gone();\n", "space.js": "a();\n", "z.js": "start();\n"},
+		map[string]string{"gone.js": "first();\ngone();\n", "space.js": "a();\n", "z.js": "start();\n"},
 		map[string]string{
 			"README.md": "Words.\n", "b.test.js": "// A test's comment.\n", "c.py": "\"\"\"Only\nwords.\"\"\"\n", "dist/d.js": "built();\n",
 			"e.min.js": strings.Repeat("m();", 300), "logo.png": "\x00", "space.js": "  a();\n",
 			"z.js": "start();\n// Why.\n/* Quietly. */ stop();\nrun(`\n// first step\n`);\n",
 		}, Options{})
 
-	want := Lines{Added: 12, Deleted: 2, ToRead: 11, SetAside: 1, ToReadByKind: Kinds{Code: 6, Comments: 3, Tests: 1, Docs: 1}}
-	want.CodeByKind.Logic = 6
+	want := Lines{Added: 12, Deleted: 3, ToRead: 12, SetAside: 1, ToReadByKind: Kinds{Code: 7, Comments: 3, Tests: 1, Docs: 1}}
+	want.CodeByKind.Logic = 7
 	if r.Lines != want {
 		t.Errorf("got %+v, want %+v", r.Lines, want)
 	}
@@ -39,7 +39,7 @@ func TestLinesToReadAreCountedAndOrdered(t *testing.T) {
 	for _, i := range r.ReadingOrder {
 		order = append(order, r.Files[i].Path())
 	}
-	if want := strings.Fields("z.js dist/d.js logo.png e.min.js c.py b.test.js README.md gone.js space.js"); !slices.Equal(order, want) {
+	if want := strings.Fields("z.js dist/d.js logo.png e.min.js gone.js c.py b.test.js README.md space.js"); !slices.Equal(order, want) {
 		t.Errorf("read in the order %q, want %q", order, want)
 	}
 }

@@ -89,6 +89,7 @@ const (
 	buildOnly
 	unreadable
 	minifiedCode
+	deletedCode // that nothing names any more
 	types
 	data
 	explained
@@ -103,6 +104,8 @@ func (f *File) rank() rank {
 	toRead := f.ToReadByKind
 	code := f.CodeByKind
 	switch {
+	case code.Logic > 0 && f.Status == diff.Deleted && !f.Loaded:
+		return deletedCode
 	case code.Logic > 0 && (f.Build == nil && f.Minified || f.Build != nil && f.Build.Minified):
 		return minifiedCode
 	case code.Logic > 0 && f.Build != nil:

@@ -19,6 +19,7 @@ type Finder struct {
 	names      map[string]bool // how a path to a sought file may end: true with its extension, false without
 	endings    [1 << 12]bool   // by endingOf those names, which spares most words a look-up
 
+	byName  map[string][]string    // the sought data and docs, outside tests and examples, by their last names
 	classes map[string][]Reference // the Java and Kotlin files that are named like tests, by class
 }
 
@@ -26,7 +27,7 @@ type Finder struct {
 func (p Package) Finder(sought []string) *Finder {
 	f := &Finder{
 		Package: p, sought: map[string]bool{}, extensions: map[string]bool{}, names: map[string]bool{},
-		classes: map[string][]Reference{},
+		byName: map[string][]string{}, classes: map[string][]Reference{},
 	}
 	addName := func(name string, whole bool) {
 		if name != "" {
@@ -46,6 +47,9 @@ func (p Package) Finder(sought []string) *Finder {
 		if stem == "index" || stem == "__init__" {
 			addName(lastName(folder), false)
 		}
+		if p.isResource(file) && len(f.byName[name]) < mostResources {
+			f.byName[name] = append(f.byName[name], file)
+		}
 		switch {
 		case extension == ".ts" || extension == ".tsx": // TypeScript imports what it will be compiled to
 			addName(stem+".js", false)
@@ -56,7 +60,18 @@ func (p Package) Finder(sought []string) *Finder {
 	return f
 }
 
-const mostOfOneName = 16
+// How many classes, and how many other files, one name can stand for.
+const (
+	mostOfOneName = 16
+	mostResources = 1000
+)
+
+// isResource reports whether a file is one that code may find by the end of its path alone.
+// A script is found by an import, and fixtures share their names with whatever a tool works on.
+func (p Package) isResource(name string) bool {
+	file := p.File(name)
+	return file != nil && Runs(file) == nil && path.Ext(name) != "" && !IsDormant(path.Dir(name)+"/a")
+}
 
 // endingOf hashes the last two bytes of a name that ends the text.
 func endingOf(text string) int {
@@ -75,7 +90,6 @@ type scan struct {
 	language           *token.Language
 	found              []Reference
 	tests              InlineTests
-	hasReader          *bool // once it is known
 }
 
 // importers has, for each family of languages, what finds the references that are no quoted paths.
@@ -109,6 +123,8 @@ func (f *Finder) References(from Reference) []Reference {
 	case file.Mode == tree.Symlink:
 		s.keep(f.Resolve(path.Join(s.folder, text), Runs(file))...)
 	case from.As == token.JSON:
+	case isClassFile(file):
+		s.constants()
 	case file.Path == "binding.gyp" || path.Ext(file.Path) == ".gypi":
 		s.keep(f.Named(s.folder, text)...)
 	default:

@@ -6,6 +6,7 @@ import (
 	"sort"
 	"strings"
 
+	"diffpress/content/tree"
 	"diffpress/diff/imports"
 	"diffpress/diff/lines"
 	"diffpress/diff/token"
@@ -222,15 +223,35 @@ func (s *scan) includes() {
 	}
 }
 
-// commands finds the programs that a shell script names, and the files that it prints.
+// commands finds the files that a shell script names.
 func (s *scan) commands() {
 	for line := range strings.Lines(s.text) {
 		if !strings.HasPrefix(strings.TrimSpace(line), "#") {
 			for _, r := range slices.Concat(s.Named(s.folder, line), s.Named("", line)) {
-				if r.As != nil || token.ContainsAny(line, "cat ", "< ", "eval ") {
-					s.keep(r)
-				}
+				s.keep(r)
 			}
+		}
+	}
+}
+
+func isClassFile(file *tree.File) bool {
+	return file.Kind == tree.Binary && strings.HasSuffix(file.Path, ".class")
+}
+
+// constants finds the resources that a compiled class names. Each of its strings is stored as the byte 1,
+// two bytes of length, and the text. Other bytes may look so too, but are unlikely to spell a file's name.
+func (s *scan) constants() {
+	const header = 3
+	for rest := s.text; len(rest) > header; rest = rest[1:] {
+		if rest[0] != 1 {
+			continue
+		}
+		size := int(rest[1])<<8 | int(rest[2])
+		if size > min(longestPath, len(rest)-header) {
+			continue
+		}
+		if name := rest[header : header+size]; s.names[lastName(name)] {
+			s.keep(s.endingIn(name)...)
 		}
 	}
 }

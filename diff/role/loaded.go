@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"diffpress/content/parallel"
+	"diffpress/content/pkginfo"
 	"diffpress/content/tree"
 	"diffpress/diff/token"
 )
@@ -21,6 +22,9 @@ type Loaded map[string]Use
 type Use struct {
 	Runs  *token.Language // nil for text that is only read
 	Lexed *token.Language
+
+	// IsRead says that code takes its bytes, so that its layout may matter whatever its language.
+	IsRead bool
 }
 
 // Has reports whether the file is one of those that are loaded against their paths' word.
@@ -59,7 +63,7 @@ func (p Package) Load(changed []string) Loaded {
 	finderFor := func(language *token.Language) *Finder {
 		if _, known := finders[language.Family()]; !known {
 			sought := slices.DeleteFunc(slices.Clone(changed), func(name string) bool {
-				return overlooked[name] || isManifest(name) || IsAkin(Runs(p.File(name)), language)
+				return overlooked[name] || pkginfo.IsMetadata(name) || IsAkin(Runs(p.File(name)), language)
 			})
 			finders[language.Family()] = nil
 			if isAnyChanged || len(sought) > 0 {
@@ -70,12 +74,14 @@ func (p Package) Load(changed []string) Loaded {
 	}
 
 	loaded := Loaded{}
+	isRead := map[string]bool{}
 	patterns := expander{Package: p, done: map[Reference]bool{}}
-	for references := slices.Concat(p.Starts, p.lostInitialisers()); len(references)+len(ordinary) > 0; ordinary = nil {
+	for references := slices.Concat(p.Starts, p.offered(), p.lostInitialisers()); len(references)+len(ordinary) > 0; ordinary = nil {
 		batch := ordinary
 		for _, r := range patterns.expand(references) {
 			file := cmp.Or(p.File(r.Path), p.Gone[r.Path])
-			if !isManifest(r.Path) && loaded.add(file, r.As, overlooked[r.Path]) && p.Gone[r.Path] == nil {
+			isRead[r.Path] = isRead[r.Path] || r.As == nil
+			if !pkginfo.IsMetadata(r.Path) && loaded.add(file, r.As, overlooked[r.Path]) && p.Gone[r.Path] == nil {
 				batch = append(batch, Reference{Path: r.Path, As: cmp.Or(loaded[r.Path].Runs, r.As)})
 			}
 		}
@@ -83,6 +89,10 @@ func (p Package) Load(changed []string) Loaded {
 		found := make([][]Reference, len(batch))
 		parallel.Each(len(batch), func(i int) { found[i] = finders[batch[i].As.Family()].References(batch[i]) })
 		references = slices.Concat(found...)
+	}
+	for name, use := range loaded {
+		use.IsRead = isRead[name]
+		loaded[name] = use
 	}
 	return loaded
 }
@@ -93,7 +103,7 @@ func (l Loaded) add(file *tree.File, as *token.Language, isOverlooked bool) bool
 	case !isOverlooked && IsAkin(use.Runs, Runs(file)):
 	case before.Runs != nil:
 		if as != nil && !IsAkin(use.Runs, before.Runs) {
-			l[file.Path] = Use{before.Runs, token.PlainText}
+			l[file.Path] = Use{Runs: before.Runs, Lexed: token.PlainText}
 		}
 	case use != before && (as != nil || before == Use{}):
 		l[file.Path] = use
@@ -122,7 +132,7 @@ func (p Package) lostInitialisers() (found []Reference) {
 func (p Package) divide() (ordinary []Reference, overlooked map[string]bool) {
 	overlooked = map[string]bool{}
 	for name := range p.Gone {
-		if !isManifest(name) {
+		if !pkginfo.IsMetadata(name) {
 			overlooked[name] = true
 		}
 	}
@@ -130,13 +140,15 @@ func (p Package) divide() (ordinary []Reference, overlooked map[string]bool) {
 		runs := Runs(file)
 		hint := Of(file.Path)
 		awake := hint != Test && hint != Doc && !isExample(file.Path)
-		if (!awake || runs == nil || hint != Code) && !isManifest(file.Path) {
+		if (!awake || runs == nil || hint != Code) && !pkginfo.IsMetadata(file.Path) {
 			overlooked[file.Path] = true
 		}
 		// Pages, styles, makefiles and languages that we know only roughly load files too.
 		lexed := typeOf(file.Path).lexed
 		if runs == nil && lexed != nil && isOneOf(lexed.Name, "html", "css", "slashed", "hashed", "make") {
 			runs = lexed
+		} else if isClassFile(file) {
+			runs = token.Java
 		}
 		if awake && (runs != nil || file.Mode == tree.Symlink) {
 			ordinary = append(ordinary, Reference{Path: file.Path, As: cmp.Or(runs, token.PlainText)})
@@ -145,24 +157,21 @@ func (p Package) divide() (ordinary []Reference, overlooked map[string]bool) {
 	return ordinary, overlooked
 }
 
-// isManifest reports whether a file is metadata, which is compared as such whoever reads it.
-func isManifest(file string) bool { return file == "package.json" || strings.Contains(file, "-info/") }
-
 // useOf settles how to read a file that runs as the given language or, for nil, is only read.
 // Where two languages may both be right, it is lexed as plain text, in which nothing is a comment.
 func useOf(file *tree.File, as *token.Language) Use {
-	own := Use{Runs(file), Language(file.Path, file.Text)}
+	own := Use{Runs: Runs(file), Lexed: Language(file.Path, file.Text)}
 	switch lexed := own.Lexed; {
 	case lexed == token.JSON && (as == nil || path.Ext(file.Path) == ".json" && as.Family() == token.ScriptFamily):
-		return Use{lexed, lexed}
+		return Use{Runs: lexed, Lexed: lexed}
 	case as == nil && (lexed == token.Prose || lexed == token.Markdown):
-		return Use{nil, token.PlainText} // to a program, where its lines break may matter
+		return Use{Runs: nil, Lexed: token.PlainText} // to a program, where its lines break may matter
 	case as == nil, as == lexed && !token.HasAnySuffix(file.Path, "ts", ".pyi"), as.Family() == own.Runs.Family():
 		return own
 	case own.Runs != nil, isOneOf(lexed.Name, "css", "html", "xml", "slashed"): // a bundler reads those as what they are
-		return Use{as, token.PlainText}
+		return Use{Runs: as, Lexed: token.PlainText}
 	}
-	return Use{as, as}
+	return Use{Runs: as, Lexed: as}
 }
 
 // IsAkin reports whether text means much the same in two languages, of which either may be nil.

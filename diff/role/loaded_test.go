@@ -75,7 +75,18 @@ var loadCases = []struct {
 	{"a.py", "text", files{"index.js": `require("./a.py")`}},
 	{"test/a.css", "text", files{"index.js": `require("./test/a.css")`}},
 	{"test/a.css", "css", files{"main.css": `@import "test/a.css";`}},
-	{"test/a.js", "", files{"index.js": "// require('./test/a')\nrequire('test/a'); ignore(['test/a.js'])"}},
+	{"test/a.js", "", files{"index.js": "// require('./test/a')\nrequire('test/a')"}},
+	{"test/a.js", "javascript", files{"index.js": "const files = ['test/a.js']"}},
+	{"demo/prompts/a.md", "text", files{"demo/b.py": `text = (PROMPTS / "a.md").read_text()`}},
+	{"test/prompts/a.md", "", files{"demo/b.py": `text = (PROMPTS / "a.md").read_text()`}},
+	{"org/a.md", "text", files{"org/A.class": "\xca\xfe\xba\xbe\x00\x01\x00\x09/org/a.md\x07"}},
+	{"demo/test/a.py", "python", files{"demo/__init__.py": ""}},
+	{"demo/tests/a.py", "", files{"demo/__init__.py": ""}},
+	{"test/a.py", "", files{"test/__init__.py": ""}},
+	{"test/a.go", "go", files{"go.mod": goModule}},
+	{"internal/test/a.go", "", files{"go.mod": goModule}},
+	{"test/a.js", "javascript", files{"package.json": `{"exports": {"./t/*": {"import": "./test/*.js"}}}`}},
+	{"test/a.js", "", files{"package.json": `{"exports": {"./*": "./*.js", "./test/*": null}}`}},
 	{"test/a.js", "", files{"test/b.js": `require("./a")`, "package.json": `{"scripts": {"test": "node test/a.js"}}`}},
 
 	{"LICENSE", "javascript", files{"package.json": `{"name": "demo", "bin": "LICENSE"}`}},
@@ -131,7 +142,7 @@ var loadCases = []struct {
 	{"include/test/a.h", "c", files{"src/b.cc": "# include <test/a.h>"}},
 	{"docs/a.txt", "shell", files{"bin/b.sh": `. "$(dirname "$0")/../docs/a.txt"`}},
 	{"test/a.py", "python", files{"b.sh": `python3 $HERE/test/a.py`}},
-	{"README.md", "", files{"b.sh": "cp README.md dist/\n# sh README.md"}},
+	{"README.md", "", files{"b.sh": "# sh README.md"}},
 	{"test/a.php", "slashed", files{"b.php": `<?php require_once __DIR__ . '/test/a.php';`}},
 	{"test/a.pl", "hashed", files{"b.pl": `do "./test/a.pl";`}},
 	{"test/a.cmake", "hashed", files{"CMakeLists.txt": "include(test/a.cmake)"}},
@@ -184,8 +195,8 @@ func TestADeletedFileThatCodeStillNamesIsRead(t *testing.T) {
 		{"lib/check.rb", files{"lib/b.rb": "require 'check'"}, 3},
 		{"src/check.h", files{"src/b.c": `#include "check.h"`, "check.h": ""}, 3},
 		{"check.go", files{"b.go": "package b"}, 3},
-		{"check/index.js", files{"index.js": "require('./check')", "check.js": ""}, 0},
-		{"check.js", files{"test/a.js": "require('../check')"}, 0},
+		{"check/index.js", files{"index.js": "require('./check')", "check.js": ""}, 1},
+		{"check.js", files{"test/a.js": "require('../check')"}, 1},
 	} {
 		r := build(t, with(c.stays, c.deleted, "a()\nfunc init() {\n}\n"), c.stays)
 		if r.Lines.ToReadByKind.Code != c.toRead || r.Lines.SetAside != 3-c.toRead {
@@ -210,4 +221,45 @@ func FuzzReferences(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestAModuleThatHoldsTestsStaysATest(t *testing.T) {
+	beside := files{"demo/__init__.py": ""}
+	text := "class A:\n    def test_a(self):\n        assert a == "
+	r := build(t, with(beside, "demo/test/a.py", text+"1\n"), with(beside, "demo/test/a.py", text+"2\n"))
+	if r.Lines.ToReadByKind.Tests != 2 {
+		t.Errorf("got %+v", r.Lines)
+	}
+}
+
+func TestLayoutFoldsOnlyWhereAFileIsParsed(t *testing.T) {
+	for code, folds := range map[string]bool{
+		`require("./a.json")`: true, `import a from "./a.json"`: true, `count(fs.readFileSync("a.json"))`: false,
+	} {
+		beside := files{"index.js": code}
+		r := build(t, with(beside, "a.json", "{\"a\": 1, \"b\": 2}\n"), with(beside, "a.json", "{\"a\": 1,\n\"b\": 2}\n"))
+		if folds != (r.Lines.ToRead == 0) {
+			t.Errorf("%s: got %+v", code, r.Lines)
+		}
+	}
+}
+
+func TestARenameThatChangesWhenCodeRunsIsSignalled(t *testing.T) {
+	for paths, want := range map[[2]string]string{
+		{"a.go", "a_windows.go"}:                  "a.go (always) is now a_windows.go (only for windows)",
+		{"a_linux_amd64.go", "a_amd64.go"}:        "(only for linux/amd64) is now a_amd64.go (only for amd64)",
+		{"a.go", "a_test.go"}:                     "(only for tests)",
+		{"A.java", "META-INF/versions/11/A.java"}: "(from Java 11 on)",
+		{"a_linux.go", "b_linux.go"}:              "",
+		{"a.go", "a_helper.go"}:                   "",
+	} {
+		const text = "package a\n"
+		got := ""
+		for _, found := range build(t, files{paths[0]: text}, files{paths[1]: text}).Signals {
+			got += found.Message
+		}
+		if !strings.Contains(got, want) || want == "" && got != "" {
+			t.Errorf("%v: got %q, want %q", paths, got, want)
+		}
+	}
 }

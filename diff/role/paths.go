@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"diffpress/content/pkginfo"
 	"diffpress/diff/imports"
 	"diffpress/diff/token"
 )
@@ -18,7 +19,7 @@ const (
 	contextSize = 160 // how far around a path its use is looked for
 )
 
-// What stands near a path says what is done with the file.
+// A file whose path stands in running code is taken to be read. What stands near the path may say that it runs.
 var (
 	// loaders take it directly, and run it as the language that they are part of.
 	loaders = []string{
@@ -33,10 +34,6 @@ var (
 	launchers = []string{
 		"spawn", "execFile", "execSync(", "subprocess.", "Popen(", "system(", "popen(", "Command", "ProcessBuilder(",
 		"Extension(", ".file(", "require.resolve(",
-	}
-	readers = []string{
-		"read", "Read", "open", "Open", "load", "include_", "get_data(", "getResource", "resource_", "files(", "fetch(",
-		"file_get_contents", "__dirname", "__file__", "__dir__", "__FILE__", "import.meta", "Files.", "File(", "stream",
 	}
 )
 
@@ -115,6 +112,9 @@ func (s *scan) quotedPath(end int, whole bool) {
 		} else {
 			found = s.nearest(name, as, endings...)
 		}
+		if found == nil && first == len(parts)-1 && !isDirect {
+			found = s.endingIn(name)
+		}
 		if found == nil {
 			continue
 		}
@@ -126,7 +126,7 @@ func (s *scan) quotedPath(end int, whole bool) {
 				}
 			case token.ContainsAny(statement, launchers...):
 				found[i].As = s.Program(r.Path)
-			case !s.reads(r.Path, statement, rest):
+			case s.onlyDescribes(r.Path, statement):
 				return
 			case token.ContainsAny(rest, "eval(", "exec(", "runIn", "Function("): // perhaps what has just been read
 				own, _ := s.loadedLanguage()
@@ -184,7 +184,7 @@ func (s *scan) scriptModule(name, loader string) []Reference {
 	for i, r := range found {
 		// Only require runs a file of any name. A bundler imports it as what it is, and types are not run at all.
 		if Runs(cmp.Or(s.File(r.Path), s.Gone[r.Path])) == nil && !strings.Contains(loader, "require") {
-			found[i].As = nil
+			found[i].As = parsedAs(r.Path)
 			if strings.HasSuffix(r.Path, "ts") {
 				return nil
 			}
@@ -193,26 +193,27 @@ func (s *scan) scriptModule(name, loader string) []Reference {
 	return found
 }
 
-// reads reports whether the code around a file's path reads that file, or keeps the path for code that may.
-func (s *scan) reads(file, statement, rest string) bool {
-	rest, _, _ = strings.Cut(rest, "\n")
-	isPackaging := s.path == "setup.py" || token.HasAnySuffix(s.path, ".gemspec", "Rakefile", "hatch_build.py")
-	switch {
-	case path.Ext(file) == ".map": // whose lines would be set aside
-		return true
-	case Of(file) == Doc && (isPackaging || strings.Contains(statement, "doc")) && !strings.Contains(statement, "exec"):
-		return false // it becomes the package's description
-	case strings.HasSuffix(strings.TrimRight(statement, " "), "="):
-		return s.readsAnything()
-	}
-	return token.ContainsAny(statement, readers...) || token.ContainsAny(rest, ".read", ".open")
+// parsedAs returns the language in which a bundler parses a file that is no script, or nil if it takes the bytes.
+func parsedAs(file string) *token.Language {
+	return map[string]*token.Language{".json": token.JavaScript, ".css": token.CSS}[path.Ext(file)]
 }
 
-func (s *scan) readsAnything() bool {
-	if s.hasReader == nil {
-		s.hasReader = new(token.ContainsAny(s.text, "readFile", "ReadFile", "open(", "Open(", ".read", "::read"))
+// endingIn returns the data and docs whose paths end in a name. Code often keeps their folder in a variable.
+func (s *scan) endingIn(name string) (found []Reference) {
+	for _, file := range s.byName[path.Base(name)] {
+		if strings.HasSuffix("/"+file, path.Join("/", name)) {
+			found = append(found, Reference{Path: file})
+		}
 	}
-	return *s.hasReader
+	return found
+}
+
+// onlyDescribes reports whether a file is named only to be packed, or to become the package's description.
+func (s *scan) onlyDescribes(file, statement string) bool {
+	isPackaging := s.path == pkginfo.SetupScript || token.HasAnySuffix(s.path, "Rakefile", "hatch_build.py")
+	isRustDoc := s.language == token.Rust && strings.Contains(strings.ReplaceAll(statement, " ", ""), "doc=include_str!")
+	isGemsList := strings.HasSuffix(s.path, pkginfo.GemspecSuffix) && IsDormant(file)
+	return (isGemsList || Of(file) == Doc && (isPackaging || isRustDoc)) && !strings.Contains(statement, "exec")
 }
 
 // joinedParts returns the literal that ends at the given quote, after those that lead up to it

@@ -1,6 +1,8 @@
 package signal
 
 import (
+	"cmp"
+	"fmt"
 	"path"
 	"strings"
 	"unicode/utf8"
@@ -19,6 +21,8 @@ var (
 		sentence: "Code has changed, and the report has no lines of it to show: %s."}
 	renamedIntoCode = topic{id: CodeNotShown, level: Notice,
 		sentence: "A rename makes code of lines that the diff shows as unchanged: %s."}
+	renamedCondition = topic{id: CodeNotShown, level: Notice,
+		sentence: "A rename changes when code is built or loaded: %s."}
 	renamedAway = topic{id: CodeNotShown, level: Notice,
 		sentence: "Code still names a file that has been renamed, and may now load another in its place: %s."}
 )
@@ -32,6 +36,10 @@ func (r *release) unseenCode() (findings []finding) {
 		if change.Status == diff.Renamed && r.Loaded.Has(change.Old.Path) && change.Old.Size > 0 &&
 			moduleOf(change.Old.Path) != moduleOf(change.Path()) {
 			add(renamedAway, change.Old.Path)
+		}
+		if item := r.conditionChange(change); item != "" {
+			add(renamedCondition, item)
+			continue
 		}
 		if change.New == nil || !r.runs(change.New.File) {
 			continue
@@ -50,6 +58,18 @@ func (r *release) unseenCode() (findings []finding) {
 		}
 	}
 	return findings
+}
+
+// conditionChange describes a rename that changes when a file is built or loaded, and is empty for any other change.
+func (r *release) conditionChange(change *diff.Change) string {
+	if change.Status != diff.Renamed || r.isDormant(change.Old.Path) {
+		return ""
+	}
+	before, after := role.ConditionOf(change.Old.Path), role.ConditionOf(change.Path())
+	if before == after {
+		return ""
+	}
+	return fmt.Sprintf("%s (%s) is now %s (%s)", change.Old.Path, cmp.Or(before, "always"), change.Path(), cmp.Or(after, "always"))
 }
 
 // runs reports whether a file of the new version is a program that the package may run.
