@@ -120,6 +120,8 @@ func (s *scan) quotedPath(end int, whole bool) {
 		}
 		for i, r := range found {
 			switch {
+			case isEvaluated && !isDirect && path.Ext(r.Path) == ".json": // the loader may be there for another argument
+				found[i].As = nil
 			case isEvaluated:
 				if !isDirect && token.ContainsAny(statement, "exec(") && as.Family() != token.PythonFamily {
 					found[i].As = cmp.Or(s.Program(r.Path), as) // there, exec starts a program

@@ -9,18 +9,19 @@ import (
 
 // An atom is a token of a script, with a key under which compilers' spellings of it are equal.
 type atom struct {
-	text, key string
-	start     uint32
-	window    int32 // atoms of one window are consecutive in their file
-	twin      int32 // the same atom in the other version, or none if it changed
-	match     int32 // the same atom in the source or the build, or none
-	kind      kind
-	proof     proof
-	member    bool // it follows a dot, or is an object's key
-	outermost bool // its line has no indentation
-	touched   bool // it changed, or stands beside a change
-	inEdit    bool // its line changed
-	typed     bool // its file may hold types, which no build has
+	text, key  string
+	start      uint32
+	window     int32 // atoms of one window are consecutive in their file
+	twin       int32 // the same atom in the other version, or none if it changed
+	match      int32 // the same atom in the source or the build, or none
+	kind       kind
+	proof      proof
+	member     bool // it follows a dot, or is an object's key
+	outermost  bool // its line has no indentation
+	afterBreak bool // a line ends before it, and with that the statement
+	touched    bool // it changed, or stands beside a change
+	inEdit     bool // its line changed
+	typed      bool // its file may hold types, which no build has
 }
 
 const none = -1
@@ -64,6 +65,9 @@ const (
 	exempt                 // nothing, since it does nothing
 )
 
+// restricted are the words after which JavaScript takes a line end for a semicolon.
+var restricted = []string{"return", "throw", "yield", "break", "continue", "async"}
+
 // appendAtoms cuts the bytes from start up to end into atoms, and leaves out comments.
 func appendAtoms(atoms []atom, source *diff.Source, start, end int) []atom {
 	text := source.Text[:end]
@@ -106,6 +110,9 @@ func appendAtoms(atoms []atom, source *diff.Source, start, end int) []atom {
 			a.key = stringValue(a.text)
 		} else {
 			a.read(text[at:], previous)
+		}
+		if previous.kind == keyword && previous.is(restricted...) || a.is("++", "--") && last > first {
+			a.afterBreak = strings.Contains(text[previous.end():at], "\n")
 		}
 		at = a.end()
 		if a.is(":") && last-first > 1 && atoms[last-2].is("{", ",") {
@@ -200,7 +207,7 @@ func stem(word string) string {
 // stands reports whether a build's atom can stand for a source's. Keys alone would take sha1 for sha256.
 func (a *atom) stands(source *atom) bool {
 	switch {
-	case a.key != source.key:
+	case a.key != source.key, a.afterBreak && !source.afterBreak && a.kind != mark:
 		return false
 	case a.kind != name || source.kind != name:
 		return a.kind == source.kind || a.member && source.member || a.key == "this"

@@ -31,6 +31,7 @@ type cutting struct {
 	sizes    [2]int // of all windows, in bytes
 	minified bool
 	bundle   bool // its modules may come in any order
+	exact    bool // no way of compilers is allowed for
 }
 
 func (c *cutting) size() int { return c.sizes[diff.Old] + c.sizes[diff.New] }
@@ -44,18 +45,35 @@ func cutWhole(source *diff.Source) *cutting {
 	return c
 }
 
-// cut finds the windows of a change.
+// cut finds the windows of a change. In minified code it passes over short names that were dealt anew.
 func cut(differ *lines.Differ, change *diff.Change, minified bool, context int) *cutting {
 	c := &cutting{sources: [2]*diff.Source{change.Old, change.New}, minified: minified}
-	rows := [2]diff.Rows{{Source: change.Old}, {Source: change.New}}
-	var edits []lines.Edit
 	if minified && change.Old != nil && change.New != nil {
-		rows = change.Rows()
-		context = minifiedContext
-		edits = change.EditsIgnoringNames(differ)
-	} else {
-		edits = withoutIndentation(differ, change)
+		c.addWindows(change, change.Rows(), change.EditsIgnoringNames(differ), minifiedContext, nil)
+		return c
 	}
+	rows := [2]diff.Rows{{Source: change.Old}, {Source: change.New}}
+	isComment := func(edit lines.Edit) bool { return isProse(change, edit) }
+	c.addWindows(change, rows, withoutIndentation(differ, change), context, isComment)
+	return c
+}
+
+// cutExactly finds the windows of all that differs in a file that is on both sides.
+func cutExactly(differ *lines.Differ, change *diff.Change) *cutting {
+	c := &cutting{sources: [2]*diff.Source{change.Old, change.New}, exact: true}
+	rows := change.Rows()
+	var edits []lines.Edit
+	for _, edit := range change.Edits {
+		whole := lines.Edit{Old: rows[diff.Old].RangeOf(edit.Old), New: rows[diff.New].RangeOf(edit.New)}
+		edits = append(edits, diff.CompareRows(differ, rows, whole)...)
+	}
+	c.addWindows(change, rows, edits, buildContext, nil)
+	return c
+}
+
+// addWindows joins the edits that lie close together. It leaves out a window in which isIdle, which may be nil,
+// holds for every edit.
+func (c *cutting) addWindows(change *diff.Change, rows [2]diff.Rows, edits []lines.Edit, context int, isIdle func(lines.Edit) bool) {
 	for _, edit := range edits {
 		var core, bounds [2]lines.Range
 		before, after := context, context
@@ -80,7 +98,7 @@ func cut(differ *lines.Differ, change *diff.Change, minified bool, context int) 
 		}
 		w := &c.windows[last]
 		w.edits = append(w.edits, core)
-		w.hasCode = w.hasCode || minified || !isProse(change, edit)
+		w.hasCode = w.hasCode || isIdle == nil || !isIdle(edit)
 		for _, side := range diff.Sides {
 			w.bounds[side].End = bounds[side].End
 		}
@@ -90,7 +108,6 @@ func cut(differ *lines.Differ, change *diff.Change, minified bool, context int) 
 		c.sizes[diff.Old] += w.bounds[diff.Old].Len()
 		c.sizes[diff.New] += w.bounds[diff.New].Len()
 	}
-	return c
 }
 
 // withWholeStrings widens bytes that start or end inside a string, which is compared as one value.

@@ -35,7 +35,7 @@ func (c *cutting) read(differ *lines.Differ, respell *strings.Replacer, memory e
 	r := &reader{cutting: c, differ: differ}
 	var modules [2]module
 	for side, source := range c.sources {
-		if source != nil && len(c.windows) > 0 {
+		if source != nil && len(c.windows) > 0 && !c.exact {
 			modules[side] = readModule(source)
 		}
 		r.excerpt[side] = slices.Grow(memory[side][:0], c.atomsIn(c.sizes[side]))
@@ -52,8 +52,10 @@ func (c *cutting) read(differ *lines.Differ, respell *strings.Replacer, memory e
 			for i := first[side]; i < len(atoms); i++ {
 				atoms[i].window = int32(number)
 			}
-			readIdioms(atoms[first[side]:])
-			modules[side].mark(atoms[first[side]:])
+			if !c.exact {
+				readIdioms(atoms[first[side]:])
+				modules[side].mark(atoms[first[side]:])
+			}
 		}
 	}
 	if c.bundle && !c.minified {
@@ -61,7 +63,9 @@ func (c *cutting) read(differ *lines.Differ, respell *strings.Replacer, memory e
 	}
 	r.pairRespelt(respell)
 	r.markTouched()
-	r.exemptHelpers()
+	if !c.exact {
+		r.exemptHelpers()
+	}
 	return r.excerpt
 }
 
@@ -117,6 +121,9 @@ func (r *reader) compare(within lines.Edit) {
 			if r.minified && r.excerpt[side][i].isShortName() { // a minifier deals its names anew each time
 				text = ""
 			}
+			if r.excerpt[side][i].afterBreak && !r.minified { // a minifier wraps its lines anew too
+				text = "\n" + text
+			}
 			r.texts[side] = append(r.texts[side], text)
 		}
 	}
@@ -149,7 +156,7 @@ func (r *reader) pairRespelt(respell *strings.Replacer) {
 			for i := 0; e.Old.Len() == e.New.Len() && i < e.Old.Len(); i++ {
 				a := &r.excerpt[diff.Old][e.Old.Start+i]
 				b := &r.excerpt[diff.New][e.New.Start+i]
-				if a.changed() && b.changed() && a.kind == b.kind && visit(a, b) {
+				if a.changed() && b.changed() && a.kind == b.kind && a.afterBreak == b.afterBreak && visit(a, b) {
 					r.join(e.Old.Start+i, e.New.Start+i)
 				}
 			}
@@ -163,6 +170,9 @@ func (r *reader) pairRespelt(respell *strings.Replacer) {
 		}
 		return a.kind >= number && a.key == b.key || a.kind == quoted && respell.Replace(a.key) == b.key
 	})
+	if r.exact {
+		return
+	}
 	// A renaming shows at the declaration and at a use. One place alone names another variable.
 	each(func(a, b *atom) bool { return renames[[2]string{a.text, b.text}] > 1 })
 }

@@ -44,6 +44,12 @@ type input struct {
 	excerpt func() excerpt
 }
 
+// hasChangedCode reports whether it changed in more than comments, layout and versions.
+func (in *input) hasChangedCode() bool {
+	x := in.excerpt()
+	return in.changed && x.changes() > 0
+}
+
 type inputKey struct {
 	file  *tree.File
 	whole bool

@@ -48,7 +48,18 @@ func (j *judge) unexplained(side diff.Side) (found []int) {
 			found = append(found, i)
 		}
 	}
-	return found
+	return slices.DeleteFunc(found, func(i int) bool { return onlySeparates(atoms, i) })
+}
+
+// onlySeparates reports whether an atom is a comma or a semicolon that came or went with the item beside it.
+// That item is judged for itself.
+func onlySeparates(atoms []atom, i int) bool {
+	if !atoms[i].is(",", ";") || !atoms[i].changed() || i == 0 || i+1 == len(atoms) {
+		return false
+	}
+	before, after := &atoms[i-1], &atoms[i+1]
+	otherVersionHasMore := after.twin-before.twin > 2
+	return before.changed() || after.changed() || otherVersionHasMore
 }
 
 // findListable notes which of the build's listed atoms are on the sources' changed lines.

@@ -30,9 +30,11 @@ func readModule(source *diff.Source) module {
 			m.addList(source.Text, one.Braces.Start+len("{"))
 		}
 	}
-	const annotation = "(module.exports = {" // by which esbuild tells Node the names of a module's exports
-	for at := range token.Occurrences(source.Text, annotation) {
-		m.addList(source.Text, at+len(annotation))
+	// Bundlers list a module's exports in such objects.
+	for _, opening := range [...]string{"module.exports = {", "/*#__PURE__*/Object.freeze({"} {
+		for at := range token.Occurrences(source.Text, opening) {
+			m.addList(source.Text, at+len(opening))
+		}
 	}
 	slices.SortFunc(m.lists, func(a, b lines.Range) int { return a.Start - b.Start })
 	return m
@@ -41,7 +43,7 @@ func readModule(source *diff.Source) module {
 // addList notes the list that starts at an offset, if it has nothing but names up to its closing brace.
 func (m *module) addList(text string, start int) {
 	end := start
-	for end < len(text) && (token.IsWordByte(text[end]) || token.IsSpace(text[end]) || text[end] == ',') {
+	for end < len(text) && (token.IsWordByte(text[end]) || token.IsSpace(text[end]) || text[end] == ',' || text[end] == ':') {
 		end++
 	}
 	if end < len(text) && text[end] == '}' {

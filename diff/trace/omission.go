@@ -43,6 +43,8 @@ func (j *judge) breaksOrder(i int) bool {
 		return false
 	case atoms[i-1].key == "default": // of a module, which the source calls by any name
 		return false
+	case !a.changed() && source[a.match].changed() && !j.isFirm(diff.New, i, 1): // it has its partner by chance
+		return false
 	case left < int(a.match):
 		return omits(source[left+1:], int(a.match)-left-1) &&
 			(j.isFirm(diff.New, i-distance, -1) || j.isFirm(diff.New, i, 1))

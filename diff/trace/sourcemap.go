@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"net/url"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -82,8 +83,7 @@ func (r *mapReader) mapOf(file *tree.File) *sourceMap {
 	if strings.HasPrefix(address, "data:") {
 		return r.once(file, func() *sourceMap { return r.parse(inlineData(address), path.Dir(file.Path), 0) })
 	}
-	address, _ = url.PathUnescape(address)
-	named := cmp.Or(r.tree.File(path.Join(path.Dir(file.Path), address)), r.tree.File(file.Path+".map"))
+	named := cmp.Or(r.tree.File(path.Join(path.Dir(file.Path), pathOf(address))), r.tree.File(file.Path+".map"))
 	if named == nil || named == file {
 		return nil
 	}
@@ -95,25 +95,37 @@ func (r *mapReader) once(file *tree.File, read func() *sourceMap) *sourceMap {
 	return slot.(func() *sourceMap)()
 }
 
+// mapComment matches the end of a line that names a map, in any of the spellings of ECMA-426.
+var mapComment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?://|/\*)[#@]\s*$`) })
+
 // mapAddress returns the sourceMappingURL among the comments that end a script.
 func mapAddress(text string) string {
+	const key, longestOpening = "sourceMappingURL=", 16
 	for text != "" {
 		text = strings.TrimRight(text, " \t\r\n")
 		start := strings.LastIndexByte(text, '\n') + 1
 		line := strings.TrimSpace(text[start:])
-		isComment := strings.HasPrefix(line, "//")
-		if !isComment { // it may still end in one
-			line = line[max(0, strings.LastIndexByte(line, ' ')-len("//#")):]
+		if at := strings.LastIndex(line, key); at >= 0 {
+			address := strings.TrimSpace(strings.TrimSuffix(line[at+len(key):], "*/"))
+			if mapComment().MatchString(line[max(0, at-longestOpening):at]) && !strings.ContainsAny(address, "\"'` ") {
+				return address
+			}
 		}
-		address, found := strings.CutPrefix(line[min(len(line), len("//#")):], " sourceMappingURL=")
-		if found && strings.HasPrefix(line, "//") {
-			return address
-		} else if !isComment {
+		if !strings.HasPrefix(line, "//") {
 			break
 		}
 		text = text[:start]
 	}
 	return ""
+}
+
+// pathOf returns the file that a relative URL names, without its query and its escapes.
+func pathOf(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Scheme != "" {
+		return address
+	}
+	return parsed.Path
 }
 
 func inlineData(address string) string {
@@ -170,7 +182,8 @@ func (r *mapReader) parse(text, folder string, depth int) *sourceMap {
 func (r *mapReader) resolve(m *mapDocument, i int, folder string, depth int) (file *tree.File, behind []*tree.File) {
 	const longestRoot = 256 // it is joined to every source
 	source := path.Join(m.root[:min(len(m.root), longestRoot)], m.sources[i].Str)
-	file = r.tree.File(path.Join(folder, source))
+	// A source is a URL, but many tools write a file's name there as it stands.
+	file = cmp.Or(r.tree.File(path.Join(folder, source)), r.tree.File(path.Join(folder, pathOf(source))))
 	if file != nil || strings.Contains(source, "node_modules/") {
 		return file, nil
 	}

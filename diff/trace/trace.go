@@ -21,6 +21,8 @@ const (
 	pairLimit  = 32 << 20
 )
 
+const tooLarge = "its change is too large to trace"
+
 // A Build is a changed file that is made from others, and how much of its change theirs explain.
 type Build struct {
 	From      []string // the paths of its changed sources
@@ -67,14 +69,20 @@ func (b *Builds) Trace() []*Build {
 			left -= size
 			return false
 		}
-		j.NotTraced = "its change is too large to trace"
+		j.NotTraced = tooLarge
 		j.SourcesChanged = len(j.From) > 0
 		return true
 	})
 	// With the most atoms first, the cores finish together and no workspace has to grow.
 	atoms := func(j *job) int { return j.cutting.atomsIn(j.cutting.size()) }
 	slices.SortStableFunc(jobs, func(a, b *job) int { return atoms(b) - atoms(a) })
-	parallel.EachWith(len(jobs), func(w *workspace, i int) { t.trace(w, jobs[i]) })
+	parallel.EachWith(len(jobs), func(w *workspace, i int) {
+		j := jobs[i]
+		t.trace(w, j)
+		if !j.SourcesChanged && j.change.Old != nil {
+			t.traceAlone(w, j)
+		}
+	})
 	return builds
 }
 
@@ -87,6 +95,7 @@ type workspace struct {
 func (t *tracer) trace(w *workspace, j *job) {
 	w.own = j.cutting.read(&w.differ, t.respell, w.own)
 	j.Changed = w.own.changes()
+	j.SourcesChanged = slices.ContainsFunc(j.inputs[:j.evident], (*input).hasChangedCode)
 	if j.Changed == 0 {
 		return
 	}
@@ -107,9 +116,7 @@ func (t *tracer) trace(w *workspace, j *job) {
 	j.listPlaces(judge, unexplained)
 	for i, in := range j.inputs {
 		x := pool.part(i)
-		if in.changed && i < j.evident && x.changes() > 0 {
-			j.SourcesChanged = true
-		} else if in.changed && i >= j.evident && x.explainsAny(w.own) {
+		if in.changed && i >= j.evident && x.explainsAny(w.own) {
 			j.SourcesChanged = true
 			j.From = append(j.From, in.path)
 		}

@@ -195,6 +195,11 @@ func TestModulesMayChangePlaces(t *testing.T) {
 	old := map[string]string{"a.js": a, "b.js": b, "all.js": a + b + "end();\n"}
 	new := maps.Clone(old)
 	new["all.js"] = b + a + "end();\n"
+	if got := placesOf(traced(old, new)["all.js"]); got == "" {
+		t.Error("no source changed, and yet the new order is explained")
+	}
+	new["b.js"] = "start('bravo');\n" + b
+	new["all.js"] = new["b.js"] + a + "end();\n"
 	if got := placesOf(traced(old, new)["all.js"]); got != "" {
 		t.Errorf("the places are %q", got)
 	}
@@ -334,5 +339,50 @@ func TestACommittedBundleOfMostlyOtherPackages(t *testing.T) {
 	}
 	if got := placesOf(builds.Trace()[0]); got != "new send(token);" {
 		t.Errorf("only the bundle has %q", got)
+	}
+}
+
+func TestWithoutAChangedSourceOnlyTheVersionIsExplained(t *testing.T) {
+	code := filler("alpha", 20) + "function pick(a, b) {\n  return a + b;\n}\n"
+	build := "var version = '1.0.0';\nrequire('./gate.js');\n" + code + "export { pick as one, drop as other };\n"
+	for edit, isOwn := range map[[2]string]bool{
+		{"1.0.0", "1.0.1"}:        false,
+		{"gate.js", "gate.cjs"}:   true,
+		{"return a", "return\na"}: true,
+		{"pick as one, drop as other", "drop as one, pick as other"}: true,
+	} {
+		old := map[string]string{"src/a.ts": code, "dist/a.js": build}
+		new := map[string]string{"src/a.ts": code, "dist/a.js": strings.Replace(build, edit[0], edit[1], 1)}
+		if got := placesOf(traced(old, new)["dist/a.js"]); isOwn != (got != "") {
+			t.Errorf("%q: the places are %q", edit, got)
+		}
+	}
+}
+
+func TestAListOfExportsFollowsItsSource(t *testing.T) {
+	code := filler("alpha", 20)
+	for _, opening := range []string{"module.exports = {", "const all = /*#__PURE__*/Object.freeze({"} {
+		old, new := sides(map[string]string{
+			"src/a.ts":  code + "-export { Vessel, Vessel as Ship };\n+export { Vessel, _crane as crane };\n",
+			"dist/a.js": code + opening + "\n-  Vessel,\n-  Ship: Vessel\n+  Vessel,\n+  crane: _crane\n};\n",
+		})
+		if got := placesOf(traced(old, new)["dist/a.js"]); got != "" {
+			t.Errorf("%s: the places are %q", opening, got)
+		}
+	}
+}
+
+func TestWaysToNameAMap(t *testing.T) {
+	for _, comment := range []string{
+		"\n//#sourceMappingURL=m%20.map", "\n//@ sourceMappingURL=m%20.map?v=3#top", "/*# sourceMappingURL=m%20.map */",
+		";//# sourceMappingURL=m%20.map\n// A last word.\n",
+	} {
+		files := map[string]string{
+			"src/é 1.ts": "a();\n", "dist/a.js": "b()" + comment,
+			"dist/m .map": mapOf(map[string]any{"sources": []string{"../src/%C3%A9%201.ts"}}),
+		}
+		if _, builds := find(nil, files); !slices.Equal(builds.Sources("dist/a.js"), []string{"src/é 1.ts"}) {
+			t.Errorf("%q: the sources are %q", comment, builds.Sources("dist/a.js"))
+		}
 	}
 }
