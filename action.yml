@@ -23,6 +23,14 @@ inputs:
   patches:
     description: With `lockfile`, whether to write a patch beside each page.
     default: "true"
+  advisories:
+    description: >-
+      With `lockfile`, whether to ask OSV about public packages; or the server, folder or zip to take advisories from.
+    default: "true"
+  origin:
+    description: >-
+      With `lockfile`, which releases to compare with their commits and to find notes for: direct, true for all, or false.
+    default: direct
   shard:
     description: Build only this part of the site, as I/N.
     default: ""
@@ -139,6 +147,8 @@ runs:
         SINCE: ${{ inputs.since }}
         USES: ${{ inputs.uses }}
         PATCHES: ${{ inputs.patches }}
+        ADVISORIES: ${{ inputs.advisories }}
+        ORIGIN: ${{ inputs.origin }}
         SHARD: ${{ inputs.shard }}
         MERGE: ${{ inputs.merge }}
         OUTPUT: ${{ inputs.output }}
@@ -154,8 +164,9 @@ runs:
         flags=(--output "$site" --summary "$summary")
         if [ -n "$FAIL_ON" ]; then flags+=(--fail-on "$FAIL_ON"); fi
         if [ -n "$SHARD" ]; then flags+=(--shard "$SHARD"); fi
-        if [ -z "$LOCKFILE" ] && { [ -n "$USES" ] || [ "$PATCHES" != true ]; }; then
-          echo "::error::The inputs uses and patches go with the input lockfile. A manifest has keys of those names."
+        if [ -z "$LOCKFILE" ] && { [ -n "$USES" ] || [ "$PATCHES $ADVISORIES $ORIGIN" != "true true direct" ]; }; then
+          echo "::error::The inputs uses, patches, advisories and origin go with the input lockfile." \
+            "A manifest has keys of those names."
           exit 2
         elif [ -n "$MERGE" ]; then
           shards=("$MERGE"/*/)
@@ -165,7 +176,11 @@ runs:
         elif [ -z "$LOCKFILE" ]; then
           call=(build "${flags[@]}" -- "$MANIFEST")
         elif [ -n "$SINCE" ]; then
-          call=(diff "${flags[@]}" --format html --since "$SINCE" --patches="$PATCHES")
+          call=(diff "${flags[@]}" --format html --since "$SINCE" --patches="$PATCHES" --origin="$ORIGIN")
+          case $ADVISORIES in
+            true | false) call+=(--advisories="$ADVISORIES") ;;
+            *) call+=(--advisory-source "$ADVISORIES") ;;
+          esac
           while read -r file; do
             if [ -n "$file" ] && [ "$file" != changed ]; then call+=(--lockfile "$file"); fi
           done <<< "$LOCKFILE"

@@ -43,6 +43,7 @@ func IndexJSON(w io.Writer, index finding.Run) error {
 		out.Page = entry.Page
 		if entry.Failure != nil {
 			out.Error = entry.Failure.Cause
+			out.Advisories = &report.Advisories{NotAsked: "the pair failed"}
 			out.HashConflict = entry.Failure.HashConflict
 		} else {
 			out.Origin = entry.Origin

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"diffpress/diff/inside"
 	"diffpress/diff/lines"
 	"diffpress/diff/meta"
+	"diffpress/diff/notes"
 	"diffpress/diff/origin"
 	"diffpress/diff/outline"
 	"diffpress/diff/report"
@@ -33,7 +35,8 @@ type reportJSON struct {
 	InterfaceNotes []string           `json:"interface_notes"`
 	Origin         *origin.Result     `json:"origin,omitempty"`
 	Unpacked       sidesOf[meta.Size] `json:"unpacked"`
-	Changelog      *meta.Changelog    `json:"changelog,omitempty"`
+	Changelog      *notes.Changelog   `json:"changelog,omitempty"`
+	ChangelogError string             `json:"changelog_error,omitempty"`
 	Folds          []foldJSON         `json:"folds"`
 	Files          []fileJSON         `json:"files"`
 	Inside         *insideJSON        `json:"inside,omitempty"`
@@ -84,7 +87,7 @@ func newPairJSON(s report.Summary) pairJSON {
 	pair := pairJSON{Package: s.Package, From: side(s.From), To: side(s.To), Breaks: s.Breaks, Use: s.Use,
 		Review: s.Review, Binaries: s.Binaries}
 	pair.Links = s.Links
-	pair.Advisories = s.Advisories
+	pair.Advisories = cmp.Or(s.Advisories, &report.Advisories{NotAsked: "advisories are turned off"})
 	if s.From.Package != s.Package && s.From.Package != (tree.Package{}) {
 		pair.From.Package = &s.From.Package
 	}
@@ -131,11 +134,12 @@ func JSON(w io.Writer, r *report.Report) error {
 		Schema: schema, pairJSON: newPairJSON(r.Summary), Lines: r.Lines, FileCounts: r.Counts,
 		Signals: neverNull(r.Signals), Metadata: neverNull(r.Metadata.Changes),
 		MetadataNotes: neverNull(r.Metadata.Notes),
-		Unpacked:      sidesOf[meta.Size]{r.Metadata.OldSize, r.Metadata.NewSize}, Changelog: r.Metadata.Changelog,
+		Unpacked:      sidesOf[meta.Size]{r.Metadata.OldSize, r.Metadata.NewSize},
+		Changelog:     r.Changelog, ChangelogError: r.ChangelogError,
 		Origin:    r.AgainstCommit,
 		Interface: neverNull(r.Interface.Entries), InterfaceNotes: neverNull(r.Interface.Notes),
 	}
-	out.Advisories = r.AdvisoriesInFull
+	out.Advisories = cmp.Or(r.AdvisoriesInFull, out.Advisories)
 	out.Folds = newFoldsJSON(r)
 	out.Files = newFilesJSON(r)
 	if r.Inside != nil {

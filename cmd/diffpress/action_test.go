@@ -217,8 +217,14 @@ func TestActionSteps(t *testing.T) {
 		if patch := fileText(t, filepath.Join(review.outputs["site"], "npm/rope/1.0.0...1.1.0/changes.patch")); !strings.Contains(patch, "+// 1.1.0") {
 			t.Error("the patch lacks the changed line")
 		}
-		bare := job.use(map[string]string{"lockfile": "changed", "since": "HEAD^1", "patches": "false"})
+		if index := fileText(t, filepath.Join(review.outputs["site"], "index.json")); !strings.Contains(index, "not sent to OSV") || !strings.Contains(index, `"origin"`) {
+			t.Errorf("advisories and origin are not on by default: %s", index)
+		}
+		bare := job.use(map[string]string{"lockfile": "changed", "since": "HEAD^1", "patches": "false", "advisories": "false", "origin": "false"})
 		bare.expect(t, false, "0", "rope")
+		if index := fileText(t, filepath.Join(bare.outputs["site"], "index.json")); !strings.Contains(index, "turned off") || strings.Contains(index, `"origin"`) {
+			t.Errorf("advisories or origin are not turned off: %s", index)
+		}
 		if patches, _ := filepath.Glob(filepath.Join(bare.outputs["site"], "npm/rope/*/changes.patch")); patches != nil {
 			t.Errorf("patches are written, though they are turned off: %v", patches)
 		}

@@ -2,11 +2,11 @@ package advisory
 
 import (
 	"cmp"
-	"net/url"
 	"slices"
 	"strings"
 
 	"diffpress/content/ecosystem"
+	"diffpress/content/forge"
 	"diffpress/content/tree"
 )
 
@@ -151,7 +151,7 @@ func (r *record) page() string {
 			return link
 		}
 	}
-	if isWeb(r.Database.URL) {
+	if forge.IsLink(r.Database.URL) {
 		return r.Database.URL
 	}
 	return cmp.Or(r.links("ADVISORY")...)
@@ -159,20 +159,11 @@ func (r *record) page() string {
 
 func (r *record) links(types ...string) (links []string) {
 	for _, ref := range r.References {
-		if slices.Contains(types, ref.Type) && isWeb(ref.URL) {
+		if slices.Contains(types, ref.Type) && forge.IsLink(ref.URL) {
 			links = append(links, ref.URL)
 		}
 	}
 	return links
-}
-
-// isWeb also refuses whatever would end an address in Markdown or HTML.
-func isWeb(link string) bool {
-	const longest = 500
-	parsed, err := url.Parse(link)
-	isOdd := func(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune("\"'`<>()[]\\|", r) }
-	return err == nil && (parsed.Scheme == "http" || parsed.Scheme == "https") && parsed.Host != "" && parsed.User == nil &&
-		len(link) <= longest && !strings.ContainsFunc(link, isOdd)
 }
 
 // firstLine returns the first paragraph that is no heading, on one line.

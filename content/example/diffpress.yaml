@@ -14,6 +14,10 @@ content: content
 # Files that replace the built-in templates and styles, one by one.
 # theme: theme
 
+# Ask OSV which known faults each upgrade fixes or brings in. It is sent only the
+# names of packages from public registries, and no version.
+advisories: true
+
 pairs:
   # Packages to follow: pypi, npm, cargo, gem, golang or maven.
   #
@@ -46,6 +50,7 @@ pairs:
 
   - from: samples/tides-1.0.0
     to: samples/tides-1.1.0
+    advisories: samples/advisories                   # a folder of records, in place of OSV
 
   - from: samples/tides-1.1.0
     to: samples/tides-1.2.0

@@ -13,15 +13,31 @@ type forge struct {
 	nests           bool // a repository's path has any number of parts, up to "/-/"
 	commit          string
 	compare         func(from, to string) string
+	file            string // what stands before a commit and a path
+	releases, tag   string // their list, and what stands before one's tag; empty where it keeps none
 }
 
 var forges = []forge{
-	{"github.com", "github", false, "/commit/", func(from, to string) string { return "/compare/" + from + "..." + to }},
-	{"gitlab.com", "gitlab", true, "/-/commit/", func(from, to string) string { return "/-/compare/" + from + "..." + to }},
-	{"codeberg.org", "codeberg", false, "/commit/", func(from, to string) string { return "/compare/" + from + "..." + to }},
-	{"bitbucket.org", "bitbucket", false, "/commits/", func(from, to string) string {
-		return "/branches/compare/" + to + "%0D" + from
-	}},
+	{
+		host: "github.com", shorthand: "github", commit: "/commit/", compare: comparePath("/compare/"),
+		file: "/blob/", releases: "/releases", tag: "/releases/tag/",
+	},
+	{
+		host: "gitlab.com", shorthand: "gitlab", nests: true, commit: "/-/commit/", compare: comparePath("/-/compare/"),
+		file: "/-/blob/", releases: "/-/releases", tag: "/-/tags/",
+	},
+	{
+		host: "codeberg.org", shorthand: "codeberg", commit: "/commit/", compare: comparePath("/compare/"),
+		file: "/src/commit/", releases: "/releases", tag: "/releases/tag/",
+	},
+	{
+		host: "bitbucket.org", shorthand: "bitbucket", commit: "/commits/", file: "/src/",
+		compare: func(from, to string) string { return "/branches/compare/" + to + "%0D" + from },
+	},
+}
+
+func comparePath(start string) func(from, to string) string {
+	return func(from, to string) string { return start + from + "..." + to }
 }
 
 // Hosts lists the known forges, for a message.
@@ -149,4 +165,36 @@ func (a Address) ComparePage(from, to string) string {
 		return ""
 	}
 	return a.Web() + a.forge().compare(url.PathEscape(from), url.PathEscape(to))
+}
+
+// FilePage returns the forge's page of a file at a commit, or "" likewise.
+func (a Address) FilePage(id, path string) string {
+	if !a.OnForge() {
+		return ""
+	}
+	parts := strings.Split(path, "/")
+	for i, part := range parts {
+		parts[i] = url.PathEscape(part)
+	}
+	return a.Web() + a.forge().file + id + "/" + strings.Join(parts, "/")
+}
+
+// ReleasePage returns the forge's page of a tag's release or, for no tag, its list of releases. It is "" if there is none.
+func (a Address) ReleasePage(tag string) string {
+	switch {
+	case !a.OnForge() || a.forge().releases == "":
+		return ""
+	case tag == "":
+		return a.Web() + a.forge().releases
+	}
+	return a.Web() + a.forge().tag + url.PathEscape(tag)
+}
+
+// IsLink reports whether a stranger's address may be linked as it is: it is on the web, holds no
+// credentials, and has nothing that would end an address in Markdown or HTML.
+func IsLink(link string) bool {
+	const longest = 500
+	parsed, err := url.Parse(link)
+	return err == nil && (parsed.Scheme == "http" || parsed.Scheme == "https") && parsed.Host != "" && parsed.User == nil &&
+		len(link) <= longest && IsPlain(link, "-._~:/?#@!$&*+,;=%")
 }

@@ -36,16 +36,9 @@ func (r *Repository) fetched(id, directory string) (*tree.Commit, error) {
 	} else if r.client.Offline {
 		return nil, errOffline
 	}
-	// Not every server gives a commit by its id.
-	want := id
-	if tags := refs.TagsAt(id); tags != nil {
-		want = tagRefs + tags[0]
-	} else if branches := refs.BranchesAt(id); branches != nil {
-		want = branchRefs + branches[0]
-	}
 	once, _ := r.client.fetches.LoadOrStore(key, sync.OnceValues(func() (string, error) {
 		return r.client.Cache.StoreCommit(key, func(dir string) error {
-			return r.fetch(dir, id, "--depth=1", want+":refs/fetched")
+			return r.fetch(dir, id, []string{"--depth=1"}, refs.nameOf(id)+":refs/fetched")
 		})
 	}))
 	dir, err := once.(func() (string, error))()
@@ -53,6 +46,17 @@ func (r *Repository) fetched(id, directory string) (*tree.Commit, error) {
 		return nil, explain(err)
 	}
 	return r.readCached(dir, id, directory)
+}
+
+// nameOf returns a ref that is at the commit, or else its id. Not every server gives a commit by its id.
+func (refs Refs) nameOf(id string) string {
+	if tags := refs.TagsAt(id); tags != nil {
+		return tagRefs + tags[0]
+	}
+	if branches := refs.BranchesAt(id); branches != nil {
+		return branchRefs + branches[0]
+	}
+	return id
 }
 
 // readCached gives up a commit whose files turn out to be damaged, so that the next build fetches it again.
@@ -78,8 +82,8 @@ func (r *Repository) readCached(dir, id, directory string) (*tree.Commit, error)
 }
 
 // fetch makes dir a bare repository, with ids as long as the sample's, and fetches the refspecs into it.
-// The extent is a flag that says how much of their history and their files is wanted.
-func (r *Repository) fetch(dir, sampleID, extent string, refspecs ...string) error {
+// The extent is the flags that say how much of their history and their files is wanted.
+func (r *Repository) fetch(dir, sampleID string, extent []string, refspecs ...string) error {
 	format := "--object-format=sha1"
 	if len(sampleID) == 64 {
 		format = "--object-format=sha256"
@@ -103,9 +107,9 @@ func (r *Repository) fetch(dir, sampleID, extent string, refspecs ...string) err
 	// The remote has a name, since git writes that of a filtered fetch into the repository, and an address may
 	// hold a password.
 	_, err := r.ask(ctx, dir, patience, slices.Concat([]string{
-		"-c", "remote.diffpress.url=" + r.address, "fetch", "--quiet", extent, "--no-tags", "--no-recurse-submodules",
-		"--no-write-fetch-head", "--", "diffpress",
-	}, refspecs)...)
+		"-c", "remote.diffpress.url=" + r.address, "fetch", "--quiet", "--no-tags", "--no-recurse-submodules",
+		"--no-write-fetch-head",
+	}, extent, []string{"--", "diffpress"}, refspecs)...)
 	if err == nil && tooLarge() {
 		return ErrTooLarge
 	}

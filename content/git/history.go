@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"strings"
 	"sync"
 )
 
@@ -61,7 +60,7 @@ func (r *Repository) fetchHistory(key, extent string) (string, error) {
 		break
 	}
 	dir, err := r.client.Cache.StoreCommit(key, func(dir string) error {
-		return r.fetch(dir, sampleID, extent, branchRefs+"*:"+branchRefs+"*", tagRefs+"*:"+tagRefs+"*")
+		return r.fetch(dir, sampleID, []string{extent}, branchRefs+"*:"+branchRefs+"*", tagRefs+"*:"+tagRefs+"*")
 	})
 	return dir, explain(err)
 }
@@ -76,29 +75,4 @@ func (r *Repository) findInHistory(start string) (id string, err error) {
 		err = fmt.Errorf("the short id %s is at no tag or branch, and the history could not be searched: %w", start, err)
 	}
 	return id, err
-}
-
-// Subjects returns the first lines of the commits that lead from one commit to another and
-// touch a directory, newest first and without merges. Both are full ids. An empty directory is the whole repository.
-func (r *Repository) Subjects(from, to, directory string) (subjects []string, err error) {
-	if !IsFullID(from) || !IsFullID(to) {
-		return nil, fs.ErrNotExist
-	}
-	extent := commitsAlone
-	args := []string{"--literal-pathspecs", "rev-list", "--no-merges", "--encoding=UTF-8", "--format=>%s", from + ".." + to, "--"}
-	if directory != "" {
-		extent = withPaths
-		args = append(args, directory)
-	}
-	var listing []byte
-	err = r.inHistory(extent, func(dir string) error {
-		listing, err = r.in(dir).run(r.ctx, "", maxListing, args...)
-		return explain(err)
-	})
-	for line := range strings.Lines(string(listing)) {
-		if subject, isSubject := strings.CutPrefix(line, ">"); isSubject { // the other lines have the ids
-			subjects = append(subjects, strings.TrimSpace(subject))
-		}
-	}
-	return subjects, err
 }

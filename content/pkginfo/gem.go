@@ -85,6 +85,7 @@ func readGem(r *reading) {
 	r.add(Entry{Kind: Runtime, Name: "platform", Value: spec.Get("platform").Text})
 	source := cmp.Or(spec.Get("metadata", "source_code_uri").Text, spec.Get("homepage").Text)
 	r.add(Entry{Kind: Repository, Value: source})
+	r.offerNotesPage(spec.Get("metadata", "changelog_uri").Text)
 
 	first := len(r.entries)
 	r.addOtherFields(Document{}, spec, "", gemFields)

@@ -127,6 +127,7 @@ func readCoreMetadata(r *reading, path string) {
 		case "home-page":
 			offer(last, Repository, "", value)
 		case "project-url":
+			r.offerProjectURL(value)
 			switch label, address, _ := strings.Cut(value, ","); strings.ToLower(strings.TrimSpace(label)) {
 			case "source", "source code", "sources", "repository", "code", "github":
 				offer(best, Repository, "", address)

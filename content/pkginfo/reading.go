@@ -13,6 +13,8 @@ type Declarations struct {
 	Entries []Entry // sorted by key, and then by place
 	Faults  []Fault
 	Unread  []string // what the package should have or refers to, and we do not have: "a POM, since the jar has none"
+
+	notesPage string
 }
 
 // A Fault is a metadata file that could not be read.
@@ -31,6 +33,7 @@ type reading struct {
 	entries   []Entry
 	faults    []Fault
 	unread    []string
+	notesPage string
 }
 
 func (i *Info) readDeclarations() Declarations {
@@ -49,7 +52,7 @@ func (i *Info) readDeclarations() Declarations {
 		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Scope, b.Scope), cmp.Compare(a.Name, b.Name),
 			cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Value, b.Value))
 	})
-	return Declarations{r.entries, r.faults, r.unread}
+	return Declarations{r.entries, r.faults, r.unread, r.notesPage}
 }
 
 // noteAbsence says so if there was nothing to read, since no change then means nothing.

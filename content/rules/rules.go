@@ -8,7 +8,9 @@ package rules
 import (
 	"context"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"diffpress/content/git"
 )
@@ -77,4 +79,18 @@ func (r *Rules) touched(path string) (*repository, string) {
 		}
 	}
 	return nil, ""
+}
+
+// Alters returns the tracked files at or below a path that the change edits or deletes.
+func (r *Rules) Alters(path string) (paths []string) {
+	for _, in := range r.repositories {
+		start, isInside := in.nameOf(path)
+		for _, name := range in.names[0] {
+			isBelow := start == "." || strings.HasPrefix(strings.ToLower(name)+"/", strings.ToLower(start)+"/")
+			if isInside && isBelow && in.changed[strings.ToLower(name)] {
+				paths = append(paths, filepath.Join(in.root, name))
+			}
+		}
+	}
+	return paths
 }

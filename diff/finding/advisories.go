@@ -26,7 +26,7 @@ func advisories(p *Pair) (all []Finding) {
 	known := p.Advisories
 	switch {
 	case known == nil:
-		return nil
+		return []Finding{{ID: "advisories", Level: Unasked, Text: "Advisories were not looked up."}}
 	case known.NotAsked != "":
 		return []Finding{{ID: "advisories", Level: Unasked, Text: "Advisories were not looked up: " + known.NotAsked + "."}}
 	case known.Error != "":

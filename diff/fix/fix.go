@@ -1,17 +1,15 @@
 // Package fix finds the changed lines that an advisory points at, so that a reader can go from a fault to its fix.
 //
-// There are two kinds of evidence: a changed declaration that the record names (names.go), and an added line that
+// There are two kinds of evidence: a changed declaration that the record names (names.go, line.go), and an added line that
 // names the advisory, as a changelog's entry or a comment does. Neither proves that the line is the fix.
 package fix
 
 import (
 	"slices"
-	"sort"
 	"strings"
 
 	"diffpress/content/tree"
 	"diffpress/diff"
-	"diffpress/diff/lines"
 	"diffpress/diff/outline"
 	"diffpress/diff/role"
 )
@@ -35,8 +33,7 @@ func Find(c *diff.Comparison, declarations [][]outline.Declaration, advisories [
 	changed := indexDeclarations(c, declarations)
 	mentions := findMentions(c, advisories)
 	for i, advisory := range advisories {
-		named := changed.namedBy(advisory)
-		places[i] = append(named[:min(len(named), mostPlaces)], mentions[i]...)
+		places[i] = append(changed.namedBy(advisory), mentions[i]...)
 	}
 	return places
 }
@@ -97,35 +94,4 @@ func idsIn(line string, prefixes []string) (ids []string) {
 		}
 	}
 	return ids
-}
-
-// firstChange returns the declaration's first changed line of code, or false if only its comments changed.
-func (d declaration) firstChange() (diff.Place, bool) {
-	if d.Change != outline.Changed {
-		return diff.Place{Path: d.change.Path(), Side: d.Side, Line: d.Line}, true
-	}
-	start := d.Line - 1
-	edits := d.change.Edits
-	first := sort.Search(len(edits), func(i int) bool { return edits[i].New.End > start })
-	for _, edit := range edits[first:] {
-		if edit.New.Start >= d.end {
-			break
-		}
-		edit.New = lines.Range{Start: max(edit.New.Start, start), End: min(edit.New.End, d.end)}
-		for _, side := range []diff.Side{diff.New, diff.Old} {
-			if line, found := firstCode(d.change.Source(side), side.Of(edit)); found {
-				return d.change.Place(side, line), true
-			}
-		}
-	}
-	return diff.Place{}, false
-}
-
-func firstCode(source *diff.Source, r lines.Range) (line int, found bool) {
-	for line := r.Start; line < r.End; line++ {
-		if strings.TrimSpace(source.Lines.Line(line)) != "" && !source.IsProse(line) {
-			return line, true
-		}
-	}
-	return 0, false
 }

@@ -57,12 +57,35 @@ func skip() {
 |~	done()
 }
 `
-	var symbols []tree.Symbol
-	for _, name := range []string{"Load", "Reader.Parse", "Reworded", "skip"} {
-		symbols = append(symbols, tree.Symbol{Import: "code.example/demo/a", Name: name})
+	files := map[string]string{"a/b.go": code, "a/b_test.go": code, "other/b.go": code}
+	for names, want := range map[string]string{
+		"Load Reader.Parse Reworded": "a/b.go:new:5 Reader.Parse",
+		"Reader.Parse skip":          "a/b.go:old:19 skip", // the exported one is taken for a caller
+	} {
+		var symbols []tree.Symbol
+		for name := range strings.FieldsSeq(names) {
+			symbols = append(symbols, tree.Symbol{Import: "code.example/demo/a", Name: name})
+		}
+		if got := placesIn(files, tree.Advisory{Symbols: symbols}); got != want {
+			t.Errorf("%s: got %q, want %q", names, got, want)
+		}
 	}
-	got := placesIn(map[string]string{"a/b.go": code, "a/b_test.go": code, "other/b.go": code}, tree.Advisory{Symbols: symbols})
-	if want := "a/b.go:new:5 Reader.Parse, a/b.go:old:19 skip"; got != want {
+}
+
+func TestTheLineThatIsLikeTheRestOfTheFix(t *testing.T) {
+	files := map[string]string{"a.py": `def read_body():
+    ~start()|start_early()~
+    go_on()
+    ~a == b|equal_fold(a, b)~
+def read_head():
+    ~c == d|equal_fold(c, d)~
+def read_tail():
+    ~start()|start_late()~
+    go_on()
+    ~e|max_depth~
+`}
+	got := placesIn(files, tree.Advisory{Details: "read_body, read_head and read_tail lack a max_depth."})
+	if want := "a.py:new:4 read_body, a.py:new:6 read_head, a.py:new:10 read_tail"; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }

@@ -58,23 +58,40 @@ func wordsOf(name string) []string {
 func last(words []string) string { return words[len(words)-1] }
 
 // namedBy returns the declarations that the record lists or, if it has no list, that its text speaks of.
-func (x index) namedBy(advisory tree.Advisory) (places []Place) {
+func (x index) namedBy(advisory tree.Advisory) []Place {
+	text := advisory.Summary + "\n" + advisory.Details
 	var found []declaration
 	for _, symbol := range advisory.Symbols {
 		found = append(found, x.listed(symbol)...)
 	}
 	if advisory.Symbols == nil {
-		for _, name := range namesInProse(advisory.Summary + "\n" + advisory.Details) {
+		for _, name := range namesInProse(text) {
 			found = append(found, x.spokenOf(name)...)
 		}
+	} else if advisory.Symbols[0].Import != "" {
+		found = withoutCallers(found)
 	}
-	for _, d := range found {
-		at, isCode := d.firstChange()
-		if place := (Place{at, d.Name}); isCode && !slices.Contains(places, place) {
-			places = append(places, place)
+	seen := map[diff.Place]bool{}
+	found = where(found, func(d declaration) bool {
+		at := diff.Place{Path: d.change.Path(), Side: d.Side, Line: d.Line}
+		isFirst := !seen[at]
+		seen[at] = true
+		return isFirst
+	})
+	return placesOf(found[:min(len(found), mostPlaces)], text)
+}
+
+// withoutCallers narrows a Go record's list, which has the faulty functions and then every exported one that reaches
+// them. So where an unexported one changed, its package's exported ones have most likely changed for other reasons.
+func withoutCallers(listed []declaration) []declaration {
+	isExported := func(d declaration) bool { return startsUpper(last(d.words)) }
+	fixedWithin := map[string]bool{}
+	for _, d := range listed {
+		if !isExported(d) && d.changedLines() != nil {
+			fixedWithin[path.Dir(d.change.Path())] = true
 		}
 	}
-	return places
+	return where(listed, func(d declaration) bool { return !isExported(d) || !fixedWithin[path.Dir(d.change.Path())] })
 }
 
 // listed returns what a symbol names. Go's has its package, and so its folder. Any other is a path by which users
@@ -130,8 +147,7 @@ func namesInProse(markdown string) (names [][]string) {
 			if words == nil || strings.ContainsAny(name, "/-=") {
 				continue
 			}
-			isCompound := len(words) > 1 || strings.ContainsFunc(last(words), func(r rune) bool { return r == '_' || unicode.IsUpper(r) })
-			if isCalled || isCompound && !startsUpper(last(words)) {
+			if isCalled || (len(words) > 1 || isCompound(last(words))) && !startsUpper(last(words)) {
 				names = append(names, words)
 			}
 		}

@@ -1,6 +1,5 @@
 // Package meta compares what two versions of a package declare about themselves, as pkginfo
 // reads it: dependencies, scripts, commands, runtimes, licence and repository.
-// It also picks out the entries that a changelog gained.
 package meta
 
 import (
@@ -50,15 +49,6 @@ type Size struct {
 	Bytes int64 `json:"bytes"`
 }
 
-// A Changelog is the text that one changelog file gained.
-type Changelog struct {
-	Path     string `json:"path"`
-	Line     int    `json:"line"` // the first new one, from 1
-	Text     string `json:"text"`
-	Markdown bool   `json:"markdown"`
-	Omitted  int    `json:"omitted,omitempty"` // further new lines, which only the file's diff shows
-}
-
 // A Comparison is how the declarations of two versions differ.
 type Comparison struct {
 	Changes []Change // those that bear most on a dependent first
@@ -68,8 +58,6 @@ type Comparison struct {
 
 	// Nearly every release changes in size, so this stands apart from Changes.
 	OldSize, NewSize Size
-
-	Changelog *Changelog // nil if none gained anything
 
 	Layout     role.Package    // the new version, with the files at which it starts to run
 	Old, New   []pkginfo.Entry // all that each version declares

@@ -44,7 +44,7 @@ func TestCompare(t *testing.T) {
 				} else if got != want {
 					t.Errorf("got:\n%swant:\n%s", got, want)
 				}
-				if same := compareTrees(new, new); len(same.Changes) > 0 || same.Changelog != nil {
+				if same := compareTrees(new, new); len(same.Changes) > 0 {
 					t.Errorf("a version differs from itself:\n%s", describe(same))
 				}
 			})
@@ -75,9 +75,6 @@ func describe(c Comparison) string {
 	for _, note := range c.Notes {
 		fmt.Fprintln(&text, note)
 	}
-	if log := c.Changelog; log != nil {
-		fmt.Fprintf(&text, "%s:%d markdown=%v\n%s\n", log.Path, log.Line, log.Markdown, log.Text)
-	}
 	return text.String()
 }
 
@@ -89,13 +86,10 @@ func TestAbsurdlyLargeMetadataFilesBecomeNotes(t *testing.T) {
 	}
 }
 
-func TestSizesAndALongChangelog(t *testing.T) {
-	new := tree.FromMap(tree.Release{}, map[string]string{"NEWS": strings.Repeat("a\n", changelogLines+7), "b": "b"})
+func TestSizes(t *testing.T) {
+	new := tree.FromMap(tree.Release{}, map[string]string{"NEWS": strings.Repeat("a\n", 7), "b": "b"})
 	c := compareTrees(&tree.Tree{}, new)
-	if want := (Size{Files: 2, Bytes: 2*(changelogLines+7) + 1}); c.NewSize != want || c.OldSize != (Size{}) {
+	if want := (Size{Files: 2, Bytes: 15}); c.NewSize != want || c.OldSize != (Size{}) {
 		t.Errorf("sizes are %v and %v", c.OldSize, c.NewSize)
-	}
-	if c.Changelog.Omitted != 7 || strings.Count(c.Changelog.Text, "a") != changelogLines {
-		t.Errorf("%d lines were omitted", c.Changelog.Omitted)
 	}
 }

@@ -17,9 +17,7 @@ func compareFiles(old, new files) Comparison {
 }
 
 func compareTrees(old, new *tree.Tree) Comparison {
-	compared := Compare(diff.Match(old, new))
-	compared.Changelog = GainedChangelog(diff.Compare(old, new))
-	return compared
+	return Compare(diff.Match(old, new))
 }
 
 func TestRelicensing(t *testing.T) {
@@ -138,29 +136,6 @@ func TestOneLongTextIsNotCopiedToEachDeclaration(t *testing.T) {
 		}
 		if len(c.New) != count || size > count*1000 || len(c.Changes) == 0 {
 			t.Errorf("%s: %d entries of %d bytes, and %d changes", path, len(c.New), size, len(c.Changes))
-		}
-	}
-}
-
-func TestTheChangelogOfThisRelease(t *testing.T) {
-	const earlier = "## 1.0.0\n\n- First.\n"
-	for _, c := range []struct{ old, new, want string }{
-		{"## Unreleased\n\n- Fast.\n\n" + earlier, "## [1.0.1] - 2026-01-02\n\n- Fast.\n\n" + earlier,
-			"## [1.0.1] - 2026-01-02\n\n- Fast."},
-		{"## Unreleased\n\n- Nothing yet.\n\n## 1.0.0\n\n- Frist.\n", "## 1.0.1\n\n- Fast.\n\n" + earlier, "## 1.0.1\n\n- Fast."},
-		{"## Unreleased\n\n- Nothing yet.\n\n" + earlier, "## Unreleased\n\n- Fast.\n\n" + earlier, "- Fast."},
-		{"Version 1.0.1 (to come)\n-----\n\nFast.\n\nVersion 1.0.0\n-----\n", "Version 1.0.1\n-----\n\nFast.\n\nVersion 1.0.0\n-----\n",
-			"Version 1.0.1\n-----\n\nFast."},
-		{"v1.0.0:\n  First.\n", "v1.0.1:\n  Fast.\n", "v1.0.1:\n  Fast."},
-		{earlier + "\n## Next\n\n- Fast.\n", earlier + "\n## 1.0.1\n\n- Fast.\n", "## 1.0.1\n\n- Fast."},
-		{earlier, "## [1.0.0]\n\n- First!\n", ""},
-	} {
-		got := ""
-		if log := compareFiles(files{"NEWS": c.old}, files{"NEWS": c.new}).Changelog; log != nil {
-			got = log.Text
-		}
-		if got != c.want {
-			t.Errorf("%q: got %q, want %q", c.new, got, c.want)
 		}
 	}
 }

@@ -11,6 +11,7 @@ type Links struct {
 	Repository string `json:"repository,omitempty"`
 	Commit     string `json:"commit,omitempty"`  // of the new release
 	Compare    string `json:"compare,omitempty"` // of both releases
+	Notes      string `json:"notes,omitempty"`   // the changelog or the releases, which need not be on the repository's host
 }
 
 // OnForge reports whether the repository is on one of the known forges.

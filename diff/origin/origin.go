@@ -32,6 +32,10 @@ type Repository interface {
 	Tags() (map[string]string, error)
 	// Commit returns what a commit's id or a ref names. If there is none, the error is fs.ErrNotExist.
 	Commit(revision string) (*tree.Commit, error)
+	// Resolve returns that commit's full id, with the same error.
+	Resolve(revision string) (string, error)
+	// Subjects returns the first lines of the commits after one and up to another that touch a directory.
+	Subjects(from, to, directory string) ([]string, error)
 }
 
 // A Request asks for the comparison.
@@ -83,6 +87,8 @@ type Result struct {
 	Strays []Stray `json:"-"`
 	// Differences leads from the commit to the release, for the files in Differs and under their paths.
 	Differences *diff.Comparison `json:"-"`
+
+	history *History // up to the commit
 }
 
 // A Stray is something that is new or changed in this release, is not in the commit, and has no explanation.
@@ -131,6 +137,7 @@ func (r *Result) check(c *diff.Comparison, claim Claim, request Request, labels 
 	if err != nil {
 		return err
 	}
+	r.history = &History{repository: repository, new: commit.ID, newCommit: commit}
 	m := &matcher{Result: r, pair: c, labels: labels, packager: packagers[c.New.Package.Ecosystem]}
 	m.layout, err = newLayout(commit)
 	if err != nil {

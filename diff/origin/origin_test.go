@@ -32,6 +32,10 @@ var theCommit, testdata = strings.Repeat("c", 40), os.DirFS("testdata")
 func (memory) Name() string                       { return "memory" }
 func (m memory) Tags() (map[string]string, error) { return m.tags, nil }
 
+func (memory) Resolve(id string) (string, error) { return id, nil }
+
+func (memory) Subjects(_, _, _ string) ([]string, error) { return nil, nil }
+
 func (m memory) Commit(id string) (*tree.Commit, error) {
 	if id != theCommit && !slices.Contains(slices.Collect(maps.Values(m.tags)), id) {
 		return nil, fs.ErrNotExist
@@ -238,10 +242,10 @@ func TestLinks(t *testing.T) {
 	}
 	const a, b = "aaaaaaaaaaaa", "bbbbbbbbbbbb"
 	for want, got := range map[Links]Links{
-		{"https://github.com/acme/demo", "", "https://github.com/acme/demo/compare/sub%2Fv2.0.0...sub%2Fv2.1.0"}:                LinksOf(module("v2.0.0"), module("v2.1.0")),
-		{"https://gitlab.com/a/b", "https://gitlab.com/a/b/-/commit/" + b, "https://gitlab.com/a/b/-/compare/" + a + "..." + b}: LinksOf(named("gitlab:a/b", a), named("gitlab:a/b", b)),
-		{"https://github.com/a/b", "https://github.com/a/b/commit/" + b, ""}:                                                    LinksOf(named("other/b", a), named("a/b", b)),
-		{"https://forge.example/a/b.git", "", ""}:                                                                               LinksOf(Claim{}, named("git+https://forge.example/a/b.git", b)),
+		{"https://github.com/acme/demo", "", "https://github.com/acme/demo/compare/sub%2Fv2.0.0...sub%2Fv2.1.0", ""}:                LinksOf(module("v2.0.0"), module("v2.1.0")),
+		{"https://gitlab.com/a/b", "https://gitlab.com/a/b/-/commit/" + b, "https://gitlab.com/a/b/-/compare/" + a + "..." + b, ""}: LinksOf(named("gitlab:a/b", a), named("gitlab:a/b", b)),
+		{"https://github.com/a/b", "https://github.com/a/b/commit/" + b, "", ""}:                                                    LinksOf(named("other/b", a), named("a/b", b)),
+		{"https://forge.example/a/b.git", "", "", ""}:                                                                               LinksOf(Claim{}, named("git+https://forge.example/a/b.git", b)),
 		{}: LinksOf(Claim{}, named("javascript:alert(1)//x.example/", b)),
 	} {
 		if got != want {

@@ -38,18 +38,24 @@ func locateAdvisories(known *tree.Advisories, c *diff.Comparison, declarations [
 	case known.Error != "":
 		return &Advisories{Source: known.Source, Named: known.Named, Error: known.Error}
 	}
-	all := slices.Concat(known.Fixed, known.Introduced, known.Remaining)
-	located := make([]Advisory, len(all))
-	for i, places := range fix.Find(c, declarations, all) {
-		located[i] = Advisory{all[i], places}
-		located[i].Symbols = nil
-	}
-	firstIntroduced := len(known.Fixed)
-	firstRemaining := firstIntroduced + len(known.Introduced)
+	// Where a fault remains, whatever changed in the code that it names is not its fix.
+	changing := slices.Concat(known.Fixed, known.Introduced)
+	places := fix.Find(c, declarations, changing)
 	return &Advisories{
-		Fixed: located[:firstIntroduced], Introduced: located[firstIntroduced:firstRemaining], Remaining: located[firstRemaining:],
-		Source: known.Source, Named: known.Named, Notes: known.Notes,
+		Fixed:      withPlaces(known.Fixed, places[:len(known.Fixed)]),
+		Introduced: withPlaces(known.Introduced, places[len(known.Fixed):]),
+		Remaining:  withPlaces(known.Remaining, make([][]fix.Place, len(known.Remaining))),
+		Source:     known.Source, Named: known.Named, Notes: known.Notes,
 	}
+}
+
+func withPlaces(list []tree.Advisory, places [][]fix.Place) []Advisory {
+	located := make([]Advisory, len(list))
+	for i, advisory := range list {
+		advisory.Symbols = nil
+		located[i] = Advisory{advisory, places[i]}
+	}
+	return located
 }
 
 // brief leaves out the long texts, which only a page shows, since a summary is stored and repeated in the index.

@@ -8,6 +8,7 @@ import (
 	"diffpress/diff/fold"
 	"diffpress/diff/inside"
 	"diffpress/diff/meta"
+	"diffpress/diff/notes"
 	"diffpress/diff/origin"
 	"diffpress/diff/outline"
 	"diffpress/diff/record"
@@ -34,6 +35,9 @@ type Report struct {
 	Inside *Report
 
 	AgainstCommit *origin.Result // nil unless it was asked for
+
+	Changelog      *notes.Changelog // nil if no release notes were found
+	ChangelogError string           // why the repository could not be searched for them
 
 	AdvisoriesInFull *Advisories // the Summary's, with their details
 

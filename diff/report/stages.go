@@ -24,6 +24,7 @@ type Options struct {
 	Uses    []*tree.File    // the user's own code
 
 	Advisories *tree.Advisories // nil unless they were asked for
+	History    *origin.History  // nil unless the new side is a commit
 	Locks      []*tree.Lock     // of the lock files that make this upgrade
 }
 
@@ -39,7 +40,6 @@ func Build(old, new *tree.Tree, options Options) (*Report, error) {
 	matching := diff.Match(old, new)
 	r.Metadata = meta.Compare(matching)
 	comparison := matching.Compare(r.Metadata.Layout)
-	r.Metadata.Changelog = meta.GainedChangelog(comparison)
 	r.Metadata.Changes = meta.NewLocator(comparison).Locate(r.Metadata.Changes)
 	r.Records = comparison.Records[diff.New]
 	own := analyse(comparison, options.Exclude)
@@ -51,6 +51,7 @@ func Build(old, new *tree.Tree, options Options) (*Report, error) {
 		func() {
 			opened = inside.Open(comparison, options.Inside)
 			strays := r.addOrigin(comparison, own.made, options.Origin)
+			r.addReleaseNotes(comparison, options.History)
 			found := signal.Found{
 				Builds: own.traced, Opened: opened, Strays: strays,
 				Move: options.Move, Locks: options.Locks, Advisories: options.Advisories,

@@ -57,7 +57,7 @@ func (a account) addExcerpt(title string, of noun, e Excerpt, early tier, few in
 func NewAbstract(whole *report.Report) *Abstract {
 	r, _ := whole.Flat()
 	a := &Abstract{
-		Evidence: map[string]string{}, Breaks: newBreaks(r), Notes: newNotes(r.Metadata.Changelog),
+		Evidence: map[string]string{}, Breaks: newBreaks(r), Notes: newNotes(whole.Changelog),
 		Metadata: newMetadata(r), Code: newCode(r), OtherFiles: otherFiles(r), Likeness: likeness(r),
 	}
 	if a.Code.Builds.Diff == "" {

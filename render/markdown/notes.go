@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"diffpress/diff/meta"
+	"diffpress/diff/notes"
 	"diffpress/diff/token"
 )
 
@@ -19,6 +19,8 @@ const (
 type Notes struct {
 	Lines []NoteLine
 	Total int
+
+	AreCommits bool `json:",omitempty"` // the subjects of commits stand in for notes
 }
 
 // A NoteLine is one line, as visible text.
@@ -41,11 +43,12 @@ var warningWords = []string{
 
 // newNotes keeps the lines that warn wherever they stand: over many releases, the major one is the last in the notes.
 // A heading that warns does so for all lines up to the next heading.
-func newNotes(log *meta.Changelog) (n Notes) {
+func newNotes(log *notes.Changelog) (n Notes) {
 	if log == nil {
 		return n
 	}
 	n.Total = log.Omitted
+	n.AreCommits = log.From == notes.FromCommits
 	var warnings int
 	var isUnderWarning, isAfterGap bool
 	for line := range strings.Lines(log.Text) {
@@ -77,11 +80,15 @@ func (a account) releaseNotes() {
 	if a.IsNew() && len(a.summary.Pairs) > 1 { // a whole history is no news
 		return
 	}
-	notes := a.abstract.Notes
-	list := a.list("Release notes", noun{"line of release notes", "lines of release notes"}, notes.Total)
+	kept := a.abstract.Notes
+	title := "Release notes"
+	if kept.AreCommits {
+		title = "Commits"
+	}
+	list := a.list(title, noun{"line of release notes", "lines of release notes"}, kept.Total)
 	list.gap = "…\n"
 	size := map[bool]int{}
-	for _, line := range notes.Lines {
+	for _, line := range kept.Lines {
 		text := line.Text + "\n"
 		if line.AfterGap {
 			text = list.gap + text

@@ -2,9 +2,11 @@ package web
 
 import (
 	"html/template"
+	"slices"
 	"strings"
 
 	"diffpress/content/tree"
+	"diffpress/diff/notes"
 	"diffpress/diff/report"
 	"diffpress/render"
 	"diffpress/render/prose"
@@ -88,6 +90,9 @@ func (f *reportFiles) advisory(a report.Advisory, standing string) reportAdvisor
 	for _, address := range a.Fixes {
 		_, rest, _ := strings.Cut(address, "://")
 		view.Fixes = append(view.Fixes, sheet.Link{Name: rest, Address: address})
+	}
+	if log := f.whole.Changelog; log != nil && log.From != notes.FromPackage {
+		view.InNotes = slices.ContainsFunc(a.IDs(), func(id string) bool { return strings.Contains(log.Text, id) })
 	}
 	return view
 }

@@ -83,5 +83,6 @@ func sourceLinks(l origin.Links) []sheet.Link {
 		{Name: render.Visible(strings.TrimPrefix(l.Repository, "https://")), Address: l.Repository},
 		{Name: "this release's commit", Address: l.Commit},
 		{Name: "the commits between", Address: l.Compare},
+		{Name: "release notes", Address: l.Notes},
 	}, func(link sheet.Link) bool { return link.Address == "" })
 }

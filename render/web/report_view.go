@@ -14,7 +14,6 @@ import (
 	"diffpress/diff/meta"
 	"diffpress/diff/report"
 	"diffpress/render"
-	"diffpress/render/prose"
 	"diffpress/render/web/internal/sheet"
 )
 
@@ -80,13 +79,6 @@ type reportMetadata struct {
 	Href                  string
 }
 
-type reportChangelog struct {
-	Source  sheet.Link
-	HTML    template.HTML // if it is Markdown
-	Text    template.HTML // if it is not
-	Omitted int
-}
-
 // MetadataRows divides Metadata into the rows that show at first and the others.
 func (v *reportView) MetadataRows() shortList[reportMetadata] {
 	return shorten(v.Metadata, 8, len(v.Metadata))
@@ -128,6 +120,7 @@ func newReportView(rep *report.Report, files *reportFiles, options PageOptions) 
 		v.Notes = template.HTML(options.notesHTML(rep.Notes))
 	}
 	v.addMetadata(rep.Metadata, files)
+	v.Changelog = files.changelog()
 	v.AddedFiles = files.withStatus(diff.Added)
 	v.DeletedFiles = files.withStatus(diff.Deleted)
 	v.RenamedFiles = files.withStatus(diff.Renamed)
@@ -165,15 +158,6 @@ func (v *reportView) addMetadata(metadata meta.Comparison, files *reportFiles) {
 	}
 	for _, note := range metadata.Notes {
 		v.MetadataNotes = append(v.MetadataNotes, render.Visible(note))
-	}
-	if log := metadata.Changelog; log != nil {
-		v.Changelog = &reportChangelog{Source: files.link(diff.Place{Path: log.Path, Line: log.Line}),
-			Omitted: log.Omitted}
-		if log.Markdown {
-			v.Changelog.HTML = template.HTML(prose.Changelog(log.Text))
-		} else {
-			v.Changelog.Text = template.HTML(prose.Text(log.Text))
-		}
 	}
 }
 

@@ -2,14 +2,18 @@ package plan
 
 import (
 	"context"
+	"path/filepath"
 	"strings"
 
 	"diffpress/content/advisory"
 	"diffpress/content/ecosystem"
 	"diffpress/content/forge"
 	"diffpress/content/git"
+	"diffpress/content/lockfile"
+	"diffpress/content/manifest"
 	"diffpress/content/pkginfo"
 	"diffpress/content/tree"
+	"diffpress/diff/phrase"
 )
 
 // lookUpAdvisories returns nil unless the pair asks for them. It comes after the fetch, which tells what is private.
@@ -78,4 +82,27 @@ func (p *Pair) advisoryFlags() []string {
 		return []string{"--advisory-source", path}
 	}
 	return []string{"--advisory-source", "SOURCE"}
+}
+
+// listAlteredAdvisories lists an edit or a removal among the tracked records that judge the proposal, which are read
+// as it leaves them. A new record only adds a guard.
+func (p *Planner) listAlteredAdvisories(m *manifest.Manifest, plan *Plan) {
+	if len(m.Entries) == 0 || !m.Entries[0].Advisories.IsLocal() { // the command's entries all have its options
+		return
+	}
+	source := m.Entries[0].Advisories.Source
+	altered := p.Proposal.Rules.Alters(source)
+	if altered == nil {
+		return
+	}
+	var before, after []string
+	for _, path := range altered {
+		old, _ := p.Proposal.Rules.Before(path) // one that cannot be read counts as empty
+		new, _ := p.Proposal.Rules.After(path)
+		before = append(before, Fingerprint(filepath.Base(path), old))
+		after = append(after, Fingerprint(filepath.Base(path), new))
+	}
+	name := filepath.Base(source)
+	reason := "the change edits or removes " + phrase.Count(len(altered), "file") + " of the advisories that judge it"
+	plan.listUnchecked(name, lockfile.UncheckedFile(name, lockfile.High, reason, Fingerprint(before), Fingerprint(after)))
 }

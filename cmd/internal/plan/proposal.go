@@ -46,6 +46,7 @@ func (p *Planner) judgeProposal(ctx context.Context, m *manifest.Manifest, plan 
 		for _, change := range proposal.Rules.Changes(proposal.Lockfiles == nil, proposal.Folders()...) {
 			plan.listUnchecked(change.Package.Name, change)
 		}
+		p.listAlteredAdvisories(m, plan)
 		if proposal.Rules.Touches(m.Reviews) {
 			earlier = p.listLiftedRejections(m, plan)
 		}

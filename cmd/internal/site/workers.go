@@ -110,6 +110,7 @@ func (w *Workers) reportOptions(ctx context.Context, pair *plan.Fetched) report.
 	options := report.Options{Exclude: pair.Options.Exclude, Notes: pair.Options.Notes}
 	options.Origin = w.originRequest(ctx, &pair.Pair)
 	options.Advisories = pair.Advisories
+	options.History = w.historyOf(ctx, &pair.Pair)
 	options.Move = pair.Move
 	options.Locks = pair.Locks
 	options.Uses = pair.Own.Files
