@@ -1,6 +1,7 @@
 package main
 
 import (
+	"crypto/sha1"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -89,6 +90,18 @@ func TestMavenReadsThePOMItsParentsAndThePlainJar(t *testing.T) {
 	p.expectReport("kit", "", "top-2.pom is not in the repository", `!"MIT"`, `"new":"managed"`)
 	p.pom("top", "2", "<parent>"+coordinates("base", "2")+"</parent>")
 	p.expectReport("kit", "", "a line of parents that does not end")
+}
+
+func TestAPlainJarThatStaysClosedIsHigh(t *testing.T) {
+	p := newMavenProject(t)
+	p.publish("kit", "1", nil)
+	p.publish("kit", "2", nil)
+	const jar = "/maven/org/example/kit/2/kit-2.jar"
+	const damaged = "PK\x03\x04 and no more"
+	p.server.Serve(jar, []byte(damaged))
+	p.server.Serve(jar+".sha1", fmt.Appendf(nil, "%x", sha1.Sum([]byte(damaged))))
+	p.expectReport("kit", "", "Kit.java", `"id":"not-opened","level":"high"`, "kit-2.jar (")
+	p.expectReport("kit", "--inside=false", "!not-opened")
 }
 
 func TestMavenFollowsRelocations(t *testing.T) {

@@ -98,6 +98,9 @@ type Tree struct {
 	// Companion holds what runs, where the tree holds only its sources. It is nil if there is none.
 	Companion *Tree
 
+	// ClosedCompanion names a companion that the release has, and that could not be compared.
+	ClosedCompanion struct{ File, Reason string }
+
 	// Lacks has a sentence for each file that belongs to the release, but could not be had.
 	Lacks []string
 

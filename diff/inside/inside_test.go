@@ -244,7 +244,11 @@ func TestSignals(t *testing.T) {
 			[]string{"high binary a.zip!/c:0"}},
 		"the first compiled code, compressed": {files{"a.gz": gzipOf("")}, files{"a.gz": gzipOf(plain)}, []string{"high binary a.gz:0"}},
 		"a known format stays closed": {files{"a.zip": zipOf(nil), "b": "\x001"}, files{"a.zip": "PK\x03\x04\x00", "b": "\x002"},
-			[]string{"notice not-opened a.zip:0"}},
+			[]string{"high not-opened a.zip:0"}},
+		"a fixture stays closed": {files{"a.js": "1"}, files{"a.js": "2", "tests/a.zip": "PK\x03\x04\x00"},
+			[]string{"notice not-opened tests/a.zip:0"}},
+		"a fixture that code loads": {files{"a.js": "1"}, files{"a.js": "fs.readFileSync('./tests/a.zip')", "tests/a.zip": "PK\x03\x04\x00"},
+			[]string{"high not-opened tests/a.zip:0"}},
 	} {
 		if got := signals(compare(t, test.old, test.new)); !slices.Equal(got, test.want) {
 			t.Errorf("%s: got %q, want %q", name, got, test.want)

@@ -127,8 +127,6 @@ func (o opener) refuse(file *tree.File, depth int, limits tree.Limits) error {
 		return fmt.Errorf("a format without a view: %s", format.Name)
 	case depth >= deepest:
 		return errTooDeep
-	case format.View == view.Image && file.Size > view.LargestImage:
-		return fmt.Errorf("it is a picture of more than %d MiB", view.LargestImage>>20)
 	case file.Size > o.share.Text:
 		return errors.New(`it is larger than one file's share of the limit "text"`)
 	case file.Size > limits.Text || isSpent(limits):

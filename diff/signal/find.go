@@ -77,6 +77,7 @@ var checks = []func(*release) []finding{
 	(*release).anomalies,
 	(*release).unseenCode,
 	(*release).binaries,
+	(*release).closedCompanion,
 	(*release).buildOnly,
 	(*release).executables,
 	(*release).licenses,

@@ -6,12 +6,19 @@ import (
 	"diffpress/diff"
 	"diffpress/diff/inside"
 	"diffpress/diff/lines"
+	"diffpress/diff/role"
 	"diffpress/diff/view"
 )
 
-var stayedClosed = topic{NotOpened, Notice,
-	"%s could not be opened, so what changed in it is not shown.",
-	"%s could not be opened, so what changed in them is not shown."}
+var (
+	// One wrong checksum can keep an archive closed to us, and open to what runs it.
+	stayedClosed = topic{NotOpened, High,
+		"%s could not be opened, so what changed in it is not shown.",
+		"%s could not be opened, so what changed in them is not shown."}
+	closedFixture = topic{NotOpened, Notice,
+		"The tests' fixture %s could not be opened, so what changed in it is not shown.",
+		"The tests' fixtures %s could not be opened, so what changed in them is not shown."}
+)
 
 // archiveChecks are those that make sense of a package within a package. Its dependencies, licence,
 // size and commands are not those of the release.
@@ -26,14 +33,14 @@ func (r *release) insideFindings() ([]finding, error) {
 	if opened == nil {
 		return nil, nil
 	}
-	findings := closedFiles(opened, r.Comparison, "")
+	findings := closedFiles(opened, &inside.Part{Comparison: r.Comparison})
 	for _, part := range opened.Parts {
 		found, err := partFindings(part)
 		if err != nil {
 			return nil, err
 		}
 		findings = append(findings, found...)
-		findings = append(findings, closedFiles(opened, part.Comparison, part.Prefix[diff.New])...)
+		findings = append(findings, closedFiles(opened, part)...)
 	}
 	findings = append(findings, r.packedCode(opened)...)
 	return r.withoutKnownHosts(append(findings, compiledFindings(opened)...)), nil
@@ -66,15 +73,29 @@ func partFindings(part *inside.Part) ([]finding, error) {
 }
 
 // closedFiles reports the files of a format that is opened, which stayed closed all the same.
-func closedFiles(opened *inside.Opened, c *diff.Comparison, prefix string) (findings []finding) {
-	for _, change := range c.Changes {
+func closedFiles(opened *inside.Opened, part *inside.Part) (findings []finding) {
+	for _, change := range part.Changes {
 		reason := opened.Outcome(change).NotOpened
-		if reason != "" && change.New != nil && view.FormatOf(change.New.File).Opens() {
-			path := prefix + change.Path()
-			findings = append(findings, finding{stayedClosed, path + " (" + reason + ")", diff.Place{Path: path}})
+		if reason == "" || change.New == nil || !view.FormatOf(change.New.File).Opens() {
+			continue
 		}
+		path := part.Prefix[diff.New] + change.Path()
+		about := stayedClosed
+		if role.Of(path) == role.Test && (part.Dormant || part.Loaded.IsDormant(change.Path())) {
+			about = closedFixture
+		}
+		findings = append(findings, finding{about, path + " (" + reason + ")", diff.Place{Path: path}})
 	}
 	return findings
+}
+
+// closedCompanion reports a plain jar that was not compared. It is what runs, and the sources say nothing of it.
+func (r *release) closedCompanion() []finding {
+	closed := r.New.ClosedCompanion
+	if closed.File == "" {
+		return nil
+	}
+	return []finding{{stayedClosed, closed.File + " (" + closed.Reason + ")", diff.Place{}}}
 }
 
 // packedCode is binaries for compiled code that an archive or a stream holds. A new dependency's

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"encoding/binary"
 	"path"
 	"slices"
 	"strings"
@@ -41,8 +42,10 @@ func (f Format) IsArchive() bool { return f.Packed && f.View == "" }
 var formats = []Format{
 	{Name: "ELF", Code: Native, View: Binary, list: native.List, match: magic("\x7fELF")},
 	{Name: "Mach-O", Code: Native, View: Binary, list: native.List, match: isMachO},
-	{Name: "Windows program", Code: Native, View: Binary, list: native.List, match: magic("MZ")},
-	{Name: "WebAssembly", Code: Native, View: Wasm, list: listWasm, match: magic(wasmMagic)},
+	{Name: "Windows program", Code: Native, View: Binary, list: native.List, match: isPE},
+	{Name: "DOS program", Code: Native, match: magic("MZ")},
+	{Name: "WebAssembly", Code: Native, View: Wasm, list: listWasm, match: magic(wasmModule, wasmComponent)},
+	{Name: "WebAssembly of another version", Code: Native, match: magic(wasmMagic)},
 	{Name: "static library", Code: Native, match: magic("!<arch>\n")},
 	{Name: "Android bytecode", Code: Bytecode, match: magic("dex\n0")},
 	{Name: "Java class", Code: Bytecode, View: Class, list: listClass, match: magic(classMagic)},
@@ -97,6 +100,17 @@ func magic(starts ...string) func(head, _ string) bool {
 	return func(head, _ string) bool {
 		return slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(head, start) })
 	}
+}
+
+// isPE knows a Windows program from the older kinds that begin alike, if its header lies within the head.
+func isPE(head, _ string) bool {
+	const offsetAt, signature = 0x3c, "PE\x00\x00"
+	if !hasAt(head, 0, "MZ") || len(head) < offsetAt+4 {
+		return false
+	}
+	offset := int64(binary.LittleEndian.Uint32([]byte(head[offsetAt : offsetAt+4])))
+	return offset > int64(tree.HeadSize-len(signature)) && len(head) >= tree.HeadSize ||
+		offset < int64(len(head)) && hasAt(head, int(offset), signature)
 }
 
 const classMagic = "\xca\xfe\xba\xbe"

@@ -6,7 +6,7 @@ import (
 	"diffpress/diff/view/internal/raw"
 )
 
-// LargestImage is the most bytes of a picture that is opened, since a page holds both sides whole.
+// LargestImage is the most bytes of a picture that is kept to be shown, since a page holds both sides whole.
 const LargestImage = 1 << 20
 
 // listImage returns a lister for one format of picture. Only its header is read, for its size in pixels.

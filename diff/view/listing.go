@@ -31,7 +31,7 @@ func (f Format) List(file *tree.File, data string, limit int) (_ *tree.File, err
 	defer raw.Catch(&err)
 	out := &raw.Listing{Limit: limit}
 	f.list(data, out)
-	if f.View == Image { // a page shows the picture itself
+	if f.View == Image && len(data) <= LargestImage { // a page shows the picture itself
 		whole := *file
 		file = &whole
 		whole.Data = data

@@ -3,6 +3,7 @@ package view
 import (
 	"bytes"
 	"encoding/base64"
+	"encoding/binary"
 	"errors"
 	"image"
 	"image/gif"
@@ -33,6 +34,34 @@ func TestWasm(t *testing.T) {
 		`import top from "a b" global`, "export start function", `string "https://demo.test/in"`, `string "written by a test"`)
 	if sections := values(listing, "section"); len(sections) != 5 || !strings.HasPrefix(sections[4], "custom producers 29 bytes") {
 		t.Errorf("got the sections %q", sections)
+	}
+}
+
+func TestWasmComponent(t *testing.T) {
+	section := func(id byte, body string) string {
+		return string(binary.AppendUvarint([]byte{id}, uint64(len(body)))) + body
+	}
+	inner := wasmComponent + section(1, demoWasm)
+	listing := list(t, wasmComponent+section(10, "\x01\x00\x0ewasi:cli/stdin\x05\x00")+section(4, inner))
+	expectLines(t, listing, "format WebAssembly component", `import send from "env" function`, `string "wasi:cli/stdin"`)
+	for range 3 * deepestComponent {
+		inner = wasmComponent + section(4, inner)
+	}
+	if listing := list(t, inner); strings.Count(listing, "format ") != deepestComponent+1 {
+		t.Errorf("a deep component gives\n%s", listing)
+	}
+}
+
+// A file that stays closed raises a high signal, so a valid one must open, or be of no format that opens.
+func TestValidFilesAreNotDamaged(t *testing.T) {
+	const objects = "!<arch>\nsome_symbol_name\x00"
+	universal := "\xca\xfe\xba\xbe\x00\x00\x00\x01" + strings.Repeat("\x00", 11) + "\x1c\x00\x00\x00\x19\x00\x00\x00\x02" + objects
+	expectLines(t, list(t, universal), "format static library", `string "some_symbol_name"`)
+	expectLines(t, list(t, pictures()[0]+strings.Repeat("\x00", LargestImage)), "size 5 x 3")
+	for _, data := range []string{"MZ" + strings.Repeat("\x00", 200), wasmMagic + "\x02\x00\x00\x00"} {
+		if format := FormatOf(tree.NewFile("a", tree.Regular, data)); format.Opens() || format.Code != Native {
+			t.Errorf("%q is taken for %s", data[:8], format.Name)
+		}
 	}
 }
 

@@ -9,15 +9,30 @@ import (
 	"diffpress/diff/view/internal/raw"
 )
 
-const wasmMagic = "\x00asm"
+// How the two kinds of file begin.
+const (
+	wasmMagic     = "\x00asm"
+	wasmModule    = wasmMagic + "\x01\x00\x00\x00"
+	wasmComponent = wasmMagic + "\x0d\x00\x01\x00"
+)
 
 var (
 	wasmSections = strings.Fields("custom type import function table memory global export start element code data datacount tag")
 	wasmKinds    = []string{"function", "table", "memory", "global", "tag"}
 )
 
-// listWasm lists a WebAssembly module. Every byte after the version is in one section's digest.
+// listWasm lists a WebAssembly module or component. Every byte after the version is in one section's digest.
 func listWasm(data string, out *raw.Listing) {
+	var found raw.Strings
+	if strings.HasPrefix(data, wasmComponent) {
+		listComponent(data, out, &found, 0)
+	} else {
+		listModule(data, out, &found)
+	}
+	found.List(out)
+}
+
+func listModule(data string, out *raw.Listing, found *raw.Strings) {
 	const custom, imports, exports, initialData = 0, 2, 7, 11
 	r := &raw.Reader{Data: data}
 	r.Bytes(uint64(len(wasmMagic)))
@@ -27,7 +42,6 @@ func listWasm(data string, out *raw.Listing) {
 	}
 	out.Line("format WebAssembly 1")
 	var imported, exported, sections []string
-	var found raw.Strings
 	for r.Data != "" {
 		id := r.Uint(1)
 		start := r.Data
@@ -68,7 +82,6 @@ func listWasm(data string, out *raw.Listing) {
 			out.Line([]string{"import ", "export ", "section "}[i], line)
 		}
 	}
-	found.List(out)
 }
 
 func wasmName(r *raw.Reader) string { return r.Bytes(r.Varint()) }

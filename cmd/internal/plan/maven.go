@@ -1,9 +1,11 @@
 package plan
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"diffpress/content/archive"
 	"diffpress/content/parallel"
@@ -16,8 +18,8 @@ import (
 
 // companions are a pair's plain jars.
 type companions struct {
-	files [2]registry.Download
-	lacks [2][]string
+	files  [2]registry.Download
+	causes [2]string // why one could not be had
 }
 
 // both reports whether each side that exists has an artifact that passes the test.
@@ -63,12 +65,12 @@ func (p *Planner) fetchCompanions(ctx context.Context, get fetcher, pair *Fetche
 		jar := sides[i].artifact.Companion
 		jars.files[i], err = p.download(ctx, get, jar)
 		if errors.Is(err, registry.ErrOffline) || errors.Is(err, registry.ErrTooLarge) {
-			jars.lacks[i] = []string{err.Error() + ", so its classes are not compared."}
+			jars.causes[i] = err.Error()
 			err = nil
 		}
 		return err
 	})
-	if err != nil || jars.lacks[0] != nil || jars.lacks[1] != nil {
+	if err != nil || jars.causes != [2]string{} {
 		jars.files = [2]registry.Download{}
 	}
 	for i, file := range jars.files {
@@ -83,13 +85,25 @@ func (p *Planner) readCompanions(ctx context.Context, pair *Fetched, trees [2]*t
 	for i, chain := range pair.poms() {
 		trees[i].Attached = chain
 	}
+	causes := pair.companions.causes
 	for i, side := range pair.sides() {
 		if side.artifact != nil {
-			trees[i].Lacks = append(append([]string(nil), side.artifact.Lacks...), pair.companions.lacks[i]...)
+			trees[i].Lacks = slices.Clone(side.artifact.Lacks)
+		}
+		if cause := causes[i]; cause != "" {
+			trees[i].Lacks = append(trees[i].Lacks, cause+", so its classes are not compared.")
 		}
 	}
 	files := pair.companions.files
+	closed := func(reason string) {
+		// A comparison that was asked to open nothing has not failed to.
+		if to := pair.To.artifact; to != nil && to.Companion != nil && pair.Options.Inside {
+			trees[1].ClosedCompanion.File = to.Companion.File
+			trees[1].ClosedCompanion.Reason = reason
+		}
+	}
 	if files[1].Path == "" {
+		closed(cmp.Or(causes[1], causes[0], "the old release has no plain jar to compare it with"))
 		return nil
 	}
 	old, new, err := archive.ReadPair(ctx, files[0].Path, files[1].Path, p.Limits)
@@ -98,6 +112,7 @@ func (p *Planner) readCompanions(ctx context.Context, pair *Fetched, trees [2]*t
 	}
 	if _, tooLarge := errors.AsType[*archive.LimitError](err); tooLarge || err != nil && final && ctx.Err() == nil {
 		trees[1].Lacks = append(trees[1].Lacks, fmt.Sprintf("The plain jars' classes are not compared: %v.", err))
+		closed(err.Error())
 		return nil
 	} else if err != nil {
 		return err

@@ -34,7 +34,13 @@ func listUniversal(data string, out *raw.Listing, found *raw.Strings) {
 		if offset < end {
 			raw.Fail("its architectures overlap or are out of order")
 		}
-		list(file.At(offset).Bytes(size), out, found)
+		if part := file.At(offset).Bytes(size); strings.HasPrefix(part, "!<arch>\n") {
+			out.Line("format static library")
+			out.Line("section (its objects) ", raw.Digest(part))
+			found.Scan(part, false)
+		} else {
+			list(part, out, found)
+		}
 		rest = append(rest, data[end:offset])
 		end = offset + size
 	}
