@@ -80,7 +80,12 @@ func (f *diffFlags) run(ctx context.Context, stdout io.Writer, log *progress.Log
 	if err := f.findProposal(ctx); err != nil {
 		return err
 	}
-	nearby, _ := f.nearbyManifest() // a comparison needs none, and so is not stopped by its mistakes
+	// A comparison needs no manifest, and so is not stopped by its mistakes. Its other settings still count:
+	// a change can make it faulty, by deleting a folder that it names.
+	nearby, err := f.nearbyManifest()
+	if err != nil && nearby == nil && f.ofLockfiles() {
+		log.Warn("%s cannot be read, so what it says of reviews, mirrors and advisories is not used", manifest.DefaultFile)
+	}
 	m, err := f.manifest(ctx, nearby)
 	if err != nil {
 		return err

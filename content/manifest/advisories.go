@@ -40,7 +40,7 @@ func AdvisoriesFrom(text, dir string) (Advisories, error) {
 	}
 	path := joinPath(dir, text)
 	if _, err := os.Stat(path); err != nil {
-		return Advisories{}, fmt.Errorf("there is no folder or zip of advisories at %s", quote(text))
+		return Advisories{true, path}, fmt.Errorf("there is no folder or zip of advisories at %s", quote(text))
 	}
 	return Advisories{true, path}, nil
 }

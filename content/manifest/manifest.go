@@ -119,7 +119,7 @@ func (Archives) Sides() []Side   { return nil }
 func (Lockfile) Sides() []Side   { return nil }
 
 // Load reads the manifest at path. Signals are the ids that an entry may accept.
-// Any error is a Mistakes, with everything that is wrong.
+// Any error is a Mistakes, with everything that is wrong. Beside it comes what could be read, or nil.
 func Load(path string, signals []string) (*Manifest, error) {
 	data, err := readAtMost(path, maxBytes+1)
 	if err == nil {
@@ -153,7 +153,7 @@ func Parse(path string, data []byte, signals []string) (*Manifest, error) {
 		m = r.manifest(root)
 	}
 	if len(r.mistakes) > 0 {
-		return nil, r.mistakes.sorted()
+		return m, r.mistakes.sorted()
 	}
 	return m, nil
 }
