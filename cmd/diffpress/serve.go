@@ -138,6 +138,8 @@ func inputsOf(path string, m *manifest.Manifest, failure error) preview.Inputs {
 		switch source := entry.Source.(type) {
 		case manifest.Archives:
 			in.Globs = append(in.Globs, filepath.Join(source.Dir, source.Glob))
+		case manifest.Pins:
+			in.Paths = append(in.Paths, filepath.Join(m.Dir, source.Files[0]))
 		case manifest.Lockfile:
 			in.Paths = append(in.Paths, source.Path)
 			for _, state := range []string{source.Since, source.Until} {

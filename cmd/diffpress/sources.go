@@ -159,7 +159,8 @@ func needsCache(entry manifest.Entry) bool {
 		return true
 	}
 	_, isLockfile := entry.Source.(manifest.Lockfile)
-	return isLockfile || slices.ContainsFunc(entry.Source.Sides(), func(side manifest.Side) bool { return !side.IsLocal() })
+	_, arePins := entry.Source.(manifest.Pins)
+	return isLockfile || arePins || slices.ContainsFunc(entry.Source.Sides(), func(side manifest.Side) bool { return !side.IsLocal() })
 }
 
 func openCache() (*cache.Cache, error) {

@@ -74,7 +74,7 @@ func (f *subjectFlags) parse(args []string) (err error) {
 	for i, path := range f.lockfiles {
 		f.lockfiles[i] = filepath.Clean(path)
 		names[filepath.Base(path)] = true
-		if err := lockfile.CheckName(path); err != nil {
+		if err := lockfile.CheckName(path); err != nil && manifest.PinsFile(".", path) == "" {
 			return err
 		}
 	}
@@ -160,8 +160,13 @@ func (f *subjectFlags) manifest(ctx context.Context, nearby *manifest.Manifest) 
 		f.entry.Advisories = f.entry.Advisories.Or(m.Advisories)
 	}
 	var files []lockfile.File
+	pins := manifest.Pins{Since: f.since, Until: f.until}
 	for _, path := range f.lockfiles {
-		files = append(files, lockfile.File{Path: path})
+		if file := manifest.PinsFile(".", path); file != "" {
+			pins.Files = append(pins.Files, file)
+		} else {
+			files = append(files, lockfile.File{Path: path})
+		}
 	}
 	if !f.ofLockfiles() {
 		m.Entries = []manifest.Entry{f.entry}
@@ -175,6 +180,10 @@ func (f *subjectFlags) manifest(ctx context.Context, nearby *manifest.Manifest) 
 		f.entry.Source = manifest.Lockfile{
 			Path: filepath.FromSlash(file.Path), Was: filepath.FromSlash(file.Was), Since: f.since, Until: f.until,
 		}
+		m.Entries = append(m.Entries, f.entry)
+	}
+	if f.ofLockfiles() && f.lockfiles == nil || pins.Files != nil {
+		f.entry.Source = pins
 		m.Entries = append(m.Entries, f.entry)
 	}
 	return m, nil

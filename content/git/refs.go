@@ -89,6 +89,12 @@ func (refs Refs) at(kind, commit string) (names []string) {
 	return names
 }
 
+// Has reports whether a tag or a branch has the name.
+func (refs Refs) Has(name string) bool { return refs.named(name) != "" }
+
+// Branch returns the commit of the branch with this name, or "".
+func (refs Refs) Branch(name string) string { return refs[branchRefs+name] }
+
 // named returns the commit of the ref with this name. As for git, a tag goes before a branch.
 func (refs Refs) named(name string) string {
 	return cmp.Or(refs[name], refs[tagRefs+name], refs[branchRefs+name])

@@ -175,6 +175,9 @@ func (r *reader) lockfile(f fields) Source {
 	}
 	text := r.text(f.get("lockfile"))
 	path := joinPath(r.dir, text)
+	if file := PinsFile(r.dir, path); file != "" {
+		return Pins{[]string{file}, r.text(f.get("since")), r.text(f.get("until"))}
+	}
 	if err := lockfile.CheckName(path); err != nil && text != "" {
 		r.failWith(f.get("lockfile").node, err, "")
 	}

@@ -101,6 +101,9 @@ type Tree struct {
 	// ClosedCompanion names a companion that the release has, and that could not be compared.
 	ClosedCompanion struct{ File, Reason string }
 
+	// Pin is what a project's workflows or the like say of the repository, if they name it.
+	Pin Pin
+
 	// Lacks has a sentence for each file that belongs to the release, but could not be had.
 	Lacks []string
 

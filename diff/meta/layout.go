@@ -34,6 +34,7 @@ func layout(c *diff.Matching, entries []pkginfo.Entry) role.Package {
 		p.Starts = append(p.Starts, Starts(script, p)...)
 	}
 	p.Starts = append(p.Starts, offeredByWildcard(c.Info[diff.New].PackageJSON().Get("exports"), p)...)
+	p.Starts = append(p.Starts, actionStarts(c.Info[diff.New], p)...)
 	if p.Package.Ecosystem == ecosystem.Maven { // a jar offers every class, however it is called
 		for _, file := range p.Files {
 			if token.HasAnySuffix(file.Path, ".java", ".kt") && !role.IsDormant(file.Path) {

@@ -83,6 +83,8 @@ var checks = []func(*release) []finding{
 	(*release).licenses,
 	(*release).sizeJump,
 	(*release).registryFacts,
+	(*release).pinClaims,
+	(*release).actionSecrets,
 }
 
 // A release is the pair under review.

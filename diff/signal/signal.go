@@ -38,13 +38,14 @@ const (
 	Publisher        = "publisher"
 	Withdrawn        = "withdrawn"
 	NotInRepository  = "not-in-repository"
+	PinMismatch      = "pin-mismatch"
 	Advisory         = "advisory"
 )
 
 // IDs lists every signal, in the order in which those of one level are reported.
 var IDs = []string{
 	Advisory, InstallHook, StartupFile, DependencySource, ChecksumMismatch, ArchiveAnomaly, Obfuscation,
-	HiddenText, ListingMismatch, CodeNotShown, ProvenanceLost, NotInRepository, Binary, NotOpened, NewDependency, NewCapability,
+	HiddenText, ListingMismatch, CodeNotShown, ProvenanceLost, NotInRepository, PinMismatch, Binary, NotOpened, NewDependency, NewCapability,
 	NewHost, BuildOnly, Executable, License, SizeJump, Publisher, Withdrawn,
 }
 

@@ -58,6 +58,8 @@ func (p *Pair) absorb(twin *Pair) {
 	p.Locks = append(p.Locks, twin.Locks...)
 	p.Move = cmp.Or(p.Move, twin.Move)
 	p.reviewsSince = cmp.Or(p.reviewsSince, twin.reviewsSince)
+	p.Pin.Claims = slices.Concat(p.Pin.Claims, twin.Pin.Claims)
+	p.Pin.Steps = slices.Concat(p.Pin.Steps, twin.Pin.Steps)
 	if twin.isLocked() && (!p.isLocked() || weight(twin.Use) > weight(p.Use)) {
 		p.Use = twin.Use
 	}

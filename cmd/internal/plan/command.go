@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"diffpress/content/manifest"
@@ -12,6 +13,9 @@ import (
 // old side or, if that is not empty, from the version reached. It is published, so it holds no
 // address and no path outside that folder.
 func (p *Pair) reviewCommand(reached string) string {
+	if p.sinceCommand != nil {
+		return commandLine(slices.Concat(p.sinceCommand, []string{p.To.Package.String()}, p.advisoryFlags()))
+	}
 	from, to := p.From, p.To
 	if reached != "" {
 		from = to.source.sibling(to, reached)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"diffpress/cmd/internal/hint"
 	"diffpress/content/ecosystem"
@@ -42,6 +43,9 @@ func (p *Planner) expand(ctx context.Context, m *manifest.Manifest, entry *manif
 		case manifest.Lockfile:
 			subject = tree.Package{Ecosystem: ecosystem.Local, Name: filepath.Base(source.Path)}
 			return p.expandLockfile(ctx, e, source)
+		case manifest.Pins:
+			subject = tree.Package{Ecosystem: ecosystem.Local, Name: cmp.Or(strings.Join(source.Files, ", "), "pins")}
+			return p.expandPins(ctx, e, source)
 		}
 		return nil
 	})
@@ -162,6 +166,8 @@ func entryKey(entry *manifest.Entry) string {
 		subject = source.Glob
 	case manifest.Lockfile:
 		subject = filepath.Base(source.Path)
+	case manifest.Pins:
+		subject = source.Files
 	}
 	return Fingerprint(subject, entry.Name, entry.Slug)
 }

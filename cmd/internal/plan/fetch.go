@@ -138,6 +138,7 @@ func (p *Planner) read(ctx context.Context, pair *Fetched, final bool) (old, new
 			return nil, nil, hint.With(fmt.Errorf("%s changed while diffpress was running", side.File), "run it again")
 		}
 		read.Release = side.Release
+		read.Pin = pair.Pin
 	}
 	return old, new, p.readCompanions(ctx, pair, [2]*tree.Tree{old, new}, final)
 }

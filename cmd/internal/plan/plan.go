@@ -35,6 +35,7 @@ type Pair struct {
 	Move           *tree.Move   `json:",omitempty"`
 	Locks          []*tree.Lock `json:",omitempty"`
 	Own            OwnCode      `json:",omitzero"`
+	Pin            tree.Pin     `json:",omitzero"` // what a workflow or the like says of the repository
 	Previous, Next *Neighbour
 
 	Err error `json:"-"` // why planning failed
@@ -42,6 +43,7 @@ type Pair struct {
 	manifest     *manifest.Manifest
 	entry        *manifest.Entry
 	reviewsSince *review.File         // as of a lock file's "since", if that is a revision
+	sinceCommand []string             // the start of the command that reviews it, if its two sides do not say all
 	twins        []*registry.Artifact // the same files as other entries name them, with hashes of their own to meet
 }
 
