@@ -34,20 +34,32 @@ func BeyondLines(s *report.Summary) (phrases []string) {
 	return phrases
 }
 
+// NoFileDiffers words a pair of which that is so. A gem's specification is none of its files, and may differ all the same.
+func (p *Pair) NoFileDiffers() string {
+	if p.Declared > 0 {
+		return "Only the metadata differs"
+	}
+	return "No file differs"
+}
+
+// ChangedBinaries counts the binaries that differ in more than their packing.
+func (p *Pair) ChangedBinaries() int {
+	if b := p.Binaries; b != nil {
+		return b.Opened + b.NotOpened
+	}
+	return p.Counts.Binary
+}
+
 // Load says in a few words how much logic changed, and the weightiest thing that this number leaves out.
 func (p *Pair) Load() string {
 	if p.Failure != nil {
 		return ""
 	}
 	lines := p.AllLines()
-	binaries := p.Counts.Binary
-	if b := p.Binaries; b != nil {
-		binaries = b.Opened + b.NotOpened
-	}
 	const short = 100 // lines, beside which a repeated edit is worth a word
 	beside := ""
 	switch {
-	case binaries > 0:
+	case p.ChangedBinaries() > 0:
 		beside = "binaries"
 	case p.Counts.NotCompared > 0:
 		beside = "unread files"

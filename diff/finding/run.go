@@ -20,10 +20,11 @@ type Run struct {
 // the page, and is all that a later build knows of a page that it reuses. So its fields are only added to.
 type Pair struct {
 	report.Summary
-	Page    string // from the site's root; of a failed pair, its earlier page if it has one
-	Failure *Failure
-	Broken  []Break           `json:",omitempty"` // the first few
-	Needs   []meta.RaisedNeed `json:",omitempty"`
+	Page     string // from the site's root; of a failed pair, its earlier page if it has one
+	Failure  *Failure
+	Broken   []Break           `json:",omitempty"` // the first few
+	Declared int               `json:",omitempty"` // changes to the metadata
+	Needs    []meta.RaisedNeed `json:",omitempty"`
 }
 
 // Removed is a package that a lock file no longer lists.
@@ -35,7 +36,7 @@ type Removed struct {
 
 // NewPair takes from a report what findings need.
 func NewPair(r *report.Report) Pair {
-	return Pair{Summary: r.Summary, Broken: breaksOf(r), Needs: r.Metadata.Needs}
+	return Pair{Summary: r.Summary, Broken: breaksOf(r), Declared: len(r.Metadata.Changes), Needs: r.Metadata.Needs}
 }
 
 // IsNew reports whether the pair has no older side.

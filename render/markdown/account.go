@@ -123,7 +123,7 @@ func sourceLink(l origin.Links) [2]string {
 func ledger(pair *finding.Pair) string {
 	l := pair.AllLines()
 	if pair.Counts.Changed == 0 && l.Changed() == 0 {
-		return "No file differs."
+		return pair.NoFileDiffers() + "."
 	}
 	files := phrase.Count(pair.Counts.Changed, "file")
 	if b := pair.Binaries; b != nil && b.Files > 0 {

@@ -47,5 +47,5 @@ func (a account) breaks() {
 	if slices.ContainsFunc(a.findings, func(f finding.Finding) bool { return f.IsOnInterface() && f.NeedsAttention() }) {
 		early = forEvidence
 	}
-	a.addExcerpt("Changes to the public interface", noun{"interface change", "interface changes"}, a.abstract.Breaks, early, 5)
+	a.addExcerpt("Changes to the public interface", noun{"item on the interface", "items on the interface"}, a.abstract.Breaks, early, 5)
 }

@@ -16,11 +16,15 @@ func newMetadata(r *report.Report) (e Excerpt) {
 		e.add(func() string { return sentence(note) })
 	}
 	atInstall := pkginfo.InstallScripts(slices.Concat(r.Metadata.Old, r.Metadata.New))
-	var siblings, development, scripts []string
+	var siblings, development, scripts, features, fields []string
 	for _, c := range r.Metadata.Changes {
 		switch {
 		case c.Scope == pkginfo.ForDev:
 			development = append(development, c.Name)
+		case c.Kind == pkginfo.Feature && c.Name != "default":
+			features = append(features, c.Name)
+		case c.Kind == pkginfo.Field:
+			fields = append(fields, c.Name)
 		case isSiblingPin(c, &r.Summary):
 			siblings = append(siblings, c.Name)
 		case c.Kind == pkginfo.Script && !slices.ContainsFunc(atInstall, func(e pkginfo.Entry) bool { return e.Name == c.Name }):
@@ -33,6 +37,8 @@ func newMetadata(r *report.Report) (e Excerpt) {
 		label string
 		names []string
 	}{
+		{"Changed features", features},
+		{"Other changed fields", fields},
 		{"Dependencies that follow its own version", siblings},
 		{"Its own development dependencies", development},
 		{"Scripts that installing does not run", scripts},
@@ -65,5 +71,5 @@ func changeLine(c meta.Change) string {
 }
 
 func (a account) metadata() {
-	a.addExcerpt("Dependencies and metadata", noun{"metadata change", "metadata changes"}, a.abstract.Metadata, forRest, 0)
+	a.addExcerpt("Dependencies and metadata", noun{"item of metadata", "items of metadata"}, a.abstract.Metadata, forRest, 0)
 }

@@ -29,6 +29,9 @@ func (s Summary) addQuiet(document *part, rows []*row, areFew bool) {
 			if r.Breaks.Breaking > 0 {
 				remarks = commas(remarks, phrase.Count(r.Breaks.Breaking, "breaking change"))
 			}
+			if r.ChangedBinaries() > 0 {
+				remarks = commas(remarks, "binaries changed")
+			}
 			list.total += len(r.members)
 			list.add(forOverflow, len(r.members), s.name(r, codeSpan)+" "+versions(r.Subject().Versions)+parenthesis(remarks))
 		}

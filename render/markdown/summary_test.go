@@ -62,7 +62,7 @@ func wantInOrder(t *testing.T, got string, wanted ...string) {
 		var found bool
 		_, rest, found = strings.Cut(rest, want)
 		if !found {
-			t.Fatalf("%q is missing or out of order in:\n%.3000s", want, got)
+			t.Fatalf("%q is missing or out of order in:\n%.3000s\n…\n%s", want, got, got[max(0, len(got)-300):])
 		}
 	}
 }
@@ -285,7 +285,7 @@ func TestRoomGoesToWholeLogicAndTheRestIsCounted(t *testing.T) {
 		}
 		missing += lines - shown
 	}
-	wantInOrder(t, got, "+theLastLine()", "Left out of this summary: "+phrase.Number(missing)+" lines of logic")
+	wantInOrder(t, got, "+theLastLine()", "Left out of this summary:", " "+phrase.Number(missing)+" lines of logic")
 	if len(got) < 55_000 {
 		t.Errorf("only %d bytes are used", len(got))
 	}

@@ -114,6 +114,8 @@ func useFront(t *testing.T, b *browser.Browser) {
 
 	t.Run("reviews", func(t *testing.T) { filtersByReview(t, b) })
 
+	t.Run("findings", func(t *testing.T) { findsByFinding(t, b) })
+
 	t.Run("spellings", func(t *testing.T) {
 		index := manyPairs(4, 4)
 		for i, name := range []string{"requests-oauthlib", "requests", "typing-extensions", "zope-interface"} {

@@ -32,6 +32,7 @@ type indexPair struct {
 	Lines          report.Lines
 	Changed, Files int
 	Beyond         []string // what the lines to read leave out
+	NoFile         string   // said where no file differs
 	FilesInside    int
 	Bar            []indexBarPart
 	Badges         []indexBadge
@@ -56,7 +57,7 @@ func newIndexPair(entry *finding.Pair, findings []finding.Finding, group *indexP
 		Lines: lines, Changed: lines.Changed(), Files: entry.Counts.Changed,
 		Beyond: finding.BeyondLines(&entry.Summary), Bar: indexBar(lines), Review: newReviewView(&entry.Summary),
 		High: entry.Raised(signal.High), Notices: entry.Raised(signal.Notice),
-		Use: render.Use(entry.Use), Step: entry.Step(), AddsDependency: entry.IsNew(),
+		Use: render.Use(entry.Use), Step: entry.Step(), NoFile: entry.NoFileDiffers(), AddsDependency: entry.IsNew(),
 	}
 	if b := entry.Binaries; b != nil {
 		pair.FilesInside = b.Files

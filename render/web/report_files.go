@@ -27,6 +27,8 @@ type reportFiles struct {
 
 	views  []any        // as sections
 	linked []sheet.Link // from the overview
+
+	linkedBySections int // how many of those, which are the first
 }
 
 // newReportFiles lays out the files' rows, which is all that the blocks need. The rest is for annotate.
@@ -78,6 +80,7 @@ func (f *reportFiles) annotate() {
 	for _, section := range sections {
 		f.views = append(f.views, section.build(f))
 	}
+	f.linkedBySections = len(f.linked)
 	for _, card := range f.Cards {
 		if card.rows != nil {
 			card.rows.SortNotes()

@@ -15,10 +15,13 @@ import (
 // A reportLedger accounts for every changed line.
 type reportLedger struct {
 	report.Lines
-	Files  int
-	Beyond []string // what the lines to read leave out
-	Bar    []indexBarPart
-	Groups []ledgerGroup
+	Files                   int // that differ
+	Listed                  int // in the file list: those, less the repacked ones, and with the diffs against the commit
+	Repacked, AgainstCommit int
+	NoFile                  string   // stands for the headline where no file differs
+	Beyond                  []string // what the lines to read leave out
+	Bar                     []indexBarPart
+	Groups                  []ledgerGroup
 }
 
 // A ledgerGroup is one colour of the bar.
@@ -33,7 +36,8 @@ type ledgerPart struct {
 	Lines int
 }
 
-func newReportLedger(rep *report.Report, entry *finding.Pair) reportLedger {
+func newReportLedger(files *reportFiles, entry *finding.Pair) reportLedger {
+	rep := files.report
 	byKind := map[fold.Kind]int{}
 	for _, f := range rep.Folds {
 		if f.Recurring {
@@ -60,8 +64,12 @@ func newReportLedger(rep *report.Report, entry *finding.Pair) reportLedger {
 		}
 	}
 	groups := []ledgerGroup{{Class: "code", Label: "logic to read", Lines: rep.Lines.Logic()}, derived, prose, folded, aside}
-	return reportLedger{rep.Lines, rep.Counts.Changed, finding.BeyondLines(&entry.Summary), indexBar(rep.Lines),
-		slices.DeleteFunc(groups, func(g ledgerGroup) bool { return g.Lines == 0 })}
+	return reportLedger{
+		Lines: rep.Lines, Files: rep.Counts.Changed, Listed: len(rep.Files), Repacked: len(files.repacked),
+		AgainstCommit: len(rep.Files) + len(files.repacked) - rep.Counts.Changed, NoFile: entry.NoFileDiffers(),
+		Beyond: finding.BeyondLines(&entry.Summary), Bar: indexBar(rep.Lines),
+		Groups: slices.DeleteFunc(groups, func(g ledgerGroup) bool { return g.Lines == 0 }),
+	}
 }
 
 func (g *ledgerGroup) add(label string, lines int) {

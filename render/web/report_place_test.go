@@ -295,6 +295,7 @@ func printsWholeLists(r reader) {
 	r.counts(".sites p", 60)
 	r.Wait(`(e => e.clientHeight === e.scrollHeight)(document.querySelector(".sites"))`)
 	r.Wait(`[...document.querySelectorAll(".rule .edit")].filter(e => e.checkVisibility()).length === 15`)
+	r.counts(".lazy:empty", 0) // each would print as "not printed"
 }
 
 func getsEveryAnswerAtOnce(r reader) {
@@ -308,4 +309,8 @@ func getsEveryAnswerAtOnce(r reader) {
 	r.Resize(390, 800)
 	r.CheckNoSidewaysScroll()
 	r.CheckAccessibility()
+	r.Wait(`[...document.querySelectorAll("#metadata td")].every(e => e.offsetWidth > 300)`)
+	r.hasOnScreen(".to-changes", "diffs")
+	r.Click(".to-changes")
+	r.hasOnScreen("#toolbar", "Unified")
 }

@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"html"
 	"html/template"
+	"slices"
 	"strings"
 
 	"diffpress/diff/phrase"
+	"diffpress/diff/report"
 	"diffpress/render/web/internal/sheet"
 )
 
@@ -14,15 +16,22 @@ import (
 const (
 	plainRowsLimit = 200 << 10
 	plainListLimit = 120 << 10
-	plainAnchors   = 1000 // files
+	plainDataLimit = 24 << 10 // of one file that is not logic, which could else take all the room
+	plainLinks     = 150      // lines that the overview links to, which are written past the limit
+	plainAnchors   = 1000     // files
 )
 
 // plainRows writes the first cards for readers without scripts. The theme's file.js draws the same with controls.
 func (f *reportFiles) plainRows() *sheet.Plain {
 	out := &sheet.Plain{Limit: plainRowsLimit}
+	links := f.linksByFile()
 	for _, card := range f.Cards {
-		if out.Full() {
-			break
+		out.Limit = plainRowsLimit
+		if out.Full() && links[card.ID] == nil {
+			continue
+		}
+		if card.file.Kind != report.Logic {
+			out.Limit = min(out.Limit, len(out.HTML)+plainDataLimit)
 		}
 		card.isPlain = true
 		out.StartFile(card.ID)
@@ -31,7 +40,7 @@ func (f *reportFiles) plainRows() *sheet.Plain {
 		for _, badge := range card.Badges {
 			out.Printf(`<span class="badge %s">%s</span>`, badge.Class, html.EscapeString(badge.Text))
 		}
-		if card.Folded != "" {
+		if card.Folded != "" && links[card.ID] == nil {
 			out.Printf("<span class=why>%s</span></span>%s</header></section>",
 				html.EscapeString(card.Folded), card.counts())
 			continue
@@ -42,7 +51,7 @@ func (f *reportFiles) plainRows() *sheet.Plain {
 		}
 		out.Printf("%s", card.plainPlaces())
 		if card.rows != nil {
-			out.Layout(card.rows, f.Reasons)
+			out.Layout(card.rows, f.Reasons, links[card.ID])
 		}
 		out.Printf("</section>")
 	}
@@ -52,6 +61,21 @@ func (f *reportFiles) plainRows() *sheet.Plain {
 	}
 	out.AddAnchors(f.linked)
 	return out
+}
+
+// linksByFile returns the first of the overview's links to lines, by their files' anchors.
+// Those of the findings and the metadata go before those of the other sections, which can be many.
+func (f *reportFiles) linksByFile() map[string][]sheet.Link {
+	byFile := map[string][]sheet.Link{}
+	room := plainLinks
+	for _, link := range slices.Concat(f.linked[f.linkedBySections:], f.linked[:f.linkedBySections]) {
+		if link.Line > 0 && room > 0 {
+			anchor := strings.TrimRight(strings.TrimPrefix(link.Address, "#"), "-LR")
+			byFile[anchor] = append(byFile[anchor], link)
+			room--
+		}
+	}
+	return byFile
 }
 
 // plainList lists the files by path, with links to those that plainRows wrote. It also says how many did not fit.

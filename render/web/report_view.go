@@ -76,6 +76,7 @@ type reportSide struct {
 
 type reportMetadata struct {
 	Label, Name, Old, New string
+	MarkedOld, MarkedNew  template.HTML
 	Href                  string
 }
 
@@ -106,7 +107,7 @@ func newReportView(rep *report.Report, files *reportFiles, options PageOptions) 
 		Versions:  versionsOf(&entry),
 		InGit:     rep.To.Commit != "" && (rep.From.Commit != "" || rep.From.File == ""),
 		Published: rep.To.Facts != nil && (rep.From.Facts != nil || rep.From.File == ""),
-		Ledger:    newReportLedger(rep, &entry), Records: reportRecords(rep, files),
+		Ledger:    newReportLedger(files, &entry), Records: reportRecords(rep, files),
 		Rules:   files.shortRules(),
 		OldSize: rep.Metadata.OldSize, NewSize: rep.Metadata.NewSize, Findings: files.findings(&entry),
 		Opened: files.whole.AllLines() != files.whole.Lines,
@@ -153,6 +154,7 @@ func (v *reportView) addMetadata(metadata meta.Comparison, files *reportFiles) {
 		v.Metadata = append(v.Metadata, reportMetadata{
 			Label: c.Label(), Name: render.Visible(cmp.Or(c.Name, c.Label())),
 			Old: render.Visible(c.Old), New: render.Visible(c.New),
+			MarkedOld: markWords(c.Old, c.New, "del"), MarkedNew: markWords(c.New, c.Old, "ins"),
 			Href: files.link(c.Place).Href(),
 		})
 	}

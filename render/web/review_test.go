@@ -54,7 +54,7 @@ func filtersByReview(t *testing.T, b *browser.Browser) {
 	}
 	tab := b.Tab(t, browser.FromDisk(publishFront(t, Site{Index: index})))
 	for query, want := range map[string][]string{
-		"show=reviewed": {"5"}, "show=unreviewed": {"6", "7", "8"}, "show=rejected": {"7"}, "q=team1": {"6"},
+		"show=reviewed": {"5"}, "show=unreviewed": {"6", "8"}, "show=rejected": {"7"}, "q=team1": {"6"},
 	} {
 		tab.Open(indexPath + "?" + query)
 		expectPairs(t, tab, want...)

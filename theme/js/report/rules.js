@@ -88,7 +88,7 @@ export function startRules(diffs, rules) {
   const rest = rules.slice(plain.length);
   const height = (/** @type {number} */ from, /** @type {number} */ to) => (to - from) * 90;
   const box = new Box({ count: rest.length, perBox: 20, height, draw: (index) => addExample(drawRule(rest[index])) });
-  more?.append(box.element);
+  if (rest.length > 0) more?.append(box.element);
   plain.filter((item) => !more?.contains(item)).forEach(addExample);
   more?.addEventListener("toggle", () => plain.forEach(addExample), { once: true });
 

@@ -36,6 +36,14 @@ func (a *anchors) rowAt(offset int, s *Sheet, side diff.Side, row int) {
 	written.offsets = append(written.offsets, offset)
 }
 
+// lastRow returns the last row that is written of one side of a file, or -1.
+func (a *anchors) lastRow(address string) int {
+	if written := a.sides[address]; written != nil {
+		return written.rows[len(written.rows)-1]
+	}
+	return -1
+}
+
 // StartFile says that the element with a file's anchor comes next.
 func (p *Plain) StartFile(anchor string) {
 	if p.anchors.files == nil {

@@ -29,8 +29,8 @@ type hidden struct {
 }
 
 // Layout writes the rows to read with their context, and one marker for all that lies between two of them.
-// It is the first view of the theme's layout.js.
-func (p *Plain) Layout(s *Sheet, reasons []Reason) {
+// It is the first view of the theme's layout.js. Past the limit it writes only the rows that links lead to.
+func (p *Plain) Layout(s *Sheet, reasons []Reason, links []Link) {
 	shows := func(i int) bool {
 		return i >= 0 && i < len(s.Steps) && (s.Steps[i].State == align.ToRead || s.Steps[i].State == align.LeftOut)
 	}
@@ -84,7 +84,56 @@ func (p *Plain) Layout(s *Sheet, reasons []Reason) {
 		}
 	}
 	flush("")
+	if p.Full() {
+		p.linkedRows(s, links)
+	}
 	p.Printf("</div>")
+}
+
+// linkedRows says that a file is cut short, and adds the rows of the links that lead past the cut.
+func (p *Plain) linkedRows(s *Sheet, links []Link) {
+	var wanted [2][]int
+	for _, side := range diff.Sides {
+		for _, link := range links {
+			if link.Address != s.address(side) {
+				continue
+			}
+			if row := s.RowOf(side, link.Line-1, link.Column); row > p.anchors.lastRow(link.Address) {
+				wanted[side] = append(wanted[side], row)
+			}
+		}
+		slices.Sort(wanted[side])
+		wanted[side] = slices.Compact(wanted[side])
+	}
+	label := "The rest of this file needs scripts"
+	if len(wanted[diff.Old])+len(wanted[diff.New]) > 0 {
+		label += ", but for these lines"
+	}
+	p.Printf("<div class=marker><span class=label>%s</span></div>", label)
+	for _, step := range s.Steps {
+		isMarked := false
+		for _, side := range diff.Sides {
+			for len(wanted[side]) > 0 && wanted[side][0] < side.Of(step.Edit).End {
+				if !isMarked {
+					p.painter.words.Mark(s.Alignment, step)
+					isMarked = true
+				}
+				p.row(s, step.State, rowsAt(step, side, wanted[side][0]))
+				wanted[side] = wanted[side][1:]
+			}
+		}
+	}
+}
+
+// rowsAt gives a row its number on each side, or -1.
+func rowsAt(step align.Step, side diff.Side, row int) [2]int {
+	rows := [2]int{-1, -1}
+	rows[side] = row
+	if step.State == align.Unchanged {
+		offset := row - side.Of(step.Edit).Start
+		rows = [2]int{step.Old.Start + offset, step.New.Start + offset}
+	}
+	return rows
 }
 
 func (h *hidden) add(s *Sheet, step align.Step) {
