@@ -44,6 +44,7 @@ func (i *Info) readDeclarations() Declarations {
 			f.declare(r)
 		}
 	}
+	readActions(r)
 	r.ecosystem = ""
 	r.noteAbsence()
 	readLicenseFiles(r)
