@@ -57,7 +57,7 @@ func Starts(e pkginfo.Entry, p role.Package) []role.Reference {
 		return p.Named(folder, command)
 	case e.Name == pkginfo.BuildProgram:
 		return p.Named(path.Dir(e.Path), e.Value)
-	case e.Name == pkginfo.BackendPath, e.Name == "type":
+	case e.Name == pkginfo.BackendPath, e.Name == "type", e.Name == "types", e.Name == "typings":
 	case e.Name == pkginfo.CommandFolder, e.Name == pkginfo.RequirePath:
 		return []role.Reference{{Path: target, As: token.PlainText, Pattern: "**"}}
 	case e.Name == pkginfo.NativeAddon: // gyp has the syntax of Python

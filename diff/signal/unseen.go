@@ -62,7 +62,8 @@ func (r *release) unseenCode() (findings []finding) {
 
 // conditionChange describes a rename that changes when a file is built or loaded, and is empty for any other change.
 func (r *release) conditionChange(change *diff.Change) string {
-	if change.Status != diff.Renamed || r.isDormant(change.Old.Path) {
+	// Which old binary a changed one comes from is only a guess, and what changed in it is shown anyway.
+	if change.Status != diff.Renamed || change.Binary && !change.SameContent() || r.isDormant(change.Old.Path) {
 		return ""
 	}
 	before, after := role.ConditionOf(change.Old.Path), role.ConditionOf(change.Path())
