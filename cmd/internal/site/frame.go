@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"diffpress/cmd/internal/hint"
 	"diffpress/cmd/internal/outdir"
 	"diffpress/cmd/internal/plan"
 	"diffpress/cmd/internal/progress"
@@ -44,7 +45,10 @@ func LoadFrame(settings Settings, theme, content string) (*Frame, error) {
 		return f, err
 	}
 	f.warnings = f.renderer.Warnings()
-	return f, f.rehearse()
+	if err := f.rehearse(); err != nil {
+		return f, hint.With(err, "if the template is a copy from an earlier release, docs/changelog.md says what changed")
+	}
+	return f, nil
 }
 
 func (f *Frame) open(role, dir string) fs.FS {
