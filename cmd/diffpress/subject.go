@@ -179,6 +179,7 @@ func (f *subjectFlags) manifest(ctx context.Context, nearby *manifest.Manifest) 
 	for _, file := range files {
 		f.entry.Source = manifest.Lockfile{
 			Path: filepath.FromSlash(file.Path), Was: filepath.FromSlash(file.Was), Since: f.since, Until: f.until,
+			Followed: file.Followed,
 		}
 		m.Entries = append(m.Entries, f.entry)
 	}

@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -26,20 +27,38 @@ type Snapshot struct {
 	failure *complaint
 }
 
-// NewSnapshot returns the files of a commit in dir's repository. The caller must close it.
+// NewSnapshot returns the files of a commit, given by its full id, in dir's repository. The caller must close it.
 func NewSnapshot(ctx context.Context, dir, commit string) *Snapshot {
 	return &Snapshot{ctx: ctx, dir: dir, commit: commit}
 }
 
 // ReadFile is like the function of that name.
 func (s *Snapshot) ReadFile(name string, limit int) ([]byte, error) {
+	return s.read(name, "blob", limit)
+}
+
+// ReadDir returns the names in a folder, in order.
+func (s *Snapshot) ReadDir(name string, limit int) (names []string, err error) {
+	content, err := s.read(name+"/", "tree", limit)
+	// Each entry is a mode, a space, the name, a zero byte and then an id in binary.
+	for rest := string(content); rest != ""; {
+		entry, after, _ := strings.Cut(rest, "\x00")
+		_, name, _ := strings.Cut(entry, " ")
+		names = append(names, name)
+		rest = after[min(len(after), len(s.commit)/2):]
+	}
+	slices.Sort(names)
+	return names, err
+}
+
+func (s *Snapshot) read(name, kind string, limit int) ([]byte, error) {
 	if strings.ContainsAny(name, "\n\r\x00") {
 		return nil, errors.New("the name has a control character")
 	}
 	if err := s.start(); err != nil {
 		return nil, err
 	}
-	content, err := s.ask(name, limit)
+	content, err := s.ask(name, kind, limit)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		s.Close() // it has ended, or is in the middle of an answer
 		if err != ErrTooLarge && s.failure.text != "" {
@@ -71,7 +90,7 @@ func (s *Snapshot) start() error {
 
 // ask reads one answer. That is the name and "missing", or else a line that ends with a kind and a size, and
 // then so many bytes. A link that leads nowhere has a kind of its own.
-func (s *Snapshot) ask(name string, limit int) ([]byte, error) {
+func (s *Snapshot) ask(name, kind string, limit int) ([]byte, error) {
 	if _, err := fmt.Fprintf(s.input, "%s:./%s\n", s.commit, name); err != nil {
 		return nil, err
 	}
@@ -92,7 +111,7 @@ func (s *Snapshot) ask(name string, limit int) ([]byte, error) {
 	content := make([]byte, size+len("\n"))
 	if _, err := io.ReadFull(s.answers, content); err != nil {
 		return nil, err
-	} else if header[len(header)-2] != "blob" {
+	} else if header[len(header)-2] != kind {
 		return nil, fs.ErrNotExist
 	}
 	return content[:size], nil

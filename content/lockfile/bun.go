@@ -2,6 +2,7 @@ package lockfile
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/jsonc"
@@ -58,11 +59,11 @@ func jsonWithComments(text string) (*document.Node, error) {
 func bunPackage(key string, entry, packages table) dependency {
 	items := entry.typed(key, entry.Node, document.List, "a list").Children
 	about := entry.at(&document.Node{})
+	if at := slices.IndexFunc(items, func(n *document.Node) bool { return n.Kind == document.Table }); at >= 0 {
+		about = entry.at(items[at])
+		items = slices.Delete(slices.Clone(items), at, at+1)
+	}
 	next := func() string {
-		if len(items) > 0 && items[0].Kind == document.Table && !about.Exists() {
-			about = entry.at(items[0])
-			items = items[1:]
-		}
 		if len(items) == 0 || items[0].Kind != document.Text {
 			return ""
 		}
@@ -77,14 +78,13 @@ func bunPackage(key string, entry, packages table) dependency {
 		entry.fail("it has no name and version")
 	case elsewhere && (protocol == "root" || protocol == "workspace" && isBelow(target)):
 		d.isWorkspace()
-		next()
 	case elsewhere || !isVersion(d.Version):
 		d.comesFromAddress(d.Version)
 		if d.Source.Kind == Git {
 			d.detail = next() // the commit, or the folder that Bun keeps it in
 		}
-		if integrity := next(); d.Source.Kind != folder {
-			d.allows(onlyFile, "", integrity)
+		if d.Source.Kind != folder {
+			d.allows(onlyFile, "", next())
 		}
 	default:
 		d.resolvedAt(next(), next())

@@ -15,6 +15,8 @@ import (
 type File struct {
 	Path string
 	Was  string // its path in the older state, if that is another
+
+	Followed []string // of a file in an unread format, the dependencies whose change a lock file has taken up
 }
 
 // Changed returns the files below dir that differ between two revisions and say what is installed, in order.

@@ -55,3 +55,82 @@ func spellFiles(files []File) string {
 	}
 	return strings.Join(words, " ")
 }
+
+// Each case is a commit on top of the same files. An empty text deletes a file.
+func TestChangedFollowsRenamesLinksAndProjects(t *testing.T) {
+	if _, err := exec.LookPath("git"); err != nil {
+		t.Skip("git is not on PATH")
+	}
+	lock := func(version string) string { return npmLockOf(npmEntryOf("a", version, "usual.example", "")) }
+	needs := func(members string) string { return `{"dependencies": {` + members + `}}` }
+	base := map[string]string{
+		"web/package.json": needs(`"a": "1"`), "web/package-lock.json": lock("1.0.0"), "locks/real.json": lock("1.0.0"),
+		"api/requirements.txt": "a==1\nb==1\n", "api/app.py": "pass\n", "notes.txt": "Some words.\n",
+	}
+	dir := writeFiles(t, base)
+	if err := os.Symlink("locks/real.json", filepath.Join(dir, "package-lock.json")); err != nil {
+		t.Skip(err)
+	}
+	git := gitIn(t, dir)
+	git("init")
+	git("add", ".")
+	git("commit", "-m", "base")
+	git("tag", "base")
+	for _, c := range []struct {
+		files       map[string]string
+		found, want string
+	}{
+		{map[string]string{"locks/real.json": lock("1.1.0")}, "package-lock.json", "a 1.0.0 -> a 1.1.0"},
+		{map[string]string{"web/package-lock.json": ""}, "web/package-lock.json", "high package-lock.json: the lock file is deleted"},
+		{map[string]string{"web/package-lock.json": "", "web/package.json": ""}, "web/package-lock.json", "removed a 1.0.0"},
+		{map[string]string{"web/package-lock.json": "", "web/old/package-lock.json": lock("1.0.0")}, "web/old/package-lock.json web/package-lock.json", "is deleted"},
+		{map[string]string{"web/package-lock.json": "", "web/yarn.lock": "a@1:\n  version \"1.1.0\"\n"}, "web/package-lock.json>web/yarn.lock", "a 1.0.0 -> a 1.1.0"},
+		{map[string]string{"web/package-lock.json": "", "web/package.json": "", "site/package-lock.json": lock("1.1.0")}, "web/package-lock.json>site/package-lock.json", "a 1.0.0 -> a 1.1.0"},
+		{map[string]string{"api/requirements.txt": "", "api/pins.txt": "a==2\nb==1\n"}, "api/requirements.txt>api/pins.txt", "a 1 -> a 2"},
+		{map[string]string{"api/requirements.txt": "a==2\n", "api/requirements.in": "a>=2\n", "notes.txt": "Other words.\n"}, "api/requirements.txt", "a 1 -> a 2"},
+		{map[string]string{"web/package.json": needs(`"a": "2"`), "web/package-lock.json": lock("2.0.0")}, "web/package-lock.json", "a 1.0.0 -> a 2.0.0"},
+		{map[string]string{"web/package.json": needs(`"a": "2"`)}, "web/package.json", "notice package.json: what it says"},
+		{map[string]string{"web/package.json": needs(`"a": "2", "b": "github:o/b"`), "web/package-lock.json": lock("2.0.0")}, "web/package-lock.json web/package.json", "high package.json: it takes a package from a repository or a URL (“b”)\n"},
+		{map[string]string{"web/patches/a+1.0.0.patch": "+x\n"}, "web/patches/a+1.0.0.patch", "high a+1.0.0.patch: this patch"},
+	} {
+		git("reset", "--hard", "base")
+		for name, text := range c.files {
+			must(0, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o755))
+			must(0, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644))
+			if text == "" {
+				git("rm", "-f", name)
+			}
+		}
+		git("add", ".")
+		git("commit", "-m", "change")
+		for _, until := range []string{"", "HEAD"} {
+			files := must(Changed(t.Context(), dir, "base", until))
+			got := ""
+			for _, file := range files {
+				request := Request{Path: filepath.Join(dir, file.Path), Since: "base", Until: until, Dir: dir, Followed: file.Followed}
+				if file.Was != "" {
+					request.Was = filepath.Join(dir, file.Was)
+				}
+				got += describe(must(Diff(t.Context(), request)), false)
+			}
+			if spellFiles(files) != c.found || !strings.Contains(got, c.want) {
+				t.Errorf("%v until %q: found %q, with\n%s", sortedKeys(c.files), until, spellFiles(files), got)
+			}
+		}
+	}
+}
+
+func TestAnArchiveOutsideTheProjectIsNotRead(t *testing.T) {
+	dir := writeFiles(t, map[string]string{"secret-1.0.tar.gz": "secret", "app/own-1.0.tar.gz": "own", "app/requirements.txt": "../secret-1.0.tar.gz\n./own-1.0.tar.gz\n./link-1.0.tar.gz\n"})
+	app := filepath.Join(dir, "app")
+	if err := os.Symlink("../secret-1.0.tar.gz", filepath.Join(app, "link-1.0.tar.gz")); err != nil {
+		t.Skip(err)
+	}
+	var got []string
+	for _, upgrade := range must(Diff(t.Context(), Request{Path: filepath.Join(app, "requirements.txt"), Since: "none", Dir: app})).Upgrades {
+		got = append(got, upgrade.To.Source.Content)
+	}
+	if strings.Join(got, ",") != ",own," {
+		t.Errorf("got %q", got)
+	}
+}

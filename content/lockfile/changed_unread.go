@@ -29,10 +29,14 @@ func (s *search) findUnread() {
 	for _, name := range s.differing {
 		format, isNamed := foundFormat(name)
 		switch {
-		case !isNamed || !format.isUnread || s.parts[name]:
+		case !isNamed || !format.isUnread:
 		case contains(s.names, name) && !contains(s.tracked, name): // the user's own, and no part of a pull request
-		case format.search == nil || contains(s.names, name) && !followers.follow(format, name, s.old):
+		case format.search == nil && !s.parts[name]:
 			s.found = append(s.found, File{Path: name})
+		case format.search != nil && contains(s.names, name):
+			if followed, isAll := followers.follow(format, name, s.old); !isAll {
+				s.found = append(s.found, File{Path: name, Followed: followed})
+			}
 		}
 	}
 }
@@ -64,12 +68,13 @@ type followers struct {
 	own   map[string]bool
 }
 
-// follow reports whether nothing changed in a file but what a lock file in its folder, or above, has taken up.
-func (f followers) follow(format format, name string, older store) bool {
+// follow returns the dependencies whose change in a file a lock file in its folder, or above, has taken up,
+// and whether nothing else changed.
+func (f followers) follow(format format, name string, older store) (followed []string, isAll bool) {
 	oldText, _ := stateOf(older, name).text(path.Base(name)) // a new file says everything anew
 	newText, err := stateOf(f.files, name).text(path.Base(name))
 	if err != nil {
-		return false
+		return nil, false
 	}
 	var old []statement
 	if oldText != "" {
@@ -85,9 +90,19 @@ func (f followers) follow(format format, name string, older store) bool {
 			return holdsWord(text, plainName(s.name)) && strings.Contains(text, repository)
 		})
 	}
-	came := slices.DeleteFunc(missingFrom(old, new), isHeld)
-	went := slices.DeleteFunc(missingFrom(new, old), isOwn)
-	return len(came) == 0 && (len(went) == 0 || len(texts) > 0)
+	open := map[string]bool{} // by name
+	for _, s := range missingFrom(new, old) {
+		open[s.name] = len(texts) == 0 && !isOwn(s)
+	}
+	for _, s := range missingFrom(old, new) {
+		open[s.name] = open[s.name] || !isHeld(s)
+	}
+	for _, name := range sortedKeys(open) {
+		if !open[name] {
+			followed = append(followed, name)
+		}
+	}
+	return followed, len(followed) == len(open)
 }
 
 func (f followers) above(eco ecosystem.ID, folder string) (texts []string) {

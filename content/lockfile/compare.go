@@ -56,12 +56,12 @@ type comparison struct {
 	isFirst    bool // the older state has no such file
 	isDeleted  bool // the newer one has none
 
-	oldPlaces    map[string]bool
-	fileHosts    map[string]int
-	usualStandIn string
-	arrived      map[string]bool // the names of the packages that get a report
-	told         map[toldReason]bool
-	digests      map[identity]string
+	oldPlaces map[string]bool
+	fileHosts map[string]int
+	standIns  map[string]int
+	arrived   map[string]bool // the names of the packages that get a report
+	told      map[toldReason]bool
+	digests   map[identity]string
 }
 
 // compare sets two lock files' dependencies against each other, in O(n log n).

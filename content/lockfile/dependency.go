@@ -37,6 +37,7 @@ type dependency struct {
 	overridden bool   // the user named a registry for its ecosystem
 
 	remark   *rule  // set if it is no dependency, but a line that bears on them
+	about    string // the dependency that a remark on a whole file names, if that can be told
 	whenGone string // a remark's reason once it has left, if that is another
 	quiet    bool   // a remark that does not hold for now, and is kept only to tell that it is not new later
 

@@ -40,6 +40,7 @@ var (
 )
 
 // fieldRules is a tree of keys. A list's items lie at the list's own path, and "*" stands for any other key.
+// Where a key has both a rule and keys below it, the rule is for a plain value.
 type fieldRules struct {
 	rule  *rule
 	below map[string]*fieldRules
@@ -91,18 +92,19 @@ func (t table) rest(rules *fieldRules) []field {
 	visit = func(n *document.Node, name, path string, rules *fieldRules) {
 		isContainer := n.Kind == document.Table || n.Kind == document.List
 		switch {
-		case t.used[n] == taken || rules.rule == inert:
-		case rules.rule != nil:
-			for _, value := range spellMembers(n) {
-				fields = append(fields, field{name, path + value, rules.rule})
-			}
-		case isContainer && (t.used[n] == opened || rules.below != nil):
+		case t.used[n] == taken:
+		case isContainer && (rules.below != nil || t.used[n] == opened && rules.rule == nil):
 			for _, child := range n.Children {
 				if n.Kind == document.List {
 					visit(child, name, path, rules)
 				} else if t.used[child] != taken {
 					visit(child, child.Key, path+shortened(child.Key), rules.under(child.Key))
 				}
+			}
+		case rules.rule == inert:
+		case rules.rule != nil:
+			for _, value := range spellMembers(n) {
+				fields = append(fields, field{name, path + value, rules.rule})
 			}
 		case rules.below == nil || n.Text != "": // an empty XML element is text, and may stand for a table
 			fields = append(fields, field{name, path + spellNode(n), unknown})

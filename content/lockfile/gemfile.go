@@ -123,10 +123,9 @@ func (s gemSection) gem(spec string) (d dependency, valid bool) {
 		known = []string{"revision", "ref", "branch", "tag", "glob"}
 		d.comesFromGit(remote, cmp.Or(s.options["revision"], s.options["ref"], s.options["branch"], s.options["tag"]), "")
 		d.Source.Member = name
-		if folder := path.Dir(s.options["glob"]); folder != "." && !strings.ContainsAny(folder, "*?[{") {
+		d.detail = s.options["glob"]
+		if folder := path.Dir(d.detail); folder != "." && !strings.ContainsAny(folder, "*?[{") {
 			d.comesFromGit(remote, d.Source.Revision, folder)
-		} else {
-			d.detail = s.options["glob"]
 		}
 	case s.kind == "PATH":
 		d.comesFromPath(remote)

@@ -25,6 +25,8 @@ type Request struct {
 	Until string // likewise; empty for the file at Path
 	Dir   string // where the paths of copies start
 
+	Followed []string // as in File
+
 	// Registries that the user named beat those that the lock file names, wherever
 	// a pinned hash shows that the file is the same.
 	Registries map[ecosystem.ID]string
@@ -92,6 +94,9 @@ func (r Request) read(path string, from state, mayBeAbsent bool) (reading, error
 	default:
 		read.unfinished = err
 	}
+	read.dependencies = slices.DeleteFunc(read.dependencies, func(d dependency) bool {
+		return d.about != "" && contains(r.Followed, d.about)
+	})
 	for i := range read.dependencies {
 		d := &read.dependencies[i]
 		d.overridden = r.Registries[format.eco] != ""

@@ -8,6 +8,7 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -54,8 +55,16 @@ func (m memory) load(name string) ([]byte, error) {
 }
 
 func (m memory) loadOwn(name string) ([]byte, error) { return m.load(name) }
-func (m memory) list(folder string) []string         { return namesInFolder(sortedKeys(m), folder) }
 func (memory) close()                                {}
+
+func (m memory) list(folder string) (names []string) {
+	for _, file := range sortedKeys(m) {
+		if below, isInside := strings.CutPrefix(file, strings.TrimPrefix(folder+"/", "./")); isInside {
+			names = append(names, strings.Split(below, "/")[0])
+		}
+	}
+	return slices.Compact(names)
+}
 
 func compare(old, new []dependency) Changes {
 	return (&comparison{name: "file", sameFormat: true}).compare(old, new)

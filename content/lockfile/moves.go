@@ -53,7 +53,7 @@ func (c *comparison) isFromUsualRegistry(d dependency) bool {
 		return false
 	case address == "":
 		return d.alias == ""
-	case d.standIn != "" && hostAndPort(address) == c.usualStandIn:
+	case d.standIn != "" && c.standIns[hostAndPort(address)] > 0:
 		return true
 	default:
 		return c.isUsual(d, address)
@@ -111,14 +111,17 @@ func (c *comparison) checkCopies(old, new dependency) {
 }
 
 // learnPlaces notes the places that the project already trusted. Tools write hosts of their own for the public
-// registry and for its files, so the host that most entries have counts as that.
+// registry and for its files, so the hosts that it had count as that or, if it had none, the one that most entries have.
 func (c *comparison) learnPlaces(old, new []dependency) {
 	for _, d := range old {
 		c.oldPlaces[d.place()] = true
 	}
 	oldStandIns, oldFiles := countHosts(old)
 	newStandIns, newFiles := countHosts(new)
-	c.usualStandIn = cmp.Or(commonest(oldStandIns), commonest(newStandIns))
+	c.standIns = oldStandIns
+	if len(oldStandIns) == 0 {
+		c.standIns[commonest(newStandIns)] = 1
+	}
 	c.fileHosts = oldFiles
 	if len(oldFiles) == 0 {
 		c.fileHosts[commonest(newFiles)] = 1

@@ -64,9 +64,7 @@ func npmPackages(packages table, from state) (dependencies []dependency) {
 			dependencies = append(dependencies, entry.remarks(npmWorkspace)...)
 			continue
 		}
-		// npm writes only flags for an optional peer that it did not install.
-		isData := func(n *document.Node) bool { return n.Kind != document.Bool }
-		if entry.Kind == document.Table && !slices.ContainsFunc(entry.Children, isData) && !entry.has("link") {
+		if isLeftOut(entry) {
 			dependencies = append(dependencies, entry.remarks(npmEntry)...)
 			continue
 		}
@@ -96,6 +94,12 @@ func npmPackages(packages table, from state) (dependencies []dependency) {
 		dependencies = append(dependencies, entry.vetted(d, npmEntry))
 	}
 	return dependencies
+}
+
+// isLeftOut spots an optional peer that npm did not install, for which it writes only flags.
+func isLeftOut(entry table) bool {
+	isData := func(n *document.Node) bool { return n.Kind != document.Bool }
+	return entry.Kind == document.Table && !slices.ContainsFunc(entry.Children, isData) && !entry.has("link")
 }
 
 // nearestOfItsKind is nearest, but a registry's release does not answer a need for a repository or a URL.

@@ -16,6 +16,10 @@ var npmNested = rulesOf(map[*rule]string{inert: "dev devOptional optional peer e
 func appendNested(dependencies []dependency, parent table, carrier string, above []table) []dependency {
 	folders := append(slices.Clip(above[max(0, len(above)-mostFolders):]), parent.table("dependencies"))
 	for name, entry := range parent.table("dependencies").entries() {
+		if isLeftOut(entry) {
+			dependencies = append(dependencies, entry.remarks(npmNested)...)
+			continue
+		}
 		d := named(name, entry.required("version", name))
 		if alias, is := strings.CutPrefix(d.Version, "npm:"); is {
 			d = named(splitSpec(alias))
@@ -25,7 +29,9 @@ func appendNested(dependencies []dependency, parent table, carrier string, above
 			d.shipsInside(carrier)
 			entry.text("integrity") // of no download
 		case strings.Contains(d.Version, ":") && !entry.has("resolved"):
-			d.resolvedAt(d.Version, entry.text("integrity"))
+			address := d.Version
+			d.Version = versionInTarball(address, name)
+			d.resolvedAt(address, entry.text("integrity"))
 		case entry.Get("resolved").Is(false): // npm 5 wrote that for none
 			entry.flag("resolved")
 			d.resolvedAt("", entry.text("integrity"))
@@ -68,16 +74,17 @@ func disagreeing(nested, others []dependency) []dependency {
 		return fmt.Sprint(d.Package.Name, " ", d.Version, " ", d.Registry, d.Source.spell(), d.Pins)
 	}
 	known := map[string]bool{}
-	local := map[string]bool{}
+	workspaces := map[string]bool{}
 	for _, d := range others {
 		known[gist(d)] = true
-		local[d.Package.Name] = local[d.Package.Name] || d.Source.Kind == folder
+		if d.Source == (Source{Kind: folder}) {
+			workspaces[d.Package.Name] = true
+		}
 	}
 	var kept []dependency
 	for _, d := range nested {
-		agrees := known[gist(d)] || d.carrier != "" || d.Source.Kind == folder && local[d.Package.Name] && d.level != High
-		isFlagsOnly := d.Version == "" && d.Source == Source{} && len(d.Pins) == 0
-		if len(d.fields) > 0 || !agrees && !isFlagsOnly {
+		isOwn := d.Source.Kind == folder && workspaces[d.Package.Name] && isBelow(d.Source.Address)
+		if len(d.fields) > 0 || !known[gist(d)] && d.carrier == "" && !isOwn {
 			d.link = link{}
 			d.dialect = ""
 			kept = append(kept, d)

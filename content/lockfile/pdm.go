@@ -12,7 +12,7 @@ var (
 	pdmFile = rulesOf(map[*rule]string{
 		inert: below("metadata", "groups strategy content_hash targets cross_platform static_urls files"),
 	})
-	pdmEntry = rulesOf(map[*rule]string{inert: "summary requires_python marker extras editable ref"})
+	pdmEntry = rulesOf(map[*rule]string{inert: "summary requires_python marker extras editable ref dependencies sections"})
 )
 
 // parsePDM reads pdm.lock, formats 1 to 4.
@@ -57,8 +57,8 @@ func parsePDM(text string, _ state) ([]dependency, error) {
 		} else if slices.Equal(entry.texts("groups"), []string{"dev"}) {
 			d.use.Scope = tree.Development
 		}
-		for _, requirement := range entry.texts("dependencies") {
-			if match := requirementPattern().FindStringSubmatch(requirement); match != nil {
+		for _, need := range entry.Get("dependencies").Children { // a list, or before format 3 a table
+			if match := requirementPattern().FindStringSubmatch(cmp.Or(need.Key, need.Text)); match != nil {
 				d.needs = append(d.needs, pythonName(match[1]))
 			}
 		}

@@ -31,10 +31,10 @@ func (p pin) guard() int {
 
 // pin adds a hash written as "sha256:HEX", "sha256=HEX", "sha512-BASE64" or "h1:BASE64".
 func (d *dependency) pin(file, hash string) {
-	at := strings.IndexAny(hash, ":=-")
-	if at < 0 {
+	if hash == "" {
 		return
 	}
+	at := max(0, strings.IndexAny(hash, ":=-"))
 	algorithm := strings.ToLower(hash[:at])
 	if hash[at] != '-' && algorithm != "h1" {
 		hash = strings.ToLower(hash)

@@ -11,13 +11,13 @@ import (
 )
 
 const (
-	pnpmNeeds    = "dependencies optionalDependencies "
-	pnpmImporter = pnpmNeeds + `devDependencies specifiers dependenciesMeta publishDirectory linkDirectory
-		configDependencies packageManagerDependencies `
-	pnpmSnapshot = pnpmNeeds + "optional transitivePeerDependencies id patched "
+	pnpmSnapshot = "dependencies optionalDependencies optional transitivePeerDependencies id patched "
+	pnpmNeed     = "* *.specifier *.version"
 )
 
 var (
+	pnpmImporter = "specifiers dependenciesMeta publishDirectory linkDirectory configDependencies packageManagerDependencies " +
+		below("dependencies", pnpmNeed) + below("optionalDependencies", pnpmNeed) + below("devDependencies", pnpmNeed)
 	pnpmFile = rulesOf(map[*rule]string{
 		inert: `overrides catalogs time packageExtensionsChecksum ignoredOptionalDependencies settings.autoInstallPeers
 			settings.excludeLinksFromLockfile settings.peersSuffixMaxLength settings.injectWorkspacePackages

@@ -126,7 +126,7 @@ func mayNamePackage(key, value string) bool {
 func (r *reactor) addPackage(pom document.POM, item pomItem, value func(key string) string) {
 	group := value("groupId")
 	if item.node.Key == "plugin" {
-		group = cmp.Or(group, "org.apache.maven.plugins")
+		group = cmp.Or(group, pluginGroup)
 	}
 	d := declared(group+":"+value("artifactId"), value("version"))
 	d.use = item.kind.use(value("scope"))
@@ -146,18 +146,15 @@ func (r *reactor) addPackage(pom document.POM, item pomItem, value func(key stri
 		d.fields = append(slices.Clip(d.fields), field{"classifier or type", classifier + "." + kind, otherFile})
 	}
 	isManaged := slices.ContainsFunc(pom, func(project *document.Node) bool {
-		return r.outlines[project].versioned[item.node.Get("artifactId").Text]
+		return r.outlines[project].versioned[managementKey(item.node)]
 	})
 	switch {
 	case item.kind == pomParent && item.node != pom[len(pom)-1].Get("parent"): // it is one of the project's files
 		return
 	case value("version") == "" && isManaged && value("scope") != "system": // the entry with the version stands for it
 		r.uses[d.Package.Name] = joinUses(r.uses[d.Package.Name], d.use)
-		for _, f := range d.fields {
-			remark := f.remark()
-			remark.Package.Name = d.Package.Name
-			remark.slot += d.Package.Name
-			r.dependencies = append(r.dependencies, remark)
+		for _, f := range item.fields {
+			r.dependencies = append(r.dependencies, newRemark(d.Package.Name, f.rule, f.reason(), f.value))
 		}
 		return
 	case item.kind == pomParent || value("scope") == "import":

@@ -1,6 +1,7 @@
 package lockfile
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,7 +18,7 @@ type pomOutline struct {
 	items     []pomItem
 	remarks   []dependency
 	mentioned map[string]bool // the properties that its text refers to
-	versioned map[string]bool // the packages that it gives a version, by artifactId
+	versioned map[string]bool // the managementKey of each package that it gives a version
 }
 
 // A pomItem is an element that names a package, a repository, or else something that may be a package.
@@ -40,6 +41,7 @@ const (
 )
 
 const (
+	pluginGroup    = "org.apache.maven.plugins" // of a plugin that names none
 	pomCoordinates = "groupId artifactId version classifier type scope systemPath "
 	pomBuild       = `defaultGoal directory finalName filters resources testResources sources sourceDirectory
 		scriptSourceDirectory testSourceDirectory outputDirectory testOutputDirectory`
@@ -133,9 +135,17 @@ func (o *pomOutline) addPackage(entry table, profile *document.Node, kind pomKin
 		}
 	}
 	if entry.Get("version").Text != "" {
-		o.versioned[entry.Get("artifactId").Text] = true
+		o.versioned[managementKey(entry.Node)] = true
 	}
 	o.items = append(o.items, pomItem{entry.Node, profile, kind, entry.rest(pomEntry)})
+}
+
+// managementKey is what an entry with no version shares with the one that gives it one.
+func managementKey(entry *document.Node) string {
+	return strings.Join([]string{
+		cmp.Or(entry.Get("groupId").Text, pluginGroup), entry.Get("artifactId").Text,
+		entry.Get("classifier").Text, cmp.Or(entry.Get("type").Text, "jar"),
+	}, " ")
 }
 
 // addSettings searches a plugin's configuration, which is the project's own but may make the plugin fetch more.

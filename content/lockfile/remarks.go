@@ -32,7 +32,7 @@ func (c *comparison) compareRemarks(old, new []dependency) {
 	var subject dependency
 	for _, d := range new {
 		isNews := !d.quiet && (d.Registry == "" || !c.isUsual(d, d.Registry))
-		if _, isNew := slices.BinarySearch(came, d.detail); isNew && isNews {
+		if isNews && contains(came, d.detail) {
 			level = d.remark.comes
 			subject = d
 		}
@@ -46,6 +46,15 @@ func (c *comparison) compareRemarks(old, new []dependency) {
 		if len(new) == 0 {
 			subject.Skip = cmp.Or(subject.whenGone, subject.Skip)
 		}
+	}
+	var names []string
+	for _, d := range slices.Concat(old, new) {
+		if d.about != "" && (contains(came, d.detail) || contains(went, d.detail)) {
+			names = append(names, d.about)
+		}
+	}
+	if len(names) > 0 {
+		subject.Skip += " (" + listed(names) + ")"
 	}
 	if level != "" {
 		c.add(subject, level, subject.Skip, digestOf(strings.Join(went, "\n"), strings.Join(came, "\n")))

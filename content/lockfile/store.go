@@ -8,8 +8,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"diffpress/content/git"
 )
@@ -79,15 +77,10 @@ func (d disk) list(folder string) (names []string) {
 func (disk) close() {}
 
 // A revision is the files of a commit.
-type revision struct {
-	snapshot *git.Snapshot
-	names    func() ([]string, error)
-	known    []string
-}
+type revision struct{ snapshot *git.Snapshot }
 
 func newRevision(ctx context.Context, dir, commit string) *revision {
-	names := func() ([]string, error) { return git.Files(ctx, dir, commit) }
-	return &revision{snapshot: git.NewSnapshot(ctx, dir, commit), names: names}
+	return &revision{git.NewSnapshot(ctx, dir, commit)}
 }
 
 func (r *revision) load(name string) ([]byte, error) {
@@ -106,29 +99,11 @@ func (r *revision) loadOwn(name string) ([]byte, error) {
 }
 
 func (r *revision) list(folder string) []string {
-	if r.known == nil {
-		r.known, _ = r.names() // if git fails, so does loading
-	}
-	return namesInFolder(r.known, folder)
+	names, _ := r.snapshot.ReadDir(folder, maxBytes) // if git fails, so does loading
+	return names
 }
 
 func (r *revision) close() { r.snapshot.Close() }
-
-// namesInFolder returns what a folder holds, given the paths of all files in order.
-func namesInFolder(paths []string, folder string) (names []string) {
-	prefix := strings.TrimPrefix(path.Clean(folder)+"/", "./")
-	first, _ := slices.BinarySearch(paths, prefix)
-	for _, file := range paths[first:] {
-		below, isInside := strings.CutPrefix(file, prefix)
-		if !isInside {
-			break
-		}
-		name, _, _ := strings.Cut(below, "/")
-		names = append(names, name)
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
-}
 
 // A subfolder is a store as it looks from one of its folders.
 type subfolder struct {

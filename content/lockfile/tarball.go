@@ -47,6 +47,16 @@ func (d *dependency) claimForRegistry(onRegistry func(tree.Package, string) bool
 	}
 }
 
+// versionInTarball returns the version that a tarball is named for, or "".
+func versionInTarball(address, name string) string {
+	version, starts := strings.CutPrefix(path.Base(address), path.Base(name)+"-")
+	version, ends := strings.CutSuffix(version, ".tgz")
+	if !starts || !ends {
+		return ""
+	}
+	return version
+}
+
 // inOtherScope spots the path of "@fork/left" where that of "left" is wanted: the two end alike.
 func inOtherScope(tarball, name string) bool {
 	before, _, found := strings.Cut(tarball, "/"+name+"/-/")

@@ -64,11 +64,12 @@ type statement struct {
 func unread(usual string, eco ecosystem.ID, search func(text string) []statement, found string) format {
 	parse := func(text string, _ state) (remarks []dependency, _ error) {
 		for _, s := range search(text) {
-			const reason = "what it says of dependencies has changed, and diffpress does not follow this file"
+			const reason = "what it says of dependencies has changed, and no lock file that diffpress reads follows that"
 			remark := newRemark("", ordinary, reason, s.text)
 			if s.address != "" {
-				remark = newRemark("", risk, "it takes "+quoted(s.name)+" from a repository or a URL"+atHost(s.address), s.text)
+				remark = newRemark("", risk, "it takes a package from a repository or a URL"+atHost(s.address), s.text)
 			}
+			remark.about = s.name
 			remarks = append(remarks, remark)
 		}
 		return remarks, nil

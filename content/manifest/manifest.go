@@ -110,6 +110,8 @@ type Lockfile struct {
 	Was   string // its path in the older state, if that is another
 	Since string // as typed: a git revision, or a path from the manifest's folder
 	Until string // likewise; empty for the file as it is
+
+	Followed []string // as in lockfile.File
 }
 
 func (p Pair) Sides() []Side     { return []Side{p.From, p.To} }
