@@ -49,6 +49,9 @@ lies in. It has no samples, and its workflow runs on each new tag.`,
 			var said bytes.Buffer
 			defer said.WriteTo(cmd.OutOrStdout())
 			start := starter{dir: ".", out: &said, log: log}
+			if log.Quiet {
+				start.out = io.Discard
+			}
 			if len(args) > 0 {
 				start.dir = args[0]
 			}

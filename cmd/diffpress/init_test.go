@@ -171,3 +171,10 @@ func fileText(t *testing.T, path string) string {
 	}
 	return string(data)
 }
+
+func TestInitCanBeQuiet(t *testing.T) {
+	dir := t.TempDir()
+	if out := initInto(t, dir, 0, "--quiet"); out != "" || fileText(t, filepath.Join(dir, "diffpress.yaml")) == "" {
+		t.Errorf("it printed:\n%s", out)
+	}
+}

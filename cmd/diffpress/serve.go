@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"net"
 	"net/http"
 	"path/filepath"
@@ -70,7 +71,7 @@ func (f *buildFlags) serve(ctx context.Context, listener net.Listener, path, dir
 		return err
 	}
 	defer watcher.Close()
-	pages := preview.NewServer(dir)
+	pages := preview.NewServer(dir, watcher.Wake)
 	server := &http.Server{Handler: pages, ReadHeaderTimeout: time.Minute}
 	parallel.Start(func() (any, error) { return nil, server.Serve(listener) })
 	defer server.Close()
@@ -85,6 +86,9 @@ func (f *buildFlags) serve(ctx context.Context, listener net.Listener, path, dir
 		if err == nil {
 			err = f.prepare(ctx, m, log, func(build *site.Build) error {
 				result, err := build.Into(ctx, dir, log)
+				if errors.Is(err, fs.ErrNotExist) { // the folder was deleted meanwhile
+					result, err = build.Into(ctx, dir, log)
+				}
 				if err == nil {
 					state = tally(result)
 				}
@@ -94,19 +98,26 @@ func (f *buildFlags) serve(ctx context.Context, listener net.Listener, path, dir
 		if ctx.Err() != nil {
 			return nil
 		}
-		var mistakes []string
+		built := preview.Build{Warnings: visible(log.TakeWarnings())}
 		if err != nil {
 			log.Error(err)
-			for _, line := range progress.Lines(err) {
-				mistakes = append(mistakes, render.Visible(line))
-			}
+			built.Mistakes = visible(progress.Lines(err))
+		} else {
+			built.BaseURL = m.BaseURL
 		}
-		pages.Built(mistakes)
+		pages.Built(built)
 		log.Say("%s: open http://%s/ (Ctrl-C stops)", state, listener.Addr())
 		if watcher.Wait(ctx) != nil {
 			return nil
 		}
 	}
+}
+
+func visible(lines []string) []string {
+	for i, line := range lines {
+		lines[i] = render.Visible(line)
+	}
+	return lines
 }
 
 // inputsOf lists what a site is built from on this machine, with an empty path for what it does not have.

@@ -70,8 +70,16 @@ func TestServeFollowsEveryInputAndOutlivesMistakes(t *testing.T) {
 	p.write("app-1.1/file", "2\n")
 	p.awaitPage(address+"local/app/1.0...1.1/changes.patch", "+2")
 
+	p.write("diffpress.yaml", "base_url: https://site.example/a/index.html\nuses: absent\npairs: [{archives: \"app-*\"}]\n")
+	p.awaitPage(address, "no source file matches absent")
+	p.awaitPage(address+"feed.xml", "https://site.example/a/local/app/")
+	p.awaitPage(address+"no/such/page", "href=/index.html")
+
 	p.build("-o", "fresh")
 	p.await("the same bytes as a build", func() bool { return compareFolders(p.path("public"), p.path("fresh")) == nil })
+
+	p.await("the deletion of the site", func() bool { return os.RemoveAll(p.path("public")) == nil })
+	p.awaitPage(address, "1.1")
 }
 
 func TestServeFollowsNewFoldersAndLinks(t *testing.T) {

@@ -135,13 +135,18 @@ func (r *Repository) list(what string, args ...string) (Refs, error) {
 		return nil, ErrNotAllowed
 	}
 	key := r.key(what)
-	once, _ := r.client.listings.LoadOrStore(key+r.folder, sync.OnceValues(func() (Refs, error) {
+	return once(&r.client.listings, key+r.folder, func() (Refs, error) {
 		if r.folder != "" {
 			return r.listLocal()
 		}
 		return r.listRemote(key, args)
-	}))
-	return once.(func() (Refs, error))()
+	})
+}
+
+// once returns the answer that ask gave at the first call with this key.
+func once[Answer any](answers *sync.Map, key string, ask func() (Answer, error)) (Answer, error) {
+	first, _ := answers.LoadOrStore(key, sync.OnceValues(ask))
+	return first.(func() (Answer, error))()
 }
 
 func (r *Repository) listLocal() (Refs, error) {
@@ -187,7 +192,7 @@ func (r *Repository) lsRemote(args []string) ([]byte, error) {
 // is none, the error is fs.ErrNotExist. A full id that no ref of a server has is taken on trust until it is read.
 func (r *Repository) Resolve(revision string) (string, error) {
 	if r.folder != "" {
-		return r.resolveIn(r.folder, revision)
+		return r.resolveLocal(revision)
 	}
 	if revision == "HEAD" {
 		head, err := r.list("HEAD", "--", r.address, "HEAD")
@@ -220,6 +225,16 @@ func (r *Repository) Resolve(revision string) (string, error) {
 		return r.findInHistory(id)
 	}
 	return "", fs.ErrNotExist
+}
+
+// resolveLocal asks once in a run, so that a branch that moves meanwhile is one commit in all of its pairs.
+func (r *Repository) resolveLocal(revision string) (string, error) {
+	key := func(name string) string { return r.key("commit "+name) + r.folder }
+	id, err := once(&r.client.listings, key(revision), func() (string, error) { return r.resolveIn(r.folder, revision) })
+	if err != nil {
+		return "", err
+	}
+	return once(&r.client.listings, key(id), func() (string, error) { return id, nil }) // the id is asked for next
 }
 
 func (r *Repository) resolveIn(dir, revision string) (string, error) {

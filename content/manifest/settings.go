@@ -65,7 +65,8 @@ func (r *reader) baseURL(v value) string {
 			"write it in full, with no password, query or fragment, as in https://example.github.io/reviews/")
 		return ""
 	}
-	return strings.TrimRight(address.String(), "/") + "/"
+	folder := strings.TrimSuffix(address.String(), "/index.html") // as copied from a browser
+	return strings.TrimRight(folder, "/") + "/"
 }
 
 func (r *reader) folder(v value) string {

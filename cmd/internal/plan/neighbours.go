@@ -24,13 +24,31 @@ func (p *Plan) linkNeighbours() {
 			lines[pair.To.Package] = append(lines[pair.To.Package], pair)
 		}
 	}
-	for pkg, line := range lines {
-		sortByVersions(pkg, line)
-		for i, pair := range line[1:] {
-			line[i].Next = &Neighbour{pair.Address, pair.Versions()}
-			pair.Previous = &Neighbour{line[i].Address, line[i].Versions()}
+	for pkg, pairs := range lines {
+		for _, line := range byVariant(pairs) {
+			sortByVersions(pkg, line)
+			for i, pair := range line[1:] {
+				line[i].Next = &Neighbour{pair.Address, pair.Versions()}
+				pair.Previous = &Neighbour{line[i].Address, line[i].Versions()}
+			}
 		}
 	}
+}
+
+// byVariant gives each kind of file a line of its own where a step is there more than once, as for the wheels of
+// two platforms. Otherwise there is one line, since a file's name may well change from one release to the next.
+func byVariant(pairs []*Pair) map[string][]*Pair {
+	steps := map[string]bool{}
+	variants := map[string][]*Pair{}
+	for _, pair := range pairs {
+		steps[pair.Versions()] = true
+		variant := pair.To.source.sibling(pair.To, "").File
+		variants[variant] = append(variants[variant], pair)
+	}
+	if len(steps) == len(pairs) {
+		return map[string][]*Pair{"": pairs}
+	}
+	return variants
 }
 
 // sortByVersions orders pairs by their newer sides, then by their older ones. If one side's version is not

@@ -101,7 +101,10 @@ func (c commit) argument(m *manifest.Manifest, side Side) string {
 	return c.packageArgument(m) + "@" + side.Version
 }
 
-func (commit) sibling(side Side, version string) Side { return side.renumbered(version) }
+func (commit) sibling(side Side, version string) Side {
+	side.Release = tree.Release{Package: side.Package, Version: version}
+	return side
+}
 
 func (c commit) reviewed(read review.Side) manifest.Side {
 	c.Revision = read.Version

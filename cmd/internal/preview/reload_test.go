@@ -35,7 +35,7 @@ func TestOpenPageReloadsAfterABuild(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	pages := NewServer(root)
+	pages := NewServer(root, func() {})
 	requests := make(chan string, 1000)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		pages.ServeHTTP(w, r)
@@ -72,8 +72,8 @@ func TestOpenPageReloadsAfterABuild(t *testing.T) {
 	if loads := loadsUntil(buildPath) + loadsUntil(buildPath); loads != 1 {
 		t.Errorf("%d loads with no build", loads)
 	}
-	pages.Built([]string{"a mistake"})
+	pages.Built(Build{Mistakes: []string{"a mistake"}})
 	loadsUntil("/")
-	pages.Built(nil)
+	pages.Built(Build{})
 	loadsUntil("/")
 }

@@ -26,33 +26,55 @@ const buildPath = "/.diffpress/build"
 const reloadScript = `<script>setInterval(async()=>{try{` +
 	`if(await(await fetch(%q)).text()!=%q)location.reload()}catch{}},400)</script>`
 
-const mistakesPage = `<!doctype html><html lang=en><meta name=color-scheme content="light dark">` +
-	`<title>Not built</title><body style="font:16px/1.5 system-ui;margin:3em auto;max-width:60em;padding:0 1em">` +
-	`<h1>The site was not built</h1>` +
-	`<pre style="white-space:pre-wrap">%s</pre><p>Save a correction, and this page reloads.`
+// ownPage takes a title, which is also its heading, and a body.
+const ownPage = `<!doctype html><html lang=en><meta name=color-scheme content="light dark">` +
+	`<title>%[1]s</title><body style="font:16px/1.5 system-ui;margin:3em auto;max-width:60em;padding:0 1em"><h1>%[1]s</h1>%s`
+
+// A Build is how the latest build went.
+type Build struct {
+	Mistakes []string // shown in place of every page
+	Warnings []string // shown at the top of every page
+	BaseURL  string   // where the site is to be published, if that is known
+}
 
 // A Server serves an output folder as GitHub Pages would, and has open pages reload
 // after each build. What it adds for that is never written to the folder.
 type Server struct {
-	root   string
-	policy *regexp.Regexp
+	root    string
+	rebuild func()
+	policy  *regexp.Regexp
 
 	mu       sync.Mutex
-	build    string
-	mistakes []string
+	name     string // of the latest build
+	latest   Build
+	building bool // the site is not there yet, or has gone, and a build is under way
 }
 
-// NewServer returns a server for the folder at root, which need not exist yet.
-func NewServer(root string) *Server {
-	return &Server{root: root, policy: regexp.MustCompile(`(?i)<meta http-equiv="?content-security-policy"? content="`)}
+// NewServer returns a server for the folder at root, which is being built and need not exist yet.
+// It calls rebuild, which must not wait, if it finds that the site has been deleted.
+func NewServer(root string, rebuild func()) *Server {
+	policy := regexp.MustCompile(`(?i)<meta http-equiv="?content-security-policy"? content="`)
+	return &Server{root: root, rebuild: rebuild, policy: policy, building: true}
 }
 
-// Built has the open pages reload. If there are mistakes, they are shown in place of every page.
-func (s *Server) Built(mistakes []string) {
+// Built has the open pages reload.
+func (s *Server) Built(build Build) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.build = rand.Text()
-	s.mistakes = mistakes
+	s.name = rand.Text()
+	s.latest = build
+	s.building = false
+}
+
+// isBuilding reports whether a page that is missing may yet come. If the whole site is missing, it sees to that.
+func (s *Server) isBuilding(files fs.FS) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if _, err := fs.Stat(files, "index.html"); err != nil && !s.building {
+		s.building = true
+		s.rebuild()
+	}
+	return s.building
 }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -62,8 +84,8 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	s.mu.Lock()
-	build := s.build
-	mistakes := s.mistakes
+	build := s.name
+	latest := s.latest
 	s.mu.Unlock()
 	w.Header().Set("Cache-Control", "no-store")
 
@@ -76,15 +98,15 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch {
 	case r.URL.Path == buildPath:
 		io.WriteString(w, build)
-	case len(mistakes) > 0:
+	case len(latest.Mistakes) > 0:
+		list := `<pre style="white-space:pre-wrap">` + html.EscapeString(strings.Join(latest.Mistakes, "\n")) + "</pre>"
 		s.page(w, http.StatusInternalServerError, build,
-			fmt.Appendf(nil, mistakesPage, html.EscapeString(strings.Join(mistakes, "\n"))))
+			fmt.Appendf(nil, ownPage, "The site was not built", list+"<p>Save a correction, and this page reloads."))
+	case err != nil && s.isBuilding(files):
+		s.page(w, http.StatusServiceUnavailable, build,
+			fmt.Appendf(nil, ownPage, "The site is being built", "<p>This page reloads when that is done."))
 	case err != nil || strings.Contains("/"+name, "/."):
-		own, err := fs.ReadFile(files, "404.html")
-		if err != nil {
-			own = []byte(`<!doctype html><title>Not found</title><p>There is no such page. <a href="/">Index</a>`)
-		}
-		s.page(w, http.StatusNotFound, build, own)
+		s.page(w, http.StatusNotFound, build, notFoundPage(files, latest.BaseURL))
 	case info.IsDir():
 		http.Redirect(w, r, (&url.URL{Path: "/" + name + "/"}).String(), http.StatusFound)
 	case path.Ext(name) == ".html":
@@ -93,7 +115,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			http.Error(w, err.Error(), http.StatusInternalServerError)
 			return
 		}
-		s.page(w, http.StatusOK, build, data)
+		s.page(w, http.StatusOK, build, withWarnings(data, latest.Warnings))
 	default:
 		// A patch is a stranger's text, and must not be taken for markup.
 		w.Header().Set("X-Content-Type-Options", "nosniff")
@@ -102,6 +124,30 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		}
 		http.ServeFileFS(w, r, files, name)
 	}
+}
+
+// notFoundPage returns the site's own if it has one. That links to the published site, since a host serves it at
+// any depth; here its links stay within the preview.
+func notFoundPage(files fs.FS, baseURL string) []byte {
+	own, err := fs.ReadFile(files, "404.html")
+	if err != nil || baseURL == "" {
+		return fmt.Appendf(nil, ownPage, "There is no such page", `<p><a href="/">Index</a>`)
+	}
+	return []byte(strings.NewReplacer(baseURL, "/", html.EscapeString(baseURL), "/").Replace(string(own)))
+}
+
+// withWarnings puts them at the start of a page's main part, in the theme's own styles.
+func withWarnings(page []byte, warnings []string) []byte {
+	at := bytes.Index(page, []byte("<main"))
+	if at < 0 {
+		return page
+	}
+	at += bytes.IndexByte(page[at:], '>') + 1
+	var notes []byte
+	for _, warning := range warnings {
+		notes = fmt.Appendf(notes, `<p role=note><span class="badge notice">warning</span> %s</p>`, html.EscapeString(warning))
+	}
+	return slices.Insert(page, at, notes...)
 }
 
 // page sends a page with the reload script. That goes right after the doctype, where

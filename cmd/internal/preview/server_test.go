@@ -9,7 +9,7 @@ import (
 	"testing/fstest"
 )
 
-const page = `<!doctype html><meta http-equiv=Content-Security-Policy content="default-src 'none'"><p>Report`
+const page = `<!doctype html><meta http-equiv=Content-Security-Policy content="default-src 'none'"><main id=content><p>Report`
 
 func newServer(t *testing.T) *Server {
 	root := t.TempDir()
@@ -22,7 +22,9 @@ func newServer(t *testing.T) *Server {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return NewServer(root)
+	server := NewServer(root, func() { t.Error("it asks for another build") })
+	server.Built(Build{})
+	return server
 }
 
 func get(server *Server, address string) *httptest.ResponseRecorder {
@@ -56,8 +58,29 @@ func TestPatchIsPlainText(t *testing.T) {
 
 func TestMistakesStayText(t *testing.T) {
 	server := newServer(t)
-	server.Built([]string{"unknown key <marquee>"})
+	server.Built(Build{Mistakes: []string{"unknown key <marquee>"}})
 	if got := get(server, "http://localhost/").Body.String(); !strings.Contains(got, "unknown key &lt;marquee&gt;") {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestWarningsStandInThePageAsText(t *testing.T) {
+	server := newServer(t)
+	server.Built(Build{Warnings: []string{"a link to <marquee>"}})
+	if got := get(server, "http://localhost/").Body.String(); !strings.Contains(got, "a link to &lt;marquee&gt;</p><p>Report") {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestASiteThatIsNotThereIsWaitedFor(t *testing.T) {
+	rebuilds := 0
+	server := NewServer(t.TempDir(), func() { rebuilds++ })
+	for want := range 2 { // during the first build, and once what it wrote has gone
+		for range 2 {
+			if got := get(server, "http://localhost/a/").Code; got != http.StatusServiceUnavailable || rebuilds != want {
+				t.Errorf("got %d and %d further builds, want %d", got, rebuilds, want)
+			}
+		}
+		server.Built(Build{})
 	}
 }

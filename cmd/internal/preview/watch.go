@@ -24,12 +24,13 @@ type Watcher struct {
 	paths   []string
 	globs   []string
 	failure error
+	woken   chan struct{}
 }
 
 // NewWatcher returns a watcher that is blind to the folders that a build itself writes to.
 func NewWatcher(ignored ...string) (*Watcher, error) {
 	events, err := fsnotify.NewWatcher()
-	return &Watcher{events: events, ignored: absolute(ignored)}, err
+	return &Watcher{events: events, ignored: absolute(ignored), woken: make(chan struct{}, 1)}, err
 }
 
 // Close ends the watching.
@@ -122,6 +123,14 @@ func mayHoldMatch(glob, folder string) bool {
 	return strings.HasSuffix(glob, "**") && doublestar.PathMatchUnvalidated(glob, folder)
 }
 
+// Wake has the present or the next Wait return as if an input had changed.
+func (w *Watcher) Wake() {
+	select {
+	case w.woken <- struct{}{}:
+	default: // it has been woken already
+	}
+}
+
 // Wait returns once an input has changed and come to rest, or with ctx's error.
 func (w *Watcher) Wait(ctx context.Context) error {
 	var rested <-chan time.Time
@@ -131,6 +140,8 @@ func (w *Watcher) Wait(ctx context.Context) error {
 			return ctx.Err()
 		case <-rested:
 			return nil
+		case <-w.woken:
+			rested = time.After(settle)
 		case <-w.events.Errors: // events were lost, and any of them may have mattered
 			rested = time.After(settle)
 		case event := <-w.events.Events:

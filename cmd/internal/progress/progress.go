@@ -26,6 +26,7 @@ type Log struct {
 	terminal bool
 	screen   *mpb.Progress // nil between stages, and off a terminal
 	bar      *mpb.Bar
+	warnings []string
 }
 
 // New returns a log that writes to out.
@@ -119,7 +120,18 @@ func (l *Log) Say(format string, args ...any) {
 func (l *Log) Warn(format string, args ...any) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.print("diffpress: warning: " + fmt.Sprintf(format, args...))
+	warning := fmt.Sprintf(format, args...)
+	l.warnings = append(l.warnings, warning)
+	l.print("diffpress: warning: " + warning)
+}
+
+// TakeWarnings returns the warnings that were printed since it was last called.
+func (l *Log) TakeWarnings() []string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	warnings := l.warnings
+	l.warnings = nil
+	return warnings
 }
 
 // Error prints each of the mistakes in err, with its hint.
