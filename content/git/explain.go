@@ -19,7 +19,7 @@ const (
 	errOffline    reason = "the cache lacks that repository's commit, and the build is offline"
 	errSlow       reason = "the repository's server is too slow; DIFFPRESS_TIMEOUT gives it more time"
 	errBusy       reason = "the repository's server is busy or down, and stayed so over several attempts"
-	errNoBlob     reason = "the repository lacks the content of a file, as a partial clone does"
+	errNoBlob     reason = "the repository lacks the content of a file, as a partial clone does; name its server's address instead"
 	errTwice      reason = "the commit has two files of one name"
 	errUnreadable reason = "git could not read the repository"
 
@@ -47,6 +47,7 @@ var complaints = []struct {
 	words []string
 	cause error
 }{
+	{[]string{"from promisor remote"}, errNoBlob},
 	{[]string{"not our ref", "couldn't find remote ref", "unadvertised object"}, fs.ErrNotExist},
 	{[]string{"could not read Username", "could not read Password", "Authentication failed", "Permission denied (", "error: 401", "error: 403"},
 		reason("the repository is private or missing: its server asks for a password")},

@@ -87,3 +87,15 @@ func TestABusyServerIsAskedAgain(t *testing.T) {
 		t.Errorf("from the cache: %q", got)
 	}
 }
+
+func TestAPartialCloneIsNotFilledIn(t *testing.T) {
+	f := newForge(t)
+	f.git("config", "uploadpack.allowFilter", "true")
+	clone := t.TempDir()
+	f.git("clone", "-q", "--bare", "--filter=blob:none", serve(t, f)+"/demo", clone)
+	asked := f.requests.Load()
+	_, err := newClient(nil, t.TempDir()).Open(t.Context(), Remote{Address: clone}).Commit("v1")
+	if !errors.Is(err, errNoBlob) || f.requests.Load() != asked {
+		t.Errorf("got %v, after %d requests", err, f.requests.Load()-asked)
+	}
+}

@@ -80,7 +80,7 @@ func TestTheOrderOfPlaces(t *testing.T) {
 func TestARepositoryHoldsMoreThanItsPackage(t *testing.T) {
 	want := map[string]Kind{
 		"index.js": Logic, "docs/loaded.js": Logic, "doc/man.go": Logic, "Makefile": Logic, "tools/noxfile.py": Logic,
-		"docs/conf.py": Doc, "examples/a/main.go": Doc, "__test__/verify.sh": Test, ".github/release.sh": Test,
+		"docs/conf.py": Doc, "examples/a/main.go": Doc, "lib/__mocks__/fs.js": Test, ".github/release.sh": Test,
 		"jest.config.js": Test, "CODEOWNERS": Data, "requirements/dev.txt": Data, ".devcontainer/Dockerfile": Data,
 	}
 	files := map[string]string{}

@@ -19,14 +19,14 @@ func InRepository(file *tree.File) Role {
 	}
 	isProgram := Runs(file) != nil
 	switch {
-	case isOneOf(top, "example", "examples", "_examples"):
+	case isOneOf(top, "example", "examples", "_examples", "samples"):
 		return Doc
 	case isOneOf(top, "benchmark", "benchmarks", "bench", "e2e", "fuzz"),
-		isUnder("__test__", "__mocks__", "__fixtures__", "__snapshots__"):
+		isUnder("__mocks__", "__fixtures__", "__snapshots__"):
 		return Test
 	case isCompiledGo(file.Path): // others import it from any folder, as they do a package called doc
 		return Code
-	case isOneOf(top, "doc", "docs"):
+	case isOneOf(top, "doc", "docs", "website"):
 		return Doc
 	case isOneOf(top, ".github", ".gitlab", ".circleci", ".buildkite", ".ci", "ci", ".husky", ".devcontainer"):
 		if isProgram {

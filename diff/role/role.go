@@ -38,7 +38,7 @@ func Of(filePath string) Role {
 		isOneOf(extension, ".txt", ".html") && isUnder("doc", "docs") {
 		return Doc
 	}
-	if isUnder("test", "tests", "__tests__", "testdata", "benches") || folders[0] == "spec" {
+	if isUnder("test", "tests", "__tests__", "__test__", "testdata", "benches") || folders[0] == "spec" {
 		return Test
 	}
 	if !isCompiledGo(name) && ( // Go builds every file of a package but those with one ending
