@@ -61,6 +61,9 @@ typeof→ $a→ <→!== "u"→"undefined"
 typeof→ $a→ >→=== "u"→"undefined"
 $a→ [ "default" ]
 $a→ . default
+yield→await
+return awaiter ( this , void 0 , void 0 , function * ( ) {
+return awaiter ( this , arguments , void 0 , function * (
 spreadValues (
 spreadProps (
 this . $a→+ = $a ;
