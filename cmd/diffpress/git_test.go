@@ -1,6 +1,8 @@
 package main
 
 import (
+	"bytes"
+	"io"
 	"net/http"
 	"net/http/cgi"
 	"net/http/httptest"
@@ -38,6 +40,7 @@ func TestReleasesOnAServerAreFetchedOnce(t *testing.T) {
 	for _, version := range []string{"1.0.0", "1.1.0", "1.2.0", "1.3.0"} {
 		p.release(version)
 	}
+	p.git("-C", "demo", "config", "uploadpack.allowFilter", "true")
 	program, _ := exec.LookPath("git")
 	backend := &cgi.Handler{Path: program, Args: []string{"http-backend"}, Env: []string{"GIT_PROJECT_ROOT=" + p.dir, "GIT_HTTP_EXPORT_ALL=1"}}
 	var commits atomic.Int64
@@ -47,13 +50,13 @@ func TestReleasesOnAServerAreFetchedOnce(t *testing.T) {
 			w.WriteHeader(http.StatusUnauthorized)
 			return
 		}
-		answer := httptest.NewRecorder()
-		backend.ServeHTTP(answer, r)
-		if strings.Contains(answer.Body.String(), "shallow-info") && strings.Contains(answer.Body.String(), "PACK") {
+		// A request for the commits' subjects has a filter, and so brings no files.
+		request, _ := io.ReadAll(r.Body)
+		if bytes.Contains(request, []byte("want ")) && !bytes.Contains(request, []byte("filter ")) {
 			commits.Add(1)
 		}
-		w.Header().Set("Content-Type", answer.Header().Get("Content-Type"))
-		w.Write(answer.Body.Bytes())
+		r.Body = io.NopCloser(bytes.NewReader(request))
+		backend.ServeHTTP(w, r)
 	}))
 	defer server.Close()
 	address := strings.Replace(server.URL, "//", "//me:s3cret@", 1) + "/demo"

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
@@ -97,6 +98,9 @@ func (p *Planner) expandLockfile(ctx context.Context, e *expansion, source manif
 		pair.Move = upgrade.Move
 		pair.Locks = []*tree.Lock{changes.Lock}
 		pair.reviewsSince = reviewsSince
+		if pair.From.goesByLockfile() || pair.To.goesByLockfile() {
+			pair.sinceCommand = sinceCommand(e.manifest, cmp.Or(p.Proposal, proposalOfLockfile(source)))
+		}
 	}
 	for _, p := range changes.Removed {
 		e.Removed = append(e.Removed,
@@ -106,6 +110,11 @@ func (p *Planner) expandLockfile(ctx context.Context, e *expansion, source manif
 		e.listUnchecked(name, change)
 	}
 	return nil
+}
+
+// proposalOfLockfile is what a manifest's entry proposes, where no command line does.
+func proposalOfLockfile(source manifest.Lockfile) *Proposal {
+	return &Proposal{Since: source.Since, Until: source.Until, Lockfiles: []string{source.Path}}
 }
 
 type lockedSides struct {

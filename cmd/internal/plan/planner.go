@@ -56,8 +56,7 @@ func (p *Planner) Make(ctx context.Context, m *manifest.Manifest) (*Plan, error)
 	plan := &Plan{}
 	for i, part := range parts {
 		if source, is := m.Entries[i].Source.(manifest.Lockfile); is && p.Proposal == nil {
-			own := &Proposal{Since: source.Since, Until: source.Until, Lockfiles: []string{source.Path}}
-			p.reviewUnchecked(part.Skipped, nil, sinceCommand(m, own))
+			p.reviewUnchecked(part.Skipped, nil, sinceCommand(m, proposalOfLockfile(source)))
 		}
 		if source, is := m.Entries[i].Source.(manifest.Lockfile); is {
 			noteRuntimes(source, part.Pairs)

@@ -127,3 +127,10 @@ func newLockedArchive(side lockfile.Side, name, path string, private bool) locke
 	named := tree.Release{Package: side.Package, Version: side.Version, File: name}
 	return lockedArchive{file{manifest.File{Path: path}}, named, private}
 }
+
+// goesByLockfile reports whether only its lock file can name a locked side. A command line would find the same commit
+// or archive, but under another name, and so would record a review of another package.
+func (s Side) goesByLockfile() bool {
+	_, isRelease := s.source.(release)
+	return s.exists() && !isRelease
+}
