@@ -42,7 +42,7 @@ func TestRuntimesThatTheProjectDoesNotAllow(t *testing.T) {
 
 func TestOnlyTheHighestRuntimeWhereTheProjectStatesNone(t *testing.T) {
 	wantHeadlines(t, Run{Pairs: []Pair{needing("a", ">=18", ""), needing("b", ">=22", "")}},
-		"info b 1.0.0 → 2.0.0: Now needs Node 22.")
+		"info b 1.0.0 → 2.0.0: Now needs Node 22, the highest that any package newly needs.")
 }
 
 func TestHeadlinesAreOrderedAndLikeOnesAreOne(t *testing.T) {

@@ -44,14 +44,14 @@ func runtimes(run Run) (all []Finding) {
 			continue
 		}
 		told[d.runtime] = told[d.runtime] || d.allowed == ""
-		found := d.finding(needs[d])
+		found := d.finding(needs[d], len(run.Pairs) > 1)
 		found.Subjects = subjects[d]
 		all = append(all, found)
 	}
 	return all
 }
 
-func (d demand) finding(versions []string) Finding {
+func (d demand) finding(versions []string, amongMany bool) Finding {
 	lowest := slices.MinFunc(versions, pkginfo.CompareRuntimeVersions)
 	highest := slices.MaxFunc(versions, pkginfo.CompareRuntimeVersions)
 	text := "Now needs " + d.runtime + " " + highest
@@ -61,12 +61,14 @@ func (d demand) finding(versions []string) Finding {
 	if lowest != highest {
 		text += ", some of them " + highest
 	}
-	found := Finding{ID: Runtime, Level: Info, Label: "needs " + d.runtime + " " + highest, Text: text + "."}
-	if d.allowed != "" {
-		found.Level = Notice
-		found.Text = text + "; this project allows " + d.allowed + "."
+	switch {
+	case d.allowed != "":
+		text += "; this project allows " + d.allowed + "."
+		return Finding{ID: Runtime, Level: Notice, Label: "needs " + d.runtime + " " + highest, Text: text}
+	case amongMany:
+		text += ", the highest that any package newly needs"
 	}
-	return found
+	return Finding{ID: Runtime, Level: Info, Text: text + "."}
 }
 
 // seriesOf is the part of a version by which people name it: Node 22, but Python 3.11.

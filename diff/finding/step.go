@@ -1,6 +1,7 @@
 package finding
 
 import (
+	"slices"
 	"strings"
 
 	"diffpress/content/ecosystem"
@@ -36,8 +37,8 @@ func (p *Pair) Urgency(findings []Finding) int {
 		return -1
 	}
 	urgency := 2 * Finding{Level: Detail}.rank()
-	if len(findings) > 0 && findings[0].NeedsAttention() {
-		urgency = 2 * findings[0].rank()
+	if at := slices.IndexFunc(findings, Finding.NeedsAttention); at >= 0 {
+		urgency = 2 * findings[at].rank()
 	}
 	if p.Use.Relation == tree.Transitive {
 		urgency++

@@ -36,6 +36,7 @@ func (s Summary) columns() []column {
 func (s Summary) addTable(section *part, rows []*row, lines int) {
 	const headAndOverflow = 3
 	first := rows[:min(len(rows), rowsInSight, lines-headAndOverflow)]
+	slices.SortStableFunc(first, func(a, b *row) int { return a.tableGroup() - b.tableGroup() })
 	s.addRows(section, first, forSight)
 	rest := rows[len(first):]
 	packages := 0
@@ -47,6 +48,12 @@ func (s Summary) addTable(section *part, rows []*row, lines int) {
 		title += ", with nothing that needs attention"
 	}
 	s.addRows(section.details(title), rest, forOverflow)
+}
+
+// tableGroup keeps the direct dependencies together, below the packages with a high finding.
+func (r *row) tableGroup() int {
+	isHigh := func(f finding.Finding) bool { return f.NeedsAttention() && f.Level == finding.High }
+	return slices.Index([]bool{slices.ContainsFunc(r.findings, isHigh), r.Use.Relation != tree.Transitive, true}, true)
 }
 
 func (s Summary) addRows(section *part, rows []*row, t tier) {
@@ -73,11 +80,22 @@ func (s Summary) versionCell(r *row) string {
 	if r.Use.Relation == tree.Transitive {
 		marks = commas(marks, "indirect")
 	}
-	cell := strings.ReplaceAll(versions(r.Subject().Versions), "|", `\x7c`)
+	cell := strings.ReplaceAll(versions(withoutBuilds(r.Subject().Versions)), "|", `\x7c`)
 	if marks != "" {
 		cell += "<br>" + marks
 	}
 	return cell
+}
+
+// withoutBuilds shortens "1.1+spec-1 → 1.2+spec-1" by the build metadata, if both versions have the same.
+func withoutBuilds(step string) string {
+	from, to, _ := strings.Cut(step, " → ")
+	from, oldBuild, _ := strings.Cut(from, "+")
+	to, newBuild, _ := strings.Cut(to, "+")
+	if oldBuild == "" || oldBuild != newBuild {
+		return step
+	}
+	return from + " → " + to
 }
 
 func compatibilityCell(r *row) string {
