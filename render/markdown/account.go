@@ -65,9 +65,12 @@ func (a account) listFindings(findings []finding.Finding, t tier) {
 	var details []string
 	for _, found := range findings {
 		switch {
-		case found.Level == finding.Detail && (found.ID != finding.NoSignal || t == forSight):
-			details = append(details, inFull(found, evidence))
-		case found.Level != finding.Detail && found.Level != finding.Unasked:
+		case found.Level == finding.Detail || found.Level == finding.Unasked:
+			// Of many packages, it would be said again and again that there is nothing to say.
+			if t == forSight || found.Level == finding.Detail && found.ID != finding.NoSignal {
+				details = append(details, inFull(found, evidence))
+			}
+		default:
 			own := t
 			if found.Level == finding.High {
 				own = min(t, forAlarms)
@@ -85,7 +88,7 @@ func (a account) listFindings(findings []finding.Finding, t tier) {
 func (a account) facts() {
 	list := a.section.section("\n", "")
 	var links []string
-	for _, link := range [][2]string{{"Full report", a.summary.link(a.Page)}, sourceLink(a.Links)} {
+	for _, link := range [][2]string{{"Full report", a.summary.link(a.Page)}, {"Release notes", notesLink(a.Links)}, sourceLink(a.Links)} {
 		if link[1] != "" {
 			links = append(links, linkTo(link[0], link[1]))
 		}
@@ -118,6 +121,13 @@ func sourceLink(l origin.Links) [2]string {
 		return [2]string{"Repository", l.Repository}
 	}
 	return [2]string{}
+}
+
+func notesLink(l origin.Links) string {
+	if !(origin.Links{Repository: l.Notes}).OnForge() {
+		return ""
+	}
+	return l.Notes
 }
 
 func ledger(pair *finding.Pair) string {

@@ -89,11 +89,23 @@ func (s Summary) ofOnePair(collapsed bool) string {
 	inSight := r.findings[:min(len(r.findings), findingsInSight)]
 	a.listFindings(inSight, forSight)
 	if collapsed {
-		a.section = document.details("Release notes, changed code and other details")
+		a.section = document.details(r.contents())
 	}
 	a.listFindings(r.findings[len(inSight):], forEvidence)
 	a.describe()
 	return finish(document)
+}
+
+// contents says what unfolding a pair's details shows.
+func (r *row) contents() string {
+	if r.abstract == nil {
+		return "Details"
+	}
+	title := "Changed logic (" + r.Load() + ")"
+	if r.abstract.Notes.Total > 0 {
+		title += ", release notes"
+	}
+	return title + " and other details"
 }
 
 func (s Summary) ofManyChanges() string {

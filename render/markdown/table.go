@@ -81,6 +81,9 @@ func (s Summary) versionCell(r *row) string {
 		marks = commas(marks, "indirect")
 	}
 	cell := strings.ReplaceAll(versions(withoutBuilds(r.Subject().Versions)), "|", `\x7c`)
+	if notes := notesLink(r.Links); notes != "" && !r.IsNew() {
+		marks = commas(marks, linkTo("notes", notes))
+	}
 	if marks != "" {
 		cell += "<br>" + marks
 	}

@@ -23,6 +23,7 @@ type indexPair struct {
 	Review    *reviewView // nil where there are no reviews
 
 	Use            string // what a lock file says of the package
+	Notes          string // the address of its release notes
 	Step           string // "major", "downgrade" or ""
 	IDs            string // of its findings, for the filter
 	AddsDependency bool
@@ -57,7 +58,7 @@ func newIndexPair(entry *finding.Pair, findings []finding.Finding, group *indexP
 		Lines: lines, Changed: lines.Changed(), Files: entry.Counts.Changed,
 		Beyond: finding.BeyondLines(&entry.Summary), Bar: indexBar(lines), Review: newReviewView(&entry.Summary),
 		High: entry.Raised(signal.High), Notices: entry.Raised(signal.Notice),
-		Use: render.Use(entry.Use), Step: entry.Step(), NoFile: entry.NoFileDiffers(), AddsDependency: entry.IsNew(),
+		Use: render.Use(entry.Use), Step: entry.Step(), Notes: entry.Links.Notes, NoFile: entry.NoFileDiffers(), AddsDependency: entry.IsNew(),
 	}
 	if b := entry.Binaries; b != nil {
 		pair.FilesInside = b.Files
