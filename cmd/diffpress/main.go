@@ -19,10 +19,10 @@ func main() {
 	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))
 }
 
-// tuneCollector trades some memory for speed, unless the user has tuned the collector. Most of what
-// a comparison allocates stays live until its report is written, so frequent collections free little.
+// tuneCollector keeps the heap within one and a half times what is live, unless the user has tuned the
+// collector. Go's default of twice saves little time, and a large pair has hundreds of megabytes live.
 func tuneCollector() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(200)
+		debug.SetGCPercent(50)
 	}
 }

@@ -83,6 +83,7 @@ var loadCases = []struct {
 	{"demo/test/a.py", "python", files{"demo/__init__.py": ""}},
 	{"demo/tests/a.py", "", files{"demo/__init__.py": ""}},
 	{"test/a.py", "", files{"test/__init__.py": ""}},
+	{"a.d.ts", "", files{"package.json": `{"types": "a.d.ts"}`}},
 	{"test/a.go", "go", files{"go.mod": goModule}},
 	{"internal/test/a.go", "", files{"go.mod": goModule}},
 	{"test/a.js", "javascript", files{"package.json": `{"exports": {"./t/*": {"import": "./test/*.js"}}}`}},
