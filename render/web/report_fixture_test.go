@@ -104,7 +104,7 @@ func sampleReport(t testing.TB) *report.Report {
 		"lib/from.js":   helper + repeated("stay#();\n", 12),
 		"lib/to.js":     repeated("other#();\n", 12),
 		"lib/table.js":  table,
-		"lib/gone.js":   "removed.forGood();\n",
+		"lib/gone.js":   "first();\nremoved.forGood();\n",
 		"old/name.txt":  "The same words.\n",
 		"app.min.js":    strings.NewReplacer("A", "a", "B", "b").Replace(bundle),
 		"latin.txt":     "gr\xfcn\nB\xe4r\n",
