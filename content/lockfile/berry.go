@@ -30,13 +30,14 @@ func parseBerry(text string, from state) ([]dependency, error) {
 		return nil, errors.New("it holds more than one YAML document")
 	}
 	lock := documents[0]
+	cacheKey := lock.Get("__metadata", "cacheKey").Text
 	var dependencies []dependency
 	for key, entry := range lock.entries() {
 		if entry.Node == lock.Children[len(lock.Children)-1] { // the file may be cut off in it
 			entry.fault = lock.fault
 		}
 		if key != "__metadata" {
-			dependencies = append(dependencies, berryPackage(key, entry, lock.Get("__metadata", "cacheKey").Text, from)...)
+			dependencies = append(dependencies, berryPackage(key, entry, cacheKey, from)...)
 		}
 	}
 	return append(dependencies, lock.remarks(berryFile)...), *lock.fault

@@ -60,7 +60,8 @@ func parseCatalog(text string, _ state) ([]dependency, error) {
 	for _, alias := range sortedKeys(versions) {
 		if !used[alias] {
 			const reason = "no library in the catalogue has this version, but a build script may read it"
-			dependencies = append(dependencies, newRemark(versions[alias].Key, addition, reason, spellNode(versions[alias])))
+			version := versions[alias]
+			dependencies = append(dependencies, newRemark(version.Key, addition, reason, spellNode(version)))
 		}
 	}
 	return append(dependencies, catalog.remarks(catalogFile)...), *catalog.fault

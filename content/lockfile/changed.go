@@ -4,8 +4,10 @@ import (
 	"context"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"diffpress/content/ecosystem"
 	"diffpress/content/git"
@@ -80,58 +82,67 @@ func stateOf(files store, name string) state {
 // findChanged adds the lock files that are there and differ. A Maven module is left to the project that lists
 // it, since only that knows which of its dependencies are the project's own.
 func (s *search) findChanged() {
-	names := slices.Clone(s.names)
-	slices.SortStableFunc(names, func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") })
-	modules := map[string]bool{}
-	mayHaveChangedParts := map[string]bool{}
-	for _, f := range formats {
-		mayHaveChangedParts[f.usual] = slices.ContainsFunc(s.differing, func(name string) bool { return matches(f.parts, name) })
+	formatsOf := map[string]format{}
+	for _, name := range s.names {
+		if format, isLockFile := s.lockFormat(s.new, name); isLockFile {
+			formatsOf[name] = format
+		}
 	}
+	mayDiffer := map[string]bool{} // of each format's parts
+	for _, f := range lockFormats {
+		mayDiffer[f.usual] = slices.ContainsFunc(s.differing, func(name string) bool { return matches(f.parts, name) })
+	}
+	names := sortedKeys(formatsOf)
+	slices.SortStableFunc(names, func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") })
+	covered := map[string]bool{}
 	for _, name := range names {
-		format, isLockFile := s.lockFormat(s.new, name)
-		if !isLockFile || modules[name] {
+		format := formatsOf[name]
+		if covered[name] && format.eco == ecosystem.Maven {
 			continue
 		}
 		parts := []string{name}
-		if mayHaveChangedParts[format.usual] {
+		if mayDiffer[format.usual] {
 			parts = format.partsOf(s.new, name)
 		}
-		if slices.ContainsFunc(parts, s.differs) {
-			s.found = append(s.found, File{Path: name})
-			if mayHaveChangedParts[format.usual] {
-				for _, part := range append(parts, format.partsOf(s.old, name)...) {
-					s.parts[part] = true
-				}
-			}
+		for _, part := range parts[1:] {
+			folder, _ := path.Split(name)
+			_, isNamed := foundAmong(lockFormats, part)
+			covered[part] = covered[part] || !isNamed || format.eco == ecosystem.Maven && strings.HasPrefix(part, folder)
 		}
-		for _, part := range parts {
-			if folder, _ := path.Split(name); format.eco == ecosystem.Maven && strings.HasPrefix(part, folder) {
-				modules[part] = true
+		if !slices.ContainsFunc(parts, s.differs) {
+			continue
+		}
+		s.found = append(s.found, File{Path: name})
+		if mayDiffer[format.usual] {
+			for _, part := range slices.Concat(parts, format.partsOf(s.old, name)) {
+				s.parts[part] = true
 			}
 		}
 	}
-	// What another file includes is found by its content too, but is compared there.
-	s.found = slices.DeleteFunc(s.found, func(f File) bool {
-		_, isNamed := foundFormat(f.Path)
-		return !isNamed && s.isIncluded(f.Path)
-	})
+	// A text file that another includes is compared there.
+	s.found = slices.DeleteFunc(s.found, func(f File) bool { return covered[f.Path] && path.Ext(f.Path) == ".txt" })
 }
 
-func (s *search) isIncluded(name string) bool {
-	return slices.ContainsFunc(s.found, func(f File) bool {
-		format, isNamed := foundFormat(f.Path)
-		return isNamed && format.isNamedFreely && slices.Contains(format.partsOf(s.new, f.Path), name)
-	})
-}
+var pipLinePattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^([\w.-]+(\[.*\])? *== *\d|--?[a-z][a-z-]*[ =]\S+$|.*git\+\w+://)`)
+})
 
-// lockFormat goes by a file's name. Since pip takes any name, a text file that differs is also tried as requirements.
+// lockFormat goes by a file's name. But pip takes any name, and prose may be called "constraints.txt", so
+// for a text file that differs the content decides.
 func (s *search) lockFormat(files store, name string) (format, bool) {
-	if format, isNamed := foundFormat(name); isNamed || path.Ext(name) != ".txt" || !contains(s.differing, name) {
-		return format, isNamed && !format.isUnread
+	format, isNamed := foundAmong(lockFormats, name)
+	isText := format.usual == "requirements.txt" || !isNamed && path.Ext(name) == ".txt"
+	if !isText || path.Base(name) == "requirements.txt" || !contains(s.differing, name) {
+		return format, isNamed
 	}
-	format, _ := formatOf(name)
-	dependencies, err := format.read(stateOf(files, name))
-	return format, err == nil && slices.ContainsFunc(dependencies, func(d dependency) bool { return d.Skip == "" })
+	data, _ := files.load(name)
+	hasPins := pipLinePattern().MatchString(plainText(data))
+	if hasPins == isNamed {
+		return format, isNamed
+	}
+	format, _ = formatOf(name)
+	_, err := format.read(stateOf(files, name))
+	return format, err == nil && !format.isUnread
 }
 
 // differs also compares the content, since git does not say that a link differs when its target does.

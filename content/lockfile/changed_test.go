@@ -87,7 +87,7 @@ func TestChangedFollowsRenamesLinksAndProjects(t *testing.T) {
 		{map[string]string{"web/package-lock.json": "", "web/yarn.lock": "a@1:\n  version \"1.1.0\"\n"}, "web/package-lock.json>web/yarn.lock", "a 1.0.0 -> a 1.1.0"},
 		{map[string]string{"web/package-lock.json": "", "web/package.json": "", "site/package-lock.json": lock("1.1.0")}, "web/package-lock.json>site/package-lock.json", "a 1.0.0 -> a 1.1.0"},
 		{map[string]string{"api/requirements.txt": "", "api/pins.txt": "a==2\nb==1\n"}, "api/requirements.txt>api/pins.txt", "a 1 -> a 2"},
-		{map[string]string{"api/requirements.txt": "a==2\n", "api/requirements.in": "a>=2\n", "notes.txt": "Other words.\n"}, "api/requirements.txt", "a 1 -> a 2"},
+		{map[string]string{"api/requirements.txt": "a==2\n", "api/requirements.in": "a>=2\n", "notes.txt": "Other words.\n", "docs/constraints.txt": "Some words.\n"}, "api/requirements.txt", "a 1 -> a 2"},
 		{map[string]string{"web/package.json": needs(`"a": "2"`), "web/package-lock.json": lock("2.0.0")}, "web/package-lock.json", "a 1.0.0 -> a 2.0.0"},
 		{map[string]string{"web/package.json": needs(`"a": "2"`)}, "web/package.json", "notice package.json: what it says"},
 		{map[string]string{"web/package.json": needs(`"a": "2", "b": "github:o/b"`), "web/package-lock.json": lock("2.0.0")}, "web/package-lock.json web/package.json", "high package.json: it takes a package from a repository or a URL (“b”)\n"},

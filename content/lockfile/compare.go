@@ -2,7 +2,6 @@ package lockfile
 
 import (
 	"cmp"
-	"slices"
 
 	"diffpress/content/ecosystem"
 	"diffpress/content/registry"
@@ -203,57 +202,4 @@ func (c *comparison) upgrade(forerunner *dependency, to dependency) {
 	}
 	c.Upgrades = append(c.Upgrades, upgrade)
 	c.arrived[to.Package.Name] = true
-}
-
-// listSkipped lists a package's new entries that cannot be compared. What each takes the place of decides its level.
-func (c *comparison) listSkipped(old, gone, skipped []dependency) {
-	if len(skipped) == 0 {
-		return
-	}
-	wasPinned := slices.ContainsFunc(gone, func(d dependency) bool { return d.isComparable() })
-	wasElsewhere := slices.ContainsFunc(gone, func(d dependency) bool { return d.level != "" || d.Skip == "" })
-	known := map[string]bool{}
-	for _, d := range old {
-		known[d.Skip] = true
-	}
-	before := spell(gone...)
-	for _, d := range skipped {
-		level := d.level
-		reason := d.Skip
-		switch {
-		case d.floating && wasPinned:
-			level = High
-			reason = "it was pinned, and now " + reason
-		case d.Source.Kind == folder && wasElsewhere && d.level != High:
-			level = High
-			reason = "it now comes from a local path, in place of the earlier source"
-		case d.routine && known[d.Skip]:
-			level = Notice
-		}
-		if level != "" {
-			c.add(d, level, reason, digestOf(before, spell(d)))
-		}
-		if level != High {
-			c.compareFields(*cmp.Or(lastOf(gone), &dependency{}), d, false)
-		}
-	}
-}
-
-func lastOf(entries []dependency) *dependency {
-	if len(entries) == 0 {
-		return nil
-	}
-	return &entries[len(entries)-1]
-}
-
-// compareCarried handles a package that ships inside others. Their reports show it, if they have any.
-func (c *comparison) compareCarried(old, new []dependency) {
-	known := byIdentity(old)
-	for _, d := range new {
-		if before, stays := known[d.identity()]; stays {
-			c.compareFields(before, d, false)
-		} else if !c.arrived[d.carrier] {
-			c.list(Notice, d.Skip, old[:min(len(old), 1)], d)
-		}
-	}
 }

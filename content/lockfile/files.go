@@ -115,8 +115,7 @@ func (c *comparison) checkNewFiles(from, to dependency) {
 	case had > 0:
 		c.list(High, "its hash is no longer pinned", []dependency{from}, to)
 	}
-	if from.Source.Kind == Git && to.Source.Kind == Git && isCommit(from.Source.Revision) && !isCommit(to.Source.Revision) ||
-		from.Package.Name != "" && from.Source.Kind != Git && to.Source.Kind == Git && !isCommit(to.Source.Revision) {
+	if from.Package.Name != "" && !from.followsRef() && to.followsRef() {
 		c.list(High, "it was pinned, and now follows a tag or a branch", []dependency{from}, to)
 	}
 	c.checkFileAddresses(from, to)
@@ -126,15 +125,18 @@ func (c *comparison) checkNewFiles(from, to dependency) {
 func (c *comparison) checkFileAddresses(old, new dependency) {
 	own := hostAndPort(new.Registry + new.Source.Address)
 	for _, f := range missingFrom(old.files, new.files) {
+		isKnown := f.Host == own || new.Source.Kind == Registry && c.fileHosts[f.Host] > 0
 		switch {
 		case f.Host == "" || new.Source.Kind == Archive:
-		case f.Host != own && (c.fileHosts[f.Host] == 0 || new.Source.Kind != Registry) && !c.isUsual(new, "https://"+f.Host):
-			c.list(High, "it has a file at "+f.Host+", which is not where its registry keeps them", []dependency{old}, new)
+		case !isKnown && !c.isUsual(new, "https://"+f.Host):
+			c.list(High, "it has a file at "+f.Host+", where its registry keeps none", []dependency{old}, new)
 		case new.Skip == "" && !strings.HasPrefix(pythonName(f.Name), new.Package.Name+"-"):
 			c.list(High, "it has a file that is named like another package's", []dependency{old}, new)
 		}
 	}
 }
+
+func (d *dependency) followsRef() bool { return d.Source.Kind == Git && !isCommit(d.Source.Revision) }
 
 func (d *dependency) hasFileAddresses() bool {
 	return slices.ContainsFunc(d.files, func(f file) bool { return f.Host != "" })

@@ -1,9 +1,7 @@
 package lockfile
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
@@ -11,7 +9,6 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"diffpress/content/document"
 	"diffpress/content/ecosystem"
 )
 
@@ -22,7 +19,7 @@ type format struct {
 	found string // the other names under which it is looked for in a repository
 	loose string // further names that a user may give, since people keep copies under names like yarn.old.lock
 	eco   ecosystem.ID
-	parse func(text string, from state) ([]dependency, error)
+	parse parser
 
 	search func(text string) []statement // of most unread formats
 
@@ -41,16 +38,19 @@ const (
 )
 
 // formats are tried in order: first by the names under which they are found, and then by the loose ones.
-var formats = slices.Concat([]format{
+var formats = slices.Concat(lockFormats, unreadFormats)
+
+var lockFormats = []format{
 	{
 		usual: "package-lock.json", found: "npm-shrinkwrap.json", loose: "*package-lock* *npm-shrinkwrap*",
-		eco: ecosystem.NPM, parse: parsePackageLock, parts: nodeParts, project: packageJSON,
+		eco: ecosystem.NPM, parse: withPackageJSON(parsePackageLock), parts: nodeParts, project: packageJSON,
 	}, {
 		usual: "pnpm-lock.yaml", loose: "*pnpm-lock*",
-		eco: ecosystem.NPM, parse: parsePnpm, parts: nodeParts, project: packageJSON + " pnpm-workspace.yaml",
+		eco: ecosystem.NPM, parse: withPackageJSON(parsePnpm), parts: nodeParts,
+		project: packageJSON + " pnpm-workspace.yaml",
 	}, {
 		usual: "yarn.lock", loose: "*yarn*.lock*",
-		eco: ecosystem.NPM, parse: parseYarn, parts: nodeParts, project: packageJSON,
+		eco: ecosystem.NPM, parse: withPackageJSON(parseYarn), parts: nodeParts, project: packageJSON,
 	}, {
 		usual: "uv.lock", found: "*.py.lock", loose: "*uv*.lock*",
 		eco: ecosystem.PyPI, parse: parseUV, parts: archives, project: pyProject + " *.py",
@@ -62,7 +62,8 @@ var formats = slices.Concat([]format{
 		eco: ecosystem.PyPI, parse: parsePylock, parts: archives, project: "*", isNamedFreely: true,
 	}, {
 		usual: "requirements.txt",
-		found: "*requirements*.{txt,in,lock,pip} *constraints*.{txt,lock} {requirements,constraints}/**/*.{txt,in,lock}",
+		found: "*requirements*.{txt,in,lock,pip} *constraints*.{txt,lock} " +
+			"{requirements,constraints}/**/*.{txt,in,lock}",
 		loose: "*.txt *requirements*",
 		eco:   ecosystem.PyPI, parse: parseRequirements, parts: "*", project: "*", isNamedFreely: true,
 	}, {
@@ -72,8 +73,8 @@ var formats = slices.Concat([]format{
 		usual: "go.mod", found: "go.*.mod", loose: "*.mod go.mod*",
 		eco: ecosystem.Golang, parse: parseGoMod, parts: "*",
 	}, {
-		usual: "Gemfile.lock", found: "gems.locked *.gemfile.lock gemfile[._-]*.lock", loose: "*gemfile*.lock* gems.locked*",
-		eco: ecosystem.Gem, parse: parseGemfile, project: "gemfile gems.rb",
+		usual: "Gemfile.lock", found: "gems.locked *.gemfile.lock gemfile[._-]*.lock",
+		loose: "*gemfile*.lock* gems.locked*", eco: ecosystem.Gem, parse: parseGemfile, project: "gemfile gems.rb",
 	}, {
 		usual: "gradle.lockfile", found: "*.lockfile", loose: "*.lockfile*",
 		eco: ecosystem.Maven, parse: parseGradleLock, project: "*.gradle *.gradle.kts",
@@ -97,16 +98,21 @@ var formats = slices.Concat([]format{
 		eco: ecosystem.NPM, parse: parseDeno, project: "deno.json deno.jsonc package.json",
 	}, {
 		usual: "bun.lock", loose: "*bun*.lock*",
-		eco: ecosystem.NPM, parse: parseBun, parts: nodeParts, project: packageJSON,
+		eco: ecosystem.NPM, parse: withPackageJSON(parseBun), parts: nodeParts, project: packageJSON,
 	},
-}, unreadFormats)
+}
 
 // matches reports whether one of the globs matches the end of a path.
 func matches(globs, file string) bool {
-	file = strings.ToLower(filepath.ToSlash(file))
+	file = strings.TrimLeft(strings.ToLower(filepath.ToSlash(file)), "/")
+	name := path.Base(file)
 	for glob := range strings.FieldsSeq(globs) {
-		if strings.Contains(glob, "/") && doublestar.MatchUnvalidated("**/"+glob, strings.TrimLeft(file, "/")) ||
-			doublestar.MatchUnvalidated(glob, path.Base(file)) {
+		subject := name
+		if strings.Contains(glob, "/") {
+			glob = "**/" + glob
+			subject = file
+		}
+		if doublestar.MatchUnvalidated(glob, subject) {
 			return true
 		}
 	}
@@ -123,7 +129,9 @@ func CheckName(file string) error {
 }
 
 // foundFormat returns the format of a file that has a name in common use.
-func foundFormat(file string) (format, bool) {
+func foundFormat(file string) (format, bool) { return foundAmong(formats, file) }
+
+func foundAmong(formats []format, file string) (format, bool) {
 	for _, f := range formats {
 		if strings.EqualFold(filepath.Base(file), f.usual) || matches(f.found, file) {
 			return f, true
@@ -149,10 +157,8 @@ func formatOf(file string) (format, error) {
 
 func notALockFile(file string) error {
 	var known []string
-	for _, f := range formats {
-		if !f.isUnread {
-			known = append(known, f.usual)
-		}
+	for _, f := range lockFormats {
+		known = append(known, f.usual)
 	}
 	message := fmt.Sprintf("%q is not named like a lock file that diffpress reads", filepath.Base(file))
 	return &Error{message, "it reads " + strings.Join(known, ", ")}
@@ -166,59 +172,7 @@ func (f format) projectStays(in state) bool {
 // hasNeighbour reports whether a lock file of the same ecosystem lies in the state's folder, or the one above.
 func (f format) hasNeighbour(in state) bool {
 	return slices.ContainsFunc(slices.Concat(in.list("."), in.list("..")), func(name string) bool {
-		other, found := foundFormat(name)
-		return found && other.eco == f.eco && !other.isNamedFreely && !other.isUnread
+		other, found := foundAmong(lockFormats, name)
+		return found && other.eco == f.eco && !other.isNamedFreely
 	})
-}
-
-// read returns dependencies beside an error only if that is a missingEnd.
-func (f format) read(from state) ([]dependency, error) {
-	text, err := from.text(from.name)
-	var dependencies []dependency
-	if err == nil {
-		dependencies, err = f.parse(text, from)
-	}
-	if _, readable := err.(missingEnd); err != nil && !readable {
-		dependencies = nil
-	}
-	dependencies = append(dependencies, unmetDemands(dependencies)...)
-	for i := range dependencies {
-		d := &dependencies[i]
-		d.dialect = f.usual + d.dialect
-		if d.Source.Kind == Archive {
-			d.detail = from.archiveDigest(d)
-		}
-		d.settle(f.eco)
-	}
-	dependencies = linked(dependencies)
-	if err != nil {
-		return dependencies, f.explain(err, from)
-	}
-	return dependencies, nil
-}
-
-// archiveDigest tells one archive from another at the same path.
-func (s state) archiveDigest(d *dependency) string {
-	if hashes := d.strongestHashes(); len(hashes) > 0 {
-		return strings.Join(hashes, " ")
-	}
-	data, _ := s.loadOwn(d.Source.Address) // one that cannot be read is the same as before, or will not be installed
-	return digestOf(string(data), "")
-}
-
-func (f format) explain(err error, from state) error {
-	place := path.Base(from.name)
-	if in, is := err.(*fileError); is {
-		place = in.name
-		err = in.cause
-	}
-	if at, is := err.(*document.Error); is && at.Line > 0 {
-		place = fmt.Sprintf("%s:%d", place, at.Line)
-		err = errors.New(at.Message)
-	}
-	hint := fmt.Sprintf("it is read as a %s; let the package manager write it again", f.usual)
-	if errors.Is(err, fs.ErrNotExist) {
-		hint = `check the path; for a lock file that is new, compare since "none"`
-	}
-	return &Error{fmt.Sprintf("%s%s: %v", place, from.suffix, err), hint}
 }

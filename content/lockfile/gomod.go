@@ -139,7 +139,8 @@ func toolchainRemarks(toolchain *modfile.Toolchain) []dependency {
 	if toolchain == nil {
 		return nil
 	}
-	return []dependency{newRemark("", addition, "it names another Go toolchain, which the go command downloads", toolchain.Name)}
+	const reason = "it names another Go toolchain, which the go command downloads"
+	return []dependency{newRemark("", addition, reason, toolchain.Name)}
 }
 
 // idleReplacements returns a remark for each replacement of what is not required. It may still change which

@@ -13,6 +13,7 @@ type link struct {
 
 	// demands are needs that the installer meets by itself, from anywhere, if the file has no entry for them.
 	demands []demand
+	ranges  []string // each "name@range" that it answers, where the installer looks entries up by that
 }
 
 type demand struct{ name, node string }

@@ -96,6 +96,7 @@ func TestFilesThatALockFileDependsOn(t *testing.T) {
 		{"requirements.txt", "./a-1.0.tar.gz\n", "a-1.0.tar.gz", "one", "two", "a 1.0 -> a 1.0"},
 		{"requirements.txt", "-r more.cfg\n", "more.cfg", "a==1", "a==2", "high requirements.txt: “more.cfg” is not read.*"},
 		{"yarn.lock", "a@^1.0.0:\n  version \"1.0.0\"\n", "package.json", `{"dependencies": {"a": "^1.0.0"}}`, `{"dependencies": {"a": "*"}}`, "high a: package.json asks.*"},
+		{"package-lock.json", npmLockOf(), "package.json", "{}", `{"dependencies": {"a": "*"}}`, "high a: package.json asks.*"},
 		{"pom.xml", strings.Replace(pomOf("app", "<packaging>pom</packaging><properties><v>1</v></properties>"), "4.0.0", "4.1.0", 1),
 			"core/pom.xml", module, strings.Replace(module, "${v}", "2", 1), "x:a 1 -> x:a 2"},
 	} {

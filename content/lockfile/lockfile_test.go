@@ -75,10 +75,7 @@ func TestAnotherFileIsAnError(t *testing.T) {
 	for _, tool := range tools {
 		samples[tool.lockfile] = filesOf(must(txtar.ParseFile(tool.fixture())))["new/"+tool.lockfile]
 	}
-	for _, format := range formats {
-		if format.isUnread {
-			continue
-		}
+	for _, format := range lockFormats {
 		for kind, text := range samples {
 			valid := kind == format.usual || kind == "nothing" && format.usual == "requirements.txt"
 			valid = valid && kind != "go.work" // which needs its modules beside it

@@ -12,7 +12,9 @@ var (
 	pdmFile = rulesOf(map[*rule]string{
 		inert: below("metadata", "groups strategy content_hash targets cross_platform static_urls files"),
 	})
-	pdmEntry = rulesOf(map[*rule]string{inert: "summary requires_python marker extras editable ref dependencies sections"})
+	pdmEntry = rulesOf(map[*rule]string{
+		inert: "summary requires_python marker extras editable ref dependencies sections",
+	})
 )
 
 // parsePDM reads pdm.lock, formats 1 to 4.

@@ -16,12 +16,14 @@ const (
 )
 
 var (
-	pnpmImporter = "specifiers dependenciesMeta publishDirectory linkDirectory configDependencies packageManagerDependencies " +
+	pnpmImporter = "specifiers dependenciesMeta publishDirectory linkDirectory " +
+		"configDependencies packageManagerDependencies " +
 		below("dependencies", pnpmNeed) + below("optionalDependencies", pnpmNeed) + below("devDependencies", pnpmNeed)
 	pnpmFile = rulesOf(map[*rule]string{
 		inert: `overrides catalogs time packageExtensionsChecksum ignoredOptionalDependencies settings.autoInstallPeers
 			settings.excludeLinksFromLockfile settings.peersSuffixMaxLength settings.injectWorkspacePackages
-			settings.dedupePeers ` + pnpmImporter + below("importers.*", pnpmImporter) + below("snapshots.*", pnpmSnapshot),
+			settings.dedupePeers ` +
+			pnpmImporter + below("importers.*", pnpmImporter) + below("snapshots.*", pnpmSnapshot),
 		guard:    "neverBuiltDependencies",
 		ordinary: "pnpmfileChecksum",
 	})
@@ -112,7 +114,8 @@ func pnpmProject(lock table, format int) (dependencies []dependency) {
 	for _, section := range []string{"packages", "snapshots"} {
 		for key, entry := range lock.table(section).entries() {
 			joined := links[withoutPeers(key)]
-			joined.needs = append(joined.needs, needsUnder(entry, runTimeKeys[:2], resolve)...) // its peers are only ranges
+			needs := needsUnder(entry, runTimeKeys[:2], resolve) // its peers are only ranges
+			joined.needs = append(joined.needs, needs...)
 			joined.demands = append(joined.demands, demandsUnder(entry, "dependencies", resolve)...)
 			links[withoutPeers(key)] = joined
 		}

@@ -15,8 +15,9 @@ import (
 
 // These bound the work that a few small files can cause, since a module may vary what it inherits.
 const (
-	mostModules = 2000
-	mostEntries = 300_000
+	mostModules  = 2000
+	mostEntries  = 300_000
+	mostPOMSteps = 6_000_000
 )
 
 // A reactor is a Maven project: a pom.xml with its modules, and those of their parents that lie beside them.
@@ -138,7 +139,7 @@ func (r *reactor) module(name string) error {
 	expand := pom.Expander()
 	r.own[expand("${project.groupId}:${project.artifactId}")] = expand("${project.version}")
 	r.declare(pom)
-	if r.steps > mostSteps/10 || len(r.dependencies) > mostEntries {
+	if r.steps > mostPOMSteps || len(r.dependencies) > mostEntries {
 		return fmt.Errorf("its modules name more than %d dependencies, or vary them in too many ways", mostEntries)
 	}
 	for _, module := range r.modulesOf(name) {

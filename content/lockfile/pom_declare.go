@@ -39,7 +39,7 @@ func (r *reactor) declare(pom document.POM) {
 	for at, project := range pom {
 		for _, profile := range project.Get("profiles").Children {
 			r.steps++
-			if r.bearsOn(pom, profile) && r.steps < mostSteps/10 {
+			if r.bearsOn(pom, profile) && r.steps < mostPOMSteps {
 				// A profile's properties beat those of its own POM, but not those of a module below.
 				scopes := slices.Insert(slices.Clone(pom), at, profile)
 				r.declareWith(pom, scopes, at == 0 && r.bearsOn(pom[1:], profile))

@@ -177,7 +177,8 @@ var forgeArchives = sync.OnceValue(func() (patterns []*regexp.Regexp) {
 		`(gitlab\.com/.+)/-/archive/COMMIT/[^/]+`,
 		`(gitlab\.com/api/v4/projects/[^/]+)/repository/archive\.tar\.gz\?(?:sha|ref)=COMMIT`,
 	} {
-		patterns = append(patterns, regexp.MustCompile("^https://"+strings.Replace(pattern, "COMMIT", "([0-9a-f]{40})", 1)+"$"))
+		pattern = strings.Replace(pattern, "COMMIT", "([0-9a-f]{40})", 1)
+		patterns = append(patterns, regexp.MustCompile("^https://"+pattern+"$"))
 	}
 	return patterns
 })

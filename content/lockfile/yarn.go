@@ -6,41 +6,13 @@ import (
 	"errors"
 	"slices"
 	"strings"
-
-	"diffpress/content/document"
 )
 
 func parseYarn(text string, from state) ([]dependency, error) {
 	if strings.Contains("\n"+text, "\n__metadata:") {
 		return parseBerry(text, from)
 	}
-	dependencies, err := parseClassicYarn(text)
-	return append(dependencies, unlockedRanges(dependencies, from)...), err
-}
-
-// unlockedRanges returns a remark for each range in the package.json beside Yarn 1's file that no header answers.
-// Yarn resolves such a range anew, and the file itself does not say what the project asks for.
-func unlockedRanges(entries []dependency, from state) (remarks []dependency) {
-	text, _ := from.text("package.json") // a copy of a lock file may have none
-	project, _ := document.JSON(text)
-	locked := map[string]bool{}
-	for _, d := range entries {
-		for _, spec := range d.nodes {
-			name, _ := splitSpec(spec)
-			locked[spec] = true
-			locked[name] = true
-		}
-	}
-	for _, key := range slices.Concat(runTimeKeys[:2], developmentKeys) {
-		for name, wanted := range project.Get(key).Fields() {
-			// A name with no entry at all may be a workspace's. If it had one, that is listed as removed.
-			if locked[name] && !locked[name+"@"+wanted.Text] && !project.Get("resolutions", name).Exists() {
-				const reason = "package.json asks for a range of it that the lock file does not hold"
-				remarks = append(remarks, newRemark(name, risk, reason, ""))
-			}
-		}
-	}
-	return remarks
+	return parseClassicYarn(text)
 }
 
 // A yarnEntry is a block of Yarn 1's own format.
@@ -122,6 +94,7 @@ func (e yarnEntry) dependency() dependency {
 	resolved := e.fields["resolved"]
 	d.link = e.link
 	d.nodes = e.specs
+	d.ranges = e.specs
 	address, fragment, _ := strings.Cut(resolved, "#")
 	integrity := e.fields["integrity"]
 	// After a repository's address the fragment is a commit, and resolvedAt ignores the hash.

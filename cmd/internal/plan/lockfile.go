@@ -51,8 +51,8 @@ type lockChanges struct {
 
 func (p *Planner) lockRequest(ctx context.Context, m *manifest.Manifest, source manifest.Lockfile) lockfile.Request {
 	request := lockfile.Request{
-		Path: source.Path, Was: source.Was, Since: source.Since, Until: source.Until, Dir: m.Dir, Registries: m.Registries,
-		Followed: source.Followed,
+		Path: source.Path, Was: source.Was, Since: source.Since, Until: source.Until, Dir: m.Dir,
+		Registries: m.Registries, Followed: source.Followed,
 		OnRegistry: func(pkg tree.Package, address string) bool {
 			return p.Registry.IsUsual(ctx, registry.Ref{Package: pkg, Project: filepath.Dir(source.Path)}, address)
 		},
