@@ -186,6 +186,14 @@ func (n *Node) plain() any {
 	return n.Text
 }
 
+// NewTable returns an empty table with the key and the place of another value, for a document that is derived from others.
+func NewTable(like *Node) *Node {
+	return &Node{Kind: Table, Key: like.Key, Line: like.Line, Column: like.Column}
+}
+
+// Add appends a member to a table that NewTable made.
+func (n *Node) Add(member *Node) { n.add(member) }
+
 // add appends a child, and returns it.
 func (n *Node) add(child *Node) *Node {
 	const mostSearched = 16

@@ -70,7 +70,7 @@ func Parse(text string) (address Address, directory string) {
 	if f := address.forge(); f != nil {
 		end := 2
 		if f.nests {
-			end = slices.IndexFunc(append(parts, "-"), func(part string) bool { return part == "-" || part == "tree" })
+			end = slices.IndexFunc(append(parts, "-"), func(part string) bool { return part == "-" || part == "tree" || part == "blob" })
 		}
 		if end < 2 || end > len(parts) || parts[0] == "sponsors" || parts[0] == "orgs" {
 			return Address{}, ""
@@ -94,23 +94,32 @@ func Parse(text string) (address Address, directory string) {
 func splitHost(text string) (host, rest string) {
 	text, _, _ = strings.Cut(strings.ReplaceAll(text, "?", "#"), "#")
 	scheme, rest, hasScheme := strings.Cut(text, "://")
+	scheme = strings.ToLower(scheme)
 	switch {
 	case !hasScheme:
 		rest = text
-	case !slices.Contains([]string{"https", "http", "git", "ssh"}, strings.ToLower(scheme)):
+	case !slices.Contains([]string{"https", "http", "git", "ssh"}, scheme):
 		return "", ""
 	}
 	host, rest, _ = strings.Cut(rest, "/")
+	hasUser := strings.Contains(host, "@")
 	host = host[strings.LastIndex(host, "@")+1:]
-	if name, first, _ := strings.Cut(host, ":"); strings.Trim(first, "0123456789") != "" { // no port
+	name, first, _ := strings.Cut(host, ":")
+	isPort := strings.Trim(first, "0123456789") == "" && (hasScheme || !hasUser) // in "git@host:1/x", 1 is an owner
+	switch {
+	case first != "" && !isPort:
 		host = name
 		rest = first + "/" + rest
 		if at := slices.IndexFunc(forges, func(f forge) bool { return f.shorthand == name }); at >= 0 {
 			host = forges[at].host
 		}
-	} else if !hasScheme && !strings.Contains(host, ".") && host != "" {
+	case !hasScheme && !strings.Contains(host, ".") && host != "":
 		host = forges[0].host
 		rest = text
+	case scheme == "ssh", scheme == "git", first == "443", scheme == "http" && first == "80":
+		host = name // such a port is not that of the host's pages, or goes without saying
+	case scheme == "http" && first != "":
+		return "", "" // every link is https, which that port does not speak
 	}
 	return host, rest
 }

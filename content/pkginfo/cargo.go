@@ -25,7 +25,8 @@ var (
 		`package.version package.authors package.description package.documentation package.homepage package.readme
 		package.keywords package.categories package.metadata badges`,
 		// They count only in the package's own project.
-		`package.include package.exclude package.publish package.resolver package.default-run example test bench
+		`package.include package.exclude package.publish package.resolver package.default-run package.workspace
+		example test bench
 		lints profile workspace patch replace lib.doc* lib.test lib.bench lib.harness`,
 	)
 	cargoDependencyFields = fields(`version package git rev tag branch path registry-index optional

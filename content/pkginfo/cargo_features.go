@@ -66,5 +66,5 @@ func sortedItems(list *document.Node) string {
 		items = append(items, item.String())
 	}
 	slices.Sort(items)
-	return strings.Join(items, ", ")
+	return strings.Join(slices.Compact(items), ", ")
 }

@@ -19,7 +19,7 @@ var npmFields = fields(
 	bin main module browser type types typings exports imports engines os cpu libc license licenses repository directories`,
 	// About the package, or stamped in as it is published.
 	`version description keywords author authors contributors maintainers homepage bugs funding sponsor
-	readme readmeFilename gitHead man _* $schema //*`,
+	readme readmeFilename gitHead typesPublisherContentHash man _* $schema //*`,
 	// They count only in the package's own project. What "files" does shows in the diff.
 	`files private publishConfig packageManager devEngines workspaces overrides resolutions pnpm volta allowScripts
 	trustedDependencies`,

@@ -34,6 +34,13 @@ func (i *Info) findPythonFolders() (found pythonFolders) {
 			found.eggInfo = folder
 		}
 	}
+	// pip builds a source archive by its scripts, whatever folder it holds besides.
+	file := strings.ToLower(i.tree.Release.File)
+	isSourceArchive := strings.Contains(file, ".tar") || strings.HasSuffix(file, ".tgz") || i.tree.File(PkgInfo) != nil
+	isBuilt := i.tree.File(SetupScript) != nil || i.tree.File(Pyproject) != nil
+	if isSourceArchive && isBuilt && !strings.HasSuffix(file, ".whl") {
+		found.distInfo = ""
+	}
 	return found
 }
 

@@ -22,6 +22,8 @@ func againstCommit(p *Pair) []Finding {
 		found.Label = "commit not checked"
 	case o.Unexplained() > 0:
 		found.Label = phrase.Number(o.Unexplained()) + " not in the commit"
+	case o.Unverified > 0:
+		found.Label = phrase.Number(o.Unverified) + " not verified"
 	case o.Built > 0:
 		found.Label += ", with builds"
 	}
@@ -45,7 +47,8 @@ func originText(o *origin.Summary) string {
 		one, several string
 	}{
 		{o.Written, "is written by " + o.Tool, "are written by " + o.Tool},
-		{o.Built, "is a build", "are builds"},
+		{o.Built, "is built from it", "are built from it"},
+		{o.Unverified, "looks generated, and was not verified", "look generated, and were not verified"},
 		{o.Unexplained(), "differs or is absent", "differ or are absent"},
 	} {
 		if part.n > 0 {

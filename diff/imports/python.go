@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"diffpress/content/pkginfo"
 	"diffpress/content/tree"
 	"diffpress/diff/syntax"
 	"diffpress/diff/token"
@@ -70,7 +71,7 @@ var PythonEndings = []string{"/__init__.py", ".py", ".pyx"}
 // PythonRoot returns the folder that holds a package's top-level modules: "" or, with a slash, one of PythonRoots.
 func PythonRoot(files []*tree.File) (root string, isWheel bool) {
 	for _, f := range files {
-		if strings.HasSuffix(f.Path, ".dist-info/WHEEL") || strings.HasSuffix(f.Path, ".dist-info/METADATA") {
+		if pkginfo.IsWheelFile(f.Path, pkginfo.WheelTags) || pkginfo.IsWheelFile(f.Path, pkginfo.WheelMetadata) {
 			return "", true
 		}
 		top, _, _ := strings.Cut(f.Path, "/")

@@ -1,7 +1,6 @@
 package origin
 
 import (
-	"iter"
 	"maps"
 	"path"
 	"slices"
@@ -11,118 +10,88 @@ import (
 	"diffpress/diff"
 	"diffpress/diff/role"
 	"diffpress/diff/token"
+	"diffpress/diff/trace"
 )
 
-// What it takes for a script to count as built from the commit's sources.
-const (
-	shortestWord = 4  // a minifier's names are shorter
-	leastWords   = 12 // in common, unless a source has the same name
-)
-
-// compilersWords are those that TypeScript, Babel and the bundlers add to any module.
-const compilersWords = `strict exports module esModule require import export default from Object defineProperty create
-	prototype hasOwnProperty getOwnPropertyDescriptor getOwnPropertyNames getPrototypeOf value enumerable configurable
-	writable createBinding setModuleDefault importDefault importStar exportStar interopRequireDefault
-	interopRequireWildcard true false void null undefined function return const this call apply bind length else typeof
-	Symbol toStringTag Module Promise TypeError declare type interface readonly private unknown never string number boolean`
-
-// A buildEvidence tells whether a script that the commit lacks was built from sources that only the commit has, as
-// is usual for TypeScript. With one commit there is no source change to trace, so it goes by words, which outlast
-// compilers: the script must share most of its own with the sources, and have none that neither they nor the old
-// release have. That catches inserted code, and not an altered operator. It reads the sources once, when first asked.
-type buildEvidence struct {
-	*matcher
-	sources, earlier map[string]bool // words
-	stems            map[string]bool // the sources' base names, without extensions
-	err              error
-}
-
-func isScript(name string) bool {
-	language := role.Language(name, "")
-	return language == token.JavaScript || language == token.TypeScript
-}
-
-func stem(name string) string {
-	base, _, _ := strings.Cut(path.Base(name), ".")
-	return base
-}
-
-func (b *buildEvidence) covers(file *tree.File) bool {
-	if of, isMap := strings.CutSuffix(file.Path, ".map"); isMap && !b.labels.IsLogic(file.Path) {
-		return b.Explained[of] == Built
+// findBuilds returns what can be said of each of the files that is a build.
+//
+// It lays the commit's scripts and the published ones side by side, as if all were one new package, and has the
+// tracer hold each build against its sources as they stand. A file is Built if that explains all of it, from
+// the commit's files alone. Any other that has sources, a map or a build's folder is Unverified: it may be
+// honest, since compilers add code of their own, but nothing shows it.
+func (m *matcher) findBuilds(files []*candidate) (map[string]Explanation, error) {
+	if !slices.ContainsFunc(files, func(file *candidate) bool { return isScript(file.Path) }) {
+		return nil, nil
 	}
-	if !isScript(file.Path) || file.Kind != tree.Text {
-		return false
-	}
-	if b.sources == nil {
-		b.read()
-	}
-	own := map[string]bool{}
-	for text := range outsideComments(diff.NewSource(file)) {
-		addWords(own, text)
-	}
-	shared := 0
-	for word := range own {
-		if b.sources[word] {
-			shared++
-		} else if !b.earlier[word] {
-			return false
+	joined := &tree.Tree{Release: m.pair.New.Release}
+	published := map[string]bool{}
+	for _, file := range files {
+		published[file.Path] = true
+		if isScript(file.Path) || path.Ext(file.Path) == ".map" {
+			joined.Files = append(joined.Files, file.File)
 		}
 	}
-	return 2*shared >= len(own) && (shared >= leastWords || b.stems[stem(file.Path)])
+	sources, err := m.committedScripts(published)
+	if err != nil || len(sources) == 0 {
+		return nil, err
+	}
+	joined.Files = append(joined.Files, sources...)
+	joined.Sort()
+
+	c := diff.Compare(&tree.Tree{}, joined)
+	made := trace.Find(c, nil)
+	traced := made.Trace()
+	found := map[string]Explanation{}
+	for _, file := range files {
+		var build *trace.Build
+		if at, isThere := c.Index(file.Path); isThere {
+			build = traced[at]
+		}
+		switch {
+		case build != nil && isExplainedWhole(build, published):
+			found[file.Path] = Built
+		case file.original != nil: // the commit has this file, and says what it should be
+		case build != nil, isScript(file.Path) && (made.HasMap(file.Path) || role.BuildOf(file.Path) != ""):
+			found[file.Path] = Unverified
+		case token.HasAnySuffix(file.Path, ".d.ts", ".d.cts", ".d.mts"):
+			found[file.Path] = Unverified
+		}
+	}
+	for _, file := range files {
+		if of, isMap := strings.CutSuffix(file.Path, ".map"); isMap && found[of] != "" && !m.isLogic(file.Path) {
+			found[file.Path] = found[of]
+		}
+	}
+	return found, nil
 }
 
-func (b *buildEvidence) read() {
-	b.sources = map[string]bool{}
-	b.earlier = map[string]bool{}
-	b.stems = map[string]bool{}
-	var ids []string
+// isExplainedWhole trusts no minified build, in which the tracer must let an altered operator pass.
+func isExplainedWhole(build *trace.Build, published map[string]bool) bool {
+	isPublished := func(source string) bool { return published[source] }
+	return build.NotTraced == "" && len(build.Places) == 0 && build.Explained == build.Changed && !build.Minified &&
+		!slices.ContainsFunc(build.Sources, isPublished)
+}
+
+func isScript(name string) bool { return role.Language(name, "").Family() == token.JavaScript.Family() }
+
+// committedScripts reads the scripts in the package's folder that may be sources, under their paths from there.
+func (m *matcher) committedScripts(taken map[string]bool) ([]*tree.File, error) {
+	ids := map[string]string{} // by path
 	budget := int64(readBudget)
-	for _, name := range slices.Sorted(maps.Keys(b.layout.Blobs)) {
-		blob := b.layout.Blobs[name]
-		inside := strings.TrimPrefix(name, b.Directory+"/")
-		if isUnder(name, b.Directory) && isScript(name) && role.Of(inside) == role.Code && blob.Size <= budget {
-			ids = append(ids, blob.ID)
+	for _, name := range slices.Sorted(maps.Keys(m.layout.Blobs)) {
+		blob := m.layout.Blobs[name]
+		inside := strings.TrimPrefix(name, m.Directory+"/")
+		isFile := blob.Mode == tree.Regular || blob.Mode == tree.Executable
+		isSource := isUnder(name, m.Directory) && isScript(name) && role.Of(inside) == role.Code && !role.IsDormant(inside)
+		if isFile && isSource && !taken[inside] && blob.Size <= budget {
+			ids[inside] = blob.ID
 			budget -= blob.Size
-			b.stems[stem(name)] = true
 		}
 	}
-	var contents map[string]string
-	contents, b.err = b.layout.Read(ids)
-	for _, text := range contents {
-		addWords(b.sources, text)
+	contents, err := m.layout.Read(slices.Collect(maps.Values(ids)))
+	var files []*tree.File
+	for name, id := range ids {
+		files = append(files, tree.NewFile(name, tree.Regular, contents[id]))
 	}
-	addWords(b.sources, compilersWords)
-	for _, file := range b.pair.Old.Files {
-		if isScript(file.Path) {
-			addWords(b.earlier, file.Text)
-		}
-	}
-	for _, file := range b.pair.New.Files { // chunks import each other by names with hashes
-		addWords(b.earlier, file.Path)
-	}
-}
-
-// addWords adds the runs of letters, so that a bundler's "name$1" and "import_name" stay "name".
-func addWords(words map[string]bool, text string) {
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r|0x20 < 'a' || r|0x20 > 'z' }) {
-		if len(word) >= shortestWord {
-			words[word] = true
-		}
-	}
-}
-
-func outsideComments(source *diff.Source) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		at := 0
-		for _, span := range source.Spans() {
-			if span.Kind.IsProse() {
-				if !yield(source.Text[at:span.Start]) {
-					return
-				}
-				at = int(span.End)
-			}
-		}
-		yield(source.Text[at:])
-	}
+	return files, err
 }

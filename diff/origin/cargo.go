@@ -1,8 +1,7 @@
 package origin
 
 import (
-	"cmp"
-	"maps"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -13,77 +12,47 @@ import (
 )
 
 // judgeCrate knows the files that Cargo adds. It builds by the Cargo.toml that it wrote, and not by the original
-// beside it, so that one passes only if what it makes run is also in the commit's.
+// beside it, so that one passes only if it declares what the commit's does.
 func judgeCrate(m *matcher, file *candidate) verdict {
 	if file.Path != pkginfo.CargoTOML {
-		return verdict{written: file.Path == pkginfo.CargoVCSInfo || file.Path == pkginfo.CargoLock}
+		return writtenIf(file.Path == pkginfo.CargoVCSInfo || file.Path == pkginfo.CargoLock)
 	}
-	published := m.pair.Info[diff.New].CargoTOML()
-	if published.Err != nil {
+	if m.pair.Info[diff.New].CargoTOML().Err != nil {
 		return verdict{}
 	}
-	original, _ := document.TOML(file.originalText())
-	now := crateSettings(published.Node)
-	was := crateSettings(original)
-	before := crateSettings(m.pair.Info[diff.Old].CargoTOML().Node)
-	v := verdict{written: file.original != nil, bySetting: true}
-	byLine := func(a, b string) int { return cmp.Or(now[a].line-now[b].line, strings.Compare(a, b)) }
-	for _, name := range slices.SortedFunc(maps.Keys(now), byLine) {
-		setting := now[name]
-		if setting.value == was[name].value || was[name].value == inherited {
-			continue
+	workspace := m.cargoWorkspace()
+	implied := slices.Clone(m.implied().InWorkspace(workspace).Declared().Entries)
+	for i, e := range implied {
+		if e.Source != "" && !strings.HasPrefix(e.Value, e.Source) {
+			implied[i].Value = strings.Replace(e.Value, e.Source, "", 1) // beside a version, Cargo drops the repository
 		}
-		v.written = false
-		if setting.value != before[name].value {
-			place := diff.Place{Path: file.Path, Line: setting.line}
-			v.settings = append(v.settings, Stray{Place: place, Setting: name, Runs: setting.runs})
-		}
+	}
+	// Without its workspace, the commit does not say what the crate inherits.
+	inherits := !workspace.Exists() && strings.Contains(file.originalText(), "workspace")
+	v := m.judgeDeclarations(file, implied, spellCrate, func(e pkginfo.Entry) bool { return !inherits || e.Kind == pkginfo.Build })
+	if file.original == nil || !inherits && m.lacksAny(implied, spellCrate) {
+		v.explanation = ""
 	}
 	return v
 }
 
-type crateSetting struct {
-	value string
-	line  int
-	runs  bool // at build
+// cargoWorkspace returns the [workspace] table of the nearest Cargo.toml that has one.
+func (m *matcher) cargoWorkspace() *document.Node {
+	for folder := range upwards(m.Directory) {
+		root, _ := document.TOML(m.layout.text(path.Join(folder, pkginfo.CargoTOML)))
+		if root.Get("workspace").Exists() {
+			return root.Get("workspace")
+		}
+	}
+	return &document.Node{}
 }
 
-// inherited stands for a dependency that the workspace describes.
-const inherited = "workspace"
-
-// crateSettings lists what a Cargo.toml makes run, in a form that Cargo's rewriting leaves alone.
-func crateSettings(root *document.Node) map[string]crateSetting {
-	settings := map[string]crateSetting{}
-	file := func(name string, node *document.Node, usual string, runs bool) {
-		if node.Kind == document.Text && path.Clean(node.Text) != usual {
-			settings[name] = crateSetting{path.Clean(node.Text), node.Line, runs}
-		}
+func spellCrate(e pkginfo.Entry) string {
+	switch {
+	case e.Scope == pkginfo.ForDev, e.Kind == pkginfo.License, e.Kind == pkginfo.Repository, e.Kind == pkginfo.Runtime:
+		return ""
+	case e.Kind == pkginfo.EntryPoint:
+		e.Value = path.Clean(e.Value)
 	}
-	file("package.build", root.Get("package", "build"), "build.rs", true)
-	file("lib.path", root.Get("lib", "path"), "src/lib.rs", false)
-	for _, key := range []string{"proc-macro", "proc_macro"} {
-		if node := root.Get("lib", key); node.Is(true) {
-			settings["lib.proc-macro"] = crateSetting{"true", node.Line, true}
-		}
-	}
-	scopes := map[string]*document.Node{"": root}
-	for target, scope := range root.Get("target").Fields() {
-		scopes["target."+strings.ReplaceAll(target, " ", "")+"."] = scope
-	}
-	for prefix, scope := range scopes {
-		for key, table := range scope.Fields() {
-			key = strings.ReplaceAll(key, "_", "-")
-			if key != "dependencies" && key != "build-dependencies" {
-				continue
-			}
-			for name, wanted := range table.Fields() {
-				value := cmp.Or(wanted.Get("package").Text, name) + " " + strings.ReplaceAll(wanted.Or("version").Text, " ", "")
-				if wanted.Get("workspace").Is(true) {
-					value = inherited
-				}
-				settings[prefix+key+"."+name] = crateSetting{value, wanted.Line, key != "dependencies"}
-			}
-		}
-	}
-	return settings
+	return fmt.Sprint(e.Key(), e.Alias, strings.ReplaceAll(e.Value+e.When, " ", ""))
 }

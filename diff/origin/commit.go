@@ -71,7 +71,7 @@ func versionTag(tags map[string]string, release tree.Release, claim Claim) strin
 	bestRank := len(wanted)
 	for tag := range tags {
 		for at := range len(tag) {
-			if !isDigit(tag[at]) || at > 0 && (isDigit(tag[at-1]) || tag[at-1] == '.') {
+			if !startsNumber(tag, at) {
 				continue
 			}
 			rank := slices.Index(wanted, tagName(tag[:at]))
@@ -97,9 +97,20 @@ func tagName(text string) string {
 	}), "-")
 }
 
+// startsNumber reports whether a dotted number begins at an offset: in "v.1.0" at the 1, and not at the 0.
+func startsNumber(tag string, at int) bool {
+	before := strings.TrimSuffix(tag[:at], ".")
+	return isDigit(tag[at]) && (before == "" || !isDigit(before[len(before)-1]))
+}
+
+// isVersion lets a tag end in a word that only says that the version is out, as in "1.0.1-release".
 func isVersion(text string, release tree.Release) bool {
 	version := strings.TrimPrefix(release.Version, "v")
 	text = strings.ReplaceAll(text, "_", ".")
+	if at := strings.LastIndexAny(text, ".-"); at > 0 && text[:at] == version {
+		return slices.Contains([]string{"release", "final", "ga", "stable"}, strings.ToLower(text[at+1:])) ||
+			release.Package.Ecosystem.CompareVersions(text, version) == 0
+	}
 	return text == version || version != "" && release.Package.Ecosystem.CompareVersions(text, version) == 0
 }
 

@@ -1,6 +1,8 @@
 package origin
 
 import (
+	"cmp"
+	"iter"
 	"maps"
 	"path"
 	"slices"
@@ -21,8 +23,10 @@ const (
 // A layout finds a package's files in a commit.
 type layout struct {
 	*tree.Commit
-	links map[string]string // the targets, by blob id
-	roots []string          // the folders that the package's paths start from, the likeliest first
+	links   map[string]string // the targets, by blob id
+	texts   map[string]string // what text has read, by blob id
+	failure error             // of the first such read that failed
+	roots   []string          // the folders that the package's paths start from, the likeliest first
 }
 
 func newLayout(commit *tree.Commit) (*layout, error) {
@@ -33,7 +37,7 @@ func newLayout(commit *tree.Commit) (*layout, error) {
 		}
 	}
 	links, err := commit.Read(ids)
-	return &layout{Commit: commit, links: links}, err
+	return &layout{Commit: commit, links: links, texts: map[string]string{}}, err
 }
 
 func isUnder(name, folder string) bool {
@@ -49,11 +53,45 @@ func (l *layout) hasFolder(folder string) bool {
 	return false
 }
 
+// isFixture reports whether a folder holds tests, examples or docs. A package that is itself called
+// "test" may have a folder of that name.
+func isFixture(folder, packageName string) bool {
+	if path.Base(folder) == path.Base(packageName) {
+		folder = path.Dir(folder)
+	}
+	file := strings.TrimPrefix(path.Join(folder, "module"), "/")
+	return role.Of(file) != role.Code || role.IsDormant(file)
+}
+
+// text returns the content of a small file of the commit, or "".
+func (l *layout) text(name string) string {
+	const largest = 4 << 20
+	blob, found := l.follow(name, true)
+	if !found || blob.Size > largest {
+		return ""
+	}
+	if _, isRead := l.texts[blob.ID]; !isRead {
+		contents, err := l.Read([]string{blob.ID})
+		l.texts[blob.ID] = contents[blob.ID]
+		l.failure = cmp.Or(l.failure, err)
+	}
+	return l.texts[blob.ID]
+}
+
+// upwards yields a folder and then each that holds it, up to the commit's root.
+func upwards(folder string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for yield(folder) && folder != "" {
+			folder = strings.TrimSuffix(path.Dir(folder), ".")
+		}
+	}
+}
+
 // findRoots lets each of the package's files vote for the folders from which its path leads to a file of the
 // commit, and much more so if the content is the same. Where the tool gathers from several folders, such as
-// src/main/java and src/main/resources, the files that are left vote again; but no test's folder can win,
-// or a fixture could vouch for code. The cost is the files times their namesakes, for each root.
-func (l *layout) findRoots(directory string, files []*candidate, gathers bool) {
+// src/main/java and src/main/resources, the files that are left vote again. No folder of tests or examples can
+// win, or a fixture could vouch for code. The cost is the files times their namesakes, for each root.
+func (l *layout) findRoots(directory, packageName string, files []*candidate, gathers bool) {
 	const forPath, forContent = 1, 3
 	namesakes := map[string][]string{}
 	for name := range l.Blobs {
@@ -74,7 +112,7 @@ func (l *layout) findRoots(directory string, files []*candidate, gathers bool) {
 				root = strings.TrimPrefix(root, "/")
 				switch same := l.Blobs[name].ID == file.id; {
 				case !fits || !isUnder(root, directory):
-				case gathers && role.Of(path.Join(root, "module")) != role.Code:
+				case isFixture(strings.TrimPrefix(root, directory), packageName):
 				case !first && !same && !strings.Contains(file.source, "/"):
 				case same && file.Size > 0:
 					votes[root] += forContent
@@ -100,16 +138,14 @@ func (l *layout) findRoots(directory string, files []*candidate, gathers bool) {
 
 // directory returns the nearest folder around the first root that has one of the files that mark a package.
 func (l *layout) directory(markers []string) string {
-	for folder := l.roots[0]; ; folder = strings.TrimSuffix(path.Dir(folder), ".") {
+	for folder := range upwards(l.roots[0]) {
 		for _, marker := range markers {
 			if _, found := l.Blobs[path.Join(folder, marker)]; found {
 				return folder
 			}
 		}
-		if folder == "" {
-			return l.roots[0]
-		}
 	}
+	return l.roots[0]
 }
 
 // find returns the blob that a file stands for.

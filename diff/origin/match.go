@@ -10,7 +10,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
+	"diffpress/content/document"
 	"diffpress/content/pkginfo"
 	"diffpress/content/tree"
 	"diffpress/diff"
@@ -33,9 +35,14 @@ type candidate struct {
 type matcher struct {
 	*Result
 	pair     *diff.Comparison
-	labels   Labels
+	isLogic  func(path string) bool
 	packager packager
 	layout   *layout
+
+	// What the commit says, each worked out on first need.
+	committedVersion  func() string
+	workspaceSettings func() []*document.Node
+	implied           func() *pkginfo.Info // the release as the commit's own metadata would declare it
 }
 
 func (m *matcher) run(directory string) error {
@@ -47,9 +54,12 @@ func (m *matcher) run(directory string) error {
 		m.Notes = append(m.Notes, "The commit has no folder “"+directory+"”, which the package names.")
 		directory = ""
 	}
-	m.layout.findRoots(directory, files, m.packager.gathers)
+	m.layout.findRoots(directory, m.pair.New.Package.Name, files, m.packager.gathers)
 	m.Directory = m.layout.directory(pkginfo.ProjectFiles(m.pair.New.Package.Ecosystem))
 	m.Files = len(files)
+	m.committedVersion = sync.OnceValue(m.readCommittedVersion)
+	m.workspaceSettings = sync.OnceValue(m.readWorkspaceSettings)
+	m.implied = sync.OnceValue(m.readImplied)
 
 	rest, err := m.setApart(files)
 	if err != nil {
@@ -74,7 +84,7 @@ func (m *matcher) run(directory string) error {
 		m.Notes = append(m.Notes, "The submodule “"+folder+"” is not fetched, so its files count as absent.")
 	}
 	m.Differences = diff.Compare(originals, published)
-	return m.explain(rest)
+	return cmp.Or(m.explain(rest), m.layout.failure)
 }
 
 // candidates gives each file its blob id, reading again those whose content was not kept.
@@ -124,7 +134,7 @@ func (m *matcher) setApart(files []*candidate) ([]*candidate, error) {
 	for _, file := range files {
 		file.blob, _ = m.layout.find(file)
 		// Tools copy a readme or a licence in from anywhere. Code must be in its place, or a fixture could stand for it.
-		if file.blob.ID == file.id || anywhere[file.id] && role.Of(file.Path) == role.Doc && !m.labels.IsLogic(file.Path) {
+		if file.blob.ID == file.id || anywhere[file.id] && role.Of(file.Path) == role.Doc && !m.isLogic(file.Path) {
 			continue
 		}
 		rest = append(rest, file)
@@ -142,48 +152,53 @@ func (m *matcher) setApart(files []*candidate) ([]*candidate, error) {
 		case file.blob.ID != "":
 			file.original = &tree.File{Path: file.Path, Mode: file.Mode, Kind: tree.LargeText, Size: file.blob.Size}
 		}
-		return read && (sameLines(file.File, file.original) || pointsTo(content, file.File))
+		return read && m.isCheckedOut(file)
 	}), err
-}
-
-// sameLines lets a CR pass only before an LF, where a checkout puts it. Elsewhere it can end a comment.
-func sameLines(a, b *tree.File) bool {
-	return a.Kind == tree.Text && b.Kind == tree.Text && withoutCRs(a.Data) == withoutCRs(b.Data)
-}
-
-func withoutCRs(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
-
-// pointsTo reports whether a blob is Git LFS's pointer to the file.
-func pointsTo(blob string, file *tree.File) bool {
-	return strings.HasPrefix(blob, "version https://git-lfs.") && strings.Contains(blob, fmt.Sprintf("\noid sha256:%x\n", file.SHA256))
 }
 
 // explain accounts for the files that it can, and lists the strays among the others.
 func (m *matcher) explain(rest []*candidate) error {
 	m.Explained = map[string]Explanation{}
-	builds := &buildEvidence{matcher: m}
+	builds, err := m.findBuilds(rest)
+	if err != nil {
+		return err
+	}
 	for _, file := range rest {
 		var verdict verdict
 		if m.packager.judge != nil {
 			verdict = m.packager.judge(m, file)
 		}
-		if verdict.written || verdict.settings == nil && isStamped(file, m.pair.New.Release) {
-			m.Explained[file.Path] = Written
-			m.Tool = cmp.Or(m.packager.tool, "the packaging tool")
-			m.Written++
-			continue
+		explanation := cmp.Or(verdict.explanation, builds[file.Path])
+		if !verdict.bySetting && m.isStamped(file) {
+			explanation = Written
 		}
-		if m.labels.IsBuild(file.Path) || file.original == nil && builds.covers(file.File) {
-			m.Explained[file.Path] = Built
-			m.Built++
+		m.count(file.Path, explanation)
+		if explanation == Written || explanation == Built {
 			continue
 		}
 		m.Strays = append(m.Strays, verdict.settings...)
-		if at, changed := m.pair.Index(file.Path); changed && !verdict.bySetting && m.labels.IsLogic(file.Path) {
-			m.Strays = append(m.Strays, Stray{Place: m.firstStrayLine(m.pair.Changes[at]), Absent: file.original == nil})
+		if at, changed := m.pair.Index(file.Path); changed && !verdict.bySetting && m.isLogic(file.Path) {
+			m.Strays = append(m.Strays, Stray{
+				Place: m.firstStrayLine(m.pair.Changes[at]), Absent: file.original == nil, MayBeBuilt: explanation == Unverified,
+			})
 		}
 	}
-	return builds.err
+	return nil
+}
+
+func (m *matcher) count(path string, explanation Explanation) {
+	switch explanation {
+	case Written:
+		m.Written++
+		m.Tool = cmp.Or(m.packager.tool, "the packaging tool")
+	case Built:
+		m.Built++
+	case Unverified:
+		m.Unverified++
+	default:
+		return
+	}
+	m.Explained[path] = explanation
 }
 
 // firstStrayLine points at the first line that this release added and the commit lacks, or else at the file.

@@ -34,13 +34,15 @@ func judgePackageJSON(m *matcher, file *candidate) verdict {
 	original, _ := document.JSON(file.originalText())
 	before := m.pair.Info[diff.Old].PackageJSON()
 
-	v := verdict{written: file.original != nil, bySetting: true}
+	v := writtenIf(file.original != nil)
+	v.bySetting = true
 	differs := func(bears bool, keys ...string) {
-		v.written = false
-		if now := published.Get(keys...); bears && now.Exists() && now.String() != before.Get(keys...).String() {
+		v.explanation = ""
+		if now := published.Get(keys...); bears && now.Exists() && spellSetting(now) != spellSetting(before.Get(keys...)) {
 			v.settings = append(v.settings, Stray{
-				Place: diff.Place{Path: file.Path, Line: now.Line}, Setting: strings.Join(keys, "."),
-				Runs: keys[0] == "scripts" && slices.Contains(pkginfo.InstallEvents, keys[1]),
+				Place: diff.Place{Path: file.Path, Line: now.Line, Column: now.Column}, LastLine: now.LastLine(),
+				Setting: strings.Join(keys, "."),
+				Runs:    keys[0] == "scripts" && slices.Contains(pkginfo.InstallEvents, keys[1]),
 			})
 		}
 	}
@@ -58,21 +60,23 @@ func judgePackageJSON(m *matcher, file *candidate) verdict {
 			}
 		case bears || key == "devDependencies":
 			for _, name := range keysOf(now, was) {
-				if wanted := now.Get(name).String(); wanted != was.Get(name).String() && !isResolved(was.Get(name).Text, wanted) {
+				if wanted := now.Get(name).String(); wanted != was.Get(name).String() && !m.isResolved(name, was.Get(name).Text, wanted) {
 					differs(bears, key, name)
 				}
 			}
-		case now.String() != was.String() && !(override.Exists() && now.String() == override.String()):
+		case spellSetting(now) != spellSetting(was) && !(override.Exists() && spellSetting(now) == spellSetting(override)):
 			differs(slices.Contains(npmEntries, key), key)
 		}
 	}
 	return v
 }
 
-// isResolved reports whether a workspace's own spelling became a plain range, and not an address or an alias.
-func isResolved(was, now string) bool {
-	return (strings.HasPrefix(was, "workspace:") || strings.HasPrefix(was, "catalog:")) &&
-		now != "" && !strings.ContainsAny(now, ":/")
+// spellSetting keeps the order of the conditions in "exports" and "imports", where the first that holds counts.
+func spellSetting(value *document.Node) string {
+	if value.Key == "exports" || value.Key == "imports" {
+		return value.InOrder()
+	}
+	return value.String()
 }
 
 // keysOf returns the keys of two tables, sorted and each once.

@@ -2,7 +2,8 @@
 //
 // It reads the claim (claim.go), finds the commit (commit.go) and the package's place in it (layout.go), and
 // matches every file by git's blob id (match.go). A file that is not as in the commit may still be explained:
-// the packaging tool wrote it (packagers.go), or it is a build (built.go). Logic that nothing explains is a stray.
+// the packaging tool wrote what the commit implies (packagers.go), or it is a build of the commit's sources (built.go).
+// Logic that nothing explains is a stray.
 // docs/origin.md says what this shows, and what it cannot.
 package origin
 
@@ -61,11 +62,12 @@ type Summary struct {
 	Written    int    `json:"written"` // by the Tool
 	Tool       string `json:"tool,omitempty"`
 	Built      int    `json:"built"`
+	Unverified int    `json:"unverified"`
 	Error      string `json:"error,omitempty"` // why nothing was compared
 }
 
-// Unexplained counts the files that differ or are absent, and are neither written by the tool nor built.
-func (s *Summary) Unexplained() int { return s.Files - s.Same - s.Written - s.Built }
+// Unexplained counts the files that differ or are absent, and have no Explanation.
+func (s *Summary) Unexplained() int { return s.Files - s.Same - s.Written - s.Built - s.Unverified }
 
 // An Explanation says why a file is not as in the commit.
 type Explanation string
@@ -74,6 +76,8 @@ type Explanation string
 const (
 	Written Explanation = "written"
 	Built   Explanation = "built"
+	// Unverified is for what a tool or a compiler may well have made, though the commit does not show that.
+	Unverified Explanation = "unverified"
 )
 
 // A Result accounts for each file of the new release: Same, Differs and Absent add up to Files.
@@ -95,28 +99,26 @@ type Result struct {
 type Stray struct {
 	diff.Place
 	Absent bool
+	// MayBeBuilt marks an unverified build. Most of those are honest.
+	MayBeBuilt bool
 	// Setting names what a metadata file says differently, such as "scripts.postinstall". It is empty for other files.
-	Setting string
+	Setting  string
+	LastLine int // of a setting that takes several
 	// Runs says that the setting is one that runs code at install or build.
 	Runs bool
 }
 
-// Labels is what the other analyses know of the new release's files.
-type Labels interface {
-	IsBuild(path string) bool // of other files of the package
-	IsLogic(path string) bool
-}
-
-// Check compares the new release with its commit. What goes wrong is told in the result, and fails no pair.
-func Check(c *diff.Comparison, claim Claim, request Request, labels Labels) *Result {
+// Check compares the new release with its commit. isLogic tells the changed files that are read as logic.
+// What goes wrong is told in the result, and fails no pair.
+func Check(c *diff.Comparison, claim Claim, request Request, isLogic func(path string) bool) *Result {
 	result := &Result{Differs: []string{}, Absent: []string{}}
-	if err := result.check(c, claim, request, labels); err != nil {
+	if err := result.check(c, claim, request, isLogic); err != nil {
 		return &Result{Summary: Summary{Repository: result.Repository, Error: err.Error()}, Differs: []string{}, Absent: []string{}}
 	}
 	return result
 }
 
-func (r *Result) check(c *diff.Comparison, claim Claim, request Request, labels Labels) error {
+func (r *Result) check(c *diff.Comparison, claim Claim, request Request, isLogic func(path string) bool) error {
 	r.Repository = claim.Address.Web()
 	var repository Repository
 	switch {
@@ -138,13 +140,20 @@ func (r *Result) check(c *diff.Comparison, claim Claim, request Request, labels 
 		return err
 	}
 	r.history = &History{repository: repository, new: commit.ID, newCommit: commit}
-	m := &matcher{Result: r, pair: c, labels: labels, packager: packagers[c.New.Package.Ecosystem]}
+	m := &matcher{Result: r, pair: c, isLogic: isLogic, packager: packagers[c.New.Package.Ecosystem]}
 	m.layout, err = newLayout(commit)
 	if err != nil {
 		return err
 	}
 	if request.Directory != "" && !m.layout.hasFolder(claim.Directory) {
 		return errors.New("the commit has no folder “" + claim.Directory + "”")
+	}
+	if request.Directory == "" && isFixture(claim.Directory, c.New.Package.Name) {
+		r.Notes = append(r.Notes, "The package names “"+claim.Directory+"” as its folder, which holds tests or examples.")
+		claim.Directory = ""
+	}
+	if c.Info[diff.New].CargoVCSInfo().Get("git", "dirty").Is(true) {
+		r.Notes = append(r.Notes, "Cargo marks the crate as “dirty”: it was packed from files that differed from the commit.")
 	}
 	return m.run(claim.Directory)
 }

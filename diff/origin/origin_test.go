@@ -65,19 +65,12 @@ func (m memory) Commit(id string) (*tree.Commit, error) {
 	return commit, nil
 }
 
-// byPath takes a file in built/ for a build, and any other program for logic.
-type byPath struct{ *tree.Tree }
-
-func (byPath) IsBuild(path string) bool { return strings.HasPrefix(path, "built/") }
-func (b byPath) IsLogic(path string) bool {
-	return role.Of(path) == role.Code && role.Runs(b.File(path)) != nil
-}
-
 func check(pkg string, old, new map[string]string, request Request) *Result {
 	eco, name, _ := strings.Cut(pkg, ":")
 	release := tree.Release{Package: tree.Package{Ecosystem: ecosystem.ID(eco), Name: name}, Version: "1.1.0"}
 	c := diff.Compare(tree.FromMap(tree.Release{Package: release.Package, Version: "1.0.0"}, old), tree.FromMap(release, new))
-	return Check(c, ClaimOf(c.Info[diff.New]), request, byPath{c.New})
+	isLogic := func(path string) bool { return role.Of(path) == role.Code && role.Runs(c.New.File(path)) != nil }
+	return Check(c, ClaimOf(c.Info[diff.New]), request, isLogic)
 }
 
 func from(repository memory) Request {
@@ -126,6 +119,9 @@ func describe(r *Result) string {
 		lines = append(lines, strings.TrimSpace("absent "+name+" "+string(r.Explained[name])))
 	}
 	for _, s := range r.Strays {
+		if s.MayBeBuilt {
+			continue
+		}
 		lines = append(lines, strings.TrimSpace(fmt.Sprintf("stray %s:%d %s %s", s.Path, s.Line, s.Setting, map[bool]string{true: "runs"}[s.Runs])))
 	}
 	return strings.Join(append(lines, r.Notes...), "\n") + "\n"
@@ -172,6 +168,9 @@ func TestVersionTag(t *testing.T) {
 		"npm:demo 1.2.3 v1.2.3 v1.2.30 v11.2.3 other@1.2.3 v1.2.3-rc.1 v0.1.2.3",
 		"npm:demo 1.2.3 demo@1.2.3 v1.2.3",
 		"npm:@scope/demo 1.2.3 @scope/demo@1.2.3 demo@1.2.3 @other/demo@1.2.3",
+		"npm:demo 1.0.1 v.1.0.1 v2.1.0.1",
+		"npm:demo 1.0.1 1.0.1-release 1.0.1-beta",
+		"npm:demo 1.0.1 v1.0.1 1.0.1-release",
 		"npm:h2 1.2.3 h2-1.2.3 1.2.3",
 		"cargo:demo_core 1.2.3 demo-core-v1.2.3 v1.2.3",
 		"pypi:demo 1.2.3 rel/demo-1.2.3 r1.2.3",
@@ -204,6 +203,10 @@ func TestOnlyAKnownForgeIsAskedOnAPackagesWord(t *testing.T) {
 		"gitlab:acme/group/demo#main":                   "https://gitlab.com/acme/group/demo.git",
 		"git+ssh://git@github.com:acme/demo.git":        "https://github.com/acme/demo.git",
 		"git@bitbucket.org:acme/demo.git":               "https://bitbucket.org/acme/demo.git",
+		"ssh://git@github.com:22/acme/demo.git":         "https://github.com/acme/demo.git",
+		"https://github.com:443/acme/demo":              "https://github.com/acme/demo.git",
+		"git@github.com:123/demo.git":                   "https://github.com/123/demo.git",
+		"https://gitlab.com/a/demo/blob/main/README.md": "https://gitlab.com/a/demo.git",
 		"scm:git:git://codeberg.org/acme/demo":          "https://codeberg.org/acme/demo.git",
 		"http://me:pw@WWW.GitHub.com/acme/demo/issues":  "https://github.com/acme/demo.git",
 		"https://gitlab.com/a/b/demo/-/tree/main/inner": "https://gitlab.com/a/b/demo.git",
@@ -246,6 +249,7 @@ func TestLinks(t *testing.T) {
 		{"https://gitlab.com/a/b", "https://gitlab.com/a/b/-/commit/" + b, "https://gitlab.com/a/b/-/compare/" + a + "..." + b, ""}: LinksOf(named("gitlab:a/b", a), named("gitlab:a/b", b)),
 		{"https://github.com/a/b", "https://github.com/a/b/commit/" + b, "", ""}:                                                    LinksOf(named("other/b", a), named("a/b", b)),
 		{"https://forge.example/a/b.git", "", "", ""}:                                                                               LinksOf(Claim{}, named("git+https://forge.example/a/b.git", b)),
+		{Repository: "https://forge.example/a/b"}:                                                                                   LinksOf(Claim{}, named("git+ssh://git@forge.example:7999/a/b", b)),
 		{}: LinksOf(Claim{}, named("javascript:alert(1)//x.example/", b)),
 	} {
 		if got != want {

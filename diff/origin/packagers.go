@@ -2,6 +2,7 @@ package origin
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -9,6 +10,7 @@ import (
 	"diffpress/content/ecosystem"
 	"diffpress/content/pkginfo"
 	"diffpress/content/tree"
+	"diffpress/diff"
 )
 
 // A packager is what we know of how an ecosystem's tools turn a commit into a release.
@@ -25,17 +27,14 @@ type packager struct {
 
 // A verdict is what a packager makes of a file. The zero verdict leaves it to the general rules.
 type verdict struct {
-	written   bool
-	bySetting bool    // it was compared setting by setting, so no line of it is a stray
-	settings  []Stray // those that bear on what runs, and that the tool would not have changed
+	explanation Explanation
+	bySetting   bool    // it was compared setting by setting, so no line of it is a stray
+	settings    []Stray // those that bear on what runs, and that the tool would not have changed
 }
 
 var packagers = map[ecosystem.ID]packager{
-	ecosystem.NPM: {tool: "npm", source: npmSource, judge: judgePackageJSON},
-	ecosystem.PyPI: {
-		gathers: true, sourceOf: outsideDataFolder,
-		judge: judgePython,
-	},
+	ecosystem.NPM:  {tool: "npm", source: npmSource, judge: judgePackageJSON},
+	ecosystem.PyPI: {gathers: true, sourceOf: outsideDataFolder, judge: judgePython},
 	ecosystem.Cargo: {
 		tool: "Cargo", source: cargoSource, judge: judgeCrate,
 		sourceOf: func(name string) string { return strings.Replace(name, pkginfo.CargoOriginal, pkginfo.CargoTOML, 1) },
@@ -44,43 +43,30 @@ var packagers = map[ecosystem.ID]packager{
 	ecosystem.Golang: {tool: "Go", source: goSource},
 	ecosystem.Maven: {
 		tool: "Maven", gathers: true, source: mavenSource,
-		judge: func(_ *matcher, file *candidate) verdict {
-			return verdict{written: doublestar.MatchUnvalidated(pkginfo.MavenToolFiles, file.Path)}
-		},
+		judge: judgeJar,
 	},
 }
 
-// outsideDataFolder drops "demo-1.0.data/scripts/", under which a wheel keeps what is installed elsewhere.
-func outsideDataFolder(name string) string {
-	if parts := strings.SplitN(name, "/", 3); len(parts) == 3 && path.Ext(parts[0]) == ".data" {
-		return parts[2]
+func writtenIf(holds bool) verdict {
+	if holds {
+		return verdict{explanation: Written}
 	}
-	return name
+	return verdict{}
 }
 
-func judgePython(m *matcher, file *candidate) verdict {
-	return verdict{written: doublestar.MatchUnvalidated(pkginfo.PythonToolFiles, file.Path) ||
-		file.Path == pkginfo.SetupConfig && isRewrittenSetupConfig(file) || isVersionModule(file.File, m.pair.New.Version)}
-}
-
-// isRewrittenSetupConfig knows that setuptools lays the file out anew, without comments, and adds a section.
-func isRewrittenSetupConfig(file *candidate) bool {
-	squeeze := func(f *tree.File) string {
-		var kept []string
-		own := false
-		for line := range strings.Lines(f.Text) {
-			line = strings.Join(strings.Fields(line), "")
-			if strings.HasPrefix(line, "[") {
-				own = line == "[egg_info]"
-			}
-			if !own && !strings.HasPrefix(line, "#") && !strings.HasPrefix(line, ";") {
-				kept = append(kept, line)
-			}
-		}
-		return strings.Join(kept, "")
+// judgeJar knows the files that Maven adds. What makes code run, and a POM that is not the commit's,
+// come from plug-ins' settings, which are not read.
+func judgeJar(m *matcher, file *candidate) verdict {
+	if !doublestar.MatchUnvalidated(pkginfo.MavenToolFiles, file.Path) {
+		return verdict{}
 	}
-	if file.original == nil {
-		return squeeze(file.File) == ""
+	startsCode := slices.ContainsFunc(m.pair.Info[diff.New].Declared().Entries, func(e pkginfo.Entry) bool {
+		return e.Path == file.Path && (strings.HasSuffix(e.Name, "-class") || e.Name == "class-path")
+	})
+	isOtherPOM := path.Base(file.Path) == pkginfo.POMFile &&
+		withoutCRs(file.Text) != withoutCRs(m.layout.text(path.Join(m.Directory, pkginfo.POMFile)))
+	if startsCode || isOtherPOM {
+		return verdict{explanation: Unverified}
 	}
-	return squeeze(file.File) == squeeze(file.original)
+	return verdict{explanation: Written}
 }

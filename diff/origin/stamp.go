@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/forge"
+	"diffpress/content/pkginfo"
 	"diffpress/content/tree"
 	"diffpress/diff"
 	"diffpress/diff/token"
@@ -13,8 +15,8 @@ import (
 
 // isStamped reports whether a file is the commit's but for the release's version, put in place of a placeholder.
 // In code the version must stand in a string or a comment, so that "1.0" cannot replace a name or a limit.
-func isStamped(file *candidate, release tree.Release) bool {
-	version := strings.TrimPrefix(release.Version, "v")
+func (m *matcher) isStamped(file *candidate) bool {
+	version := strings.TrimPrefix(m.pair.New.Version, "v")
 	if file.original == nil || file.Kind != tree.Text || version == "" || !strings.Contains(file.Text, version) {
 		return false
 	}
@@ -33,13 +35,31 @@ func isStamped(file *candidate, release tree.Release) bool {
 		placeholder, ends := strings.CutSuffix(placeholder, after)
 		kind := token.KindAt(now.Spans(), now.Lines.Offset(i)+len(before))
 		about := strings.ToLower(template)
-		if !found || !starts || !ends || !forge.IsPlain(placeholder, "._-+@${}%") ||
+		if !found || !starts || !ends || !m.isPlaceholder(placeholder) ||
 			!strings.Contains(about, "version") && !kind.IsProse() ||
 			!now.Language.Rough && kind != token.String && !kind.IsProse() && now.Language != token.XML {
 			return false
 		}
 	}
 	return true
+}
+
+// isPlaceholder reports whether text stands for the package's version. A real number does so
+// only if it is the version that the commit itself states: any other is of something else.
+func (m *matcher) isPlaceholder(text string) bool {
+	isZero := strings.HasPrefix(text, "0.0.0") || strings.Trim(text, "0.") == ""
+	isNumber := ecosystem.StartsWithNumber(text) && !isZero
+	return forge.IsPlain(text, "._-+@${}%") && (!isNumber || text == m.committedVersion())
+}
+
+func (m *matcher) readCommittedVersion() string {
+	for _, descriptor := range pkginfo.RootDescriptors(m.pair.New.Package.Ecosystem) {
+		file := tree.NewFile(descriptor.Path, tree.Regular, m.layout.text(path.Join(m.Directory, descriptor.Path)))
+		if _, version := descriptor.Read(file); version != "" {
+			return version
+		}
+	}
+	return ""
 }
 
 // isVersionModule recognises the _version.py that setuptools-scm, hatch-vcs, versioneer and their like write.

@@ -7,35 +7,27 @@ import (
 	"diffpress/diff"
 	"diffpress/diff/lines"
 	"diffpress/diff/origin"
-	"diffpress/diff/trace"
 )
 
 // addOrigin links the repository and, if asked, compares the new release with its commit. It returns the strays.
-func (r *Report) addOrigin(c *diff.Comparison, made *trace.Builds, request *origin.Request) []origin.Stray {
+func (r *Report) addOrigin(c *diff.Comparison, request *origin.Request) []origin.Stray {
 	claim := origin.ClaimOf(c.Info[diff.New])
 	r.Links = origin.LinksOf(origin.ClaimOf(c.Info[diff.Old]), claim)
 	if request == nil {
 		return nil
 	}
-	r.AgainstCommit = origin.Check(c, claim, *request, labels{c, made})
+	r.AgainstCommit = origin.Check(c, claim, *request, func(path string) bool { return isLogic(c, path) })
 	r.Origin = &r.AgainstCommit.Summary
 	return r.AgainstCommit.Strays
 }
 
-type labels struct {
-	pair *diff.Comparison
-	made *trace.Builds
-}
-
-func (l labels) IsBuild(path string) bool { return l.made.Sources(path) != nil }
-
-// IsLogic leaves out binaries, which have a signal of their own.
-func (l labels) IsLogic(path string) bool {
-	at, changed := l.pair.Index(path)
+// isLogic leaves out binaries, which have a signal of their own.
+func isLogic(c *diff.Comparison, path string) bool {
+	at, changed := c.Index(path)
 	if !changed {
 		return false
 	}
-	change := l.pair.Changes[at]
+	change := c.Changes[at]
 	return !change.Binary && (&File{Change: change, Role: change.Role()}).findKind() == Logic
 }
 

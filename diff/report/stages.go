@@ -50,7 +50,7 @@ func Build(old, new *tree.Tree, options Options) (*Report, error) {
 		func() { r.addInterface(own.outlined.Outline().Interface, options.Uses) },
 		func() {
 			opened = inside.Open(comparison, options.Inside)
-			strays := r.addOrigin(comparison, own.made, options.Origin)
+			strays := r.addOrigin(comparison, options.Origin)
 			r.addReleaseNotes(comparison, options.History)
 			found := signal.Found{
 				Builds: own.traced, Opened: opened, Strays: strays,

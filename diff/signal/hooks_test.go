@@ -76,6 +76,7 @@ func TestBuildHooks(t *testing.T) {
 		{"setup.py had the capability", sdist(files{"setup.py": "os.system(a)\n"}, files{"setup.py": "os.system(b)\n"}), "notice setup.py:1"},
 		{"setup.py takes over the install", sdist(files{"setup.py": "setup()\n"}, files{"setup.py": "setup(cmdclass={'install': Mine})\n"}), "high setup.py:1"},
 		{"new setup.py", sdist(files{}, files{"setup.py": "setup()\n"}), "high setup.py:1"},
+		{"an sdist that poses as a wheel", pair{ecosystem.PyPI, files{"PKG-INFO": coreHead}, files{metadata: coreHead, "setup.py": "run()\n"}}, "high setup.py:1"},
 		{"setup.py in a wheel", pair{ecosystem.PyPI, files{"demo.dist-info/METADATA": "Name: demo\n"}, files{"setup.py": "import subprocess\n"}}, ""},
 		{"a back end of its own", sdist(files{}, files{"pyproject.toml": "[build-system]\nbackend-path = [\"b\"]\n"}), "high pyproject.toml:2"},
 		{"a Hatch hook", sdist(files{}, files{"pyproject.toml": "[tool.hatch.build.hooks.custom]\n", "hatch_build.py": "a()\n"}), "high hatch_build.py:1"},

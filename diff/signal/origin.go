@@ -31,8 +31,11 @@ func (r *release) notInRepository() (findings []finding) {
 	for _, stray := range r.strays {
 		f := finding{differingLogic, stray.Path, stray.Place}
 		switch {
+		case stray.MayBeBuilt && !unasked[stray.Path]:
+			continue
 		case stray.Setting != "":
-			f = finding{straySetting, quote(stray.Setting), r.place(stray.Path, stray.Line)}
+			declared := pkginfo.Entry{Path: stray.Path, Line: stray.Line, LastLine: stray.LastLine, Column: stray.Column}
+			f = finding{straySetting, quote(stray.Setting), r.declarations.Entry(declared)}
 		case stray.Absent:
 			f.topic = absentLogic
 		}

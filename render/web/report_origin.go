@@ -48,6 +48,7 @@ func originSection(f *reportFiles) any {
 	}{
 		{"Different there", result.Differs, ""},
 		{"Not there", result.Absent, ""},
+		{"Not verified", all, origin.Unverified},
 		{"Builds", all, origin.Built},
 		{"Written by " + result.Tool, all, origin.Written},
 	} {

@@ -11,6 +11,7 @@ import (
 	"diffpress/cmd/internal/hint"
 	"diffpress/content/archive"
 	"diffpress/content/parallel"
+	"diffpress/content/pkginfo"
 	"diffpress/content/registry"
 	"diffpress/content/tree"
 	"diffpress/diff/report"
@@ -132,7 +133,7 @@ func (p *Planner) read(ctx context.Context, pair *Fetched, final bool) (old, new
 			*read = *other
 		}
 		if side.artifact != nil && side.artifact.IsPOM() {
-			*read = *tree.FromMap(side.Release, map[string]string{"pom.xml": side.artifact.POMs[0].Text})
+			*read = *tree.FromMap(side.Release, map[string]string{pkginfo.POMFile: side.artifact.POMs[0].Text})
 		}
 		if read.SHA256 != side.SHA256 {
 			return nil, nil, hint.With(fmt.Errorf("%s changed while diffpress was running", side.File), "run it again")
