@@ -11,29 +11,44 @@ import (
 // inherits filled in from its [workspace] table, and without the dependencies for development that have no version.
 func (i *Info) InWorkspace(workspace *document.Node) *Info {
 	own := i.CargoTOML()
-	own.Node = inherited(own.Node, workspace, "")
+	heir := heir{workspace: workspace, room: mostInherited}
+	own.Node = heir.inherit(own.Node, "")
 	own.Node = withoutTestFeatures(own.Node)
 	member := Of(i.tree)
 	member.documents[CargoTOML] = own
 	return member
 }
 
-// inherited copies a table, and replaces each value below it that says "workspace = true". table is the key of its parent.
-func inherited(node, workspace *document.Node, table string) *document.Node {
+// mostInherited bounds the bytes that a crate takes from its workspace, which it can name many times over.
+const mostInherited = 4 << 20
+
+type heir struct {
+	workspace *document.Node
+	room      int
+}
+
+// inherit copies a table, and replaces each value below it that says "workspace = true". table is the key of its parent.
+func (h *heir) inherit(node *document.Node, table string) *document.Node {
 	if node.Kind != document.Table {
 		return node
 	}
-	if node.Get("workspace").Is(true) {
+	if node.Get("workspace").Is(true) && h.room > 0 {
 		if table == "package" {
-			return withPlaceOf(node, workspace.Get("package", node.Key))
+			return withPlaceOf(node, h.take("package", node.Key))
 		}
-		return inheritedDependency(node, workspace.Get("dependencies", node.Key))
+		return inheritedDependency(node, h.take("dependencies", node.Key))
 	}
 	copied := document.NewTable(node)
 	for _, child := range node.Children {
-		copied.Add(inherited(child, workspace, node.Key))
+		copied.Add(h.inherit(child, node.Key))
 	}
 	return copied
+}
+
+func (h *heir) take(table, key string) *document.Node {
+	value := h.workspace.Get(table, key)
+	h.room -= len(value.InOrder())
+	return value
 }
 
 // withoutTestFeatures takes out of each feature what it turns on in a dependency that Cargo drops.

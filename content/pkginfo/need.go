@@ -37,12 +37,15 @@ var runtimes = []runtime{
 // Needs returns one Need for each language whose versions the package limits. Of two that
 // it states for one language, the higher counts. A range that cannot be read gives none.
 func (i *Info) Needs() (needs []Need) {
+	const mostRanges = 8 // for one language; a real package states one or two
 	for _, known := range runtimes {
 		var highest Need
+		read := 0
 		for _, e := range i.Declared().Entries {
-			if e.Kind != Runtime || e.Name != known.entry {
+			if e.Kind != Runtime || e.Name != known.entry || read == mostRanges {
 				continue
 			}
+			read++
 			need, isValid := known.need(e)
 			if isValid && (highest.Runtime == "" || CompareRuntimeVersions(need.Lowest, highest.Lowest) > 0) {
 				highest = need

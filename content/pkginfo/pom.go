@@ -37,13 +37,18 @@ func (i *Info) readProject() (p Project) {
 // A project is a Project whose properties are being expanded.
 type project struct {
 	Project
-	expand func(string) string
+	expand   func(string) string
+	settings map[*document.Node]string // of each dependency, since many can share one that is managed
+}
+
+func newProject(parsed Project) project {
+	return project{parsed, parsed.POM.Expander(), map[*document.Node]string{}}
 }
 
 // readPOM reads a Maven project as Maven does: with what it inherits, its properties and its managed versions.
 // An imported BOM is not read, so a version that it sets shows as "managed", beside the BOM's own.
 func readPOM(r *reading, parsed Project) {
-	p := project{parsed, parsed.POM.Expander()}
+	p := newProject(parsed)
 	files := p.files
 	p.dependencies(r)
 
@@ -93,7 +98,7 @@ var (
 // readCompilerTarget finds the Java release that the POM compiles for. The plug-in's own
 // setting goes before the property, and "release" before "target".
 func readCompilerTarget(r *reading, parsed Project) {
-	p := project{parsed, parsed.POM.Expander()}
+	p := newProject(parsed)
 	add := func(file Document, setting *document.Node) bool {
 		e := p.entry(file, setting, Runtime, "java")
 		e.Value = javaRelease(e.Value)

@@ -77,10 +77,18 @@ func (p project) dependency(file Document, d, managed *document.Node) Entry {
 		e.Scope = ForOptional
 	}
 	e.LastLine = d.LastLine()
-	e.When = p.expand(cmp.Or(otherSettings(d, mavenDependencyFields), otherSettings(managed, mavenDependencyFields)))
+	e.When = cmp.Or(p.otherSettings(d), p.otherSettings(managed))
 	e.Source = value("systemPath")
 	e.Automatic = e.Scope == ForRuntime
 	version := cmp.Or(strings.TrimSpace(value("version")+" "+e.Source), "managed")
 	e.Value = strings.TrimSpace(version + " " + value("classifier"))
 	return e
+}
+
+// otherSettings returns a dependency's type, its exclusions and the like.
+func (p project) otherSettings(d *document.Node) string {
+	if _, done := p.settings[d]; !done {
+		p.settings[d] = p.expand(otherSettings(d, mavenDependencyFields))
+	}
+	return p.settings[d]
 }

@@ -44,9 +44,10 @@ func readPyproject(r *reading) {
 	readBuildSteps(r, root)
 	r.addOtherFields(root, root.Node, "", pyprojectFields)
 	// Of the tools that have settings here, only those that the build system names run for a dependent.
+	named := buildSystemWords(system)
 	for name, settings := range root.Get("tool").Fields() {
 		isDefault := name == "setuptools" && !system.Get("build-backend").Exists()
-		if isDefault || r.BuildsWith(name, strings.ReplaceAll(name, "_", "-")) {
+		if isDefault || named[ecosystem.PyPI.Normalize(name)] {
 			r.addOtherFields(root, settings, "tool."+name+".", buildToolFields)
 		}
 	}

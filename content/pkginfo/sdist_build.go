@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"diffpress/content/document"
+	"diffpress/content/ecosystem"
 )
 
 // readBuildSteps finds the code of its own that an sdist's back end runs.
@@ -58,4 +59,18 @@ func (i *Info) BuildsWith(tools ...string) bool {
 	system := i.Pyproject().Get("build-system")
 	named := system.Get("build-backend").Text + " " + system.Get("requires").String()
 	return slices.ContainsFunc(tools, func(tool string) bool { return strings.Contains(named, tool) })
+}
+
+// buildSystemWords returns the names under which a build system's tools may keep their settings: each
+// package's own, its first word and its first two, as with "poetry" and "scikit-build", and Hatchling's "hatch".
+func buildSystemWords(system *document.Node) map[string]bool {
+	named := map[string]bool{}
+	for _, item := range append(slices.Clone(system.Get("requires").Items()), system.Get("build-backend")) {
+		name := ecosystem.PyPI.Normalize(item.Text[:strings.IndexAny(item.Text+" ", " \t\n[(<>=!~@;:")])
+		words := strings.SplitN(name, "-", 3)
+		named[name] = true
+		named[strings.TrimSuffix(words[0], "ling")] = true
+		named[strings.Join(words[:min(len(words), 2)], "-")] = true
+	}
+	return named
 }

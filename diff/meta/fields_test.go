@@ -14,6 +14,7 @@ import (
 const (
 	crate    = "[package]\nname = 'a-b'\n"
 	wheel    = "a.dist-info/METADATA"
+	hatch    = "[build-system]\nrequires = ['hatchling>=1']\nbuild-backend = 'hatchling.build'\n"
 	wheelTag = "a.dist-info/WHEEL"
 	jarHead  = "META-INF/MANIFEST.MF"
 )
@@ -68,6 +69,7 @@ func TestAFieldIsListedUnlessItIsKnownToBeInert(t *testing.T) {
 		{wheel, "Metadata-Version: 2.1\n", "Metadata-Version: 2.4\nDynamic: summary\n", ""},
 		{"pyproject.toml", "[tool.ruff]\na = 1", "[tool.ruff]\na = 2", ""},
 		{"pyproject.toml", "[tool.setuptools]\npackages = ['a']", "[tool.setuptools]\npackages = ['b']", "[tool.setuptools.packages]"},
+		{"pyproject.toml", hatch + "[tool.hatch.envs]\na = 1", hatch + "[tool.hatch.build]\na = 2", "[tool.hatch.build.a]"},
 
 		{"go.mod", "module a\n", "module a\nretract (\n\tv1.0.0\n)\n", "field [retract] [] -> [v1.0.0]"},
 		{"go.mod", "module a\n", "// Deprecated: use b.\nmodule a\nexclude c v1.0.0\n", "field [deprecated] [] -> [use b.]"},

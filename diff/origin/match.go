@@ -40,6 +40,7 @@ type matcher struct {
 	layout   *layout
 
 	// What the commit says, each worked out on first need.
+	siblings          map[string]string // the names of other packages, by folder
 	committedVersion  func() string
 	workspaceSettings func() []*document.Node
 	implied           func() *pkginfo.Info // the release as the commit's own metadata would declare it
@@ -59,6 +60,7 @@ func (m *matcher) run(directory string) error {
 	m.Files = len(files)
 	m.committedVersion = sync.OnceValue(m.readCommittedVersion)
 	m.workspaceSettings = sync.OnceValue(m.readWorkspaceSettings)
+	m.siblings = map[string]string{}
 	m.implied = sync.OnceValue(m.readImplied)
 
 	rest, err := m.setApart(files)

@@ -24,13 +24,21 @@ func (m *matcher) isResolved(name, was, now string) bool {
 	// A sibling that is asked for under another name, or by its folder, becomes an alias.
 	target := name
 	if strings.HasPrefix(sibling, ".") {
-		about, _ := document.JSON(m.layout.text(path.Join(m.Directory, sibling, pkginfo.PackageJSON)))
-		target = cmp.Or(about.Get("name").Text, name)
+		target = cmp.Or(m.nameIn(path.Join(m.Directory, sibling)), name)
 	} else if at := strings.LastIndexByte(sibling, '@'); at > 0 {
 		target = sibling[:at]
 	}
 	versions, isAlias := strings.CutPrefix(now, "npm:"+target+"@")
 	return isPlainRange(versions) && (isAlias || target == name)
+}
+
+// nameIn returns the name of the package in a folder of the commit, or "".
+func (m *matcher) nameIn(folder string) string {
+	if _, known := m.siblings[folder]; !known {
+		about, _ := document.JSON(m.layout.text(path.Join(folder, pkginfo.PackageJSON)))
+		m.siblings[folder] = about.Get("name").Text
+	}
+	return m.siblings[folder]
 }
 
 // isPlainRange reports whether text asks the registry for versions, and is no address or alias.

@@ -68,6 +68,9 @@ func Recognise(text string) string {
 // Those begin at a heading that says so, after a well-known text.
 func SplitNotices(text string) (own, notices string) {
 	const longestHeading = 8 // words
+	if Recognise(text) == "" {
+		return text, ""
+	}
 	at := 0
 	isSetOff := false // by an empty line or a rule
 	for line := range strings.Lines(text) {
