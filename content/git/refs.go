@@ -238,6 +238,6 @@ func (r *Repository) resolveLocal(revision string) (string, error) {
 }
 
 func (r *Repository) resolveIn(dir, revision string) (string, error) {
-	id, _, err := r.in(dir).lookUp(r.ctx, revision+"^{commit}", "commit", maxLine, "--batch-check")
+	id, err := r.in(dir).lookUp(r.ctx, revision+"^{commit}", "commit")
 	return id, explain(err)
 }

@@ -81,7 +81,7 @@ func (r *Repository) read(dir, id, directory string) (*tree.Commit, error) {
 	root := id
 	if directory != "" {
 		var err error
-		root, _, err = local.lookUp(r.ctx, id+":"+directory, "tree", maxLine, "--batch-check")
+		root, err = local.lookUp(r.ctx, id+":"+directory, "tree")
 		if err == fs.ErrNotExist {
 			return nil, ErrNoFolder
 		} else if err != nil {

@@ -1,7 +1,6 @@
 package git
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -20,7 +19,7 @@ func Resolve(ctx context.Context, dir, revision string) (string, error) {
 	if a, b, branched := strings.Cut(revision, "..."); branched && !strings.Contains(revision, "{/") {
 		return mergeBase(ctx, dir, cmp.Or(a, "HEAD"), cmp.Or(b, "HEAD"))
 	}
-	id, _, err := command{dir: dir}.lookUp(ctx, revision+"^{commit}", "commit", maxLine, "--batch-check")
+	id, err := command{dir: dir}.lookUp(ctx, revision+"^{commit}", "commit")
 	if errors.Is(err, fs.ErrNotExist) {
 		err = errors.New("git knows no such commit")
 	}
@@ -90,23 +89,23 @@ func UserName(ctx context.Context, dir string) string {
 // ReadFile returns a file as of a commit, through symbolic links. Its name has slashes, and starts from dir.
 // The error is fs.ErrNotExist if the commit has no such file, and ErrTooLarge past limit bytes.
 func ReadFile(ctx context.Context, dir, commit, name string, limit int) ([]byte, error) {
-	_, content, err := command{dir: dir}.lookUp(ctx, commit+":./"+name, "blob", limit, "--batch", "--follow-symlinks")
-	return bytes.TrimSuffix(content, []byte("\n")), err
+	snapshot := NewSnapshot(ctx, dir, commit)
+	defer snapshot.Close()
+	return snapshot.ReadFile(name, limit)
 }
 
 // lookUp finds one object of a kind. Its name goes to git's standard input, where no text can be an option.
-func (c command) lookUp(ctx context.Context, object, kind string, limit int, options ...string) (string, []byte, error) {
+func (c command) lookUp(ctx context.Context, object, kind string) (id string, err error) {
 	if strings.ContainsAny(object, "\n\r\x00") {
-		return "", nil, errors.New("the name has a control character")
+		return "", errors.New("the name has a control character")
 	}
-	answer, err := c.run(ctx, object+"\n", limit, append([]string{"cat-file"}, options...)...)
+	answer, err := c.run(ctx, object+"\n", maxLine, "cat-file", "--batch-check")
 	if err != nil {
-		return "", nil, err
+		return "", err
 	}
-	first, content, _ := bytes.Cut(answer, []byte("\n"))
-	header := strings.Fields(string(first)) // the id, the kind and the size; or else the name and "missing"
+	header := strings.Fields(string(answer)) // the id, the kind and the size; or else the name and "missing"
 	if len(header) != 3 || header[1] != kind || header[2] == "missing" {
-		return "", nil, fs.ErrNotExist
+		return "", fs.ErrNotExist
 	}
-	return header[0], content, nil
+	return header[0], nil
 }
