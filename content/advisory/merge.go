@@ -14,7 +14,7 @@ import (
 const (
 	longestSummary = 200     // characters
 	longestDetails = 8 << 10 // characters
-	mostFixes      = 4
+	mostFixes      = 6
 	mostNamed      = 5 // of the ids in one note
 )
 
@@ -113,7 +113,7 @@ func (f fault) describe(release Release, named bool) tree.Advisory {
 		a.Details = cmp.Or(a.Details, cut(strings.TrimSpace(r.Details), longestDetails))
 		a.Malware = a.Malware || r.isMalware()
 		a.URL = cmp.Or(a.URL, r.page())
-		a.Fixes = append(a.Fixes, r.links("FIX")...)
+		a.Fixes = append(a.Fixes, r.fixLinks()...)
 		a.Symbols = append(a.Symbols, r.symbols()...)
 		if r.informational() == "" {
 			a.Informational = ""
@@ -157,6 +157,12 @@ func (r *record) page() string {
 	return cmp.Or(r.links("ADVISORY")...)
 }
 
+// fixLinks also takes the commits among the other links, since GitHub's records mark none as a fix.
+func (r *record) fixLinks() []string {
+	commits := slices.DeleteFunc(r.links("WEB"), func(link string) bool { return forge.CommitIn(link) == "" })
+	return append(r.links("FIX"), commits...)
+}
+
 func (r *record) links(types ...string) (links []string) {
 	for _, ref := range r.References {
 		if slices.Contains(types, ref.Type) && forge.IsLink(ref.URL) {
@@ -182,11 +188,17 @@ func firstLine(markdown string) string {
 	return cut(strings.Join(words, " "), longestSummary)
 }
 
+// cut shortens a text to so many characters, at the end of a word if there is one.
 func cut(text string, longest int) string {
-	if characters := []rune(text); len(characters) > longest {
-		return string(characters[:longest-1]) + "…"
+	characters := []rune(text)
+	if len(characters) <= longest {
+		return text
 	}
-	return text
+	start := string(characters[:longest-1])
+	if end := strings.LastIndexByte(start, ' '); end > 0 {
+		start = start[:end]
+	}
+	return start + "…"
 }
 
 // distinct keeps the first of equal items.

@@ -207,3 +207,15 @@ func IsLink(link string) bool {
 	return err == nil && (parsed.Scheme == "http" || parsed.Scheme == "https") && parsed.Host != "" && parsed.User == nil &&
 		len(link) <= longest && IsPlain(link, "-._~:/?#@!$&*+,;=%")
 }
+
+// CommitIn returns the full id in a link to a commit's page, or "".
+func CommitIn(link string) string {
+	parts := strings.FieldsFunc(link, func(r rune) bool { return strings.ContainsRune("/#?.", r) })
+	for i, part := range parts {
+		isID := len(part) == 40 && strings.Trim(part, "0123456789abcdef") == ""
+		if isID && i > 0 && (parts[i-1] == "commit" || parts[i-1] == "commits") {
+			return part
+		}
+	}
+	return ""
+}

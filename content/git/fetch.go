@@ -107,6 +107,7 @@ func (r *Repository) fetch(dir, sampleID string, extent []string, refspecs ...st
 	// The remote has a name, since git writes that of a filtered fetch into the repository, and an address may
 	// hold a password.
 	_, err := r.ask(ctx, dir, patience, slices.Concat([]string{
+		"-c", "fetch.negotiationAlgorithm=noop", // to the server, having a commit would mean having its files
 		"-c", "remote.diffpress.url=" + r.address, "fetch", "--quiet", "--no-tags", "--no-recurse-submodules",
 		"--no-write-fetch-head",
 	}, extent, []string{"--", "diffpress"}, refspecs)...)

@@ -4,7 +4,6 @@ import (
 	"io/fs"
 	"strconv"
 	"strings"
-	"sync"
 )
 
 // nearDepth is how many commits behind each of two releases are fetched first. Most releases are nearer to each other.
@@ -40,23 +39,10 @@ func (r *Repository) Subjects(from, to, directory string) (subjects []string, er
 
 // fetchNear returns a repository with the recent commits behind each of two.
 func (r *Repository) fetchNear(from, to, extent string) (string, error) {
-	key := r.key("between " + from + " " + to + " " + extent)
-	once, _ := r.client.fetches.LoadOrStore(key, sync.OnceValues(func() (string, error) {
-		if dir, found := r.client.Cache.Commit(key); found {
-			return dir, nil
-		}
-		refs, err := r.Refs()
-		if err != nil {
-			return "", err
-		} else if r.client.Offline {
-			return "", errOffline
-		}
-		return r.client.Cache.StoreCommit(key, func(dir string) error {
-			return r.fetch(dir, to, []string{extent, "--depth=" + strconv.Itoa(nearDepth)},
-				refs.nameOf(from)+":refs/from", refs.nameOf(to)+":refs/to")
-		})
-	}))
-	return once.(func() (string, error))()
+	return r.fetchOnce(r.key("between "+from+" "+to+" "+extent), func(dir string, refs Refs) error {
+		return r.fetch(dir, to, []string{extent, "--depth=" + strconv.Itoa(nearDepth)},
+			refs.nameOf(from)+":refs/from", refs.nameOf(to)+":refs/to")
+	})
 }
 
 func (r *Repository) subjectsIn(dir, from, to, directory string) (subjects []string, err error) {

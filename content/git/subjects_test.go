@@ -1,7 +1,9 @@
 package git
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -63,5 +65,33 @@ func TestSubjectsFetchOnlyAsFarBackAsTheyNeed(t *testing.T) {
 	f.git("-C", shallow, "fetch", "-q", "--depth=1", "origin", "tag", "v2")
 	if got, err := newClient(store, t.TempDir()).Open(t.Context(), Remote{Address: shallow}).Subjects(far, newest, ""); err != errShallow {
 		t.Errorf("a shallow clone gives %q, %v", got, err)
+	}
+}
+
+func TestAddedFetchesOnlyTheFilesThatChanged(t *testing.T) {
+	f := newForge(t)
+	f.commit("large.txt", "untouched\n")
+	f.commit("a.txt", "two\n+++ three\n")
+	id := f.git("rev-parse", "HEAD")
+	untouched := f.git("rev-parse", "HEAD:large.txt")
+	f.commit("a.txt", "later\n")
+	address := serve(t, f) + "/demo"
+	for _, filters := range []string{"false", "true"} {
+		f.git("config", "uploadpack.allowFilter", filters)
+		for _, at := range []string{address, f.dir} {
+			r := newClient(cache.New(t.TempDir()), t.TempDir()).Open(t.Context(), Remote{Address: at})
+			got, err := r.Added(id)
+			if err != nil || len(got) != 1 || !slices.Equal(got["a.txt"], []string{"+++ three"}) {
+				t.Errorf("%s, with filters %s: got %q, %v", at, filters, got, err)
+			}
+			if _, err := r.Added(strings.Repeat("1", len(id))); !errors.Is(err, fs.ErrNotExist) {
+				t.Errorf("%s, a commit that is not there: %v", at, err)
+			}
+			if dir, found := r.client.Cache.Commit(r.key("change " + id)); found && filters == "true" {
+				if strings.Contains(f.git("-C", dir, "cat-file", "--batch-all-objects", "--batch-check"), untouched) {
+					t.Error("a file that did not change was fetched")
+				}
+			}
+		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 // The findings on advisories. One that an upgrade brings in is a signal.
 const (
+	Advisories        = "advisories" // whether they were looked up
 	AdvisoryFixed     = "advisory-fixed"
 	AdvisoryRemaining = "advisory-remaining"
 	AdvisoriesUnread  = "advisories-unread"
@@ -19,6 +20,7 @@ const (
 const (
 	advisoriesSection = "advisories"
 	namedAdvisories   = 3
+	notLookedUp       = "Advisories were not looked up"
 )
 
 // advisories says what an upgrade fixes and keeps, or else why that is not known.
@@ -26,9 +28,9 @@ func advisories(p *Pair) (all []Finding) {
 	known := p.Advisories
 	switch {
 	case known == nil:
-		return []Finding{{ID: "advisories", Level: Unasked, Text: "Advisories were not looked up."}}
+		return []Finding{{ID: Advisories, Level: Unasked, Text: notLookedUp + "."}}
 	case known.NotAsked != "":
-		return []Finding{{ID: "advisories", Level: Unasked, Text: "Advisories were not looked up: " + known.NotAsked + "."}}
+		return []Finding{{ID: Advisories, Level: Unasked, Text: notLookedUp + ": " + known.NotAsked + "."}}
 	case known.Error != "":
 		return []Finding{unreadAdvisories(known)}
 	}
@@ -44,9 +46,36 @@ func advisories(p *Pair) (all []Finding) {
 		sentences = append([]string{phrase.Quote(known.Source) + " has no advisory for the new release."}, sentences...)
 	}
 	if len(sentences) > 0 {
-		all = append(all, Finding{ID: "advisories", Level: Detail, Text: strings.Join(sentences, " ")})
+		all = append(all, Finding{ID: Advisories, Level: Detail, Text: strings.Join(sentences, " ")})
 	}
 	return all
+}
+
+// AdvisoryGaps says what a list of many pairs must, so that its silence on advisories is not taken for "none".
+// It is "" if every pair was looked up in a source that could be read whole, or has a finding that says otherwise.
+func (run Run) AdvisoryGaps() string {
+	var compared, unasked, incomplete int
+	for i := range run.Pairs {
+		switch known := run.Pairs[i].Advisories; {
+		case run.Pairs[i].Failure != nil:
+			continue
+		case known == nil || known.NotAsked != "":
+			unasked++
+		case known.Notes != nil:
+			incomplete++
+		}
+		compared++
+	}
+	var sentences []string
+	if unasked > 0 && unasked == compared {
+		sentences = append(sentences, notLookedUp+".")
+	} else if unasked > 0 {
+		sentences = append(sentences, notLookedUp+" for "+phrase.Number(unasked)+" of "+phrase.Count(compared, "report")+".")
+	}
+	if incomplete > 0 {
+		sentences = append(sentences, "The advisories of "+phrase.Count(incomplete, "report")+" may be incomplete.")
+	}
+	return strings.Join(sentences, " ")
 }
 
 // unreadAdvisories is only a notice for the public service, whose outage should stop nobody.

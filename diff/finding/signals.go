@@ -27,6 +27,9 @@ func signals(p *Pair) (all []Finding) {
 		if s.Path != "" {
 			found.Places = append([]diff.Place{s.Place}, s.Others...)
 		}
+		if s.Advisory != "" {
+			found.Section = advisoriesSection
+		}
 		if p.Failure != nil {
 			found.Text = "In the earlier build: " + found.Text
 		}

@@ -1,7 +1,8 @@
 // Package fix finds the changed lines that an advisory points at, so that a reader can go from a fault to its fix.
 //
-// There are two kinds of evidence: a changed declaration that the record names (names.go, line.go), and an added line that
-// names the advisory, as a changelog's entry or a comment does. Neither proves that the line is the fix.
+// The best evidence is a line that the record's fixing commit adds too (commit.go). Failing that, it is a changed
+// declaration that the record names (names.go, line.go), which may also have changed for another reason.
+// Added lines that name the advisory, as a changelog's entry or a comment does, come after either.
 package fix
 
 import (
@@ -20,22 +21,31 @@ const mostPlaces = 20
 // A Place is a changed line.
 type Place struct {
 	diff.Place
-	Declaration string `json:"declaration,omitempty"` // that the record names; empty if the line names the advisory
+	// At most one of these is set. With neither, the line names the advisory.
+	Commit      string `json:"commit,omitempty"`      // that fixes it, and adds this line
+	Declaration string `json:"declaration,omitempty"` // that the record names
 }
 
-// Find returns the places of each advisory: declarations first, then other code, then prose.
-// The declarations are those that differ, for each of the comparison's changes.
-func Find(c *diff.Comparison, declarations [][]outline.Declaration, advisories []tree.Advisory) [][]Place {
+// Find returns the places of each advisory, the most telling first. The declarations are those that differ, for each of
+// the comparison's changes. The repository may be nil. The error says why a commit could not be read, and spoils no place.
+func Find(
+	c *diff.Comparison, declarations [][]outline.Declaration, repository *Repository, advisories []tree.Advisory,
+) ([][]Place, error) {
 	places := make([][]Place, len(advisories))
 	if len(advisories) == 0 || len(c.Old.Files) == 0 { // in a new dependency every line is new, and none a fix
-		return places
+		return places, nil
 	}
+	commits := commitReader{repository: repository, changes: c.Changes}
 	changed := indexDeclarations(c, declarations)
 	mentions := findMentions(c, advisories)
 	for i, advisory := range advisories {
-		places[i] = append(changed.namedBy(advisory), mentions[i]...)
+		code := commits.placesOf(advisory)
+		if len(code) == 0 {
+			code = changed.namedBy(advisory)
+		}
+		places[i] = append(code, mentions[i]...)
 	}
-	return places
+	return places, commits.failure
 }
 
 // findMentions returns the added lines that have one of an advisory's ids. It searches the added

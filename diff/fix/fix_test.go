@@ -12,6 +12,10 @@ import (
 
 // placesIn compares files in which each "~old|new~" stands for the two versions' texts.
 func placesIn(files map[string]string, advisory tree.Advisory) string {
+	return placesFrom(files, advisory, nil)
+}
+
+func placesFrom(files map[string]string, advisory tree.Advisory, repository *Repository) string {
 	var sides [2]*tree.Tree
 	for side := range sides {
 		texts := map[string]string{}
@@ -28,7 +32,8 @@ func placesIn(files map[string]string, advisory tree.Advisory) string {
 	c := diff.Compare(sides[diff.Old], sides[diff.New])
 	declarations := outline.Read(c, nil).Declarations
 	var places []string
-	for _, p := range Find(c, declarations, []tree.Advisory{advisory})[0] {
+	found, _ := Find(c, declarations, repository, []tree.Advisory{advisory})
+	for _, p := range found[0] {
 		places = append(places, strings.TrimSpace(fmt.Sprintf("%s:%s:%d %s", p.Path, p.Side, p.Line, p.Declaration)))
 	}
 	return strings.Join(places, ", ")
@@ -134,5 +139,30 @@ func TestLinesThatNameTheAdvisory(t *testing.T) {
 	got := placesIn(files, tree.Advisory{ID: "DEMO-ab-cd", Aliases: []string{"CVE-2099-1"}})
 	if want := "index.js:new:1, CHANGES.md:new:1"; got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestTheLinesThatAFixingCommitAdds(t *testing.T) {
+	files := map[string]string{"demo/a.py": `def send_all():
+    ~|log("an unrelated change")
+    ~go_on()
+    ~|return False_Or_Not
+    ~go_on(2)
+def connect():
+    ~|pool = pool_for(settings)
+    return False_Or_Not
+    ~go_on(3)
+`}
+	id := strings.Repeat("a", 40)
+	var asked []string
+	repository := &Repository{Name: "Demo", Added: func(id string) (map[string][]string, error) {
+		asked = append(asked, id)
+		return map[string][]string{"src/demo/a.py": {"pool = pool_for(settings)", "  return False_Or_Not"}}, nil
+	}}
+	advisory := tree.Advisory{Details: "Seen in send_all.", Fixes: []string{
+		"https://github.com/team/other/commit/" + strings.Repeat("b", 40), "https://github.com/team/demo/pull/1/commits/" + id + "#diff",
+	}}
+	if got := placesFrom(files, advisory, repository); got != "demo/a.py:new:7" || len(asked) != 1 || asked[0] != id {
+		t.Errorf("got %q, having asked for %q", got, asked)
 	}
 }

@@ -51,7 +51,7 @@ func placesOf(named []declaration, recordText string) (places []Place) {
 			}
 		}
 		if best.Line > 0 {
-			places = append(places, Place{best, d.Name})
+			places = append(places, Place{Place: best, Declaration: d.Name})
 		}
 	}
 	return places

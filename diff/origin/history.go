@@ -35,6 +35,9 @@ func (r *Result) HistorySince(old tree.Release, claim Claim) *History {
 	return &h
 }
 
+// NewID is the id of the new release's commit.
+func (h *History) NewID() string { return h.new }
+
 // Directory is the package's folder, or "" at the root.
 func (h *History) Directory() string { return h.directory }
 
@@ -63,6 +66,9 @@ func (h *History) Subjects() (subjects []string, err error) {
 	})
 	return subjects, err
 }
+
+// Added returns the lines that any commit of the repository adds, by path.
+func (h *History) Added(id string) (map[string][]string, error) { return h.repository.Added(id) }
 
 // withOld calls use with each id that the old commit may have, until the repository has one.
 func (h *History) withOld(use func(id string) error) error {

@@ -37,6 +37,8 @@ type Repository interface {
 	Resolve(revision string) (string, error)
 	// Subjects returns the first lines of the commits after one and up to another that touch a directory.
 	Subjects(from, to, directory string) ([]string, error)
+	// Added returns the lines that a commit adds, by path.
+	Added(id string) (map[string][]string, error)
 }
 
 // A Request asks for the comparison.

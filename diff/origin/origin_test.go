@@ -36,6 +36,8 @@ func (memory) Resolve(id string) (string, error) { return id, nil }
 
 func (memory) Subjects(_, _, _ string) ([]string, error) { return nil, nil }
 
+func (memory) Added(string) (map[string][]string, error) { return nil, nil }
+
 func (m memory) Commit(id string) (*tree.Commit, error) {
 	if id != theCommit && !slices.Contains(slices.Collect(maps.Values(m.tags)), id) {
 		return nil, fs.ErrNotExist

@@ -1,12 +1,13 @@
 package report
 
 import (
+	"path"
 	"slices"
 
 	"diffpress/content/tree"
 	"diffpress/diff"
 	"diffpress/diff/fix"
-	"diffpress/diff/outline"
+	"diffpress/diff/origin"
 )
 
 // Advisories are the known faults of a pair's two releases, as tree.Advisories has them, with their changed lines.
@@ -20,6 +21,8 @@ type Advisories struct {
 	Notes    []string `json:"notes,omitempty"`
 	NotAsked string   `json:"not_asked,omitempty"`
 	Error    string   `json:"error,omitempty"`
+
+	CommitError string `json:"commit_error,omitempty"` // why the fixing commits could not be read
 }
 
 // An Advisory is a known fault, and the changed lines that it points at.
@@ -28,8 +31,8 @@ type Advisory struct {
 	Places []fix.Place `json:"places,omitempty"`
 }
 
-// locateAdvisories returns nil if none were asked for.
-func locateAdvisories(known *tree.Advisories, c *diff.Comparison, declarations [][]outline.Declaration) *Advisories {
+// locateAdvisories returns nil if none were asked for. The history may be nil.
+func locateAdvisories(known *tree.Advisories, a analysis, history *origin.History) *Advisories {
 	switch {
 	case known == nil:
 		return nil
@@ -38,15 +41,24 @@ func locateAdvisories(known *tree.Advisories, c *diff.Comparison, declarations [
 	case known.Error != "":
 		return &Advisories{Source: known.Source, Named: known.Named, Error: known.Error}
 	}
-	// Where a fault remains, whatever changed in the code that it names is not its fix.
-	changing := slices.Concat(known.Fixed, known.Introduced)
-	places := fix.Find(c, declarations, changing)
-	return &Advisories{
-		Fixed:      withPlaces(known.Fixed, places[:len(known.Fixed)]),
-		Introduced: withPlaces(known.Introduced, places[len(known.Fixed):]),
+	var repository *fix.Repository
+	if history != nil {
+		_, name := path.Split(origin.ClaimOf(a.comparison.Info[diff.New]).Address.Path())
+		repository = &fix.Repository{Name: name, Added: history.Added}
+	}
+	// The fix of a fault that is brought in is not in this pair. Where one remains, whatever changed is not its fix either.
+	fixing, err := fix.Find(a.comparison, a.outlined.Declarations, repository, known.Fixed)
+	causing, _ := fix.Find(a.comparison, a.outlined.Declarations, nil, known.Introduced)
+	located := &Advisories{
+		Fixed:      withPlaces(known.Fixed, fixing),
+		Introduced: withPlaces(known.Introduced, causing),
 		Remaining:  withPlaces(known.Remaining, make([][]fix.Place, len(known.Remaining))),
 		Source:     known.Source, Named: known.Named, Notes: known.Notes,
 	}
+	if err != nil {
+		located.CommitError = err.Error()
+	}
+	return located
 }
 
 func withPlaces(list []tree.Advisory, places [][]fix.Place) []Advisory {

@@ -8,16 +8,17 @@ import (
 	"diffpress/diff/origin"
 )
 
-// addReleaseNotes finds the notes, and a page that has them. The history is that of a pair of commits, or nil;
-// the comparison with the release's commit, which comes first, may have found one too.
-func (r *Report) addReleaseNotes(c *diff.Comparison, history *origin.History) {
-	claim := origin.ClaimOf(c.Info[diff.New])
-	commit := c.New.Commit
-	if found := r.AgainstCommit; found != nil && history == nil {
-		history = found.HistorySince(c.Old.Release, origin.ClaimOf(c.Info[diff.Old]))
-		commit = found.Commit
-		claim.Tag = cmp.Or(found.Tag, claim.Tag)
+// historyOf returns the history of a pair of commits, if it is one, or else that which the comparison with the
+// release's commit has found. It is nil if there is neither.
+func historyOf(c *diff.Comparison, ofCommits *origin.History, againstCommit *origin.Result) *origin.History {
+	if ofCommits != nil || againstCommit == nil {
+		return ofCommits
 	}
+	return againstCommit.HistorySince(c.Old.Release, origin.ClaimOf(c.Info[diff.Old]))
+}
+
+// addReleaseNotes finds the notes, and a page that has them. The history may be nil.
+func (r *Report) addReleaseNotes(c *diff.Comparison, history *origin.History) {
 	var err error
 	if history == nil {
 		r.Changelog, err = notes.Find(c, nil)
@@ -28,9 +29,13 @@ func (r *Report) addReleaseNotes(c *diff.Comparison, history *origin.History) {
 		r.ChangelogError = err.Error()
 	}
 
+	claim := origin.ClaimOf(c.Info[diff.New])
+	if r.Origin != nil {
+		claim.Tag = cmp.Or(r.Origin.Tag, claim.Tag)
+	}
 	inRepository := ""
 	if r.Changelog != nil && r.Changelog.From == notes.FromRepository {
-		inRepository = claim.Address.FilePage(commit, r.Changelog.Path)
+		inRepository = claim.Address.FilePage(history.NewID(), r.Changelog.Path)
 	}
 	r.Links.Notes = cmp.Or(c.Info[diff.New].NotesPage(), inRepository, claim.Address.ReleasePage(claim.Tag))
 }

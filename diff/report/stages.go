@@ -51,7 +51,10 @@ func Build(old, new *tree.Tree, options Options) (*Report, error) {
 		func() {
 			opened = inside.Open(comparison, options.Inside)
 			strays := r.addOrigin(comparison, options.Origin)
-			r.addReleaseNotes(comparison, options.History)
+			history := historyOf(comparison, options.History, r.AgainstCommit)
+			r.addReleaseNotes(comparison, history)
+			r.AdvisoriesInFull = locateAdvisories(options.Advisories, own, history)
+			r.Advisories = r.AdvisoriesInFull.brief()
 			found := signal.Found{
 				Builds: own.traced, Opened: opened, Strays: strays,
 				Move: options.Move, Locks: options.Locks, Advisories: options.Advisories,
@@ -61,8 +64,6 @@ func Build(old, new *tree.Tree, options Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.AdvisoriesInFull = locateAdvisories(options.Advisories, comparison, own.outlined.Declarations)
-	r.Advisories = r.AdvisoriesInFull.brief()
 	r.addFiles(own, opened, r.Signals)
 	if opened != nil {
 		r.addInside(analyse(opened.Join(), options.Exclude), opened)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"diffpress/content/forge"
 	"diffpress/diff/finding"
 	"diffpress/diff/origin"
 	"diffpress/diff/phrase"
@@ -123,11 +124,13 @@ func sourceLink(l origin.Links) [2]string {
 	return [2]string{}
 }
 
+// notesLink does likewise. For notes that lie elsewhere, the forge's releases stand in.
 func notesLink(l origin.Links) string {
-	if !(origin.Links{Repository: l.Notes}).OnForge() {
-		return ""
+	if onForge, _ := forge.Parse(l.Notes); onForge.OnForge() {
+		return l.Notes
 	}
-	return l.Notes
+	repository, _ := forge.Parse(l.Repository)
+	return repository.ReleasePage("")
 }
 
 func ledger(pair *finding.Pair) string {

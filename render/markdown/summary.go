@@ -174,7 +174,7 @@ func (s Summary) totals(headlines []finding.Finding) string {
 	if judged > 0 {
 		text += " " + phrase.Number(reviewed) + " of " + phrase.Number(len(s.Pairs)) + " reviewed."
 	}
-	return text
+	return strings.TrimSpace(text + " " + s.AdvisoryGaps())
 }
 
 // link is the address of a page, or "".

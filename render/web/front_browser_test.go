@@ -69,7 +69,8 @@ func useFront(t *testing.T, b *browser.Browser) {
 		tab.Click(".no-match button")
 		expectPairs(t, tab, listedOrder...)
 
-		for show, want := range map[string][]string{"high": {"2.0.0"}, "signals": {"2.0.0", "1.0"}, "new": {"0.3.1"}, "failed": {"2.1", "3.0.0"}} {
+		for show, want := range map[string][]string{"high": {"2.0.0"}, "signals": {"2.0.0", "1.0"}, "new": {"0.3.1"}, "failed": {"2.1", "3.0.0"},
+			"fixes": {"1.1.0"}, "affected": {"2"}} {
 			chooseInMenu(tab, "show", show)
 			expectPairs(t, tab, want...)
 		}

@@ -52,6 +52,8 @@ func mixedIndex() finding.Run {
 	entries[1].To.Facts = &tree.Facts{Published: time.Date(2025, 6, 7, 0, 0, 0, 0, time.UTC)}
 	entries[2].Lines.SetAside, entries[2].Counts.Minified, entries[4].Counts.Binary = 960, 2, 1
 	entries[0].RepeatedEdits = 4
+	entries[0].Advisories = &report.Advisories{Fixed: []report.Advisory{{Advisory: tree.Advisory{ID: "DEMO-1"}}}}
+	entries[4].Advisories = &report.Advisories{Remaining: entries[0].Advisories.Fixed}
 	entries[5].Failure = &finding.Failure{Cause: "buoy-2.1.gem is cut off", Hint: "download it again"}
 	entries[6].Page, entries[6].Failure = "", &finding.Failure{Cause: "the lock file has another hash: " + strings.Repeat("f", 128), HashConflict: true}
 	return finding.Run{

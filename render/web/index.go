@@ -25,6 +25,9 @@ type indexView struct {
 
 	Attention int // pairs and unchecked changes that need it
 	Dated     bool
+
+	HasAdvisories bool // some pair was looked up
+	AdvisoryGaps  string
 }
 
 // An indexPackage is a package with its pairs, in manifest order.
@@ -54,7 +57,7 @@ type indexMention struct {
 }
 
 func newIndexView(index finding.Run) *indexView {
-	view := &indexView{}
+	view := &indexView{AdvisoryGaps: index.AdvisoryGaps()}
 	view.addFindings(index.Headlines())
 	groups := map[tree.Package]*indexPackage{}
 	type upgrade struct {
@@ -79,6 +82,7 @@ func newIndexView(index finding.Run) *indexView {
 		}
 		group.Pairs = append(group.Pairs, pair)
 		view.count(pair)
+		view.HasAdvisories = view.HasAdvisories || entry.Advisories != nil && entry.Advisories.NotAsked == ""
 	}
 	for _, r := range index.Removed {
 		view.Removed = append(view.Removed, newIndexMention(r.Package, r.Version, "", r.Lockfile))

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"fmt"
 	"html/template"
 	"slices"
 	"strings"
@@ -21,8 +22,8 @@ const (
 
 // reportAdvisories is the section on known faults.
 type reportAdvisories struct {
-	Source string
-	Groups []advisoryGroup
+	Source, CommitError string
+	Groups              []advisoryGroup
 }
 
 type advisoryGroup struct {
@@ -35,6 +36,7 @@ type reportAdvisory struct {
 	Rating, Class    string
 	Summary, FixedIn string
 	Places           shortList[sheet.Link]
+	IsFix            bool // the places are those of the fixing commit
 	InNotes          bool // release notes that are no file of the package name it
 	Fixes            []sheet.Link
 	Details          template.HTML
@@ -45,7 +47,7 @@ func advisoriesSection(f *reportFiles) any {
 	if known == nil {
 		return nil
 	}
-	view := reportAdvisories{Source: render.Visible(known.Source)}
+	view := reportAdvisories{Source: render.Visible(known.Source), CommitError: render.Visible(known.CommitError)}
 	for _, group := range []struct {
 		title, note string
 		list        []report.Advisory
@@ -79,7 +81,10 @@ func (f *reportFiles) advisory(a report.Advisory, standing string) reportAdvisor
 	var links []sheet.Link
 	for _, place := range a.Places {
 		link := f.link(place.Place)
-		if place.Declaration != "" {
+		if place.Commit != "" {
+			view.IsFix = true
+			f.note(place.Place, sheet.Note{Class: "twin", Text: fmt.Sprintf("From commit %.7s, which fixes the advisory %s.", place.Commit, a.ID)})
+		} else if place.Declaration != "" {
 			name := render.Visible(place.Declaration)
 			link = sheet.Link{Name: name + " in " + link.Text(), Address: link.Href()}
 			f.note(place.Place, sheet.Note{Class: "twin", Text: name + " is named by the advisory " + a.ID + ", " + standing + "."})

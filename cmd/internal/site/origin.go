@@ -28,7 +28,7 @@ func (w *Workers) originRequest(ctx context.Context, pair *plan.Pair) *origin.Re
 // isLasting reports whether a later build may reuse a page. It may not if the repository is a
 // folder, where tags come and go unseen, or could not be read, which may have passed.
 func isLasting(pair *plan.Pair, compared *report.Report) bool {
-	if compared.ChangelogError != "" {
+	if compared.ChangelogError != "" || compared.Advisories != nil && compared.Advisories.CommitError != "" {
 		return false
 	}
 	return compared.Origin == nil || compared.Origin.Error == "" && !pair.Options.Origin.IsLocal()

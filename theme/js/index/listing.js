@@ -22,11 +22,21 @@ const tests = new Map([
   ["high", (facts) => Boolean(facts.high)],
   ["signals", (facts) => Boolean(facts.high ?? facts.notices)],
   ["new", (facts) => Boolean(facts.new)],
+  ["fixes", (facts) => hasFinding(facts, "advisory-fixed")],
+  ["affected", (facts) => hasFinding(facts, "advisory") || hasFinding(facts, "advisory-remaining")],
   ["unreviewed", (facts) => facts.review !== "reviewed" && facts.review !== "rejected" && !facts.failed],
   ["reviewed", (facts) => facts.review === "reviewed"],
   ["rejected", (facts) => facts.review === "rejected"],
   ["failed", (facts) => Boolean(facts.failed)],
 ]);
+
+/**
+ * @param {DOMStringMap} facts
+ * @param {string} id
+ */
+function hasFinding({ findings = "" }, id) {
+  return findings.split(" ").includes(id);
+}
 
 /**
  * What a row weighs in each order. The heaviest comes first, and a package weighs as much as its heaviest row.
