@@ -25,7 +25,7 @@ func (p *Planner) lookUpAdvisories(ctx context.Context, pair *Fetched) *tree.Adv
 	var releases [2]advisory.Release
 	for i, side := range pair.sides() {
 		if side.exists() {
-			releases[i] = p.releaseOf(ctx, side, pair.contents[i])
+			releases[i] = p.releaseOf(ctx, side, pair.isAction(), pair.contents[i].private)
 		}
 	}
 	return p.Advisories.LookUp(ctx, asked.Source, releases[0], releases[1])
@@ -33,7 +33,7 @@ func (p *Planner) lookUpAdvisories(ctx context.Context, pair *Fetched) *tree.Adv
 
 // declare learns what a commit's files are, beside a repository.
 func (s *Side) declare(files *tree.Tree) {
-	s.isAction = files.File("action.yml") != nil || files.File("action.yaml") != nil
+	s.hasAction = files.File("action.yml") != nil || files.File("action.yaml") != nil
 	for _, descriptor := range pkginfo.RootDescriptors(ecosystem.Local) {
 		if file := files.File(descriptor.Path); file != nil && !s.declared.Ecosystem.Known() {
 			if named, _ := descriptor.Read(file); named.Name != "" {
@@ -43,16 +43,24 @@ func (s *Side) declare(files *tree.Tree) {
 	}
 }
 
+// isAction goes by how a project uses the repository, if it does: a hook's may well have an action too.
+func (p *Pair) isAction() bool {
+	if p.Pin != nil {
+		return len(p.Pin.Steps) > 0
+	}
+	return p.To.Package.Ecosystem == ecosystem.Git && p.To.hasAction
+}
+
 // releaseOf names a side as advisories do.
-func (p *Planner) releaseOf(ctx context.Context, side *Side, fetched content) advisory.Release {
+func (p *Planner) releaseOf(ctx context.Context, side *Side, isAction, isPrivate bool) advisory.Release {
 	source, _ := side.InGit()
 	address, _ := forge.Parse(source.Repository.Address)
-	if side.isAction && side.Package.Ecosystem == ecosystem.Git && strings.HasPrefix(address.Web(), "https://github.com/") {
+	if isAction && strings.HasPrefix(address.Web(), "https://github.com/") {
 		return actionOf(p.Git.Open(ctx, source.Repository), address.Path(), side)
 	}
 	return advisory.Release{
 		Package: advisory.PackageOf(side.declared), Version: side.Version,
-		Public: side.artifact != nil && side.artifact.IsOnPublicRegistry() && !fetched.private,
+		Public: side.artifact != nil && side.artifact.IsOnPublicRegistry() && !isPrivate,
 	}
 }
 

@@ -19,8 +19,8 @@ type Side struct {
 	source   source
 	artifact *registry.Artifact // what is downloaded for it, if anything is
 
-	declared tree.Package // as its registry or its metadata names it, whatever it is called here
-	isAction bool         // it is a commit with the metadata of a GitHub Action
+	declared  tree.Package // as its registry or its metadata names it, whatever it is called here
+	hasAction bool         // it is a commit with the metadata of a GitHub Action
 }
 
 // A source is one kind of side. Each has a file, side_KIND.go, and a case in sourceOf.
