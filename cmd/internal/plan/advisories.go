@@ -45,7 +45,7 @@ func (s *Side) declare(files *tree.Tree) {
 
 // isAction goes by how a project uses the repository, if it does: a hook's may well have an action too.
 func (p *Pair) isAction() bool {
-	if p.Pin != nil {
+	if _, isPinned := p.entry.Source.(manifest.Pins); isPinned {
 		return len(p.Pin.Steps) > 0
 	}
 	return p.To.Package.Ecosystem == ecosystem.Git && p.To.hasAction
