@@ -50,6 +50,9 @@ func (f failOn) judge(run finding.Run, log *progress.Log) (status error) {
 			log.Warn("%s", verdictOn(found))
 		}
 	}
+	if gaps := run.AdvisoryGaps(); gaps != "" && slices.Contains(f.gate, signal.Advisory) {
+		log.Warn("--fail-on %s cannot see everything. %s", signal.Advisory, gaps)
+	}
 	if slices.ContainsFunc(run.Pairs, func(pair finding.Pair) bool { return pair.Failure != nil }) {
 		return exitFailure
 	}

@@ -59,7 +59,14 @@ func (r *reader) advisories(v value, outer Advisories) Advisories {
 	}
 	named, err := AdvisoriesFrom(text, r.dir)
 	if err != nil {
-		r.fail(v.node, err.Error(), "write true to ask OSV, or name a server with its API, or a folder or a zip of its records")
+		mistake := Mistake{
+			Position: Position{r.file, v.node.Line, v.node.Column}, Message: err.Error(),
+			Advice: "write true to ask OSV, or name a server with its API, or a folder or a zip of its records",
+		}
+		if !strings.Contains(text, "://") {
+			mistake.Missing = joinPath(r.dir, text)
+		}
+		r.report(mistake)
 	}
 	return named
 }

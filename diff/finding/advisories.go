@@ -119,9 +119,9 @@ func remainingAdvisories(p *Pair, kept []report.Advisory) Finding {
 	case open == 0 && len(kept) == 1:
 		cure = "It is fixed in " + phrase.Quote(newest) + "."
 	case open == 0:
-		cure = "All are fixed by " + phrase.Quote(newest) + "."
+		cure = "The last of their fixes is in " + phrase.Quote(newest) + "."
 	case open < len(kept):
-		cure = "All but " + phrase.Number(open) + " are fixed by " + phrase.Quote(newest) + "."
+		cure = "For " + phrase.Number(open) + " no fix is known, and the last of the others is in " + phrase.Quote(newest) + "."
 	}
 	return Finding{
 		ID: AdvisoryRemaining, Level: Info, Section: advisoriesSection,

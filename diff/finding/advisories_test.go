@@ -18,14 +18,14 @@ func TestWhatIsSaidOfAdvisories(t *testing.T) {
 	}
 	three := []report.Advisory{of("A", tree.High, "2.9.0"), of("B", tree.Low, "2.10.0"), of("C", "", "")}
 	for want, known := range map[string]*report.Advisories{
-		"Advisories were not looked up.":                                                  nil,
-		"Advisories were not looked up: it is private.":                                   {NotAsked: "it is private"},
-		"Advisories could not be read: it is down.":                                       {Error: "it is down"},
-		"“osv” has no advisory for the new release. 1 is damaged.":                        {Source: "osv", Notes: []string{"1 is damaged."}},
-		"Fixes 3 advisories, 1 of them high: “A”, “B” and “C”.":                           {Fixed: three},
-		"Still has “A” (high): “Slow”. It is fixed in “2.9.0”.":                           {Remaining: three[:1]},
-		"Still has “C”: “Slow”. No fix is known.":                                         {Remaining: three[2:]},
-		"Still has 2 advisories, 1 of them high: “A” and “B”. All are fixed by “2.10.0”.": {Remaining: three[:2]},
+		"Advisories were not looked up.":                                                               nil,
+		"Advisories were not looked up: it is private.":                                                {NotAsked: "it is private"},
+		"Advisories could not be read: it is down.":                                                    {Error: "it is down"},
+		"“osv” has no advisory for the new release. 1 is damaged.":                                     {Source: "osv", Notes: []string{"1 is damaged."}},
+		"Fixes 3 advisories, 1 of them high: “A”, “B” and “C”.":                                        {Fixed: three},
+		"Still has “A” (high): “Slow”. It is fixed in “2.9.0”.":                                        {Remaining: three[:1]},
+		"Still has “C”: “Slow”. No fix is known.":                                                      {Remaining: three[2:]},
+		"Still has 2 advisories, 1 of them high: “A” and “B”. The last of their fixes is in “2.10.0”.": {Remaining: three[:2]},
 	} {
 		pair := advised(known)
 		if got := advisories(&pair); got[0].Text != want {

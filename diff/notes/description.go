@@ -20,13 +20,11 @@ func inDescription(c *diff.Comparison, releases window) *Changelog {
 	new := description(c.Changes[at].New)
 	sections := new.sections()
 	if ranges := releases.within(sections); ranges != nil {
-		for i, r := range ranges {
-			ranges[i].End = min(r.End, new.endOfHeading(r.Start, false))
-		}
+		last := &ranges[len(ranges)-1] // may run on into the rest of the README
+		last.End = min(last.End, new.endOfHeading(last.Start, false))
 		found := excerpt(FromPackage, part{new, ranges})
 		if found != nil {
-			found.Partial = releases.old != "" &&
-				!slices.ContainsFunc(sections, func(s section) bool { return s.version != unreleased && releases.isOld(s.version) })
+			found.Partial = !releases.isReachedBy(sections)
 		}
 		return found
 	}

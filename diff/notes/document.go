@@ -48,7 +48,6 @@ const unreleased = "unreleased"
 
 // A heading is a line that names a version.
 type heading struct {
-	line    int
 	version string // or unreleased
 	mark    string
 	lead    string // the words before the version, but for those that any release's heading may have
@@ -62,7 +61,7 @@ func (d *document) headingAt(at int) (h heading, found bool) {
 	if line == "" || len(line) > longestHeading || isEntry || strings.Contains(line, "]: ") {
 		return heading{}, false
 	}
-	h = heading{line: at, mark: d.markAt(at)}
+	h = heading{mark: d.markAt(at)}
 	if h.mark == "" && at > 0 && d.trimmed[at-1] != "" { // a line that no markup makes a heading must stand apart
 		return heading{}, false
 	}
@@ -110,8 +109,7 @@ func withoutTags(line string) string {
 // A section is what a document says of one release, from its heading on.
 type section struct {
 	lines.Range
-	version string
-	mark    string
+	heading
 }
 
 // sections splits a document at the headings of its releases.
@@ -142,7 +140,7 @@ func (d *document) sections() (all []section) {
 			}
 			current.End = at
 		}
-		all = append(all, section{lines.Range{Start: at, End: len(d.trimmed)}, h.version, h.mark})
+		all = append(all, section{lines.Range{Start: at, End: len(d.trimmed)}, h})
 	}
 	return all
 }
@@ -178,6 +176,15 @@ func (w window) isNew(version string) bool { return w.order.CompareVersions(vers
 
 // isOld also takes what does not read as a version of the ecosystem.
 func (w window) isOld(version string) bool { return w.order.CompareVersions(version, w.old) <= 0 }
+
+// isReachedBy reports whether sections go back to the old release. A README's own headings may
+// have old versions too, so only one that is worded as those of the window's releases counts.
+func (w window) isReachedBy(sections []section) bool {
+	first := slices.IndexFunc(sections, func(s section) bool { return w.holds(s.version) })
+	return w.old == "" || first >= 0 && slices.ContainsFunc(sections, func(s section) bool {
+		return s.lead == sections[first].lead && s.version != unreleased && w.isOld(s.version)
+	})
+}
 
 // within returns the ranges of the sections that the window holds.
 func (w window) within(sections []section) (ranges []lines.Range) {

@@ -30,7 +30,7 @@ type Changelog struct {
 	Text     string `json:"text"`
 	Markdown bool   `json:"markdown"`
 	Omitted  int    `json:"omitted,omitempty"` // further lines, which only the source has
-	// Partial says that the text tells of the newest release, and may leave out others since the old one.
+	// Partial says that the text does not reach back to the old release, and so may leave some out.
 	Partial bool `json:"partial,omitempty"`
 }
 

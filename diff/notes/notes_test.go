@@ -87,6 +87,7 @@ func TestAWheelsDescription(t *testing.T) {
 	}{
 		{"## History\n\n" + first, "## History\n\n" + second + first, "### 1.2.0\n\n- Fast.", false},
 		{first, second, "### 1.2.0\n\n- Fast.", true},
+		{first, "## Coming from 0.9\n\n" + second, "### 1.2.0\n\n- Fast.", true},
 		{latest + "First.\n\n", latest + "Fast.\n\n", latest + "Fast.", true},
 		{latest + "Stale.\n\n", "New words.\n\n" + latest + "Stale.\n\n", "", false},
 		{"## Changelog\n\nSee the site.\n\n", "## Changelog\n\nSee our site.\n\n", "", false},
