@@ -116,7 +116,7 @@ func (f *File) rank() rank {
 		return nearMiss
 	case code.Logic > 0:
 		return sourceCode
-	case f.Binary && !f.SameContent() && f.Opened == "", f.NotCompared != "", f.ModeChanged():
+	case f.IsUnshown():
 		return unreadable
 	case code.Types > 0:
 		return types
@@ -134,6 +134,11 @@ func (f *File) rank() rank {
 		return addedOrDeleted
 	}
 	return settled
+}
+
+// IsUnshown reports whether the file changed in a way that no lines show.
+func (f *File) IsUnshown() bool {
+	return f.Binary && !f.SameContent() && f.Opened == "" || f.NotCompared != "" || f.ModeChanged()
 }
 
 // Moved reports whether the file was renamed, other than with the folder of a wheel's metadata,

@@ -59,6 +59,12 @@ var formats = []Format{
 	{Name: "PNG", View: Image, list: listImage("PNG", measurePNG), match: magic("\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR")},
 	{Name: "JPEG", View: Image, list: listImage("JPEG", measureJPEG), match: magic("\xff\xd8\xff")},
 	{Name: "GIF", View: Image, list: listImage("GIF", measureGIF), match: magic("GIF87a", "GIF89a")},
+	{Name: "BMP", View: Image, list: listImage("BMP", measureBMP), match: func(head, _ string) bool {
+		return hasAt(head, 0, "BM") && hasAt(head, 6, "\x00\x00\x00\x00") && hasAt(head, 15, "\x00\x00\x00")
+	}},
+	{Name: "icon", View: Image, list: listImage("icon", measureIcon), match: func(head, extension string) bool {
+		return hasAt(head, 0, "\x00\x00\x01\x00") && extension == ".ico" // fonts and videos can start so too
+	}},
 	{Name: "WebP", View: Image, list: listImage("WebP", measureWebP), match: func(head, _ string) bool {
 		return hasAt(head, 0, "RIFF") && hasAt(head, 8, "WEBP")
 	}},

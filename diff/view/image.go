@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"strings"
 
 	"diffpress/diff/view/internal/raw"
@@ -55,4 +56,18 @@ func measureWebP(file raw.Reader) (width, height uint64) {
 		return both&0x3fff + 1, both>>14&0x3fff + 1
 	}
 	return file.At(26).Uint(2) & 0x3fff, file.At(28).Uint(2) & 0x3fff
+}
+
+func measureBMP(file raw.Reader) (width, height uint64) {
+	const oldestHeader = 12
+	if file.At(14).Uint(4) == oldestHeader {
+		return file.At(18).Uint(2), file.At(20).Uint(2)
+	}
+	rows := int64(int32(file.At(22).Uint(4))) // negative if they are stored from the top
+	return file.At(18).Uint(4), uint64(max(rows, -rows))
+}
+
+// measureIcon gives the size of its first picture, in which 0 stands for 256.
+func measureIcon(file raw.Reader) (width, height uint64) {
+	return cmp.Or(file.At(6).Uint(1), 256), cmp.Or(file.At(7).Uint(1), 256)
 }

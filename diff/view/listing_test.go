@@ -89,6 +89,8 @@ func TestImages(t *testing.T) {
 	for i, name := range []string{"PNG", "JPEG", "GIF", "WebP", "WebP", "WebP"} {
 		expectLines(t, list(t, pictures()[i]), "format "+name, "size 5 x 3")
 	}
+	bitmap := "BM" + strings.Repeat("\x00", 12) + "\x28\x00\x00\x00" + "\x05\x00\x00\x00" + "\xfd\xff\xff\xff"
+	expectLines(t, list(t, bitmap), "format BMP", "size 5 x 3")
 }
 
 func TestDamageAndLimits(t *testing.T) {

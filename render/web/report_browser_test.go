@@ -310,8 +310,8 @@ func comparesTokensAndImages(r reader) {
 	r.Click(".ignore-names input")
 	r.counts(card("app.min.js", ":is(ins, del)"), 2)
 	r.sees(card("app.min.js", "ins mark"), "extra")
-	if got := r.copies("app.min.js"); strings.Contains(got, "\n") {
-		r.t.Errorf("copied inserted breaks: %q", got)
+	if got := r.copies("app.min.js"); strings.Count(got, "\n") != 1 {
+		r.t.Errorf("want one break, between the removed and the added row: %q", got)
 	}
 }
 

@@ -28,13 +28,15 @@ const (
 type fileCard struct {
 	ID           string       `json:"id"`
 	Path         string       `json:"path"`
+	OldPath      string       `json:"oldPath,omitempty"`
 	Title        string       `json:"title"`
 	Key          string       `json:"key"`
 	Status       diff.Status  `json:"status"`
 	Added        int          `json:"added"`
 	Deleted      int          `json:"deleted"`
 	ToRead       int          `json:"toRead"`
-	Folded       string       `json:"folded,omitempty"` // why the card starts as one row
+	Unshown      bool         `json:"unshown,omitempty"` // no rows show all of its change
+	Folded       string       `json:"folded,omitempty"`  // why the card starts as one row
 	Badges       []fileBadge  `json:"badges,omitempty"`
 	Facts        []string     `json:"facts,omitempty"`
 	Places       []buildPlace `json:"places,omitempty"`
@@ -67,6 +69,10 @@ func newFileCard(file *report.File, rows *sheet.Sheet, reasons []sheet.Reason) *
 		Added: file.Added, Deleted: file.Deleted, ToRead: file.ToReadByKind.Total(), file: file, rows: rows,
 	}
 	c.Title = fileTitle(file)
+	if file.Status == diff.Renamed {
+		c.OldPath = render.Visible(file.Old.Path)
+	}
+	c.Unshown = file.IsUnshown()
 	c.describe()
 	if rows == nil || c.ToRead > 0 || file.ModeChanged() || rows.ChangedRows(align.LeftOut) > 0 {
 		return c

@@ -37,7 +37,7 @@ func offersTheReviewCommand(r reader) {
 	r.Click(card("a.txt", ".viewed input"))
 	r.counts("#review-offer [hidden]", 1)
 	r.Click(card("b.txt", ".viewed input"))
-	r.sees("#review-offer", "Every file is viewed")
+	r.sees("#review-offer", "Nothing is left to read")
 	r.Click("#review-offer .command button")
 	r.Wait(`getSelection().toString() === "diffpress review npm:app 1 3"`)
 	r.CheckAccessibility()

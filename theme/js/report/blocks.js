@@ -24,6 +24,9 @@ export const blockElements = /** @type {HTMLElement[]} */ ([...document.querySel
 /** @type {Map<number, Promise<Block>>} */
 const cache = new Map();
 
+/** @type {WeakMap<Promise<Block>, Block>} */
+const inflated = new WeakMap();
+
 /** @param {HTMLElement} script */
 export async function inflate(script) {
   const stream = new Response(decodeBase64(script.textContent)).body?.pipeThrough(new DecompressionStream("gzip"));
@@ -38,15 +41,32 @@ function decodeBase64(text) {
 /** @param {number} index */
 export function loadBlock(index) {
   const block = cache.get(index) ?? readBlock(blockElements[index]);
+  if (!cache.has(index)) block.then((read) => inflated.set(block, read), reportError);
   cache.delete(index);
   cache.set(index, block);
   if (cache.size > cacheSize) cache.delete(cache.keys().next().value ?? index);
   return block;
 }
 
+const firstRows = blockElements.map((script) => Number(script.dataset.first));
+
+/** @param {number} row */
+export function blockIndexOf(row) {
+  return lastUpTo(firstRows, (first) => first, row);
+}
+
 /** @param {number} row */
 export function blockOf(row) {
-  return loadBlock(lastUpTo(blockElements, (script) => Number(script.dataset.first), row));
+  return loadBlock(blockIndexOf(row));
+}
+
+/**
+ * A row's block, if that is inflated already.
+ * @param {number} row
+ */
+export function loadedBlockOf(row) {
+  const loading = cache.get(blockIndexOf(row));
+  return loading && inflated.get(loading);
 }
 
 /**

@@ -3,6 +3,7 @@
 import { element, focus } from "./dom.js";
 import { Layout, nothingOpened } from "./layout.js";
 import { Box } from "./lazy.js";
+import { places, showMark } from "./mark.js";
 import { drawMarker, toggleFold } from "./marker.js";
 import { drawRow } from "./row.js";
 import { CONTEXT, FOLDED, NEW, OLD, UNCHANGED } from "./sheet.js";
@@ -15,12 +16,6 @@ import { CONTEXT, FOLDED, NEW, OLD, UNCHANGED } from "./sheet.js";
 /** Pixels per item: a row's height, and a little for the markers among them. */
 const itemHeight = 21;
 
-/**
- * Where each drawn row and marker stands. A marker has no row.
- * @type {WeakMap<Element, {item: number, side: number, row?: number}>}
- */
-export const places = new WeakMap();
-
 export class Body {
   opened = nothingOpened();
   /** @type {Layout | undefined} */
@@ -29,10 +24,12 @@ export class Body {
   #box;
 
   /**
+   * @param {string} id its file's anchor
    * @param {Sheet} sheet
    * @param {Settings} settings
    */
-  constructor(sheet, settings) {
+  constructor(id, sheet, settings) {
+    this.id = id;
     this.sheet = sheet;
     this.settings = settings;
   }
@@ -84,6 +81,7 @@ export class Body {
     const part = layout.partAt(item);
     const drawn = "step" in part ? await this.#drawRows(part, item, layout.split) : this.#drawMarker(part);
     if (!places.has(drawn)) places.set(drawn, { item, side: NEW });
+    showMark(this.id, drawn);
     return drawn;
   }
 

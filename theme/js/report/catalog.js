@@ -12,12 +12,14 @@ import { byId } from "./dom.js";
  * @typedef {object} FileData
  * @property {string} id its anchor
  * @property {string} path
+ * @property {string} [oldPath] of a renamed file
  * @property {string} title the path, or both paths of a rename
  * @property {string} key a digest of its path and content
  * @property {string} status
  * @property {number} added
  * @property {number} deleted
  * @property {number} toRead
+ * @property {boolean} [unshown] it changed in a way that no rows show, as a binary that was not opened does
  * @property {string} [folded] why, if all of its lines are
  * @property {{text: string, class: string}[]} [badges]
  * @property {string[]} [facts]

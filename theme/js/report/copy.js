@@ -1,52 +1,75 @@
-// Copying rows gives the package's exact text: no numbers, signs, markers or notes, and no inserted breaks.
+// Copying rows gives the package's exact text: no numbers, signs or notes, and no inserted breaks.
+// The text comes from the store, since most rows of a long selection are not drawn.
 
+import { blockOf, loadedBlockOf } from "./blocks.js";
 import { byId, closest, selectedRows } from "./dom.js";
-import { escaped } from "./row.js";
+import { notify } from "./notice.js";
+import { count } from "./numbers.js";
+import { textOfRow } from "./row.js";
+import { selectedPieces } from "./selection.js";
+
+/** @import { Block } from "./blocks.js" */
+/** @import { Diffs } from "./diffs.js" */
+/** @import { Piece } from "./selection.js" */
 
 /**
- * @param {Element} code
- * @param {Range} range
+ * @param {Piece[]} pieces
+ * @param {(Block | undefined)[]} blocks of each piece that is a row
  */
-function selectedText(code, range) {
-  let text = "";
-  const walker = document.createTreeWalker(code, NodeFilter.SHOW_TEXT);
-  for (let node = walker.nextNode(); node instanceof Text; node = walker.nextNode()) {
-    if (!range.intersectsNode(node)) continue;
-    const from = node === range.startContainer ? range.startOffset : 0;
-    const part = node.data.slice(from, node === range.endContainer ? range.endOffset : undefined);
-    text += (part && escaped.get(node)) || part;
-  }
-  return text;
-}
-
-/**
- * The line ending between two selected rows.
- * @param {Element} code
- * @param {Element} [next]
- */
-function between(code, next) {
-  if (!next || (code.matches(".continues") && code.closest(".rows")?.contains(next))) return "";
-  return code.querySelector(".cr") ? "\r\n" : "\n";
-}
-
-export function startCopy() {
-  const diffs = byId("diffs");
-  // In a split view, a selection keeps to the side where it began.
-  diffs.addEventListener("pointerdown", ({ target }) => {
-    const row = closest(target, ".pair > *");
-    diffs.dataset.side = !row ? "" : row.previousElementSibling ? "new" : "old";
+function joinPieces(pieces, blocks) {
+  const texts = pieces.map((piece, at) => {
+    const block = blocks[at];
+    if (!block) return `[${count(piece.hidden ?? 0, "line")} not shown]\n`;
+    const { text, ending } = textOfRow(block, piece.stored ?? 0);
+    const next = pieces[at + 1];
+    const goesOn = ending === "" && next?.follows;
+    return (piece.selected ?? text) + (!next || goesOn ? "" : ending || "\n");
   });
+  return texts.join("");
+}
+
+/** @param {Diffs} diffs */
+export function startCopy(diffs) {
+  const container = byId("diffs");
+  // In a split view, a selection keeps to the side where it began.
+  container.addEventListener("pointerdown", ({ target }) => {
+    const row = closest(target, ".pair > *");
+    container.dataset.side = !row ? "" : row.previousElementSibling ? "new" : "old";
+  });
+
+  /** The selection's text, if it had to be inflated first. */
+  let prepared = "";
+  document.addEventListener("selectionchange", () => {
+    prepared = "";
+  });
+
+  /** @param {Piece[]} pieces */
+  const copyOnceInflated = async (pieces) => {
+    const blocks = await Promise.all(pieces.map(({ stored }) => (stored === undefined ? undefined : blockOf(stored))));
+    prepared = joinPieces(pieces, blocks);
+    try {
+      await navigator.clipboard.writeText(prepared);
+      notify("");
+    } catch {
+      notify("Nothing is copied yet: the selection had to be unpacked first. Copy it again.");
+    }
+  };
+
   document.addEventListener("copy", (event) => {
     const range = selectedRows();
-    if (!range) return;
-    const otherSide = `.pair > :${diffs.dataset.side === "old" ? "last" : "first"}-child > *`;
-    const inOneRow = closest(range.commonAncestorContainer, ".row");
-    const codes = [...document.querySelectorAll(".row > :first-child")].filter(
-      (code) => range.intersectsNode(code) && (inOneRow || !code.matches(otherSide)),
-    );
-    if (codes.length === 0) return;
-    const text = codes.map((code, at) => selectedText(code, range) + between(code, codes[at + 1]));
-    event.clipboardData?.setData("text/plain", text.join(""));
+    if (!range) {
+      const undrawn = container.querySelector("[aria-busy]");
+      if (undrawn && getSelection()?.containsNode(undrawn)) {
+        notify("Only the rows that are drawn were copied. Start the selection in a row to copy all that it spans.");
+      }
+      return;
+    }
+    const pieces = selectedPieces(diffs, range);
+    if (pieces.length === 0) return;
     event.preventDefault();
+    const blocks = pieces.map(({ stored }) => (stored === undefined ? undefined : loadedBlockOf(stored)));
+    const isAtHand = pieces.every(({ stored }, at) => stored === undefined || blocks[at]);
+    if (isAtHand || prepared) event.clipboardData?.setData("text/plain", prepared || joinPieces(pieces, blocks));
+    else copyOnceInflated(pieces);
   });
 }

@@ -5,9 +5,11 @@ import { byId, element, focus } from "./dom.js";
 import { FileCard } from "./file.js";
 import { matcher } from "./glob.js";
 import { Box } from "./lazy.js";
-import { here, markCurrent, spotToKeep } from "./screen.js";
+import { markCurrent, restoreMark, showMark } from "./mark.js";
+import { here, spotToKeep } from "./screen.js";
 
 /** @import { Catalog } from "./catalog.js" */
+/** @import { Mark } from "./mark.js" */
 /** @import { Spot } from "./screen.js" */
 
 /** Up to this height in pixels, and this many files, a report is drawn whole. */
@@ -58,9 +60,7 @@ export class Diffs {
     for (const { exact, withoutNames } of this.cards) for (const body of [exact, withoutNames]) body?.invalidate();
     await this.draw(this.shown.findLastIndex((card, index) => index === 0 || card.data.id === spot?.id));
     const kept = spot && (scrolled || chosen) ? await this.returnTo(spot) : undefined;
-    if (!kept || !chosen) return;
-    markCurrent(kept);
-    focus(kept);
+    if (kept && chosen) focus(kept);
   }
 
   /**
@@ -70,7 +70,7 @@ export class Diffs {
   filter(query) {
     const matches = matcher(query.trim());
     this.query = query;
-    this.shown = this.cards.filter(({ data }) => matches(data.path));
+    this.shown = this.cards.filter(({ data }) => matches([data.path, data.oldPath ?? data.path]));
     document.dispatchEvent(new Event("filtered"));
     return this.draw();
   }
@@ -93,6 +93,25 @@ export class Diffs {
   }
 
   /**
+   * Brings back a mark and a spot from an earlier visit, when rows may have been open that are hidden now.
+   * Returns the spot's element.
+   * @param {Mark} [mark]
+   * @param {Spot} [spot]
+   */
+  async restore(mark, spot) {
+    restoreMark(mark);
+    for (const { id, side = 0, row } of [mark, spot].filter((place) => place !== undefined)) {
+      const card = this.byId.get(id);
+      if (card && row !== undefined && !card.viewed) card.uncover({ side, row });
+    }
+    const file = mark && document.getElementById(mark.id);
+    if (file) {
+      for (const drawn of [file, ...file.querySelectorAll(".pair, .lazy > .row")]) showMark(mark.id, drawn);
+    }
+    return spot && this.returnTo(spot);
+  }
+
+  /**
    * @param {FileCard} card
    * @param {number} [item]
    */
@@ -110,7 +129,7 @@ export class Diffs {
     const target = await this.#reveal(card, item);
     markCurrent(target);
     target.scrollIntoView({ block: item === undefined ? "start" : "center" });
-    if (takeFocus) focus(item === undefined ? (target.querySelector("button") ?? target) : target);
+    if (takeFocus) focus(target);
     return target;
   }
 
@@ -123,6 +142,6 @@ export class Diffs {
     if (!this.shown.includes(card)) await this.filter("");
     await this.#reveal(card);
     card.uncover(place);
-    return this.scrollTo(card, place && card.exact?.itemOf(place.side, place.row), takeFocus);
+    return this.scrollTo(card, place && card.body?.itemOf(place.side, place.row), takeFocus);
   }
 }

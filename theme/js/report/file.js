@@ -2,8 +2,9 @@
 
 import { recall, remember } from "../base/storage.js";
 import { Body } from "./body.js";
-import { button, element, link } from "./dom.js";
+import { button, element, focus, link } from "./dom.js";
 import { nothingOpened } from "./layout.js";
+import { showMark } from "./mark.js";
 import { number } from "./numbers.js";
 import { spotToKeep, startShows } from "./screen.js";
 import { Sheet, TO_READ } from "./sheet.js";
@@ -48,10 +49,19 @@ export class FileCard {
   constructor(data, settings) {
     this.data = data;
     this.settings = settings;
-    this.viewed = recall(`viewed:${data.key}`) !== null;
-    this.exact = data.sheet && new Body(new Sheet(data.sheet), settings);
-    this.withoutNames = data.withoutNames && new Body(new Sheet(data.withoutNames), settings);
+    this.viewed = this.#isRememberedViewed();
+    this.exact = data.sheet && new Body(data.id, new Sheet(data.sheet), settings);
+    this.withoutNames = data.withoutNames && new Body(data.id, new Sheet(data.withoutNames), settings);
     this.body = this.exact;
+  }
+
+  #isRememberedViewed() {
+    return recall(`viewed:${this.data.key}`) !== null;
+  }
+
+  /** Whether it has something that the reader has still to look at. */
+  get isLeftToRead() {
+    return !this.viewed && Boolean(this.data.unshown || (this.exact && !this.data.folded));
   }
 
   get isOpen() {
@@ -68,6 +78,7 @@ export class FileCard {
     const { id, status } = this.data;
     this.element = element("section", `file ${status}`, this.#drawHeader());
     this.element.id = id;
+    showMark(id, this.element);
     if (this.isOpen) this.element.append(...this.#drawFacts(), this.body?.draw() ?? "");
     return this.element;
   }
@@ -116,6 +127,7 @@ export class FileCard {
       const ignore = checkbox(text, this.body === this.withoutNames, (checked) => {
         this.body = checked ? this.withoutNames : this.exact;
         this.redraw(".ignore-names input");
+        document.dispatchEvent(new Event("regrouped"));
       });
       drawn.push(element("div", "fact ignore-names", ignore));
     }
@@ -128,17 +140,18 @@ export class FileCard {
 
   /**
    * Draws the card again in its place, with its header on the screen if it was.
-   * @param {string} [control] selects what takes the focus
+   * @param {string} [control] selects what did it, which keeps the focus if it has it. After a key the card gets it
    */
   redraw(control) {
     const before = this.element;
     if (!before?.isConnected) return;
     const top = before.firstElementChild?.getBoundingClientRect().top ?? 0;
+    const hadFocus = control && before.querySelector(control) === document.activeElement;
     const after = this.draw();
     before.replaceWith(after);
     if (!control) return;
     scrollBy(0, after.getBoundingClientRect().top - top);
-    /** @type {HTMLElement | null} */ (after.querySelector(control))?.focus({ preventScroll: true });
+    focus(/** @type {HTMLElement} */ ((hadFocus && after.querySelector(control)) || after));
   }
 
   toggle() {
@@ -155,10 +168,19 @@ export class FileCard {
     document.dispatchEvent(new Event("viewed"));
   }
 
+  /** Takes over a mark that another tab has set or removed, and reports whether there was one. */
+  recallViewed() {
+    if (this.viewed === this.#isRememberedViewed()) return false;
+    this.viewed = !this.viewed;
+    this.#open = undefined;
+    this.redraw();
+    return true;
+  }
+
   /** @param {Body} body */
   async #toggleWholeFile(body) {
     const spot = this.element && !startShows(this.element) && spotToKeep(this.element);
-    body.opened = { ...nothingOpened(), everything: !body.opened.everything };
+    body.opened = { ...nothingOpened(), around: body.opened.around, everything: !body.opened.everything };
     body.invalidate();
     this.redraw(".whole-file");
     if (spot) await this.returnTo(spot);
@@ -175,19 +197,23 @@ export class FileCard {
     return target;
   }
 
+  /** Shows the rows as they are, with no names ignored. */
+  showExact() {
+    if (this.body === this.exact) return;
+    this.body = this.exact;
+    this.redraw();
+    document.dispatchEvent(new Event("regrouped"));
+  }
+
   /**
-   * Opens the card, and whatever hides a row of its exact view.
+   * Opens the card, and whatever hides one of its rows.
    * @param {{side: number, row: number}} [place]
    */
   uncover(place) {
     let changed = !this.isOpen;
     if (changed) this.#open = true;
-    if (place && this.exact) {
-      changed = this.exact.uncover(place.side, place.row) || changed || this.body !== this.exact;
-      this.body = this.exact;
-    } else if (changed && this.data.folded) {
-      this.body?.unfold();
-    }
+    if (place && this.body) changed = this.body.uncover(place.side, place.row) || changed;
+    else if (changed && this.data.folded) this.body?.unfold();
     if (changed) this.redraw();
   }
 }

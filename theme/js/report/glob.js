@@ -5,19 +5,19 @@ const wildcards = { "**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]" };
 
 /**
  * Text matches anywhere in a path. A glob matches all of it, or, without a slash, the file's name.
- * A leading ! turns either around. Case is ignored.
+ * A leading ! turns either around. Case is ignored. A renamed file matches by either of its paths.
  * @param {string} query
- * @returns {(path: string) => boolean}
+ * @returns {(paths: string[]) => boolean}
  */
 export function matcher(query) {
   if (query.length > 1 && query.startsWith("!")) {
     const matches = matcher(query.slice(1));
-    return (path) => !matches(path);
+    return (paths) => !matches(paths);
   }
   const literally = (/** @type {string} */ path) => path.toLowerCase().includes(query.toLowerCase());
-  if (!/[*?]|\{.*\}|\[.+\]/.test(query)) return literally;
+  if (!/[*?]|\{.*\}|\[.+\]/.test(query)) return (paths) => paths.some(literally);
   const glob = new RegExp(`${query.includes("/") ? "^" : "(?:^|/)"}${translate(query)}$`, "i");
-  return (path) => glob.test(path) || literally(path);
+  return (paths) => paths.some((path) => glob.test(path) || literally(path));
 }
 
 /**

@@ -1,13 +1,13 @@
 // The keyboard. templates/report/help.html lists these keys.
 
-import { places } from "./body.js";
 import { byId, closest } from "./dom.js";
 import { linkTo } from "./links.js";
+import { places } from "./mark.js";
 
 /** @import { Diffs } from "./diffs.js" */
 
 /**
- * Goes to the start of the next or previous change that is shown.
+ * Goes to the start of the next or previous change that is shown. A file whose change has no rows counts as one.
  * @param {Diffs} diffs
  * @param {1 | -1} direction
  */
@@ -22,6 +22,8 @@ async function stepChange(diffs, direction) {
       (part) => "step" in part && part.startsChange && (next !== card || (part.at - from) * direction > 0),
     );
     const start = starts.at(direction > 0 ? 0 : -1);
+    const isStop = next.data.unshown && !next.viewed && (next !== card || (!chosen && !drawn && direction > 0));
+    if (isStop && (direction > 0 || !start)) return diffs.scrollTo(next);
     if (start) return diffs.scrollTo(next, start.at);
   }
 }

@@ -1,7 +1,7 @@
 // A list that draws only what comes near the screen, and forgets what is far away once the page has grown large.
 // It is a tree of boxes, so that a million items start as sixteen elements.
 
-import { element, selectedRows } from "./dom.js";
+import { element } from "./dom.js";
 
 const branches = 16;
 
@@ -41,27 +41,34 @@ const observer = new IntersectionObserver(
 let timer = 0;
 
 function fillSoon() {
-  if (!timer) timer = setTimeout(fillWanted, eagerPause);
+  if (!timer) timer = setTimeout(fillEager, eagerPause);
 }
 
-/** Fills eager boxes, and those within a selection of rows, a few at a time so that the page stays usable. */
-async function fillWanted() {
+/** Fills eager boxes, a few at a time so that the page stays usable. */
+async function fillEager() {
   const start = performance.now();
-  const selected = selectedRows();
   timer = 0;
   for (const [target, box] of boxes) {
     if (box.filled || !target.isConnected) continue;
-    if (box.items.eager || selected?.intersectsNode(target)) await box.fill();
+    if (box.items.eager) await box.fill();
     if (performance.now() - start > eagerPause) return fillSoon();
   }
 }
 
-document.addEventListener("selectionchange", fillSoon);
+/**
+ * The items that an element stands for, if it is a box.
+ * @param {Element} target
+ * @returns {{from: number, to: number} | undefined}
+ */
+export function itemsOfBox(target) {
+  return boxes.get(target);
+}
 
 function trim() {
   const crowded = document.getElementsByTagName("*").length > elementBudget;
   const selection = getSelection();
-  const inUse = (/** @type {Element} */ box) => box.matches(":focus-within") || selection?.containsNode(box, true);
+  const kept = [document.activeElement, selection?.anchorNode, selection?.focusNode];
+  const inUse = (/** @type {Element} */ box) => kept.some((node) => node && box.contains(node));
   const spare = [];
   for (const [target, box] of boxes) {
     if (target.isConnected) {

@@ -2,15 +2,16 @@
 // and then C345 for a column of a line that takes several rows.
 
 import { keepPlaceInHistory, replaceAddress } from "../base/history.js";
-import { places } from "./body.js";
 import { byId, closest, focus } from "./dom.js";
 import { linkedFilter } from "./filter.js";
+import { currentMark, markCurrent, places, rowsOf } from "./mark.js";
 import { notify } from "./notice.js";
 import { number } from "./numbers.js";
-import { markCurrent, spotToKeep } from "./screen.js";
+import { spotToKeep } from "./screen.js";
 import { LEFT_OUT, NEW, OLD } from "./sheet.js";
 
 /** @import { Diffs } from "./diffs.js" */
+/** @import { Mark } from "./mark.js" */
 /** @import { Spot } from "./screen.js" */
 
 /**
@@ -37,6 +38,7 @@ async function followAddress(diffs) {
   const [side, sheet] = [letter === "L" ? OLD : NEW, card.exact?.sheet];
   const row = letter && sheet ? sheet.rowToShow(side, Number(line) - 1, Number(column)) : -1;
   const exists = Number(line) > 0 && sheet?.stepOf(side, row);
+  if (exists) card.showExact();
   const target = await diffs.goTo(card, exists ? { side, row } : undefined);
   if (!letter || (exists && !target.matches(".marker"))) return;
   const what = `Line ${number(Number(line))} of the ${side === OLD ? "old" : "new"} ${card.data.path}`;
@@ -46,23 +48,21 @@ async function followAddress(diffs) {
 /**
  * Shows what an entry of the history stands for: the place where the reader left it, or else its address.
  * @param {Diffs} diffs
- * @param {{scrollY: number, spot?: Spot} | null} left
+ * @param {{scrollY: number, spot?: Spot, mark?: Mark} | null} left
  */
 async function showEntry(diffs, left) {
   if (diffs.query !== linkedFilter()) await diffs.filter(linkedFilter());
   if (!left && location.hash) return followAddress(diffs);
   notify("");
-  markCurrent();
-  if (!left?.spot || !(await diffs.returnTo(left.spot))) scrollTo(0, left?.scrollY ?? 0);
+  if (!(await diffs.restore(left?.mark, left?.spot))) scrollTo(0, left?.scrollY ?? 0);
 }
 
 /**
- * Draws the files for the first time. On a reload, a link to a file or line counts for more than the place.
+ * Draws the files for the first time.
  * @param {Diffs} diffs
  */
 export async function showFirstEntry(diffs) {
-  const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
-  const left = arrival?.type !== "back_forward" && location.hash.startsWith("#f-") ? null : history.state;
+  const left = history.state;
   await diffs.filter(linkedFilter());
   await (left ? showEntry(diffs, left) : followAddress(diffs));
 }
@@ -75,7 +75,7 @@ export async function showFirstEntry(diffs) {
 export function linkTo(diffs, drawn) {
   const card = diffs.byId.get(closest(drawn, ".file")?.id ?? "");
   if (!card) return;
-  const rowElement = drawn.matches(".pair") ? [...drawn.querySelectorAll(".row")].at(-1) : drawn;
+  const rowElement = rowsOf(drawn).at(-1);
   const { side = NEW, row = undefined } = (rowElement && places.get(rowElement)) ?? {};
   const [{ id }, sheet] = [card.data, card.body?.sheet];
   const isLine = sheet && row !== undefined && sheet.stepOf(side, row)?.state !== LEFT_OUT;
@@ -89,7 +89,11 @@ export function linkTo(diffs, drawn) {
 /** @param {Diffs} diffs */
 export function startLinks(diffs) {
   const container = byId("diffs");
-  keepPlaceInHistory(() => ({ scrollY, spot: container.getBoundingClientRect().top < 0 ? spotToKeep() : undefined }));
+  const notePlace = keepPlaceInHistory(() => {
+    const isAmongFiles = container.getBoundingClientRect().top < 0;
+    return { scrollY, spot: isAmongFiles ? spotToKeep() : undefined, mark: currentMark() };
+  });
+  document.addEventListener("marked", notePlace);
   let arrival = 0;
   // Following a link fires this too, with no state yet. The browser then scrolls by itself, so we wait.
   addEventListener("popstate", ({ state }) => {

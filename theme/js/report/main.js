@@ -20,7 +20,7 @@ async function start() {
   startFilter(diffs);
   startLinks(diffs);
   startKeys(diffs);
-  startCopy();
+  startCopy(diffs);
   startRules(diffs, catalog.rules);
   new Search(diffs);
   startProgress(diffs);

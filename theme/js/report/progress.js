@@ -11,8 +11,8 @@ export function startProgress(diffs) {
   (document.querySelector("#ledger h2 small") ?? document.querySelector("#ledger h2"))?.append(inHeadline);
   const show = () => {
     const { shown, cards } = diffs;
-    const left = cards.filter((card) => !card.viewed);
-    const viewed = cards.length - left.length;
+    const left = cards.filter((card) => card.isLeftToRead);
+    const viewed = cards.filter((card) => card.viewed).length;
     const lines = left.reduce((sum, { data }) => sum + data.toRead, 0);
     const rest = left.length > 0 ? `${count(left.length, "file")}, ${count(lines, "line")} left` : "Nothing left";
     inTree.textContent = rest;
@@ -22,4 +22,8 @@ export function startProgress(diffs) {
     byId("file-count").replaceChildren(share + count(cards.length, "file"), ...progress);
   };
   for (const event of ["filtered", "viewed"]) document.addEventListener(event, show);
+  addEventListener("storage", () => {
+    const changed = diffs.cards.filter((card) => card.recallViewed());
+    if (changed.length > 0) document.dispatchEvent(new Event("viewed"));
+  });
 }

@@ -1,4 +1,4 @@
-// The command that records a review: copying it, and offering it once every file is viewed.
+// The command that records a review: copying it, and offering it once nothing is left to read.
 
 /** @import { Diffs } from "./diffs.js" */
 
@@ -22,7 +22,11 @@ export function startReview({ cards }) {
   for (const command of document.querySelectorAll(".command")) startCopying(command);
   const offer = document.querySelector("#review-offer p");
   if (!offer || cards.length === 0) return;
-  const update = () => offer.toggleAttribute("hidden", !cards.every((card) => card.viewed));
+  const update = () =>
+    offer.toggleAttribute(
+      "hidden",
+      cards.some((card) => card.isLeftToRead),
+    );
   document.addEventListener("viewed", update);
   offer.querySelector(".dismiss")?.addEventListener("click", () => offer.toggleAttribute("hidden", true));
   if (!document.querySelector("#review .badge.reviewed")) update();

@@ -4,6 +4,7 @@ import { blockOf, styleLimit } from "./blocks.js";
 import { element, link } from "./dom.js";
 import { LEFT_OUT, NEW, OLD, UNCHANGED } from "./sheet.js";
 
+/** @import { Block } from "./blocks.js" */
 /** @import { Note, Sheet, Step } from "./sheet.js" */
 
 const styleClasses = ["", "c", "s", "n", "k", "t", "x", "cr"];
@@ -42,31 +43,52 @@ export async function drawRow(sheet, step, offset, sides, withNotes = true) {
  * @param {number} stored
  */
 async function drawCode(tag, stored) {
-  const { first, text, starts, styles, styleStarts } = await blockOf(stored);
-  const last = styleStarts[stored - first + 1] - 1;
-  const code = element(tag, endingClasses[styles[last]]);
-  let at = starts[stored - first];
-  for (const value of styles.subarray(styleStarts[stored - first], last)) {
-    const bytes = text.subarray(at, at + Math.floor(value / styleLimit));
-    code.append(drawStretch(bytes, value % marked, (value & marked) !== 0));
-    at += bytes.length;
-  }
-  return code;
+  const { stretches, ending } = readRow(await blockOf(stored), stored);
+  return element(tag, endingClasses[ending], ...stretches.map(drawStretch));
 }
 
 /**
- * @param {Uint8Array} bytes
- * @param {number} style
- * @param {boolean} isMarked
+ * @typedef {{text: string, style: number, isMarked: boolean, isByte: boolean}} Stretch
+ * Text in one style. A byte that is not UTF-8 stands as its escape.
  */
-function drawStretch(bytes, style, isMarked) {
-  const text = decoder.decode(bytes);
+
+/**
+ * @param {Block} block
+ * @param {number} stored
+ */
+function readRow({ first, text, starts, styles, styleStarts }, stored) {
+  const last = styleStarts[stored - first + 1] - 1;
+  /** @type {Stretch[]} */
+  const stretches = [];
+  let at = starts[stored - first];
+  for (const value of styles.subarray(styleStarts[stored - first], last)) {
+    const bytes = text.subarray(at, at + Math.floor(value / styleLimit));
+    const isByte = value % marked === escapeStyle && bytes.length === 1 && bytes[0] > 127;
+    const shown = isByte ? `\\x${bytes[0].toString(16).toUpperCase()}` : decoder.decode(bytes);
+    stretches.push({ text: shown, style: value % marked, isMarked: (value & marked) !== 0, isByte });
+    at += bytes.length;
+  }
+  return { stretches, ending: styles[last] };
+}
+
+/**
+ * A row's text, and its line end, which is empty if it has none.
+ * @param {Block} block
+ * @param {number} stored
+ */
+export function textOfRow(block, stored) {
+  const { stretches, ending } = readRow(block, stored);
+  const hasCR = stretches.at(-1)?.style === usualCR;
+  const texts = (hasCR ? stretches.slice(0, -1) : stretches).map(({ text }) => text);
+  return { text: texts.join(""), ending: endingClasses[ending] ? "" : hasCR ? "\r\n" : "\n" };
+}
+
+/** @param {Stretch} stretch */
+function drawStretch({ text, style, isMarked, isByte }) {
   if (style === 0 && !isMarked) return text;
   const stretch = element(isMarked ? "mark" : "span", styleClasses[style]);
-  const isByte = bytes.length === 1 && bytes[0] > 127;
   if (style === usualCR) return stretch;
-  if (style !== escapeStyle) stretch.append(text);
-  else if (isByte) stretch.append(`\\x${bytes[0].toString(16).toUpperCase()}`);
+  if (style !== escapeStyle || isByte) stretch.append(text);
   else escaped.set(stretch.appendChild(new Text(escapeLabel(text))), text);
   return stretch;
 }

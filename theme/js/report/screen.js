@@ -1,7 +1,7 @@
 // What the reader has on the screen.
 
-import { places } from "./body.js";
 import { byId, closest } from "./dom.js";
+import { places } from "./mark.js";
 
 /**
  * A file or one of its rows, and how far down the screen it stands.
@@ -66,13 +66,4 @@ export function spotToKeep(within) {
   const place = places.get(target);
   const { top } = target.getBoundingClientRect();
   return { id: closest(target, ".file")?.id ?? "", side: place?.side, row: place?.row, top };
-}
-
-/**
- * Marks the one element that keys and links act on.
- * @param {Element} [target]
- */
-export function markCurrent(target) {
-  for (const old of document.querySelectorAll("#diffs .current")) old.classList.remove("current");
-  target?.classList.add("current");
 }

@@ -8,6 +8,7 @@ import { lastUpTo, number } from "./numbers.js";
 
 /** @import { Diffs } from "./diffs.js" */
 /** @import { FileCard } from "./file.js" */
+/** @import { Match } from "./find.js" */
 /** @import { Sheet } from "./sheet.js" */
 
 /** Milliseconds after a key before the search starts. */
@@ -18,7 +19,7 @@ export class Search {
   #unchanged = inputById("search-unchanged");
   #status = byId("search-count");
   #running = new AbortController();
-  /** @type {number[]} */
+  /** @type {Match[]} */
   #matches = [];
   #current = 0;
   #timer = 0;
@@ -43,7 +44,9 @@ export class Search {
     byId("search-previous").addEventListener("click", () => this.#step(-1));
     document.addEventListener("drawn", () => this.#highlightSoon());
     addEventListener("resize", () => this.#highlightSoon());
-    document.addEventListener("filtered", () => this.#input.value && this.#run(false));
+    for (const event of ["filtered", "regrouped"]) {
+      document.addEventListener(event, () => this.#input.value && this.#run(false));
+    }
   }
 
   get #pattern() {
@@ -62,7 +65,8 @@ export class Search {
     this.#status.textContent = query ? "Searching…" : "";
     markMatches();
     if (!query) return;
-    this.#files = this.diffs.shown.flatMap((card) => (card.exact ? [{ card, sheet: card.exact.sheet }] : []));
+    this.#files = this.diffs.shown.flatMap((card) => (card.body ? [{ card, sheet: card.body.sheet }] : []));
+    this.#files.sort((a, b) => a.sheet.data.first - b.sheet.data.first);
     const sheets = this.#files.map(({ sheet }) => sheet);
     const matches = await find(sheets, query, this.#unchanged.checked, signal);
     if (signal.aborted) return;
@@ -85,12 +89,12 @@ export class Search {
     if (matches.length === 0) return;
     const current = (Math.max(this.#current + by, -1) + matches.length) % matches.length;
     this.#current = current;
-    const stored = matches[current];
+    const { stored } = matches[current];
     const { card, sheet } = this.#files[lastUpTo(this.#files, ({ sheet }) => sheet.data.first, stored)];
     const place = sheet.placeOfStored(stored);
     const drawn = await this.diffs.goTo(card, place, false);
     this.#say(`${number(current + 1)} of ${number(matches.length)}`);
-    markCurrentMatch(drawn, place.side, this.#pattern, current - matches.indexOf(stored));
+    markCurrentMatch(drawn, this.#pattern, matches[current]);
     this.#highlightSoon();
   }
 

@@ -27,6 +27,7 @@ export function startToolbar(diffs) {
   // File headers stick below the toolbar, which wraps on a narrow screen.
   const toolbar = byId("toolbar");
   const measure = () => document.documentElement.style.setProperty("--toolbar", `${toolbar.offsetHeight}px`);
+  measure(); // now too, since a link may be followed before the observer first reports
   new ResizeObserver(measure).observe(toolbar);
   if (matchMedia("(max-width: 900px)").matches) byId("files").removeAttribute("open");
 }
