@@ -38,13 +38,14 @@ func TestReadingInBrowser(t *testing.T) {
 		"mixed.html": pageText(t, r, sample, PageOptions{}),
 		"eight.html": pageText(t, r, eightFiles(t), PageOptions{}),
 		"long.html":  pageText(t, r, long, PageOptions{}),
+		"alone.html": pageText(t, r, eightFiles(t), PageOptions{Standalone: true}),
 	})
 	line100 := "mixed.html#" + fileAnchor("a.js") + "-R100"
 	browser.Each(t, func(t *testing.T, b *browser.Browser) {
 		useFeatures(t, b, browser.FromDisk(folder), []feature{
 			{"mark", line100, keepsTheMark},
 			{"reload", "eight.html", reloadsAtTheLastPlace},
-			{"link to a file", "eight.html#" + fileAnchor("c.txt"), seesALinkedFileWhole},
+			{"link to a file", "alone.html#" + fileAnchor("c.txt"), seesALinkedFileWhole},
 			{"space", "eight.html", scrollsWithSpace},
 			{"offer", "mixed.html", isOfferedTheReviewOnceAllIsRead},
 			{"long copy", "long.html", copiesRowsThatAreNotDrawn},
@@ -67,7 +68,7 @@ func keepsTheMark(r reader) {
 	const line = "line 100 of"
 	r.isAt(line)
 	r.open("eight.html")
-	r.Back()
+	r.does("history.back()")
 	r.isAt(line)
 	r.reload()
 	r.isAt(line)
