@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -97,8 +98,19 @@ func (f *reviewFlags) run(ctx context.Context, log *progress.Log) error {
 			return sayWhyNoPair(planned, log)
 		}
 		records, err := workers.Steps(ctx, pairs)
+		if err == nil && len(records) == 1 && !f.ofLockfiles() {
+			err = checkStep(records[0])
+		}
+		other := ""
+		if nearby == nil && f.reviews == "" && !exists(m.Reviews) {
+			other = otherReviews()
+		}
 		if err == nil {
 			err = f.record(ctx, m.Reviews, slices.Concat(records, changes), today, log)
+		}
+		if other != "" && exists(m.Reviews) {
+			log.Warn("this starts a new reviews file, apart from %s. If you meant that project, "+
+				"delete the new file and run the command in %s", other, filepath.Dir(other))
 		}
 		if err == nil && len(records) < len(pairs) {
 			return exitFailure

@@ -40,9 +40,20 @@ func commandLine(words []string) string {
 	return strings.Join(quoted, " ")
 }
 
+// These stand before the name of a file whose place is not published, for the reader to fill in.
+const (
+	pathToFill = "PATH/TO/"
+	urlToFill  = "URL/OF/"
+)
+
 // arguments name two sides as "diffpress diff" reads them: as PACKAGE FROM TO where that can be done.
 func arguments(m *manifest.Manifest, from, to Side) []string {
 	words := []string{from.source.argument(m, from), to.source.argument(m, to)}
+	for _, toFill := range []string{pathToFill, urlToFill} {
+		if name, isOpen := strings.CutPrefix(words[0], toFill); isOpen && words[1] == toFill+name {
+			words = []string{toFill + "OLD/" + name, toFill + "NEW/" + name}
+		}
+	}
 	pkg, hasVersions := to.source.(series)
 	if !hasVersions {
 		return words

@@ -17,7 +17,8 @@ func TestReviewCommandNamesTheSides(t *testing.T) {
 		{`{from: "npm:app@1.0.0", to: app-3.0.0.tgz, name: my app}`, "", "npm:app@1.0.0 app-3.0.0.tgz --name 'my app'"},
 		{`{from: app-1.0.0.tgz, to: app-3.0.0.tgz}`, "2.0.0", "app-2.0.0.tgz app-3.0.0.tgz"},
 		{`{from: ./none, to: ./-f}`, "", "./none ./-f"},
-		{`{from: "` + url + `", to: "` + outside + `"}`, "", "app-8.0.0.tgz app-9.0.0.tgz"},
+		{`{from: "` + url + `", to: "` + outside + `"}`, "", "URL/OF/app-8.0.0.tgz PATH/TO/app-9.0.0.tgz"},
+		{`{from: ../old/pkg.tgz, to: ../new/pkg.tgz}`, "", "PATH/TO/OLD/pkg.tgz PATH/TO/NEW/pkg.tgz"},
 	} {
 		if got := p.pairs(c.entry)[0].reviewCommand(c.reached); got != "diffpress review "+c.want {
 			t.Errorf("%s: got %s, want %s", c.entry, got, c.want)

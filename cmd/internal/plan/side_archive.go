@@ -29,7 +29,7 @@ func (f file) argument(m *manifest.Manifest, side Side) string {
 	if name, below := m.Below(f.Path); below {
 		return pathArgument(name)
 	}
-	return pathArgument(side.File)
+	return pathToFill + side.File
 }
 
 func (f file) sibling(side Side, version string) Side {
@@ -66,7 +66,7 @@ func (url) fetch(ctx context.Context, p *Planner, get fetcher, side *Side) (cont
 }
 
 // argument leaves out the address, which may hold a secret.
-func (url) argument(_ *manifest.Manifest, side Side) string { return pathArgument(side.File) }
+func (url) argument(_ *manifest.Manifest, side Side) string { return urlToFill + side.File }
 
 func (url) sibling(side Side, version string) Side { return side.renumbered(version) }
 

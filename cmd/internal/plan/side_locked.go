@@ -41,7 +41,7 @@ func (a lockedArchive) fetch(context.Context, *Planner, fetcher, *Side) (content
 	return content{path: a.Path, private: a.private}, nil
 }
 
-func (lockedArchive) argument(_ *manifest.Manifest, side Side) string { return pathArgument(side.File) }
+func (lockedArchive) argument(_ *manifest.Manifest, side Side) string { return pathToFill + side.File }
 
 func (lockedArchive) sibling(side Side, version string) Side { return side.renumbered(version) }
 
