@@ -137,7 +137,7 @@ func (f *sourceFlags) prepare(
 	build := &site.Build{Workers: site.NewWorkers(planner, f.jobs, log)}
 	planning, abandon := context.WithCancel(ctx)
 	defer abandon()
-	settings := site.Settings{Title: m.Title, BaseURL: m.BaseURL}
+	settings := site.SettingsOf(m)
 	loadFrame := parallel.Start(func() (*site.Frame, error) {
 		frame, err := site.LoadFrame(settings, m.Theme, m.Content)
 		if err != nil {

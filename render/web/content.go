@@ -16,7 +16,6 @@ import (
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
-	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -32,6 +31,8 @@ type Content struct {
 	warnings []string
 
 	addresses map[string]string // a path as a link may spell it -> its address in the site
+	anchors   map[string]string // a heading's usual id, if the theme has taken that -> the one that it gets
+	images    []string          // the theme's
 }
 
 // A contentPage is one Markdown file. Its exported fields are for the templates.
@@ -46,9 +47,15 @@ type contentPage struct {
 
 // ReadContent renders every Markdown file in folder, which may be nil. A page keeps its
 // path, with ".html" for its extension; "index.md" introduces the index. Errors and
-// warnings begin with the file's path in the folder.
-func ReadContent(folder fs.FS) (*Content, error) {
-	content := &Content{}
+// warnings begin with the file's path in the folder. linked are further files to publish, if the folder has them.
+func (r *Renderer) ReadContent(folder fs.FS, linked ...string) (*Content, error) {
+	content := &Content{anchors: map[string]string{}}
+	for _, id := range r.anchors {
+		content.anchors[id] = "heading:" + id
+	}
+	for _, image := range r.images {
+		content.images = append(content.images, image.Path)
+	}
 	if folder == nil {
 		return content, nil
 	}
@@ -67,6 +74,10 @@ func ReadContent(folder fs.FS) (*Content, error) {
 	}
 	if err := errors.Join(mistakes...); err != nil {
 		return nil, err
+	}
+
+	for _, file := range linked {
+		links.publish(file)
 	}
 
 	slices.SortStableFunc(content.pages, func(a, b *contentPage) int { return cmp.Compare(a.weight, b.weight) })
@@ -109,11 +120,12 @@ func (p *contentPage) render(markdown goldmark.Markdown, links *contentLinker) e
 		return err
 	}
 	source, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), stored)
-	if err == nil {
-		source, err = p.readFrontMatter(bytes.ReplaceAll(source, []byte("\r\n"), []byte("\n")))
-	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", p.file, err)
+	}
+	source, err = p.readFrontMatter(bytes.ReplaceAll(source, []byte("\r\n"), []byte("\n")))
+	if err != nil {
+		return err
 	}
 
 	document := markdown.Parser().Parse(text.NewReader(source),
@@ -129,23 +141,4 @@ func (p *contentPage) render(markdown goldmark.Markdown, links *contentLinker) e
 	err = markdown.Renderer().Render(&html, source, document)
 	p.Body = template.HTML(html.String())
 	return err
-}
-
-// readFrontMatter takes the title and weight from a YAML block that opens the file, and
-// returns the source with blank lines in the block's place, so that line numbers hold.
-func (p *contentPage) readFrontMatter(source []byte) ([]byte, error) {
-	block, body, closed := bytes.Cut(append(source, '\n'), []byte("\n---\n"))
-	if !closed || !bytes.HasPrefix(source, []byte("---\n")) || bytes.HasPrefix(source, []byte("---\n\n")) {
-		return source, nil
-	}
-	var matter struct {
-		Title  string
-		Weight int
-	}
-	if err := yaml.Unmarshal(block, &matter); err != nil {
-		return nil, fmt.Errorf("in the front matter: %w", err)
-	}
-	p.Title = matter.Title
-	p.weight = matter.Weight
-	return append(bytes.Repeat([]byte("\n"), bytes.Count(block, []byte("\n"))+2), body...), nil
 }

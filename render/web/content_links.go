@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"html/template"
 	"io/fs"
 	"net/url"
 	"path"
@@ -16,7 +17,11 @@ import (
 )
 
 // A siteLink leads from a place in the content to an address that the content does not make.
-type siteLink struct{ place, address string }
+type siteLink struct {
+	place, address string
+	page           *contentPage
+	written        url.URL // as the page has it
+}
 
 // A contentLinker turns links that work among the Markdown files into links that work on the
 // site, and gathers the files that they need.
@@ -56,6 +61,11 @@ func (l *contentLinker) rewrite(page *contentPage, document ast.Node, source []b
 			return ast.WalkContinue, nil
 		}
 		switch node := node.(type) {
+		case *ast.Heading:
+			id, _ := node.AttributeString("id")
+			if other := l.content.anchors[string(id.([]byte))]; other != "" {
+				node.SetAttributeString("id", []byte(other))
+			}
 		case *ast.Link:
 			node.Destination, _ = l.resolve(page, node.Destination, place(node))
 		case *ast.Image:
@@ -101,26 +111,48 @@ func (l *contentLinker) resolve(page *contentPage, destination []byte, place str
 	if err != nil || link.Scheme != "" || link.Host != "" {
 		return destination, err == nil && link.Scheme == "data"
 	}
+	anchor := cmp.Or(l.content.anchors[link.Fragment], link.Fragment)
 	if link.Path == "" {
-		return destination, true
+		link.Fragment = anchor
+		return []byte(link.String()), true
 	}
 	target := path.Join(path.Dir(page.file), link.Path)
 	if path.IsAbs(link.Path) {
 		target = path.Join(".", link.Path)
 	}
 	address, known := l.content.addresses[target]
-	if !known {
+	if known {
+		link.Fragment = anchor
+	} else if strings.HasSuffix(link.Path, "/") {
+		address = path.Join(target, indexPath)
+	} else {
 		address = target
-		if strings.HasSuffix(link.Path, "/") {
-			address = path.Join(target, indexPath)
-		}
-		if !l.publish(address) {
-			l.content.links = append(l.content.links, siteLink{place, address})
-		}
 	}
 	link.Path = relativePath(page.address, address)
 	link.RawPath = ""
+	if !known && !l.publish(address) {
+		l.content.links = append(l.content.links, siteLink{place, address, page, *link})
+	}
 	return []byte(link.String()), true
+}
+
+// leadingToPages returns a page in which each link to a folder of the site leads to the page in it. A server would
+// see to that, but from disk a browser lists the folder. Only the finished site tells which addresses are folders.
+func (c *Content) leadingToPages(page *contentPage, made map[string]bool) *contentPage {
+	href := func(link url.URL) string {
+		return `href="` + string(util.EscapeHTML(util.URLEscape([]byte(link.String()), true))) + `"`
+	}
+	body := string(page.Body)
+	for _, link := range c.links {
+		if link.page == page && made[path.Join(link.address, indexPath)] {
+			inside := link.written
+			inside.Path = path.Join(inside.Path, indexPath)
+			body = strings.ReplaceAll(body, href(link.written), href(inside))
+		}
+	}
+	mended := *page
+	mended.Body = template.HTML(body)
+	return &mended
 }
 
 // publish copies a file of the folder to the same path in the site, if there is one

@@ -105,9 +105,11 @@ func TestContentMistakesNameTheFile(t *testing.T) {
 	for want, files := range map[string]map[string]string{
 		"a.md: its address a.html is taken by A.markdown": {"a.md": "", "A.markdown": ""},
 		"404.md: its address 404.html is taken":           {"404.md": ""},
-		"a.md: in the front matter: yaml: ":               {"a.md": "---\ntitle: a\nweight: heavy\n---\n"},
+		`a.md:3: "weight" must be a whole number`:         {"a.md": "---\ntitle: a\nweight: heavy\n---\n"},
+		`a.md:2: "title" must be text`:                    {"a.md": "---\ntitle: [draft]\n---\n"},
+		`a.md:3: the front matter must have`:              {"a.md": "---\nweight: 1\ntitle: a: b\n---\n"},
 	} {
-		if _, err := ReadContent(folderOf(files)); err == nil || !strings.HasPrefix(err.Error(), want) {
+		if _, err := rendererWith(t, nil).ReadContent(folderOf(files)); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("got %v; want %s", err, want)
 		}
 	}

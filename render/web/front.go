@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -32,6 +33,7 @@ type Site struct {
 func (s Site) Masthead() Masthead {
 	masthead := Masthead{Title: cmp.Or(s.Title, "Package diffs"), Navigation: s.content().Navigation}
 	masthead.Addresses = s.content().addresses
+	masthead.Anchors = s.content().anchors
 	if s.BaseURL != "" {
 		masthead.Feed = feedPath
 	}
@@ -42,13 +44,9 @@ func (s Site) Masthead() Masthead {
 // Each begins with a file of the content folder and a line.
 func (s Site) Warnings() []string {
 	warnings := slices.Clone(s.content().warnings)
-	var pages []string
-	for _, entry := range s.Index.Pairs {
-		pages = append(pages, entry.Page)
-	}
-	made := s.made(pages)
+	made := s.made(s.reports())
 	for _, link := range s.content().links {
-		if !made[link.address] {
+		if !made[link.address] && !made[path.Join(link.address, indexPath)] {
 			warnings = append(warnings, fmt.Sprintf("%s: the site has no %s, so this link leads nowhere",
 				link.place, render.Visible(link.address)))
 		}
@@ -56,12 +54,19 @@ func (s Site) Warnings() []string {
 	return warnings
 }
 
+func (s Site) reports() (pages []string) {
+	for _, entry := range s.Index.Pairs {
+		pages = append(pages, entry.Page)
+	}
+	return pages
+}
+
 // made says which addresses the site has, given those of its reports.
 func (s Site) made(reports []string) map[string]bool {
 	made := map[string]bool{
 		indexPath: true, indexJSONPath: true, feedPath: s.BaseURL != "", notFoundPath: s.BaseURL != "",
 	}
-	for _, address := range s.ContentPaths() {
+	for _, address := range slices.Concat(s.ContentPaths(), s.content().images) {
 		made[address] = true
 	}
 	for _, page := range reports {
@@ -97,7 +102,9 @@ func (r *Renderer) Front(site Site) ([]Asset, error) {
 	masthead := site.Masthead()
 	index := newIndexView(site.Index)
 	pages := map[string]page{indexPath: {Kind: "index", Title: masthead.Title, Data: index}}
-	for _, p := range site.content().pages {
+	made := site.made(site.reports())
+	for _, written := range site.content().pages {
+		p := site.content().leadingToPages(written, made)
 		if p.address == indexPath {
 			index.Introduction = p
 		} else {

@@ -65,7 +65,7 @@ func mixedIndex() finding.Run {
 
 func contentOf(t testing.TB, files map[string]string) *Content {
 	t.Helper()
-	content, err := ReadContent(folderOf(files))
+	content, err := rendererWith(t, nil).ReadContent(folderOf(files))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,6 +1,8 @@
 package web
 
 import (
+	"cmp"
+	"io/fs"
 	"maps"
 	"net/url"
 	"path"
@@ -26,32 +28,66 @@ func (m Masthead) notesTarget(link *url.URL) (address string, fromRoot bool) {
 // notesHTML renders a pair's notes with links that work from its page.
 func (o PageOptions) notesHTML(notes string) string {
 	return prose.Notes(notes, func(link *url.URL) {
+		isFolder := slices.Contains(o.NotesFolders, link.Path)
+		if o.Site.Addresses[path.Join(".", link.Path)] != "" && link.Path != "" {
+			link.Fragment = cmp.Or(o.Site.Anchors[link.Fragment], link.Fragment)
+		}
 		if address, fromRoot := o.Site.notesTarget(link); fromRoot && !o.Standalone {
 			link.Path = o.Root + address
+			link.RawPath = ""
+		} else if strings.HasSuffix(link.Path, "/") && !o.Standalone {
+			isFolder = true
+		}
+		if isFolder {
+			link.Path = path.Join(link.Path, indexPath)
 			link.RawPath = ""
 		}
 	})
 }
 
-// DeadLinks takes the notes of every pair, by the address of its page, and returns likewise
-// the links that lead to nothing in the site.
-func (s Site) DeadLinks(notes map[string]string) map[string][]string {
+// FilesInNotes returns the paths in the content folder that the links in a pair's notes may mean.
+func FilesInNotes(notes string) (files []string) {
+	if notes == "" {
+		return nil
+	}
+	prose.Notes(notes, func(link *url.URL) {
+		if file := path.Join(".", link.Path); fs.ValidPath(file) && file != "." {
+			files = append(files, file)
+		}
+	})
+	return files
+}
+
+// NotesLinks are those in one pair's notes that do not lead to a file of the site, as they are written.
+type NotesLinks struct {
+	Folders []string // which have a page in them
+	Dead    []string
+}
+
+// CheckNotes takes the notes of every pair, by the address of its page, and returns likewise what their links lead to.
+func (s Site) CheckNotes(notes map[string]string) map[string]NotesLinks {
 	made := s.made(slices.Collect(maps.Keys(notes)))
 	masthead := s.Masthead()
-	dead := map[string][]string{}
+	checked := map[string]NotesLinks{}
 	for page, text := range notes {
 		if text == "" {
 			continue
 		}
+		var links NotesLinks
 		prose.Notes(text, func(link *url.URL) {
 			address, fromRoot := masthead.notesTarget(link)
 			if !fromRoot {
 				address = path.Join(path.Dir(page), address)
 			}
-			if link.Path != "" && !made[address] && !made[path.Join(address, indexPath)] {
-				dead[page] = append(dead[page], link.Path)
+			switch {
+			case link.Path == "" || made[address]:
+			case made[path.Join(address, indexPath)]:
+				links.Folders = append(links.Folders, link.Path)
+			default:
+				links.Dead = append(links.Dead, link.Path)
 			}
 		})
+		checked[page] = links
 	}
-	return dead
+	return checked
 }

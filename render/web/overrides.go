@@ -30,6 +30,7 @@ func (r *Renderer) readTheme(overrides fs.FS) (themeFiles, error) {
 		return nil, fmt.Errorf("theme: %w", err)
 	}
 	added := slices.DeleteFunc(own.under(""), func(name string) bool { return files[name] != "" })
+	r.own = own
 	maps.Copy(files, own)
 	for _, name := range own.under("css/") {
 		files[name], err = r.checkStyles(name, own[name], overrides)

@@ -28,6 +28,8 @@ type Renderer struct {
 	styles      map[string]*Asset                 // by kind of page
 	scripts     func() (map[string]*Asset, error) // waits until they are minified
 	images      []Asset                           // the theme's, which templates may show
+	own         themeFiles                        // those of the user
+	anchors     []string                          // the ids in the templates that stand around Markdown
 	fingerprint string
 	warnings    []string
 }
@@ -45,7 +47,8 @@ func New(overrides fs.FS) (*Renderer, error) {
 	r.scripts = parallel.Start(func() (map[string]*Asset, error) { return linkScripts(files) })
 	var styleErr, templateErr error
 	r.styles, styleErr = joinStyles(files)
-	r.templates, templateErr = parseTemplates(files)
+	r.templates, templateErr = r.parseTemplates(files)
+	r.anchors = files.idsAroundContent()
 	err = errors.Join(templateErr, styleErr)
 	if overrides == nil {
 		return r, err
@@ -63,14 +66,14 @@ func (r *Renderer) warn(format string, args ...any) {
 	r.warnings = append(r.warnings, "theme: "+render.Visible(fmt.Sprintf(format, args...)))
 }
 
-func parseTemplates(files themeFiles) (*template.Template, error) {
+func (r *Renderer) parseTemplates(files themeFiles) (*template.Template, error) {
 	templates := template.New("").Funcs(template.FuncMap{
 		"number": phrase.Number, "count": phrase.Count,
 		"size": func(n int64) string { return humanize.Bytes(uint64(n)) },
 	})
 	for _, name := range files.under("templates/") {
 		if _, err := templates.New(name).Parse(files[name]); err != nil {
-			return nil, templateError(err)
+			return nil, r.templateError(err)
 		}
 	}
 	return templates, nil
@@ -101,16 +104,20 @@ func (f themeFiles) under(prefix string) []string {
 	})
 }
 
+func (f themeFiles) idsAroundContent() (ids []string) {
+	for _, name := range []string{"shell", "content", "index", "index-pair"} {
+		for _, rest := range strings.Split(f["templates/"+name+".html"], ` id="`)[1:] {
+			id, _, _ := strings.Cut(rest, `"`)
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
 func (f themeFiles) digest() string {
 	hash := sha256.New()
 	for _, name := range f.under("") {
 		fmt.Fprintf(hash, "%s\x00%d\x00%s", name, len(f[name]), f[name])
 	}
 	return hex.EncodeToString(hash.Sum(nil))
-}
-
-// templateError rewords an error of html/template, which already names the file and line.
-func templateError(err error) error {
-	message := strings.TrimPrefix(strings.TrimPrefix(err.Error(), "html/"), "template:")
-	return fmt.Errorf("theme: %s", strings.TrimSpace(message))
 }

@@ -68,6 +68,8 @@ func TestThemeWarnings(t *testing.T) {
 	for _, c := range [][3]string{
 		{"css/custom.css", "a {\n color red; }", `css/custom.css:2: a colon must follow "color"`},
 		{"css/custom.css", "a { color: red\n margin: 0 }", `css/custom.css:2: a semicolon is missing before "margin"`},
+		{"css/custom.css", "a { --a: red --b: blue }", `css/custom.css:1: a semicolon is missing before "--b"`},
+		{"css/custom.css", "a { --url: a:b;\n --a: red\n margin: 0 }", `css/custom.css:3: a semicolon is missing before "margin"`},
 		{"css/custom.css", "a {}\ncolor: red;", `css/custom.css:2: "color" stands outside any rule`},
 		{"css/custom.css", "a {\n background: url(gone.png) }", "css/custom.css:2: gone.png is not an image"},
 		{"css/extra.css", "", "css/extra.css is not used"},
@@ -126,8 +128,8 @@ func TestLinksInNotes(t *testing.T) {
 	if got := strings.Count(page, "href=../../policy.html"); got != 5 { // one is in the navigation bar
 		t.Errorf("%d links lead to the policy", got)
 	}
-	dead := site.DeadLinks(map[string]string{"npm/a/index.html": notes, "npm/b/index.html": ""})
-	if got := dead["npm/a/index.html"]; !slices.Equal(got, []string{"gone.md", "/npm/c/"}) {
+	dead := site.CheckNotes(map[string]string{"npm/a/index.html": notes, "npm/b/index.html": ""})
+	if got := dead["npm/a/index.html"].Dead; !slices.Equal(got, []string{"gone.md", "/npm/c/"}) {
 		t.Errorf("the dead links are %q", got)
 	}
 }
@@ -143,7 +145,7 @@ func TestContentFollowsSymbolicLinks(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	content, err := ReadContent(os.DirFS(folder))
+	content, err := rendererWith(t, nil).ReadContent(os.DirFS(folder))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -158,6 +160,33 @@ func TestTheScriptsCanStandInAPage(t *testing.T) {
 	for kind, script := range must(rendererWith(t, nil).scripts()) {
 		if text := string(script.Data); strings.Contains(text, "</script") || strings.Contains(text, "<!--") {
 			t.Errorf("the %s script cannot stand in a page", kind)
+		}
+	}
+}
+
+func TestMarkupThatIsLeftOpenHasItsLine(t *testing.T) {
+	for markup, want := range map[string]string{
+		`<a href="{{.Page}}>Home</a>`:            "quote",
+		`<a href="x class="y">Home</a>`:          "quote",
+		`<a href="x>Home</a> <p class="y">`:      "quote",
+		`{{if .Page}}<a href='x>Home</a>{{end}}`: "quote",
+		`<!-- for later`:                         "<!--",
+		`<script>run()`:                          "<script",
+		`<a href="x"`:                            "<a",
+	} {
+		r := rendererWith(t, map[string]string{"templates/index-pair.html": "<p title=\"It's {{`fine`}}\nhere\">\n" + markup})
+		_, err := r.Front(Site{Index: mixedIndex()})
+		if want := "theme: templates/index-pair.html:3: this " + want + " is never closed"; err == nil || err.Error() != want {
+			t.Errorf("%s: got %v", markup, err)
+		}
+	}
+}
+
+func TestNothingInTheBuiltInTemplatesIsLeftOpen(t *testing.T) {
+	files := must((&Renderer{}).readFolders(theme.Files))
+	for _, name := range files.under("templates/") {
+		if line, what := leftOpen(files[name]); line > 0 {
+			t.Errorf("%s:%d: %s", name, line, what)
 		}
 	}
 }

@@ -12,11 +12,12 @@ import (
 // PageOptions say where a report's page stands and what it holds. The zero value links to nothing but its assets.
 type PageOptions struct {
 	Site           Masthead
-	Root           string // leads from the page to the site's root, such as "../../../"
-	Standalone     bool   // one file that holds its styles and scripts, and belongs to no site
-	Previous, Next *Link  // the package's neighbouring pairs
-	Patch, JSON    string // addresses from the page, such as "changes.patch"; "" if there is no such file
-	OmitContext    bool   // leave out the unchanged lines beyond each hunk, for a smaller page
+	Root           string   // leads from the page to the site's root, such as "../../../"
+	Standalone     bool     // one file that holds its styles and scripts, and belongs to no site
+	Previous, Next *Link    // the package's neighbouring pairs
+	Patch, JSON    string   // addresses from the page, such as "changes.patch"; "" if there is no such file
+	NotesFolders   []string // the links in the pair's notes that lead to a folder, as NotesLinks has them
+	OmitContext    bool     // leave out the unchanged lines beyond each hunk, for a smaller page
 }
 
 // diffsSlot is where the report's template wants the plain rows, which are written already minimal.

@@ -38,7 +38,7 @@ func (r *Renderer) renderSections(views []any) (template.HTML, error) {
 			continue
 		}
 		if err := r.templates.ExecuteTemplate(&html, "templates/report/"+sections[i].name+".html", view); err != nil {
-			return "", templateError(err)
+			return "", r.templateError(err)
 		}
 	}
 	return template.HTML(html.String()), nil

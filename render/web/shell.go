@@ -22,6 +22,7 @@ type Masthead struct {
 
 	// Addresses of the content's pages and files, by each way to name one, for the links in notes.
 	Addresses map[string]string
+	Anchors   map[string]string // the ids of their headings, where those are not the usual ones
 }
 
 // A page is what the shell, and the template of its kind, are given.
@@ -54,7 +55,7 @@ const (
 func (r *Renderer) renderPage(p page) (string, error) {
 	var body, whole bytes.Buffer
 	if err := r.templates.ExecuteTemplate(&body, "templates/"+p.Kind+".html", p); err != nil {
-		return "", templateError(err)
+		return "", r.templateError(err)
 	}
 	scripts, err := r.scripts()
 	if err != nil {
@@ -68,7 +69,7 @@ func (r *Renderer) renderPage(p page) (string, error) {
 		Head: headSlot, Body: template.HTML(body.String()), Scripts: scriptsSlot,
 	}
 	if err := r.templates.ExecuteTemplate(&whole, "templates/shell.html", frame); err != nil {
-		return "", templateError(err)
+		return "", r.templateError(err)
 	}
 	minified, err := newMinifier().Bytes("text/html", whole.Bytes())
 	if err != nil {
@@ -84,7 +85,7 @@ func (r *Renderer) checkShell() error {
 	var text strings.Builder
 	frame := shell{page: page{Kind: "content"}, Head: headSlot, Body: body}
 	if err := r.templates.ExecuteTemplate(&text, "templates/shell.html", frame); err != nil {
-		return templateError(err)
+		return r.templateError(err)
 	}
 	if !strings.Contains(text.String(), headSlot) {
 		r.warn("templates/shell.html lacks {{.Head}}, so pages have neither their styles nor their controls")
@@ -111,7 +112,9 @@ func (p page) policy(style, base, script *Asset) string {
 	if p.Standalone {
 		styles = style.hashSource()
 		scripts = base.hashSource()
-		images = "data:"
+		if p.Root == "" { // else it is the 404 page, which may show the site's images
+			images = "data:"
+		}
 		if script != nil {
 			scripts += " " + script.hashSource()
 		}

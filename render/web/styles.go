@@ -80,10 +80,14 @@ func (r *Renderer) checkStatement(name string, tokens []styleToken, inRule bool)
 		r.warn("%s:%d: %q stands outside any rule", name, first.line, first.text)
 	case len(tokens) < 2 || tokens[1].kind != css.ColonToken:
 		r.warn(`%s:%d: a colon must follow %q, as in "color: red"`, name, first.line, first.text)
-	case !strings.HasPrefix(first.text, "--"):
-		for i := 2; i < len(tokens); i++ {
-			if tokens[i].kind == css.ColonToken {
-				r.warn("%s:%d: a semicolon is missing before %q", name, tokens[i].line, tokens[i-1].text)
+	default:
+		isVariable := strings.HasPrefix(first.text, "--")
+		for i := 3; i < len(tokens); i++ {
+			// A variable's value may hold a colon, but hardly after a name that is a variable's or starts a line.
+			before := tokens[i-1]
+			isName := strings.HasPrefix(before.text, "--") || before.kind == css.IdentToken && before.line > tokens[i-2].line && i > 3
+			if tokens[i].kind == css.ColonToken && (!isVariable || isName) {
+				r.warn("%s:%d: a semicolon is missing before %q", name, tokens[i].line, before.text)
 			}
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"diffpress/cmd/internal/program"
 	"diffpress/cmd/internal/progress"
 	"diffpress/content/tree"
+	"diffpress/render/web"
 )
 
 // A Build is one run of a plan.
@@ -27,7 +28,7 @@ func (b *Build) Into(ctx context.Context, dir string, log *progress.Log) (*Resul
 	}
 	defer folder.Close()
 
-	maker := &pageMaker{Frame: b.Frame, workers: b.Workers, folder: folder}
+	maker := &pageMaker{Frame: b.Frame, workers: b.Workers, folder: folder, links: b.checkNotes()}
 	limits := b.Workers.planner.Limits
 	maker.context = plan.Fingerprint(program.Fingerprint(), b.Frame.renderer.Fingerprint(), b.Frame.site.Masthead(), limits)
 	pairs, _ := b.Shard.Select(b.Plan.Pairs)
@@ -36,7 +37,7 @@ func (b *Build) Into(ctx context.Context, dir string, log *progress.Log) (*Resul
 		return nil, err
 	}
 	warnOfPrivate(outcomes, log)
-	b.warnOfDeadLinks(pairs, log)
+	warnOfDeadLinks(pairs, maker.links, log)
 
 	result, err := newResult(b.Frame.settings, b.Workers.contentsOf(b.Plan, outcomes))
 	if err != nil {
@@ -48,15 +49,18 @@ func (b *Build) Into(ctx context.Context, dir string, log *progress.Log) (*Resul
 	return result, b.Frame.finish(folder, result, log)
 }
 
-// warnOfDeadLinks checks the notes of some pairs against the whole site.
-func (b *Build) warnOfDeadLinks(pairs []*plan.Pair, log *progress.Log) {
+// checkNotes follows the links in all pairs' notes through the whole site, and returns the result by page.
+func (b *Build) checkNotes() map[string]web.NotesLinks {
 	notes := map[string]string{}
 	for _, pair := range b.Plan.Pairs {
 		notes[pair.Address+"/"+pageFile] = pair.Options.Notes
 	}
-	dead := b.Frame.site.DeadLinks(notes)
+	return b.Frame.site.CheckNotes(notes)
+}
+
+func warnOfDeadLinks(pairs []*plan.Pair, links map[string]web.NotesLinks, log *progress.Log) {
 	for _, pair := range pairs {
-		for _, link := range dead[pair.Address+"/"+pageFile] {
+		for _, link := range links[pair.Address+"/"+pageFile].Dead {
 			log.Warn("%s: the notes on %s link to %q, which the site lacks", pair.Position(), pair.Title(), link)
 		}
 	}

@@ -1,7 +1,6 @@
 package site
 
 import (
-	"cmp"
 	"context"
 	"io/fs"
 	"maps"
@@ -22,6 +21,17 @@ import (
 type Settings struct {
 	Title   string `json:"title,omitempty"`
 	BaseURL string `json:"base_url,omitempty"`
+
+	Linked []string `json:"linked,omitempty"` // the files of the content that the pairs' notes may link
+}
+
+// SettingsOf takes them from a manifest.
+func SettingsOf(m *manifest.Manifest) Settings {
+	settings := Settings{Title: m.Title, BaseURL: m.BaseURL}
+	for _, entry := range m.Entries {
+		settings.Linked = append(settings.Linked, web.FilesInNotes(entry.Notes)...)
+	}
+	return settings
 }
 
 // A Frame is all of a site that does not come from its pairs: settings, theme and Markdown.
@@ -37,11 +47,14 @@ type Frame struct {
 // LoadFrame reads the theme and content folders, either of which may be "".
 func LoadFrame(settings Settings, theme, content string) (*Frame, error) {
 	f := &Frame{settings: settings, inputs: map[string]*recordingFS{}}
-	var themeErr, contentErr error
 	f.site = web.Site{Title: settings.Title, BaseURL: settings.BaseURL}
-	f.renderer, themeErr = web.New(f.open("theme", theme))
-	f.site.Content, contentErr = web.ReadContent(f.open("content", content))
-	if err := cmp.Or(themeErr, contentErr); err != nil || theme == "" {
+	var err error
+	f.renderer, err = web.New(f.open("theme", theme))
+	if err != nil {
+		return f, err
+	}
+	f.site.Content, err = f.renderer.ReadContent(f.open("content", content), settings.Linked...)
+	if err != nil || theme == "" {
 		return f, err
 	}
 	f.warnings = f.renderer.Warnings()

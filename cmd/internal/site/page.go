@@ -33,12 +33,13 @@ type pageMaker struct {
 	*Frame
 	workers *Workers
 	folder  *outdir.Folder
-	context string // a digest of all that pages depend on beside their pairs
+	links   map[string]web.NotesLinks // by page
+	context string                    // a digest of all that pages depend on beside their pairs
 }
 
 // provide returns the pair's page: the one in the folder if that was made from the very same things, else a new one.
 func (m *pageMaker) provide(ctx context.Context, pair *plan.Fetched) (o outcome, err error) {
-	key := plan.Fingerprint(m.context, pair)
+	key := plan.Fingerprint(m.context, pair, m.links[pair.Address+"/"+pageFile].Folders)
 	if page, reusable := m.folder.Reusable(pair.Address, key); reusable {
 		return outcome{Page: &page, reused: true}, nil
 	} else if page, revived := revive(m.folder, pair.Address, key); revived {
@@ -70,7 +71,7 @@ func (m *pageMaker) drafts(pair *plan.Fetched, compared *report.Report) []outdir
 	options := web.PageOptions{
 		Site: m.site.Masthead(), Root: rootOf(pair.Address),
 		Previous: linkTo(pair.Previous), Next: linkTo(pair.Next),
-		JSON: jsonFile, OmitContext: !pair.Options.Context,
+		JSON: jsonFile, OmitContext: !pair.Options.Context, NotesFolders: m.links[pair.Address+"/"+pageFile].Folders,
 	}
 	draft := func(file string, write func(io.Writer, *report.Report) error) outdir.Draft {
 		return outdir.Draft{Path: pair.Address + "/" + file,
