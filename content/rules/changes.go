@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -32,9 +33,10 @@ func (r *Rules) Changes(below bool, folders ...string) (changes []lockfile.Unche
 					return isWithin(project, file.folder) || below && isWithin(file.folder, project)
 				}
 				if slices.ContainsFunc(projects, counts) && in.mayDiffer(file.name) && in.hasFolder(file.folder) {
-					old, oldErr := in.before(r.ctx, file.name)
-					new, newErr := in.after(r.ctx, file.name)
-					changes = append(changes, kind.compare(file.name, kind.state(old, oldErr), kind.state(new, newErr))...)
+					old := kind.state(in.before(r.ctx, file.name))
+					new := kind.state(in.after(r.ctx, file.name))
+					isMoot := func(e *effect, s setting) bool { return in.isMoot(r.ctx, file.folder, e, s) }
+					changes = append(changes, kind.compare(file.name, old, new, isMoot)...)
 				}
 			}
 		}
@@ -86,6 +88,36 @@ func (r *repository) hasFolder(folder string) bool {
 	return folder == "." || at < len(names) && isWithin(names[at], folder)
 }
 
+// isMoot reports whether the other files of a project take the sting out of a new setting: it turns off a lock
+// file that is not there, or trusts a package that another file trusted before.
+func (r *repository) isMoot(ctx context.Context, folder string, e *effect, s setting) bool {
+	switch e {
+	case unlocking:
+		return !slices.ContainsFunc([]string{"package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml"}, func(name string) bool {
+			_, isThere := slices.BinarySearch(r.names[1], path.Join(folder, name))
+			return isThere
+		})
+	case trust:
+		return r.trustedBefore(ctx, folder)[s]
+	}
+	return false
+}
+
+func (r *repository) trustedBefore(ctx context.Context, folder string) map[setting]bool {
+	if r.trusted[folder] == nil {
+		r.trusted[folder] = map[setting]bool{}
+		for _, kind := range settingsFiles {
+			if slices.ContainsFunc(kind.rows, func(row row) bool { return row.effect == trust }) {
+				old := kind.state(r.before(ctx, path.Join(folder, kind.names[0])))
+				for _, s := range kind.byEffect(old.settings, nil)[trust] {
+					r.trusted[folder][s] = true
+				}
+			}
+		}
+	}
+	return r.trusted[folder]
+}
+
 // A state is a settings file at one time. One that is not there has no settings.
 type state struct {
 	text     string
@@ -106,7 +138,9 @@ func (f settingsFile) state(data []byte, err error) state {
 }
 
 // compare gives one change for each effect whose settings differ. What could not be read before counts as new.
-func (f settingsFile) compare(name string, old, new state) (changes []lockfile.Unchecked) {
+func (f settingsFile) compare(
+	name string, old, new state, isMoot func(*effect, setting) bool,
+) (changes []lockfile.Unchecked) {
 	if new.err != nil && (old.text != new.text || old.err == nil) {
 		reason := "changed, and cannot be read" // a parser's own words may quote a password
 		if errors.Is(new.err, errLeadsAway) {
@@ -120,6 +154,7 @@ func (f settingsFile) compare(name string, old, new state) (changes []lockfile.U
 	lost := f.byEffect(old.settings, new.settings)
 	gained := f.byEffect(new.settings, old.settings)
 	for _, e := range effects {
+		gained[e] = slices.DeleteFunc(gained[e], func(s setting) bool { return isMoot(e, s) })
 		if reason := e.describe(lost[e], gained[e]); reason != "" {
 			changes = append(changes, lockfile.UncheckedFile(name, e.level, reason, spell(lost[e]), spell(gained[e])))
 		}

@@ -24,9 +24,10 @@ var (
 	trust      = &effect{lockfile.High, true, false, "newly lets %s run install scripts"}
 	guard      = &effect{lockfile.High, false, true, "no longer has the guard %s"}
 	unguarding = &effect{lockfile.High, true, false, "turns off a guard, with %s"}
+	unlocking  = &effect{lockfile.High, true, false, "turns off the lock file, with %s"}
 	unknown    = &effect{lockfile.Notice, true, true, "changes %s, whose effect diffpress cannot follow"}
 
-	effects = []*effect{place, judging, trust, guard, unguarding, unknown}
+	effects = []*effect{place, judging, trust, guard, unguarding, unlocking, unknown}
 )
 
 // describe words the settings of this effect that a file has lost and gained, or returns "" if none of them counts.

@@ -31,8 +31,10 @@ var settingsFiles = []settingsFile{
 	}, nil},
 
 	{[]string{".npmrc"}, readLines("="), []row{
-		{guard, `^(ignore-scripts|strict-ssl|strict-allow-scripts|package-lock|lockfile|verify-store-integrity)=true$`},
-		{unguarding, `^(ignore-scripts|strict-ssl|strict-allow-scripts|package-lock|lockfile|verify-store-integrity)=`},
+		{inert, `^(package-lock|lockfile)=true$`},
+		{unlocking, `^(package-lock|lockfile)=`},
+		{guard, `^((ignore-scripts|strict-ssl|strict-allow-scripts|verify-store-integrity)=true|allow-[^=]*=(none|root|false))$`},
+		{unguarding, `^(ignore-scripts|strict-ssl|strict-allow-scripts|verify-store-integrity)=`},
 		{unguarding, `^(allow-|dangerously-|only-built)`},
 		{place, `^[^=]*(registry|auth|password|username|proxy|cert|keyfile|config=)|^//|^(ca|cafile|key|prefix)\b`},
 		{place, `^(git|script-shell|shell|node-options|node-gyp|(global-)?pnpmfile|disturl)=|^[^=]*(mirror|binary.host|\$\{)`},
@@ -56,7 +58,8 @@ var settingsFiles = []settingsFile{
 	{[]string{"pnpm-workspace.yaml"}, readYAML, []row{
 		{trust, `^(onlyBuiltDependencies=|allowBuilds\..*=true$)`},
 		{guard, `^(neverBuiltDependencies=|ignoreScripts=true$)`},
-		{unguarding, `^(dangerously[^=]*=true|(lockfile|verifyStoreIntegrity|strictSsl)=false)$`},
+		{unlocking, `^lockfile=false$`},
+		{unguarding, `^(dangerously[^=]*=true|(verifyStoreIntegrity|strictSsl)=false)$`},
 		{place, `^(registry|registries|namedRegistries|onlyBuiltDependenciesFile|pnpmfile|scriptShell|nodeOptions)\b`},
 		{unknown, `^configDependencies\b`},
 	}, nil},

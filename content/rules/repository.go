@@ -25,10 +25,13 @@ type repository struct {
 	// These are in lower case, since on some systems a change of ".NPMRC" is one of ".npmrc".
 	tracked map[string]bool
 	changed map[string]bool
+
+	trusted map[string]map[setting]bool // by folder, as far as Changes has needed them
 }
 
 func openRepository(ctx context.Context, root, since, until string) (*repository, error) {
 	r := &repository{root: root, tracked: map[string]bool{}, changed: map[string]bool{}}
+	r.trusted = map[string]map[setting]bool{}
 	if until != "" {
 		r.until, _ = git.Resolve(ctx, root, until) // else it is a copy of a lock file, beside the files as they are
 	}

@@ -15,7 +15,7 @@ import (
 	"diffpress/content/git"
 )
 
-// Rules are the files of a project before and after a change. They are safe for concurrent use.
+// Rules are the files of a project before and after a change. They may be read concurrently.
 type Rules struct {
 	ctx          context.Context // ReadFile's shape has no room for one
 	repositories []*repository   // the innermost first

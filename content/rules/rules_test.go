@@ -8,6 +8,8 @@ import (
 	"testing"
 )
 
+func never(*effect, setting) bool { return false }
+
 func TestChangedSettings(t *testing.T) {
 	for _, c := range []struct{ name, old, new, want string }{
 		{".npmrc", "", "registry=https://u:s3cret@b.example/s3cret/", "high changes how packages are fetched, in “registry” (now “b.example”)"},
@@ -17,7 +19,9 @@ func TestChangedSettings(t *testing.T) {
 		{".npmrc", "//a.example/:_authToken=${A}", "//a.example/:_authToken=s3cret", "high changes how"},
 		{".npmrc", "", "ignore-scripts=true", ""},
 		{".npmrc", "ignore-scripts=true", "", "high no longer has the guard “ignore-scripts”"},
-		{".npmrc", "", "package-lock=false", "high turns off a guard"},
+		{".npmrc", "", "package-lock=false", "high turns off the lock file"},
+		{".npmrc", "", "strict-ssl=false", "high turns off a guard"},
+		{".npmrc", "", "allow-git=none", ""},
 		{".npmrc", "", "some-new-option=1", "notice changes “some-new-option”"},
 		{".npmrc", "", "a:registry=1\nb:registry=1\nc:registry=1\nd:registry=1\ne:registry=1", "“c:registry” and 2 more"},
 		{".yarnrc", "", `registry "https://b.example"`, "(now “b.example”)"},
@@ -50,7 +54,7 @@ func TestChangedSettings(t *testing.T) {
 		var got []string
 		for _, kind := range settingsFiles {
 			if kind.names[0] == c.name {
-				for _, change := range kind.compare(c.name, kind.state([]byte(c.old), nil), kind.state([]byte(c.new), nil)) {
+				for _, change := range kind.compare(c.name, kind.state([]byte(c.old), nil), kind.state([]byte(c.new), nil), never) {
 					got = append(got, string(change.Level)+" "+change.Reason)
 				}
 			}
@@ -65,7 +69,7 @@ func TestChangedSettings(t *testing.T) {
 func TestADigestFollowsTheSettingsAlone(t *testing.T) {
 	npmrc := settingsFiles[1]
 	digest := func(old, new string) string {
-		return npmrc.compare(".npmrc", npmrc.state([]byte(old), nil), npmrc.state([]byte(new), nil))[0].Digest
+		return npmrc.compare(".npmrc", npmrc.state([]byte(old), nil), npmrc.state([]byte(new), nil), never)[0].Digest
 	}
 	first := digest("registry=a", "registry=b\nproxy=p")
 	if first != digest("registry=a", "fund=false\nproxy=p\nregistry=b") || first == digest("registry=a", "registry=c\nproxy=p") {
@@ -107,6 +111,9 @@ func TestWhichStateIsRead(t *testing.T) {
 		"a linked folder":   {"mkdir c; echo 'paths = [1]' > c/config; base; ln -s c .cargo; commit", "", ".cargo/config", "", ".cargo/config"},
 		"through a link":    {old + ".npmrc; base;" + new + ".npmrc; ln -s app ../way", "", "../way/.npmrc", "old", ".npmrc"},
 		"a project is gone": {"mkdir web;" + old + "web/.npmrc; base; rm -r web; commit", "", "web/.npmrc", "old", ""},
+		"no lock to lose":   {"base; echo package-lock=false > .npmrc; commit", "", ".npmrc", "", ""},
+		"a lock to lose":    {"touch package-lock.json; base; echo package-lock=false > .npmrc; commit", "", ".npmrc", "", ".npmrc"},
+		"trust moves":       {`echo '{"trustedDependencies": ["a"]}' > package.json; base; echo 'allowBuilds: {a: true}' > pnpm-workspace.yaml; commit`, "", ".npmrc", "", ""},
 		"until a revision":  {old + ".npmrc; base;" + new + ".npmrc; commit; git tag head; git checkout -q base", "head", ".npmrc", "old", ".npmrc"},
 	} {
 		t.Run(name, func(t *testing.T) {
