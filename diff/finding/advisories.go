@@ -43,7 +43,7 @@ func advisories(p *Pair) (all []Finding) {
 	}
 	sentences := known.Notes
 	if len(known.Introduced)+len(known.Remaining) == 0 {
-		sentences = append([]string{phrase.Quote(known.Source) + " has no advisory for the new release."}, sentences...)
+		sentences = append([]string{"No advisory from " + phrase.Quote(known.Source) + " affects the new release."}, sentences...)
 	}
 	if len(sentences) > 0 {
 		all = append(all, Finding{ID: Advisories, Level: Detail, Text: strings.Join(sentences, " ")})

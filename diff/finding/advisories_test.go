@@ -21,7 +21,7 @@ func TestWhatIsSaidOfAdvisories(t *testing.T) {
 		"Advisories were not looked up.":                                                               nil,
 		"Advisories were not looked up: it is private.":                                                {NotAsked: "it is private"},
 		"Advisories could not be read: it is down.":                                                    {Error: "it is down"},
-		"“osv” has no advisory for the new release. 1 is damaged.":                                     {Source: "osv", Notes: []string{"1 is damaged."}},
+		"No advisory from “osv” affects the new release. 1 is damaged.":                                {Source: "osv", Notes: []string{"1 is damaged."}},
 		"Fixes 3 advisories, 1 of them high: “A”, “B” and “C”.":                                        {Fixed: three},
 		"Still has “A” (high): “Slow”. It is fixed in “2.9.0”.":                                        {Remaining: three[:1]},
 		"Still has “C”: “Slow”. No fix is known.":                                                      {Remaining: three[2:]},
