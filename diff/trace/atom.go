@@ -119,7 +119,8 @@ func appendAtoms(atoms []atom, source *diff.Source, start, end int) []atom {
 			previous.becomeKey()
 		}
 		// TypeScript's x! says nothing at run time. Across a line end, the mark starts a statement.
-		if typed && a.is("!") && previous.endsValue() && previous.end() == int(a.start) {
+		if typed && a.is("!") && (previous.endsValue() || previous.is("null", "undefined", "this")) &&
+			previous.end() == int(a.start) {
 			atoms = atoms[:last]
 		}
 	}

@@ -44,7 +44,7 @@ func (j *judge) unexplained(side diff.Side) (found []int) {
 	for i := range atoms {
 		switch a := &atoms[i]; {
 		case a.changed() && !j.explains(side, i),
-			side == diff.New && !j.minified && (j.isStale(i) || j.breaksOrder(i)):
+			side == diff.New && !j.minified && (j.isStale(i) || j.breaksOrder(i) || j.endsEarly(i)):
 			found = append(found, i)
 		}
 	}

@@ -56,13 +56,35 @@ func (j *judge) breaksOrder(i int) bool {
 		j.isFirm(diff.New, i-distance, -1) && j.isFirm(diff.New, i, 1)
 }
 
+// endsEarly reports whether an atom is the last of a build, and closes a body that goes on in the source.
+func (j *judge) endsEarly(i int) bool {
+	atoms := j.build[diff.New]
+	if i+1 < len(atoms) || !atoms[i].outermost || atoms[i].matched() {
+		return false
+	}
+	left, distance := j.neighbour(diff.New, i, -1)
+	if left == none {
+		return false
+	}
+	rest := j.source[diff.New][left+1:]
+	count := 0
+	for count < len(rest) && !rest[count].outermost && rest[count].window == j.source[diff.New][left].window {
+		count++
+	}
+	return omits(rest, count) && j.isFirm(diff.New, i-distance, -1)
+}
+
 // omits reports whether the first count of a source's atoms have something new that runs, and that the
-// build lacks, as a "!" or a call. A longer stretch is taken for code that the compiler found unused.
+// build lacks, as a "!" or a call. A compiler drops declarations that are not used, so the search ends at
+// the first one. Any other long stretch is taken for code that it found unused.
 func omits(source []atom, count int) bool {
 	omitted := false
-	for at := 0; at < count && count <= statement; at++ {
+	for at := 0; at < count; at++ {
 		s := &source[at]
-		if s.is("function", "class", "export", "import") || s.key == "NODE_ENV" {
+		if s.is("function", "class", "export", "import") {
+			return omitted
+		}
+		if at == statement || s.key == "NODE_ENV" {
 			return false
 		}
 		omitted = omitted || s.changed() && !s.matched() && s.proof == inOrder && s.key != "" && !s.is("=>") &&
@@ -73,7 +95,7 @@ func omits(source []atom, count int) bool {
 
 // runs reports whether the first of some atoms of TypeScript cannot be part of a type.
 func runs(atoms []atom) bool {
-	if atoms[0].kind == name && len(atoms) > 1 && atoms[1].is("(") {
+	if (atoms[0].kind == name || atoms[0].is("super")) && len(atoms) > 1 && atoms[1].is("(") {
 		depth := 0
 		for at := 1; at < min(len(atoms)-1, statement); at++ {
 			if atoms[at].is("(") {

@@ -386,3 +386,16 @@ func TestWaysToNameAMap(t *testing.T) {
 		}
 	}
 }
+
+func TestACallThatANewBuildLeavesOut(t *testing.T) {
+	const code = "export class Late extends Error {\n  constructor(request) {\n    super(request.method);\n" +
+		"    this.request = request;\n    register(this, request);\n  }\n}\n" +
+		"export function finish(timer, state) {\n  state.buffer = null;\n  state.finished = true;\n  clearTimeout(timer);\n}\n"
+	source := filler("alpha", 20) + strings.Replace(code, "null;", "null!;", 1)
+	for _, call := range []string{"", "super(request.method);", "register(this, request);", "clearTimeout(timer);"} {
+		files := map[string]string{"src/a.ts": source, "dist/a.js": filler("alpha", 20) + strings.Replace(code, call, "", 1)}
+		if got := placesOf(traced(nil, files)["dist/a.js"]); (got == "") != (call == "") {
+			t.Errorf("without %q, the places are %q", call, got)
+		}
+	}
+}
