@@ -5,92 +5,185 @@ import (
 	"strings"
 
 	"diffpress/diff"
+	"diffpress/diff/outline/internal/decl"
+	"diffpress/diff/outline/internal/header"
 	"diffpress/diff/syntax"
-	"diffpress/diff/token"
 )
 
-// This file spares the walk what a release cannot have changed, which in most is nearly everything.
+// likenesses spare the walk what a release cannot have changed, which in most is nearly everything.
+// Two texts mean the same if they are equal, and have no word that their modules import from different places.
+type likenesses struct {
+	*header.Comparer
+	known   map[[2]*decl.Decl]bool
+	rebound map[[2]*decl.Decl]map[string]bool // by two modules
+	depth   int
+}
+
+func newLikenesses(c *header.Comparer) likenesses {
+	return likenesses{Comparer: c, known: map[[2]*decl.Decl]bool{}, rebound: map[[2]*decl.Decl]map[string]bool{}}
+}
+
+// sameHeaders reports that none of a name's declarations can differ. A further variant for another platform is no change.
+func (l *likenesses) sameHeaders(old, new []*decl.Decl) bool {
+	if slices.EqualFunc(old, new, l.sameHeader) {
+		return true
+	}
+	if l.Overloads || len(old) > len(new) || len(old) < 2 {
+		return false
+	}
+	rest := new
+	for _, a := range old {
+		at := slices.IndexFunc(rest, func(b *decl.Decl) bool { return a.File != nil && b.File != nil && a.File.Path == b.File.Path })
+		if at < 0 || !l.sameHeader(a, rest[at]) {
+			return false
+		}
+		rest = rest[at+1:]
+	}
+	return true
+}
+
+// sameHeader reports that two declarations cannot differ, other than in their bodies and members.
+func (l *likenesses) sameHeader(a, b *decl.Decl) bool {
+	switch {
+	case a.Implied || b.Implied || a.Kind != b.Kind || a.Required != b.Required || a.Detail != b.Detail:
+		return false
+	case a == b || a.Kind == decl.Module || a.End == 0 && a.Detail != "" && a.Sealed == b.Sealed:
+		return true
+	case a.HeadEnd <= a.Start || !l.sameText(a, b, (*decl.Decl).HeaderText) || a.Kind == decl.Imported && !sameTarget(a, b):
+		return false
+	}
+	return a.Kind != decl.Class || a.Text() == b.Text() || a.Open().Sealed == b.Open().Sealed
+}
+
+func sameTarget(a, b *decl.Decl) bool {
+	return a.Target == b.Target || a.Target != nil && b.Target != nil && a.Target.String() == b.Target.String()
+}
+
+func (l *likenesses) sameText(a, b *decl.Decl, textOf func(*decl.Decl) string) bool {
+	if a == b {
+		return true
+	}
+	old, new := textOf(a), textOf(b)
+	if a.End == 0 || old != new && (l.SameText == nil || !l.SameText(old, new)) {
+		return false
+	}
+	if a.Block != b.Block && (a.Block == nil || b.Block == nil || !l.sameText(a.Block, b.Block, (*decl.Decl).HeaderText)) {
+		return false
+	}
+	if rebound := l.reboundBetween(a.EnclosingModule(), b.EnclosingModule()); len(rebound) > 0 {
+		for word := range decl.Words(old) {
+			if rebound[word] {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// reboundBetween returns the names that two modules do not import alike, unless one has no use for the name at all.
+func (l *likenesses) reboundBetween(a, b *decl.Decl) map[string]bool {
+	key := [2]*decl.Decl{a, b}
+	rebound, isKnown := l.rebound[key]
+	if isKnown {
+		return rebound
+	}
+	rebound = map[string]bool{}
+	imports := [2]map[string]string{importsOf(a), importsOf(b)}
+	for side, m := range key {
+		others := imports[1-side]
+		for name, target := range imports[side] {
+			if other, isImported := others[name]; isImported && other != target {
+				rebound[name] = true
+			}
+		}
+		for i := 0; i < len(m.Members) && len(others) > 0; i++ {
+			if d := m.Members[i]; d.Kind.IsType() && others[d.Name] != "" {
+				rebound[d.Name] = true
+			}
+		}
+	}
+	l.Releases[diff.Old].Spend((len(a.Members) + len(b.Members)) / 16)
+	l.rebound[key] = rebound
+	return rebound
+}
+
+func importsOf(m *decl.Decl) map[string]string {
+	if m.File != nil && m.File.Imports != nil {
+		return m.File.Imports
+	}
+	imports := map[string]string{}
+	for _, d := range m.Members {
+		if d.Kind == decl.Imported && d.Target != nil && !d.Outward {
+			imports[d.Name] = d.Target.Module + " " + strings.Join(d.Target.Path, " ")
+		}
+	}
+	return imports
+}
 
 // areAlike reports that nothing within the declarations can differ. It reads no member of a class.
 // Each pair is judged once, and one that leads back to itself is not alike.
-func (w *walk) areAlike(old, new []*decl) bool {
-	return slices.EqualFunc(old, new, func(a, b *decl) bool {
-		key := [2]*decl{a, b}
-		isAlike, known := w.alike[key]
-		if !known && w.depth < deepest && w.releases[diff.Old].spend(1) {
-			w.alike[key] = false
-			w.depth++
-			isAlike = w.isAlike(a, b)
-			w.depth--
-			w.alike[key] = isAlike
+func (l *likenesses) areAlike(old, new []*decl.Decl) bool {
+	return slices.EqualFunc(old, new, func(a, b *decl.Decl) bool {
+		if l.isLeaf(diff.Old, a) && l.isLeaf(diff.New, b) {
+			return true
+		}
+		key := [2]*decl.Decl{a, b}
+		isAlike, isKnown := l.known[key]
+		if !isKnown && l.depth < syntax.Deepest && l.Releases[diff.Old].Spend(1) {
+			l.known[key] = false
+			l.depth++
+			isAlike = l.isAlike(a, b)
+			l.depth--
+			l.known[key] = isAlike
 		}
 		return isAlike
 	})
 }
 
-func (w *walk) isAlike(a, b *decl) bool {
-	before, after := w.releases[diff.Old], w.releases[diff.New]
-	sameText := func(a, b *decl) bool { return a == b || a.end > 0 && sameUnqualified(a.text(), b.text()) }
-	sameBase := func(x, y ref) bool {
-		old := before.follow(a, x)
-		return (old != nil || a.kind != module) && w.areAlike(old, after.follow(b, y))
-	}
+// isLeaf reports whether a declaration has no members at all.
+func (l *likenesses) isLeaf(side diff.Side, d *decl.Decl) bool {
+	return d.Kind != decl.Module && d.Load == nil && len(d.Members)+len(d.Bases) == 0 && l.Releases[side].Attached[d] == nil
+}
+
+func (l *likenesses) isAlike(a, b *decl.Decl) bool {
+	before, after := l.Releases[diff.Old], l.Releases[diff.New]
+	sameText := func(a, b *decl.Decl) bool { return l.sameText(a, b, (*decl.Decl).Text) }
 	switch {
-	case a.kind == variable || a.kind == constant || !sameText(a, b): // an object's members may refer to others
-		return a.load == nil && b.load == nil && len(a.members)+len(b.members) == 0 &&
-			len(a.bases)+len(b.bases)+len(before.attached[a])+len(after.attached[b]) == 0 && a.kind != module
-	case a.kind != module:
-		return slices.EqualFunc(before.attached[a], after.attached[b], sameText) &&
-			slices.EqualFunc(a.bases, b.bases, sameBase)
-	case a != b || a.open().gaps != nil || a.target != nil || before.attached[a] != nil || after.attached[b] != nil:
+	case a.Kind == decl.Module:
+		return a == b && l.isModuleAlike(a)
+	case a.Kind == decl.Variable || a.Kind == decl.Constant: // an object's members may refer to others
+		return false
+	}
+	return sameText(a, b) && slices.EqualFunc(before.Attached[a], after.Attached[b], sameText) && l.basesAreAlike(a, b)
+}
+
+func (l *likenesses) basesAreAlike(a, b *decl.Decl) bool {
+	return slices.EqualFunc(a.Bases, b.Bases, func(x, y decl.Ref) bool {
+		if a.Kind == decl.Module && x.Access == decl.Private {
+			return true
+		}
+		old := l.Releases[diff.Old].Follow(a, x)
+		return (old != nil || a.Kind != decl.Module) && l.areAlike(old, l.Releases[diff.New].Follow(b, y))
+	})
+}
+
+// isModuleAlike looks at what an unchanged module passes on from others.
+func (l *likenesses) isModuleAlike(m *decl.Decl) bool {
+	before, after := l.Releases[diff.Old], l.Releases[diff.New]
+	if m.Open().Gaps != nil || m.Target != nil || before.Attached[m] != nil || after.Attached[m] != nil {
 		return false
 	}
 	ownListed := 0
-	for _, d := range a.members {
-		if a.listed[d.name] {
+	for _, d := range m.Members {
+		if m.Listed[d.Name] {
 			ownListed++
-		} else if d.access != public || a.listed != nil {
+		} else if d.Access != decl.Public || m.Listed != nil {
 			continue
 		}
-		old, new := before.resolve(d), after.resolve(d)
-		if d.owner != nil || !slices.Equal(old, new) || !w.areAlike(old, new) {
+		old, new := before.Resolve(d), after.Resolve(d)
+		if d.Owner != nil || !slices.Equal(old, new) || !l.areAlike(old, new) {
 			return false
 		}
 	}
-	return !a.file.Broken && (a.listed != nil && ownListed == len(a.listed) || slices.EqualFunc(a.bases, b.bases, sameBase))
-}
-
-// sameUnqualified reports whether two texts differ at most in the words before a dot. Most that differ
-// at all in generated code do just that, and this tells far sooner than reading them does.
-func sameUnqualified(a, b string) bool {
-	const stride = 16 // bytes that are compared at once
-	for a != b {
-		common := 0
-		for common+stride <= min(len(a), len(b)) && a[common:common+stride] == b[common:common+stride] {
-			common += stride
-		}
-		for common < min(len(a), len(b)) && a[common] == b[common] {
-			common++
-		}
-		for common > 0 && token.IsWordByte(a[common-1]) {
-			common--
-		}
-		a, b = a[common:], b[common:]
-		before, after := qualifierSize(a), qualifierSize(b)
-		if before+after == 0 {
-			return false
-		}
-		a, b = a[before:], b[after:]
-	}
-	return true
-}
-
-func qualifierSize(text string) (size int) {
-	for size < len(text) && token.IsWordByte(text[size]) {
-		size++
-	}
-	if !syntax.StartsName(text) || !strings.HasPrefix(text[size:], ".") || !syntax.StartsName(text[size+1:]) {
-		return 0
-	}
-	return size + 1
+	return !m.File.Broken && (m.Listed != nil && ownListed == len(m.Listed) || l.basesAreAlike(m, m))
 }

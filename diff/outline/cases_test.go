@@ -18,11 +18,10 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the last file of each case with what is found")
 
-// A case is a txtar file. Its files stand under old/, new/, both/ or, as the user's code, own/. The
-// last is "interface" or "declarations", and holds the result.
+// A case is a txtar file. Its files stand under old/, new/ or both/.
+// The last is "interface" or "declarations", and holds the result.
 type sides struct {
 	old, new *tree.Tree
-	own      []*tree.File
 }
 
 func readCase(archive *txtar.Archive, edit func(string) string) sides {
@@ -36,9 +35,6 @@ func readCase(archive *txtar.Archive, edit func(string) string) sides {
 		if place == "new" || place == "both" {
 			s.new.Files = append(s.new.Files, file())
 		}
-		if place == "own" {
-			s.own = append(s.own, file())
-		}
 	}
 	s.old.Sort()
 	s.new.Sort()
@@ -50,7 +46,6 @@ func (s sides) describe(part string) string {
 	matching := diff.Match(s.old, s.new)
 	c := matching.Compare(meta.Compare(matching).Layout)
 	found := outline.Read(c, nil).Outline()
-	found.FindUses(s.own)
 	if part == "declarations" {
 		for i, declarations := range found.Declarations {
 			for _, d := range declarations {
@@ -64,11 +59,12 @@ func (s sides) describe(part string) string {
 		if e.Deprecated {
 			out.WriteString(" deprecated")
 		}
-		for _, reason := range e.Reasons {
-			fmt.Fprintf(&out, " BREAKS(%s)", strings.TrimSpace(string(reason.Kind)+" "+reason.Parameter))
+		for _, reason := range e.Causes() {
+			verdict := map[bool]string{true: "BREAKS", false: "MAY"}[e.Breaking]
+			fmt.Fprintf(&out, " %s(%s)", verdict, strings.Join(strings.Fields(string(reason.Kind)+" "+reason.Parameter+" "+reason.Detail), " "))
 		}
-		for _, place := range e.UsedAt {
-			fmt.Fprintf(&out, " @%s:%d", place.Path, place.Line)
+		for _, name := range e.Alike {
+			out.WriteString(" =" + name)
 		}
 		out.WriteString("\n")
 	}
@@ -148,7 +144,6 @@ func FuzzFind(f *testing.F) {
 		s := readCase(archive, func(own string) string { return map[bool]string{true: text, false: own}[own == replaced] })
 		c := diff.Compare(s.old, s.new)
 		found := outline.Read(c, nil).Outline()
-		found.FindUses(s.own)
 		found.Groups()
 		for _, e := range found.Entries {
 			at, isChanged := c.Index(e.Path)

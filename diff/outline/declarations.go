@@ -3,11 +3,23 @@ package outline
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"diffpress/diff"
+	"diffpress/diff/outline/internal/decl"
 	"diffpress/diff/role"
+	"diffpress/diff/syntax"
 	"diffpress/diff/token"
 )
+
+// A Declaration is a function, method, class, type or constant whose text differs.
+type Declaration struct {
+	Name   string `json:"name"`
+	Change Change `json:"change"`
+	Side   string `json:"side"`
+	Line   int    `json:"line"`
+	End    int    `json:"-"` // its last line
+}
 
 const (
 	// Past these sizes a script is taken for a bundle, whose names are its sources'.
@@ -17,22 +29,34 @@ const (
 	mostEdits = 20_000
 )
 
+// depthToList returns how many levels of members the lists of a comparison have.
+func depthToList(c *diff.Comparison) int {
+	edits := 0
+	for _, change := range c.Changes {
+		edits += len(change.Edits)
+	}
+	if edits > mostEdits {
+		return 1
+	}
+	return syntax.Deepest
+}
+
 // declarations lists what differs in one file, in the order of its lines. A class that is added
 // or removed stands for its members, and one that stays is listed only for a change outside them.
 // Members are read only where the text of their class differs, and down to the given depth.
-func declarations(c *diff.Change, files [2]*file, depth int) []Declaration {
+func declarations(c *diff.Change, files [2]*decl.File, depth int) []Declaration {
 	f := cmp.Or(files[diff.New], files[diff.Old])
-	if f.language == nil || len(c.Edits) == 0 || c.Minified || f.isBundle() {
+	if f.Outlined == nil || f.Outlined.IsCompiled(f.Path) || len(c.Edits) == 0 || c.Minified || isBundle(f) {
 		return nil
 	}
-	var modules [2][]*decl
+	var modules [2][]*decl.Decl
 	for side, f := range files {
 		if f != nil {
-			modules[side] = []*decl{f.module}
+			modules[side] = []*decl.Decl{f.Module}
 		}
 	}
-	found := f.language.differing(modules, "", depth)
-	if slices.ContainsFunc(files[:], func(f *file) bool { return f != nil && f.Broken }) {
+	found := differing(modules, "", f.Outlined.Separator, depth)
+	if slices.ContainsFunc(files[:], func(f *decl.File) bool { return f != nil && f.Broken }) {
 		// What follows the damage was not seen, and would pass for added or removed.
 		found = slices.DeleteFunc(found, func(d Declaration) bool { return d.Change != Changed })
 	}
@@ -40,23 +64,47 @@ func declarations(c *diff.Change, files [2]*file, depth int) []Declaration {
 	return found
 }
 
-func (f *file) isBundle() bool {
-	return f.lexer == token.JavaScript && (f.Size > largestScript || f.Size > largestBuiltScript && role.BuildOf(f.Path) != "")
+func isBundle(f *decl.File) bool {
+	return f.Language == token.JavaScript && (f.Size > largestScript || f.Size > largestBuiltScript && role.BuildOf(f.Path) != "")
 }
 
-// mayBeMethod reports whether a script assigns what a call makes, such as app.del = deprecate(...), to a member.
-func (d *decl) mayBeMethod() bool { return (d.owner != nil || d.outward) && d.gaps != nil }
+func differing(parents [2][]*decl.Decl, prefix, separator string, depth int) (found []Declaration) {
+	labels, members := membersByLabel(parents, separator)
+	for _, label := range labels {
+		old, new := members[label][diff.Old], members[label][diff.New]
+		list := func(change Change, side diff.Side, d *decl.Decl) {
+			if d.Kind != decl.Variable || mayBeMethod(d) {
+				found = append(found, Declaration{prefix + label, change, side.String(), d.File.Line(d.At), d.File.Line(d.End - 1)})
+			}
+		}
+		switch gone, come := decl.Differences(old, new, (*decl.Decl).Text); {
+		case new == nil:
+			list(Removed, diff.Old, old[0])
+		case old == nil:
+			list(Added, diff.New, new[0])
+		case gone != nil || come != nil:
+			var within []Declaration
+			if depth > 1 {
+				within = differing([2][]*decl.Decl{old, new}, prefix+label+separator, separator, depth-1)
+			}
+			if within == nil || old[0].HeaderText() != new[0].HeaderText() {
+				list(Changed, diff.New, append(come, new[0])[0])
+			}
+			found = append(found, within...)
+		}
+	}
+	return found
+}
 
-func (l *language) differing(parents [2][]*decl, prefix string, depth int) (found []Declaration) {
-	var labels []string
-	members := map[string][2][]*decl{}
+func membersByLabel(parents [2][]*decl.Decl, separator string) (labels []string, members map[string][2][]*decl.Decl) {
+	members = map[string][2][]*decl.Decl{}
 	for side, decls := range parents {
 		for _, parent := range decls {
-			for _, d := range parent.open().members {
-				if d.kind == imported || d.kind == field || d.end == 0 || d.target != nil && d.kind == module {
+			for _, d := range parent.Open().Members {
+				if !isListed(d) {
 					continue
 				}
-				label := d.label(l)
+				label := labelOf(d, separator)
 				named, seen := members[label]
 				if !seen {
 					labels = append(labels, label)
@@ -66,48 +114,25 @@ func (l *language) differing(parents [2][]*decl, prefix string, depth int) (foun
 			}
 		}
 	}
-	for _, label := range labels {
-		old, new := members[label][diff.Old], members[label][diff.New]
-		list := func(change Change, side diff.Side, d *decl) {
-			if d.kind != variable || d.mayBeMethod() {
-				found = append(found, Declaration{prefix + label, change, side.String(), d.file.line(d.at)})
-			}
-		}
-		switch gone, come := differences(old, new, (*decl).text); {
-		case new == nil:
-			list(Removed, diff.Old, old[0])
-		case old == nil:
-			list(Added, diff.New, new[0])
-		case gone != nil || come != nil:
-			var within []Declaration
-			if depth > 1 {
-				within = l.differing([2][]*decl{old, new}, prefix+label+l.separator, depth-1)
-			}
-			if within == nil || old[0].headText() != new[0].headText() {
-				list(Changed, diff.New, append(come, new[0])[0])
-			}
-			found = append(found, within...)
-		}
-	}
-	return found
+	return labels, members
 }
 
-// differences returns the items of each side whose key the other lacks.
-func differences[T any](old, new []T, key func(T) string) (gone, come []T) {
-	if len(old) == 1 && len(new) == 1 && key(old[0]) == key(new[0]) {
-		return nil, nil
+func isListed(d *decl.Decl) bool {
+	isMinor := d.Kind == decl.Imported || d.Kind == decl.Field || d.Kind == decl.Impl
+	return !isMinor && d.End > 0 && !d.Implied && (d.Target == nil || d.Kind != decl.Module)
+}
+
+// mayBeMethod reports whether a script assigns what a call makes, such as app.del = deprecate(...), to a member.
+func mayBeMethod(d *decl.Decl) bool { return (d.Owner != nil || d.Outward) && d.Gaps != nil }
+
+// labelOf returns the name under which a file's list shows a declaration.
+func labelOf(d *decl.Decl, separator string) string {
+	name := d.Name
+	if d.Kind == decl.Constructor {
+		name = d.File.Cursor().PieceAt(d.At).Text
 	}
-	without := func(decls, others []T) (left []T) {
-		keys := make(map[string]bool, len(others))
-		for _, other := range others {
-			keys[key(other)] = true
-		}
-		for _, d := range decls {
-			if !keys[key(d)] {
-				left = append(left, d)
-			}
-		}
-		return left
+	if d.Owner == nil {
+		return name
 	}
-	return without(old, new), without(new, old)
+	return strings.Join(d.Owner, separator) + separator + name
 }

@@ -5,11 +5,12 @@ import (
 	"testing"
 
 	"diffpress/content/ecosystem"
+	"diffpress/diff/outline/internal/header"
 )
 
 func TestEveryEcosystemHasALanguage(t *testing.T) {
 	for _, id := range ecosystem.All() {
-		if !slices.ContainsFunc(languages, func(l *language) bool { return l.ecosystem == id }) {
+		if !slices.ContainsFunc(languages, func(l *header.Rules) bool { return l.Ecosystem == id }) {
 			t.Errorf("%s has no row in languages", id)
 		}
 	}

@@ -1,36 +1,57 @@
 package outline
 
 import (
-	"diffpress/content/ecosystem"
-	"diffpress/diff/token"
+	"slices"
+
+	"diffpress/diff/outline/internal/decl"
+	"diffpress/diff/outline/internal/golang"
+	"diffpress/diff/outline/internal/header"
+	"diffpress/diff/outline/internal/java"
+	"diffpress/diff/outline/internal/python"
+	"diffpress/diff/outline/internal/ruby"
+	"diffpress/diff/outline/internal/rust"
+	"diffpress/diff/outline/internal/script"
+	"diffpress/diff/role"
 )
 
-// A language is how one language declares names, and what its users may rely on.
-type language struct {
-	name      string
-	ecosystem ecosystem.ID
-	lexers    []*token.Language
+// languages has a row for each language whose declarations are read.
+var languages = []*header.Rules{script.Rules(), golang.Rules(), rust.Rules(), java.Rules(), python.Rules(), ruby.Rules()}
 
-	// read fills a file's module with its declarations.
-	read func(module *decl)
-	// form reads the parameters and types from a declaration's head.
-	form func(d *decl, head run) form
-	// entries returns what a user imports. It is nil where only declarations are listed.
-	entries func(r, other *release) []entry
-	// module finds what a declaration means by a module's name, or nil if that is outside the package.
-	module func(r *release, from *decl, name string) *decl
-	// imports is a pattern for the statements that import a package, whose name stands for %[1]s.
-	imports string
-
-	separator   string // between the parts of a name
-	deprecation string // marks a declaration, in the comments or attributes before it
-	named       bool   // arguments can be passed by name
-	typed       bool   // another type is a break
-	attachesFar bool   // members can be declared in another module than their owner, so entries attaches them
-	overloads   bool   // a method does not hide an inherited one of the same name
+// languageOfFile returns the language of a file of this name, or nil.
+func languageOfFile(path string) *header.Rules {
+	lexer := role.Language(path, "")
+	at := slices.IndexFunc(languages, func(l *header.Rules) bool { return l.Reads(path, lexer) })
+	if at < 0 {
+		return nil
+	}
+	return languages[at]
 }
 
-// languages is set in init, since a reader opens other files and so refers to it.
-var languages []*language
+// Reads reports whether a file of this name is source in a language whose interface is read.
+func Reads(path string) bool {
+	l := languageOfFile(path)
+	return l != nil && l.Entries != nil && !l.IsCompiled(path)
+}
 
-func init() { languages = []*language{javaScript(), golang(), rust(), java(), python(), ruby()} }
+// languageOf chooses by the ecosystem or, for a package of none, by the language of most of its files.
+func languageOf(releases ...*decl.Release) (chosen *header.Rules) {
+	count := map[*header.Rules]int{}
+	for _, r := range releases {
+		for _, l := range languages {
+			if l.Ecosystem == r.Package.Ecosystem {
+				return l
+			}
+		}
+		for _, f := range r.Files {
+			l := languageOfFile(f.Path)
+			if l == nil {
+				continue
+			}
+			count[l]++
+			if count[l] > count[chosen] {
+				chosen = l
+			}
+		}
+	}
+	return chosen
+}

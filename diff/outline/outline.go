@@ -1,63 +1,16 @@
 // Package outline says which declarations a release changes, and what that means to those who import it.
 //
-// It is no compiler. A file per language finds declarations among the lexer's tokens, and passes over
-// their bodies. Imports, re-exports and inheritance are all references from one declaration to another,
-// which scope.go follows; compare.go then walks both releases from their entries, for all languages alike.
-// Whatever cannot be followed is a gap, and a name that a gap may hide is never called removed.
+// It is no compiler. A package for each language, under internal, finds declarations and passes over their
+// bodies. Package decl follows the references between them, and package header compares two of them by the
+// language's rules. This package walks both releases from their entries, for all languages alike.
+// A name that may be declared where we cannot see is never called removed: it may break.
 package outline
 
 import (
 	"diffpress/content/parallel"
 	"diffpress/diff"
+	"diffpress/diff/outline/internal/decl"
 )
-
-// A Change is what happened to a name.
-type Change string
-
-// The changes.
-const (
-	Added   Change = "added"
-	Removed Change = "removed"
-	Changed Change = "changed"
-)
-
-// A Declaration is a function, method, class, type or constant whose text differs.
-type Declaration struct {
-	Name   string `json:"name"`
-	Change Change `json:"change"`
-	Side   string `json:"side"`
-	Line   int    `json:"line"`
-}
-
-// An Entry is a public name that is added or removed, or whose signature differs.
-type Entry struct {
-	Name       string   `json:"name"` // as a user writes it, by its shortest public route
-	Kind       string   `json:"kind"`
-	Change     Change   `json:"change"`
-	Breaking   bool     `json:"breaking"`
-	Reasons    []Reason `json:"reasons,omitempty"`    // why it is breaking
-	Deprecated bool     `json:"deprecated,omitempty"` // newly
-	Old        string   `json:"old,omitempty"`        // a line for each overload that differs
-	New        string   `json:"new,omitempty"`
-	diff.Place
-	OldPlace diff.Place   `json:"old_at,omitzero"`   // of a name that is changed
-	UsedAt   []diff.Place `json:"used_at,omitempty"` // in the user's own files
-
-	// PassedAt has, for each removed parameter, where one of those uses passes it by name.
-	PassedAt map[string][]diff.Place `json:"passed_at,omitempty"`
-
-	route *route
-}
-
-// An Interface is what changed for those who import the package.
-type Interface struct {
-	Entries []Entry  // what breaks first, and of that first what the user's code uses; then by name
-	Notes   []string // a sentence for each part that could not be read
-
-	language  *language // nil unless it was read
-	imports   []string  // the names by which the old release is imported
-	importers int       // of the user's files, those that do so
-}
 
 // An Outline is the declarations of each changed file, and the interface.
 type Outline struct {
@@ -70,27 +23,31 @@ type Reading struct {
 	Declarations [][]Declaration // by the index of Comparison.Changes
 
 	comparison *diff.Comparison
-	files      [][2]*file
+	files      [][2]*decl.File
 }
 
 // Outline adds the interface, mostly on one core. It reads an unchanged file only
 // if the way from the package's entries leads through it.
 func (r Reading) Outline() Outline {
-	return Outline{r.Declarations, compareReleases(newReleases(r.comparison, r.files))}
+	releases := decl.NewReleases(r.comparison)
+	for _, pair := range r.files {
+		for side, f := range pair {
+			if f != nil {
+				releases[side].AddChanged(f.Changed.File, f)
+			}
+		}
+	}
+	return Outline{r.Declarations, compareReleases(releases)}
 }
+
+// keptFiles is how many changed files stay read, to bound the memory. The interface reads others again if it needs them.
+const keptFiles = 4000
 
 // Read reads the changed files side by side. A build has no declarations of its own.
 func Read(c *diff.Comparison, built diff.Built) Reading {
 	declared := make([][]Declaration, len(c.Changes))
-	files := make([][2]*file, len(c.Changes))
-	depth := deepest
-	edits := 0
-	for _, change := range c.Changes {
-		edits += len(change.Edits)
-		if edits > mostEdits {
-			depth = 1
-		}
-	}
+	files := make([][2]*decl.File, len(c.Changes))
+	depth := depthToList(c)
 	parallel.Each(len(files), func(i int) {
 		files[i] = unreadFiles(c.Changes[i])
 		if !built[c.Changes[i]] {
@@ -103,15 +60,19 @@ func Read(c *diff.Comparison, built diff.Built) Reading {
 	return Reading{declared, c, files}
 }
 
-// keptFiles is how many changed files stay read, to bound the memory. The interface reads others again if it needs them.
-const keptFiles = 4000
-
-func unreadFiles(c *diff.Change) (files [2]*file) {
+func unreadFiles(c *diff.Change) (files [2]*decl.File) {
 	for _, side := range diff.Sides {
-		if source := c.Source(side); source != nil {
-			files[side] = newFile(source.File)
-			files[side].source, files[side].reported = source, c.Path()
+		source := c.Source(side)
+		if source == nil {
+			continue
 		}
+		var language *decl.Language
+		if rules := languageOfFile(source.File.Path); rules != nil {
+			language = rules.Language
+		}
+		files[side] = decl.NewFile(source.File, language)
+		files[side].Changed = source
+		files[side].Reported = c.Path()
 	}
 	return files
 }

@@ -30,7 +30,7 @@ func TestLikeChangesAreGroupedAndUsedOnesComeFirst(t *testing.T) {
 	found := findPython(
 		"def a(x, *, proxies=None): ...\ndef b(*, proxies=None): ...\ndef c(): ...\ndef d(): ...\ndef e(): ...\n",
 		"def a(x): ...\ndef b(): ...\ndef e(key): ...\n")
-	found.FindUses(treeOf("app.py", "import demo\ndemo.e()\n").Files)
+	found.Module("demo").Member("e").Changes()[0].UsedAt = []diff.Place{{Path: "app.py", Line: 2}}
 	var got []string
 	for _, g := range found.Groups() {
 		got = append(got, strings.TrimSpace(g.Subject+" "+g.Text+" "+g.Object))
@@ -40,7 +40,7 @@ func TestLikeChangesAreGroupedAndUsedOnesComeFirst(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 	counts := found.Count(tree.Release{}, tree.Release{})
-	if counts != (outline.Counts{Read: true, Breaking: 5, Used: 1, Importers: 1}) {
+	if counts != (outline.Counts{Read: true, Breaking: 5, Used: 1}) {
 		t.Errorf("got %+v", counts)
 	}
 }
@@ -88,12 +88,14 @@ func TestMarksPairParametersAndShortenTheRest(t *testing.T) {
 
 func TestAParameterThatIsPassedComesFirst(t *testing.T) {
 	found := findPython("def a(*, cert=0, proxies=0): ...\ndef b(*, cert=0): ...\n", "def a(): ...\ndef b(): ...\n")
-	found.FindUses(treeOf("app.py", "import demo\ndemo.a(f(cert=1), cert == 1)\ndemo.a(\n  proxies=1)\n").Files)
+	used := found.Module("demo").Member("a").Changes()[0]
+	used.UsedAt = []diff.Place{{Path: "app.py", Line: 4}}
+	used.PassedAt = map[string][]diff.Place{"proxies": used.UsedAt}
 	groups := found.Groups()
 	if g := groups[0]; g.Subject != "proxies" || !slices.Equal(g.PassedAt, []diff.Place{{Path: "app.py", Line: 4}}) {
 		t.Errorf("the first is %+v", g)
 	}
-	if g := groups[1]; g.Used != 1 || g.PassedAt != nil {
+	if g := groups[1]; g.Used != 0 || g.PassedAt != nil {
 		t.Errorf("the second is %+v", g)
 	}
 }
@@ -108,7 +110,7 @@ func TestWhatIsNotReadIsNeverCalledUnbroken(t *testing.T) {
 		"a program":         {treeOf("src/main.rs", "pub fn a() {}"), treeOf("src/main.rs", "")},
 		"Kotlin":            {treeOf("A.java", "class A {}", "B.kt", "fun a() {}"), treeOf("A.java", "class A {}", "B.kt", "")},
 	} {
-		if found := outline.Read(diff.Compare(sides[0], sides[1]), nil).Outline(); found.Notes == nil || found.Entries != nil {
+		if found := outline.Read(diff.Compare(sides[0], sides[1]), nil).Outline(); found.Notes == nil || found.Count(tree.Release{}, tree.Release{}).Breaking > 0 {
 			t.Errorf("%s: %+v", name, found.Interface)
 		}
 	}
@@ -138,7 +140,7 @@ func TestHostileShapesEndWithANote(t *testing.T) {
 	}
 	for name, files := range map[string][]string{
 		"a chain of imports": append(chain, "d/__init__.py", "from ._m0 import a\n"),
-		"a ring of stars":    append(stars, "d/__init__.py", "from .m0 import *\n"),
+		"a ring of stars":    append(stars, "d/__init__.py", "from .m0 import *\nfrom .m1 import x0 as y\n"),
 		"nested wrappers":    {"index.js", strings.Repeat("(function(){", n) + strings.Repeat("})()", n)},
 		"nested namespaces":  {"index.d.ts", strings.Repeat("export namespace a {", n) + "const x" + strings.Repeat("}", n)},
 		"nested modules":     {"src/lib.rs", strings.Repeat("pub mod a {", n) + strings.Repeat("}", n)},

@@ -7,6 +7,6 @@ import (
 
 func (r *Report) addInterface(found outline.Interface, own []*tree.File) {
 	r.Interface = found
-	r.Interface.FindUses(own)
+	r.Interface.Forget()
 	r.Breaks = r.Interface.Count(r.From, r.To)
 }

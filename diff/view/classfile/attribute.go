@@ -211,6 +211,8 @@ func (p *parser) declare(owner *Declaration, a attribute) {
 		owner.Constant = p.value(r.Uint(2))
 	case "AnnotationDefault":
 		owner.HasDefault = true
+	case "PermittedSubclasses":
+		p.IsSealed = true
 	case "Exceptions":
 		for range r.Uint(2) {
 			owner.Throws = append(owner.Throws, p.nameOf(r.Uint(2), classTag))

@@ -57,6 +57,7 @@ type Class struct {
 	Fields, Methods []Declaration // methods are sorted by name and descriptor
 	Nested          []Nested      // of the InnerClasses attribute, which lists this class too if it is nested
 	Exports         []string      // of a module-info: the packages that it exports to everyone
+	IsSealed        bool
 	Listing         string
 }
 

@@ -1,0 +1,137 @@
+package outline
+
+import (
+	"slices"
+
+	"diffpress/diff/outline/internal/header"
+)
+
+// A Use is what a user's code does with a name.
+type Use struct {
+	Called     bool
+	Positional int // arguments of the call
+	// Named has the call's keywords, the keys of the literal that builds the type, or the members of its implementer.
+	Named      []string
+	Spread     bool // the call or the literal has more than is counted here
+	Implements bool // or extends
+	Builds     bool
+	Assigned   bool
+	OnValue    bool // the member is taken from a value, and not from its type
+}
+
+// An Effect is what a change does to a use.
+type Effect uint8
+
+// The effects, from the least.
+const (
+	Unaffected Effect = iota
+	Possible
+	Sure // the use no longer works
+)
+
+// Effect tells what the change does to a use of the name or, for a required member, of its owner.
+func (e *Entry) Effect(use Use) (effect Effect) {
+	if e.hasReceiver && !use.OnValue {
+		use.Positional = max(0, use.Positional-1)
+	}
+	for _, reason := range e.Causes() {
+		effect = max(effect, e.effectOf(reason, use))
+	}
+	if !e.Breaking {
+		return min(effect, Possible)
+	}
+	return effect
+}
+
+func (e *Entry) effectOf(reason Reason, use Use) Effect {
+	isMade := use.Implements || use.Builds
+	switch reason.Kind {
+	case NameRemoved:
+		if reason.Detail != "" || e.Kind == "constructor" && use.Implements { // it may be loaded in another way
+			return Possible
+		}
+		return sureIf(e.Kind != "constructor" || use.Called, Unaffected)
+	case header.ParameterRemoved, header.ParameterRequired, header.ParameterMoved, header.OverloadRemoved:
+		return e.effectOnCall(reason, use)
+	case header.OtherType, header.OtherDefault:
+		if reason.Parameter != "" {
+			return e.effectOnArgument(reason, use)
+		}
+	case NewlyRequired:
+		isMade = isMade || use.Called && e.Kind == "field" // as a model of data is built
+		if !isMade || slices.Contains(use.Named, e.word) {
+			return Unaffected
+		}
+		return sureIf(!use.Spread, Possible)
+	case header.NewlyClosed:
+		if !isMade {
+			return Unaffected
+		}
+		return Sure
+	case header.BaseRemoved: // which matters where a value is passed on or caught, and not where it is made
+		return possibleIf(!use.Called && !use.Implements)
+	case header.BaseAdded, header.ParameterAdded:
+		return possibleIf(use.Implements)
+	case header.ModifierAdded:
+		return e.effectOfModifier(reason.Detail, use)
+	}
+	return Possible
+}
+
+func sureIf(condition bool, otherwise Effect) Effect {
+	if condition {
+		return Sure
+	}
+	return otherwise
+}
+
+func possibleIf(condition bool) Effect { return min(Possible, sureIf(condition, Unaffected)) }
+
+func (e *Entry) effectOfModifier(modifier string, use Use) Effect {
+	switch {
+	case modifier == "readonly" || modifier == "final" && e.Kind == "field":
+		return sureIf(use.Assigned, Unaffected)
+	case modifier == "final":
+		return sureIf(use.Implements && e.Kind == "class", possibleIf(use.Implements))
+	}
+	return Possible
+}
+
+// effectOnCall is sure of a call that one of the old overloads took, and that none of the new ones does.
+func (e *Entry) effectOnCall(reason Reason, use Use) Effect {
+	if !use.Called {
+		return possibleIf(use.Implements)
+	}
+	binds := func(params []header.Param) bool { return header.Binds(params, use.Positional, use.Named) }
+	old, new := e.calls[0], e.calls[1]
+	switch {
+	case use.Spread:
+		isRefused := reason.Kind == ParameterRemoved && slices.Contains(use.Named, reason.Parameter) &&
+			!slices.ContainsFunc(new, func(params []header.Param) bool { return header.Find(params, -1, reason.Parameter) >= 0 })
+		return sureIf(isRefused, Possible)
+	case !slices.ContainsFunc(old, binds): // it is adapted already, or else we have misread it
+		return possibleIf(!slices.ContainsFunc(new, binds))
+	case !slices.ContainsFunc(new, binds):
+		return Sure
+	case reason.Kind == header.OverloadRemoved:
+		return possibleIf(slices.ContainsFunc(e.lostCalls, binds))
+	}
+	// The call still binds, but an argument by position may now reach another parameter.
+	return possibleIf(e.passes(reason.Parameter, Use{Positional: use.Positional}))
+}
+
+// effectOnArgument is about a parameter's type, which matters if it is passed, or its default, which matters if not.
+func (e *Entry) effectOnArgument(reason Reason, use Use) Effect {
+	if !use.Called || use.Spread {
+		return possibleIf(use.Called || use.Implements)
+	}
+	return possibleIf(e.passes(reason.Parameter, use) == (reason.Kind == header.OtherType))
+}
+
+// passes reports whether a call gives an argument to a parameter of the old release.
+func (e *Entry) passes(parameter string, use Use) bool {
+	return slices.Contains(use.Named, parameter) || slices.ContainsFunc(e.calls[0], func(params []header.Param) bool {
+		at := slices.IndexFunc(params, func(p header.Param) bool { return p.Name == parameter })
+		return at >= 0 && at < use.Positional
+	})
+}

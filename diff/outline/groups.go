@@ -1,0 +1,167 @@
+package outline
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"diffpress/diff"
+	"diffpress/diff/outline/internal/header"
+)
+
+// A Group is like changes that break, or like ones that may. Its parts, in order, make a sentence such as
+// "`proxies` removed from 11 functions" or "3 names removed from `flask.json`".
+type Group struct {
+	Subject  string // text from the package, or empty
+	Text     string
+	Object   string // likewise
+	Reason   Reason // what the entries have in common
+	MayBreak bool
+	Entries  []*Entry
+	Used     int // entries with a sure use in the user's code
+
+	UsedAt, MaybeUsedAt []diff.Place
+	PassedAt            []diff.Place // where that code passes the removed parameter by name
+}
+
+// A likeness is what the entries of a group share.
+type likeness struct {
+	Reason
+	owner    string
+	mayBreak bool
+}
+
+// Groups gathers the entries that break or may, by their parameter, by the detail of their reason, or else by
+// their owner, so that one with several reasons is in several. Those that the user's code uses come first, then
+// those that break, and of each sort the largest.
+func (i *Interface) Groups() (groups []Group) {
+	var keys []likeness
+	members := map[likeness][]*Entry{}
+	for at := range i.Entries {
+		e := &i.Entries[at]
+		for _, reason := range e.Causes() {
+			key := likeness{Reason: reason, mayBreak: !e.Breaking}
+			if reason.Parameter == "" && (reason.Detail == "" || reason.Kind == NameRemoved) {
+				key.owner = e.owner
+			}
+			if members[key] == nil {
+				keys = append(keys, key)
+			}
+			members[key] = append(members[key], e)
+		}
+	}
+	for _, key := range keys {
+		groups = append(groups, newGroup(key, members[key]))
+	}
+	slices.SortStableFunc(groups, func(a, b Group) int {
+		return cmp.Or(cmp.Compare(a.rank(), b.rank()), cmp.Compare(len(b.Entries), len(a.Entries)))
+	})
+	return groups
+}
+
+func (g *Group) rank() int {
+	breaks := !g.MayBreak
+	isUsed := g.UsedAt != nil || g.MaybeUsedAt != nil
+	ranks := [...]bool{breaks && g.PassedAt != nil, breaks && g.UsedAt != nil, breaks && isUsed, isUsed, breaks, true}
+	return slices.Index(ranks[:], true)
+}
+
+func newGroup(key likeness, entries []*Entry) Group {
+	slices.SortStableFunc(entries, func(a, b *Entry) int {
+		return cmp.Compare(len(b.PassedAt[key.Parameter]), len(a.PassedAt[key.Parameter]))
+	})
+	g := Group{Reason: key.Reason, MayBreak: key.mayBreak, Entries: entries}
+	for _, e := range entries {
+		sure := e.sureUsesOf(key.Reason)
+		g.Used += min(1, len(sure))
+		g.UsedAt = append(g.UsedAt, sure...)
+		g.MaybeUsedAt = append(g.MaybeUsedAt, e.MaybeUsedAt...)
+		g.PassedAt = append(g.PassedAt, e.PassedAt[key.Parameter]...)
+	}
+	g.word(key)
+	return g
+}
+
+// sureUsesOf leaves out the uses that are known to fail for another of the entry's parameters.
+func (e *Entry) sureUsesOf(reason Reason) []diff.Place {
+	if len(e.PassedAt) > 0 && e.PassedAt[reason.Parameter] == nil {
+		return nil
+	}
+	return e.UsedAt
+}
+
+// ofParameters has the words between a parameter and its function.
+var ofParameters = map[ReasonKind]string{
+	header.ParameterRemoved:  "removed from",
+	header.ParameterRequired: "now required by",
+	header.ParameterAdded:    "added to",
+	header.ParameterMoved:    "has moved in",
+	header.OtherDefault:      "has another default in",
+	header.OtherType:         "has another type in",
+}
+
+// ofNames has the words after one name, and after a count of several. The detail follows, or for several the owner.
+var ofNames = map[ReasonKind][2]string{
+	header.NameRemoved:       {"removed", "removed from"},
+	header.LoadingRemoved:    {"can no longer be loaded with", "can no longer be loaded with"},
+	header.NameHidden:        {"is now hidden from the docs", "are now hidden from the docs of"},
+	header.OverloadRemoved:   {"lost an overload", "lost overloads in"},
+	header.ParameterRemoved:  {"lost a parameter", "lost parameters in"},
+	header.ParameterRequired: {"needs another argument", "need more arguments in"},
+	header.OtherType:         {"has another type", "have other types in"},
+	header.OtherKind:         {"has become", "have each become"},
+	header.OtherGenerics:     {"has other type parameters", "have other type parameters in"},
+	header.NewlyRequired:     {"is now required", "are now required in"},
+	header.NewlyClosed:       {"can no longer be built, implemented or fully matched", "can no longer be built, implemented or fully matched in"},
+	header.ModifierAdded:     {"is now", "are now"},
+	header.ModifierRemoved:   {"is no longer", "are no longer"},
+	header.BoundAdded:        {"now needs a type that is", "now need a type that is"},
+	header.BoundRemoved:      {"lost the bound", "lost the bound"},
+	header.BaseAdded:         {"now also requires", "now also require"},
+	header.BaseRemoved:       {"no longer derives from", "no longer derive from"},
+	header.ExceptionAdded:    {"now throws", "now throw"},
+	header.ExceptionRemoved:  {"no longer throws", "no longer throw"},
+	header.NewCondition:      {"now exists only with", "now exist only with"},
+}
+
+// word fills in the sentence.
+func (g *Group) word(key likeness) {
+	first := g.Entries[0]
+	count := strconv.Itoa(len(g.Entries))
+	isOne := len(g.Entries) == 1
+	if key.Parameter != "" {
+		g.Subject = key.Parameter
+		g.Text = ofParameters[key.Kind]
+		if key.mayBreak && key.Kind != header.OtherDefault && key.Kind != header.OtherType {
+			g.Text = "possibly " + strings.TrimPrefix(g.Text, "has ")
+		}
+		if isOne {
+			g.Object = first.Name
+		} else {
+			g.Text += " " + count + " functions"
+		}
+		return
+	}
+	words := ofNames[key.Kind]
+	g.Object = cmp.Or(key.Detail, key.owner)
+	switch {
+	case key.Kind == NameRemoved && key.mayBreak:
+		words = [...]string{"possibly removed", "possibly removed from"}
+		g.Object = key.owner
+	case key.Kind == NameRemoved && key.Detail != "": // the file that lacks it
+		words[0] = words[1]
+	case key.Kind == header.OtherKind: // whose detail is in our own words
+		words = [...]string{words[0] + " " + key.Detail, words[1] + " " + key.Detail}
+		g.Object = ""
+	}
+	if !isOne {
+		g.Text = count + " names " + words[1]
+		return
+	}
+	g.Subject = first.Name
+	g.Text = words[0]
+	if g.Object == key.owner {
+		g.Object = ""
+	}
+}

@@ -1,0 +1,186 @@
+package header
+
+import "slices"
+
+// compareParams finds the calls that no longer bind, and then compares the parameters that face each other.
+func (c *Case) compareParams() {
+	old, new := c.Old.Params, c.New.Params
+	var reasons []Reason
+	var facing []int
+	if c.Named {
+		facing, reasons = bindByName(old, new)
+	} else {
+		facing, reasons = bindByPosition(old, new)
+	}
+	for _, reason := range reasons {
+		c.add(Difference{Reason: reason})
+	}
+	c.outcome.Differs = c.outcome.Differs || len(old) != len(new)
+	for at, q := range new {
+		isWidened := !c.Named && at < len(old) && q.Passed != old[at].Passed
+		if reasons == nil && (!slices.Contains(facing, at) || isWidened) {
+			c.add(Difference{Reason: Reason{Kind: ParameterAdded, Parameter: q.Name}})
+		}
+	}
+	for i, at := range facing {
+		if at < 0 {
+			continue
+		}
+		p, q := old[i], new[at]
+		isRenamed := c.Named && p.Name != q.Name
+		c.outcome.Differs = c.outcome.Differs || isRenamed || p.Optional != q.Optional || p.Passed != q.Passed
+		d := Difference{Old: p.Type, New: q.Type, Params: [2]Param{p, q}, IsInput: true}
+		if !p.Unnamed {
+			d.Parameter = p.Name
+		}
+		c.compareTypes(d)
+		if p.Optional && q.Optional && p.Default != q.Default {
+			d.Kind = OtherDefault
+			c.add(d)
+		}
+	}
+}
+
+// bindByPosition returns which new parameter each old one has become, or -1, and what breaks a call.
+// Names serve only to say which parameter is meant.
+func bindByPosition(old, new []Param) (facing []int, reasons []Reason) {
+	surplus := func(kind ReasonKind, more, fewer []Param) {
+		own := slices.DeleteFunc(slices.Clone(more), func(p Param) bool { return indexOf(fewer, p.Name) >= 0 })
+		if len(own) != len(more)-len(fewer) {
+			own = more[len(fewer):]
+		}
+		for _, p := range own {
+			reasons = append(reasons, Reason{Kind: kind, Parameter: p.Name})
+		}
+	}
+	if len(new) < len(old) && !takes(new, RestByPosition) {
+		surplus(ParameterRemoved, old, new)
+	}
+	if before, after := required(old), required(new); len(after) > len(before) {
+		surplus(ParameterRequired, after, before)
+	}
+	if reasons != nil {
+		return nil, reasons // the others have shifted, and their types would only say so again
+	}
+	for i, p := range old {
+		at := indexOf(new, p.Name)
+		if at > i && !p.Unnamed && sameWords(new[at].Type, p.Type) && !sameWords(new[i].Type, p.Type) {
+			return nil, []Reason{{Kind: ParameterMoved, Parameter: p.Name}}
+		}
+		if p.Passed == RestByPosition && !takes(new, RestByPosition) {
+			return nil, []Reason{{Kind: ParameterRemoved, Parameter: p.Name}}
+		}
+		facing = append(facing, min(i, len(new)-1))
+	}
+	return facing, nil
+}
+
+// bindByName does the same as Python binds arguments. A removal shifts all that follow it,
+// so a move is given only if nothing else breaks.
+func bindByName(old, new []Param) (facing []int, reasons []Reason) {
+	var moved []Reason
+	for i, p := range old {
+		at := indexOf(new, p.Name)
+		if p.Passed == ByPosition && i < len(new) && new[i].Passed <= EitherWay {
+			at = i
+		}
+		if p.Passed >= RestByPosition || at < 0 {
+			facing = append(facing, slices.IndexFunc(new, func(q Param) bool { return p.Passed >= RestByPosition && q.Passed == p.Passed }))
+			if !isAbsorbed(p, i, new) {
+				reasons = append(reasons, Reason{Kind: ParameterRemoved, Parameter: p.Name})
+			}
+			continue
+		}
+		facing = append(facing, at)
+		q := new[at]
+		if p.Optional && !q.Optional {
+			reasons = append(reasons, Reason{Kind: ParameterRequired, Parameter: p.Name})
+		} else if p.Passed != ByName && at != i || q.Passed != EitherWay && q.Passed != p.Passed {
+			moved = append(moved, Reason{Kind: ParameterMoved, Parameter: p.Name})
+		}
+	}
+	for at, q := range new {
+		isRenamed := at < len(old) && slices.Contains(reasons, Reason{Kind: ParameterRemoved, Parameter: old[at].Name})
+		if !slices.Contains(facing, at) && !q.Optional && !isRenamed {
+			reasons = append(reasons, Reason{Kind: ParameterRequired, Parameter: q.Name})
+		}
+	}
+	if reasons == nil && moved != nil {
+		return facing, moved[:1]
+	}
+	return facing, reasons
+}
+
+// isAbsorbed reports whether rest parameters take whatever could be passed to a parameter that is gone.
+func isAbsorbed(p Param, position int, new []Param) bool {
+	isPlaceTaken := position < len(new) && new[position].Passed <= EitherWay
+	byPlace := takes(new, RestByPosition) && !isPlaceTaken
+	switch p.Passed {
+	case ByPosition:
+		return byPlace
+	case EitherWay:
+		return byPlace && takes(new, RestByName)
+	case RestByPosition:
+		return takes(new, RestByPosition)
+	}
+	return takes(new, RestByName)
+}
+
+func required(params []Param) []Param {
+	return slices.DeleteFunc(slices.Clone(params), func(p Param) bool { return p.Optional })
+}
+
+func indexOf(params []Param, name string) int {
+	return slices.IndexFunc(params, func(p Param) bool { return name != "" && p.Name == name })
+}
+
+func takes(params []Param, passed Passing) bool {
+	return slices.ContainsFunc(params, func(p Param) bool { return p.Passed == passed })
+}
+
+// HasRest reports whether a header takes further arguments, by position or by name.
+func (h *Header) HasRest() bool {
+	return takes(h.Params, RestByPosition) || takes(h.Params, RestByName)
+}
+
+// Find returns the parameter that an argument reaches, by its name if it has one and else by its position, or -1.
+func Find(params []Param, position int, name string) int {
+	rest := RestByName
+	if name == "" {
+		rest = RestByPosition
+		if position >= 0 && position < len(params) && params[position].Passed <= EitherWay {
+			return position
+		}
+	} else if at := indexOf(params, name); at >= 0 && (params[at].Passed == EitherWay || params[at].Passed == ByName) {
+		return at
+	}
+	return slices.IndexFunc(params, func(p Param) bool { return p.Passed == rest })
+}
+
+// Binds reports whether each argument of a call reaches a parameter, and each required parameter gets one.
+func Binds(params []Param, positional int, named []string) bool {
+	isGiven := make([]bool, len(params))
+	give := func(at int) bool {
+		if at < 0 || isGiven[at] && params[at].Passed < RestByPosition {
+			return false
+		}
+		isGiven[at] = true
+		return true
+	}
+	for position := range positional {
+		if !give(Find(params, position, "")) {
+			return false
+		}
+	}
+	for _, name := range named {
+		if !give(Find(params, -1, name)) {
+			return false
+		}
+	}
+	for at, p := range params {
+		if !p.Optional && !isGiven[at] {
+			return false
+		}
+	}
+	return true
+}

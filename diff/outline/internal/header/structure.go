@@ -1,0 +1,124 @@
+package header
+
+import (
+	"slices"
+
+	"diffpress/diff"
+	"diffpress/diff/syntax"
+)
+
+// This file compares the types that go by what they are made of, and not by a name.
+
+// Intersection is the mark of a type that is all of its parts at once.
+const Intersection = "&"
+
+// functionFits lets a function take fewer parameters than it is given, and return what nobody looks at.
+func (c *Comparer) functionFits(from, to *Type) Answer {
+	taken, given := from.Parts[:len(from.Parts)-1], to.Parts[:len(to.Parts)-1]
+	answer := Yes
+	for i, p := range taken {
+		switch {
+		case i >= len(given):
+			answer = min(answer, yesOr(p.Optional, Unknown))
+		case p.Rest != given[i].Rest:
+			answer = min(answer, yesOr(p.Rest && p.Part(0).Is(c.Subtypes.Any...), Unknown))
+		default:
+			answer = min(answer, c.fits(given[i], p), yesOr(p.Optional || !given[i].Optional, Unknown))
+		}
+	}
+	if len(given) > len(taken) && to.isOld() && from.isNew() && !slices.ContainsFunc(taken, isRest) {
+		answer = min(answer, Unknown) // those who call it may pass what it no longer takes
+	}
+	if result := to.Parts[len(given)]; !result.Is("void") {
+		answer = min(answer, c.fits(from.Parts[len(taken)], result))
+	}
+	return max(answer, Unknown) // a method's parameters are checked more loosely than this
+}
+
+func isRest(t *Type) bool { return t.Rest }
+
+func (t *Type) isOld() bool { return t.In != nil && t.In.Release.Side == diff.Old }
+func (t *Type) isNew() bool { return t.In != nil && t.In.Release.Side == diff.New }
+
+// objectFits compares members by name. One that only the old type has is lost to users whichever way
+// the value goes: they can neither read it, nor write it in a literal.
+func (c *Comparer) objectFits(from, to *Type) Answer {
+	given, givenRest := c.flatten(from, 0)
+	wanted, wantedRest := c.flatten(to, 0)
+	answer := Yes
+	for _, part := range wantedRest {
+		answer = min(answer, yesOr(len(givenRest) > 0 && c.fitsAChoiceOf(givenRest, part), Unknown))
+	}
+	byLabel := make(map[string]*Type, len(given))
+	for _, member := range given {
+		byLabel[member.Label] = member
+	}
+	for _, member := range wanted {
+		twin := byLabel[member.Label]
+		delete(byLabel, member.Label)
+		if twin == nil {
+			answer = min(answer, yesOr(member.Optional && !to.isOld(), Unknown))
+		} else {
+			answer = min(answer, c.fits(twin, member), yesOr(member.Optional || !twin.Optional, Unknown))
+		}
+	}
+	if len(byLabel) > 0 && from.isOld() {
+		return min(answer, Unknown)
+	}
+	return answer
+}
+
+func (c *Comparer) fitsAChoiceOf(parts []*Type, to *Type) bool {
+	return slices.ContainsFunc(parts, func(part *Type) bool { return c.fits(part, to) == Yes })
+}
+
+// flatten returns the members of an object or an intersection, each name once, and the parts that have none to show.
+func (c *Comparer) flatten(t *Type, depth int) (members, rest []*Type) {
+	c.steps -= 1 + len(t.Parts)/8
+	switch {
+	case c.steps < 0 || depth > syntax.Deepest:
+		return nil, []*Type{t}
+	case t.Shape == Object:
+		return t.Parts, nil
+	case !t.Is(Intersection):
+		if expansion := c.Expanded(t); expansion != nil && (expansion.Shape == Object || expansion.Is(Intersection)) {
+			return c.flatten(expansion, depth+1)
+		}
+		return nil, []*Type{t}
+	}
+	seen := map[string]bool{}
+	for _, part := range t.Parts {
+		own, others := c.flatten(part, depth+1)
+		rest = append(rest, others...)
+		for _, member := range own {
+			if !seen[member.Label] {
+				seen[member.Label] = true
+				members = append(members, member)
+			}
+		}
+	}
+	return members, rest
+}
+
+// FunctionIn returns how a value is called if its type is that of a function, and else nil.
+func (c *Comparer) FunctionIn(t *Type) *Header {
+	for range syntax.Deepest {
+		if t == nil || t.Shape == Function {
+			break
+		}
+		t = c.Expanded(t)
+	}
+	if t == nil || t.Shape != Function {
+		return nil
+	}
+	last := len(t.Parts) - 1
+	h := &Header{Role: Called, Result: t.Parts[last], in: t.In}
+	for _, part := range t.Parts[:last] {
+		p := Param{Name: part.Label, Type: part, Optional: part.Optional}
+		if part.Rest {
+			p.Passed = RestByPosition
+		}
+		h.Params = append(h.Params, p)
+	}
+	return h
+}

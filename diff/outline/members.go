@@ -1,0 +1,179 @@
+package outline
+
+import (
+	"slices"
+
+	"diffpress/diff"
+	"diffpress/diff/outline/internal/decl"
+	"diffpress/diff/outline/internal/header"
+)
+
+// compareMember lists a name that only one release has, and queues one that both have.
+func (w *walk) compareMember(owner *stop, scopes [2]*decl.Scope, name string) {
+	bindings := [2]decl.Binding{scopes[diff.Old].Get(name), scopes[diff.New].Get(name)}
+	if name == "" {
+		w.supplyConstructors(owner, &bindings)
+	}
+	s := w.memberStop(owner, name, bindings)
+	old, new := bindings[diff.Old], bindings[diff.New]
+	switch {
+	case !w.hasSteps():
+	case name == "" && !w.OwnConstructors && (old.Decls == nil || new.Decls == nil && !owner.new()[0].Kind.IsType()):
+		// A function has become a class or the reverse, which the owner's own entry says.
+	case new.Access == decl.Private || isUnreal(new.Decls) && !isUnreal(old.Decls) && old.Access == decl.Public:
+		w.compareLost(s, scopes)
+	case old.Access == decl.Private:
+		w.compareGained(s, scopes)
+	case old.Access == decl.Public:
+		w.queue = append(w.queue, s)
+	}
+}
+
+func (w *walk) memberStop(owner *stop, name string, bindings [2]decl.Binding) *stop {
+	s := &stop{parent: owner, entry: owner.entry, word: name, inModule: owner.inModule, optional: bindings[diff.New].Optional}
+	if name != "" {
+		isOfValue := owner.parent != nil || slices.ContainsFunc(bindings[:], belongsToValue)
+		s.inModule = slices.ContainsFunc(owner.old(), func(d *decl.Decl) bool {
+			return d.Kind == decl.Module && (d.Target == nil || !isOfValue)
+		})
+	}
+	for side, b := range bindings {
+		standing := &s.sides[side]
+		standing.Release = w.Releases[side]
+		standing.Parent = &owner.sides[side]
+		if b.Access > decl.Private {
+			standing.Bound = b.Visible()
+			standing.Decls = standing.Release.Resolve(standing.Bound...)
+		}
+	}
+	return s
+}
+
+// belongsToValue tells a member of the class or function that a script exports as a whole from an export of its own.
+// Users get to the first through any variable.
+func belongsToValue(b decl.Binding) bool {
+	return slices.ContainsFunc(b.Decls, func(d *decl.Decl) bool {
+		return d.Owner != nil || d.Parent != nil && d.Parent.Kind == decl.Class
+	})
+}
+
+// supplyConstructors gives a class that declares no constructor the one that it has anyway.
+func (w *walk) supplyConstructors(owner *stop, bindings *[2]decl.Binding) {
+	for side, b := range bindings {
+		class := owner.sides[side].Decls[0]
+		if b.Decls != nil || w.Implicit == nil || class.Kind != decl.Class {
+			continue
+		}
+		if implicit := w.Implicit(class); implicit != nil {
+			bindings[side] = decl.Binding{Decls: []*decl.Decl{implicit}, Access: decl.Public}
+		}
+	}
+}
+
+func isUnreal(decls []*decl.Decl) bool {
+	return len(decls) > 0 && !slices.ContainsFunc(decls, func(d *decl.Decl) bool { return !d.Unreal })
+}
+
+// compareGained lists a name that the old release is not seen to have, unless it may have had it all along.
+func (w *walk) compareGained(s *stop, scopes [2]*decl.Scope) {
+	g, isHidden := w.hiding(diff.Old, scopes, s)
+	if isHidden && g.Kind != decl.Inherited {
+		return
+	}
+	verdict := w.requirement(s, s.new())
+	if verdict != header.Harmless && (isHidden || w.isSealed(s.parent)) {
+		verdict = header.Harmless
+	}
+	w.list.added(s, verdict)
+}
+
+// compareLost lists a name that the new release is not seen to have when it runs.
+func (w *walk) compareLost(s *stop, scopes [2]*decl.Scope) {
+	g, isHidden := w.hiding(diff.New, scopes, s)
+	gaps := scopes[diff.New].AllGaps()
+	isPromised := s.new() != nil && len(gaps) > 0
+	switch {
+	case isPromised && !isUnknown(s.new()): // type checkers are told what is loaded on demand
+		w.queue = append(w.queue, s)
+	case isPromised:
+		w.list.removed(s, &gaps[0])
+	case isHidden:
+		w.list.removed(s, &g)
+	default:
+		w.list.removed(s, nil)
+	}
+}
+
+// hiding returns a gap on one side that may hold a name which only the other side is seen to have.
+func (w *walk) hiding(side diff.Side, scopes [2]*decl.Scope, s *stop) (decl.Gap, bool) {
+	seen := s.sides[1-side].Decls
+	isMethod := slices.ContainsFunc(seen, func(d *decl.Decl) bool { return d.Kind == decl.Function })
+	others := scopes[1-side].AllGaps()
+	for _, g := range scopes[side].AllGaps() {
+		isNew := !slices.ContainsFunc(others, func(other decl.Gap) bool { return other.Text == g.Text })
+		mayHide := isNew && s.word != ""
+		if g.Kind == decl.Inherited {
+			mayHide = isMethod || mayHide && w.Overrides == nil
+		}
+		if g.Kind == decl.Damaged || g.Kind == decl.Outside || mayHide {
+			return g, true
+		}
+	}
+	if w.Makes == nil || len(seen) == 0 {
+		return decl.Gap{}, false
+	}
+	return w.Makes(w.Releases[side], w.Releases[1-side], s.parent.sides[side].Decls, s.word, seen[0])
+}
+
+func differingGaps(old, new []decl.Gap) (gone, come []decl.Gap) {
+	return decl.Differences(old, new, func(g decl.Gap) string { return g.Text })
+}
+
+// isSealed reports whether users could not implement, build or match what a stop stood for.
+func (w *walk) isSealed(s *stop) bool {
+	return s != nil && slices.ContainsFunc(s.old(), func(d *decl.Decl) bool { return w.Sealed(w.Releases[diff.Old], d) })
+}
+
+// compareWays looks at the other ways to load an entry than the one that the walk takes. It
+// compares only which names they export, since those files are mostly built.
+func (w *walk) compareWays(s *stop, old, new []decl.Way) {
+	var o header.Outcome
+	for _, before := range old {
+		at := slices.IndexFunc(new, func(way decl.Way) bool { return way.Name == before.Name })
+		if before.Decl == nil || at < 0 {
+			continue
+		}
+		after := new[at]
+		switch {
+		case after.Decl == nil:
+			o.Add(header.Breaks, Reason{Kind: header.LoadingRemoved, Detail: before.Name})
+		case after.Hazard != before.Hazard && after.Hazard != "":
+			o.Add(header.MayBreak, Reason{Kind: header.OtherKind, Detail: after.Hazard})
+		case before.Decl != s.sides[diff.Old].Bound[0] || after.Decl != s.sides[diff.New].Bound[0]:
+			w.compareExports(s, before.Decl, after.Decl)
+		}
+	}
+	if o.Differs {
+		w.list.changed(s, &o, false)
+	}
+}
+
+// compareExports lists the names that a way has lost, though the one that the walk takes still has them.
+func (w *walk) compareExports(s *stop, old, new *decl.Decl) {
+	var scopes [2]*decl.Scope
+	decl.OpenFiles([]*decl.Decl{old, new})
+	for side, m := range [...]*decl.Decl{old, new} {
+		scopes[side] = w.Releases[side].Within(w.Releases[side].Resolve(m))
+	}
+	if len(scopes[diff.New].AllGaps()) > 0 || len(publicNames(scopes[diff.New])) == 0 {
+		return // it is built in a manner that we cannot follow, and the types speak for it
+	}
+	promised := w.Releases[diff.New].Within(s.new())
+	for _, name := range publicNames(scopes[diff.Old]) {
+		isLost := scopes[diff.New].Get(name).Access == decl.Private && name != "" && name != "default"
+		if isLost && promised.Get(name).Access == decl.Public {
+			lost := w.memberStop(s, name, [2]decl.Binding{scopes[diff.Old].Get(name)})
+			w.list.removedFrom(lost, new.File.Path)
+		}
+	}
+}
