@@ -55,6 +55,8 @@ func Reworded() {
 	// ~Teh|The~ same.
 }
 
+var limit = ~1|2~
+
 func Parse() int { return ~1|2~ }
 
 func skip() {
@@ -65,7 +67,7 @@ func skip() {
 	files := map[string]string{"a/b.go": code, "a/b_test.go": code, "other/b.go": code}
 	for names, want := range map[string]string{
 		"Load Reader.Parse Reworded": "a/b.go:new:5 Reader.Parse",
-		"Reader.Parse skip":          "a/b.go:old:19 skip", // the exported one is taken for a caller
+		"Reader.Parse skip":          "a/b.go:old:21 skip", // the exported one is taken for a caller
 	} {
 		var symbols []tree.Symbol
 		for name := range strings.FieldsSeq(names) {

@@ -66,11 +66,11 @@ func (d declaration) changedLines() (changed []changedLine) {
 	edits := d.change.Edits
 	first := sort.Search(len(edits), func(i int) bool { return edits[i].New.End > start })
 	for _, edit := range edits[first:] {
-		if edit.New.Start >= d.end {
+		if edit.New.Start >= d.End {
 			break
 		}
 		replaced := setOf(compoundNames(d.change.Old.Lines.Slice(edit.Old.Start, edit.Old.End)))
-		added := codeLines(d.change.New, lines.Range{Start: max(edit.New.Start, start), End: min(edit.New.End, d.end)})
+		added := codeLines(d.change.New, lines.Range{Start: max(edit.New.Start, start), End: min(edit.New.End, d.End)})
 		for _, at := range added {
 			line := changedLine{Place: d.change.Place(diff.New, at)}
 			for _, name := range compoundNames(d.change.New.Lines.Line(at)) {

@@ -17,7 +17,6 @@ type declaration struct {
 	outline.Declaration
 	change *diff.Change
 	words  []string // of its name, as in "Reader", "Parse"
-	end    int      // no line of it comes after this one
 }
 
 // An index has a pair's changed declarations by the last word of their names.
@@ -29,13 +28,9 @@ type index struct {
 func indexDeclarations(c *diff.Comparison, declarations [][]outline.Declaration) index {
 	x := index{module: c.New.Package.Name, byWord: map[string][]declaration{}}
 	for i, change := range c.Changes {
-		end := change.Lines(diff.New).Len() + 1
-		for _, d := range slices.Backward(declarations[i]) {
+		for _, d := range declarations[i] {
 			if words := wordsOf(d.Name); words != nil && change.Role() == role.Code {
-				x.byWord[last(words)] = append(x.byWord[last(words)], declaration{d, change, words, end})
-			}
-			if d.Change != outline.Removed {
-				end = d.Line - 1
+				x.byWord[last(words)] = append(x.byWord[last(words)], declaration{d, change, words})
 			}
 		}
 	}
