@@ -71,7 +71,7 @@ func targetsOf(r *decl.Release) map[string]target {
 	legacy.ways = waysOf(r, func(...string) string { return main })
 	targets := map[string]target{}
 	if !hasExports(r) {
-		targets["."] = legacy
+		targets["."] = legacy.orSource(r, true, main)
 	}
 	for subpath, conditions := range subpathsOf(about.Get("exports")) {
 		for _, star := range matchesOf(r, subpath, conditions) {
@@ -80,6 +80,7 @@ func targetsOf(r *decl.Release) map[string]target {
 				t.types = cmp.Or(t.types, legacy.types)
 				t.code = cmp.Or(t.code, legacy.code)
 			}
+			t = t.orSource(r, subpath == ".", filesAt(conditions, star)...)
 			name := strings.Replace(subpath, "*", star, 1)
 			isOverruled := name != subpath && about.Get("exports", name).Exists()
 			if (subpath == "." || t.types != nil || t.code != nil) && !isOverruled {
@@ -122,25 +123,36 @@ func matchesOf(r *decl.Release, subpath string, conditions *document.Node) (star
 		}
 		for _, f := range r.Below(prefix) {
 			star, matches := strings.CutSuffix(f.Path[len(prefix):], suffix)
-			whole := strings.Replace(subpath, "*", star, 1)
-			isMeant := !decl.HasFolder(whole, "internal", "internals", "private", "node_modules") && !strings.Contains(whole, "/_")
-			if matches && isMeant && !strings.Contains(star, ".d.") && r.Spend(1) {
+			if matches && !strings.Contains(star, ".d.") && r.Spend(1) {
 				stars = append(stars, star)
 			}
 		}
+		stars = append(stars, sourceMatches(r, pattern)...)
 	}
+	stars = slices.DeleteFunc(stars, func(star string) bool {
+		whole := strings.Replace(subpath, "*", star, 1)
+		return decl.HasFolder(whole, "internal", "internals", "private", "node_modules") || strings.Contains(whole, "/_")
+	})
 	slices.Sort(stars)
 	return slices.Compact(stars)
 }
 
 func resolve(r *decl.Release, conditions *document.Node, star string) (t target) {
-	for _, file := range filesOf(conditions, 0) {
-		file = strings.ReplaceAll(file, "*", star)
+	for _, file := range filesAt(conditions, star) {
 		t.types = cmp.Or(t.types, typesAt(r, file))
 		t.code = cmp.Or(t.code, codeAt(r, file))
 	}
 	t.ways = waysOf(r, func(set ...string) string { return strings.ReplaceAll(choose(conditions, set, 0), "*", star) })
 	return t
+}
+
+// filesAt is filesOf for one match of a pattern.
+func filesAt(conditions *document.Node, star string) []string {
+	files := filesOf(conditions, 0)
+	for i, file := range files {
+		files[i] = strings.ReplaceAll(file, "*", star)
+	}
+	return files
 }
 
 // filesOf returns the files of an export, under the conditions that Node and tsc set, in a fixed order.
