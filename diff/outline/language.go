@@ -27,12 +27,6 @@ func languageOfFile(path string) *header.Rules {
 	return languages[at]
 }
 
-// Reads reports whether a file of this name is source in a language whose interface is read.
-func Reads(path string) bool {
-	l := languageOfFile(path)
-	return l != nil && l.Entries != nil && !l.IsCompiled(path)
-}
-
 // languageOf chooses by the ecosystem or, for a package of none, by the language of most of its files.
 func languageOf(releases ...*decl.Release) (chosen *header.Rules) {
 	count := map[*header.Rules]int{}

@@ -1,12 +1,12 @@
 package report
 
 import (
-	"diffpress/content/tree"
 	"diffpress/diff/outline"
 )
 
-func (r *Report) addInterface(found outline.Interface, own []*tree.File) {
+func (r *Report) addInterface(found outline.Interface, options Options) {
 	r.Interface = found
+	options.Uses.Search(&r.Interface, options.Relation)
 	r.Interface.Forget()
 	r.Breaks = r.Interface.Count(r.From, r.To)
 }

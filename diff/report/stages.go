@@ -11,17 +11,19 @@ import (
 	"diffpress/diff/outline"
 	"diffpress/diff/signal"
 	"diffpress/diff/trace"
+	"diffpress/diff/uses"
 )
 
 // Options are what a manifest's entry adds to its two releases.
 type Options struct {
-	Exclude []string // globs of files to set aside
-	Notes   string
-	Accept  []signal.Acceptance
-	Inside  inside.Options
-	Origin  *origin.Request // nil unless the release is to be compared with its commit
-	Move    *tree.Move      // nil unless a lock file takes the package from another place
-	Uses    []*tree.File    // the user's own code
+	Exclude  []string // globs of files to set aside
+	Notes    string
+	Accept   []signal.Acceptance
+	Inside   inside.Options
+	Origin   *origin.Request // nil unless the release is to be compared with its commit
+	Move     *tree.Move      // nil unless a lock file takes the package from another place
+	Uses     *uses.Code      // the user's own code; nil if none is searched
+	Relation tree.Relation   // of the package to that code, where a lock file tells
 
 	Advisories *tree.Advisories // nil unless they were asked for
 	History    *origin.History  // nil unless the new side is a commit
@@ -47,7 +49,7 @@ func Build(old, new *tree.Tree, options Options) (*Report, error) {
 	var opened *inside.Opened
 	var err error
 	parallel.Do(
-		func() { r.addInterface(own.outlined.Outline().Interface, options.Uses) },
+		func() { r.addInterface(own.outlined.Outline().Interface, options) },
 		func() {
 			opened = inside.Open(comparison, options.Inside)
 			strays := r.addOrigin(comparison, options.Origin)

@@ -35,12 +35,13 @@ type interfaceView struct {
 	room  int // for signatures
 }
 
-// An interfaceRow is like breaking changes.
+// An interfaceRow is like changes that break, or like ones that may.
 type interfaceRow struct {
 	Subject, Text, Object string
 	Names                 shortList[string] // of several entries, without what they have in common
-	UsedAt                shortList[sheet.Link]
+	UsedAt, MaybeUsedAt   shortList[sheet.Link]
 	Use                   string // "used", "called" or "passed"
+	MayBreak              bool
 	Open                  bool
 	interfaceList
 }
@@ -59,10 +60,10 @@ func (l interfaceList) Entries() shortList[interfaceEntry] {
 }
 
 type interfaceEntry struct {
-	Name, Kind, Href string
-	Deprecated       bool
-	Signatures       []interfaceSignature
-	UsedAt           shortList[sheet.Link]
+	Name, Kind, Href    string
+	Deprecated          bool
+	Signatures          []interfaceSignature
+	UsedAt, MaybeUsedAt shortList[sheet.Link]
 }
 
 type interfaceSignature struct {
@@ -96,7 +97,7 @@ func interfaceSection(f *reportFiles) any {
 	v.Breaks.Count = len(groups)
 	for i := range found.Entries {
 		switch e := &found.Entries[i]; {
-		case e.Breaking:
+		case e.Breaking, e.MayBreak:
 		case e.Change == outline.Added:
 			v.add(&v.Additions, e)
 		case e.Deprecated:
@@ -112,24 +113,24 @@ func interfaceSection(f *reportFiles) any {
 }
 
 func (v *interfaceView) newRow(g outline.Group) interfaceRow {
-	row := interfaceRow{Subject: render.Visible(g.Subject), Text: g.Text, Object: render.Visible(g.Object), Use: "used"}
-	var places []diff.Place
+	row := interfaceRow{
+		Subject: render.Visible(g.Subject), Text: g.Text, Object: render.Visible(g.Object),
+		MayBreak: g.MayBreak, Use: "used", UsedAt: ownLinks(g.UsedAt), MaybeUsedAt: ownLinks(g.MaybeUsedAt),
+	}
 	var names []string
 	for _, e := range g.Entries {
 		v.add(&row.interfaceList, e)
-		places = append(places, e.UsedAt...)
 		names = append(names, render.Visible(strings.TrimLeft(strings.TrimPrefix(e.Name, g.Object), ".:")))
 	}
 	if len(names) > 1 {
 		row.Names = shorten(names, namesInRow, namesInRow)
 	}
 	if g.PassedAt != nil {
-		places = g.PassedAt
+		row.UsedAt = ownLinks(g.PassedAt)
 		row.Use = "passed"
-	} else if g.Entries[0].Reasons[0].Parameter != "" {
+	} else if g.Reason.Parameter != "" {
 		row.Use = "called"
 	}
-	row.UsedAt = ownLinks(places)
 	return row
 }
 
@@ -140,10 +141,10 @@ func (v *interfaceView) add(list *interfaceList, e *outline.Entry) {
 	}
 	shown := interfaceEntry{
 		Name: render.Visible(e.Name), Kind: e.Kind, Href: v.files.link(e.Place).Href(),
-		Deprecated: e.Deprecated, UsedAt: ownLinks(e.UsedAt),
+		Deprecated: e.Deprecated, UsedAt: ownLinks(e.UsedAt), MaybeUsedAt: ownLinks(e.MaybeUsedAt),
 	}
 	saysMore := e.New != "" || !strings.HasSuffix(e.Name, e.Old) // than the name does
-	if v.room > 0 && saysMore && (e.Breaking || e.Change == outline.Changed) {
+	if v.room > 0 && saysMore && (e.Breaking || e.MayBreak || e.Change == outline.Changed) {
 		v.room--
 		for side, parts := range e.Marked() {
 			for i := range parts {

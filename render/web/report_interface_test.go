@@ -8,6 +8,7 @@ import (
 	"diffpress/diff/finding"
 	"diffpress/diff/outline"
 	"diffpress/diff/report"
+	"diffpress/diff/uses"
 	"diffpress/render/web/internal/browser"
 )
 
@@ -23,7 +24,7 @@ func breakingMinor(t testing.TB) *report.Report {
 	return compareTrees(t,
 		side("1.0.0", fetchers, "export function ping(tag: '<b>'): void;\n"),
 		side("1.1.0", strings.NewReplacer(", proxies?: string", "", "Kind1", "Other").Replace(fetchers), "\nexport class Stream {}\n"),
-		report.Options{Uses: []*tree.File{tree.NewFile("src/<i>.ts", tree.Regular, "import * as d from 'demo';\nd.ping(SECRET);\n")}})
+		report.Options{Uses: uses.NewCode([]*tree.File{tree.NewFile("src/<i>.ts", tree.Regular, "import * as d from 'demo';\nd.ping(SECRET);\n")})})
 }
 
 func TestInterfaceKeepsTextAsTextAndTheUsersCodeOut(t *testing.T) {

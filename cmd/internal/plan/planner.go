@@ -87,7 +87,7 @@ func (p *Planner) Make(ctx context.Context, m *manifest.Manifest) (*Plan, error)
 	if err := plan.settleAddresses(); err != nil {
 		return nil, err
 	}
-	if err := p.readOwnCode(m.Dir, plan.Pairs); err != nil {
+	if err := p.readOwnCode(ctx, m.Dir, plan.Pairs); err != nil {
 		return nil, err
 	}
 	plan.linkNeighbours()

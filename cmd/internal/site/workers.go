@@ -113,7 +113,8 @@ func (w *Workers) reportOptions(ctx context.Context, pair *plan.Fetched) report.
 	options.History = w.historyOf(ctx, &pair.Pair)
 	options.Move = pair.Move
 	options.Locks = pair.Locks
-	options.Uses = pair.Own.Files
+	options.Uses = pair.Own.Code
+	options.Relation = pair.Use.Relation
 	for _, accepted := range pair.Options.Accept {
 		options.Accept = append(options.Accept, signal.Acceptance(accepted))
 	}
