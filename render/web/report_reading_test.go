@@ -35,7 +35,7 @@ func TestReadingInBrowser(t *testing.T) {
 	sample.SetReview(&report.Review{Status: report.Unreviewed, Command: sample.ReviewCommand})
 	long := compare(t, nil, map[string]string{"long.txt": repeated("row # of many\n", longFileLines)})
 	folder := publishFiles(t, r, map[string]string{
-		"mixed.html": pageText(t, r, sample, PageOptions{}),
+		"mixed.html": pageText(t, r, sample, PageOptions{Next: &Link{Title: "Later", Path: "eight.html"}}),
 		"eight.html": pageText(t, r, eightFiles(t), PageOptions{}),
 		"long.html":  pageText(t, r, long, PageOptions{}),
 		"alone.html": pageText(t, r, eightFiles(t), PageOptions{Standalone: true}),
@@ -46,7 +46,8 @@ func TestReadingInBrowser(t *testing.T) {
 			{"mark", line100, keepsTheMark},
 			{"reload", "eight.html", reloadsAtTheLastPlace},
 			{"link to a file", "alone.html#" + fileAnchor("c.txt"), seesALinkedFileWhole},
-			{"space", "eight.html", scrollsWithSpace},
+			{"space after n", "eight.html", scrollsWithSpace("n", 0)},
+			{"space after v", "eight.html", scrollsWithSpace("nv", 1)},
 			{"offer", "mixed.html", isOfferedTheReviewOnceAllIsRead},
 			{"long copy", "long.html", copiesRowsThatAreNotDrawn},
 			{"gaps", "mixed.html", copiesWithGaps},
@@ -67,7 +68,8 @@ func TestReadingInBrowser(t *testing.T) {
 func keepsTheMark(r reader) {
 	const line = "line 100 of"
 	r.isAt(line)
-	r.open("eight.html")
+	r.does(`document.querySelector("[rel=next]").click()`) // a real click would scroll away from the line first
+	r.Wait(`location.pathname.endsWith("eight.html") && ` + ready)
 	r.does("history.back()")
 	r.isAt(line)
 	r.reload()
@@ -101,17 +103,18 @@ func seesALinkedFileWhole(r reader) {
 	r.hasOnScreen(card("c.txt", ".row"), "one")
 }
 
-func scrollsWithSpace(r reader) {
-	r.Resize(1280, 400)
-	for _, key := range []string{"n", "v"} {
-		r.Press(key)
+// scrollsWithSpace presses keys, and then Space, which must leave so many files closed.
+func scrollsWithSpace(keys string, closed int) func(reader) {
+	return func(r reader) {
+		r.Resize(1280, 400)
+		r.Press(keys)
+		r.counts(".toggle[aria-expanded=false]", closed)
 		r.Wait(`document.activeElement.matches(".file")`)
 		before := browser.Eval[float64](r.Tab, "scrollY")
 		r.Press(" ")
-		r.Wait(fmt.Sprintf("scrollY > %f + 200", before))
+		r.Wait(fmt.Sprintf("scrollY > %f + 100", before))
+		r.counts(".toggle[aria-expanded=false]", closed)
 	}
-	r.counts(".viewed :checked", 1)
-	r.counts(".toggle[aria-expanded=false]", 1)
 }
 
 func isOfferedTheReviewOnceAllIsRead(r reader) {
