@@ -204,7 +204,8 @@ func TestActionSteps(t *testing.T) {
 			artifact := registry.Publish(registrytest.Release{Ecosystem: ecosystem.NPM, Name: "rope", Version: version, Files: map[string]string{"index.js": "// " + version + "\n"}})
 			putFile(t, filepath.Join(job.workspace, lockfile),
 				fmt.Sprintf(`{"lockfileVersion": 3, "packages": {"": {}, "node_modules/rope": {"version": %q, "resolved": %q}}}`, version, artifact.URL))
-			commit := exec.Command("bash", "-c", `git init -q && git add "$0" && git -c user.name=test -c user.email=test@example.org commit -qm lock`, lockfile)
+			// The workflow is committed too. As a new file, it would have its actions asked for on GitHub.
+			commit := exec.Command("bash", "-c", `git init -q && git add "$0" .github && git -c user.name=test -c user.email=test@example.org commit -qm lock`, lockfile)
 			commit.Dir = job.workspace
 			commit.Env = job.env
 			if out, err := commit.CombinedOutput(); err != nil {
