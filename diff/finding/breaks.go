@@ -22,8 +22,10 @@ const (
 
 // How much a pair keeps of its breaking changes.
 const (
-	keptBreaks = 5
-	namedUses  = 2
+	keptBreaks    = 8
+	namedPossible = 3  // in the one line on what may affect the reader's code
+	longestDetail = 80 // bytes
+	namedUses     = 2
 )
 
 // A Break is like changes that break, or may, in words.
@@ -34,12 +36,20 @@ type Break struct {
 
 	MaybeUsedAt string `json:",omitempty"` // where they possibly do
 	MayBreak    bool   `json:",omitempty"` // no rule shows that they break
+	MoreUsed    int    `json:",omitempty"` // further breaks with a sure or a possible use, which are not kept
 }
 
 // breaksOf returns the first few breaks: those with a sure use in the reader's code, then those with a possible one.
 func breaksOf(r *report.Report) (kept []Break) {
 	groups := r.Interface.Groups()
-	for _, g := range groups[:min(len(groups), keptBreaks)] {
+	slices.SortStableFunc(groups, func(a, b outline.Group) int { return concern(a) - concern(b) })
+	for i, g := range groups {
+		if i >= keptBreaks {
+			if g.UsedAt != nil || g.MaybeUsedAt != nil {
+				kept[keptBreaks-1].MoreUsed++
+			}
+			continue
+		}
 		g = usedPart(g)
 		sure := g.UsedAt
 		if g.PassedAt != nil {
@@ -51,6 +61,15 @@ func breaksOf(r *report.Report) (kept []Break) {
 		})
 	}
 	return kept
+}
+
+// concern orders groups by how likely they are to fail in the reader's code. A name that may be gone goes before a
+// type that differs.
+func concern(g outline.Group) int {
+	isPossible := g.MaybeUsedAt != nil
+	return slices.Index([]bool{
+		g.UsedAt != nil, isPossible && g.Reason.Kind == outline.NameRemoved, isPossible && !g.MayBreak, isPossible, true,
+	}, true)
 }
 
 // usedPart narrows a group to the names that the reader's code meets, if it meets any, so that a finding names those.
@@ -76,7 +95,11 @@ func GroupText(g outline.Group) string {
 		text = phrase.Quote(g.Subject) + " " + text
 	}
 	if g.Object != "" {
-		text += " " + phrase.Quote(g.Object)
+		object := g.Object
+		if g.Reason.Detail == object && len(object) > longestDetail { // such as a decorator with all its arguments
+			object = strings.ToValidUTF8(object[:longestDetail], "") + "…"
+		}
+		text += " " + phrase.Quote(object)
 	}
 	return text
 }
@@ -102,7 +125,7 @@ func breaks(p *Pair) (all []Finding) {
 		if b.UsedAt != "" {
 			all = append(all, Finding{
 				ID: BreaksYourCode, Level: High, Label: "breaks your code", Section: "interface",
-				Text:     b.Text + ". Your code uses that at " + b.UsedAt + ".",
+				Text:     b.Text + ". Your code uses that at " + b.UsedAt + "." + b.remainder(),
 				Accepted: reviewedBy(p.Review), Trips: []string{OnBreaking},
 			})
 		}
@@ -117,6 +140,9 @@ func breaks(p *Pair) (all []Finding) {
 		found.Trips = []string{OnBreaking}
 	case !c.Read && c.Notes == 0:
 		found.Level = Unasked
+	case c.Breaking > 0 && !isSearched(c) && p.IsNotImported():
+		found.Accepted = reviewedBy(p.Review)
+		found.Trips = []string{OnBreaking}
 	case c.Breaking > 0 && !isSearched(c):
 		found.Level = Notice
 		found.Label = phrase.Count(c.Breaking, "breaking change")
@@ -130,111 +156,40 @@ func breaks(p *Pair) (all []Finding) {
 	return append(all, found)
 }
 
+func (b Break) remainder() string {
+	if b.MoreUsed == 0 {
+		return ""
+	}
+	return " " + phrase.Count(b.MoreUsed, "further change") + " may affect it too."
+}
+
 // isSearched reports whether any of the reader's code was. A summary that an earlier release stored has only the importers.
 func isSearched(c outline.Counts) bool { return c.Searched || c.Importers > 0 }
 
 // possibleBreak gives one line to all that only may concern the reader's code, and trips no gate.
 func possibleBreak(p *Pair) []Finding {
-	at := slices.IndexFunc(p.Broken, func(b Break) bool { return b.UsedAt == "" && b.MaybeUsedAt != "" })
-	if at < 0 {
+	var parts []string
+	more := 0
+	for _, b := range p.Broken {
+		if b.UsedAt != "" || b.MaybeUsedAt == "" {
+			continue
+		}
+		more += b.MoreUsed
+		if len(parts) == namedPossible {
+			more++
+			continue
+		}
+		parts = append(parts, b.Text+", at "+b.MaybeUsedAt)
+	}
+	if parts == nil {
 		return nil
 	}
-	b := p.Broken[at]
-	text := b.Text + ". That may affect your code at " + b.MaybeUsedAt + "."
-	if p.Breaks.MaybeUsed > 1 {
-		text += " In all, " + phrase.Number(p.Breaks.MaybeUsed) + " changed names may."
+	if more > 0 {
+		parts = append(parts, "and "+phrase.Number(more)+" more")
 	}
+	text := "May affect your code: " + strings.Join(parts, "; ") + "."
 	return []Finding{{
 		ID: MayBreakYourCode, Level: Notice, Label: "may break your code", Section: "interface",
 		Text: text, Accepted: reviewedBy(p.Review),
 	}}
-}
-
-// breaksText sums up what was found of the interface.
-func breaksText(p *Pair) string {
-	c := p.Breaks
-	switch {
-	case !c.Read:
-		return "The public interface was not read"
-	case c.Breaking+c.MayBreak > 0:
-	case c.Notes > 0:
-		return "No breaking change found in what could be read; " + phrase.Count(c.Notes, "note") + " on the rest"
-	case c.Deprecated > 0:
-		return "No breaking change found; " + phrase.Count(c.Deprecated, "name") + " deprecated"
-	default:
-		return "No breaking change found"
-	}
-	text := countBreaks(c) + inYourCode(c)
-	if c.Used > 0 || len(p.Broken) == 0 {
-		return text
-	}
-	text += ": " + p.Broken[0].Text
-	if len(p.Broken) > 1 {
-		text += ", and more"
-	}
-	return text
-}
-
-func countBreaks(c outline.Counts) string {
-	if c.Breaking == 0 {
-		return phrase.Count(c.MayBreak, "change") + " that may break"
-	}
-	text := phrase.Count(c.Breaking, "breaking change")
-	if c.Within != "" {
-		text += " in a " + c.Within + " release"
-	}
-	if c.MayBreak > 0 && c.Used == 0 {
-		text += " and " + phrase.Number(c.MayBreak) + " that may break"
-	}
-	return text
-}
-
-// inYourCode says what the search of the reader's code found, as the end of a sentence. It is empty if there was none.
-func inYourCode(c outline.Counts) string {
-	var text string
-	switch {
-	case c.Used > 0:
-		text = ", " + phrase.Number(c.Used) + " in your code"
-	case c.MaybeUsed > 0:
-		text = ", " + phrase.Number(c.MaybeUsed) + " possibly in your code"
-	case c.Importers > 0:
-		text = ", none found in your code"
-	case c.Searched && c.Unsearched > 0:
-		text = ", but no file that was searched imports the package"
-	case c.Searched:
-		text = ", but no file of yours imports the package"
-	}
-	if c.Unsearched > 0 {
-		text += " (" + phrase.Count(c.Unsearched, "file") + " of yours could not be searched)"
-	}
-	return text
-}
-
-// IsOnInterface reports whether the finding is one of those that Compatibility sums up.
-func (f Finding) IsOnInterface() bool { return f.Section == "interface" }
-
-// IsNotImported reports whether the reader's code has no import of the package, by a search or else by the lock file's word.
-func (p *Pair) IsNotImported() bool {
-	c := p.Breaks
-	return c.Importers == 0 && (c.Searched && c.Unsearched == 0 || p.Use.Relation == tree.Transitive)
-}
-
-// Compatibility answers "Are there breaking changes?" in a few words.
-func (p *Pair) Compatibility() (words string, isGrave bool) {
-	c := p.Breaks
-	switch {
-	case p.IsNew() || p.Failure != nil:
-		return "", false
-	case c.Used > 0:
-		return "breaks your code", true
-	case c.MaybeUsed > 0:
-		return "may break your code", false
-	case c.Breaking > 0 && isSearched(c) && c.Unsearched == 0:
-		return phrase.Number(c.Breaking) + ", none in your code", false
-	case c.Breaking > 0:
-		return phrase.Number(c.Breaking), false
-	case c.MayBreak > 0:
-		return phrase.Number(c.MayBreak) + " possible", false
-	}
-	return "none found", false
 }

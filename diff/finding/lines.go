@@ -56,35 +56,35 @@ func (p *Pair) Load() string {
 		return ""
 	}
 	lines := p.AllLines()
-	const short = 100 // lines, beside which a repeated edit is worth a word
-	beside := ""
-	switch {
-	case p.ChangedBinaries() > 0:
-		beside = "binaries"
-	case p.Counts.NotCompared > 0:
-		beside = "unread files"
-	case p.Counts.Minified > 0:
-		beside = "minified"
-	case lines.Logic() > short:
-	case p.AllRepeatedEdits() > 0:
-		beside = "repeated edits"
-	case lines.Logic() > 0:
-	case lines.CodeByKind.Types > 0:
-		beside = "types"
-	case BeyondLines(&p.Summary) != nil:
-		beside = "other files"
-	case lines.CodeByKind.Data > 0:
-		beside = "data"
+	const short = 100 // lines, beside which lesser things are worth a word
+	isShort := lines.Logic() <= short
+	isNone := lines.Logic() == 0
+	var beside []string
+	for _, other := range []struct {
+		name   string
+		counts bool
+	}{
+		{"binaries", p.ChangedBinaries() > 0},
+		{"unread files", p.Counts.NotCompared > 0},
+		{"minified", isShort && !isNone && p.Counts.Minified > 0},
+		{"types", isNone && lines.CodeByKind.Types > 0},
+		{"repeated edits", isShort && p.AllRepeatedEdits() > 0},
+		{"data", isNone && lines.CodeByKind.Data > 0},
+		{"file changes", isShort && lines.SetAside+p.Counts.Moved+p.Counts.ModeOnly > 0},
+	} {
+		if other.counts {
+			beside = append(beside, other.name)
+		}
 	}
 	switch {
-	case beside == "" && lines.Logic() == 0:
+	case beside == nil && isNone:
 		return "none"
-	case beside == "":
+	case beside == nil:
 		return phrase.Count(lines.Logic(), "line")
-	case lines.Logic() == 0:
-		return "none, but " + beside
+	case isNone:
+		return "none; see " + beside[0]
 	}
-	return phrase.Count(lines.Logic(), "line") + " + " + beside
+	return phrase.Count(lines.Logic(), "line") + " + " + beside[0]
 }
 
 // otherFiles tells of the files of a release that another machine may install.

@@ -113,13 +113,15 @@ func (run Run) Findings() (all []Finding) {
 // Findings returns all that there is to say of the pair, the gravest first.
 func (p *Pair) Findings() []Finding { return Run{Pairs: []Pair{*p}}.Findings() }
 
-// Headlines returns the findings that head a list of the run's pairs. Those that say the same are one.
+// Headlines returns the findings that head a list of the run's pairs. Those that say the same
+// are one. Of each kind, those of direct dependencies come first.
 func (run Run) Headlines() (merged []Finding) {
 	type likeness struct {
 		id, text, hint string
 		level          Level
 	}
 	seen := map[likeness]int{}
+	run.Pairs = directFirst(run.Pairs)
 	for _, found := range run.Findings() {
 		if !found.IsHeadline() {
 			continue
@@ -133,4 +135,16 @@ func (run Run) Headlines() (merged []Finding) {
 		merged = append(merged, found)
 	}
 	return merged
+}
+
+func directFirst(pairs []Pair) []Pair {
+	var direct, indirect []Pair
+	for _, p := range pairs {
+		if p.Use.Relation == tree.Transitive {
+			indirect = append(indirect, p)
+		} else {
+			direct = append(direct, p)
+		}
+	}
+	return append(direct, indirect...)
 }

@@ -1,13 +1,17 @@
 package finding
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
 
 	"diffpress/content/pkginfo"
+	"diffpress/content/tree"
+	"diffpress/diff"
 	"diffpress/diff/meta"
 	"diffpress/diff/outline"
+	"diffpress/diff/report"
 	"diffpress/diff/signal"
 )
 
@@ -76,6 +80,57 @@ func TestStep(t *testing.T) {
 		})
 		if got := p.Step(); got != want {
 			t.Errorf("%s: got %q, want %q", versions, got, want)
+		}
+	}
+}
+
+func TestCompatibilityNeverClaimsMoreThanWasChecked(t *testing.T) {
+	for want, counts := range map[string]outline.Counts{
+		"not checked":                      {},
+		"none in the part checked":         {Read: true, Notes: 1},
+		"none found":                       {Read: true},
+		"3":                                {Read: true, Breaking: 3, Searched: true, Importers: 1, Unsearched: 1},
+		"3, but you do not import it":      {Read: true, Breaking: 3, Searched: true},
+		"maybe 2, none found in your code": {Read: true, MayBreak: 2, Searched: true, Importers: 1},
+		"may break your code":              {Read: true, MayBreak: 2, MaybeUsed: 1, Searched: true, Importers: 1},
+	} {
+		p := upgrade("demo", func(p *Pair) { p.Breaks = counts })
+		if got, _ := p.Compatibility(); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestBreaksOfAnIndirectDependencyAreNoHeadline(t *testing.T) {
+	run := Run{Pairs: []Pair{upgrade("deep", func(p *Pair) {
+		p.Use.Relation = tree.Transitive
+		p.Breaks = outline.Counts{Read: true, Breaking: 3}
+	})}}
+	wantHeadlines(t, run)
+	if !slices.ContainsFunc(run.Findings(), Gate{OnBreaking}.Stops) {
+		t.Error("with no code searched, any break should fail the run")
+	}
+}
+
+func TestUsesPastTheKeptOnesAreCounted(t *testing.T) {
+	for _, isSure := range []bool{true, false} {
+		var entries []outline.Entry
+		for i := range keptBreaks + 4 {
+			e := outline.Entry{
+				Name: fmt.Sprintf("m%d.f", i), Change: outline.Removed, Breaking: true, Reasons: []outline.Reason{{Kind: outline.NameRemoved}},
+			}
+			if uses := []diff.Place{{Path: "a.js", Line: i + 1}}; isSure {
+				e.UsedAt = uses
+			} else {
+				e.MaybeUsedAt = uses
+			}
+			entries = append(entries, e)
+		}
+		p := upgrade("demo", func(p *Pair) { p.Broken = breaksOf(&report.Report{Interface: outline.NewInterface(entries)}) })
+		headlines := Run{Pairs: []Pair{p}}.Headlines()
+		want := map[bool]string{true: " 4 further changes may affect it too.", false: "; and 9 more."}[isSure]
+		if last := headlines[len(headlines)-1].Text; !strings.HasSuffix(last, want) {
+			t.Errorf("%q does not end in %q", last, want)
 		}
 	}
 }

@@ -10,10 +10,17 @@ import (
 // NoSignal is the id of the remark that a pair has no signal.
 const NoSignal = "no-signal"
 
-// signalsByID puts the signals of many pairs in the order in which those of one pair are reported.
+// signalsByID puts like signals of many pairs together, in the order in which those of one pair are reported.
+// New dependencies come last: they are the commonest, and in a lock file each has a report of its own.
 func signalsByID(run Run) []Finding {
 	all := EachPair(signals)(run)
-	slices.SortStableFunc(all, func(a, b Finding) int { return slices.Index(signal.IDs, a.ID) - slices.Index(signal.IDs, b.ID) })
+	order := func(f Finding) int {
+		if f.ID == signal.NewDependency {
+			return len(signal.IDs)
+		}
+		return slices.Index(signal.IDs, f.ID)
+	}
+	slices.SortStableFunc(all, func(a, b Finding) int { return order(a) - order(b) })
 	return all
 }
 

@@ -10,7 +10,7 @@ import (
 
 const (
 	findingsInSight = 20
-	headlineWidth   = 400 // bytes of a finding's text in sight. Its package's collapsed part has the rest
+	headlineWidth   = 450 // bytes of a finding's text in sight. Its package's collapsed part has the rest
 )
 
 var findingNoun = noun{"finding", "findings"}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"diffpress/diff/finding"
+	"diffpress/diff/outline"
 	"diffpress/diff/report"
 )
 
@@ -20,7 +21,7 @@ func newBreaks(r *report.Report) (e Excerpt) {
 				}
 				line += ": " + firstNames(members)
 			}
-			return line
+			return line + evidenceOf(g)
 		})
 	}
 	var deprecated []string
@@ -36,6 +37,24 @@ func newBreaks(r *report.Report) (e Excerpt) {
 		e.add(func() string { return sentence(note) })
 	}
 	return e
+}
+
+// evidenceOf shows how a declaration that the reader's code meets has changed.
+func evidenceOf(g outline.Group) string {
+	for _, entry := range g.Entries {
+		uses := slices.Concat(entry.UsedAt, entry.MaybeUsedAt)
+		if len(uses) == 0 {
+			continue
+		}
+		text := ". See your " + where(uses[0])
+		if entry.Old != "" && entry.New != "" && entry.Old != entry.New {
+			old := strings.Join(strings.Fields(entry.Old), " ")
+			new := strings.Join(strings.Fields(entry.New), " ")
+			text += "\n  - before: " + codeSpan(clip(trimShared(old, new))) + "\n  - now: " + codeSpan(clip(trimShared(new, old)))
+		}
+		return text
+	}
+	return ""
 }
 
 // breaks lists nothing for a package that the project does not import. A finding has the count.

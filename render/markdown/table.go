@@ -81,7 +81,7 @@ func (s Summary) versionCell(r *row) string {
 		marks = commas(marks, "indirect")
 	}
 	cell := strings.ReplaceAll(versions(withoutBuilds(r.Subject().Versions)), "|", `\x7c`)
-	if notes := notesLink(r.Links); notes != "" && !r.IsNew() {
+	if notes := notesLink(r.Links); notes != "" && !r.IsNew() && r.Use.Relation != tree.Transitive {
 		marks = commas(marks, linkTo("notes", notes))
 	}
 	if marks != "" {

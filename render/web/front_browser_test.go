@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -33,13 +34,14 @@ func mixedSite(t testing.TB) Site {
 	})}
 }
 
+// expectPairs waits for the pairs that are shown. It asks for their style, since checkVisibility
+// is not reliable for what lies so far off the screen that the browser has not laid it out.
 func expectPairs(t *testing.T, tab *browser.Tab, want ...string) {
 	t.Helper()
-	got := browser.Eval[[]string](tab, `[...document.querySelectorAll(".pair")].filter(e => e.checkVisibility())
-		.map(e => e.querySelector(".versions > *").textContent.replace(/.*→ | \(new\)/, ""))`)
-	if !slices.Equal(got, want) {
-		t.Errorf("the pairs shown lead to %q; want %q", got, want)
-	}
+	tab.Wait(fmt.Sprintf(`[...document.querySelectorAll(".pair")]
+		.filter(e => [e, e.closest(".package")].every(box => getComputedStyle(box).display !== "none"))
+		.map(e => e.querySelector(".versions > *").textContent.replace(/.*→ | \(new\)/, "")).join() === %q`,
+		strings.Join(want, ",")))
 }
 
 // chooseInMenu picks from one of the index's menus, as its user would.

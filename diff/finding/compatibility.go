@@ -1,0 +1,106 @@
+package finding
+
+import (
+	"diffpress/content/tree"
+	"diffpress/diff/outline"
+	"diffpress/diff/phrase"
+)
+
+// breaksText sums up what was found of the interface.
+func breaksText(p *Pair) string {
+	c := p.Breaks
+	switch {
+	case !c.Read:
+		return "The public interface was not read"
+	case c.Breaking+c.MayBreak > 0:
+	case c.Notes > 0:
+		return "No breaking change found in what could be read; " + phrase.Count(c.Notes, "note") + " on the rest"
+	case c.Deprecated > 0:
+		return "No breaking change found; " + phrase.Count(c.Deprecated, "name") + " deprecated"
+	default:
+		return "No breaking change found"
+	}
+	text := countBreaks(c) + inYourCode(c)
+	if c.Used > 0 || len(p.Broken) == 0 {
+		return text
+	}
+	text += ": " + p.Broken[0].Text
+	if len(p.Broken) > 1 {
+		text += ", and more"
+	}
+	return text
+}
+
+func countBreaks(c outline.Counts) string {
+	if c.Breaking == 0 {
+		return phrase.Count(c.MayBreak, "change") + " that may break"
+	}
+	text := phrase.Count(c.Breaking, "breaking change")
+	if c.Within != "" {
+		text += " in a " + c.Within + " release"
+	}
+	if c.MayBreak > 0 && c.Used == 0 {
+		text += " and " + phrase.Number(c.MayBreak) + " that may break"
+	}
+	return text
+}
+
+// inYourCode says what the search of the reader's code found, as the end of a sentence. It is empty if there was none.
+func inYourCode(c outline.Counts) string {
+	var text string
+	switch {
+	case c.Used > 0:
+		text = ", " + phrase.Number(c.Used) + " in your code"
+	case c.MaybeUsed > 0:
+		text = ", " + phrase.Number(c.MaybeUsed) + " possibly in your code"
+	case c.Importers > 0:
+		text = ", none found in your code"
+	case c.Searched && c.Unsearched > 0:
+		text = ", but no file that was searched imports the package"
+	case c.Searched:
+		text = ", but no file of yours imports the package"
+	}
+	if c.Unsearched > 0 {
+		text += " (" + phrase.Count(c.Unsearched, "file") + " of yours could not be searched)"
+	}
+	return text
+}
+
+// IsOnInterface reports whether the finding is one of those that Compatibility sums up.
+func (f Finding) IsOnInterface() bool { return f.Section == "interface" }
+
+// IsNotImported reports whether the reader's code has no import of the package, by a search or else by the lock file's word.
+func (p *Pair) IsNotImported() bool {
+	c := p.Breaks
+	return c.Importers == 0 && (c.Searched && c.Unsearched == 0 || p.Use.Relation == tree.Transitive)
+}
+
+// Compatibility answers "Are there breaking changes?" in a few words.
+func (p *Pair) Compatibility() (words string, isGrave bool) {
+	c := p.Breaks
+	switch {
+	case p.IsNew() || p.Failure != nil:
+		return "", false
+	case c.Used > 0:
+		return "breaks your code", true
+	case c.MaybeUsed > 0:
+		return "may break your code", false
+	case !c.Read:
+		return "not checked", false
+	case c.Breaking+c.MayBreak == 0 && c.Notes > 0:
+		return "none in the part checked", false
+	case c.Breaking+c.MayBreak == 0:
+		return "none found", false
+	}
+	words = phrase.Number(c.Breaking)
+	if c.Breaking == 0 {
+		words = "maybe " + phrase.Number(c.MayBreak)
+	}
+	switch {
+	case p.IsNotImported(): // a tool that is run, and not imported, can still break a project
+		words += ", but you do not import it"
+	case isSearched(c) && c.Unsearched == 0:
+		words += ", none found in your code"
+	}
+	return words, false
+}
