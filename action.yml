@@ -11,7 +11,7 @@ inputs:
   lockfile:
     description: >-
       Report on the upgrades in these lock files, one a line, with no manifest. The word `changed` stands for all
-      that differ from `since`.
+      that differ from `since`, and for the actions, pre-commit hooks and submodules that do.
     default: ""
   since:
     description: The git revision that `lockfile` is compared with.

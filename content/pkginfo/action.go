@@ -101,6 +101,9 @@ func readActions(r *reading) {
 		for _, step := range action.Steps() {
 			readUses(r, action, step.Get("uses"))
 		}
+		if image := action.Get("runs", "image"); image.Exists() {
+			readBaseImages(r, path.Join(action.Target, image.Text))
+		}
 	}
 }
 
@@ -118,4 +121,20 @@ func readUses(r *reading, action Action, uses *document.Node) {
 	e.Scope = ForRuntime
 	e.Automatic = true
 	r.add(e)
+}
+
+// readBaseImages declares what a Dockerfile starts from. A runner builds it on each run, and pulls those anew.
+func readBaseImages(r *reading, dockerfile string) {
+	if r.tree.File(dockerfile) != nil {
+		r.unread = append(r.unread, "what the action's Dockerfile installs")
+	}
+	r.sections(dockerfile, func(_ string, line Entry) {
+		words := slices.DeleteFunc(strings.Fields(line.Value), func(word string) bool { return strings.HasPrefix(word, "--") })
+		if len(words) > 1 && strings.EqualFold(words[0], "FROM") {
+			line.Kind = Runtime
+			line.Name = "base image"
+			line.Value = words[1]
+			r.add(line)
+		}
+	})
 }

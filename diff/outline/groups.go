@@ -109,6 +109,7 @@ var ofNames = map[ReasonKind][2]string{
 	header.OverloadRemoved:   {"lost an overload", "lost overloads in"},
 	header.ParameterRemoved:  {"lost a parameter", "lost parameters in"},
 	header.ParameterRequired: {"needs another argument", "need more arguments in"},
+	header.OtherDefault:      {"has another default", "have other defaults in"},
 	header.OtherType:         {"has another type", "have other types in"},
 	header.OtherKind:         {"has become", "have each become"},
 	header.OtherGenerics:     {"has other type parameters", "have other type parameters in"},

@@ -35,6 +35,7 @@ const (
 	ParameterRequired = header.ParameterRequired
 	NewlyRequired     = header.NewlyRequired
 	OtherDefault      = header.OtherDefault
+	OtherType         = header.OtherType
 )
 
 // An Entry is a public name that is added or removed, or whose header differs.
