@@ -88,7 +88,7 @@ func (p *Pair) Compatibility() (words string, isGrave bool) {
 	case !c.Read:
 		return "not checked", false
 	case c.Breaking+c.MayBreak == 0 && c.Notes > 0:
-		return "none in the part checked", false
+		return "none, but not all checked", false
 	case c.Breaking+c.MayBreak == 0:
 		return "none found", false
 	}
@@ -98,9 +98,9 @@ func (p *Pair) Compatibility() (words string, isGrave bool) {
 	}
 	switch {
 	case p.IsNotImported(): // a tool that is run, and not imported, can still break a project
-		words += ", but you do not import it"
+		words += ", not imported"
 	case isSearched(c) && c.Unsearched == 0:
-		words += ", none found in your code"
+		words += ", none in your code"
 	}
 	return words, false
 }

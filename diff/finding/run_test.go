@@ -86,13 +86,13 @@ func TestStep(t *testing.T) {
 
 func TestCompatibilityNeverClaimsMoreThanWasChecked(t *testing.T) {
 	for want, counts := range map[string]outline.Counts{
-		"not checked":                      {},
-		"none in the part checked":         {Read: true, Notes: 1},
-		"none found":                       {Read: true},
-		"3":                                {Read: true, Breaking: 3, Searched: true, Importers: 1, Unsearched: 1},
-		"3, but you do not import it":      {Read: true, Breaking: 3, Searched: true},
-		"maybe 2, none found in your code": {Read: true, MayBreak: 2, Searched: true, Importers: 1},
-		"may break your code":              {Read: true, MayBreak: 2, MaybeUsed: 1, Searched: true, Importers: 1},
+		"not checked":                {},
+		"none, but not all checked":  {Read: true, Notes: 1},
+		"none found":                 {Read: true},
+		"3":                          {Read: true, Breaking: 3, Searched: true, Importers: 1, Unsearched: 1},
+		"3, not imported":            {Read: true, Breaking: 3, Searched: true},
+		"maybe 2, none in your code": {Read: true, MayBreak: 2, Searched: true, Importers: 1},
+		"may break your code":        {Read: true, MayBreak: 2, MaybeUsed: 1, Searched: true, Importers: 1},
 	} {
 		p := upgrade("demo", func(p *Pair) { p.Breaks = counts })
 		if got, _ := p.Compatibility(); got != want {

@@ -7,6 +7,7 @@ import (
 	"diffpress/diff"
 	"diffpress/diff/finding"
 	"diffpress/diff/report"
+	"diffpress/diff/signal"
 )
 
 // An Abstract is what the summary says of a pair beyond its findings. It takes some kilobytes, keeps none of
@@ -116,5 +117,9 @@ func newBuildOnly(r *report.Report) Excerpt {
 
 func (a account) buildOnly() {
 	of := noun{"change that only a built file has", "changes that only built files have"}
-	a.addExcerpt("Only in built files, and in no source", of, a.abstract.BuildOnly, forOutline, 2)
+	early := forRest
+	if slices.ContainsFunc(a.findings, func(f finding.Finding) bool { return f.ID == signal.BuildOnly }) {
+		early = forEvidence
+	}
+	a.addExcerpt("Only in built files, and in no source", of, a.abstract.BuildOnly, early, 2)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"diffpress/content/forge"
+	"diffpress/content/tree"
 	"diffpress/diff/finding"
 	"diffpress/diff/origin"
 	"diffpress/diff/phrase"
@@ -45,9 +46,11 @@ func (a account) list(title string, of noun, total int) *part {
 	return a.section.list("\n**"+title+"**\n\n", of, total)
 }
 
-// tier is t, unless the account is a quiet one.
+// tier is t for a direct dependency. An indirect one waits, but for the evidence of its findings.
 func (a account) tier(t tier) tier {
 	switch {
+	case !a.isQuiet && a.Use.Relation == tree.Transitive && t > forEvidence:
+		return forRest
 	case !a.isQuiet:
 		return t
 	case t < forRest:
@@ -104,7 +107,7 @@ func (a account) facts() {
 			"of their own, are in "+phrase.Series(others, len(a.members)-1)+".\n")
 	}
 	if links != nil {
-		list.add(a.tier(forEvidence), 0, strings.Join(links, " · ")+".\n")
+		list.add(a.tier(forNotes), 0, strings.Join(links, " · ")+".\n")
 	}
 	compared := ""
 	if a.To.File != "" {

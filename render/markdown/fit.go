@@ -23,7 +23,7 @@ const (
 	forAlarms        // the evidence of high findings
 	forOverflow      // what would be in sight if there were less of it
 	forEvidence
-	forNotes // of the packages in the table, as are the next two
+	forNotes // of direct dependencies, as are the next two
 	forOutline
 	forLogic
 	forRest

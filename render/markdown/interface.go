@@ -62,9 +62,11 @@ func (a account) breaks() {
 	if a.IsNotImported() {
 		return
 	}
-	early := forRest
+	early := forOutline
+	few := 2
 	if slices.ContainsFunc(a.findings, func(f finding.Finding) bool { return f.IsOnInterface() && f.NeedsAttention() }) {
 		early = forEvidence
+		few = 4
 	}
-	a.addExcerpt("Changes to the public interface", noun{"item on the interface", "items on the interface"}, a.abstract.Breaks, early, 5)
+	a.addExcerpt("Changes to the public interface", noun{"item on the interface", "items on the interface"}, a.abstract.Breaks, early, few)
 }

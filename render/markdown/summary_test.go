@@ -52,7 +52,7 @@ func markdownOf(t *testing.T, d Summary) string {
 	if err := Write(&out, d); err != nil {
 		t.Fatal(err)
 	}
-	return out.String()
+	return strings.ReplaceAll(out.String(), "\u00a0", " ")
 }
 
 func wantInOrder(t *testing.T, got string, wanted ...string) {

@@ -12,6 +12,7 @@ import (
 const (
 	rowsInSight  = 40
 	labelsInCell = 2
+	unbrokenStep = 26 // bytes of two versions that stay on one line
 )
 
 var packageNoun = noun{"package", "packages"}
@@ -80,15 +81,22 @@ func (s Summary) versionCell(r *row) string {
 	if r.Use.Relation == tree.Transitive {
 		marks = commas(marks, "indirect")
 	}
-	cell := strings.ReplaceAll(versions(withoutBuilds(r.Subject().Versions)), "|", `\x7c`)
+	step := withoutBuilds(r.Subject().Versions)
+	cell := strings.ReplaceAll(versions(step), "|", `\x7c`)
+	if len(step) <= unbrokenStep {
+		cell = unbroken(cell)
+	}
 	if notes := notesLink(r.Links); notes != "" && !r.IsNew() && r.Use.Relation != tree.Transitive {
 		marks = commas(marks, linkTo("notes", notes))
 	}
 	if marks != "" {
-		cell += "<br>" + marks
+		cell += "<br>" + unbroken(marks)
 	}
 	return cell
 }
+
+// unbroken keeps a browser from wrapping a cell, which it does first to those with the shortest words.
+func unbroken(text string) string { return strings.ReplaceAll(text, " ", "\u00a0") }
 
 // withoutBuilds shortens "1.1+spec-1 → 1.2+spec-1" by the build metadata, if both versions have the same.
 func withoutBuilds(step string) string {
