@@ -1,7 +1,7 @@
 package markdown
 
 import (
-	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -34,7 +34,7 @@ const (
 // A noun is what a list holds.
 type noun struct{ one, several string }
 
-// A part is a leaf, or a section with parts in it.
+// A part is a leaf, a list of leaves, or a section with other parts in it.
 type part struct {
 	text, closing string
 	parent        *part
@@ -51,6 +51,7 @@ type part struct {
 	noun           noun
 	total, shown   int
 	separator, gap string // between two leaves, and in place of leaves that found no room
+	isEnded        bool   // a leaf of it found no room
 	filled         map[tier]int
 
 	admitsGaps bool // it ends with a line on what its lists leave out
@@ -101,13 +102,17 @@ func (p *part) add(t tier, amount int, text string) *part {
 	return leaf
 }
 
-// fit writes as much as room allows. Sections seldom need all that they keep free, so a second round shares that out.
+// fit writes as much as room allows. Sections seldom need all that they keep free, so
+// the text is measured after each tier, and the next has exactly what is left.
 func (p *part) fit(room int) string {
-	leaves := p.leaves(nil)
-	slices.SortStableFunc(leaves, func(a, b *part) int { return cmp.Or(int(a.tier-b.tier), a.depth-b.depth) })
+	byTier := map[tier][]*part{}
+	for _, leaf := range p.leaves(nil) {
+		byTier[leaf.tier] = append(byTier[leaf.tier], leaf)
+	}
 	var out strings.Builder
-	for range 2 {
-		choose(leaves, room-out.Len())
+	for _, t := range slices.Sorted(maps.Keys(byTier)) {
+		slices.SortStableFunc(byTier[t], func(a, b *part) int { return a.depth - b.depth })
+		choose(byTier[t], room-out.Len())
 		out.Reset()
 		p.write(&out)
 	}
@@ -116,15 +121,14 @@ func (p *part) fit(room int) string {
 
 // choose marks the leaves that find room. A list ends where one of its leaves finds none.
 func choose(leaves []*part, room int) {
-	ended := map[*part]bool{}
 	for _, leaf := range leaves {
 		list := leaf.parent
-		if leaf.written || leaf.unless != nil && leaf.unless.written || ended[list] {
+		if list.isEnded || leaf.unless != nil && leaf.unless.written {
 			continue
 		}
 		cost := leaf.cost()
 		if cost > room {
-			ended[list] = true
+			list.isEnded = true
 			continue
 		}
 		room -= cost
