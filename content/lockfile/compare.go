@@ -58,7 +58,8 @@ type comparison struct {
 	oldPlaces map[string]bool
 	fileHosts map[string]int
 	standIns  map[string]int
-	arrived   map[string]bool // the names of the packages that get a report
+	arrived   map[string]bool       // the names of the packages that get a report
+	isDirect  map[tree.Package]bool // the project itself asks for some version of it
 	told      map[toldReason]bool
 	digests   map[identity]string
 }
@@ -69,6 +70,12 @@ func (c *comparison) compare(old, new []dependency) Changes {
 	c.arrived = map[string]bool{}
 	c.told = map[toldReason]bool{}
 	c.digests = map[identity]string{}
+	c.isDirect = map[tree.Package]bool{}
+	for _, d := range new {
+		if d.use.Relation == tree.Direct {
+			c.isDirect[d.Package] = true
+		}
+	}
 	sides := [2][]dependency{merged(old), merged(new)}
 	c.old = sides[0]
 	c.learnPlaces(sides[0], sides[1])
@@ -193,6 +200,7 @@ func (c *comparison) upgrade(forerunner *dependency, to dependency) {
 	c.checkCopies(from, to)
 	c.compareFields(from, to, false)
 	upgrade := Upgrade{From: from.side(), To: to.side(), Use: to.use, Move: c.move(forerunner, to), pins: to.Pins}
+	upgrade.Use.IsOtherCopy = to.use.Relation == tree.Transitive && c.isDirect[to.Package]
 	if to.Skip != "" {
 		upgrade.Otherwise = Unchecked{Package: to.Package, Version: to.Version, Level: to.level, Reason: to.Skip}
 		upgrade.Otherwise.Digest = c.digest([]dependency{from}, to)

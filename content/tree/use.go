@@ -7,6 +7,9 @@ type Use struct {
 	Through  []string `json:"through,omitempty"` // the first few direct dependencies that bring it in, by name
 	More     int      `json:"more,omitempty"`    // how many others do
 
+	// IsOtherCopy says that only other packages get this version, since the project asks for another itself.
+	IsOtherCopy bool `json:"-"`
+
 	// OtherFiles counts the further files of the new version that the lock file allows, such as other platforms' wheels.
 	OtherFiles int `json:"other_files,omitempty"`
 

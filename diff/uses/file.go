@@ -1,6 +1,8 @@
 package uses
 
 import (
+	"iter"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -80,4 +82,16 @@ func (f *file) walk() *contents {
 
 func (f *file) place(offset int) diff.Place {
 	return diff.Place{Path: f.path, Line: f.walked().lines.LineAt(offset) + 1}
+}
+
+// foldersAbove yields the folders that hold a file, from the inside out.
+func foldersAbove(name string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for name != "." && name != "/" && path.Base(name) != ".." {
+			name = path.Dir(name)
+			if !yield(name) {
+				return
+			}
+		}
+	}
 }

@@ -33,8 +33,7 @@ func locatePython(f *file, one imports.Import) target {
 }
 
 func pythonSearchPath(f *file) (folders []string) {
-	for folder := f.path; folder != "." && path.Base(folder) != ".." && folder != "/"; {
-		folder = path.Dir(folder)
+	for folder := range foldersAbove(f.path) {
 		if f.firstFile(path.Join(folder, "__init__.py")) == nil {
 			folders = append(folders, folder, path.Join(folder, "src"))
 		}

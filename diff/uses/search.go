@@ -24,10 +24,13 @@ func (c *Code) Search(i *outline.Interface, relation tree.Relation) {
 		return
 	}
 	p := c.projects[languages[at]]()
-	importers := map[*file]bool{}
 	isTransitive := relation == tree.Transitive
+	isOutOfReach := c.hasOtherCopy || isTransitive && p.ecosystem == ecosystem.Cargo
+	s := newSearch(p.language, i)
+	s.mayBeOtherCopy = isTransitive && p.ecosystem == ecosystem.NPM
+	importers := map[*file]bool{}
 	for module, files := range p.importers {
-		if i.Module(module).Exists() && !(isTransitive && p.ecosystem == ecosystem.Cargo) {
+		if !isOutOfReach && s.module(module).kind == named {
 			for _, f := range files {
 				importers[f] = true
 			}
@@ -36,12 +39,13 @@ func (c *Code) Search(i *outline.Interface, relation tree.Relation) {
 	i.Searched = len(p.files) > 0
 	i.Importers = len(importers)
 	i.Unsearched = p.unsearched
-	s := newSearch(p.language, i)
-	s.mayBeOtherCopy = isTransitive && p.ecosystem == ecosystem.NPM
-	if len(s.wanted) == 0 {
+	if len(s.wanted) == 0 || isOutOfReach {
 		return
 	}
 	files := p.withDependents(importers)
+	if s.globals().Exists() {
+		files = p.files
+	}
 	parallel.Each(len(files), func(at int) { files[at].walked() })
 	for _, f := range files {
 		s.file(f, importers[f])

@@ -26,6 +26,8 @@ import (
 type Code struct {
 	files    []*tree.File
 	projects map[*language]func() *project
+
+	hasOtherCopy bool
 }
 
 // NewCode takes the files to search. None is read until a pair of its language asks.
@@ -35,6 +37,12 @@ func NewCode(files []*tree.File) *Code {
 		c.projects[l] = sync.OnceValue(func() *project { return newProject(l, c.files) })
 	}
 	return c
+}
+
+// WithOtherCopy returns the same code for a pair that none of its imports leads to, since it
+// installs another version of that package for itself.
+func (c *Code) WithOtherCopy() *Code {
+	return &Code{files: c.files, projects: c.projects, hasOtherCopy: true}
 }
 
 // IsSource reports whether a file of this name could import a package whose interface is read.

@@ -151,6 +151,14 @@ func TestTransitiveCopies(t *testing.T) {
 	}
 }
 
+func TestOtherCopyIsNotImported(t *testing.T) {
+	s := sampleNamed(t, "typescript")
+	got := s.search(t, report.Options{Uses: uses.NewCode(s.own).WithOtherCopy()}).Breaks
+	if !got.Searched || got.Importers+got.Used+got.MaybeUsed > 0 {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestKeywordHasItsOwnLine(t *testing.T) {
 	r := sampleNamed(t, "python").search(t, code(file("a.py", "import demo\ndemo.get(\n  1,\n  proxies=2)\n")))
 	if e := r.Interface.Entries[0]; fmt.Sprint(e.UsedAt[0].Line, e.PassedAt["proxies"][0].Line) != "2 4" {

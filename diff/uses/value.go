@@ -1,6 +1,7 @@
 package uses
 
 import (
+	"diffpress/content/ecosystem"
 	"diffpress/diff/outline"
 )
 
@@ -94,10 +95,22 @@ func (e *evaluator) evaluate(t *term) value {
 }
 
 func (e *evaluator) module(name string) value {
-	if module := e.outline.Module(name); module.Exists() {
-		return value{kind: named, name: module}
+	module := e.outline.Module(name)
+	if !module.Exists() && e.ecosystem == ecosystem.NPM {
+		module = e.outline.Module(typesPackage(name))
 	}
-	return value{kind: foreign}
+	if !module.Exists() {
+		return value{kind: foreign}
+	}
+	return value{kind: named, name: module}
+}
+
+// globals returns what a script's types add to the global scope, which code names with no import.
+func (e *evaluator) globals() outline.Name {
+	if e.ecosystem != ecosystem.NPM {
+		return outline.Name{}
+	}
+	return e.outline.Module("")
 }
 
 // instanceOf returns a value of a type that one of the package's functions takes or gives.
@@ -123,6 +136,9 @@ func (e *evaluator) lookUp(t *term) value {
 	}
 	if v := e.amongStars(t.scope, crate); v.kind == named {
 		return v
+	}
+	if global := e.globals().Member(t.word); global.Exists() { // the runtime or another package may declare it too
+		return value{kind: named, name: global, isDoubtful: true}
 	}
 	if !isCrate && crate != t.word { // a path through the reader's own crate
 		return value{}

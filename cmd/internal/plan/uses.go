@@ -72,6 +72,9 @@ func (p *Planner) readOwnCode(ctx context.Context, dir string, pairs []*Pair) er
 			read[key] = newOwnCode(files)
 		}
 		pair.Own = read[key]
+		if pair.Use.IsOtherCopy && pair.Own.Code != nil {
+			pair.Own = OwnCode{Fingerprint(pair.Own.Fingerprint), pair.Own.Code.WithOtherCopy()}
+		}
 	}
 	return nil
 }
