@@ -12,11 +12,11 @@ import (
 )
 
 // A binaryBudget is the memory left for keeping one side's binaries whole, which
-// spares a second pass for images and patches. What it admits depends on the
+// spares a second pass for views, images and patches. What it admits depends on the
 // archives alone, never on timing.
 type binaryBudget int64
 
-const fullBudget binaryBudget = 32 << 20
+const fullBudget binaryBudget = 96 << 20
 
 // admits gives no file more than half of what is left, so a library leaves room for the icons after it.
 func (b binaryBudget) admits(size int64) bool { return size <= int64(b)/2 }

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-	"unsafe"
 
 	"diffpress/content/tree"
 )
@@ -54,21 +53,32 @@ func (s *store) share(e, twin *entry) error {
 	return nil
 }
 
-// intern returns a file with this content. It keeps data itself only if it is owned.
-func (s *store) intern(data []byte, owned bool) tree.File {
+// intern returns a file with this content, and copies the bytes only if the content is new.
+func (s *store) intern(data []byte) tree.File {
 	key := maphash.Bytes(s.seed, data)
-	text := unsafe.String(unsafe.SliceData(data), len(data))
-	s.mutex.Lock()
-	file := s.known[key]
-	s.mutex.Unlock()
-	if file != nil && file.Data == text {
+	if file := s.find(key); file != nil && file.Data == string(data) {
 		return *file
 	}
-	if !owned {
-		text = strings.Clone(text)
-	}
-	file = tree.NewFile("", 0, text)
+	return s.add(key, string(data))
+}
 
+// internString is intern for content that has its own memory already.
+func (s *store) internString(data string) tree.File {
+	key := maphash.String(s.seed, data)
+	if file := s.find(key); file != nil && file.Data == data {
+		return *file
+	}
+	return s.add(key, data)
+}
+
+func (s *store) find(key uint64) *tree.File {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.known[key]
+}
+
+func (s *store) add(key uint64, data string) tree.File {
+	file := tree.NewFile("", 0, data)
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if first := s.known[key]; first != nil && first.SHA256 == file.SHA256 {
@@ -111,7 +121,7 @@ func (l *loader) read(r io.Reader, e *entry, keepBinary bool) error {
 	if _, err := io.ReadFull(r, data); err != nil {
 		return err
 	}
-	switch kind := tree.KindOf(unsafe.String(unsafe.SliceData(data), len(data))); {
+	switch kind := tree.KindOf(data); {
 	case kind == tree.Binary && !keepBinary && e.size > tree.HeadSize:
 		return l.stream(r, e, tree.Binary, data)
 	case kind != tree.Binary && e.size > l.store.limits.TextFile:
@@ -121,18 +131,37 @@ func (l *loader) read(r io.Reader, e *entry, keepBinary bool) error {
 			return err
 		}
 	}
-	for int64(len(data)) < e.size {
-		grown := make([]byte, min(e.size, max(trustedSize, 8*int64(len(data)))))
-		if _, err := io.ReadFull(r, grown[copy(grown, data):]); err != nil {
-			return err
-		}
-		data = grown
+	if e.size <= scratchSize {
+		e.content = l.store.intern(data)
+		return expectEnd(r)
 	}
-	if err := expectEnd(r); err != nil {
+	whole, err := l.readRest(r, string(data), e.size)
+	if err != nil {
 		return err
 	}
-	e.content = l.store.intern(data, e.size > scratchSize)
-	return nil
+	e.content = l.store.internString(whole)
+	return expectEnd(r)
+}
+
+// readRest reads on until the content has its size. Past trustedSize, room is made only once an eighth of it is filled.
+func (l *loader) readRest(r io.Reader, content string, size int64) (string, error) {
+	for int64(len(content)) < size {
+		room := size
+		for room > max(trustedSize, 8*int64(len(content))) {
+			room = (room + 7) / 8
+		}
+		var longer strings.Builder
+		longer.Grow(int(room))
+		longer.WriteString(content)
+		if _, err := io.CopyBuffer(&longer, io.LimitReader(r, room-int64(len(content))), l.scratch); err != nil {
+			return "", err
+		}
+		if int64(longer.Len()) < room {
+			return "", io.ErrUnexpectedEOF
+		}
+		content = longer.String()
+	}
+	return content, nil
 }
 
 // stream hashes content as it passes, and keeps only its head.

@@ -1,9 +1,8 @@
 package tree
 
 import (
+	"bytes"
 	"crypto/sha256"
-	"strings"
-	"unsafe"
 )
 
 // A Mode is one of git's three file modes.
@@ -54,20 +53,36 @@ type File struct {
 
 // NewFile makes a file from its whole content.
 func NewFile(path string, mode Mode, data string) *File {
-	file := &File{Path: path, Mode: mode, Kind: KindOf(data), Size: int64(len(data)), Data: data}
-	file.SHA256 = sha256.Sum256(unsafe.Slice(unsafe.StringData(data), len(data)))
+	file := &File{Path: path, Mode: mode, Size: int64(len(data)), SHA256: Sum(data), Data: data}
+	var head [HeadSize]byte
+	file.Kind = KindOf(head[:copy(head[:], data)])
 	if file.Kind == Text {
 		file.Text = data
 	}
 	return file
 }
 
+// Sum returns the SHA-256 of the parts together. It takes them piece by piece, so that megabytes are never copied whole.
+func Sum(parts ...string) (digest [sha256.Size]byte) {
+	sum := sha256.New()
+	var piece [4096]byte
+	for _, rest := range parts {
+		for rest != "" {
+			size := copy(piece[:], rest)
+			sum.Write(piece[:size])
+			rest = rest[size:]
+		}
+	}
+	sum.Sum(digest[:0])
+	return digest
+}
+
 // KindOf tells Text, UTF16 and Binary apart by a file's first HeadSize bytes.
-func KindOf(head string) Kind {
+func KindOf(head []byte) Kind {
 	switch {
-	case strings.HasPrefix(head, "\xff\xfe"), strings.HasPrefix(head, "\xfe\xff"):
+	case bytes.HasPrefix(head, []byte("\xff\xfe")), bytes.HasPrefix(head, []byte("\xfe\xff")):
 		return UTF16
-	case strings.IndexByte(head[:min(len(head), HeadSize)], 0) >= 0:
+	case bytes.IndexByte(head[:min(len(head), HeadSize)], 0) >= 0:
 		return Binary
 	}
 	return Text

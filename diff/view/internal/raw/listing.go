@@ -1,11 +1,11 @@
 package raw
 
 import (
-	"crypto/sha256"
 	"encoding/hex"
 	"strconv"
 	"strings"
-	"unsafe"
+
+	"diffpress/content/tree"
 )
 
 // A Listing is a text that is written line by line, up to a limit in bytes.
@@ -61,11 +61,10 @@ func Number[N int | int64 | uint64](n N) string { return strconv.FormatInt(int64
 // Digest gives the size of the parts together, and the first 160 bits of their SHA-256:
 // short enough for a line, and too long for a publisher to find two contents that share it.
 func Digest(parts ...string) string {
-	sum := sha256.New()
+	sum := tree.Sum(parts...)
 	size := 0
 	for _, part := range parts {
-		sum.Write(unsafe.Slice(unsafe.StringData(part), len(part)))
 		size += len(part)
 	}
-	return Number(size) + " bytes sha256:" + hex.EncodeToString(sum.Sum(nil)[:20])
+	return Number(size) + " bytes sha256:" + hex.EncodeToString(sum[:20])
 }

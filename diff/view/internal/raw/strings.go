@@ -2,7 +2,6 @@ package raw
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -103,9 +102,10 @@ func looksWritten(run string) bool {
 // List writes each string once, sorted, since a linker orders them as it likes.
 func (s *Strings) List(out *Listing) {
 	slices.Sort(s.found)
-	var quoted []byte
 	for _, text := range slices.Compact(s.found) {
-		quoted = strconv.AppendQuote(quoted[:0], text)
-		out.Line("string ", string(quoted))
+		out.Line(`string "`, escapes.Replace(text), `"`)
 	}
 }
+
+// escapes does for printable ASCII what strconv.Quote does, several times sooner.
+var escapes = strings.NewReplacer(`"`, `\"`, `\`, `\\`, "\t", `\t`)
