@@ -34,43 +34,44 @@ func compareIgnoringNames(differ *lines.Differ, rows [2]Rows) []lines.Edit {
 // maskedStatements joins the rows into statements without short names or line ends.
 // It also returns the first row of each, and then the number of rows.
 func maskedStatements(rows Rows) (statements []string, firstRows []int) {
-	masked := make([]byte, 0, len(rows.Text))
-	ends := []int{}
+	var masked strings.Builder
+	masked.Grow(len(rows.Text))
 	text := rows.Text
 	cursor := token.NewCursor(rows.Text, rows.Spans)
-	firstRows = []int{0}
-	for row, count := 0, rows.Len(); row < count; row++ {
+	count := rows.Len()
+	statements = make([]string, 0, count)
+	firstRows = make([]int, 1, count+1)
+	start := 0 // of the statement, in masked
+	for row := range count {
 		end := rows.Offset(row + 1)
-		for at := rows.Offset(row); at < end; {
+		kept := rows.Offset(row) // the bytes from here on stay as they are, and are not yet written
+		for at := kept; at < end; {
 			next := at + 1
 			switch span := cursor.SpanAt(at); {
 			case span.Kind != token.Plain:
 				next = min(int(span.End), end)
-				masked = append(masked, text[at:next]...)
 			case token.IsWordByte(text[at]):
 				next = at + token.WordSize(text[at:end])
 				isProperty := at > 0 && text[at-1] == '.' && !strings.HasSuffix(text[:at], "...")
 				if next-at <= shortName && !isProperty {
-					masked = append(masked, 0)
-				} else {
-					masked = append(masked, text[at:next]...)
+					masked.WriteString(text[kept:at])
+					masked.WriteByte(0)
+					kept = next
 				}
-			case strings.HasPrefix(text[at:], ";\n}"): // a minifier that wraps here writes the optional semicolon
-			case text[at] != '\n' || cursor.SpanAt(at-1).Kind == token.Comment: // that line end ends a comment
-				masked = append(masked, text[at])
+			case strings.HasPrefix(text[at:], ";\n}"), // a minifier that wraps here writes the optional semicolon
+				text[at] == '\n' && cursor.SpanAt(at-1).Kind != token.Comment: // a line end stays if it ends a comment
+				masked.WriteString(text[kept:at])
+				kept = next
 			}
 			at = next
 		}
-		if row == count-1 || len(masked) > 0 && endsStatement(masked[len(masked)-1]) && !closes(text[end]) {
-			ends = append(ends, len(masked))
+		masked.WriteString(text[kept:end])
+		all := masked.String()
+		if row == count-1 || all != "" && endsStatement(all[len(all)-1]) && !closes(text[end]) {
+			statements = append(statements, all[start:])
 			firstRows = append(firstRows, row+1)
+			start = len(all)
 		}
-	}
-	all := string(masked)
-	start := 0
-	for _, end := range ends {
-		statements = append(statements, all[start:end])
-		start = end
 	}
 	return statements, firstRows
 }

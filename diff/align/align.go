@@ -27,9 +27,9 @@ const (
 
 // A Step is rows of one state. A split view sets its two sides next to each other.
 type Step struct {
-	State State
-	lines.Edit
+	State  State
 	Paired bool // each old row became the new row beside it
+	lines.Edit
 }
 
 // A Heading is the start of the definition that the rows from an old row on stand in.

@@ -17,6 +17,7 @@ type Builder struct {
 	differ lines.Differ
 
 	result *Alignment
+	steps  []Step // the result gets a copy, with no room to spare
 	folds  []fold.Fold
 	runs   [2][]fold.Run // those not yet passed
 	pairs  []diff.Pair   // likewise
@@ -28,17 +29,15 @@ type Builder struct {
 // comparing of long lines piece by piece, which the differ bounds.
 func (b *Builder) Build(change *diff.Change, folded *fold.File, folds []fold.Fold) *Alignment {
 	exact := &Alignment{Rows: change.Rows()}
-	exact.Steps = make([]Step, 0, 2*len(change.Edits)+1)
-	b.result = exact
+	b.start(exact)
 	b.folds = folds
 	b.runs = worthMarking(change, folded, folds)
 	b.pairs = change.Pairs()
 	b.toRead = b.toRead[:0]
-	b.next = [2]int{}
 	for _, edit := range change.Edits {
 		b.addEdit(edit)
 	}
-	b.addUnchanged(exact.Rows[diff.Old].Len(), exact.Rows[diff.New].Len())
+	b.finish()
 	exact.findHeadings(change, b.toRead)
 	if folded.Copy != nil && change.Old == nil {
 		exact.insertGaps(folded.Copy)
@@ -49,17 +48,27 @@ func (b *Builder) Build(change *diff.Change, folded *fold.File, folds []fold.Fol
 	return exact
 }
 
+func (b *Builder) start(result *Alignment) {
+	b.result = result
+	b.steps = b.steps[:0]
+	b.next = [2]int{}
+}
+
+func (b *Builder) finish() {
+	b.addUnchanged(b.result.Rows[diff.Old].Len(), b.result.Rows[diff.New].Len())
+	b.result.Steps = slices.Clone(b.steps)
+}
+
 // ignoringNames returns nil where ignoring short names would spare the reader little.
 func (b *Builder) ignoringNames(change *diff.Change, exact *Alignment) *Alignment {
 	if exact.ChangedRows(ToRead) < 2*lines.Context {
 		return nil
 	}
-	b.result = &Alignment{Rows: exact.Rows, ignoresNames: true}
-	b.next = [2]int{}
+	b.start(&Alignment{Rows: exact.Rows, ignoresNames: true})
 	for _, edit := range change.EditsIgnoringNames(&b.differ) {
 		b.addPieces(ToRead, edit)
 	}
-	b.addUnchanged(exact.Rows[diff.Old].Len(), exact.Rows[diff.New].Len())
+	b.finish()
 	if 10*b.result.ChangedRows(ToRead) > 9*exact.ChangedRows(ToRead) {
 		return nil
 	}
@@ -177,14 +186,14 @@ func (b *Builder) add(state State, oldEnd, newEnd int, paired bool) {
 		return
 	}
 	b.next = [2]int{diff.Old: oldEnd, diff.New: newEnd}
-	if steps := b.result.Steps; len(steps) > 0 {
-		last := &steps[len(steps)-1]
+	if len(b.steps) > 0 {
+		last := &b.steps[len(b.steps)-1]
 		if last.State == state && (state == Unchanged || paired && last.Paired && last.Old.Len() < longestPairing) {
 			last.Old.End, last.New.End = oldEnd, newEnd
 			return
 		}
 	}
-	b.result.Steps = append(b.result.Steps, Step{state, lines.Edit{Old: old, New: new}, paired})
+	b.steps = append(b.steps, Step{state, paired, lines.Edit{Old: old, New: new}})
 }
 
 // insertGaps makes a copy's source the old side of a new file, and shows what the copy leaves out of it.

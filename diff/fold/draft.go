@@ -82,6 +82,10 @@ func Find(c *diff.Comparison, built diff.Built, exclude []string) *Draft {
 		m.fold(bySize[i:i+1], d.files)
 	})
 	d.foldTwins()
+	for _, f := range d.ordered {
+		f.old().forgetLines()
+		f.new().forgetLines()
+	}
 	return d
 }
 

@@ -20,11 +20,12 @@ func (d *Draft) Finish(pinned []diff.Place) Result {
 	}
 	folds, index := d.listFolds()
 	result := Result{folds, make([]File, len(d.files))}
-	parallel.Each(len(d.files), func(i int) {
+	parallel.EachWith(len(d.files), func(buffer *[]Run, i int) {
 		f := d.files[i]
 		folded := &result.Files[i]
 		for _, which := range diff.Sides {
-			folded.Runs[which], folded.ToRead[which] = d.runsOf(&f.sides[which], index)
+			*buffer, folded.ToRead[which] = d.runsOf(&f.sides[which], index, *buffer)
+			folded.Runs[which] = append([]Run(nil), *buffer...)
 		}
 		for _, miss := range f.nearMisses {
 			if f.new().marks[miss.Line] == open && d.folds[miss.Fold].Lines > 0 {
@@ -87,7 +88,8 @@ func (d *Draft) listFolds() (folds []Fold, index []int) {
 	return folds, index
 }
 
-func (d *Draft) runsOf(s *side, index []int) (runs []Run, toRead []lines.Range) {
+func (d *Draft) runsOf(s *side, index []int, buffer []Run) (runs []Run, toRead []lines.Range) {
+	runs = buffer[:0]
 	for start, end := 0, 0; start < len(s.marks); start = end {
 		m := s.marks[start]
 		kind := d.folds[m].Kind
@@ -120,7 +122,7 @@ func (d *Draft) listEchoes(result *Result) {
 	type repeat struct {
 		side       diff.Side
 		shown, own lineRef
-		lines      int
+		lines      int32
 	}
 	byFile := make([][]repeat, len(d.files)) // where they are shown
 	for i, folded := range result.Files {
@@ -129,7 +131,7 @@ func (d *Draft) listEchoes(result *Result) {
 			for _, run := range runs {
 				if result.Folds[run.Fold].Kind == Repeat {
 					shown := s.twins[run.Start]
-					byFile[shown.file] = append(byFile[shown.file], repeat{s.which, shown, s.ref(run.Start), run.Len()})
+					byFile[shown.file] = append(byFile[shown.file], repeat{s.which, shown, s.ref(run.Start), int32(run.Len())})
 				}
 			}
 		}
@@ -139,14 +141,18 @@ func (d *Draft) listEchoes(result *Result) {
 			return cmp.Or(int(a.side)-int(b.side), int(a.shown.line-b.shown.line), int(a.own.file-b.own.file), int(a.own.line-b.own.line))
 		})
 		var echoes []Echo
-		for _, r := range byFile[i] {
+		places := make([]diff.Place, len(byFile[i])) // of all the file's echoes, one after the other
+		first := 0                                   // of the last echo
+		for at, r := range byFile[i] {
 			shown := d.files[i].Place(r.side, int(r.shown.line))
 			if len(echoes) == 0 || echoes[len(echoes)-1].Place != shown {
 				echoes = append(echoes, Echo{Passage: Passage{Place: shown}})
+				first = at
 			}
+			places[at] = d.files[r.own.file].Place(r.side, int(r.own.line))
 			echo := &echoes[len(echoes)-1]
-			echo.Lines = max(echo.Lines, r.lines)
-			echo.Repeats = append(echo.Repeats, d.files[r.own.file].Place(r.side, int(r.own.line)))
+			echo.Lines = max(echo.Lines, int(r.lines))
+			echo.Repeats = slices.Clip(places[first : at+1])
 		}
 		result.Files[i].Echoes = echoes
 	})

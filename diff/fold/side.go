@@ -84,6 +84,12 @@ func (s *side) learnLines() {
 	}
 }
 
+// forgetLines frees what learnLines noted.
+func (s *side) forgetLines() {
+	s.gists = nil
+	s.keys = nil
+}
+
 // mayStartRun reports whether a line is open, and says enough to be looked up by.
 func (s *side) mayStartRun(line int) bool {
 	if s.marks[line] != open || !s.isFilled(line) {

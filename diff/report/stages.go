@@ -76,18 +76,18 @@ func Build(old, new *tree.Tree, options Options) (*Report, error) {
 // An analysis is what is worked out alike for a package's own files, and for what its binaries hold.
 type analysis struct {
 	comparison *diff.Comparison
-	made       *trace.Builds
 	traced     []*trace.Build // as the comparison's Changes
 	folded     *fold.Draft
 	outlined   outline.Reading
 }
 
 func analyse(c *diff.Comparison, exclude []string) analysis {
-	a := analysis{comparison: c, made: trace.Find(c, exclude)}
+	a := analysis{comparison: c}
+	made := trace.Find(c, exclude)
 	parallel.Do(
-		func() { a.folded = fold.Find(c, a.made.Built, exclude) },
-		func() { a.traced = a.made.Trace() },
-		func() { a.outlined = outline.Read(c, a.made.Built) })
+		func() { a.folded = fold.Find(c, made.Built, exclude) },
+		func() { a.traced = made.Trace() },
+		func() { a.outlined = outline.Read(c, made.Built) })
 	return a
 }
 

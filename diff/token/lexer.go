@@ -1,13 +1,16 @@
 package token
 
-import "strings"
-
-const (
-	// bytesPerSpan sizes the first allocation for typical code.
-	bytesPerSpan = 32
-	// nestingLimit bounds strings within code within strings, and with it the stack.
-	nestingLimit = 64
+import (
+	"strings"
+	"sync"
 )
+
+// nestingLimit bounds strings within code within strings, and with it the stack.
+const nestingLimit = 64
+
+// spanBuffers are where spans are gathered. Their number cannot be told beforehand, and they are
+// kept as long as the text is, so each file gets a copy with no room to spare.
+var spanBuffers = sync.Pool{New: func() any { return new([]Span) }}
 
 type lexer struct {
 	*Language
@@ -30,11 +33,12 @@ func (l *Language) Lex(text string) []Span { return l.Read(text).Spans }
 
 // Read lexes text in linear time, and says what it is unsure of. Any bytes are accepted.
 func (l *Language) Read(text string) Reading {
-	x := lexer{Language: l, text: text, Reading: Reading{Doubt: len(text) + 1}}
+	buffer := spanBuffers.Get().(*[]Span)
+	defer spanBuffers.Put(buffer)
+	x := lexer{Language: l, text: text, Reading: Reading{Spans: (*buffer)[:0], Doubt: len(text) + 1}}
 	if l.markup != nil {
 		l.markup(&x)
 	} else {
-		x.Spans = make([]Span, 0, len(text)/bytesPerSpan+4)
 		x.mentioned = map[string]bool{}
 		if strings.HasPrefix(text, "#!") && !strings.HasPrefix(text, "#![") {
 			x.lineComment(Name, "\u2028", "\u2029")
@@ -45,6 +49,8 @@ func (l *Language) Read(text string) Reading {
 		x.verbatim(0, x.lineEnd(0)) // it chooses the program that runs the file
 	}
 	x.review()
+	*buffer = x.Spans
+	x.Spans = append([]Span(nil), x.Spans...)
 	return x.Reading
 }
 

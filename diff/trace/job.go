@@ -36,25 +36,6 @@ type job struct {
 	evident int // how many of the inputs are sources; the others are unseen
 }
 
-// An input is a source as it is compared with builds, which share its atoms.
-type input struct {
-	*cutting
-	path    string
-	changed bool
-	excerpt func() excerpt
-}
-
-// hasChangedCode reports whether it changed in more than comments, layout and versions.
-func (in *input) hasChangedCode() bool {
-	x := in.excerpt()
-	return in.changed && x.changes() > 0
-}
-
-type inputKey struct {
-	file  *tree.File
-	whole bool
-}
-
 func newTracer(b *Builds) *tracer {
 	t := &tracer{Builds: b, inputs: map[inputKey]*input{}, unseen: map[string][]*diff.Change{}}
 	for side, release := range [...]*tree.Tree{b.comparison.Old, b.comparison.New} {
@@ -122,24 +103,6 @@ func (t *tracer) newJob(build *script) *job {
 		}
 	}
 	return j
-}
-
-func (t *tracer) input(file *tree.File, change *diff.Change, whole bool) *input {
-	key := inputKey{file, whole}
-	if t.inputs[key] == nil {
-		in := &input{path: file.Path, changed: change != nil}
-		switch {
-		case !whole:
-			in.cutting = cut(&t.differ, change, false, sourceContext)
-		case change != nil:
-			in.cutting = cutWhole(change.New)
-		default:
-			in.cutting = cutWhole(diff.NewSource(file))
-		}
-		in.excerpt = sync.OnceValue(func() excerpt { return in.read(new(lines.Differ), t.respell, excerpt{}) })
-		t.inputs[key] = in
-	}
-	return t.inputs[key]
 }
 
 // size returns how many bytes are cut up for a job.

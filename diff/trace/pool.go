@@ -15,17 +15,17 @@ type pool struct {
 	starts [][2]int // of each input, and then the ends
 }
 
-func newPool(inputs []*input, memory excerpt) *pool {
+func newPool(inputs []*input, w *workspace) *pool {
 	p := &pool{inputs: inputs, starts: make([][2]int, 1, len(inputs)+1)}
 	for i, in := range inputs {
-		x := in.excerpt()
+		x := in.excerpt(w)
 		p.starts = append(p.starts, [2]int{p.starts[i][0] + len(x[0]), p.starts[i][1] + len(x[1])})
 	}
 	for side := range p.excerpt {
-		atoms := slices.Grow(memory[side][:0], p.starts[len(inputs)][side])
+		atoms := slices.Grow(w.pooled[side][:0], p.starts[len(inputs)][side])
 		windows := 0
 		for i, in := range inputs {
-			atoms = append(atoms, in.excerpt()[side]...)
+			atoms = append(atoms, in.excerpt(w)[side]...)
 			for at := p.starts[i][side]; at < len(atoms); at++ {
 				a := &atoms[at]
 				a.window += int32(windows)

@@ -1,7 +1,9 @@
 package trace
 
 import (
+	"slices"
 	"strings"
+	"sync"
 
 	"diffpress/diff"
 	"diffpress/diff/token"
@@ -31,12 +33,16 @@ const (
 	lastingWords         // after a dot or a quote, where a minifier leaves them alone
 )
 
+// shingleBuffers are where shingles are gathered, so that a sketch can keep a copy with no room to spare.
+var shingleBuffers = sync.Pool{New: func() any { return new([2][]shingle) }}
+
 func newSketch(text string) (s sketch) {
-	s.shingles = [2][]shingle{allWords: make([]shingle, 0, len(text)/16), lastingWords: make([]shingle, 0, len(text)/48)}
+	found := shingleBuffers.Get().(*[2][]shingle)
+	defer shingleBuffers.Put(found)
 	var last [2]uint32
 	add := func(w wording, word uint32) {
 		hash := (last[w]*0x9e3779b1 ^ word) * 0x85ebca6b
-		s.shingles[w] = append(s.shingles[w], hash^hash>>15)
+		found[w] = append(found[w], hash^hash>>15)
 		last[w] = word
 	}
 	s.minified = eachWord(text, func(hash uint32, before byte) {
@@ -45,6 +51,10 @@ func newSketch(text string) (s sketch) {
 			add(lastingWords, hash)
 		}
 	})
+	for w := range found {
+		s.shingles[w] = slices.Clone(found[w])
+		found[w] = found[w][:0]
+	}
 	return s
 }
 

@@ -159,8 +159,9 @@ func (r *mapReader) parse(text, folder string, depth int) *sourceMap {
 				}
 			}
 		}
+		mappings := part.mappings // all that is kept of the document, whose decoded contents can be megabytes
 		decoders = append(decoders, func(all []segment) []segment {
-			return appendSegments(all, part.mappings, files, offset)
+			return appendSegments(all, mappings, files, offset)
 		})
 	}
 	add(document, position{})
@@ -198,7 +199,7 @@ func (r *mapReader) resolve(m *mapDocument, i int, folder string, depth int) (fi
 		return nil, nil
 	}
 	content := m.contents()[i].Str
-	file = r.byDigest()[sha256.Sum256([]byte(content))]
+	file = r.byDigest()[tree.Sum(content)]
 	if file != nil && content != "" {
 		return file, nil
 	}

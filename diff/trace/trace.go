@@ -21,6 +21,9 @@ const (
 	pairLimit  = 32 << 20
 )
 
+// largeJob is the size in bytes from which builds are traced one at a time.
+const largeJob = buildLimit / 4
+
 const tooLarge = "its change is too large to trace"
 
 // A Build is a changed file that is made from others, and how much of its change theirs explain.
@@ -73,33 +76,60 @@ func (b *Builds) Trace() []*Build {
 		j.SourcesChanged = len(j.From) > 0
 		return true
 	})
-	// With the most atoms first, the cores finish together and no workspace has to grow.
+	t.traceAll(jobs)
+	return builds
+}
+
+// traceAll keeps the large jobs to one workspace, which grows to the largest that it is given.
+func (t *tracer) traceAll(jobs []*job) {
+	// With the most atoms first, the cores finish together and a workspace seldom has to grow.
 	atoms := func(j *job) int { return j.cutting.atomsIn(j.cutting.size()) }
 	slices.SortStableFunc(jobs, func(a, b *job) int { return atoms(b) - atoms(a) })
-	parallel.EachWith(len(jobs), func(w *workspace, i int) {
-		j := jobs[i]
-		t.trace(w, j)
-		if !j.SourcesChanged && j.change.Old != nil {
-			t.traceAlone(w, j)
+	var large, small []*job
+	for _, j := range jobs {
+		for _, in := range j.inputs {
+			in.waiting.Add(1)
 		}
-	})
-	return builds
+		if j.size() >= largeJob {
+			large = append(large, j)
+		} else {
+			small = append(small, j)
+		}
+	}
+	parallel.Do(
+		func() {
+			w := new(workspace)
+			for _, j := range large {
+				t.run(w, j)
+			}
+		},
+		func() { parallel.EachWith(len(small), func(w *workspace, i int) { t.run(w, small[i]) }) })
+}
+
+func (t *tracer) run(w *workspace, j *job) {
+	t.trace(w, j)
+	for _, in := range j.inputs {
+		in.release()
+	}
+	if !j.SourcesChanged && j.change.Old != nil {
+		t.traceAlone(w, j)
+	}
 }
 
 // A workspace is the memory that one goroutine uses for build after build.
 type workspace struct {
 	aligner
-	own, pooled excerpt
+	own, pooled, spare excerpt
 }
 
 func (t *tracer) trace(w *workspace, j *job) {
 	w.own = j.cutting.read(&w.differ, t.respell, w.own)
 	j.Changed = w.own.changes()
-	j.SourcesChanged = slices.ContainsFunc(j.inputs[:j.evident], (*input).hasChangedCode)
+	j.SourcesChanged = slices.ContainsFunc(j.inputs[:j.evident], func(in *input) bool { return in.hasChangedCode(w) })
 	if j.Changed == 0 {
 		return
 	}
-	pool := newPool(j.inputs, w.pooled)
+	pool := newPool(j.inputs, w)
 	w.pooled = pool.excerpt
 	judge := &judge{build: w.own, source: w.pooled, minified: j.Minified, isConstant: t.constantsOf(w.pooled)}
 	for _, side := range diff.Sides {

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"diffpress/content/pkginfo"
+	"diffpress/content/tree"
 	"diffpress/diff"
 	"diffpress/diff/report"
 	"diffpress/diff/view"
@@ -47,7 +48,7 @@ func likeness(r *report.Report) string {
 			case f.Kind == report.Doc || pkginfo.IsMetadata(f.Path()):
 				fmt.Fprintf(sum, "%q\n", platformFields().ReplaceAllString(neutral.Replace(changedText(f, side)), ""))
 			default:
-				fmt.Fprintf(sum, "%q\n", neutral.Replace(source.Text))
+				fmt.Fprintf(sum, "text %x\n", tree.Sum(neutral.Replace(source.Text)))
 			}
 		}
 	}

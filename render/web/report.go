@@ -7,6 +7,7 @@ import (
 
 	"diffpress/content/parallel"
 	"diffpress/diff/report"
+	"diffpress/render/web/internal/sheet"
 )
 
 // PageOptions say where a report's page stands and what it holds. The zero value links to nothing but its assets.
@@ -30,7 +31,9 @@ func (r *Renderer) Report(w io.Writer, rep *report.Report, options PageOptions) 
 	var scripts string
 	err := files.store.Write(w, func() (top, catalog []byte, err error) {
 		files.annotate()
-		parallel.Do(func() { top, scripts, err = r.aroundBlocks(files, options) }, func() { catalog = files.catalog() })
+		parallel.Do(
+			func() { top, scripts, err = r.aroundBlocks(files, options) },
+			func() { catalog = sheet.Catalog(files.writeCatalog) })
 		return top, catalog, err
 	})
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"io"
 
 	"diffpress/content/parallel"
 	"diffpress/diff"
@@ -12,11 +13,11 @@ import (
 	"diffpress/render/web/internal/sheet"
 )
 
-// reportFiles is the part of a page that shows the files. The theme's catalog.js describes its JSON.
+// reportFiles is the part of a page that shows the files.
 type reportFiles struct {
-	Cards   []*fileCard    `json:"files"` // in reading order
-	Reasons []sheet.Reason `json:"reasons"`
-	Rules   []reportRule   `json:"rules"`
+	Cards   []*fileCard // in reading order
+	Reasons []sheet.Reason
+	Rules   []reportRule
 
 	whole    *report.Report
 	report   *report.Report       // flat, with what was opened among the files
@@ -84,18 +85,38 @@ func (f *reportFiles) annotate() {
 	for _, card := range f.Cards {
 		if card.rows != nil {
 			card.rows.SortNotes()
-			card.Sheet = card.rows.Data()
-		}
-		if card.nameless != nil {
-			card.WithoutNames = card.nameless.Data()
 		}
 	}
 }
 
-// catalog returns what the script needs to know besides the rows' text.
-func (f *reportFiles) catalog() []byte {
-	data, _ := json.Marshal(f) // strings and numbers always encode
-	return data
+// writeCatalog writes what the script needs to know besides the rows' text, as the theme's catalog.js describes it.
+// It goes card by card, since the numbers of all sheets together can take a hundred megabytes.
+func (f *reportFiles) writeCatalog(w io.Writer) {
+	write := func(before string, value any) {
+		data, _ := json.Marshal(value) // strings and numbers always encode
+		io.WriteString(w, before)
+		w.Write(data)
+	}
+	io.WriteString(w, `{"files":[`)
+	separator := ""
+	for _, card := range f.Cards {
+		write(separator, card.withSheets())
+		separator = ","
+	}
+	write(`],"reasons":`, f.Reasons)
+	write(`,"rules":`, f.Rules)
+	io.WriteString(w, "}")
+}
+
+// withSheets returns a copy of the card that also describes its rows.
+func (c fileCard) withSheets() fileCard {
+	if c.rows != nil {
+		c.Sheet = c.rows.Data()
+	}
+	if c.nameless != nil {
+		c.WithoutNames = c.nameless.Data()
+	}
+	return c
 }
 
 // fileAnchor is part of a page's stable addresses.

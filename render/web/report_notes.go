@@ -58,6 +58,8 @@ func signalClass(s signal.Signal) string {
 }
 
 func (f *reportFiles) addFoldNotes(card *fileCard) {
+	echoes := distinctEchoes(card.file)
+	card.rows.Notes = slices.Grow(card.rows.Notes, len(card.file.NearMisses)+len(echoes)+countTwins(card.file))
 	for i, miss := range card.file.NearMisses {
 		note := sheet.Note{Class: "near"}
 		previous := card.file.NearMisses[max(i-1, 0)]
@@ -70,7 +72,7 @@ func (f *reportFiles) addFoldNotes(card *fileCard) {
 		card.badge("near miss", "notice")
 		card.rows.AddNote(diff.New, miss.Line, 0, note)
 	}
-	for _, echo := range distinctEchoes(card.file) {
+	for _, echo := range echoes {
 		note := sheet.Note{Class: "echo", Text: "Repeated from here in " + phrase.Count(len(echo.Repeats), "other place")}
 		if len(echo.Repeats) > echoLinks {
 			note.Text += ", among them"
@@ -94,6 +96,17 @@ func (f *reportFiles) addFoldNotes(card *fileCard) {
 				sheet.Note{Class: "twin", Text: text, Links: []sheet.Link{f.noteLink(run.Twin.Place)}})
 		}
 	}
+}
+
+func countTwins(file *report.File) (count int) {
+	for _, runs := range file.Runs {
+		for _, run := range runs {
+			if run.Twin != nil {
+				count++
+			}
+		}
+	}
+	return count
 }
 
 // distinctEchoes leaves out the echo of a removed line when the line that replaced it is repeated in the same files.

@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"math/bits"
 	"path"
 	"slices"
 	"strings"
@@ -32,12 +33,38 @@ type familyCount struct {
 	last *rewrite
 }
 
+// offers is a sieve for candidates, of which most are offered once. It adds up their places by the low bits of
+// their keys, so a sum can be too high but never too low. There are several slots for each candidate.
+type offers []uint8
+
+func newOffers(rewrites []*rewrite, list func(*rewrite) []candidate) offers {
+	total := 0
+	for _, r := range rewrites {
+		total += len(list(r))
+	}
+	o := make(offers, 4<<bits.Len(uint(total)))
+	for _, r := range rewrites {
+		for _, p := range list(r) {
+			*o.slot(p) = uint8(min(int32(*o.slot(p))+r.places, LeastPlaces))
+		}
+	}
+	return o
+}
+
+func (o offers) slot(p candidate) *uint8 { return &o[p.key&uint64(len(o)-1)] }
+
+func (o offers) mayRecur(p candidate) bool { return *o.slot(p) == LeastPlaces }
+
 // countVotes counts the candidates that list returns of each rewrite. A line counts once however
 // often it makes the edit. Families are not added up, since one may be a build of another.
 func countVotes(rewrites []*rewrite, list func(*rewrite) []candidate) votes {
 	v := votes{map[uint64]count{}, map[patternInFamily]familyCount{}}
+	offered := newOffers(rewrites, list)
 	for _, r := range rewrites {
 		for _, p := range list(r) {
+			if !offered.mayRecur(p) {
+				continue
+			}
 			counted := v.inFamily[patternInFamily{p.key, r.family}]
 			if counted.last == r {
 				continue

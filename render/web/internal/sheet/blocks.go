@@ -104,7 +104,16 @@ func (st *Store) open() *block {
 	return &st.blocks[len(st.blocks)-1]
 }
 
-// Write writes the top of a page, then the catalog, which says what the rows are, and then the blocks, as
+// Catalog returns the element that says what the rows are. It holds what write writes, which cannot fail.
+func Catalog(write func(io.Writer)) []byte {
+	p := new(packer)
+	p.start()
+	write(p.zip)
+	_ = p.zip.Flush()
+	return p.element("id=catalog")
+}
+
+// Write writes the top of a page, then its Catalog, and then the blocks. The last two are
 // script elements that never run. The blocks are made while head makes the first two, so head may add
 // notes to the sheets but change no rows. If it fails, nothing is written.
 func (st *Store) Write(w io.Writer, head func() (top, catalog []byte, err error)) error {
@@ -117,7 +126,7 @@ func (st *Store) Write(w io.Writer, head func() (top, catalog []byte, err error)
 			return part{text: p.pack(st.blocks[i-1])}
 		}
 		top, catalog, err := head()
-		return part{append(top, p.element("id=catalog", catalog)...), err}
+		return part{append(top, catalog...), err}
 	}, func(made part) error {
 		if made.err == nil {
 			_, made.err = w.Write(made.text)
@@ -152,20 +161,25 @@ func (p *packer) pack(b block) []byte {
 			add(part.side, part.rows)
 		}
 	}
-	return p.element(fmt.Sprintf("data-first=%d data-text=%d", b.first, len(p.text)), p.text, p.styles)
+	p.start()
+	for _, part := range [...][]byte{p.text, p.styles} {
+		// A buffer takes every write. The flush gives each part a code of its own.
+		_, _ = p.zip.Write(part)
+		_ = p.zip.Flush()
+	}
+	return p.element(fmt.Sprintf("data-first=%d data-text=%d", b.first, len(p.text)))
 }
 
-func (p *packer) element(attributes string, parts ...[]byte) []byte {
+func (p *packer) start() {
 	if p.zip == nil {
 		p.zip, _ = gzip.NewWriterLevel(nil, compression) // the level is valid
 	}
 	p.compressed.Reset()
 	p.zip.Reset(&p.compressed)
-	for _, part := range parts {
-		// A buffer takes every write. The flush gives each part a code of its own.
-		_, _ = p.zip.Write(part)
-		_ = p.zip.Flush()
-	}
+}
+
+// element holds all that was written since start.
+func (p *packer) element(attributes string) []byte {
 	_ = p.zip.Close()
 	element := make([]byte, 0, base64.StdEncoding.EncodedLen(p.compressed.Len())+len(attributes)+64)
 	element = append(element, "<script type=application/gzip "+attributes+">"...)

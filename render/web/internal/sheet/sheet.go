@@ -55,12 +55,15 @@ type Sheet struct {
 	Sparse bool   // only the ends of each unchanged step are stored, so the context cannot grow
 	CRLF   bool   // most lines of both sides end so, and it is the others that are marked
 
-	first int // its first row in the store
+	first     int       // its first row in the store
+	addresses [2]string // by side: of a line, up to its number
 }
 
 // New returns the sheet of an alignment.
 func New(a *align.Alignment, anchor string, sparse bool) *Sheet {
-	return &Sheet{Alignment: a, Anchor: anchor, Sparse: sparse, CRLF: mostlyCRLF(a.Rows)}
+	s := &Sheet{Alignment: a, Anchor: anchor, Sparse: sparse, CRLF: mostlyCRLF(a.Rows)}
+	s.addresses = [...]string{diff.Old: "#" + anchor + "-L", diff.New: "#" + anchor + "-R"}
+	return s
 }
 
 func mostlyCRLF(sides [2]diff.Rows) (mostly bool) {
@@ -84,9 +87,7 @@ func (s *Sheet) Link(name string, side diff.Side, line, column int) Link {
 	return Link{Name: name, Address: s.address(side), Line: line, Column: column}
 }
 
-func (s *Sheet) address(side diff.Side) string {
-	return "#" + s.Anchor + [...]string{diff.Old: "-L", diff.New: "-R"}[side]
-}
+func (s *Sheet) address(side diff.Side) string { return s.addresses[side] }
 
 // AddNote puts a note under the row that holds a column of a line, as RowOf counts them.
 func (s *Sheet) AddNote(side diff.Side, line, column int, note Note) {
