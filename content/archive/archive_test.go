@@ -141,7 +141,7 @@ func TestLargeContent(t *testing.T) {
 	limits := DefaultLimits
 	limits.TextFile = 20 << 20
 	contents := map[string]string{
-		"library": strings.Repeat("\x00", 17<<20),
+		"library": strings.Repeat("\x00", int(fullBudget)/2+1),
 		"icon":    strings.Repeat("\x00", 1<<20),
 		"grown":   strings.Repeat("x", 17<<20),
 		"huge":    strings.Repeat("y", 21<<20),

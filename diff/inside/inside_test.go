@@ -300,14 +300,14 @@ func TestLiteralsAreBounded(t *testing.T) {
 
 // A binary that was too large to keep is read again, also from an archive that was itself.
 func TestUnkeptBinaries(t *testing.T) {
-	noise := make([]byte, 17<<20)
+	noise := make([]byte, 49<<20)
 	rand.NewChaCha8([32]byte{}).Read(noise)
 	for i := range noise {
 		noise[i] |= 0x80
 	}
 	var paths []string
 	for _, name := range []string{"first", "other"} {
-		module := wasmOf(name, "") + "\x0a\x80\x80\xc0\x08" + string(noise)
+		module := wasmOf(name, "") + "\x0a\x80\x80\xc0\x18" + string(noise)
 		paths = append(paths, filepath.Join(t.TempDir(), "a.zip"))
 		must(0, os.WriteFile(paths[len(paths)-1], []byte(zipAt(zip.Store, files{"b.zip": zipAt(zip.Store, files{"top/c": module})})), 0o644))
 	}
