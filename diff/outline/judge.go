@@ -24,7 +24,7 @@ func (w *walk) mayDiffer(s *stop) bool {
 
 // judge lists a name whose header differs, or that is newly deprecated.
 func (w *walk) judge(s *stop) {
-	if w.list.repeats(s) {
+	if w.isInternal(s.old()) || w.list.repeats(s) {
 		return
 	}
 	isSealed := w.isSealed(s.parent)
@@ -75,6 +75,29 @@ func (w *walk) isNewlyDeprecated(s *stop) bool {
 	return isDeprecated(&s.sides[diff.New]) && !isDeprecated(&s.sides[diff.Old])
 }
 
-func (w *walk) isCurrent(d *decl.Decl) bool {
-	return !d.Deprecated && (w.Deprecation == "" || !strings.Contains(d.Before(), w.Deprecation))
+// isInternal reports whether the comments of a name tell users to keep off.
+func (w *walk) isInternal(decls []*decl.Decl) bool {
+	return !slices.ContainsFunc(decls, func(d *decl.Decl) bool { return !w.isMarked(d, w.Internal) })
+}
+
+func (w *walk) isCurrent(d *decl.Decl) bool { return !d.Deprecated && !w.isMarked(d, w.Deprecation) }
+
+// A marking is a mark that a file may have somewhere.
+type marking struct {
+	file *decl.File
+	mark string
+}
+
+// isMarked looks for a mark in the comments and attributes before a name. Most files have none at all.
+func (w *walk) isMarked(d *decl.Decl, mark string) bool {
+	if mark == "" || d.End == 0 {
+		return false
+	}
+	key := marking{d.File, mark}
+	isInFile, isKnown := w.markings[key]
+	if !isKnown {
+		isInFile = strings.Contains(d.File.Text, mark)
+		w.markings[key] = isInFile
+	}
+	return isInFile && strings.Contains(d.Before(), mark)
 }

@@ -17,7 +17,7 @@ func (w *walk) compareMember(owner *stop, scopes [2]*decl.Scope, name string) {
 	s := w.memberStop(owner, name, bindings)
 	old, new := bindings[diff.Old], bindings[diff.New]
 	switch {
-	case !w.hasSteps():
+	case !w.hasSteps() || w.isOutOfReach(owner, s.old()):
 	case name == "" && !w.OwnConstructors && (old.Decls == nil || new.Decls == nil && !owner.new()[0].Kind.IsType()):
 		// A function has become a class or the reverse, which the owner's own entry says.
 	case new.Access == decl.Private || isUnreal(new.Decls) && !isUnreal(old.Decls) && old.Access == decl.Public:
@@ -93,6 +93,9 @@ func (w *walk) compareLost(s *stop, scopes [2]*decl.Scope) {
 	gaps := scopes[diff.New].AllGaps()
 	isPromised := s.new() != nil && len(gaps) > 0
 	switch {
+	case isHidden && g.Kind == decl.Typed && s.parent.new()[0].Kind != decl.Class, w.isInternal(s.old()):
+	case !s.inModule && s.parent.parent == nil && s.parent.new()[0].Kind == decl.Module:
+		// A script no longer exports a class as a whole, which its own entry says.
 	case isPromised && !isUnknown(s.new()): // type checkers are told what is loaded on demand
 		w.queue = append(w.queue, s)
 	case isPromised:
@@ -122,11 +125,17 @@ func (w *walk) hiding(side diff.Side, scopes [2]*decl.Scope, s *stop) (decl.Gap,
 	if w.Makes == nil || len(seen) == 0 {
 		return decl.Gap{}, false
 	}
-	return w.Makes(w.Releases[side], w.Releases[1-side], s.parent.sides[side].Decls, s.word, seen[0])
+	return w.Makes(w.Releases[side], w.Releases[1-side], s.parent.sides[side].Decls[0], s.parent.sides[1-side].Decls[0], s.word, seen[0])
 }
 
 func differingGaps(old, new []decl.Gap) (gone, come []decl.Gap) {
 	return decl.Differences(old, new, func(g decl.Gap) string { return g.Text })
+}
+
+// isOutOfReach reports whether a member was only for the heirs of a class that could have none.
+func (w *walk) isOutOfReach(owner *stop, decls []*decl.Decl) bool {
+	isForAll := func(d *decl.Decl) bool { return d.Access == decl.Public && !w.IsForHeirs(d) }
+	return w.IsForHeirs != nil && len(decls) > 0 && !slices.ContainsFunc(decls, isForAll) && w.isSealed(owner)
 }
 
 // isSealed reports whether users could not implement, build or match what a stop stood for.

@@ -46,6 +46,7 @@ type walk struct {
 	borrowed  []func() // members that a class inherits or only refers to, which wait for their own class's turn
 	differing []*stop  // whose headers may differ
 	entered   map[[2]*decl.Decl]bool
+	markings  map[marking]bool
 	likeness  likenesses
 	list      list
 	notes     notes
@@ -66,7 +67,7 @@ func compareReleases(releases [2]*decl.Release) Interface {
 		releases = rules.Choose(releases)
 	}
 	old, new := releases[diff.Old], releases[diff.New]
-	w := walk{Comparer: header.NewComparer(rules, releases), entered: map[[2]*decl.Decl]bool{}}
+	w := walk{Comparer: header.NewComparer(rules, releases), entered: map[[2]*decl.Decl]bool{}, markings: map[marking]bool{}}
 	w.likeness = newLikenesses(w.Comparer)
 	w.list = newList(w.Comparer)
 	oldEntries := sync.OnceValue(func() []decl.Entry { return rules.Entries(old, new) })

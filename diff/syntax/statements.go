@@ -17,7 +17,7 @@ func (f *Reader) ScriptStatements(pieces Run) []Run {
 			last.IsWord() && !last.Is("export", "default", "extends", "implements", "new", "keyof", "typeof", "else",
 				"const", "let", "var")
 		opensNext := next.IsWord() && !next.Is("extends", "implements", "else", "catch", "finally", "instanceof") ||
-			next.Is("@", "#") || Opens(next, '[') && Opens(last, '{')
+			next.Is("@", "#") || Opens(next, '[') && Opens(last, '{') && !f.IsTypeScript() // where {}[] is a type
 		if Opens(last, '{') && opensNext && !next.Is("from", "as", "satisfies", "in") {
 			return true
 		}

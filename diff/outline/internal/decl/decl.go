@@ -119,6 +119,7 @@ const (
 	Opaque                   // a value of unknown make: told of only where it leaves a name in doubt
 	Inherited                // likewise; but an unchanged base can still have a method that its class gave up
 	Outside                  // likewise; but what is declared beside it is only a fallback, so it may have any name
+	Typed                    // a value or an alias whose type is compared as a whole, so that its members need not be
 	Mixin                    // a statement that may add members to the names in its text
 	Damaged                  // always noted, and hides any name
 )

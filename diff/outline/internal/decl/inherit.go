@@ -9,14 +9,19 @@ import (
 func (s *Scope) inheritAll() {
 	r, d := s.release, s.owner
 	s.openAhead()
+	var copied []Ref
 	for _, base := range d.Bases {
 		// A package's star import can take the place of a submodule's name, so that one cannot wait.
 		isOwnUse := d.Kind == Module && (base.Access < Public || d.Listed != nil) && r.Attached[d] == nil
 		if d.Kind == Module && base.Access == Private || isOwnUse && r.Language.Module(r, d, base.Module) != nil {
 			s.unfollowed = append(s.unfollowed, base)
 		} else {
-			s.inherit(base)
+			copied = append(copied, base)
 		}
+	}
+	for _, base := range copied {
+		s.inherit(base)
+		s.borrowed = nil // what was missing may be there now
 	}
 }
 

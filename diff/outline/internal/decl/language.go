@@ -32,8 +32,8 @@ type Language struct {
 	Locate func(r *Release, compiled *Decl) (source *Decl, line int)
 	// Overrides is set if a method does not hide all inherited ones of its name, and says which it does.
 	Overrides func(own, inherited *Decl) bool
-	// Makes returns what may give owners in r a member that is seen only in other, beside their own gaps.
-	Makes func(r, other *Release, owners []*Decl, name string, seen *Decl) (Gap, bool)
+	// Makes returns what may give an owner in r a member that is seen only in other, beside its own gaps.
+	Makes func(r, other *Release, owner, otherOwner *Decl, name string, seen *Decl) (Gap, bool)
 
 	AttachesFar     bool // members can be declared in another module than their owner, so Entries attaches them
 	StarsMerge      bool // star imports pass on private names too, and two may each bring a variant of one name

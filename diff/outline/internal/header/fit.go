@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"diffpress/diff"
+	"diffpress/diff/outline/internal/decl"
 	"diffpress/diff/syntax"
 )
 
@@ -35,7 +36,7 @@ type Subtypes struct {
 }
 
 // mostSteps bounds the work on one pair of types, whose aliases may multiply without end.
-const mostSteps = 20_000
+const mostSteps = 8000
 
 // Fits tells whether a value of one type can stand where another is expected.
 //
@@ -62,6 +63,17 @@ func (c *Comparer) fits(from, to *Type) Answer {
 	if answer == Yes {
 		return Yes
 	}
+	pair := [2]sided{c.sidedOf(from), c.sidedOf(to)}
+	if pair[0].decl != nil && pair[1].decl != nil {
+		if pair[0].decl.Kind == decl.Class && c.sameName(from, to) == Yes { // its arguments have spoken
+			return answer
+		}
+		if c.assumed[pair] { // two types that lead back to themselves are alike if all else in them is
+			return Yes
+		}
+		c.assumed[pair] = true
+		defer delete(c.assumed, pair)
+	}
 	if expansion := c.Expanded(from); expansion != nil {
 		return c.fits(expansion, to)
 	}
@@ -69,6 +81,13 @@ func (c *Comparer) fits(from, to *Type) Answer {
 		return c.fits(from, expansion)
 	}
 	return answer
+}
+
+func (c *Comparer) sidedOf(t *Type) sided {
+	if d := c.Declaration(t); d != nil {
+		return sided{t.In.Release, d}
+	}
+	return sided{}
 }
 
 func (c *Comparer) fitsAsWritten(from, to *Type) Answer {
@@ -118,7 +137,7 @@ func (c *Comparer) isSubtype(from, to *Type) Answer {
 		}
 		return answer
 	case to.Shape == Union:
-		return c.fitsAChoice(from, to.Parts)
+		return c.fitsAChoice(from, to)
 	case from.Shape == Literal && to.Shape == Literal:
 		return yesOr(from.Name == to.Name, No)
 	case from.Shape == Literal:
@@ -129,6 +148,8 @@ func (c *Comparer) isSubtype(from, to *Type) Answer {
 		return c.isNamedSubtype(from, to)
 	case from.Shape == Function && to.Shape == Function:
 		return c.functionFits(from, to)
+	case to.Is("readonly") && !from.Is("readonly"):
+		return c.fits(from, to.Part(0))
 	case from.Shape == to.Shape && from.Shape != Object && from.Name == to.Name && c.sameParts(from, to) == Yes:
 		return Yes
 	case from.Is(Intersection) || to.Is(Intersection) || from.Shape == Object && to.Shape == Object:
@@ -144,10 +165,19 @@ func (t *Type) shapeName() string {
 	return map[Shape]string{Function: "(function)", Object: "(object)"}[t.Shape]
 }
 
-func (c *Comparer) fitsAChoice(from *Type, choices []*Type) Answer {
-	// Unions of hundreds of literals are common, so the choice of the same name goes first.
-	at := slices.IndexFunc(choices, func(choice *Type) bool { return choice.Name == from.Name })
-	if at >= 0 && c.fits(from, choices[at]) == Yes {
+// fitsAChoice looks for a choice of the same name before it compares any by its members, since unions of
+// hundreds of literals or interfaces are common.
+func (c *Comparer) fitsAChoice(from, union *Type) Answer {
+	fitsNamesake := func(choice *Type) bool { return choice.Name == from.Name && c.fits(from, choice) == Yes }
+	isName := from.Shape == Named || from.Shape == Literal
+	if isName && slices.ContainsFunc(union.Parts, fitsNamesake) {
+		return Yes
+	}
+	if expansion := c.Expanded(from); expansion != nil && expansion.Shape == Union {
+		return c.fits(expansion, union)
+	}
+	choices := c.choicesOf(union, 0)
+	if isName && len(choices) != len(union.Parts) && slices.ContainsFunc(choices, fitsNamesake) {
 		return Yes
 	}
 	answer := No
@@ -155,6 +185,24 @@ func (c *Comparer) fitsAChoice(from *Type, choices []*Type) Answer {
 		answer = max(answer, c.fits(from, choices[i]))
 	}
 	return answer
+}
+
+// choicesOf returns the choices of a union, with those of the unions that it names in their places.
+func (c *Comparer) choicesOf(union *Type, depth int) (choices []*Type) {
+	c.steps -= len(union.Parts) / 16
+	for _, choice := range union.Parts {
+		inner := choice
+		if d := c.Declaration(choice); d != nil && d.Kind != decl.Class {
+			inner = c.Expanded(choice)
+		}
+		if inner != nil && inner.Shape == Union && depth < syntax.Deepest && c.steps > 0 {
+			c.steps--
+			choices = append(choices, c.choicesOf(inner, depth+1)...)
+		} else {
+			choices = append(choices, choice)
+		}
+	}
+	return choices
 }
 
 // apart answers for two types of which neither is known to be a subtype of the other.
@@ -176,10 +224,9 @@ func (c *Comparer) isNamedSubtype(from, to *Type) Answer {
 	if d := c.Declaration(from); d != nil {
 		candidates = append(candidates, c.Ancestors(from.In.Release, d)...)
 	}
-	wanted := c.Outside(to)
 	for _, candidate := range candidates {
 		isSame := candidate != from && candidate.Shape == Named && c.sameName(candidate, to) == Yes
-		if isSame || slices.Contains(c.Subtypes.Supertypes[c.Outside(candidate)], wanted) {
+		if isSame || slices.Contains(c.Subtypes.Supertypes[c.Outside(candidate)], to.Name) {
 			if candidate != from { // whose arguments are in the terms of its heir
 				return Yes
 			}
@@ -194,7 +241,7 @@ func (c *Comparer) argumentsFit(from, to *Type) Answer {
 	answer := Yes
 	for i := range min(len(from.Parts), len(to.Parts)) {
 		answer = min(answer, c.fits(from.Parts[i], to.Parts[i]))
-		if from.Is(c.Subtypes.Invariant...) {
+		if !sameWords(from.Parts[i], to.Parts[i]) && from.Is(c.Subtypes.Invariant...) {
 			answer = min(answer, c.fits(to.Parts[i], from.Parts[i]))
 		}
 	}

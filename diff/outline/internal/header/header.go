@@ -120,6 +120,8 @@ type Rules struct {
 	Explain func(c *Case, d Difference) Verdict
 	// Expand returns what the name in.Decl stands for as a type, or nil if it is a type of its own.
 	Expand func(in *Context) *Type
+	// Evaluate returns what a type that is worked out of others comes to, or nil.
+	Evaluate func(c *Comparer, t *Type) *Type
 	// Implicit returns the constructor that a class has without declaring or inheriting one.
 	Implicit func(class *decl.Decl) *decl.Decl
 	// Available adds what now keeps a name from some of those who had it.
@@ -128,6 +130,8 @@ type Rules struct {
 	Requires func(c *Comparer, r *decl.Release, d *decl.Decl) Verdict
 	// IsSealed reports that users cannot implement a type, for a reason that its own text does not tell.
 	IsSealed func(c *Comparer, r *decl.Release, d *decl.Decl) bool
+	// IsForHeirs reports whether only those who extend its owner can use a member.
+	IsForHeirs func(d *decl.Decl) bool
 	// IsNamed reports whether users can write the name of a type that is declared public.
 	IsNamed func(r *decl.Release, d *decl.Decl) bool
 	// SameText may find two texts alike that are not equal, far sooner than reading them would.
@@ -138,6 +142,7 @@ type Rules struct {
 	AreDistinct func(a, b string) bool
 
 	Deprecation string    // marks a declaration, in the comments or attributes before it
+	Internal    string    // likewise
 	Subtypes    *Subtypes // nil where only the same type will do
 	Wrappers    []string  // types that a caller takes off a result before using it
 	Named       bool      // arguments can be passed by name

@@ -20,6 +20,7 @@ type Comparer struct {
 	ancestries map[sided][]*Type
 	steps      int // that are left for the types at hand
 	depth      int
+	assumed    map[[2]sided]bool // the pairs of types that are being compared by their members
 }
 
 // A sided declaration is one in a given release, since an unchanged file serves both.
@@ -33,6 +34,7 @@ func NewComparer(rules *Rules, releases [2]*decl.Release) *Comparer {
 	return &Comparer{
 		Rules: rules, Releases: releases,
 		twins: map[*decl.Decl]*decl.Decl{}, expansions: map[sided]*Type{}, ancestries: map[sided][]*Type{},
+		assumed: map[[2]sided]bool{},
 	}
 }
 
@@ -50,7 +52,11 @@ func (c *Comparer) Read(r *decl.Release, d *decl.Decl) *Header {
 	case decl.Module:
 		return &Header{Decl: d, Role: Namespace}
 	case decl.Imported:
-		return &Header{Decl: d, Role: Foreign}
+		h := &Header{Decl: d, Role: Foreign}
+		if d.Target != nil {
+			h.Shown = strings.ReplaceAll(d.Target.String(), ".", c.Separator)
+		}
+		return h
 	}
 	in := &Context{Release: r, Decl: d}
 	h := c.Header(in)
@@ -68,6 +74,14 @@ type meaning struct {
 }
 
 func (c *Comparer) meaningOf(t *Type) meaning {
+	if t.meaning == nil {
+		found := c.lookUp(t)
+		t.meaning = &found
+	}
+	return *t.meaning
+}
+
+func (c *Comparer) lookUp(t *Type) meaning {
 	switch {
 	case t.Ref == nil:
 		return meaning{outside: t.Name}
@@ -188,6 +202,11 @@ func (c *Comparer) Expanded(t *Type) *Type {
 		return t.In.Limits[t.Name]
 	}
 	d := c.Declaration(t)
+	if d == nil && c.Evaluate != nil && t != nil && c.depth <= syntax.Deepest {
+		c.depth++
+		defer func() { c.depth-- }()
+		return c.Evaluate(c, t)
+	}
 	if d == nil || c.Expand == nil || d.Kind == decl.Module {
 		return nil
 	}

@@ -40,6 +40,11 @@ func isRest(t *Type) bool { return t.Rest }
 func (t *Type) isOld() bool { return t.In != nil && t.In.Release.Side == diff.Old }
 func (t *Type) isNew() bool { return t.In != nil && t.In.Release.Side == diff.New }
 
+// isOfOld reports whether an object or an intersection is written in the old release.
+func (c *Comparer) isOfOld(t *Type) bool {
+	return t.isOld() || t.In == nil && slices.ContainsFunc(t.Parts, c.isOfOld)
+}
+
 // objectFits compares members by name. One that only the old type has is lost to users whichever way
 // the value goes: they can neither read it, nor write it in a literal.
 func (c *Comparer) objectFits(from, to *Type) Answer {
@@ -57,12 +62,12 @@ func (c *Comparer) objectFits(from, to *Type) Answer {
 		twin := byLabel[member.Label]
 		delete(byLabel, member.Label)
 		if twin == nil {
-			answer = min(answer, yesOr(member.Optional && !to.isOld(), Unknown))
+			answer = min(answer, yesOr(member.Optional && !c.isOfOld(to), Unknown))
 		} else {
 			answer = min(answer, c.fits(twin, member), yesOr(member.Optional || !twin.Optional, Unknown))
 		}
 	}
-	if len(byLabel) > 0 && from.isOld() {
+	if len(byLabel) > 0 && c.isOfOld(from) {
 		return min(answer, Unknown)
 	}
 	return answer
@@ -70,6 +75,15 @@ func (c *Comparer) objectFits(from, to *Type) Answer {
 
 func (c *Comparer) fitsAChoiceOf(parts []*Type, to *Type) bool {
 	return slices.ContainsFunc(parts, func(part *Type) bool { return c.fits(part, to) == Yes })
+}
+
+// MembersOf returns the members of an object type, if all of them are known.
+func (c *Comparer) MembersOf(t *Type) (members []*Type, areKnown bool) {
+	if c.depth <= 1 { // no comparison is under way
+		c.steps = mostSteps
+	}
+	members, rest := c.flatten(t, 0)
+	return members, rest == nil
 }
 
 // flatten returns the members of an object or an intersection, each name once, and the parts that have none to show.

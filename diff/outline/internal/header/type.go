@@ -16,6 +16,8 @@ type Type struct {
 	Ref *decl.Ref // of a name that is not built in
 	In  *Context  // where a name, a function or an object is written
 
+	meaning *meaning // of a name, once it has been looked up
+
 	// The rest is of a parameter, or of an object's member.
 	Label    string
 	Optional bool
@@ -139,6 +141,9 @@ func (t *Type) Parameter() int {
 func (t *Type) String() string {
 	if t == nil {
 		return ""
+	}
+	if t.Shape == Opaque {
+		return "…"
 	}
 	if t.Shape == Literal || len(t.Parts) == 0 {
 		return t.Name

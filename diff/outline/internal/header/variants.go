@@ -47,7 +47,12 @@ func (c *Comparer) Compare(old, new []*decl.Decl, isSealed bool) *Outcome {
 
 // readAll leaves out the aliases whose targets are there too, and the names of which nothing is known.
 func (c *Comparer) readAll(side diff.Side, decls []*decl.Decl) (headers []*Header) {
+	isPublic := func(d *decl.Decl) bool { return d.Access == decl.Public }
+	hasPublic := side == diff.Old && c.AttachesFar && slices.ContainsFunc(decls, isPublic)
 	for i, d := range decls {
+		if hasPublic && !isPublic(d) { // such as a trait's method beside a field
+			continue
+		}
 		isAlias := d.Target != nil && d.Kind != decl.Imported && i > 0
 		if isAlias || d.Kind == decl.Imported && d.Target == nil {
 			continue
@@ -72,9 +77,7 @@ func inRole(headers []*Header, role Role) (found []*Header) {
 func (c *Comparer) compareForeign(old, new *Header, o *Outcome) {
 	before := c.outsideMeaning(old.Decl.Target.String())
 	after := c.outsideMeaning(new.Decl.Target.String())
-	if before != after {
-		old.Shown = before.outside
-		new.Shown = after.outside
+	if before != after && old.Decl.Target.Module != "" && new.Decl.Target.Module != "" {
 		o.Add(MayBreak, Reason{Kind: OtherKind, Detail: foreign})
 		o.Old = append(o.Old, old)
 		o.New = append(o.New, new)

@@ -11,6 +11,7 @@ import (
 	"diffpress/diff/outline/internal/decl"
 	"diffpress/diff/outline/internal/header"
 	"diffpress/diff/token"
+	"diffpress/diff/view/classfile"
 )
 
 // Rules returns the language.
@@ -21,7 +22,8 @@ func Rules() *header.Rules {
 			Read: read, Entries: entries, Module: findClass, Imported: findImported,
 			Choose: chooseClasses, Locate: locate, Overrides: overrides, OwnConstructors: true,
 		},
-		Header: readHeader, Explain: explain, IsNamed: isNamed, AreDistinct: func(_, _ string) bool { return true },
+		Header: readHeader, Explain: explain, IsNamed: isNamed, IsForHeirs: isProtected,
+		AreDistinct: func(_, _ string) bool { return true },
 		Deprecation: "@Deprecated", Overloads: true, ByFolder: true,
 	}
 }
@@ -71,6 +73,13 @@ func erase(t *header.Type) string {
 func overrides(own, inherited *decl.Decl) bool {
 	return inherited.Kind != decl.Function || own == inherited ||
 		own.Kind == decl.Function && own.Access == decl.Public && erasureOf(own) == erasureOf(inherited)
+}
+
+func isProtected(d *decl.Decl) bool {
+	if m, isCompiled := d.Syntax.(*member); isCompiled {
+		return m.flags&classfile.Protected != 0
+	}
+	return d.End > 0 && decl.HasWord(d.File.Text[d.Start:d.At], "protected")
 }
 
 func isNamed(_ *decl.Release, d *decl.Decl) bool {

@@ -27,7 +27,7 @@ func Rules() *header.Rules {
 
 // inert are the decorators and class keywords that change no call, or whose effect is compared in another part.
 const inert = `overload override final abstractmethod wraps no_type_check runtime_checkable unique cache lru_cache
-	total dataclass_transform`
+	total dataclass_transform global_enum`
 
 func explain(c *header.Case, d header.Difference) header.Verdict {
 	switch d.Kind {
@@ -53,6 +53,8 @@ func explain(c *header.Case, d header.Difference) header.Verdict {
 func explainCall(c *header.Case, d header.Difference) header.Verdict {
 	isNamedByDecorator := slices.ContainsFunc(c.New.Marks, func(m header.Mark) bool { return decl.HasWord(m.Text, d.Parameter) })
 	switch {
+	case c.Old.IsVague && d.Parameter == "**kwargs": // which we have only supposed
+		return header.Harmless
 	case c.Old.IsVague || c.New.IsVague || isNamedByDecorator:
 		return header.MayBreak
 	case d.Kind == header.ParameterRequired && c.Old.HasRest(): // the body may have wanted it among the rest all along
@@ -91,6 +93,9 @@ func explainKind(c *header.Case) header.Verdict {
 	case old.Role == header.Called && new.Role == header.Value:
 		return header.BreaksIf(isPlain(valueOf(new.Decl)), header.MayBreak)
 	}
+	if old.Role == header.Value && old.Decl.Kind == decl.Field && syntax.Opens(valueOf(old.Decl).Last(), '(') && new.Role == header.Called {
+		return header.Harmless // a call made the method that is now written out
+	}
 	return header.BreaksIf(old.Role == header.Value && old.Decl.Kind == decl.Function && new.Role == header.Called, header.MayBreak)
 }
 
@@ -109,7 +114,8 @@ func explainMark(c *header.Case, d header.Difference) header.Verdict {
 		return header.Harmless
 	case name == "async":
 		isAwaitedAnyway := token.ContainsAny(c.Old.Signature()+c.New.Signature(), "Awaitable", "Coroutine", "Future", "Async")
-		return header.BreaksIf(isAdded && !isAwaitedAnyway && len(c.New.Marks) == len(c.Old.Marks)+1, header.MayBreak)
+		wasStub := strings.Contains(c.Old.Decl.Text(), "raise NotImplementedError") // for something else to replace
+		return header.BreaksIf(isAdded && !isAwaitedAnyway && !wasStub && len(c.New.Marks) == len(c.Old.Marks)+1, header.MayBreak)
 	case name == "staticmethod" || name == "classmethod":
 		return header.HarmlessIf(!c.New.HasReceiver, header.Breaks)
 	case slices.Contains(recordDecorators, name):
@@ -129,7 +135,7 @@ func newlyLimits(m header.Mark, old *header.Header) bool {
 		return strings.Contains(m.Text, option) && !strings.Contains(before.Text, option)
 	}
 	losesOrder := strings.Contains(before.Text, "order=True") && !strings.Contains(m.Text, "order=True")
-	return losesOrder || slices.ContainsFunc([]string{"frozen=True", "@frozen", "eq=False", "slots=True"}, isGained)
+	return losesOrder || slices.ContainsFunc([]string{"frozen=True", "@frozen", "eq=False"}, isGained)
 }
 
 // explainLostBase is sure of exceptions, which are caught by their bases. Other classes are seldom asked for theirs.

@@ -34,9 +34,15 @@ func readCondition(f *syntax.Reader, r syntax.Run, depth int) condition {
 	return c
 }
 
-// around calls visit for a declaration, and for each block and module that it stands in.
-func (c *crate) around(d *decl.Decl, visit func(*decl.Decl)) {
+// around calls visit for one of a name's declarations, and for each block and module that it stands in, up to
+// those on the way to the name, whose conditions are its parent's.
+func (c *crate) around(s *header.Standing, d *decl.Decl, visit func(*decl.Decl)) {
 	for steps := 0; d != nil && steps < 4*syntax.Deepest; steps++ {
+		for outer := s.Parent; outer != nil; outer = outer.Parent {
+			if slices.Contains(outer.Decls, d) {
+				return
+			}
+		}
 		visit(d)
 		if d.Block != nil || d.Parent != nil {
 			d = cmp.Or(d.Block, d.Parent)
@@ -54,7 +60,7 @@ func (c *crate) conditionText(d *decl.Decl) (text string) {
 	case derived:
 		return d.File.TextOf(own.condition)
 	}
-	if d.Kind == "" && strings.HasPrefix(d.Name, "cfg_") {
+	if d.Kind == "" && strings.HasPrefix(d.Name, "cfg_") && d.Name != "cfg_if!" {
 		text += c.definitions[d.Name]
 	}
 	if d.At > d.Start && d.File.Text[d.Start] == '#' && strings.Contains(d.File.Text[d.Start:d.At], "cfg") {
@@ -63,10 +69,20 @@ func (c *crate) conditionText(d *decl.Decl) (text string) {
 	return text
 }
 
-func (c *crate) ownConditions(d *decl.Decl) (found []condition) {
+func (c *crate) ownConditions(d *decl.Decl) []condition {
 	if c.conditionText(d) == "" {
 		return nil
 	}
+	if d.Kind != decl.Module && d.Kind != "" && !isFileModule(d) {
+		return c.readConditions(d)
+	}
+	if _, isKnown := c.stated[d]; !isKnown {
+		c.stated[d] = c.readConditions(d)
+	}
+	return c.stated[d]
+}
+
+func (c *crate) readConditions(d *decl.Decl) (found []condition) {
 	f := d.File
 	switch own := d.Syntax.(type) {
 	case token.Piece:
@@ -80,7 +96,7 @@ func (c *crate) ownConditions(d *decl.Decl) (found []condition) {
 		}
 	}
 	definition := c.definitions[d.Name]
-	if at := strings.Index(definition, "[cfg("); at >= 0 && d.Kind == "" { // which cfg_net! or the like puts on each item
+	if at := strings.Index(definition, "[cfg("); at >= 0 && d.Kind == "" && d.Name != "cfg_if!" { // which cfg_net! or the like puts on each item
 		text := definition[at:]
 		inner := syntax.NewReader(text, token.Rust, func() []token.Span { return token.Rust.Lex(text) })
 		found = append(found, readCondition(inner, inner.Inside(inner.Next(0, len(text))), 0))
@@ -92,11 +108,14 @@ func (c *crate) ownConditions(d *decl.Decl) (found []condition) {
 func conditionOf(s *header.Standing) condition {
 	c := crateOf(s.Release)
 	whole := condition{word: "all"}
-	for _, variants := range [...][]*decl.Decl{s.Bound, s.Decls} {
+	for i, variants := range [...][]*decl.Decl{s.Bound, s.Decls} {
+		if i > 0 && slices.Equal(s.Bound, s.Decls) {
+			break
+		}
 		either := condition{word: "any"}
 		for _, variant := range variants {
 			all := condition{word: "all"}
-			c.around(variant, func(d *decl.Decl) { all.parts = append(all.parts, c.ownConditions(d)...) })
+			c.around(s, variant, func(d *decl.Decl) { all.parts = append(all.parts, c.ownConditions(d)...) })
 			either.parts = append(either.parts, all)
 		}
 		whole.parts = append(whole.parts, either)
@@ -113,11 +132,11 @@ func conditionTexts(s *header.Standing) (texts []string) {
 		}
 	}
 	for _, d := range s.Bound {
-		c.around(d, add)
+		c.around(s, d, add)
 	}
 	for _, d := range s.Decls {
 		if !slices.Contains(s.Bound, d) {
-			c.around(d, add)
+			c.around(s, d, add)
 		}
 	}
 	return texts
@@ -133,7 +152,7 @@ func compareConditions(old, new *header.Standing, o *header.Outcome) {
 	oldTexts := conditionTexts(old)
 	isNew := func(text string) bool { return !slices.Contains(oldTexts, text) }
 	hadVariants := len(old.Decls) > 1 || len(old.Bound) > 1
-	if slices.Equal(texts, oldTexts) || !hadVariants && !slices.ContainsFunc(texts, isNew) {
+	if !crateOf(new.Release).Spend(len(texts)/4) || slices.Equal(texts, oldTexts) || !hadVariants && !slices.ContainsFunc(texts, isNew) {
 		return
 	}
 	table := truthTable{

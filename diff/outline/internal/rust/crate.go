@@ -17,6 +17,7 @@ type crate struct {
 	root     *decl.Decl
 	features features
 	closures map[string]map[string]bool // of each feature
+	stated   map[*decl.Decl][]condition // by the modules and blocks that have been asked
 	isOf2015 bool                       // paths may start at the root
 
 	inner    map[*decl.Decl]*decl.Decl // the file of a "mod x;"
@@ -46,7 +47,7 @@ func entries(r, _ *decl.Release) []decl.Entry {
 		Release: r, features: readFeatures(r), closures: map[string]map[string]bool{},
 		isOf2015: cmp.Or(about.Get("package", "edition").Text, "2015") == "2015",
 		inner:    map[*decl.Decl]*decl.Decl{}, declarer: map[*decl.Decl]*decl.Decl{}, host: map[*decl.Decl]*decl.Decl{},
-		blankets: map[string]bool{}, definitions: map[string]string{},
+		stated: map[*decl.Decl][]condition{}, blankets: map[string]bool{}, definitions: map[string]string{},
 	}
 	r.State = c
 	c.root = r.ModuleAt(path.Clean(cmp.Or(about.Get("lib", "path").Text, "src/lib.rs")))
@@ -137,6 +138,9 @@ func (c *crate) included(from *decl.Decl, name string) *decl.Decl {
 	if !isIncluded {
 		return nil
 	}
+	if path.IsAbs(file) { // from the crate's own folder
+		return c.ModuleAt(file[1:])
+	}
 	return c.ModuleAt(path.Join(path.Dir(from.File.Path), file))
 }
 
@@ -176,8 +180,10 @@ func findModule(r *decl.Release, from *decl.Decl, name string) *decl.Decl {
 	if len(found) == 0 && m != own {
 		found = r.Local(m, name, from)
 	}
-	if len(found) == 0 && c.isOf2015 {
-		found = r.Local(c.root, name, from)
+	if len(found) == 0 && (c.isOf2015 || strings.ToLower(name) == name) {
+		found = slices.DeleteFunc(r.Local(c.root, name, from), func(d *decl.Decl) bool {
+			return !c.isOf2015 && !strings.Contains(d.Text(), "extern crate")
+		})
 	}
 	// A function or a constant may share the name.
 	at := slices.IndexFunc(found, func(d *decl.Decl) bool { return d.Kind == decl.Module || isFileModule(d) })

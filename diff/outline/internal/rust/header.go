@@ -171,6 +171,9 @@ func (r *headerReader) readVariant(body token.Piece) {
 // readImpl takes the associated types of an impl for its type.
 func (r *headerReader) readImpl() {
 	d := r.Decl
+	if d.Detail == "" && !strings.Contains(d.HeaderText(), "<") { // its name says it all
+		return
+	}
 	r.readBlock(cutImpl(itemOf(d).rest))
 	if d.Detail == "" {
 		return

@@ -45,7 +45,11 @@ func itemOf(d *decl.Decl) item {
 // visible returns the access of an item that is public by its place or by "pub".
 func (it item) visible() decl.Access { return decl.PublicIf(!it.isHidden(), decl.Hidden) }
 
-func (it item) isHidden() bool { return it.attribute("doc", "hidden") != "" }
+// isHidden also holds for what needs a flag of the compiler that says it is unstable.
+func (it item) isHidden() bool {
+	flag := it.attribute("cfg", "unstable")
+	return it.attribute("doc", "hidden") != "" || flag != "" && !strings.ContainsAny(flag[len("cfg("):], `("`)
+}
 
 // attribute returns the first attribute of a name that has a word, without blanks and brackets, or "".
 // It reads no other, since most items have several and generated ones have long ones.

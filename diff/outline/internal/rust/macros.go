@@ -1,6 +1,7 @@
 package rust
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -33,7 +34,7 @@ func (r reader) patternsOf(definition syntax.Run) (patterns []string) {
 	for _, rule := range r.Inside(definition.Last()).Split(";") {
 		inside := r.Inside(rule[0])
 		if !inside.Starts("@") {
-			patterns = append(patterns, "("+macroVariable.ReplaceAllString(r.Spell(inside.Start(), inside.End()), "$$_:")+")")
+			patterns = append(patterns, "("+macroVariable.ReplaceAllString(strings.ReplaceAll(r.Show(inside.Start(), inside.End()), " ", ""), "$$_:")+")")
 		}
 	}
 	return patterns
@@ -41,11 +42,11 @@ func (r reader) patternsOf(definition syntax.Run) (patterns []string) {
 
 // readCall reads the items that a macro is given, and takes them for what it makes. Any other call is a gap.
 func (r reader) readCall(it item, s syntax.Run) {
-	path, _ := s.Skip("::").Path("::")
-	if path == nil || len(s) < 3 {
+	words, _ := s.Skip("::").Path("::")
+	if words == nil || len(s) < 3 {
 		return
 	}
-	name := path[len(path)-1]
+	name := words[len(words)-1]
 	given := s.Last()
 	before := len(r.parent.Members)
 	outer := r.block
@@ -70,7 +71,15 @@ func (r reader) readCall(it item, s syntax.Run) {
 }
 
 func (r reader) readInclude(s syntax.Run) {
-	if file := r.OnlyString(s.Last()); file.Exists() {
+	var fromRoot string
+	for p := range r.Cursor().Pieces(s.Last().Start, s.End()) {
+		if p.IsQuoted() {
+			fromRoot += p.Text
+		}
+	}
+	if file, isOwn := strings.CutPrefix(fromRoot, "CARGO_MANIFEST_DIR"); isOwn {
+		r.parent.Bases = append(r.parent.Bases, decl.Ref{Module: includePrefix + path.Join("/", file), Access: decl.Public})
+	} else if file := r.OnlyString(s.Last()); file.Exists() {
 		r.parent.Bases = append(r.parent.Bases, decl.Ref{Module: includePrefix + file.Text, Access: decl.Public})
 	} else {
 		r.parent.AddGap(decl.Computed, "what include! takes from the build script", r.TextOf(s))

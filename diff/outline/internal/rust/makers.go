@@ -53,9 +53,8 @@ func (c *crate) callsWith(word string, other *decl.Release) []decl.Gap {
 	return c.callsByWord[word]
 }
 
-func makes(r, other *decl.Release, owners []*decl.Decl, name string, seen *decl.Decl) (decl.Gap, bool) {
+func makes(r, other *decl.Release, owner, otherOwner *decl.Decl, name string, seen *decl.Decl) (decl.Gap, bool) {
 	c := crateOf(r)
-	owner := owners[0]
 	if c.damage != nil {
 		return *c.damage, true
 	}
@@ -73,19 +72,18 @@ func makes(r, other *decl.Release, owners []*decl.Decl, name string, seen *decl.
 			return call, true
 		}
 	}
-	what := c.otherMaker(owner, name, seen)
+	what := c.otherMaker(owner, other.ScopeOf(otherOwner), otherOwner, name, seen)
 	return decl.Gap{What: what, Kind: decl.Opaque}, what != ""
 }
 
 // otherMaker names what else than a macro call may give a type a method or a trait, or returns "".
-func (c *crate) otherMaker(owner *decl.Decl, name string, seen *decl.Decl) string {
+func (c *crate) otherMaker(owner *decl.Decl, before *decl.Scope, otherOwner *decl.Decl, name string, seen *decl.Decl) string {
 	isImpl := seen.Kind == decl.Impl
-	isOfMacro := owner.Block != nil && strings.HasSuffix(owner.Block.Name, "!") && !strings.HasPrefix(owner.Block.Name, "cfg_")
 	_, isDerived := seen.Syntax.(derived)
 	members := c.ScopeOf(owner).Names
 	switch {
-	case isOfMacro && seen.Kind != decl.Field:
-		return "what the macro " + owner.Block.Name + " makes"
+	case macroAround(owner) != "" && macroAround(owner) != macroAround(otherOwner) && seen.Kind != decl.Field:
+		return "what the macro " + macroAround(owner) + " makes"
 	case c.Side == diff.Old || !isImpl && seen.Kind != decl.Function: // the rest would only hide that a name is new
 		return ""
 	case isDerived && !decl.HasWord(standardTraits, traitWord(name)):
@@ -98,8 +96,25 @@ func (c *crate) otherMaker(owner *decl.Decl, name string, seen *decl.Decl) strin
 		return "a trait that has a method of that name"
 	}
 	for _, d := range owner.Open().Members {
-		if macro := traitWord(d.Name); d.Kind == decl.Impl && mayDerive(macro, traitWord(name)) {
+		if macro := traitWord(d.Name); d.Kind == decl.Impl && before.Names[d.Name].Decls == nil && mayDerive(macro, traitWord(name)) {
 			return "what the macro " + macro + " derives"
+		}
+	}
+	isNewlySpelt := func(d *decl.Decl) bool {
+		isLoose := strings.Contains(d.Name+name, "_") || strings.Contains(d.Name+name, " as ")
+		return isImpl && isLoose && traitWord(d.Name) == traitWord(name) && before.Names[d.Name].Decls == nil
+	}
+	if c.Spend(len(c.Attached[owner])/8) && slices.ContainsFunc(c.Attached[owner], isNewlySpelt) {
+		return "another impl of " + traitWord(name)
+	}
+	return ""
+}
+
+// macroAround returns the macro that is given a declaration, unless that only adds a condition.
+func macroAround(d *decl.Decl) string {
+	for block := d.Block; block != nil; block = block.Block {
+		if strings.HasSuffix(block.Name, "!") && !strings.HasPrefix(block.Name, "cfg_") {
+			return block.Name
 		}
 	}
 	return ""

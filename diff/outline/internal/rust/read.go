@@ -94,12 +94,8 @@ func (r reader) readItem(it item) *decl.Decl {
 	case s.Starts("extern"):
 		r.block = r.newBlock(it, s[0], s.At(len(s)-2).End)
 		r.read(r.Inside(s.Last()))
-	case s.Starts("if"): // within cfg_if!
-		for _, branch := range s {
-			if syntax.Opens(branch, '{') {
-				r.read(r.Inside(branch))
-			}
-		}
+	case s.Starts("if"):
+		r.readBranches(it, s)
 	case s.Starts("macro_rules", "!") && s.At(2).IsWord():
 		return r.readMacro(it, s)
 	case s.At(len(s) - 2).Is("!"):
@@ -112,6 +108,21 @@ func (r reader) newBlock(it item, name token.Piece, headEnd int) *decl.Decl {
 	return &decl.Decl{
 		Name: name.Text, Parent: r.parent, File: r.File, Block: r.block,
 		Start: it.whole.Start(), At: name.Start, Head: name.Start, HeadEnd: headEnd, End: it.whole.End(),
+	}
+}
+
+// readBranches reads what stands in cfg_if!, each branch under its own condition.
+func (r reader) readBranches(it item, s syntax.Run) {
+	for i, body := range s {
+		if !syntax.Opens(body, '{') {
+			continue
+		}
+		branch := r
+		if condition := s[i-1]; syntax.Opens(condition, '[') {
+			branch.block = r.newBlock(it, s[0], s[0].End)
+			branch.block.Syntax = condition
+		}
+		branch.read(r.Inside(body))
 	}
 }
 

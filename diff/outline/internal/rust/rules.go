@@ -21,7 +21,7 @@ func Rules() *header.Rules {
 			AttachesFar: true, StarsMerge: true, OwnConstructors: true,
 		},
 		Header: readHeader, Explain: explain, Expand: expand, Available: available,
-		IsSealed: isSealed, IsNamed: isNamed, Canonical: canonical,
+		IsSealed: isSealed, IsNamed: isNamed, Canonical: canonical, SameText: sameButForRoots,
 		Deprecation: "#[deprecated", Merges: true,
 		Wrappers: []string{"&", "&mut", staticReference, "dyn", "impl", "Box", "Arc", "Rc", "Option", "Result"},
 	}
@@ -55,6 +55,9 @@ func explain(c *header.Case, d header.Difference) header.Verdict {
 	case header.OtherKind:
 		return explainKind(c, d)
 	case header.ModifierAdded, header.ModifierRemoved:
+		if macroAround(c.Old.Decl) != "" { // which may have added the same
+			return explainMark(c, d).AtMostDoubt()
+		}
 		return explainMark(c, d)
 	case header.OtherGenerics:
 		return explainGenerics(c)

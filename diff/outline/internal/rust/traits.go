@@ -139,7 +139,9 @@ func (h implHead) spell(f *decl.File, t syntax.Run, owner string) string {
 		case p.Is(parameters...):
 			words = append(words, "_")
 		case p.Is("Self"):
-			words = append(words, owner)
+			words = append(words, h.spellSelf(f, owner))
+		case p.Is("as"):
+			words = append(words, " as ")
 		case p.Is(",", "mut", "dyn", "const"):
 			words = append(words, p.Text+" ")
 		default:
@@ -148,10 +150,17 @@ func (h implHead) spell(f *decl.File, t syntax.Run, owner string) string {
 		last = p
 	}
 	text := needlessCommas.Replace(strings.Join(words, ""))
-	if trait, argument, _ := strings.Cut(text, "<"); strings.HasPrefix(trait, "Partial") && argument == owner+">" {
+	if trait, argument, _ := strings.Cut(text, "<"); strings.HasPrefix(trait, "Partial") && argument == h.spellSelf(f, owner)+">" {
 		return trait
 	}
 	return text
+}
+
+func (h implHead) spellSelf(f *decl.File, owner string) string {
+	if owner == "" {
+		return "Self"
+	}
+	return h.spell(f, h.self, "")
 }
 
 // parameterNames returns the names that a list such as <'a, K, V: Clone> declares, but for lifetimes.

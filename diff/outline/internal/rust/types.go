@@ -181,3 +181,19 @@ func (r *typeReader) readProjection(t syntax.Run) *header.Type {
 	}
 	return header.Unread(strings.Join(words, " "), parts...)
 }
+
+// sameButForRoots reports whether two texts differ at most in the "::" with which a path may start.
+func sameButForRoots(a, b string) bool {
+	for a != b {
+		common := 0
+		for common < min(len(a), len(b)) && a[common] == b[common] {
+			common++
+		}
+		if common == 0 || token.IsWordByte(a[common-1]) || !strings.HasPrefix(a[common:], "::") && !strings.HasPrefix(b[common:], "::") {
+			return false
+		}
+		a = strings.TrimPrefix(a[common:], "::")
+		b = strings.TrimPrefix(b[common:], "::")
+	}
+	return true
+}

@@ -18,9 +18,9 @@ import (
 var reference = regexp.MustCompile(`///\s*<reference\s+path=["']([^"']+)`)
 
 // withAmbient adds the entries that blocks make. A block may also be all there is to one of the package's own.
-func withAmbient(r, other *decl.Release, found []decl.Entry) []decl.Entry {
+func withAmbient(r *decl.Release, found []decl.Entry) []decl.Entry {
 	blocks := map[string][]*decl.Decl{} // by the module that they add to, or ""
-	for _, m := range ambientFiles(r, other, found) {
+	for _, m := range ambientFiles(r, found) {
 		if m.Open().Syntax == global {
 			blocks[""] = append(blocks[""], m)
 		}
@@ -47,7 +47,7 @@ func withAmbient(r, other *decl.Release, found []decl.Entry) []decl.Entry {
 
 // ambientFiles returns the entries' own types and the files that they refer to, and
 // any other changed file of types that has a block.
-func ambientFiles(r, other *decl.Release, found []decl.Entry) (modules []*decl.Decl) {
+func ambientFiles(r *decl.Release, found []decl.Entry) (modules []*decl.Decl) {
 	seen := map[*decl.Decl]bool{}
 	add := func(m *decl.Decl) {
 		if m != nil && m.File != nil && isOfTypes(m.File) && !seen[m] {
@@ -68,7 +68,7 @@ func ambientFiles(r, other *decl.Release, found []decl.Entry) (modules []*decl.D
 			}
 		}
 	}
-	for _, f := range slices.Concat(r.Changed, other.Changed) {
+	for _, f := range r.Changed {
 		isOwn := !decl.HasFolder(f.Path, "node_modules", "compiled", "vendor", "test", "tests", "templates")
 		if len(modules) > 0 && isOfTypes(f) && isOwn && token.ContainsAny(f.Text, "declare global", "declare module") {
 			if m := r.ModuleAt(f.Path); m != nil && m.Open().Syntax != global {

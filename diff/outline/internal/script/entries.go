@@ -51,7 +51,7 @@ func entries(r, other *decl.Release) (found []decl.Entry) {
 	if hasExports(r) && !hasExports(other) {
 		r.Notes = append(r.Notes, "Only one release limits imports with \"exports\", so only the main entry is compared.")
 	}
-	return withAmbient(r, other, found)
+	return withAmbient(r, found)
 }
 
 func unreadable(name string) *decl.Decl {

@@ -22,7 +22,7 @@ func readHeader(in *header.Context) *header.Header {
 		return &header.Header{}
 	}
 	r := newTypeReader(in)
-	h := &header.Header{Role: header.Value}
+	h := &header.Header{Decl: d, Role: header.Value}
 	whole := r.pieces(d.Start, d.HeadEnd)
 	at := whole.Find(func(p token.Piece) bool { return p.End > d.At })
 	head := whole.From(at + 1)
@@ -47,6 +47,9 @@ func readHeader(in *header.Context) *header.Header {
 	default:
 		h.Result = r.writtenType(":")
 	}
+	if strings.HasSuffix(h.Signature(), ":") || strings.HasSuffix(h.Signature(), "=") { // its members are listed one by one
+		h.Shown += " {…}"
+	}
 	return h
 }
 
@@ -67,18 +70,16 @@ func (r *typeReader) pieces(start, end int) syntax.Run {
 	return r.f.Run(start, end)
 }
 
-// writtenType reads the type after a mark in an alias or a variable. An object whose members are compared one
-// by one is left empty.
+// writtenType reads the type after a mark in an alias or a variable.
 func (r *typeReader) writtenType(mark string) *header.Type {
-	d := r.Decl
 	if !r.f.IsTypeScript() {
 		return nil
 	}
-	head := r.pieces(d.At, d.HeadEnd)
-	_, t := head.Cut(mark)
-	if head.Last().Is(mark) {
-		return &header.Type{Shape: header.Object, In: r.Context}
+	whole := r.pieces(r.Decl.At, r.Decl.End)
+	if mark != "=" {
+		whole, _ = whole.Cut("=")
 	}
+	_, t := whole.Cut(mark)
 	return r.read(t)
 }
 

@@ -74,7 +74,7 @@ func nameIn(f *decl.File, t syntax.Run) (to decl.Ref, rest syntax.Run) {
 // readTypeAlias takes the members of A & B & {c: C}. Any other type has none that we can see.
 func readTypeAlias(d *decl.Decl, value syntax.Run) {
 	if value.Has("|", "=>", "extends") {
-		d.AddGap(decl.Opaque, "the type "+d.Name, d.Text())
+		d.AddGap(decl.Typed, "the type "+d.Name, d.Text())
 		return
 	}
 	for _, part := range value.Split("&") {
@@ -95,7 +95,7 @@ func readMembersOfType(d *decl.Decl, t syntax.Run, isBuilt bool) {
 			if len(part) == 1 && syntax.Opens(part[0], '{') && !t.Has("|", "=>", "extends") {
 				readMembers(d, part[0], true, isBuilt)
 			} else if _, isName := baseRef(d.File, part, 0); !isName || d.Bases == nil {
-				d.AddGap(decl.Opaque, "the type of "+d.Name, d.File.TextOf(part))
+				d.AddGap(decl.Typed, "the type of "+d.Name, d.File.TextOf(part))
 			}
 		}
 	}
@@ -103,9 +103,9 @@ func readMembersOfType(d *decl.Decl, t syntax.Run, isBuilt bool) {
 
 // isMapped reports whether an object type is {[K in T]: U}.
 func isMapped(f *decl.File, object token.Piece) bool {
-	first := f.Next(object.Start+1, object.End)
+	first := f.Next(object.Start+1, object.End-1)
 	for first.Is("readonly", "-", "+") {
-		first = f.Next(first.End, object.End)
+		first = f.Next(first.End, object.End-1)
 	}
 	return syntax.Opens(first, '[') && f.Inside(first).At(1).Is("in")
 }
@@ -144,10 +144,7 @@ func readMembers(c *decl.Decl, body token.Piece, isType, isBuilt bool) {
 			continue
 		}
 		if syntax.Opens(s[0], '[') && !strings.HasPrefix(s[0].Text, "[Symbol.") {
-			c.AddGap(decl.Opaque, "a computed member of "+c.Name, f.TextOf(s))
-			if inside := f.Inside(s[0]); inside.At(1).Is(":") { // an index signature
-				declareMember(c, whole, s, before).Name = "[" + f.TextOf(inside.From(2)) + "]"
-			}
+			readComputedMember(c, whole, s, before)
 			continue
 		}
 		d := declareMember(c, whole, s, before)
@@ -158,11 +155,27 @@ func readMembers(c *decl.Decl, body token.Piece, isType, isBuilt bool) {
 	}
 }
 
+// readComputedMember reads an index signature, or takes the keys of a mapped type for those of a base.
+func readComputedMember(c *decl.Decl, whole, s, before syntax.Run) {
+	f := c.File
+	inside := f.Inside(s[0])
+	if inside.At(1).Is(":") {
+		declareMember(c, whole, s, before).Name = "[" + f.TextOf(inside.From(2)) + "]"
+	}
+	_, keys := inside.Cut("keyof")
+	if to, _ := nameIn(f, keys); inside.At(1).Is("in") && to.Path != nil && !inside.Has("as") {
+		to.Access = decl.Hidden
+		c.Bases = append(c.Bases, to)
+	} else {
+		c.AddGap(decl.Opaque, "a computed member of "+c.Name, f.TextOf(s))
+	}
+}
+
 func declareMember(c *decl.Decl, whole, s, before syntax.Run) *decl.Decl {
 	d := c.Declare(decl.Field, decl.Public, whole, s[0])
 	if before.Has("private", "#") {
 		d.Access = decl.Private
-	} else if strings.HasPrefix(d.Name, "_") || strings.HasPrefix(d.Name, "~") {
+	} else if strings.HasPrefix(d.Name, "_") || strings.HasPrefix(d.Name, "~") || strings.HasSuffix(d.Name, "_") {
 		d.Access = decl.Hidden
 	}
 	after := s.From(1).Skip("?", "!")

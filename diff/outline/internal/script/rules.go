@@ -20,8 +20,9 @@ func Rules() *header.Rules {
 			Ecosystem: ecosystem.NPM, Lexers: []*token.Language{token.JavaScript, token.TypeScript, token.TSX}, Separator: ".",
 			Read: read, IsTouched: isTouched, Entries: entries, Module: findModule,
 		},
-		Header: readHeader, Explain: explain, Expand: expand, Implicit: implicit, Requires: requires, Canonical: canonical,
-		Deprecation: "@deprecated", Subtypes: &subtypes, Merges: true, Overloads: true,
+		Header: readHeader, Explain: explain, Expand: expand, Evaluate: evaluate,
+		Implicit: implicit, Requires: requires, Canonical: canonical,
+		Deprecation: "@deprecated", Internal: "@internal", Subtypes: &subtypes, Merges: true, Overloads: true,
 		Wrappers: append([]string{"Promise"}, utilities...),
 	}
 }
@@ -99,7 +100,8 @@ func explainType(c *header.Case, d header.Difference) header.Verdict {
 	case d.Old == nil || d.New == nil:
 		return header.HarmlessIf(d.Old == nil && (!d.IsInput || c.Old.IsVague) || d.New == nil && d.IsInput, header.MayBreak)
 	case c.Old.Role == header.Called:
-		return header.HarmlessIf(!d.IsInput && d.Old.Is("void"), c.Fit(d).Verdict())
+		isSelf := d.New.Is("this") && d.Old.Is(old.Parent.Name)
+		return header.HarmlessIf(!d.IsInput && (d.Old.Is("void") || isSelf), c.Fit(d).Verdict())
 	case old.Kind != decl.Field && haveSameResidue(c, d.Old, d.New):
 		return header.Harmless
 	case old.Kind == decl.Alias: // it may gain choices, as an enum may
@@ -170,7 +172,8 @@ func explainKind(c *header.Case, d header.Difference) header.Verdict {
 		if !wasCalled {
 			return header.HarmlessIf(old.Decl.Syntax == plainValue || d.Old != nil && d.Old.Shape == header.Object, header.MayBreak)
 		}
-		return header.BreaksIf(new.Decl.Gaps == nil, header.MayBreak)
+		hasDefault := c.Releases[diff.New].ScopeOf(new.Decl).Get("default").Decls != nil // which an import still gets
+		return header.BreaksIf(new.Decl.Gaps == nil && !hasDefault, header.MayBreak)
 	case wasCalled && new.Decl.Syntax == plainValue:
 		return header.Breaks
 	case old.Role == header.TypeName && new.Role == header.TypeName:

@@ -32,8 +32,10 @@ var subtypes = header.Subtypes{
 	},
 }
 
-// canonical gives Node's modules one name.
-func canonical(outside string) string { return strings.TrimPrefix(outside, "node:") }
+var sameModules = strings.NewReplacer("node:", "", ".default.", ".", "/jsx-runtime.", ".")
+
+// canonical gives a module one name, however it is imported.
+func canonical(outside string) string { return sameModules.Replace(outside) }
 
 // A typeReader reads the types of TypeScript.
 type typeReader struct {
@@ -66,6 +68,12 @@ func (r *typeReader) read(t syntax.Run) *header.Type {
 		return header.Builtin("ReadonlyArray", r.some(t[1:len(t)-1]))
 	case len(t) > 1 && t.Last().Is("[]") && !t.At(0).Is("keyof"):
 		return header.Builtin("Array", r.some(t[:len(t)-1]))
+	case len(t) > 1 && syntax.Opens(t.Last(), '[') && r.f.OnlyString(t.Last()).Exists() && !t.At(0).Is("keyof"):
+		return header.Unread(indexed, r.some(t[:len(t)-1]), header.LiteralOf(r.f.OnlyString(t.Last()).Text, "string"))
+	case t.Starts("typeof"):
+		return header.Unread(typeOf, r.some(t[1:]))
+	case t.Starts("readonly") && len(t) == 2:
+		return header.Compose("readonly", r.some(t[1:]))
 	case len(t) == 1 && t[0].Nesting() > 0:
 		return r.readGroup(t[0])
 	}
@@ -170,26 +178,39 @@ func defined(t *header.Type, isOptional bool) *header.Type {
 	return header.UnionOf(slices.DeleteFunc(slices.Clone(t.Parts), func(t *header.Type) bool { return t.Is("undefined") })...)
 }
 
-// readOpaque keeps a type that only a compiler can work out by its marks, with the names and groups in it as its parts.
+// readOpaque keeps a type that only a compiler can work out by its marks, with the names and groups in it as its
+// parts. It drops parentheses, which formatters and compilers move about.
 func (r *typeReader) readOpaque(t syntax.Run) *header.Type {
 	opaque := header.Unread("")
 	var words []string
-	for len(t) > 0 {
+	r.depth++
+	defer func() { r.depth-- }()
+	for len(t) > 0 && r.depth <= syntax.Deepest {
 		first := t[0]
 		to, rest := nameIn(r.f, t)
+		var part *header.Type
 		switch {
 		case to.Path != nil && (first.Kind != token.Keyword || first.Is("import")):
-			words = append(words, "_")
-			opaque.Parts = append(opaque.Parts, r.Named(to.Path[len(to.Path)-1], to))
-			t = rest
-			continue
-		case (first.Nesting() > 0 || syntax.IsAngled(first)) && r.depth <= syntax.Deepest:
-			r.depth++
-			opaque.Parts = append(opaque.Parts, r.readOpaque(r.f.Angled(r.f.Inside(first))))
-			r.depth--
-			words = append(words, first.Text[:1])
-		case !first.Is(";", ","):
+			size := len(t) - len(rest)
+			if syntax.IsAngled(rest.At(0)) {
+				size++
+			}
+			part = r.readWord(t[:size])
+			t = t[size-1:]
+		case syntax.Opens(first, '{') && !isMapped(r.f, first):
+			part = r.readObject(first)
+		case first.Nesting() > 0 || syntax.IsAngled(first):
+			inner := r.readOpaque(r.f.Angled(r.f.Inside(first)))
+			opaque.Parts = append(opaque.Parts, inner.Parts...)
+			words = append(words, strings.Trim(first.Text[:1], "(")+inner.Name)
+		case first.IsQuoted():
+			words = append(words, strings.Trim(first.Text, "'`\""))
+		case !first.Is(";", ",", "|"):
 			words = append(words, first.Text)
+		}
+		if part != nil {
+			opaque.Parts = append(opaque.Parts, part)
+			words = append(words, "_")
 		}
 		t = t[1:]
 	}
