@@ -1,16 +1,16 @@
 package report
 
 import (
-	"diffpress/content/pkginfo"
+	"diffpress/diff"
 	"diffpress/diff/action"
-	"diffpress/diff/outline"
 )
 
-func (r *Report) addInterface(found outline.Interface, options Options) {
-	if offered, isAction := action.Interface(pkginfo.Of(r.Old), pkginfo.Of(r.New)); isAction {
+func (r *Report) addInterface(own analysis, options Options) {
+	info := own.comparison.Info
+	if offered, isAction := action.Interface(info[diff.Old], info[diff.New]); isAction {
 		r.Interface = offered
 	} else {
-		r.Interface = found
+		r.Interface = own.outlined.Outline().Interface
 		options.Uses.Search(&r.Interface, options.Relation)
 	}
 	r.Interface.Forget()

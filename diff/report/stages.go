@@ -49,7 +49,7 @@ func Build(old, new *tree.Tree, options Options) (*Report, error) {
 	var opened *inside.Opened
 	var err error
 	parallel.Do(
-		func() { r.addInterface(own.outlined.Outline().Interface, options) },
+		func() { r.addInterface(own, options) },
 		func() {
 			opened = inside.Open(comparison, options.Inside)
 			strays := r.addOrigin(comparison, options.Origin)

@@ -196,6 +196,7 @@ func TestADeletedFileThatCodeStillNamesIsRead(t *testing.T) {
 		{"lib/check.rb", files{"lib/b.rb": "require 'check'"}, 3},
 		{"src/check.h", files{"src/b.c": `#include "check.h"`, "check.h": ""}, 3},
 		{"check.go", files{"b.go": "package b"}, 3},
+		{"index.js", files{"run.sh": "cp ${from}/${name} .\n"}, 1},
 		{"check/index.js", files{"index.js": "require('./check')", "check.js": ""}, 1},
 		{"check.js", files{"test/a.js": "require('../check')"}, 1},
 	} {

@@ -70,8 +70,8 @@ func (p Package) Named(folder, command string) (found []Reference) {
 			_, name, _ = strings.Cut(name, "/")
 		}
 		endings := imports.ScriptEndings
-		if !strings.Contains(name, "/") && as != token.JavaScript {
-			endings = nil // "install" in "npm install" is not install.js
+		if (!strings.Contains(name, "/") || strings.HasSuffix(name, "/")) && as != token.JavaScript {
+			endings = nil // "install" in "npm install" is not install.js, nor is the slash in "$a/$b" index.js
 		}
 		for _, r := range p.Resolve(path.Join(folder, name), as, endings...) {
 			found = append(found, Reference{Path: r.Path, As: cmp.Or(as, p.Program(r.Path))})
