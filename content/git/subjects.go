@@ -46,8 +46,12 @@ func (r *Repository) fetchNear(from, to, extent string) (string, error) {
 }
 
 func (r *Repository) subjectsIn(dir, from, to, directory string) (subjects []string, err error) {
+	resolve := func(id string) (string, error) { return r.resolveIn(dir, id) }
+	if dir == r.folder {
+		resolve = r.resolveLocal // which has been asked for both already
+	}
 	for _, id := range []string{from, to} {
-		if _, err := r.resolveIn(dir, id); err != nil {
+		if _, err := resolve(id); err != nil {
 			return nil, err
 		}
 	}
@@ -70,12 +74,14 @@ func (r *Repository) subjectsIn(dir, from, to, directory string) (subjects []str
 // checkReach refuses a shallow repository in which the way back from one commit ends before it meets the other's.
 // Its list would be short, and the commit at which it ends would seem to touch every folder.
 func (r *Repository) checkReach(dir, from, to string) error {
-	ends, err := r.in(dir).run(r.ctx, "", maxListing, "rev-list", "--max-parents=0", from+".."+to)
-	if err != nil || len(ends) == 0 {
+	isShallow, err := once(&r.client.listings, r.key("shallow")+dir, func() ([]byte, error) {
+		return r.in(dir).run(r.ctx, "", maxLine, "rev-parse", "--is-shallow-repository")
+	})
+	if strings.TrimSpace(string(isShallow)) != "true" {
 		return explain(err)
 	}
-	isShallow, err := r.in(dir).run(r.ctx, "", maxLine, "rev-parse", "--is-shallow-repository")
-	if strings.TrimSpace(string(isShallow)) == "true" {
+	ends, err := r.in(dir).run(r.ctx, "", maxListing, "rev-list", "--max-parents=0", from+".."+to)
+	if len(ends) > 0 {
 		return errShallow
 	}
 	return explain(err)
