@@ -139,12 +139,12 @@ func (a account) code() {
 	a.addExcerpt("Edits that repeat", noun{"repeated edit", "repeated edits"}, c.Edits, forRest, 0)
 	a.addPatches("Changed in built files, and in no source", ofLogic, forLogic, c.Builds)
 
-	others := forRest
-	if c.Logic.Lines == 0 {
-		others = forLogic
+	ofData := forRest
+	if c.Logic.Lines == 0 { // then it is the release, as with time zones or certificates
+		ofData = forLogic
 	}
-	a.addPatches("Changed data", noun{"line of data", "lines of data"}, others, c.Data...)
-	a.addPatches("Changed types", noun{"line of types", "lines of types"}, others, c.Types...)
+	a.addPatches("Changed data", noun{"line of data", "lines of data"}, ofData, c.Data...)
+	a.addPatches("Changed types", noun{"line of types", "lines of types"}, forRest, c.Types...)
 }
 
 func onlyCounted(patches []Patch) []Patch {
