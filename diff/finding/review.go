@@ -25,12 +25,12 @@ func rejection(p *Pair) []Finding {
 }
 
 func rejectedBy(r *report.Review) Finding {
-	text := "Rejected" + signatures(r)
+	text := "Rejected" + signatures(r) + "."
 	if len(r.Records) > 0 && r.Records[0].Note != "" {
-		text += ": " + phrase.Quote(strings.Join(strings.Fields(r.Records[0].Note), " "))
+		text += " " + phrase.Quote(strings.Join(strings.Fields(r.Records[0].Note), " "))
 	}
 	return Finding{
-		ID: Rejected, Level: High, Label: "rejected", Text: text + ".", Section: "review", Trips: []string{OnAnyValue},
+		ID: Rejected, Level: High, Label: "rejected", Text: text, Section: "review", Trips: []string{OnAnyValue},
 	}
 }
 

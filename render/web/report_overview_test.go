@@ -48,5 +48,5 @@ func TestAChangeOfMetadataAloneDoesNotReadAsNone(t *testing.T) {
 
 func TestLedgerExplainsTheLengthOfTheFileList(t *testing.T) {
 	text := readable(t, pageText(t, rendererWith(t, nil), withBinaries(t), PageOptions{}))
-	expectParts(t, text, "changed in 9 files", "The file list has 7 files, without the 2 that differ only in packing.")
+	expectParts(t, text, "changed in 9 files", "The file list has 7 files, without 2 only repacked.")
 }
