@@ -11,10 +11,10 @@ import (
 
 // mayDiffer reports whether there is anything to judge of a name, without reading a header.
 func (w *walk) mayDiffer(s *stop) bool {
-	if !w.likeness.sameHeaders(s.old(), s.new()) || w.isNewlyDeprecated(s) {
+	if !w.likeness.sameHeaders(s.old(), s.new()) || s.optional[diff.Old] != s.optional[diff.New] || w.isNewlyDeprecated(s) {
 		return true
 	}
-	if w.Available == nil {
+	if w.Available == nil || s.isUnnamed {
 		return false
 	}
 	var o header.Outcome
@@ -32,7 +32,13 @@ func (w *walk) judge(s *stop) {
 	if verdict := w.newRequirement(s, o); !isSealed && verdict != header.Harmless {
 		o.Add(verdict, Reason{Kind: NewlyRequired})
 	}
-	if w.Available != nil {
+	if s.optional[diff.New] && !s.optional[diff.Old] && s.old()[0].Required {
+		o.Add(header.MayBreak, Reason{Kind: header.ModifierAdded, Detail: "optional"})
+	}
+	if isUnknown(s.old()) && !isUnreal(s.old()) && !isUnknown(s.new()) {
+		o.Add(header.MayBreak, Reason{Kind: header.OtherKind, Detail: "a name that is no longer made on demand"})
+	}
+	if w.Available != nil && !s.isUnnamed {
 		w.Available(&s.sides[diff.Old], &s.sides[diff.New], o)
 	}
 	isDeprecated := w.isNewlyDeprecated(s)
@@ -43,7 +49,9 @@ func (w *walk) judge(s *stop) {
 
 // newRequirement tells whether implementers must now supply a name that they had, or another overload of it.
 func (w *walk) newRequirement(s *stop, o *header.Outcome) header.Verdict {
-	wasRequired := func(d *decl.Decl) bool { return w.Requirement(w.Releases[diff.Old], d) != header.Harmless }
+	wasRequired := func(d *decl.Decl) bool {
+		return !s.optional[diff.Old] && w.Requirement(w.Releases[diff.Old], d) != header.Harmless
+	}
 	switch {
 	case w.Overrides != nil && len(o.Old) == 0 && len(o.New) > 0:
 		return w.requirement(s, header.Decls(o.New))
@@ -58,7 +66,7 @@ func (w *walk) requirement(s *stop, decls []*decl.Decl) header.Verdict {
 	verdict := header.Harmless
 	for _, d := range decls {
 		verdict = w.Requirement(w.Releases[diff.New], d)
-		if verdict == header.Harmless || s.optional {
+		if verdict == header.Harmless || s.optional[diff.New] {
 			return header.Harmless
 		}
 	}

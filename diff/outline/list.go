@@ -192,6 +192,13 @@ func (l *list) add(s *stop, e Entry, about *decl.Decl) {
 		e.Kind = cmp.Or(e.Kind, "method")
 	}
 	e.Kind = cmp.Or(e.Kind, string(about.Kind))
+	if s.isUnnamed {
+		e.Doubts = append(e.Reasons, e.Doubts...)
+		e.Reasons = nil
+	}
+	if s.isUnnamed && e.Doubts == nil {
+		return
+	}
 	e.Breaking = e.Reasons != nil
 	e.MayBreak = !e.Breaking && e.Doubts != nil
 	if e.Breaking {

@@ -18,7 +18,7 @@ func (w *walk) compareMember(owner *stop, scopes [2]*decl.Scope, name string) {
 	old, new := bindings[diff.Old], bindings[diff.New]
 	switch {
 	case !w.hasSteps() || w.isOutOfReach(owner, s.old()):
-	case name == "" && !w.OwnConstructors && (old.Decls == nil || new.Decls == nil && !owner.new()[0].Kind.IsType()):
+	case name == "" && !w.OwnConstructors && (old.Decls == nil && !owner.old()[0].Kind.IsType() || new.Decls == nil && !owner.new()[0].Kind.IsType()):
 		// A function has become a class or the reverse, which the owner's own entry says.
 	case new.Access == decl.Private || isUnreal(new.Decls) && !isUnreal(old.Decls) && old.Access == decl.Public:
 		w.compareLost(s, scopes)
@@ -30,7 +30,7 @@ func (w *walk) compareMember(owner *stop, scopes [2]*decl.Scope, name string) {
 }
 
 func (w *walk) memberStop(owner *stop, name string, bindings [2]decl.Binding) *stop {
-	s := &stop{parent: owner, entry: owner.entry, word: name, inModule: owner.inModule, optional: bindings[diff.New].Optional}
+	s := &stop{parent: owner, entry: owner.entry, word: name, inModule: owner.inModule, isUnnamed: owner.isUnnamed}
 	if name != "" {
 		isOfValue := owner.parent != nil || slices.ContainsFunc(bindings[:], belongsToValue)
 		s.inModule = slices.ContainsFunc(owner.old(), func(d *decl.Decl) bool {
@@ -38,6 +38,7 @@ func (w *walk) memberStop(owner *stop, name string, bindings [2]decl.Binding) *s
 		})
 	}
 	for side, b := range bindings {
+		s.optional[side] = b.Optional
 		standing := &s.sides[side]
 		standing.Release = w.Releases[side]
 		standing.Parent = &owner.sides[side]
@@ -102,6 +103,8 @@ func (w *walk) compareLost(s *stop, scopes [2]*decl.Scope) {
 		w.list.removed(s, &gaps[0])
 	case isHidden:
 		w.list.removed(s, &g)
+	case isUnknown(s.old()):
+		w.list.removed(s, &decl.Gap{What: "what the old release made on demand"})
 	default:
 		w.list.removed(s, nil)
 	}

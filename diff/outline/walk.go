@@ -14,12 +14,13 @@ import (
 
 // A stop is a name on the way from an entry, with what it stands for in each release.
 type stop struct {
-	parent   *stop
-	entry    *decl.Entry
-	word     string // empty for a constructor
-	sides    [2]header.Standing
-	inModule bool // its parent is a module, and not a class or a value
-	optional bool // it is not required here, whatever its declarations say
+	parent    *stop
+	entry     *decl.Entry
+	word      string // empty for a constructor
+	sides     [2]header.Standing
+	inModule  bool    // its parent is a module, and not a class or a value
+	isUnnamed bool    // it is, or is within, a type that only headers show
+	optional  [2]bool // by side: it is not required here, whatever its declarations say
 }
 
 func (s *stop) old() []*decl.Decl { return s.sides[diff.Old].Decls }
@@ -46,6 +47,9 @@ type walk struct {
 	borrowed  []func() // members that a class inherits or only refers to, which wait for their own class's turn
 	differing []*stop  // whose headers may differ
 	entered   map[[2]*decl.Decl]bool
+	unnamed   map[string]bool     // the names of the types that may only be shown
+	showing   []*stop             // that may show one
+	visited   map[*decl.Decl]bool // the old types
 	markings  map[marking]bool
 	likeness  likenesses
 	list      list
@@ -67,7 +71,7 @@ func compareReleases(releases [2]*decl.Release) Interface {
 		releases = rules.Choose(releases)
 	}
 	old, new := releases[diff.Old], releases[diff.New]
-	w := walk{Comparer: header.NewComparer(rules, releases), entered: map[[2]*decl.Decl]bool{}, markings: map[marking]bool{}}
+	w := walk{Comparer: header.NewComparer(rules, releases), entered: map[[2]*decl.Decl]bool{}, markings: map[marking]bool{}, visited: map[*decl.Decl]bool{}}
 	w.likeness = newLikenesses(w.Comparer)
 	w.list = newList(w.Comparer)
 	oldEntries := sync.OnceValue(func() []decl.Entry { return rules.Entries(old, new) })
@@ -139,7 +143,12 @@ func (w *walk) startAt(pair [2]*decl.Entry) {
 }
 
 func (w *walk) run() {
+	w.unnamed = w.unnamedCandidates()
 	w.drain()
+	for len(w.showing) > 0 {
+		w.queueUnnamed()
+		w.drain()
+	}
 	for _, s := range w.differing {
 		if w.hasSteps() {
 			w.judge(s)
@@ -170,14 +179,20 @@ func (w *walk) visit(s *stop) {
 	if len(old) == 0 || len(new) == 0 || !w.hasSteps() {
 		return
 	}
+	if len(w.unnamed) > 0 && s.inModule && old[0].Kind != decl.Module {
+		w.showing = append(w.showing, s)
+	}
 	for _, d := range old {
+		if len(w.unnamed) > 0 && d.Kind.IsType() {
+			w.visited[d] = true
+		}
 		w.Pair(d, new[max(0, slices.IndexFunc(new, func(d *decl.Decl) bool { return d.Kind.IsType() }))])
 	}
 	if w.mayDiffer(s) {
 		w.differing = append(w.differing, s)
 	}
 	key := [2]*decl.Decl{old[len(old)-1], new[len(new)-1]}
-	if w.entered[key] || isUnknown(new) || s.parent != nil && old[0].Open().IsData || w.likeness.areAlike(old, new) {
+	if w.entered[key] || isUnknown(old) || isUnknown(new) || s.parent != nil && old[0].Open().IsData || w.likeness.areAlike(old, new) {
 		return
 	}
 	w.entered[key] = true
@@ -192,6 +207,9 @@ func isUnknown(decls []*decl.Decl) bool {
 func (w *walk) enter(s *stop) {
 	scopes := [2]*decl.Scope{w.Releases[diff.Old].Within(s.old()), w.Releases[diff.New].Within(s.new())}
 	names := publicNames(scopes[:]...)
+	if !slices.Contains(names, "") && scopes[diff.New].Names[""].Decls != nil { // a private constructor
+		names = append(names, "")
+	}
 	m := s.new()[0]
 	if names == nil && s.parent == nil && m.Kind == decl.Module && m.Target == nil &&
 		m.File != nil && m.File.Reported != "" && scopes[diff.New].Gaps == nil && m.Syntax == nil {

@@ -211,8 +211,10 @@ func (r reader) readType(d *decl.Decl, spec *ast.TypeSpec) {
 	case *ast.InterfaceType:
 		r.readMembers(d, t.Methods, r.offset(t.Pos())+len("interface"))
 	case *ast.Ident, *ast.SelectorExpr:
-		if isName && spec.Assign.IsValid() {
+		if isName && spec.Assign.IsValid() && spec.TypeParams == nil {
 			d.Target = &to
+		} else if isName && spec.Assign.IsValid() {
+			d.Bases = []decl.Ref{to}
 		} else if isName {
 			d.AddGap(decl.Opaque, "the type "+to.String(), to.String())
 		}

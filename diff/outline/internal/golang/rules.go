@@ -21,7 +21,8 @@ func Rules() *header.Rules {
 			Read: read, Entries: entries, Module: findModule, Imported: findImported, OwnConstructors: true,
 		},
 		Header: readHeader, Explain: explain, Expand: expand, Available: available,
-		IsSealed: isSealed, IsNamed: isNamed, Canonical: canonical, AreDistinct: areBothStandard,
+		HasUnnamed: func(f *decl.File) bool { return isSource(f.Path) },
+		IsSealed:   isSealed, IsNamed: isNamed, Canonical: canonical, AreDistinct: areBothStandard,
 		Deprecation: "Deprecated:", Wrappers: []string{"*", results}, ByFolder: true,
 	}
 }
@@ -79,8 +80,17 @@ func explainType(c *header.Case, d header.Difference) header.Verdict {
 		return header.HarmlessIf(kind == decl.Constant && (d.Old.Is(untypedNumber) || d.New.Is(untypedNumber)), header.MayBreak)
 	case d.New.Is(untypedNumber):
 		return header.MayBreak
+	case kind == decl.Variable && d.Old.Is("struct") && d.New.Is("struct") && keepsFields(c, d.Old, d.New):
+		return header.Harmless
 	}
 	return c.Fit(d).Verdict()
+}
+
+// keepsFields reports whether a struct has at most gained fields.
+func keepsFields(c *header.Case, old, new *header.Type) bool {
+	return !slices.ContainsFunc(old.Parts, func(field *header.Type) bool {
+		return !slices.ContainsFunc(new.Parts, func(other *header.Type) bool { return other.Label == field.Label && c.Same(field, other) })
+	})
 }
 
 // admits reports whether a new constraint has every type that an old one had.

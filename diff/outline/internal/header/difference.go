@@ -61,6 +61,9 @@ func (c *Case) compare() {
 		c.compareKinds()
 		return
 	}
+	if c.Old.Role == TypeName && c.Subtypes == nil && c.Old.Decl.Name != c.New.Decl.Name && Survives(c.Old.Decl, c.Releases[diff.New]) {
+		c.outcome.Add(MayBreak, Reason{Kind: OtherKind, Detail: "another type than it stood for"})
+	}
 	c.compareMarks()
 	c.compareGenerics()
 	c.compareParams()
@@ -94,6 +97,11 @@ func (c *Case) compareKinds() {
 	}
 	if c.Old.Role == TypeName {
 		words[TypeName] = "another sort of type"
+	}
+	if c.Old.Role == TypeName && c.New.Role == TypeName {
+		c.compareGenerics()
+	} else if c.Old.Role < TypeName && c.New.Role < TypeName && c.Merges { // a method and a field that holds a function
+		c.compareMarks()
 	}
 	c.add(Difference{Reason: Reason{Kind: OtherKind, Detail: words[c.New.Role]}, Old: c.Old.AsType(), New: c.New.AsType()})
 }

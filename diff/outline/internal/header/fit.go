@@ -74,11 +74,15 @@ func (c *Comparer) fits(from, to *Type) Answer {
 		c.assumed[pair] = true
 		defer delete(c.assumed, pair)
 	}
+	least := No
+	if answer == Unknown && from.Name == to.Name { // the one that we cannot see into may stand for the same
+		least = Unknown
+	}
 	if expansion := c.Expanded(from); expansion != nil {
-		return c.fits(expansion, to)
+		return max(least, c.fits(expansion, to))
 	}
 	if expansion := c.Expanded(to); expansion != nil {
-		return c.fits(from, expansion)
+		return max(least, c.fits(from, expansion))
 	}
 	return answer
 }

@@ -130,6 +130,8 @@ type Rules struct {
 	Requires func(c *Comparer, r *decl.Release, d *decl.Decl) Verdict
 	// IsSealed reports that users cannot implement a type, for a reason that its own text does not tell.
 	IsSealed func(c *Comparer, r *decl.Release, d *decl.Decl) bool
+	// HasUnnamed reports whether the types of a file can reach users through headers alone.
+	HasUnnamed func(f *decl.File) bool
 	// IsForHeirs reports whether only those who extend its owner can use a member.
 	IsForHeirs func(d *decl.Decl) bool
 	// IsNamed reports whether users can write the name of a type that is declared public.

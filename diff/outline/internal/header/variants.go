@@ -30,11 +30,13 @@ func (c *Comparer) Compare(old, new []*decl.Decl, isSealed bool) *Outcome {
 			c.compareVariants(olds, news, isSealed, o)
 		case !sharesRole && !o.Differs || c.Merges && role < Namespace:
 			nearest := slices.MinFunc(after, func(a, b *Header) int { return cmp.Compare(a.Role, b.Role) })
-			change := Case{Comparer: c, Old: olds[0], New: nearest, IsSealed: isSealed}
-			change.compareKinds()
-			o.merge(&change.outcome)
-			o.Old = append(o.Old, change.Old)
-			o.New = append(o.New, change.New)
+			for _, old := range olds {
+				change := Case{Comparer: c, Old: old, New: nearest, IsSealed: isSealed}
+				change.compareKinds()
+				o.merge(&change.outcome)
+			}
+			o.Old = append(o.Old, olds...)
+			o.New = append(o.New, nearest)
 		}
 	}
 	for side, headers := range [...][]*Header{before, after} {
@@ -75,9 +77,9 @@ func inRole(headers []*Header, role Role) (found []*Header) {
 
 // compareForeign compares two names that the package passes on from others.
 func (c *Comparer) compareForeign(old, new *Header, o *Outcome) {
-	before := c.outsideMeaning(old.Decl.Target.String())
-	after := c.outsideMeaning(new.Decl.Target.String())
-	if before != after && old.Decl.Target.Module != "" && new.Decl.Target.Module != "" {
+	_, before := c.Releases[diff.Old].Locate(old.Decl, *old.Decl.Target)
+	_, after := c.Releases[diff.New].Locate(new.Decl, *new.Decl.Target)
+	if c.outsideMeaning(before) != c.outsideMeaning(after) && old.Decl.Target.Module != "" && new.Decl.Target.Module != "" {
 		o.Add(MayBreak, Reason{Kind: OtherKind, Detail: foreign})
 		o.Old = append(o.Old, old)
 		o.New = append(o.New, new)

@@ -13,26 +13,39 @@ import (
 
 // Signature writes a compiled declaration as its source would, with the types that are left after erasure.
 func (m *member) Signature() string {
-	short := strings.NewReplacer("java.lang.", "", dotted(path.Dir(m.class.Name))+".", "", "$", ".").Replace
 	if m.Descriptor == "" {
 		bases := append([]string{m.class.Super}, m.class.Interfaces...)
 		if m.class.Super == "java/lang/Object" {
 			bases = bases[1:]
 		}
-		return strings.TrimSuffix(short(dotted(m.Name+" extends "+strings.Join(bases, ", "))), " extends ")
+		return strings.TrimSuffix(m.short(m.Name)+" extends "+m.short(bases...), " extends ")
 	}
 	types, result := classfile.Types(m.Descriptor)
-	text := result + " " + m.Name
+	text := m.short(result) + " " + m.Name
 	if m.Name == "<init>" {
-		text = dotted(m.class.Name)
+		text = m.short(m.class.Name)
 	}
 	if strings.HasPrefix(m.Descriptor, "(") {
-		text += "(" + strings.Join(types, ", ") + ")"
+		text += "(" + m.short(types...) + ")"
 	}
 	if m.Throws != nil {
-		text += " throws " + dotted(strings.Join(m.Throws, ", "))
+		text += " throws " + m.short(m.Throws...)
 	}
-	return short(text)
+	return text
+}
+
+// short lists classes, without the package where the source needs no import.
+func (m *member) short(names ...string) string {
+	var written []string
+	for _, name := range names {
+		name = dotted(name)
+		qualifier := strings.TrimSuffix(name, lastWord(name))
+		if qualifier == "java.lang." || qualifier == dotted(path.Dir(m.class.Name))+"." {
+			name = lastWord(name)
+		}
+		written = append(written, strings.ReplaceAll(name, "$", "."))
+	}
+	return strings.Join(written, ", ")
 }
 
 var modifiers = []struct {

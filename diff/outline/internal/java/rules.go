@@ -97,11 +97,18 @@ func explain(c *header.Case, d header.Difference) header.Verdict {
 	case header.NewlyClosed, header.BoundRemoved: // a modifier or a lost constructor says the first
 		return header.Harmless
 	case header.OtherGenerics: // a raw use stays valid, and a method's are inferred
-		return header.HarmlessIf(len(c.Old.Generics) == 0 || c.Old.Role == header.Called, header.Breaks)
+		if c.Old.Role == header.TypeName && len(c.Old.Generics) == 0 { // though a raw heir overrides erased methods
+			return header.HarmlessIf(c.Old.Decl.Open().Sealed, header.MayBreak)
+		}
+		return header.HarmlessIf(c.Old.Role == header.Called, header.Breaks)
 	case header.ExceptionAdded:
 		return explainException(c, diff.New, d.New, c.Old.Throws)
 	case header.ExceptionRemoved: // to catch what cannot be thrown is an error, as it is to declare it in an override
-		return explainException(c, diff.Old, d.Old, c.New.Throws).AtMostDoubt()
+		verdict := explainException(c, diff.Old, d.Old, c.New.Throws)
+		if d.Old.Is("Exception", "Throwable") { // which may always be caught
+			return verdict.AtMostDoubt()
+		}
+		return verdict
 	case header.BaseAdded:
 		isOpen := !c.Old.Decl.Open().Sealed && (c.New.Has("abstract") || strings.HasPrefix(c.New.Signature(), "interface"))
 		return header.HarmlessIf(!isOpen || c.Declaration(d.New) != nil || decl.HasWord(plainBases, d.New.Name), header.MayBreak)
@@ -129,7 +136,11 @@ func explainType(c *header.Case, d header.Difference) header.Verdict {
 	}
 	isRaw := old == new && old != "" && len(d.Old.Parts) == 0 && d.Old.Parameter() < 0
 	isBridge := c.New.Decl.Access < decl.Public
-	return header.HarmlessIf(isBridge || isRaw && len(c.Old.Generics) == 0 || d.IsInput && isWidened(c, d.Old, d.New), header.MayBreak)
+	if d.IsInput { // an override has to spell the same type
+		isImplemented := c.Old.Decl.Required && !c.IsSealed
+		return header.HarmlessIf(isBridge || !isImplemented && isWidened(c, d.Old, d.New), header.MayBreak)
+	}
+	return header.HarmlessIf(isBridge || isRaw && len(c.Old.Generics) == 0, header.MayBreak)
 }
 
 // isWidened reports whether a type has only gained wildcards.
@@ -157,11 +168,15 @@ func explainMark(c *header.Case, d header.Difference) header.Verdict {
 		isOverridden := isExtended && (old.Kind == decl.Class || !c.Old.Has("static"))
 		return header.BreaksIf(isAdded && (c.Old.Role == header.Value || isOverridden), header.Harmless)
 	case "abstract": // a method's is seen in that it is required
-		return header.BreaksIf(isAdded && old.Kind == decl.Class && isExtended, header.Harmless)
+		return header.BreaksIf(isAdded && old.Kind == decl.Class && slices.ContainsFunc(old.Open().Members, isBuildable), header.Harmless)
 	case variadic:
 		return header.HarmlessIf(isAdded, header.Breaks)
 	}
 	return header.Harmless // annotations, and modifiers of how it runs
+}
+
+func isBuildable(d *decl.Decl) bool {
+	return isConstructor(d) && d.Access == decl.Public && !isProtected(d)
 }
 
 func isAbstract(c *header.Case, class *decl.Decl) bool {

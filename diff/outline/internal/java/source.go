@@ -8,6 +8,7 @@ import (
 	"diffpress/diff/outline/internal/header"
 	"diffpress/diff/syntax"
 	"diffpress/diff/token"
+	"diffpress/diff/view/classfile"
 )
 
 // A sourceReader reads a header from source.
@@ -170,7 +171,9 @@ func (r *sourceReader) read(t syntax.Run) *header.Type {
 
 // erasureOf returns what is left of a method's parameters once it is compiled, as far as its own text tells.
 func erasureOf(d *decl.Decl) string {
-	if m, isCompiled := d.Syntax.(*member); isCompiled {
+	if m, isCompiled := d.Syntax.(*member); isCompiled && m.flags&classfile.Static != 0 {
+		return m.Descriptor // a base may keep an older result for the callers that were compiled with it
+	} else if isCompiled {
 		return m.Descriptor[:strings.IndexByte(m.Descriptor, ')')+1]
 	}
 	var erased []string

@@ -144,7 +144,7 @@ func readGetattr(parent, d *decl.Decl, body int) {
 func declareOnDemand(parent *decl.Decl, names syntax.Run, isDeprecated bool) {
 	for _, name := range names {
 		if name.IsQuoted() && name.Text != "" {
-			parent.Declare(decl.Imported, decl.Hidden, syntax.Run{name}, name).Deprecated = isDeprecated
+			parent.Declare(decl.Imported, accessOf(name.Text), syntax.Run{name}, name).Deprecated = isDeprecated
 		}
 	}
 }

@@ -20,14 +20,14 @@ type crate struct {
 	stated   map[*decl.Decl][]condition // by the modules and blocks that have been asked
 	isOf2015 bool                       // paths may start at the root
 
-	inner    map[*decl.Decl]*decl.Decl // the file of a "mod x;"
-	declarer map[*decl.Decl]*decl.Decl // and the reverse
-	host     map[*decl.Decl]*decl.Decl // the module that includes a file
-	owned    []*decl.Decl              // impl blocks and their items
-	public   map[*decl.Decl]bool       // the types that users can name
-	blankets map[string]bool           // the traits that are implemented for a type parameter
-	provided map[string]bool           // the methods that traits give their implementers
-	damage   *decl.Gap                 // a file that could not be read, which may hold the methods of any type
+	inner    map[*decl.Decl]*decl.Decl  // the file of a "mod x;"
+	declarer map[*decl.Decl]*decl.Decl  // and the reverse
+	host     map[*decl.Decl]*decl.Decl  // the module that includes a file
+	owned    []*decl.Decl               // impl blocks and their items
+	reaches  map[*decl.Decl]decl.Access // of the types
+	blankets map[string]bool            // the traits that are implemented for a type parameter
+	provided map[string]bool            // the methods that traits give their implementers
+	damage   *decl.Gap                  // a file that could not be read, which may hold the methods of any type
 
 	calls       []decl.Gap
 	definitions map[string]string // the text of each macro that the crate defines
@@ -200,26 +200,33 @@ func isFileModule(d *decl.Decl) bool {
 	return d.Target != nil && strings.HasPrefix(d.Target.Module, modulePrefix)
 }
 
-// named returns the types that users can name, other than through what is hidden from the docs.
-func (c *crate) named() map[*decl.Decl]bool {
-	if c.public != nil {
-		return c.public
+// reachOf returns how far users can name a type. One that lies behind something hidden from the docs is hidden too.
+func (c *crate) reachOf(d *decl.Decl) decl.Access {
+	if c.reaches == nil {
+		c.reaches = map[*decl.Decl]decl.Access{}
+		c.markReached(decl.Public)
+		c.markReached(decl.Hidden)
 	}
-	c.public = map[*decl.Decl]bool{c.root: true}
+	return c.reaches[d]
+}
+
+// markReached gives an access to the modules and types that can be reached with it, and have none yet.
+func (c *crate) markReached(least decl.Access) {
+	seen := map[*decl.Decl]bool{c.root: true}
 	for queue := []*decl.Decl{c.root}; len(queue) > 0; queue = queue[1:] {
 		for _, b := range c.ScopeOf(queue[0]).Names {
-			if b.Access < decl.Public {
+			if b.Access < least {
 				continue
 			}
 			for _, d := range c.Resolve(b.Visible()...) {
-				if d.Kind == decl.Module && !c.public[d] {
+				if d.Kind == decl.Module && !seen[d] {
+					seen[d] = true
 					queue = append(queue, d)
 				}
-				if d.Kind == decl.Module || d.Kind.IsType() {
-					c.public[d] = true
+				if d.Kind.IsType() {
+					c.reaches[d] = max(c.reaches[d], least)
 				}
 			}
 		}
 	}
-	return c.public
 }

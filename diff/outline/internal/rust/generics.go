@@ -94,13 +94,17 @@ func explainGenerics(c *header.Case) header.Verdict {
 	case isImplemented(c):
 		return header.Breaks
 	}
-	had := ownGenerics(c.Old)
-	return header.HarmlessIf(had == 0 || had == ownGenerics(c.New), header.MayBreak)
+	had, _ := ownGenerics(c.Old)
+	has, areInferred := ownGenerics(c.New)
+	return header.HarmlessIf(had == 0 && areInferred || had == has, header.MayBreak)
 }
 
-func ownGenerics(h *header.Header) int {
+// ownGenerics counts a function's type parameters, and reports whether its arguments tell them all.
+func ownGenerics(h *header.Header) (count int, areInferred bool) {
 	f := h.Decl.File
-	return len(parameterNames(f, f.Angled(f.Run(h.Decl.Head, h.Decl.HeadEnd)).At(1)))
+	head := f.Angled(f.Run(h.Decl.Head, h.Decl.HeadEnd))
+	names := parameterNames(f, head.At(1))
+	return len(names), !slices.ContainsFunc(names, func(name string) bool { return !decl.HasWord(head.At(2).Text, name) })
 }
 
 func explainBound(c *header.Case, d header.Difference) header.Verdict {

@@ -140,7 +140,7 @@ func (r *headerReader) readType(rest syntax.Run) {
 		r.h.Bases = r.readBounds(declared[1:])
 	}
 	if d.Kind == decl.Class && !isTrait(d) {
-		r.markShape(cmp.Or(declared.At(0), r.f.Next(d.HeadEnd, d.End)))
+		r.markShape(cmp.Or(declared.At(declared.Group('(')), r.f.Next(d.HeadEnd, d.End)))
 	}
 }
 

@@ -54,13 +54,16 @@ func (c *crate) placeImpl(d *decl.Decl, owners []*decl.Decl) (*decl.Decl, []*dec
 	if owners == nil || isBlanket {
 		mentioned = append(mentioned, c.typesIn(d, head.self.Start(), head.self.End(), parameters)...)
 	}
-	if slices.ContainsFunc(mentioned, func(t *decl.Decl) bool { return !c.named()[t] }) {
+	renamed := *d
+	for _, t := range mentioned {
+		renamed.Access = min(renamed.Access, c.reachOf(t))
+	}
+	if renamed.Access == decl.Private {
 		return d, nil
 	}
 	if owners != nil && !isBlanket || mentioned == nil {
-		return d, owners
+		return &renamed, owners
 	}
-	renamed := *d
 	renamed.Name = "<impl for " + head.spell(d.File, head.self, "") + ">"
 	if trait := head.spell(d.File, head.trait, ""); trait != mentioned[0].Name {
 		renamed.Name = "<impl " + trait + renamed.Name[len("<impl"):]

@@ -134,8 +134,9 @@ func (c *crate) providesMethod(name string) bool {
 		return c.provided[name]
 	}
 	c.provided = map[string]bool{}
-	for d := range c.named() {
-		if !isTrait(d) {
+	c.reachOf(c.root)
+	for d, access := range c.reaches {
+		if access < decl.Public || !isTrait(d) {
 			continue
 		}
 		for _, member := range d.Open().Members {

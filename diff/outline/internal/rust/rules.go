@@ -21,7 +21,8 @@ func Rules() *header.Rules {
 			AttachesFar: true, StarsMerge: true, OwnConstructors: true,
 		},
 		Header: readHeader, Explain: explain, Expand: expand, Available: available,
-		IsSealed: isSealed, IsNamed: isNamed, Canonical: canonical, SameText: sameButForRoots,
+		HasUnnamed: func(*decl.File) bool { return true },
+		IsSealed:   isSealed, IsNamed: isNamed, Canonical: canonical, SameText: sameButForRoots,
 		Deprecation: "#[deprecated", Merges: true,
 		Wrappers: []string{"&", "&mut", staticReference, "dyn", "impl", "Box", "Arc", "Rc", "Option", "Result"},
 	}
@@ -186,7 +187,7 @@ func isSealed(c *header.Comparer, r *decl.Release, d *decl.Decl) bool {
 	})
 }
 
-func isNamed(r *decl.Release, d *decl.Decl) bool { return crateOf(r).named()[d] }
+func isNamed(r *decl.Release, d *decl.Decl) bool { return crateOf(r).reachOf(d) == decl.Public }
 
 // available finds what keeps a name from its users though its header may be the same.
 func available(old, new *header.Standing, o *header.Outcome) {
@@ -197,7 +198,7 @@ func available(old, new *header.Standing, o *header.Outcome) {
 		return
 	case isHidden && after.Block != nil && after.Block.Kind == decl.Impl:
 		o.Add(header.MayBreak, header.Reason{Kind: header.OtherKind, Detail: "a member of a trait"})
-	case isHidden && !strings.Contains(after.Before(), "#[deprecated"):
+	case isHidden && after.Kind != decl.Impl && !strings.Contains(after.Before()+new.Decls[0].Before(), "#[deprecated"):
 		o.Add(header.MayBreak, header.Reason{Kind: header.NameHidden})
 	case before.Required && isTrait(before.Parent) && !slices.Contains(new.Parent.Decls, after.Parent):
 		o.Add(header.MayBreak, header.Reason{Kind: header.OtherKind, Detail: "a member of a supertrait"})

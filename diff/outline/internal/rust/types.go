@@ -162,6 +162,9 @@ func (r *typeReader) readPath(t syntax.Run) *header.Type {
 	case name == "Self" || len(path) == 1 && isPrimitive(name):
 		return header.Builtin(name)
 	}
+	if t.Starts("::") && crateOf(r.Release).isOf2015 {
+		path = append([]string{"crate"}, path...)
+	}
 	return r.Named(name, refTo(path), arguments...)
 }
 

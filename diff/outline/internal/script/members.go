@@ -148,7 +148,7 @@ func readMembers(c *decl.Decl, body token.Piece, isType, isBuilt bool) {
 			continue
 		}
 		d := declareMember(c, whole, s, before)
-		d.Required = (isType && isBuilt && d.Kind != decl.Constructor || before.Has("abstract")) && !s.At(1).Is("?")
+		d.Required = (isType && isBuilt || before.Has("abstract")) && !s.At(1).Is("?")
 		if d.Kind == decl.Constructor && !isType && f.IsTypeScript() {
 			readParameterProperties(c, s.At(1))
 		}
@@ -160,7 +160,9 @@ func readComputedMember(c *decl.Decl, whole, s, before syntax.Run) {
 	f := c.File
 	inside := f.Inside(s[0])
 	if inside.At(1).Is(":") {
-		declareMember(c, whole, s, before).Name = "[" + f.TextOf(inside.From(2)) + "]"
+		d := declareMember(c, whole, s, before)
+		d.Name = "[" + f.TextOf(inside.From(2)) + "]"
+		d.Required = isType(c)
 	}
 	_, keys := inside.Cut("keyof")
 	if to, _ := nameIn(f, keys); inside.At(1).Is("in") && to.Path != nil && !inside.Has("as") {

@@ -22,7 +22,7 @@ func Rules() *header.Rules {
 		},
 		Header: readHeader, Explain: explain, Expand: expand, Evaluate: evaluate,
 		Implicit: implicit, Requires: requires, Canonical: canonical,
-		Deprecation: "@deprecated", Internal: "@internal", Subtypes: &subtypes, Merges: true, Overloads: true,
+		HasUnnamed: isOfTypes, Deprecation: "@deprecated", Internal: "@internal", Subtypes: &subtypes, Merges: true, Overloads: true,
 		Wrappers: append([]string{"Promise"}, utilities...),
 	}
 }
@@ -88,7 +88,7 @@ func isForInput(owner *decl.Decl) bool {
 
 // requires is sure of methods, and of the properties of a type for input. Users seldom write values of other types.
 func requires(_ *header.Comparer, _ *decl.Release, d *decl.Decl) header.Verdict {
-	return header.BreaksIf(d.Kind == decl.Function || isForInput(d.Parent) || !isType(d.Parent), header.MayBreak)
+	return header.BreaksIf(d.Kind == decl.Function || isForInput(d.Parent) && syntax.StartsName(d.Name) || !isType(d.Parent), header.MayBreak)
 }
 
 // isType reports whether a declaration is only a type, so that users make its values themselves.
