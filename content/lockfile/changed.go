@@ -55,6 +55,7 @@ func Changed(ctx context.Context, dir, since, until string) ([]File, error) {
 	}
 	s.findChanged()
 	s.findDeleted()
+	s.findRivals()
 	s.findUnread()
 	slices.SortFunc(s.found, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
 	return s.found, nil

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"diffpress/content/ecosystem"
 )
 
 // findDeleted adds the lock files that are gone, or names each as what a new file was.
@@ -56,9 +58,10 @@ func (s *search) successor(old format, name string, added []int) int {
 	slices.SortStableFunc(candidates, func(a, b int) int {
 		return sharedEnd(s.found[added[b]].Path, name) - sharedEnd(s.found[added[a]].Path, name)
 	})
-	held := packagesIn(s.old, name)
+	held := sortedKeys(holdingsIn(s.old, name))
 	for _, at := range candidates[:min(len(candidates), mostSuccessors)] {
-		if lost := missingFrom(packagesIn(s.new, s.found[added[at]].Path), held); 2*len(lost) <= len(held) {
+		kept := sortedKeys(holdingsIn(s.new, s.found[added[at]].Path))
+		if lost := missingFrom(kept, held); 2*len(lost) <= len(held) {
 			return at
 		}
 	}
@@ -75,13 +78,27 @@ func sharedEnd(a, b string) (count int) {
 	return count
 }
 
-func packagesIn(files store, name string) (packages []string) {
+func holdingsIn(files store, name string) holdings {
 	format, _ := formatOf(name)
 	dependencies, _ := format.read(stateOf(files, name)) // a fault is reported when the file is compared
-	for _, d := range dependencies {
-		if d.remark == nil {
-			packages = append(packages, d.Package.Name)
+	return holdingsOf(dependencies)
+}
+
+// findRivals names, as what a new lock file of npm's family was, the one that stays beside it. An installer may
+// prefer the new one, as npm does a shrinkwrap, so its hashes and registries are held to those that the project had.
+func (s *search) findRivals() {
+	isOfNPM := func(name string) bool {
+		format, isLockFile := foundAmong(lockFormats, name)
+		return isLockFile && format.eco == ecosystem.NPM
+	}
+	for i, f := range s.found {
+		if f.Was != "" || !isOfNPM(f.Path) || !stateOf(s.old, f.Path).isMissing() {
+			continue
+		}
+		folder := path.Dir(f.Path)
+		neighbours := s.old.list(folder)
+		if at := slices.IndexFunc(neighbours, isOfNPM); at >= 0 {
+			s.found[i].Was = path.Join(folder, neighbours[at])
 		}
 	}
-	return packages
 }

@@ -66,6 +66,7 @@ func TestChangedFollowsRenamesLinksAndProjects(t *testing.T) {
 	base := map[string]string{
 		"web/package.json": needs(`"a": "1"`), "web/package-lock.json": lock("1.0.0"), "locks/real.json": lock("1.0.0"),
 		"api/requirements.txt": "a==1\nb==1\n", "api/app.py": "pass\n", "notes.txt": "Some words.\n",
+		"rust/Cargo.lock": cargoLock(`"a"`, "a 1.2.0"), "rust/app/Cargo.toml": "[dependencies]\na = \"1\"\n",
 	}
 	dir := writeFiles(t, base)
 	if err := os.Symlink("locks/real.json", filepath.Join(dir, "package-lock.json")); err != nil {
@@ -91,6 +92,14 @@ func TestChangedFollowsRenamesLinksAndProjects(t *testing.T) {
 		{map[string]string{"web/package.json": needs(`"a": "2"`), "web/package-lock.json": lock("2.0.0")}, "web/package-lock.json", "a 1.0.0 -> a 2.0.0"},
 		{map[string]string{"web/package.json": needs(`"a": "2"`)}, "web/package.json", "notice package.json: what it says"},
 		{map[string]string{"web/package.json": needs(`"a": "2", "b": "github:o/b"`), "web/package-lock.json": lock("2.0.0")}, "web/package-lock.json web/package.json", "high package.json: it takes a package from a repository or a URL (“b”)\n"},
+		{map[string]string{"web/package.json": needs(`"a": "2"`), "web/package-lock.json": lock("1.1.0")}, "web/package-lock.json web/package.json", "high a: package.json asks"},
+		{map[string]string{"web/w/package.json": needs(`"a": "2"`), "web/package-lock.json": lock("1.1.0")}, "web/package-lock.json web/w/package.json", "notice package.json: what it says"},
+		{map[string]string{"web/package.json": `{"overrides": {"b": {"a": "npm:c@1"}}, "dependencies": {"a": "1"}}`, "web/package-lock.json": lock("1.1.0")}, "web/package-lock.json web/package.json", "follows that (“a” and “b”)"},
+		{map[string]string{"web/pnpm-workspace.yaml": "overrides:\n  a: github:o/b\n"}, "web/pnpm-workspace.yaml", "high pnpm-workspace.yaml: it takes a package from a repository"},
+		{map[string]string{"web/npm-shrinkwrap.json": strings.Replace(lock("1.0.0"), "usual", "other", 1)}, "web/package-lock.json>web/npm-shrinkwrap.json", "high a 1.0.0: the version is the same, but now comes from the registry at other.example"},
+		{map[string]string{"rust/app/Cargo.toml": "[dependencies]\na = \"1.1\"\n"}, "", ""},
+		{map[string]string{"rust/app/Cargo.toml": "[dependencies]\na = \"1.3\"\n"}, "rust/app/Cargo.toml", "notice Cargo.toml: what it says"},
+		{map[string]string{"rust/app/Cargo.toml": "[dependencies]\na = {version = \"1\", features = [\"x\"]}\n"}, "rust/app/Cargo.toml", "notice Cargo.toml: what it says"},
 		{map[string]string{"web/patches/a+1.0.0.patch": "+x\n"}, "web/patches/a+1.0.0.patch", "high a+1.0.0.patch: this patch"},
 	} {
 		git("reset", "--hard", "base")

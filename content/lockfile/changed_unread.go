@@ -20,7 +20,7 @@ func (s *search) findUnread() {
 		}
 		locks[place] = append(locks[place], f.Path)
 	}
-	followers := followers{s.new, locks, map[string]string{}, s.ownNames()}
+	followers := followers{s.new, locks, map[string]follower{}, s.ownNames()}
 	// A list of requirements that is compiled into another tells nothing more than that one does.
 	s.found = slices.DeleteFunc(s.found, func(f File) bool {
 		stem, isInput := strings.CutSuffix(f.Path, ".in")
@@ -64,8 +64,14 @@ type lockPlace struct {
 type followers struct {
 	files store
 	locks map[lockPlace][]string
-	texts map[string]string
+	read  map[string]follower
 	own   map[string]bool
+}
+
+// A follower is one of those lock files. Its text also names what is no package of it, such as an override.
+type follower struct {
+	text string // as plainName leaves it
+	held holdings
 }
 
 // follow returns the dependencies whose change in a file a lock file in its folder, or above, has taken up,
@@ -81,21 +87,27 @@ func (f followers) follow(format format, name string, older store) (followed []s
 		old = format.search(oldText)
 	}
 	new := format.search(newText)
-	texts := f.above(format.eco, path.Dir(name))
+	locks := f.above(format.eco, path.Dir(name))
 	isOwn := func(s statement) bool { return f.own[s.name] && s.address == "" }
 	isHeld := func(s statement) bool {
 		last, _, _ := strings.Cut(s.address[strings.LastIndexByte(s.address, '/')+1:], "@")
 		repository := plainName(strings.TrimSuffix(last, ".git"))
-		return isOwn(s) || s.name != "" && slices.ContainsFunc(texts, func(text string) bool {
-			return holdsWord(text, plainName(s.name)) && strings.Contains(text, repository)
+		return isOwn(s) || s.name != "" && slices.ContainsFunc(locks, func(lock follower) bool {
+			isNamed := len(lock.held[s.name]) > 0 || holdsWord(lock.text, plainName(s.name))
+			return isNamed && strings.Contains(lock.text, repository) && !lock.held.contradicts(format.eco, s)
 		})
 	}
 	open := map[string]bool{} // by name
 	for _, s := range missingFrom(new, old) {
-		open[s.name] = len(texts) == 0 && !isOwn(s)
+		open[s.name] = len(locks) == 0 && !isOwn(s)
 	}
 	for _, s := range missingFrom(old, new) {
 		open[s.name] = open[s.name] || !isHeld(s)
+	}
+	if len(locks) == 0 && format.eco == ecosystem.Cargo {
+		for _, name := range f.metAsBefore(path.Dir(name), old, new) {
+			open[name] = false
+		}
 	}
 	for _, name := range sortedKeys(open) {
 		if !open[name] {
@@ -105,17 +117,41 @@ func (f followers) follow(format format, name string, older store) (followed []s
 	return followed, len(followed) == len(open)
 }
 
-func (f followers) above(eco ecosystem.ID, folder string) (texts []string) {
+// metAsBefore returns the crates of which only the range changed, to one that the nearest Cargo.lock still meets.
+// That file records no ranges, so it then stays as it is.
+func (f followers) metAsBefore(folder string, old, new []statement) (names []string) {
+	for folder != "." && stateOf(f.files, path.Join(folder, "Cargo.lock")).isMissing() {
+		folder = path.Dir(folder)
+	}
+	held := f.follower(path.Join(folder, "Cargo.lock")).held
+	withoutRange := func(s statement) string { return s.section + " " + strings.Replace(s.text, s.want.versions, "", 1) }
+	before := map[string]bool{}
+	for _, s := range old {
+		before[withoutRange(s)] = true
+	}
+	isMet := map[string]bool{}
+	for _, s := range missingFrom(old, new) {
+		others, isKnown := isMet[s.name]
+		isMet[s.name] = (others || !isKnown) && before[withoutRange(s)] && s.isAnsweredBy(held[s.want.name])
+	}
+	return slices.DeleteFunc(sortedKeys(isMet), func(name string) bool { return !isMet[name] })
+}
+
+func (f followers) follower(name string) follower {
+	if _, known := f.read[name]; !known {
+		data, _ := f.files.load(name) // one that is deleted holds nothing
+		f.read[name] = follower{plainName(plainText(data)), holdingsIn(f.files, name)}
+	}
+	return f.read[name]
+}
+
+func (f followers) above(eco ecosystem.ID, folder string) (locks []follower) {
 	for {
 		for _, name := range f.locks[lockPlace{eco, folder}] {
-			if _, known := f.texts[name]; !known {
-				data, _ := f.files.load(name) // one that is deleted holds nothing
-				f.texts[name] = plainName(plainText(data))
-			}
-			texts = append(texts, f.texts[name])
+			locks = append(locks, f.follower(name))
 		}
 		if folder == "." {
-			return texts
+			return locks
 		}
 		folder = path.Dir(folder)
 	}

@@ -54,7 +54,9 @@ type comparison struct {
 	sameFormat bool
 	isFirst    bool // the older state has no such file
 	isDeleted  bool // the newer one has none
+	isOpen     bool // the installer adds what the newer one lacks
 
+	held      holdings // by the older state
 	oldPlaces map[string]bool
 	fileHosts map[string]int
 	standIns  map[string]int
@@ -78,11 +80,15 @@ func (c *comparison) compare(old, new []dependency) Changes {
 	}
 	sides := [2][]dependency{merged(old), merged(new)}
 	c.old = sides[0]
+	c.held = holdingsOf(c.old)
 	c.learnPlaces(sides[0], sides[1])
 
 	packages := bySlot(sides, func(d dependency) bool { return d.remark == nil && d.carrier == "" })
 	for _, slot := range sortedKeys(packages) {
 		c.compareSlot(packages[slot][0], packages[slot][1])
+	}
+	if c.isOpen {
+		c.listUnpinned(sides[0], sides[1])
 	}
 	carried := bySlot(sides, func(d dependency) bool { return d.carrier != "" })
 	for _, slot := range sortedKeys(carried) {
@@ -118,11 +124,18 @@ func (c *comparison) compareSlot(old, new []dependency) {
 	sortByVersion(old)
 	sortByVersion(new)
 	left := byIdentity(old)
+	switched := switches(old, new)
+	succeeded := map[identity]bool{}
 	var came, skipped []dependency
 	for _, d := range new {
 		before, stays := left[d.identity()]
 		delete(left, d.identity())
+		from, isSwitch := switched[d.identity()]
 		switch {
+		case isSwitch:
+			c.compareSame(before, d)
+			c.upgrade(&from, d)
+			succeeded[from.identity()] = true
 		case stays:
 			c.compareSame(before, d)
 		case d.isComparable():
@@ -159,7 +172,9 @@ func (c *comparison) compareSlot(old, new []dependency) {
 	}
 	if len(skipped) == 0 {
 		for _, d := range append(removed, unpaired...) {
-			c.Removed = append(c.Removed, Removed{d.Package, d.Version, d.use})
+			if !succeeded[d.identity()] {
+				c.Removed = append(c.Removed, Removed{d.Package, d.Version, d.use})
+			}
 		}
 	}
 }
@@ -187,6 +202,7 @@ func (c *comparison) compareSame(old, new dependency) {
 	c.compareRegistries(old, new, tied)
 	c.checkCopies(old, new)
 	c.compareFields(old, new, true)
+	c.compareReach(old, new)
 }
 
 func (c *comparison) upgrade(forerunner *dependency, to dependency) {

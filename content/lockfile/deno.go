@@ -100,7 +100,8 @@ func denoModules(lock table) (modules []dependency) {
 	remote := lock.table("remote")
 	for address := range remote.Fields() {
 		d := module(address, address)
-		d.allowsSHA256(remote.text(address))
+		// As a pin it could never be reviewed, and an address with no version in it may well serve new code.
+		d.fields = []field{{"hash", remote.text(address), content}}
 		modules = append(modules, d)
 	}
 	redirects := lock.table("redirects")

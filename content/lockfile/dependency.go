@@ -28,6 +28,7 @@ type dependency struct {
 	files   []file       // what the installer may download for it
 	fields  []field      // all of the entry that is not told here, less what is inert
 	copies  []dependency // the registries of its copies, if they differ
+	markers []string     // Python's conditions, of which one must hold for it to be installed; an empty one always does
 	dialect string       // entries of one dialect have the same fields for the same release
 
 	slot       string // dependencies with one slot succeed each other; by default, the name

@@ -15,7 +15,7 @@ import (
 // unchecked change, unless a rule calls it inert. So a value that nobody thought of is never passed over.
 //
 // Every package that a file holds counts as installed. That is why a value which only chooses among those
-// packages, such as a range, a marker, a platform or a group, is inert.
+// packages, such as a range, a marker, a platform or a group, is inert as a field. What comes of it is in reach.go.
 
 // A rule says what it means that a field or a remark comes or goes. A value that changes does both.
 type rule struct {
@@ -23,6 +23,8 @@ type rule struct {
 
 	// ofRelease marks a copy of the package's own metadata. Where the version changes, its report shows that.
 	ofRelease bool
+	// ofHeld marks a remark that counts only if the older state held the package that it names.
+	ofHeld bool
 }
 
 var (
@@ -37,6 +39,8 @@ var (
 	metadata   = &rule{comes: Notice, goes: Notice, ofRelease: true}
 	otherFile  = &rule{comes: High, ofRelease: true}
 	scripts    = &rule{comes: High, ofRelease: true}
+	content    = &rule{comes: High, goes: High, ofRelease: true}
+	lapse      = &rule{comes: High, ofHeld: true}
 )
 
 // fieldRules is a tree of keys. A list's items lie at the list's own path, and "*" stands for any other key.
@@ -136,6 +140,8 @@ func (f field) reason() string {
 		return "the version is the same, but " + quoted(f.name) + " now lets it run scripts"
 	case otherFile:
 		return "the version is the same, but another of its files is installed, by its " + f.name
+	case content:
+		return "a module that is imported from it by URL has other content at the same address, or has lost its hash"
 	case metadata:
 		return "the version is the same, but the lock file gives it another " + quoted(f.name)
 	}

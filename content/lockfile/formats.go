@@ -25,8 +25,10 @@ type format struct {
 
 	parts   string // the further files that parse may read
 	project string // the files beside it that make a project; empty if it is the project's own file
+	locks   string // the sections of those files of which it holds every package
 
 	isNamedFreely bool // an installer is told its name
+	fillsGaps     bool // its installer resolves an entry's need that no entry answers, and its reader sets no demands
 	isUnread      bool // it is only searched for what may name a dependency
 }
 
@@ -34,6 +36,7 @@ const (
 	archives    = "*.tgz *.gz *.tar *.whl *.zip *.bz2 *.xz"
 	nodeParts   = archives + " *.patch *.diff"
 	packageJSON = "package.json package.yaml package.json5"
+	nodeNeeds   = "dependencies devDependencies"
 	pyProject   = "pyproject.toml"
 )
 
@@ -43,20 +46,22 @@ var formats = slices.Concat(lockFormats, unreadFormats)
 var lockFormats = []format{
 	{
 		usual: "package-lock.json", found: "npm-shrinkwrap.json", loose: "*package-lock* *npm-shrinkwrap*",
-		eco: ecosystem.NPM, parse: withPackageJSON(parsePackageLock), parts: nodeParts, project: packageJSON,
+		eco: ecosystem.NPM, parse: parsePackageLock, parts: nodeParts, project: packageJSON, locks: nodeNeeds,
 	}, {
 		usual: "pnpm-lock.yaml", loose: "*pnpm-lock*",
-		eco: ecosystem.NPM, parse: withPackageJSON(parsePnpm), parts: nodeParts,
-		project: packageJSON + " pnpm-workspace.yaml",
+		eco: ecosystem.NPM, parse: parsePnpm, parts: nodeParts,
+		project: packageJSON + " pnpm-workspace.yaml", locks: nodeNeeds,
 	}, {
 		usual: "yarn.lock", loose: "*yarn*.lock*",
-		eco: ecosystem.NPM, parse: withPackageJSON(parseYarn), parts: nodeParts, project: packageJSON,
+		eco: ecosystem.NPM, parse: parseYarn, parts: nodeParts, project: packageJSON, locks: nodeNeeds,
 	}, {
 		usual: "uv.lock", found: "*.py.lock", loose: "*uv*.lock*",
 		eco: ecosystem.PyPI, parse: parseUV, parts: archives, project: pyProject + " *.py",
+		locks: "project.dependencies project.optional-dependencies.* dependency-groups.* tool.uv.dev-dependencies",
 	}, {
 		usual: "poetry.lock", loose: "*poetry*.lock*",
 		eco: ecosystem.PyPI, parse: parsePoetry, parts: archives, project: pyProject,
+		locks: "project.dependencies " + poetryNeeds,
 	}, {
 		usual: "pylock.toml", found: "pylock.*.toml", loose: "*pylock*",
 		eco: ecosystem.PyPI, parse: parsePylock, parts: archives, project: "*", isNamedFreely: true,
@@ -68,13 +73,15 @@ var lockFormats = []format{
 		eco:   ecosystem.PyPI, parse: parseRequirements, parts: "*", project: "*", isNamedFreely: true,
 	}, {
 		usual: "Cargo.lock", loose: "*cargo*.lock*",
-		eco: ecosystem.Cargo, parse: parseCargo, project: "cargo.toml",
+		eco: ecosystem.Cargo, parse: parseCargo, project: "cargo.toml", fillsGaps: true,
+		locks: cargoNeeds + below("target.*", cargoNeeds),
 	}, {
 		usual: "go.mod", found: "go.*.mod", loose: "*.mod go.mod*",
 		eco: ecosystem.Golang, parse: parseGoMod, parts: "*",
 	}, {
 		usual: "Gemfile.lock", found: "gems.locked *.gemfile.lock gemfile[._-]*.lock",
 		loose: "*gemfile*.lock* gems.locked*", eco: ecosystem.Gem, parse: parseGemfile, project: "gemfile gems.rb",
+		fillsGaps: true,
 	}, {
 		usual: "gradle.lockfile", found: "*.lockfile", loose: "*.lockfile*",
 		eco: ecosystem.Maven, parse: parseGradleLock, project: "*.gradle *.gradle.kts",
@@ -89,16 +96,16 @@ var lockFormats = []format{
 		eco: ecosystem.Golang, parse: parseGoWork, parts: "*",
 	}, {
 		usual: "Pipfile.lock", loose: "*pipfile*.lock*",
-		eco: ecosystem.PyPI, parse: parsePipfile, parts: archives, project: "pipfile",
+		eco: ecosystem.PyPI, parse: parsePipfile, parts: archives, project: "pipfile", locks: "packages",
 	}, {
 		usual: "pdm.lock", found: "pdm.*.lock", loose: "*pdm*.lock*",
-		eco: ecosystem.PyPI, parse: parsePDM, parts: archives, project: pyProject,
+		eco: ecosystem.PyPI, parse: parsePDM, parts: archives, project: pyProject, locks: "project.dependencies",
 	}, {
 		usual: "deno.lock", loose: "*deno*.lock*",
 		eco: ecosystem.NPM, parse: parseDeno, project: "deno.json deno.jsonc package.json",
 	}, {
 		usual: "bun.lock", loose: "*bun*.lock*",
-		eco: ecosystem.NPM, parse: withPackageJSON(parseBun), parts: nodeParts, project: packageJSON,
+		eco: ecosystem.NPM, parse: parseBun, parts: nodeParts, project: packageJSON, locks: nodeNeeds,
 	},
 }
 

@@ -2,6 +2,7 @@ package lockfile
 
 import (
 	"slices"
+	"strings"
 
 	"diffpress/content/tree"
 )
@@ -18,14 +19,19 @@ type link struct {
 
 type demand struct{ name, node string }
 
-// unmetDemands returns a remark for each demand that no entry answers.
-func unmetDemands(entries []dependency) (remarks []dependency) {
+func lockedNodes(entries []dependency) map[string]bool {
 	locked := map[string]bool{}
 	for _, d := range entries {
 		for _, node := range d.nodes {
 			locked[node] = true
 		}
 	}
+	return locked
+}
+
+// unmetDemands returns a remark for each demand that no entry answers.
+func unmetDemands(entries []dependency) (remarks []dependency) {
+	locked := lockedNodes(entries)
 	for _, d := range entries {
 		for _, wanted := range d.demands {
 			if locked[wanted.node] {
@@ -45,12 +51,17 @@ func unmetDemands(entries []dependency) (remarks []dependency) {
 // newProject returns an entry that stands for the project, or for one of its workspaces, as far as it needs
 // packages for one scope. The scope is empty where the format does not say.
 func newProject(workspace string, scope tree.Scope, needs []string) dependency {
-	d := named("\x00"+workspace, "") // no package's name, and before all of them
+	d := named(projectMark+workspace, "")
 	d.project = true
 	d.use.Scope = scope
 	d.needs = needs
 	return d
 }
+
+// projectMark starts no package's name, and sorts before all of them.
+const projectMark = "\x00"
+
+func isProjectName(name string) bool { return strings.HasPrefix(name, projectMark) }
 
 const (
 	mostThrough = 3

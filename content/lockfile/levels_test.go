@@ -77,6 +77,10 @@ func TestLevels(t *testing.T) {
 		{"a plugin's own setting", "pom.xml", pomOf("app", "<build><plugins><plugin><artifactId>p</artifactId><configuration><skip>true</skip></configuration></plugin></plugins></build>"), "true", "false", ""},
 		{"a base image", "Dockerfile", "FROM base:1\nRUN echo a\n", ":1", ":2", "notice Dockerfile: .*"},
 		{"a continued install", "Dockerfile", "RUN apt-get install \\\n  curl\n", "curl", "wget", "notice Dockerfile: .*"},
+		{"an extension of Maven", "extensions.xml", "<extension>\n<version>1</version>\n</extension>", "1", "2", "notice extensions.xml: .*"},
+		{"a tool for tests", "tox.ini", "[testenv]\ndeps =\n  a==1\n", "==1", "==2", "notice tox.ini: .*"},
+		{"a setting for tests", "tox.ini", "[tox]\nmin_version = 4.1\n", "4.1", "4.2", ""},
+		{"a lock file of early PDM", "pdm.lock", "[[package]]\nname = \"a\"\nversion = \"1\"\n[metadata]\n\"a 1\" = [{file = \"a-1.tar.gz\", hash = \"sha256:aa\"}]\n[root]\nmeta_version = \"0.0.1\"\n", ":aa", ":bb", "CONFLICT .*"},
 		{"a greeting", "Dockerfile", "FROM base:1\nRUN echo a\n", "echo a", "echo b", ""},
 		{"a build script's own version", "build.gradle.kts", "version = \"1.0\"\n", "1.0", "1.1", ""},
 	} {

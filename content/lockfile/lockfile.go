@@ -114,6 +114,7 @@ func (r Request) compare(old, new reading) Changes {
 		sameFormat: old.format.usual == new.format.usual,
 		isFirst:    old.isAbsent && !new.format.isUnread,
 		isDeleted:  new.isAbsent,
+		isOpen:     new.format.usual == "requirements.txt",
 	}
 	var changes Changes
 	if level := new.levelOfLoss(old); level != "" {

@@ -26,6 +26,7 @@ func merged(dependencies []dependency) []dependency {
 		d.fields = slices.Clip(d.fields)
 		d.dependents = slices.Clip(d.dependents)
 		d.places = slices.Clip(d.places)
+		d.markers = slices.Clip(d.markers)
 		i, seen := at[d.identity()]
 		if !seen {
 			at[d.identity()] = len(distinct)
@@ -59,6 +60,7 @@ func (d *dependency) join(other dependency) {
 	d.alias = min(d.alias, other.alias)
 	d.dependents = append(d.dependents, other.dependents...)
 	d.places = append(d.places, other.places...)
+	d.markers = append(d.markers, other.markers...)
 	d.use = joinUses(d.use, other.use)
 	d.quiet = d.quiet && other.quiet
 }

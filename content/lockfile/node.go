@@ -99,6 +99,12 @@ func splitSpec(spec string) (name, rest string) {
 	return spec, ""
 }
 
+// npmAlias returns the "name@range" in "npm:name@range". Yarn also writes "npm:" before a plain range.
+func npmAlias(wanted string) (spec string, isAlias bool) {
+	spec, isAlias = strings.CutPrefix(wanted, "npm:")
+	return spec, isAlias && strings.IndexAny(spec, "^~<>=*") != 0 && !isVersion(spec)
+}
+
 // shipsInside marks a package that is part of another's archive.
 func (d *dependency) shipsInside(carrier string) {
 	d.skip(Notice, "it ships inside "+quoted(carrier)+", whose version is the same", "")

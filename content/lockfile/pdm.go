@@ -10,21 +10,24 @@ import (
 
 var (
 	pdmFile = rulesOf(map[*rule]string{
-		inert: below("metadata", "groups strategy content_hash targets cross_platform static_urls files"),
+		inert: "root.meta_version root.content_hash " + below("metadata", "groups strategy content_hash targets cross_platform static_urls files"),
 	})
 	pdmEntry = rulesOf(map[*rule]string{
-		inert: "summary requires_python marker extras editable ref dependencies sections",
+		inert: "summary requires_python marker extras editable ref dependencies section sections",
 	})
 )
 
-// parsePDM reads pdm.lock, formats 1 to 4.
+// parsePDM reads pdm.lock, up to format 4.
 func parsePDM(text string, _ state) ([]dependency, error) {
 	lock, err := decode(document.TOML, text)
 	if err != nil {
 		return nil, err
 	}
 	about := lock.table("metadata")
-	if about.has("lock_version") || !about.has("content_hash") {
+	filesApart := about.table("files")
+	if lock.table("root").has("meta_version") { // before format 1
+		filesApart = about
+	} else if about.has("lock_version") || !about.has("content_hash") {
 		about.major("lock_version", 1, 4)
 	}
 	var dependencies []dependency
@@ -39,20 +42,21 @@ func parsePDM(text string, _ state) ([]dependency, error) {
 		default:
 			entry.required("version", d.Package.Name)
 			unfinished = nil
-			if !entry.has("files") && !about.has("files") {
+			if !entry.has("files") && !filesApart.Exists() {
 				unfinished = missingEnd(`"files" in its last package`)
 			}
 		}
 		// Before format 4.3 the files stand apart, under "name version".
 		var olderFiles []table
 		if key := d.Package.Name + " " + d.Version; !pinned[key] {
-			olderFiles = about.table("files").list(key)
+			olderFiles = filesApart.list(key)
 			pinned[key] = true
 		}
 		for _, file := range append(entry.list("files"), olderFiles...) {
 			d.allowsDistribution(file)
 		}
 		// Any other group may be an extra that ships, or one for development: the file does not say which.
+		d.markers = []string{entry.Get("marker").Text}
 		d.nodes = []string{pythonName(d.Package.Name)}
 		if slices.Contains(entry.texts("groups"), "default") {
 			d.use.Scope = tree.RunTime

@@ -71,6 +71,7 @@ func pipfilePackage(name string, entry table, indexes map[string]string) depende
 	default:
 		d.comesFromIndex(address)
 	}
+	d.markers = []string{entry.Get("markers").Text}
 	d.allows("", "", entry.texts("hashes")...)
 	return d
 }

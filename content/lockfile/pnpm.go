@@ -48,6 +48,7 @@ func parsePnpm(text string, from state) ([]dependency, error) {
 			dependencies = append(dependencies, pnpmTooling(lock, format)...)
 		} else {
 			dependencies = append(dependencies, pnpmProject(lock, format)...)
+			dependencies = append(dependencies, pnpmWorkspaces(lock, from)...)
 			unfinished = pnpmEnd(lock, format)
 		}
 		dependencies = append(dependencies, patches(lock, from)...)
@@ -81,6 +82,14 @@ func importers(lock table) (all []table) {
 		return []table{lock}
 	}
 	return all
+}
+
+// pnpmWorkspaces names the project's own packages, so that one which was there is known when it is first linked.
+func pnpmWorkspaces(lock table, from state) (workspaces []dependency) {
+	for _, importer := range importers(lock) {
+		workspaces = append(workspaces, ownPackage(packageJSONIn(importer.Key, from))...)
+	}
+	return workspaces
 }
 
 func pnpmProject(lock table, format int) (dependencies []dependency) {

@@ -49,6 +49,9 @@ func parsePoetry(text string, _ state) ([]dependency, error) {
 		for _, sum := range about.table("hashes").texts(d.Package.Name) { // before format 1
 			d.allows("", "", "sha256:"+sum)
 		}
+		for _, marker := range membersOf(entry.Get("markers")) { // one, or one for each group
+			d.markers = append(d.markers, marker.Text)
+		}
 		d.nodes = []string{name}
 		for need := range entry.Get("dependencies").Fields() {
 			d.needs = append(d.needs, pythonName(need))

@@ -43,6 +43,7 @@ func parsePylock(text string, _ state) ([]dependency, error) {
 		case files[0].first("url", "path") != "" && !registry.IsURL(files[0].first("url", "path")):
 			d.comesFromPath(files[0].first("url", "path"))
 		}
+		d.markers = []string{entry.Get("marker").Text}
 		for _, file := range files {
 			d.allowsDistribution(file)
 		}

@@ -24,6 +24,9 @@ func (f format) read(from state) ([]dependency, error) {
 		dependencies = nil
 	}
 	dependencies = append(dependencies, unmetDemands(dependencies)...)
+	if f.fillsGaps {
+		dependencies = append(dependencies, unlockedNeeds(dependencies)...)
+	}
 	for i := range dependencies {
 		d := &dependencies[i]
 		d.dialect = f.usual + d.dialect
@@ -36,7 +39,7 @@ func (f format) read(from state) ([]dependency, error) {
 	if err != nil {
 		return dependencies, f.explain(err, from)
 	}
-	return dependencies, nil
+	return append(dependencies, f.unmetWants(dependencies, from)...), nil
 }
 
 // archiveDigest tells one archive from another at the same path.

@@ -32,7 +32,7 @@ func (c *comparison) compareRemarks(old, new []dependency) {
 	var subject dependency
 	for _, d := range new {
 		isNews := !d.quiet && (d.Registry == "" || !c.isUsual(d, d.Registry))
-		if isNews && contains(came, d.detail) {
+		if isNews && contains(came, d.detail) && (!d.remark.ofHeld || len(c.held[d.Package.Name]) > 0) {
 			level = d.remark.comes
 			subject = d
 		}

@@ -23,7 +23,8 @@ func (r *requirements) requirement(line string) error {
 		return nil
 	}
 	d := named(match[1], "")
-	specifier, _, _ := strings.Cut(match[3], ";")
+	specifier, marker, _ := strings.Cut(match[3], ";")
+	d.markers = []string{marker}
 	specifier = strings.Trim(strings.ReplaceAll(specifier, " ", ""), "()")
 	for clause := range strings.SplitSeq(specifier, ",") {
 		if version, is := strings.CutPrefix(clause, "=="); is && !strings.Contains(version, "*") {

@@ -1,6 +1,7 @@
 package lockfile
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 	"sync"
@@ -13,6 +14,10 @@ type statement struct {
 	name    string // the dependency's, if that can be told
 	address string // if it names a repository or a URL for it
 	text    string
+
+	// These are known for a file of tables and lists.
+	section string // the path at which it was searched for
+	want    want
 }
 
 // eachLine finds the lines that match a pattern, whose groups called "name" hold the dependency's.
@@ -49,7 +54,7 @@ func eachValue(read func(string) (*document.Node, error), paths string) func(str
 		for path := range strings.FieldsSeq(paths) {
 			for _, section := range nodesAt(root, strings.Split(path, ".")) {
 				for _, member := range membersOf(section) {
-					found = append(found, statementOf(member))
+					found = append(found, statementOf(path, member))
 				}
 			}
 		}
@@ -81,11 +86,9 @@ var addressPattern = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // statementOf reads `name = wanted`, or a requirement in a list.
-func statementOf(n *document.Node) statement {
-	s := statement{name: n.Key, text: n.Key + " " + n.String()}
-	if match := requirementPattern().FindStringSubmatch(n.Text); n.Key == "" && match != nil {
-		s.name = match[1]
-	}
+func statementOf(section string, n *document.Node) statement {
+	s := statement{name: n.Key, text: n.Key + " " + n.String(), section: section, want: wantOf(n)}
+	s.name = cmp.Or(s.name, s.want.name)
 	if n.Get("path").Exists() { // its version is the project's own
 		s.text = n.Key + " " + n.Get("path").String()
 	}

@@ -88,6 +88,7 @@ func spell(entries ...dependency) string {
 		for _, f := range d.files {
 			lines = append(lines, fmt.Sprintf("%q %q %d", f.Name, f.Host, f.Guard))
 		}
+		lines = append(lines, d.markers...)
 		for _, f := range d.fields {
 			lines = append(lines, f.value)
 		}

@@ -26,6 +26,8 @@ var unreadFormats = []format{
 		"*.gradle *.gradle.kts"),
 	unread("gradle.properties", "", eachLine(`(?i)^(\S+version\s*=|(distribution|wrapper)(url|sha256sum))`),
 		"gradle-wrapper.properties maven-wrapper.properties"),
+	unread("extensions.xml", "", eachLine(`<(groupId|artifactId|version)>`), ""),
+	unread("tox.ini", "", eachLine(`^(deps|requires) ?= ?\S|^([\w,{}!-]+: )?[\w.\[\],-]+ ?([=~!<>]=|[<>]) ?\d|://|pip install`), ""),
 	unread("build.sbt", "", eachLine(`"\s*%{1,3}\s*"|\bresolvers\b|\wVersion\s*:?=\s*"\d`), "plugins.sbt"),
 	unread("packages.config", "", eachLine(`<(Global)?[pP]ackage(Reference|Version)?\s|<add key=.*://`),
 		"*.{cs,fs,vb}proj directory.{packages,build}.props nuget.config"),
@@ -37,22 +39,34 @@ var unreadFormats = []format{
 		`\s*([=~!<>]=|[<>] ?\d|@ \w+[:+])|`+
 		`^["'](?P<name>[A-Za-z][\w.-]*)["'],?$|_requires?\s*=\s*\S*["']|dependency_links`), "setup.cfg"),
 	unread("package.json", ecosystem.NPM, eachValue(document.JSON, `dependencies devDependencies optionalDependencies
-		peerDependencies overrides resolutions packageManager catalog catalogs.* workspaces.catalog workspaces.catalogs.*
-		pnpm.overrides pnpm.packageExtensions`), ""),
+		peerDependencies overrides overrides.* overrides.*.* resolutions packageManager catalog catalogs.*
+		workspaces.catalog workspaces.catalogs.* pnpm.overrides pnpm.packageExtensions`), ""),
+	unread("pnpm-workspace.yaml", ecosystem.NPM, eachValue(lastYAML, "overrides catalog catalogs.*"), ""),
 	unread("deno.json", ecosystem.NPM, eachValue(jsonWithComments, "imports scopes.*"), "deno.jsonc"),
 	unread("composer.json", "", eachValue(document.JSON, "require require-dev repositories"), ""),
 	unread("Cargo.toml", ecosystem.Cargo, eachValue(document.TOML, cargoNeeds+below("target.*", cargoNeeds)+
 		"workspace.dependencies patch.* replace"), ""),
-	unread("pyproject.toml", ecosystem.PyPI, eachValue(document.TOML, `project.dependencies
-		project.optional-dependencies.* dependency-groups.* build-system.requires
-		tool.poetry.dependencies tool.poetry.dev-dependencies
-		tool.poetry.group.*.dependencies tool.pdm.dev-dependencies.* tool.uv.dev-dependencies tool.uv.sources
+	unread("pyproject.toml", ecosystem.PyPI, eachValue(document.TOML, poetryNeeds+`project.dependencies
+		project.optional-dependencies.* dependency-groups.* build-system.requires tool.uv.constraint-dependencies
+		tool.pdm.resolution.overrides tool.pdm.dev-dependencies.* tool.uv.dev-dependencies tool.uv.sources
 		tool.uv.override-dependencies tool.hatch.envs.*.dependencies`), ""),
 	unread("Pipfile", ecosystem.PyPI, eachValue(document.TOML, "packages dev-packages"), ""),
 	{usual: "patch", found: "patches/**/*.{patch,diff}", eco: ecosystem.NPM, parse: parsePatch, isUnread: true},
 }
 
-const cargoNeeds = "dependencies dev-dependencies build-dependencies "
+const (
+	cargoNeeds  = "dependencies dev-dependencies build-dependencies "
+	poetryNeeds = "tool.poetry.dependencies tool.poetry.dev-dependencies tool.poetry.group.*.dependencies "
+)
+
+func lastYAML(text string) (root *document.Node, err error) {
+	documents, err := document.YAML(text, true)
+	root = &document.Node{}
+	for _, next := range documents.Items() {
+		root = next
+	}
+	return root, err
+}
 
 // unread makes a format from a search. Eco is that of the lock files which may follow the file, if any do.
 func unread(usual string, eco ecosystem.ID, search func(text string) []statement, found string) format {

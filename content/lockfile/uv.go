@@ -2,6 +2,7 @@ package lockfile
 
 import (
 	"net/url"
+	"slices"
 	"strings"
 
 	"diffpress/content/document"
@@ -42,8 +43,10 @@ func parseUV(text string, _ state) ([]dependency, error) {
 		// A script, or a workspace whose root is no package.
 		dependencies = uvProject("", uvNeeds(root.Get("requirements")), root.Get("dependency-groups"))
 	}
+	markers := uvMarkers(lock.Get("package"))
 	for _, entry := range lock.listedEntries("package") {
 		d := tomlPackage(entry)
+		d.markers = markers[d.Package.Name]
 		source := entry.table("source")
 		d.nodes = []string{d.Package.Name, d.Package.Name + " " + d.Version}
 		d.needs = append(uvNeeds(entry.Get("dependencies")), uvNeeds(entry.Get("optional-dependencies").Children...)...)
@@ -95,6 +98,24 @@ func uvProject(name string, needs []string, groups *document.Node) []dependency 
 		newProject(name, tree.RunTime, needs),
 		newProject(name, tree.Development, uvNeeds(groups.Children...)),
 	}
+}
+
+// uvMarkers returns, by a package's name, the markers of the references to it.
+func uvMarkers(packages *document.Node) map[string][]string {
+	markers := map[string][]string{}
+	for _, entry := range packages.Children {
+		groups := slices.Concat(entry.Get("optional-dependencies").Children, entry.Get("dev-dependencies").Children)
+		for _, list := range append(groups, entry.Get("dependencies")) {
+			for _, need := range list.Children {
+				name := need.Get("name").Text
+				markers[name] = append(markers[name], need.Get("marker").Text)
+			}
+		}
+	}
+	for name := range markers { // each version of a name gets them all
+		markers[name] = slices.Compact(slices.Sorted(slices.Values(markers[name])))
+	}
+	return markers
 }
 
 // uvNeeds reads lists of references, which have a version only where a name has several.

@@ -12,7 +12,8 @@ func parseYarn(text string, from state) ([]dependency, error) {
 	if strings.Contains("\n"+text, "\n__metadata:") {
 		return parseBerry(text, from)
 	}
-	return parseClassicYarn(text)
+	entries, err := parseClassicYarn(text)
+	return withYarnProject(entries, from), err
 }
 
 // A yarnEntry is a block of Yarn 1's own format.
@@ -85,8 +86,7 @@ func (e yarnEntry) dependency() dependency {
 	name, wanted := splitSpec(e.specs[0])
 	for _, spec := range e.specs { // an alias that overrides a plain range stands after it
 		_, target := splitSpec(spec)
-		alias, is := strings.CutPrefix(target, "npm:")
-		if is && strings.IndexAny(alias, "^~<>=*") != 0 && !isVersion(alias) {
+		if alias, isAlias := npmAlias(target); isAlias {
 			name, wanted = splitSpec(alias)
 		}
 	}

@@ -87,6 +87,11 @@ var settingsFiles = []settingsFile{
 		{guard, `^tool\.uv\.(pip\.)?` + uvGuards},
 		{place, `^tool\.(poetry|pdm)\.source\.`},
 	}, nil},
+	{[]string{"pdm.toml"}, readWith(document.TOML), []row{{place, `^pypi\.`}}, nil},
+	{[]string{"poetry.toml"}, readWith(document.TOML), []row{
+		{place, `^(certificates|http-basic)\.`},
+		{guard, `^installer\.only-binary=`},
+	}, nil},
 	{[]string{"Pipfile"}, readWith(document.TOML), []row{{place, `^source\.`}}, nil},
 
 	{[]string{".cargo/config.toml", ".cargo/config"}, readWith(document.TOML), []row{
