@@ -11,6 +11,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/dustin/go-humanize/english"
+
 	"diffpress/content/cache"
 	"diffpress/content/registry"
 	"diffpress/content/tree"
@@ -86,7 +88,7 @@ func (c *Client) LookUp(ctx context.Context, from string, old, new Release) *tre
 		}
 	}
 	if all.Damaged > 0 {
-		result.Notes = append(result.Notes, count(all.Damaged, "record")+" of the source could not be read.")
+		result.Notes = append(result.Notes, english.Plural(all.Damaged, "record", "")+" of the source could not be read.")
 	}
 	classify(result, all.Records, old, new)
 	return result
@@ -126,11 +128,4 @@ func (c *Client) Close() {
 			opened.shelf.close()
 		}
 	}
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

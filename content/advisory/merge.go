@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"diffpress/content/ecosystem"
 	"diffpress/content/forge"
 	"diffpress/content/tree"
@@ -41,7 +43,7 @@ func classify(result *tree.Advisories, records []*record, old, new Release) {
 	if len(open) > 0 {
 		named := strings.Join(open[:min(len(open), mostNamed)], ", ")
 		if len(open) > mostNamed {
-			named += " and " + count(len(open)-mostNamed, "other")
+			named += " and " + english.Plural(len(open)-mostNamed, "other", "")
 		}
 		result.Notes = append(result.Notes, "The affected versions could not be read for "+named+".")
 	}

@@ -26,6 +26,16 @@ func Resolve(ctx context.Context, dir, revision string) (string, error) {
 	return id, err
 }
 
+// ResolveSince is Resolve for the start of a change that ends at until. If that is a revision, "main..." is where it
+// branched from main.
+func ResolveSince(ctx context.Context, dir, since, until string) (string, error) {
+	if strings.HasSuffix(since, "...") && until != "" {
+		commit, _ := Resolve(ctx, dir, until) // else it is a copy of a file, and the change ends at HEAD
+		since += commit
+	}
+	return Resolve(ctx, dir, since)
+}
+
 func mergeBase(ctx context.Context, dir string, ends ...string) (id string, err error) {
 	for i, end := range ends {
 		ends[i], err = Resolve(ctx, dir, end)

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"diffpress/content/document"
 	"diffpress/content/ecosystem"
 	"diffpress/content/git"
 )
@@ -27,7 +28,7 @@ type File struct {
 // A lock file differs if any file that is read for it does, such as a go.sum, included constraints, or the
 // target of a link. One that is deleted counts too.
 func Changed(ctx context.Context, dir, since, until string) ([]File, error) {
-	from, err := git.Resolve(ctx, dir, withOtherEnd(ctx, dir, since, until))
+	from, err := git.ResolveSince(ctx, dir, since, until)
 	if err == nil && until != "" {
 		since = until
 		until, err = git.Resolve(ctx, dir, until)
@@ -137,7 +138,7 @@ func (s *search) lockFormat(files store, name string) (format, bool) {
 		return format, isNamed
 	}
 	data, _ := files.load(name)
-	hasPins := pipLinePattern().MatchString(plainText(data))
+	hasPins := pipLinePattern().MatchString(document.PlainText(data))
 	if hasPins == isNamed {
 		return format, isNamed
 	}
@@ -153,7 +154,7 @@ func (s *search) differs(name string) bool {
 	}
 	old, oldErr := s.old.load(name)
 	new, newErr := s.new.load(name)
-	return oldErr == nil && newErr == nil && string(old) != string(new) && plainText(old) != plainText(new)
+	return oldErr == nil && newErr == nil && string(old) != string(new) && document.PlainText(old) != document.PlainText(new)
 }
 
 // partsOf returns the files that reading a lock file asks for, itself among them.
@@ -176,13 +177,4 @@ func (n *notingStore) load(name string) ([]byte, error) {
 func (n *notingStore) loadOwn(name string) ([]byte, error) {
 	n.names = append(n.names, name)
 	return n.store.loadOwn(name)
-}
-
-// withOtherEnd completes "main..." with the newer state, if that is a revision. Otherwise git takes HEAD.
-func withOtherEnd(ctx context.Context, dir, since, until string) string {
-	if strings.HasSuffix(since, "...") && until != "" {
-		commit, _ := git.Resolve(ctx, dir, until)
-		return since + commit
-	}
-	return since
 }

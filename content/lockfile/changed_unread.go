@@ -140,7 +140,7 @@ func (f followers) metAsBefore(folder string, old, new []statement) (names []str
 func (f followers) follower(name string) follower {
 	if _, known := f.read[name]; !known {
 		data, _ := f.files.load(name) // one that is deleted holds nothing
-		f.read[name] = follower{plainName(plainText(data)), holdingsIn(f.files, name)}
+		f.read[name] = follower{plainName(document.PlainText(data)), holdingsIn(f.files, name)}
 	}
 	return f.read[name]
 }

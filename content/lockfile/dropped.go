@@ -34,7 +34,7 @@ func (c *comparison) listUnpinned(old, new []dependency) {
 	}
 	for _, d := range old {
 		if at := slices.IndexFunc(d.dependents, stays); at >= 0 && len(held[d.Package.Name]) == 0 {
-			reason := "its pin is gone, and pip takes any version if " + quoted(d.dependents[at]) + " still needs it"
+			reason := "its pin is gone, and pip takes any version if " + Quote(d.dependents[at]) + " still needs it"
 			c.list(Notice, reason, nil, d)
 		}
 	}

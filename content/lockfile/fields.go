@@ -133,19 +133,19 @@ func (f field) remark() dependency { return newRemark("", f.rule, f.reason(), f.
 func (f field) reason() string {
 	switch f.rule {
 	case unknown:
-		return "the field " + quoted(f.name) + " changed, and diffpress does not know what it does"
+		return "the field " + Quote(f.name) + " changed, and diffpress does not know what it does"
 	case guard, limit:
-		return quoted(f.name) + " is gone or has changed, and held back what is installed"
+		return Quote(f.name) + " is gone or has changed, and held back what is installed"
 	case scripts:
-		return "the version is the same, but " + quoted(f.name) + " now lets it run scripts"
+		return "the version is the same, but " + Quote(f.name) + " now lets it run scripts"
 	case otherFile:
 		return "the version is the same, but another of its files is installed, by its " + f.name
 	case content:
 		return "a module that is imported from it by URL has other content at the same address, or has lost its hash"
 	case metadata:
-		return "the version is the same, but the lock file gives it another " + quoted(f.name)
+		return "the version is the same, but the lock file gives it another " + Quote(f.name)
 	}
-	return quoted(f.name) + " is new or has changed, and bears on what is installed"
+	return Quote(f.name) + " is new or has changed, and bears on what is installed"
 }
 
 // shortened keeps a path's cost from growing with its keys.

@@ -41,7 +41,7 @@ func unmetDemands(entries []dependency) (remarks []dependency) {
 			if d.project {
 				name = ""
 			}
-			reason := "it needs " + quoted(wanted.name) + ", which the lock file does not hold"
+			reason := "it needs " + Quote(wanted.name) + ", which the lock file does not hold"
 			remarks = append(remarks, newRemark(name, risk, reason, wanted.node))
 		}
 	}

@@ -107,7 +107,7 @@ func npmAlias(wanted string) (spec string, isAlias bool) {
 
 // shipsInside marks a package that is part of another's archive.
 func (d *dependency) shipsInside(carrier string) {
-	d.skip(Notice, "it ships inside "+quoted(carrier)+", whose version is the same", "")
+	d.skip(Notice, "it ships inside "+Quote(carrier)+", whose version is the same", "")
 	d.carrier = cmp.Or(carrier, "unnamed")
 }
 
@@ -131,7 +131,7 @@ func patches(lock table, from state) (remarks []dependency) {
 // trusted returns a remark for each package in a list of those whose install scripts may run.
 func trusted(lock table, key string) (remarks []dependency) {
 	for _, name := range lock.texts(key) {
-		reason := "it may now run its install scripts, since it is under " + quoted(key)
+		reason := "it may now run its install scripts, since it is under " + Quote(key)
 		remarks = append(remarks, newRemark(cmp.Or(name, "unnamed"), risk, reason, ""))
 	}
 	return remarks

@@ -14,7 +14,7 @@ import (
 // packageJSONIn returns an empty document for a folder that has none, as that of a lock file's copy may.
 func packageJSONIn(folder string, from state) *document.Node {
 	data, _ := from.loadOwn(path.Join(folder, "package.json"))
-	about, _ := document.JSON(plainText(data))
+	about, _ := document.JSON(document.PlainText(data))
 	return about
 }
 

@@ -146,7 +146,7 @@ func (r *reactor) module(name string) error {
 		child := pomPath(name, expand(module))
 		root, err := r.load(child)
 		if err == nil && root == nil {
-			reason := "the module " + quoted(module) + " has no pom.xml here, so its changes are not seen"
+			reason := "the module " + Quote(module) + " has no pom.xml here, so its changes are not seen"
 			r.dependencies = append(r.dependencies, newRemark("", risk, reason, child))
 		} else if err == nil {
 			err = r.module(child)

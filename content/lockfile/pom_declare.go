@@ -95,12 +95,12 @@ func (r *reactor) addItem(pom document.POM, item pomItem, expand func(string) st
 	switch item.kind {
 	case pomRepository:
 		place := cmp.Or(hostOf(value("url")), "an address that is set elsewhere")
-		reason := "Maven may now take any package from the repository " + quoted(value("id")) + " at " + place
+		reason := "Maven may now take any package from the repository " + Quote(value("id")) + " at " + place
 		remark := newIndexRemark(reason, value("url"), value("url")+spellWithout(item.node, "name"))
 		r.dependencies = append(r.dependencies, remark)
 	case pomSetting:
 		if mayNamePackage(item.node.Key, values[0]) && !strings.Contains(item.node.Text, "${project.") {
-			reason := "a plugin's setting " + quoted(item.node.Key) + " changed, and may name something that it fetches"
+			reason := "a plugin's setting " + Quote(item.node.Key) + " changed, and may name something that it fetches"
 			r.dependencies = append(r.dependencies, newRemark("", addition, reason, values[0]))
 		}
 	default:
@@ -174,7 +174,7 @@ func (r *reactor) propertiesForOthers() (remarks []dependency) {
 	for _, project := range r.heirs {
 		for _, section := range withProfiles(project) {
 			for name, value := range section.Get("properties").Fields() {
-				reason := "the property " + quoted(name) + " changed, by which a parent may choose a version"
+				reason := "the property " + Quote(name) + " changed, by which a parent may choose a version"
 				remark := newRemark("", addition, reason, value.Text)
 				remark.quiet = mentioned[name]
 				if strings.Contains(strings.ToLower(name), "version") {

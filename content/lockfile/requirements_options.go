@@ -25,7 +25,7 @@ var pipOptions = map[string]*rule{
 // newExtraIndex returns a remark on a further place in which pip may look for any package.
 func newExtraIndex(setting, address string) dependency {
 	place := cmp.Or(hostOf(withoutVariables(address)), "another place")
-	reason := "by " + quoted(setting) + ", pip may now take any package from " + place + ", which diffpress does not ask"
+	reason := "by " + Quote(setting) + ", pip may now take any package from " + place + ", which diffpress does not ask"
 	return newIndexRemark(reason, withoutVariables(address), address)
 }
 
@@ -93,7 +93,7 @@ func (r *requirements) include(file, target string) error {
 		return nil
 	case strings.Contains(target, ":") || path.IsAbs(target),
 		!slices.Contains([]string{".txt", ".in", ".pip", ".lock"}, path.Ext(name)):
-		reason := quoted(path.Base(name)) + " is not read: diffpress includes only .txt, .in, .pip and .lock files, " +
+		reason := Quote(path.Base(name)) + " is not read: diffpress includes only .txt, .in, .pip and .lock files, " +
 			"by a relative path"
 		r.dependencies = append(r.dependencies, newRemark("", risk, reason, target+r.from.textDigest(name)))
 		return nil

@@ -10,9 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"diffpress/content/document"
 	"diffpress/content/git"
 )
 
@@ -49,7 +47,7 @@ func locate(ctx context.Context, request Request, file, when string) (state, err
 	if strings.HasPrefix(when, ".") || filepath.IsAbs(when) { // no revision is spelt so
 		return onDisk(copied), nil
 	}
-	commit, gitErr := git.Resolve(ctx, dir, withOtherEnd(ctx, dir, when, request.Until))
+	commit, gitErr := git.ResolveSince(ctx, dir, when, request.Until)
 	switch {
 	case statErr == nil && gitErr == nil:
 		// Were the file to win, a pull request could add one named "origin/main" and hide its changes.
@@ -97,16 +95,11 @@ func (s state) text(name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	text := plainText(data)
+	text := document.PlainText(data)
 	if at := strings.Index("\n"+text, "\n<<<<<<< "); at >= 0 {
 		return "", &fileError{name, failLine(1+strings.Count(text[:at], "\n"), "a merge conflict is not resolved")}
 	}
 	return text, nil
-}
-
-func plainText(data []byte) string {
-	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
 }
 
 // textDigest stands for the text of one of the project's files. It is empty if that cannot be read.
@@ -115,5 +108,5 @@ func (s state) textDigest(name string) string {
 	if err != nil {
 		return ""
 	}
-	return digestOf(plainText(data), "")
+	return digestOf(document.PlainText(data), "")
 }

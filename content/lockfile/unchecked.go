@@ -148,7 +148,7 @@ func listed(names []string) string {
 	names = slices.Compact(slices.Sorted(slices.Values(names)))
 	var words []string
 	for _, name := range names[:min(len(names), mostNamed)] {
-		words = append(words, quoted(name))
+		words = append(words, Quote(name))
 	}
 	if len(names) > mostNamed {
 		words = append(words, fmt.Sprintf("%d more", len(names)-mostNamed))
@@ -160,10 +160,10 @@ func listed(names []string) string {
 	return strings.Join(words[:last], ", ") + " and " + words[last]
 }
 
-// quoted marks a stranger's word. Of an address it keeps only the host, since the rest may hold a token.
-func quoted(word string) string {
+// Quote marks a stranger's word. Of an address it keeps only the host, since the rest may hold a token.
+func Quote(word string) string {
 	if before, rest, isAddress := strings.Cut(word, "://"); isAddress {
 		word = before + "://" + hostOf("https://"+rest)
 	}
-	return fmt.Sprintf("“%.80s”", word)
+	return fmt.Sprintf("“%.120s”", word)
 }

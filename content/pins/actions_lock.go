@@ -51,7 +51,7 @@ func readActionsLock(_ *state, _, text string) (found contents, err error) {
 	for key, entry := range root.Get("dependencies").Fields() {
 		pin, _, isValid := lockedPin(key, entry)
 		if !isValid {
-			reason := "its entry " + quote(key) + " cannot be read"
+			reason := "its entry " + lockfile.Quote(key) + " cannot be read"
 			found.remarks = append(found.remarks, remark{level: lockfile.High, reason: reason, detail: entry.String()})
 			continue
 		}

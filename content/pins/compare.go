@@ -87,6 +87,9 @@ func (c *comparison) compareFile(file string) {
 	old, new := c.old.contents(file), c.new.contents(file)
 	before, after := indexOf(old), indexOf(new)
 	for _, pin := range new.pins {
+		if !before.targets[pin.target()] {
+			c.checkTarget(pin)
+		}
 		if before.has(pin) {
 			continue
 		}
@@ -107,6 +110,23 @@ func (c *comparison) compareFile(file string) {
 			c.came[file] = append(c.came[file], r)
 		}
 	}
+}
+
+// checkTarget notes a step that runs a further action or workflow of a revision that the project had. No pair shows it.
+func (c *comparison) checkTarget(pin Pin) {
+	if all := c.old.all(); pin.Step != nil && all.has(pin) && !all.targets[pin.target()] {
+		reason := "it now also runs " + lockfile.Quote("/"+pin.Step.Target) + " of a revision that was used for another part"
+		note := remark{name: pin.Package().Name, level: lockfile.Notice, reason: reason, detail: pin.key() + " " + pin.Step.Target}
+		c.came[pin.Path] = append(c.came[pin.Path], note)
+	}
+}
+
+// target names the part of the repository that is run, at whatever revision.
+func (p *Pin) target() string {
+	if p.Step == nil {
+		return p.slot
+	}
+	return p.slot + " " + p.Step.Target
 }
 
 func (c *comparison) upgrade(from *Pin, to Pin) {
@@ -158,7 +178,7 @@ func (c *comparison) checkGuards(u Upgrade) {
 	switch {
 	case u.From == nil:
 	case u.From.Package() != to.Package():
-		reason := "it takes the place of " + quote(u.From.Package().Name) + ", so later upgrades come from there too"
+		reason := "it takes the place of " + lockfile.Quote(u.From.Package().Name) + ", so later upgrades come from there too"
 		c.Unchecked = append(c.Unchecked, u.Unchecked("moved", lockfile.High, reason))
 	case git.IsFullID(u.From.Revision) && !git.IsFullID(to.Revision):
 		reason := "it was pinned to a commit, and now follows a ref, which can be moved"
@@ -196,14 +216,16 @@ func (c *comparison) listRemarks(file string, listed map[remark]bool) {
 type index struct {
 	slots   map[string][]Pin // each key once
 	keys    map[[2]string]bool
+	targets map[string]bool
 	remarks map[remark]bool
 	names   map[string]bool // of the remarks
 }
 
 func indexOf(files ...contents) index {
-	x := index{map[string][]Pin{}, map[[2]string]bool{}, map[remark]bool{}, map[string]bool{}}
+	x := index{map[string][]Pin{}, map[[2]string]bool{}, map[string]bool{}, map[remark]bool{}, map[string]bool{}}
 	for _, file := range files {
 		for _, pin := range file.pins {
+			x.targets[pin.target()] = true
 			if !x.has(pin) {
 				x.keys[[2]string{pin.slot, pin.key()}] = true
 				x.slots[pin.slot] = append(x.slots[pin.slot], pin)
@@ -218,5 +240,3 @@ func indexOf(files ...contents) index {
 }
 
 func (x index) has(pin Pin) bool { return x.keys[[2]string{pin.slot, pin.key()}] }
-
-func quote(text string) string { return fmt.Sprintf("“%.120s”", text) }

@@ -22,11 +22,14 @@ func readPreCommit(_ *state, file, text string) (found contents, err error) {
 	return found, err
 }
 
-// hookRemarks notes the packages that hooks install beside their repository, which its revision does not pin.
+// hookRemarks notes the packages and images that hooks install beside their repository, which its revision does not pin.
 func hookRemarks(hooks *document.Node) (remarks []remark) {
 	for _, hook := range hooks.Items() {
+		if hook.Get("language").Text == "docker_image" {
+			remarks = append(remarks, imageRemark(hook.Get("entry").Text))
+		}
 		for _, dependency := range hook.Get("additional_dependencies").Items() {
-			reason := "the hook " + quote(hook.Get("id").Text) + " has other additional dependencies, which are not followed"
+			reason := "the hook " + lockfile.Quote(hook.Get("id").Text) + " has other additional dependencies, which are not followed"
 			remarks = append(remarks, remark{level: lockfile.Notice, reason: reason, detail: dependency.String()})
 		}
 	}

@@ -11,9 +11,6 @@ import (
 	"strings"
 	"sync"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"diffpress/content/document"
 	"diffpress/content/git"
 	"diffpress/content/lockfile"
@@ -41,11 +38,7 @@ func openStates(ctx context.Context, request Request) (old, new *state, err erro
 			return nil, nil, fmt.Errorf("%q is not a git revision: %w", request.Until, err)
 		}
 	}
-	since := request.Since
-	if strings.HasSuffix(since, "...") {
-		since += until
-	}
-	since, err = git.Resolve(ctx, request.Dir, since)
+	since, err := git.ResolveSince(ctx, request.Dir, request.Since, until)
 	if err != nil {
 		return nil, nil, fmt.Errorf("%q is not a git revision: %w", request.Since, err)
 	}
@@ -100,8 +93,7 @@ func (s *state) text(file string) (string, error) {
 		return "", fs.ErrNotExist
 	}
 	data, err := s.load(file)
-	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	return strings.ReplaceAll(string(data), "\r\n", "\n"), err
+	return document.PlainText(data), err
 }
 
 // load follows no link out of the project, since what is read is published.

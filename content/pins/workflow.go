@@ -80,7 +80,7 @@ func (r *workflowReader) use(step *document.Node, context string) {
 	}
 	parts := actionReference.FindStringSubmatch(text)
 	if parts == nil {
-		reason := "it uses " + quote(text) + ", which diffpress cannot read"
+		reason := "it uses " + lockfile.Quote(text) + ", which diffpress cannot read"
 		r.remarks = append(r.remarks, remark{level: lockfile.High, reason: reason, detail: text})
 		return
 	}
@@ -100,9 +100,13 @@ func (r *workflowReader) use(step *document.Node, context string) {
 
 func (r *workflowReader) image(name string) {
 	if name != "" {
-		reason := "it runs the image " + quote(name) + ", and diffpress does not compare images"
-		r.remarks = append(r.remarks, remark{level: lockfile.Notice, reason: reason, detail: name})
+		r.remarks = append(r.remarks, imageRemark(name))
 	}
+}
+
+func imageRemark(name string) remark {
+	reason := "it runs the image " + lockfile.Quote(name) + ", and diffpress does not compare images"
+	return remark{level: lockfile.Notice, reason: reason, detail: name}
 }
 
 func linesByName(table *document.Node) map[string]int {

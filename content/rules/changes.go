@@ -11,9 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"diffpress/content/document"
 	"diffpress/content/lockfile"
 )
 
@@ -129,8 +127,7 @@ func (f settingsFile) state(data []byte, err error) state {
 	if errors.Is(err, fs.ErrNotExist) {
 		return state{}
 	}
-	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	s := state{text: strings.ReplaceAll(string(data), "\r\n", "\n"), err: err}
+	s := state{text: document.PlainText(data), err: err}
 	if err == nil && strings.TrimSpace(s.text) != "" {
 		s.settings, s.err = f.read(s.text)
 	}

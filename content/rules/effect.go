@@ -45,9 +45,9 @@ func (e *effect) describe(lost, gained []setting) string {
 				continue
 			}
 			named[subject] = true
-			subject = quote(subject)
+			subject = lockfile.Quote(subject)
 			if address, err := url.Parse(s.value); isNew && err == nil && address.Host != "" {
-				subject += " (now " + quote(address.Host) + ")"
+				subject += " (now " + lockfile.Quote(address.Host) + ")"
 			}
 			subjects = append(subjects, subject)
 		}
@@ -67,8 +67,6 @@ func (e *effect) describe(lost, gained []setting) string {
 	}
 	return fmt.Sprintf(e.sentence, english.WordSeries(subjects, "and"))
 }
-
-func quote(text string) string { return fmt.Sprintf("“%.80s”", text) }
 
 var (
 	trustedKey    = regexp.MustCompile(`(?s)^(?:pnpm\.)?(?:allowScripts|allowBuilds|dependenciesMeta)\.(.*?)(?:\.built)?$`)

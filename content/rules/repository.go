@@ -35,11 +35,8 @@ func openRepository(ctx context.Context, root, since, until string) (*repository
 	if until != "" {
 		r.until, _ = git.Resolve(ctx, root, until) // else it is a copy of a lock file, beside the files as they are
 	}
-	if strings.HasSuffix(since, "...") {
-		since += r.until
-	}
 	var err error
-	r.since, err = git.Resolve(ctx, root, since)
+	r.since, err = git.ResolveSince(ctx, root, since, r.until)
 	if err != nil {
 		return nil, ctx.Err()
 	}

@@ -35,6 +35,7 @@ func TestChangedSettings(t *testing.T) {
 		{"package.json", `{"allowScripts": {"@s/a@1.0.0": true}}`, `{"version": "2", "allowScripts": {"@s/a@1.1.0": true}}`, ""},
 		{"package.json", `{}`, `{"trustedDependencies": ["a.js"]}`, "“a.js” run"},
 		{"package.json", `{}`, `{"dependenciesMeta": {"a": {"injected": true}, "b": {"built": true}}}`, "lets “b” run"},
+		{"pnpm-workspace.yaml", "", "allowBuilds: {'a@https://u:s3cret@b.example/s3cret.tgz': true}", "lets “a@https://b.example” run"},
 		{"bunfig.toml", "", "[install]\nregistry = 'https://b.example'", "high"},
 		{"pip.conf", "[global]\nextra-index-url =\n  https://a.example", "[global]\nextra-index-url =\n  https://a.example\n  https://u:s3cret@b.example", "high"},
 		{"uv.toml", "index = [{url = 'a'}, {url = 'b'}]", "index = [{url = 'b'}, {url = 'a'}]", "high"},

@@ -57,7 +57,7 @@ func flatten(settings []setting, name string, n *document.Node) []setting {
 func readLines(separators string) func(string) ([]setting, error) {
 	return func(text string) (settings []setting, _ error) {
 		section := ""
-		for _, line := range strings.FieldsFunc(text, func(c rune) bool { return c == '\n' || c == '\r' }) {
+		for _, line := range strings.Split(text, "\n") {
 			line = strings.TrimSpace(line)
 			switch {
 			case line == "" || line[0] == '#' || line[0] == ';':
