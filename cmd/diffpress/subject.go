@@ -105,6 +105,9 @@ func (f *subjectFlags) pair(args []string) (manifest.Source, error) {
 		} else {
 			sides[i], err = manifest.ParseSide(text, ".", f.choice)
 		}
+		if _, isPackage := sides[i].(manifest.Versioned); err != nil && isPackage && len(args) == 2 {
+			err = hint.With(err, "write PACKAGE FROM TO, with a space between the versions, or both sides as PACKAGE@VERSION")
+		}
 		if err != nil {
 			return nil, err
 		}

@@ -2,7 +2,6 @@ package lockfile
 
 import (
 	"slices"
-	"strings"
 
 	"diffpress/content/tree"
 )
@@ -60,8 +59,6 @@ func newProject(workspace string, scope tree.Scope, needs []string) dependency {
 
 // projectMark starts no package's name, and sorts before all of them.
 const projectMark = "\x00"
-
-func isProjectName(name string) bool { return strings.HasPrefix(name, projectMark) }
 
 const (
 	mostThrough = 3

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
 )
 
@@ -74,7 +75,9 @@ func switches(old, new []dependency) map[identity]dependency {
 	left := map[string]dependency{} // by workspace
 	for _, d := range old {
 		for _, name := range missingFrom(after[d.identity()].dependents, d.dependents) {
-			if isProjectName(name) && d.isComparable() {
+			// Maven's and Gradle's files only say which of the project's modules or configurations need a package.
+			isOwn := strings.HasPrefix(name, projectMark) || d.Package.Ecosystem == ecosystem.Maven
+			if isOwn && d.isComparable() {
 				left[name] = d
 			}
 		}

@@ -97,7 +97,8 @@ func (f format) unmetWants(entries []dependency, from state) (remarks []dependen
 	for i, s := range statements {
 		isLocked := slices.Contains(strings.Fields(f.locks), s.section) && !s.want.isConditional
 		if isLocked && !overridden[f.eco.Normalize(s.name)] && !s.isAnsweredBy(held[f.eco.Normalize(s.want.name)]) {
-			remark := newRemark(f.eco.Normalize(s.name), risk, files[i]+" asks for a version of it that the lock file does not hold", "")
+			reason := files[i] + " asks for a version of it that the lock file does not hold"
+			remark := newRemark(f.eco.Normalize(s.name), risk, reason, s.want.name+" "+s.want.versions)
 			remark.settle(f.eco)
 			remarks = append(remarks, remark)
 		}

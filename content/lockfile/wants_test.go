@@ -83,6 +83,9 @@ func TestAVersionThatStaysAndIsInstalledAnew(t *testing.T) {
 	}
 	crates := func(needs string, crates ...string) memory { return memory{"Cargo.lock": cargoLock(needs, crates...)} }
 	both := crates(`"a 1.0.0"`, "a 1.0.0", "a 2.0.0")
+	gradle := func(first, second string) memory {
+		return memory{"gradle.lockfile": "x:a:1=" + first + "\nx:a:2=" + second + "\nempty=\n"}
+	}
 	const wider = "notice a 1: its marker has changed.*"
 	expectCases(t, []projectCase{
 		{"out of development", "package-lock.json", npm(`, "dev": true`), npm(""), "notice a 1.0.0: it was only for development.*"},
@@ -93,7 +96,8 @@ func TestAVersionThatStaysAndIsInstalledAnew(t *testing.T) {
 		{"a higher floor", "requirements.txt", marked("; python_version >= '3.9'"), marked(""), ""},
 		{"no marker on the reference", "uv.lock", uv(`, marker = "os_name == 'nt'"`), uv(""), wider},
 		{"a version that was there for another", "Cargo.lock", both, crates(`"a 2.0.0"`, "a 1.0.0", "a 2.0.0"), "a 1.0.0 -> a 2.0.0"},
-		{"the same, as the old one goes", "Cargo.lock", both, crates(`"a"`, "a 2.0.0"), "a 1.0.0 -> a 2.0.0"},
+		{"a version of another configuration", "gradle.lockfile", gradle("one,two", "three"), gradle("one", "two,three"), "x:a 1 -> x:a 2"},
+		{"a version that was there, as the old one goes", "Cargo.lock", both, crates(`"a"`, "a 2.0.0"), "a 1.0.0 -> a 2.0.0"},
 	})
 }
 
@@ -109,6 +113,9 @@ func TestWorkspacesThatTheLockFileDoesNotName(t *testing.T) {
 	published := fmt.Sprintf(importers, "1.0.0") + "packages:\n  core@1.0.0: {resolution: {integrity: sha512-AA}}\nsnapshots:\n  core@1.0.0: {}\n"
 	linked := memory{"pnpm-lock.yaml": fmt.Sprintf(importers, "link:w/core"), "w/core/package.json": `{"name": "core"}`}
 	expectCases(t, []projectCase{
+		{"Yarn's project takes a version that was there", "yarn.lock",
+			memory{"yarn.lock": "a@1:\n  version \"1.0.0\"\na@2:\n  version \"2.0.0\"\n", "package.json": `{"dependencies": {"a": "1"}}`},
+			memory{"package.json": `{"dependencies": {"a": "2"}}`}, "a 1.0.0 -> a 2.0.0"},
 		{"a need for a workspace", "yarn.lock", yarn, plugin("^2.0.0"), "none -> p 1.0.0"},
 		{"a need for another version of it", "yarn.lock", yarn, plugin("^1.0.0"), "none -> p 1.0.0\nhigh p: it needs “core”.*"},
 		{"a workspace that was there", "pnpm-lock.yaml", memory{"pnpm-lock.yaml": published, "w/core/package.json": `{"name": "core"}`}, linked, "removed core 1.0.0"},

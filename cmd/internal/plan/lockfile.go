@@ -144,7 +144,7 @@ func unreached(upgrade lockfile.Upgrade, err error) lockfile.Unchecked {
 		change.Reason += ", and cannot be read: " + err.Error()
 	}
 	if upgrade.To.Source.Kind != lockfile.Archive {
-		change.Hint = git.MirrorsHint
+		change.Hint = mirrorsHint(err)
 	}
 	return change
 }

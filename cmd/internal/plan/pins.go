@@ -127,7 +127,7 @@ func (e *expansion) addPinned(upgrade pins.Upgrade, from, to pinnedSide) *Pair {
 			change.Reason = "its repository is not one that diffpress may ask"
 		}
 		e.listUnchecked(change.Path, change.Unchecked)
-		e.Skipped[len(e.Skipped)-1].Hint = git.MirrorsHint
+		e.Skipped[len(e.Skipped)-1].Hint = mirrorsHint(to.err)
 		return nil
 	}
 	if to.isAmbiguous() && upgrade.To[0].Step != nil {

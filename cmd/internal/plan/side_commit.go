@@ -48,15 +48,26 @@ func (p *Planner) resolveCommit(ctx context.Context, c manifest.Commit) (string,
 	return "", commitError(c, fs.ErrNotExist)
 }
 
+// errLacking starts the error of a repository that could be read.
+var errLacking = errors.New("the repository has no")
+
+// mirrorsHint is empty where the repository answered, so that asking it in another way would not help.
+func mirrorsHint(err error) string {
+	if errors.Is(err, errLacking) {
+		return ""
+	}
+	return git.MirrorsHint
+}
+
 // commitError says which revision or folder it is that the repository lacks.
 func commitError(c manifest.Commit, err error) error {
 	switch {
 	case errors.Is(err, git.ErrNoFolder):
-		return fmt.Errorf("the repository has no folder “%s” at “%s”", c.Directory, c.Revision)
+		return fmt.Errorf("%w folder “%s” at “%s”", errLacking, c.Directory, c.Revision)
 	case !errors.Is(err, fs.ErrNotExist):
 		return err
 	}
-	err = fmt.Errorf("the repository has no tag, branch or commit “%s”", strings.Join(c.Spellings(), "” or “"))
+	err = fmt.Errorf("%w tag, branch or commit “%s”", errLacking, strings.Join(c.Spellings(), "” or “"))
 	if c.IsLocal() {
 		return hint.With(err, `a clone may lack it: "git fetch --tags" brings the tags, and "--unshallow" the history`)
 	}
