@@ -47,7 +47,7 @@ func (e *Entry) effectOf(reason Reason, use Use) Effect {
 	isMade := use.Implements || use.Builds
 	switch reason.Kind {
 	case NameRemoved:
-		if reason.Detail != "" || use.Assigned || e.Kind == "constructor" && use.Implements { // it may be loaded in another way, or be made anew
+		if reason.Detail != "" || e.Kind == "constructor" && use.Implements { // it may be loaded in another way
 			return Possible
 		}
 		return sureIf(e.Kind != "constructor" || use.Called, Unaffected)

@@ -24,7 +24,7 @@ func (w *walk) compareMember(owner *stop, scopes [2]*decl.Scope, name string) {
 		w.compareLost(s, scopes)
 	case old.Access == decl.Private:
 		w.compareGained(s, scopes)
-	case old.Access == decl.Public:
+	case old.Access == decl.Public && !w.isSettled(s):
 		w.queue = append(w.queue, s)
 	}
 }
@@ -133,6 +133,15 @@ func (w *walk) hiding(side diff.Side, scopes [2]*decl.Scope, s *stop) (decl.Gap,
 
 func differingGaps(old, new []decl.Gap) (gone, come []decl.Gap) {
 	return decl.Differences(old, new, func(g decl.Gap) string { return g.Text })
+}
+
+// isSettled reports that a name has neither members nor a change, as most have not. Those need not wait in the queue.
+func (w *walk) isSettled(s *stop) bool {
+	old, new := s.old(), s.new()
+	if len(old) != 1 || len(new) != 1 || old[0].Kind.IsType() || s.inModule && w.mentionsUnnamed(old[0].HeaderText()) {
+		return false
+	}
+	return w.likeness.isLeaf(diff.Old, old[0]) && w.likeness.isLeaf(diff.New, new[0]) && !w.mayDiffer(s)
 }
 
 // isOutOfReach reports whether a member was only for the heirs of a class that could have none.

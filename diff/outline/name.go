@@ -65,8 +65,14 @@ func (i *Interface) Module(imported string) Name {
 	return i.names.module(imported)
 }
 
-// Forget drops the declarations that Module needs, which can take far more room than the entries.
-func (i *Interface) Forget() { i.names = nil }
+// Forget drops the declarations that Module and Effect need, which can take far more room than the entries.
+func (i *Interface) Forget() {
+	i.names = nil
+	for at := range i.Entries { // whose types lead to them too
+		i.Entries[at].calls = [2][][]header.Param{}
+		i.Entries[at].lostCalls = nil
+	}
+}
 
 // A Name is a public name of the old release, or a value that a user's code got from one. The
 // zero Name is what nothing is known of, and all its methods give nothing.

@@ -115,6 +115,9 @@ func (w *walk) typesShown(side diff.Side, decls []*decl.Decl) (found []*decl.Dec
 }
 
 func (w *walk) mentionsUnnamed(text string) bool {
+	if len(w.unnamed) == 0 {
+		return false
+	}
 	for word := range decl.Words(text) {
 		if w.unnamed[word] {
 			return true
