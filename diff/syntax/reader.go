@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 
 	"diffpress/diff/token"
 )
@@ -117,16 +118,18 @@ func (f *Reader) spanFrom(offset int) int {
 
 // Run returns the pieces from start up to end.
 func (f *Reader) Run(start, end int) Run {
-	var buffer [64]token.Piece
-	pieces := buffer[:0]
+	buffer := pieceBuffers.Get().(*Run)
+	defer pieceBuffers.Put(buffer)
+	pieces := (*buffer)[:0]
 	for p := f.Next(start, end); p.Exists(); p = f.Next(p.End, end) {
-		if len(pieces) == cap(pieces) {
-			pieces = slices.Grow(pieces, len(pieces)) // append would grow a file's thousands by quarters
-		}
 		pieces = append(pieces, p)
 	}
+	*buffer = pieces
 	return slices.Clone(pieces)
 }
+
+// pieceBuffers are where runs are gathered, since a file's thousands of pieces would be copied as they grow.
+var pieceBuffers = sync.Pool{New: func() any { return &Run{} }}
 
 // All returns the pieces of the whole text.
 func (f *Reader) All() Run { return f.Run(0, len(f.text)) }

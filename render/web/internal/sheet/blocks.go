@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 	"sort"
+	"sync"
 
 	"github.com/klauspost/compress/gzip"
 
@@ -106,11 +107,7 @@ func (st *Store) open() *block {
 
 // Catalog returns the element that says what the rows are. It holds what write writes, which cannot fail.
 func Catalog(write func(io.Writer)) []byte {
-	p := new(packer)
-	p.start()
-	write(p.zip)
-	_ = p.zip.Flush()
-	return p.element("id=catalog")
+	return element("id=catalog", write)
 }
 
 // Write writes the top of a page, then its Catalog, and then the blocks. The last two are
@@ -135,12 +132,10 @@ func (st *Store) Write(w io.Writer, head func() (top, catalog []byte, err error)
 	})
 }
 
-// A packer keeps its buffers and its compressor's tables from one block to the next.
+// A packer keeps its buffers from one block to the next.
 type packer struct {
 	painter
-	text       []byte
-	compressed bytes.Buffer
-	zip        *gzip.Writer
+	text []byte
 }
 
 // pack makes a block: the text of its rows, then their styles.
@@ -161,27 +156,37 @@ func (p *packer) pack(b block) []byte {
 			add(part.side, part.rows)
 		}
 	}
-	p.start()
-	for _, part := range [...][]byte{p.text, p.styles} {
-		// A buffer takes every write. The flush gives each part a code of its own.
-		_, _ = p.zip.Write(part)
-		_ = p.zip.Flush()
-	}
-	return p.element(fmt.Sprintf("data-first=%d data-text=%d", b.first, len(p.text)))
+	attributes := fmt.Sprintf("data-first=%d data-text=%d", b.first, len(p.text))
+	return element(attributes, writing(p.text), writing(p.styles))
 }
 
-func (p *packer) start() {
-	if p.zip == nil {
-		p.zip, _ = gzip.NewWriterLevel(nil, compression) // the level is valid
-	}
-	p.compressed.Reset()
-	p.zip.Reset(&p.compressed)
+func writing(data []byte) func(io.Writer) {
+	return func(w io.Writer) { _, _ = w.Write(data) } // a buffer takes every write
 }
 
-// element holds all that was written since start.
-func (p *packer) element(attributes string) []byte {
-	_ = p.zip.Close()
-	element := make([]byte, 0, base64.StdEncoding.EncodedLen(p.compressed.Len())+len(attributes)+64)
-	element = append(element, "<script type=application/gzip "+attributes+">"...)
-	return append(base64.StdEncoding.AppendEncode(element, p.compressed.Bytes()), "</script>"...)
+// A compressor is used for page after page, since its tables are larger than most of them.
+type compressor struct {
+	zip        *gzip.Writer
+	compressed bytes.Buffer
+}
+
+var compressors = sync.Pool{New: func() any {
+	zip, _ := gzip.NewWriterLevel(nil, compression) // the level is valid
+	return &compressor{zip: zip}
+}}
+
+// element returns a script element that holds what the parts write.
+func element(attributes string, parts ...func(io.Writer)) []byte {
+	c := compressors.Get().(*compressor)
+	defer compressors.Put(c)
+	c.compressed.Reset()
+	c.zip.Reset(&c.compressed)
+	for _, write := range parts {
+		write(c.zip)
+		_ = c.zip.Flush() // which gives each part a code of its own
+	}
+	_ = c.zip.Close()
+	text := make([]byte, 0, base64.StdEncoding.EncodedLen(c.compressed.Len())+len(attributes)+64)
+	text = append(text, "<script type=application/gzip "+attributes+">"...)
+	return append(base64.StdEncoding.AppendEncode(text, c.compressed.Bytes()), "</script>"...)
 }
