@@ -22,21 +22,25 @@ import (
 	"diffpress/diff/signal"
 )
 
-// jobShare is how many bytes of archives one job is good for. A larger pair takes up several
-// jobs, which bounds memory and idles no core, since the work within a pair is spread too.
-const jobShare = 2 << 20
+// What one job is good for, in bytes. A larger pair takes up several jobs, which bounds memory: by its archives
+// while it is held, and by its text while it is analysed. Native libraries are large, and have little to analyse.
+const (
+	archiveShare = 24 << 20
+	textShare    = 32 << 20
+)
 
 // Workers go through a plan's pairs in parallel. Downloads run ahead of the jobs that compare.
 type Workers struct {
 	planner *plan.Planner
 	log     *progress.Log
 	jobs    int
-	idle    *semaphore.Weighted
+
+	holding, analysing *semaphore.Weighted
 }
 
 // NewWorkers returns workers that compare at most jobs pairs at once.
 func NewWorkers(planner *plan.Planner, jobs int, log *progress.Log) *Workers {
-	return &Workers{planner, log, jobs, semaphore.NewWeighted(int64(jobs))}
+	return &Workers{planner, log, jobs, semaphore.NewWeighted(int64(jobs)), semaphore.NewWeighted(int64(jobs))}
 }
 
 // A job makes something of a pair once it is fetched.
@@ -85,15 +89,20 @@ func (w *Workers) run(ctx context.Context, pairs []*plan.Pair, work job) ([]outc
 
 // compare waits for room, and holds it until use is done with the report.
 func (w *Workers) compare(ctx context.Context, pair *plan.Fetched, use func(*report.Report) error) error {
-	weight := min(1+(pair.From.Size+pair.To.Size)/jobShare, int64(w.jobs))
-	if err := w.idle.Acquire(ctx, weight); err != nil {
+	release, err := w.take(ctx, w.holding, 1+(pair.From.Size+pair.To.Size)/archiveShare)
+	if err != nil {
 		return err
 	}
-	defer w.idle.Release(weight)
+	defer release()
 	old, new, err := w.planner.Read(ctx, pair)
 	if err != nil {
 		return err
 	}
+	release, err = w.take(ctx, w.analysing, 1+(textSize(old)+textSize(new))/textShare)
+	if err != nil {
+		return err
+	}
+	defer release()
 	compared, err := report.Build(old, new, w.reportOptions(ctx, pair))
 	// What was being opened when the run was stopped would read as damaged.
 	if err = cmp.Or(ctx.Err(), err); err != nil {
@@ -103,6 +112,19 @@ func (w *Workers) compare(ctx context.Context, pair *plan.Fetched, use func(*rep
 	compared.ReviewCommand = pair.ReviewCommand
 	compared.SetReview(pair.Review)
 	return use(compared)
+}
+
+// take waits for so many jobs, or for all if there are fewer.
+func (w *Workers) take(ctx context.Context, idle *semaphore.Weighted, jobs int64) (release func(), err error) {
+	jobs = min(jobs, int64(w.jobs))
+	return func() { idle.Release(jobs) }, idle.Acquire(ctx, jobs)
+}
+
+func textSize(t *tree.Tree) (size int64) {
+	for _, file := range t.Files {
+		size += int64(len(file.Text))
+	}
+	return size
 }
 
 // reportOptions passes on what the manifest and the flags ask of the comparison.
