@@ -119,7 +119,7 @@ func (p *Planner) Read(ctx context.Context, pair *Fetched) (old, new *tree.Tree,
 
 // read makes sure that a page never shows one file's content under another's digest.
 func (p *Planner) read(ctx context.Context, pair *Fetched, final bool) (old, new *tree.Tree, err error) {
-	old, new, err = archive.ReadPair(ctx, pair.contents[0].path, pair.contents[1].path, p.Limits)
+	old, new, err = p.readArchives(ctx, [2]string{pair.contents[0].path, pair.contents[1].path})
 	if err != nil {
 		return nil, nil, err
 	}

@@ -70,6 +70,21 @@ func (ids *Identities) of(ctx context.Context, path string) (tree.Release, error
 	return find()
 }
 
+// hasSeen reports whether this run or the last has looked into the file.
+func (ids *Identities) hasSeen(path string) bool {
+	ids.mu.Lock()
+	defer ids.mu.Unlock()
+	_, remembered := ids.earlier[path]
+	return remembered || ids.finders[path] != nil
+}
+
+// learn notes what a file was found to be when it was read whole.
+func (ids *Identities) learn(path string, release tree.Release) {
+	ids.mu.Lock()
+	defer ids.mu.Unlock()
+	ids.finders[path] = func() (tree.Release, error) { return release, nil }
+}
+
 // find turns a panic into an error, which can be asked for again.
 func (ids *Identities) find(ctx context.Context, path string) (release tree.Release, err error) {
 	ids.slots <- struct{}{}

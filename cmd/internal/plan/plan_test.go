@@ -125,7 +125,7 @@ func TestFetchingAndReadingLeaveThePlanAlone(t *testing.T) {
 
 func TestFileThatChangesAfterPlanningIsRefused(t *testing.T) {
 	p := newProject(t)
-	fetched, err := p.Fetch(t.Context(), p.pairs(`{from: app-1.0.0.tgz, to: app-2.0.0.tgz}`)[0])
+	fetched, err := p.Fetch(t.Context(), p.pairs(`{archives: "*.tgz"}`)[0])
 	p.check(err)
 	p.check(os.Rename("app-3.0.0.tgz", "app-2.0.0.tgz"))
 	if _, _, err := p.Read(t.Context(), fetched); err == nil ||

@@ -29,6 +29,7 @@ type Planner struct {
 	Log        *progress.Log
 
 	commits   archive.Commits
+	ahead     readAhead
 	lockfiles map[*manifest.Entry]*lockChanges
 }
 
@@ -77,6 +78,9 @@ func (p *Planner) Make(ctx context.Context, m *manifest.Manifest) (*Plan, error)
 	plan.followLockfiles()
 	err = p.each(ctx, "Planning", len(plan.Pairs), func(i int) {
 		if pair := plan.Pairs[i]; pair.Err == nil {
+			if len(plan.Pairs) == 1 {
+				p.readLonePair(ctx, pair)
+			}
 			pair.Err = parallel.Contain(func() error { return p.resolve(ctx, pair) })
 		}
 	})
