@@ -71,6 +71,7 @@ func NewRows(source *Source, limit int) Rows {
 	}
 	if rows.Broken != nil {
 		index(text.Len() + 1)
+		rows.starts = slices.Clone(rows.starts) // without the spare room
 	}
 	return rows
 }

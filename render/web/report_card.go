@@ -46,11 +46,12 @@ type fileCard struct {
 
 	Declarations []cardDeclaration `json:"declarations,omitempty"`
 
-	file     *report.File
-	position int // in reading order
-	rows     *sheet.Sheet
-	nameless *sheet.Sheet // the rows without the changes that only rename
-	isPlain  bool         // it stands in the page as plain HTML too
+	file         *report.File
+	position     int // in reading order
+	rows         *sheet.Sheet
+	nameless     *sheet.Sheet // the rows without the changes that only rename
+	leadingNotes int          // how many of its notes go before those of notedRows, under one row
+	isPlain      bool         // it stands in the page as plain HTML too
 }
 
 type fileBadge struct {

@@ -82,11 +82,6 @@ func (f *reportFiles) annotate() {
 		f.views = append(f.views, section.build(f))
 	}
 	f.linkedBySections = len(f.linked)
-	for _, card := range f.Cards {
-		if card.rows != nil {
-			card.rows.SortNotes()
-		}
-	}
 }
 
 // writeCatalog writes what the script needs to know besides the rows' text, as the theme's catalog.js describes it.
@@ -100,7 +95,7 @@ func (f *reportFiles) writeCatalog(w io.Writer) {
 	io.WriteString(w, `{"files":[`)
 	separator := ""
 	for _, card := range f.Cards {
-		write(separator, card.withSheets())
+		write(separator, f.withSheets(*card))
 		separator = ","
 	}
 	write(`],"reasons":`, f.Reasons)
@@ -109,9 +104,9 @@ func (f *reportFiles) writeCatalog(w io.Writer) {
 }
 
 // withSheets returns a copy of the card that also describes its rows.
-func (c fileCard) withSheets() fileCard {
+func (f *reportFiles) withSheets(c fileCard) fileCard {
 	if c.rows != nil {
-		c.Sheet = c.rows.Data()
+		c.Sheet = f.notedRows(&c).Data()
 	}
 	if c.nameless != nil {
 		c.WithoutNames = c.nameless.Data()

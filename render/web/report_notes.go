@@ -45,7 +45,8 @@ func (f *reportFiles) addNotes() {
 	}
 	for _, card := range f.Cards {
 		if card.rows != nil {
-			f.addFoldNotes(card)
+			f.addNearMisses(card)
+			card.leadingNotes = len(card.rows.Notes)
 		}
 	}
 }
@@ -57,9 +58,7 @@ func signalClass(s signal.Signal) string {
 	return string(s.Level)
 }
 
-func (f *reportFiles) addFoldNotes(card *fileCard) {
-	echoes := distinctEchoes(card.file)
-	card.rows.Notes = slices.Grow(card.rows.Notes, len(card.file.NearMisses)+len(echoes)+countTwins(card.file))
+func (f *reportFiles) addNearMisses(card *fileCard) {
 	for i, miss := range card.file.NearMisses {
 		note := sheet.Note{Class: "near"}
 		previous := card.file.NearMisses[max(i-1, 0)]
@@ -72,6 +71,23 @@ func (f *reportFiles) addFoldNotes(card *fileCard) {
 		card.badge("near miss", "notice")
 		card.rows.AddNote(diff.New, miss.Line, 0, note)
 	}
+}
+
+// notedRows returns a card's sheet with all its notes, sorted. Those that link repeated and moved lines are
+// made here and not kept, since a large report has hundreds of thousands.
+func (f *reportFiles) notedRows(card *fileCard) *sheet.Sheet {
+	rows := *card.rows
+	echoes := distinctEchoes(card.file)
+	rows.Notes = make([]sheet.Note, 0, len(card.rows.Notes)+len(echoes)+countTwins(card.file))
+	rows.Notes = append(rows.Notes, card.rows.Notes[:card.leadingNotes]...)
+	f.addEchoes(&rows, echoes)
+	f.addTwins(&rows, card.file)
+	rows.Notes = append(rows.Notes, card.rows.Notes[card.leadingNotes:]...)
+	rows.SortNotes()
+	return &rows
+}
+
+func (f *reportFiles) addEchoes(rows *sheet.Sheet, echoes []fold.Echo) {
 	for _, echo := range echoes {
 		note := sheet.Note{Class: "echo", Text: "Repeated from here in " + phrase.Count(len(echo.Repeats), "other place")}
 		if len(echo.Repeats) > echoLinks {
@@ -81,10 +97,13 @@ func (f *reportFiles) addFoldNotes(card *fileCard) {
 		for _, place := range echo.Repeats[:min(len(echo.Repeats), echoLinks)] {
 			note.Links = append(note.Links, f.noteLink(place))
 		}
-		f.note(echo.Place, note)
+		rows.AddNote(echo.On(), echo.Line-1, 0, note)
 	}
+}
+
+func (f *reportFiles) addTwins(rows *sheet.Sheet, file *report.File) {
 	for _, side := range diff.Sides {
-		for _, run := range card.file.Runs[side] {
+		for _, run := range file.Runs[side] {
 			if run.Twin == nil {
 				continue
 			}
@@ -92,7 +111,7 @@ func (f *reportFiles) addFoldNotes(card *fileCard) {
 			if f.report.Folds[run.Fold].Kind == fold.Moved {
 				text = [...]string{diff.Old: "Moved to", diff.New: "Moved from"}[side]
 			}
-			card.rows.AddNote(side, run.Start, 0,
+			rows.AddNote(side, run.Start, 0,
 				sheet.Note{Class: "twin", Text: text, Links: []sheet.Link{f.noteLink(run.Twin.Place)}})
 		}
 	}

@@ -51,7 +51,7 @@ func (f *reportFiles) plainRows() *sheet.Plain {
 		}
 		out.Printf("%s", card.plainPlaces())
 		if card.rows != nil {
-			out.Layout(card.rows, f.Reasons, links[card.ID])
+			out.Layout(f.notedRows(card), f.Reasons, links[card.ID])
 		}
 		out.Printf("</section>")
 	}

@@ -44,7 +44,7 @@ type Note struct {
 	Text  string
 	Links []Link
 
-	number int // in the order of adding
+	number int // in the order before sorting
 }
 
 // A Sheet is one file's rows, with their notes.
@@ -94,13 +94,15 @@ func (s *Sheet) AddNote(side diff.Side, line, column int, note Note) {
 	if s.Rows[side].Source != nil {
 		note.Side = side
 		note.Row = s.RowOf(side, line, column)
-		note.number = len(s.Notes)
 		s.Notes = append(s.Notes, note)
 	}
 }
 
-// SortNotes must follow the last AddNote.
+// SortNotes must follow the last AddNote. The notes of one row keep their order.
 func (s *Sheet) SortNotes() {
+	for i := range s.Notes {
+		s.Notes[i].number = i
+	}
 	slices.SortFunc(s.Notes, func(a, b Note) int { return cmp.Or(cmp.Compare(a.Side, b.Side), a.Row-b.Row, a.number-b.number) })
 }
 
