@@ -55,7 +55,7 @@ inputs:
     description: The folder for the site. By default it lies outside the checkout.
     default: ""
   fail-on:
-    description: Fail on high, notice or unreviewed. Several take commas between them.
+    description: Fail on high, notice, unreviewed, breaking or a signal's id. Several take commas between them.
     default: ""
   keep-going:
     description: Succeed when a pair fails or a signal reaches `fail-on`, so that later steps can publish the site.

@@ -48,7 +48,7 @@ func TestPublishedSchemaIsCurrent(t *testing.T) {
 func TestSchemaHasTheRealKeys(t *testing.T) {
 	_, root := published(t)
 	entry := root.Properties["pairs"].Items
-	docs, err := os.ReadFile("../../docs/manifest.md")
+	docs, err := os.ReadFile("../../docs/reference/manifest.md")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -68,7 +68,7 @@ func TestSchemaHasTheRealKeys(t *testing.T) {
 				t.Errorf("the reader ignores %q in %s", key, templates[0])
 			}
 			if !strings.Contains(string(docs), "`"+key+"`") {
-				t.Errorf("docs/manifest.md does not describe %q", key)
+				t.Errorf("docs/reference/manifest.md does not describe %q", key)
 			}
 		}
 		if objects(templates[0], "made_up") {

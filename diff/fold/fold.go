@@ -3,7 +3,7 @@
 // fault here, so every pass checks its claim on the very bytes, and in doubt folds nothing.
 //
 // The passes run from the narrowest proof to the widest, and each takes only lines that
-// are still open. docs/folding.md says what each kind proves, and package rule follows one
+// are still open. docs/reference/folding.md says what each kind proves, and package rule follows one
 // small diff from its lines to a rule.
 //
 // A few words have a fixed sense here. A changed line is open until a fold takes it, and

@@ -4,7 +4,7 @@
 // matches every file by git's blob id (match.go). A file that is not as in the commit may still be explained:
 // the packaging tool wrote what the commit implies (packagers.go), or it is a build of the commit's sources (built.go).
 // Logic that nothing explains is a stray.
-// docs/origin.md says what this shows, and what it cannot.
+// docs/reference/origin.md says what this shows, and what it cannot.
 package origin
 
 import (

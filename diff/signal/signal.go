@@ -1,6 +1,6 @@
 // Package signal points at what is new in a release and might decide an upgrade:
 // code that runs at install, a new host, text that hides itself. It states facts and
-// gives no verdict. docs/signals.md lists the signals and what they cannot see.
+// gives no verdict. docs/reference/signals.md lists the signals and what they cannot see.
 package signal
 
 import "diffpress/diff"

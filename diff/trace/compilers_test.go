@@ -134,7 +134,7 @@ func (p plant) isFound(build *Build, text string) bool {
 	})
 }
 
-// TestCompilers logs the figures that docs/builds.md gives.
+// TestCompilers logs the figures that docs/contributing/measurements.md gives.
 func TestCompilers(t *testing.T) {
 	const plantsPerKind = 40
 	old, new := compile(t, diff.Old), compile(t, diff.New)

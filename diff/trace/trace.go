@@ -3,7 +3,7 @@
 //
 // Both are cut into atoms around their edits, the atoms are aligned, and each changed atom of the
 // build must have a partner that changed too. The result labels lines, and never folds them.
-// docs/builds.md says what tracing cannot see.
+// docs/reference/builds.md says what tracing cannot see.
 package trace
 
 import (

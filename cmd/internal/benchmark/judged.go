@@ -34,7 +34,7 @@ func (s score) cells() []string {
 	return []string{fmt.Sprint(s.breaking), share(s.confirmed, s.breaking), fmt.Sprint(s.removed), share(s.found, s.removed)}
 }
 
-// judgeInterfaces prints the table of docs/interface.md, and each disagreement on standard error.
+// judgeInterfaces prints the table of docs/contributing/measurements.md, and each disagreement on standard error.
 func (b *benchmark) judgeInterfaces(names []string) error {
 	printHead("Upgrade", "Judge", "We call breaking", "So does the judge", "It finds removed", "So do we")
 	totals := map[string]score{}

@@ -1,7 +1,7 @@
 //go:build unix
 
 // Benchmark times diffpress on real releases beside the other ways to get their diff, all in
-// one run, and prints the tables of docs/performance.md and docs/folding.md.
+// one run, and prints the tables of docs/performance.md and docs/contributing/measurements.md.
 // Run it from the repository's root; arguments choose pairs by name.
 package main
 
