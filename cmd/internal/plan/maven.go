@@ -83,7 +83,7 @@ func (p *Planner) fetchCompanions(ctx context.Context, get fetcher, pair *Fetche
 // an error only if another download may mend it.
 func (p *Planner) readCompanions(ctx context.Context, pair *Fetched, trees [2]*tree.Tree, final bool) error {
 	for i, chain := range pair.poms() {
-		trees[i].Attached = chain
+		trees[i].Attached = append(trees[i].Attached, chain...)
 	}
 	causes := pair.companions.causes
 	for i, side := range pair.sides() {
