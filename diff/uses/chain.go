@@ -45,8 +45,8 @@ func (w *walker) operand(r run, expected *term) (at link, rest run, isOperand bo
 	}
 	switch {
 	case isName(first), first.Is("this", "self", "Self", "super"):
-		if w.Language == token.Rust && r.At(1).Is("::") {
-			first.Text = rustPathStart(first.Text)
+		if w.Language == token.Rust {
+			first.Text = rustName(r)
 		}
 		at.term = w.variable(first)
 		at.site = w.addSite(at.term, first)

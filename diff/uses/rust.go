@@ -38,6 +38,23 @@ func rustPathStart(word string) string {
 	return word + "::"
 }
 
+// rustName returns the name under which the word that starts a run is sought. Macros too have names
+// of their own, and a primitive type is not the module or the function that is called like it.
+func rustName(r run) string {
+	word := r[0].Text
+	switch next := r.At(1); {
+	case next.Is("::"):
+		return rustPathStart(word)
+	case next.Is("!") && r.At(2).Nesting() > 0:
+		return word + "!"
+	case rustPrimitives[word] && !syntax.Opens(next, '('):
+		return "primitive " + word
+	}
+	return word
+}
+
+var rustPrimitives = wordsOf("bool char str f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize")
+
 // locateRust leaves a path to the scopes, since it may start with a crate's name or with one of the file's own.
 func locateRust(_ *file, one imports.Import) target {
 	return target{path: append([]string{rustPathStart(one.Module)}, one.Path...)}
@@ -46,9 +63,9 @@ func locateRust(_ *file, one imports.Import) target {
 func rustImportNames(one imports.Import) []string {
 	name := one.Name.Text
 	if name == one.Module || isCapitalised(name) {
-		return []string{name}
+		return []string{name, name + "!"}
 	}
-	return []string{name, rustPathStart(name)}
+	return []string{name, name + "!", rustPathStart(name)}
 }
 
 // rustQualifiers returns the first words of paths, since a crate is used with no import.

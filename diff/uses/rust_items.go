@@ -44,7 +44,7 @@ func (w *walker) rustStatement(whole run, prefix string) (name token.Piece) {
 		w.scope.declare(prefix+name.Text, 0).define(w.typeOf(declared), nil)
 		w.expression(value, nil)
 	case s.Starts("macro_rules", "!"): // whose names mean something only where it is called
-		w.scope.declare(s.At(2).Text, 0).assign(nil)
+		w.scope.declare(s.At(2).Text+"!", 0).assign(nil)
 	default:
 		w.expression(s, nil)
 	}

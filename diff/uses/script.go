@@ -1,12 +1,7 @@
 package uses
 
 import (
-	"path"
-	"slices"
-	"strings"
-
 	"diffpress/content/ecosystem"
-	"diffpress/diff/imports"
 	"diffpress/diff/syntax"
 	"diffpress/diff/token"
 )
@@ -28,35 +23,6 @@ func script() *language {
 			id on once emit json text status headers body url target current log error`),
 		isDynamic: true,
 	}
-}
-
-func locateScript(f *file, one imports.Import) target {
-	var names []string
-	switch alias, below, _ := strings.Cut(one.Module, "/"); {
-	case imports.IsRelative(one.Module):
-		names = []string{path.Join(path.Dir(f.path), one.Module)}
-	case alias == "@" || alias == "~" || alias == "$lib": // by custom, a folder near the project's top
-		for folder := range foldersAbove(f.path) {
-			names = append(names, path.Join(folder, "src", strings.Trim(alias, "@~$"), below), path.Join(folder, below))
-		}
-	default:
-		return target{module: one.Module, path: one.Path}
-	}
-	for _, name := range names {
-		found := f.firstFile(slices.Concat(imports.TypeScriptFiles(name), imports.ScriptFiles(name), []string{name + ".jsx"})...)
-		if found != nil {
-			return target{file: found, path: one.Path}
-		}
-	}
-	return target{}
-}
-
-// typesPackage returns the name under which a module's types are published apart from it.
-func typesPackage(module string) string {
-	if scoped, isScoped := strings.CutPrefix(module, "@"); isScoped {
-		module = strings.Replace(scoped, "/", "__", 1)
-	}
-	return "@types/" + module
 }
 
 // exported returns the names that a script has for others. It falls back on those of the file itself.

@@ -29,16 +29,13 @@ func (c *Code) Search(i *outline.Interface, relation tree.Relation) {
 	s := newSearch(p.language, i)
 	s.mayBeOtherCopy = isTransitive && p.ecosystem == ecosystem.NPM
 	importers := map[*file]bool{}
-	for module, files := range p.importers {
-		if !isOutOfReach && s.module(module).kind == named {
-			for _, f := range files {
-				importers[f] = true
-			}
-		}
+	unsearched := map[*file]bool{}
+	if !isOutOfReach {
+		importers, unsearched = s.importers(p)
 	}
 	i.Searched = len(p.files) > 0
 	i.Importers = len(importers)
-	i.Unsearched = p.unsearched
+	i.Unsearched = p.unsearched + len(unsearched)
 	if len(s.wanted) == 0 || isOutOfReach {
 		return
 	}
@@ -49,7 +46,7 @@ func (c *Code) Search(i *outline.Interface, relation tree.Relation) {
 	parallel.Each(len(files), func(at int) { files[at].walked() })
 	for _, f := range files {
 		s.file(f, importers[f])
-		if f.walked().isBroken {
+		if f.walked().isBroken && !unsearched[f] {
 			i.Unsearched++
 		}
 	}
@@ -95,6 +92,26 @@ func newSearch(l *language, i *outline.Interface) *search {
 		}
 	}
 	return s
+}
+
+// importers returns the files that import the package. Some of them go past its entries, straight to
+// a script whose names were not compared.
+func (s *search) importers(p *project) (all, pastEntries map[*file]bool) {
+	all = map[*file]bool{}
+	pastEntries = map[*file]bool{}
+	for module, files := range p.importers {
+		isEntry := s.module(module).kind == named
+		if !isEntry && (s.ecosystem != ecosystem.NPM || s.module(packageOf(module)).kind != named) {
+			continue
+		}
+		for _, f := range files {
+			all[f] = true
+			if !isEntry && mayBeScript(module) {
+				pastEntries[f] = true
+			}
+		}
+	}
+	return all, pastEntries
 }
 
 func (s *search) file(f *file, isImporter bool) {

@@ -133,6 +133,13 @@ func TestFilesAreCounted(t *testing.T) {
 	}
 }
 
+func TestImportPastTheEntriesIsCounted(t *testing.T) {
+	deep := code(file("a.js", "require('demo/lib/v4')"), file("b.js", "import 'demo/style.css'"), file("c.js", "import 'demo-kit'"))
+	if got := sampleNamed(t, "typescript").search(t, deep).Breaks; got.Importers != 2 || got.Unsearched != 1 {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestOwnModuleHidesThePackage(t *testing.T) {
 	got := sampleNamed(t, "python").search(t, code(file("demo.py", "gone = 1\n"), file("a.py", "from demo import gone\n"))).Breaks
 	if got.Importers != 0 || got.Used != 0 {

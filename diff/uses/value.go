@@ -153,7 +153,7 @@ func (e *evaluator) amongStars(s *scope, word string) (found value) {
 		for _, star := range s.stars {
 			from := e.value(star)
 			hasOthers = hasOthers || from.kind != named
-			if from.kind == named && found.kind != named {
+			if from.kind == named && found.kind != named && from.name.Member(word).Exists() {
 				found = e.member(from, word)
 			}
 		}
