@@ -83,9 +83,21 @@ func newGroup(key likeness, entries []*Entry) Group {
 	return g
 }
 
-// sureUsesOf leaves out the uses that are known to fail for another of the entry's parameters.
+// AddSureUse notes a place where a use fails, and for which of the entry's reasons.
+func (e *Entry) AddSureUse(place diff.Place, use Use) {
+	e.UsedAt = append(e.UsedAt, place)
+	for _, reason := range e.Reasons {
+		alone := *e
+		alone.Reasons = []Reason{reason}
+		if alone.Effect(use) == Sure && !slices.Contains(e.failsFor, reason) {
+			e.failsFor = append(e.failsFor, reason)
+		}
+	}
+}
+
+// sureUsesOf leaves out the uses that are known to fail for another of the entry's reasons or parameters.
 func (e *Entry) sureUsesOf(reason Reason) []diff.Place {
-	if len(e.PassedAt) > 0 && e.PassedAt[reason.Parameter] == nil {
+	if e.failsFor != nil && !slices.Contains(e.failsFor, reason) || len(e.PassedAt) > 0 && e.PassedAt[reason.Parameter] == nil {
 		return nil
 	}
 	return e.UsedAt

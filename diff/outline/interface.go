@@ -58,6 +58,7 @@ type Entry struct {
 	MaybeUsedAt []diff.Place `json:"maybe_used_at,omitempty"` // the possible ones
 	// PassedAt has, for each removed parameter, where one of the sure uses passes it by name.
 	PassedAt map[string][]diff.Place `json:"passed_at,omitempty"`
+	failsFor []Reason                // those of Reasons that a sure use has met
 
 	id          int // its place before any sorting
 	owner       string

@@ -31,7 +31,7 @@ func (s *search) mark(u occurrence, entries []*outline.Entry) {
 			}
 		case effect == outline.Unaffected:
 		case effect == outline.Sure && u.isCertain:
-			entry.UsedAt = append(entry.UsedAt, place)
+			entry.AddSureUse(place, u.use)
 			markPassed(entry, u)
 		case !u.isPassing || entry.Change == outline.Removed || u.use.OnValue:
 			entry.MaybeUsedAt = append(entry.MaybeUsedAt, place)

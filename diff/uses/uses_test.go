@@ -166,6 +166,18 @@ func TestOtherCopyIsNotImported(t *testing.T) {
 	}
 }
 
+func TestUseIsGivenToTheReasonThatFailsIt(t *testing.T) {
+	s := sample{releases: map[string]map[string]string{}}
+	for side, header := range map[string]string{"old": "F(a int) int", "new": "F() string"} {
+		s.releases[side] = map[string]string{"go.mod": "module example.com/demo\n", "a.go": "package demo\nfunc " + header + "\n"}
+	}
+	r := s.search(t, code(file("a.go", "package a\nimport \"example.com/demo\"\nvar _ = demo.F(1)\n")))
+	groups := r.Interface.Groups()
+	if len(groups) != 2 || groups[0].Reason.Kind != outline.ParameterRemoved || groups[0].Used != 1 || groups[1].Used != 0 {
+		t.Errorf("got %+v", groups)
+	}
+}
+
 func TestKeywordHasItsOwnLine(t *testing.T) {
 	r := sampleNamed(t, "python").search(t, code(file("a.py", "import demo\ndemo.get(\n  1,\n  proxies=2)\n")))
 	if e := r.Interface.Entries[0]; fmt.Sprint(e.UsedAt[0].Line, e.PassedAt["proxies"][0].Line) != "2 4" {
