@@ -35,12 +35,16 @@ func (c *Code) Search(i *outline.Interface, relation tree.Relation) {
 	}
 	i.Searched = len(p.files) > 0
 	i.Importers = len(importers)
+	hasGlobals := !isOutOfReach && len(s.globals().Members()) > 0
+	if hasGlobals { // which every file gets
+		i.Importers = len(p.files)
+	}
 	i.Unsearched = p.unsearched + len(unsearched)
 	if len(s.wanted) == 0 || isOutOfReach {
 		return
 	}
 	files := p.withDependents(importers)
-	if s.globals().Exists() {
+	if hasGlobals {
 		files = p.files
 	}
 	parallel.Each(len(files), func(at int) { files[at].walked() })

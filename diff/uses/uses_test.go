@@ -140,6 +140,12 @@ func TestImportPastTheEntriesIsCounted(t *testing.T) {
 	}
 }
 
+func TestEveryFileImportsGlobals(t *testing.T) {
+	if got := sampleNamed(t, "types").search(t, code(file("a.ts", "describe()"))).Breaks; got.Importers != 1 {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestOwnModuleHidesThePackage(t *testing.T) {
 	got := sampleNamed(t, "python").search(t, code(file("demo.py", "gone = 1\n"), file("a.py", "from demo import gone\n"))).Breaks
 	if got.Importers != 0 || got.Used != 0 {
