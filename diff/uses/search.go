@@ -35,7 +35,7 @@ func (c *Code) Search(i *outline.Interface, relation tree.Relation) {
 	}
 	i.Searched = len(p.files) > 0
 	i.Importers = len(importers)
-	hasGlobals := !isOutOfReach && len(s.globals().Members()) > 0
+	hasGlobals := !isOutOfReach && s.globals().Exists()
 	if hasGlobals { // which every file gets
 		i.Importers = len(p.files)
 	}
