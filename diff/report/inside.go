@@ -55,7 +55,7 @@ func (s *Summary) AllRepeatedEdits() int {
 // addInside reports on what was opened, as on a second pair of trees.
 func (r *Report) addInside(joined analysis, opened *inside.Opened) {
 	r.Inside = &Report{Old: joined.comparison.Old, New: joined.comparison.New}
-	r.Inside.addFiles(joined, opened, r.Signals)
+	r.Inside.addFiles(joined, joined.fold(), opened, r.Signals)
 	for i := range r.Inside.Folds {
 		r.Inside.Folds[i].ID = "inside-" + r.Inside.Folds[i].ID
 	}

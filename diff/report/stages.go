@@ -46,54 +46,75 @@ func Build(old, new *tree.Tree, options Options) (*Report, error) {
 	r.Records = comparison.Records[diff.New]
 	own := analyse(comparison, options.Exclude)
 
-	var opened *inside.Opened
 	var err error
 	parallel.Do(
 		func() { r.addInterface(own, options) },
-		func() {
-			opened = inside.Open(comparison, options.Inside)
-			strays := r.addOrigin(comparison, options.Origin)
-			history := historyOf(comparison, options.History, r.AgainstCommit)
-			r.addReleaseNotes(comparison, history)
-			r.AdvisoriesInFull = locateAdvisories(options.Advisories, own, history)
-			r.Advisories = r.AdvisoriesInFull.brief()
-			found := signal.Found{
-				Builds: own.traced, Opened: opened, Strays: strays,
-				Move: options.Move, Locks: options.Locks, Advisories: options.Advisories,
-			}
-			r.Signals, err = signal.Find(comparison, r.Metadata, found, options.Accept)
-		})
+		func() { err = r.addChanges(own, options) })
 	if err != nil {
 		return nil, err
 	}
-	r.addFiles(own, opened, r.Signals)
+	return r, nil
+}
+
+// addChanges adds all that is still lacking but the interface, which keeps one core busy meanwhile.
+func (r *Report) addChanges(own analysis, options Options) (err error) {
+	var folded *fold.Draft
+	var opened *inside.Opened
+	parallel.Do(
+		func() { folded = own.fold() },
+		func() {
+			opened = inside.Open(own.comparison, options.Inside)
+			err = r.addSignals(own, opened, options)
+		})
+	if err != nil {
+		return err
+	}
+	r.addFiles(own, folded, opened, r.Signals)
 	if opened != nil {
 		r.addInside(analyse(opened.Join(), options.Exclude), opened)
 	}
-	return r, nil
+	return nil
+}
+
+// addSignals also adds what they draw on: the comparison with the commit, and the advisories.
+func (r *Report) addSignals(own analysis, opened *inside.Opened, options Options) (err error) {
+	comparison := own.comparison
+	strays := r.addOrigin(comparison, options.Origin)
+	history := historyOf(comparison, options.History, r.AgainstCommit)
+	r.addReleaseNotes(comparison, history)
+	r.AdvisoriesInFull = locateAdvisories(options.Advisories, own, history)
+	r.Advisories = r.AdvisoriesInFull.brief()
+	found := signal.Found{
+		Builds: own.traced, Opened: opened, Strays: strays,
+		Move: options.Move, Locks: options.Locks, Advisories: options.Advisories,
+	}
+	r.Signals, err = signal.Find(comparison, r.Metadata, found, options.Accept)
+	return err
 }
 
 // An analysis is what is worked out alike for a package's own files, and for what its binaries hold.
 type analysis struct {
 	comparison *diff.Comparison
+	exclude    []string
+	built      diff.Built
 	traced     []*trace.Build // as the comparison's Changes
-	folded     *fold.Draft
 	outlined   outline.Reading
 }
 
 func analyse(c *diff.Comparison, exclude []string) analysis {
-	a := analysis{comparison: c}
 	made := trace.Find(c, exclude)
+	a := analysis{comparison: c, exclude: exclude, built: made.Built}
 	parallel.Do(
-		func() { a.folded = fold.Find(c, made.Built, exclude) },
 		func() { a.traced = made.Trace() },
-		func() { a.outlined = outline.Read(c, made.Built) })
+		func() { a.outlined = outline.Read(c, a.built) })
 	return a
 }
 
+func (a analysis) fold() *fold.Draft { return fold.Find(a.comparison, a.built, a.exclude) }
+
 // addFiles labels the changed files, draws up the ledger and orders the reading.
-func (r *Report) addFiles(a analysis, opened *inside.Opened, signals []signal.Signal) {
-	folded := a.folded.Finish(evidence(signals))
+func (r *Report) addFiles(a analysis, draft *fold.Draft, opened *inside.Opened, signals []signal.Signal) {
+	folded := draft.Finish(evidence(signals))
 	r.Folds = folded.Folds
 	r.Files = make([]*File, len(a.comparison.Changes))
 	parallel.Each(len(r.Files), func(i int) {
