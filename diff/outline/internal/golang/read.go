@@ -24,13 +24,13 @@ type written string
 // incomparable is the detail of a struct that has a field which == does not take.
 const incomparable = "not comparable"
 
-func parse(text string) (*ast.File, error) {
+func parse[Text string | []byte](text Text) (*ast.File, error) {
 	return parser.ParseFile(token.NewFileSet(), "", text, parser.SkipObjectResolution)
 }
 
 func read(m *decl.Decl) {
 	r := reader{m.File}
-	parsed, err := parse(r.Text)
+	parsed, err := parse(withoutBodies(r.Reader))
 	r.Broken = err != nil
 	r.Imports = map[string]string{}
 	if parsed == nil || !parsed.Package.IsValid() {
