@@ -9,6 +9,8 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"syscall"
+
+	"diffpress/content/parallel"
 )
 
 func main() {
@@ -19,10 +21,13 @@ func main() {
 	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))
 }
 
-// tuneCollector keeps the heap within one and a half times what is live, unless the user has tuned the
-// collector. Go's default of twice saves little time, and a large pair has hundreds of megabytes live.
+// memoryPerCore is a soft limit. A run that has more live goes past it, and collects more often.
+const memoryPerCore = 224 << 20
+
+// tuneCollector sets a limit, unless the user has tuned the collector. Go lets the heap grow to twice what is
+// live, which suits a small pair. A large one has hundreds of megabytes live.
 func tuneCollector() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(50)
+		debug.SetMemoryLimit(int64(max(parallel.Cores(), 2)) * memoryPerCore)
 	}
 }
