@@ -58,7 +58,11 @@ func Firefox(t testing.TB) *Browser {
 		var tab struct{ Context string }
 		err := session.call("browsingContext.create", object{"type": "tab"}, &tab)
 		session.watchers.Store(tab.Context, w)
-		return firefoxTab{session, tab.Context}, err
+		opened := firefoxTab{session, tab.Context}
+		if err == nil { // a command fails if it meets the tab's first window while that is being replaced
+			err = opened.navigate("about:blank")
+		}
+		return opened, err
 	}}
 }
 
