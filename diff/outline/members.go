@@ -85,6 +85,9 @@ func (w *walk) compareGained(s *stop, scopes [2]*decl.Scope) {
 	if verdict != header.Harmless && (isHidden || w.isSealed(s.parent)) {
 		verdict = header.Harmless
 	}
+	if w.StarsMerge && len(s.parent.old()) > 1 { // it may be in a variant for a new platform
+		verdict = verdict.AtMostDoubt()
+	}
 	w.list.added(s, verdict)
 }
 

@@ -66,11 +66,12 @@ func (c *Comparer) Read(r *decl.Release, d *decl.Decl) *Header {
 	return h
 }
 
-// A meaning is what a type's name stands for. Only one of its fields is set.
+// A meaning is what a type's name stands for: a declaration, a name outside the package, or a type parameter.
 type meaning struct {
 	own         *decl.Decl
 	outside     string
 	isParameter bool
+	hasVariants bool // for other platforms, of which the one that is meant may be any
 }
 
 func (c *Comparer) meaningOf(t *Type) meaning {
@@ -93,7 +94,8 @@ func (c *Comparer) lookUp(t *Type) meaning {
 		return c.outsideMeaning(outside)
 	}
 	// A value or a module may share the name of the type.
-	return meaning{own: own[max(0, slices.IndexFunc(own, func(d *decl.Decl) bool { return d.Kind.IsType() }))]}
+	at := slices.IndexFunc(own, func(d *decl.Decl) bool { return d.Kind.IsType() })
+	return meaning{own: own[max(0, at)], hasVariants: c.StarsMerge && len(own) > 1}
 }
 
 func (c *Comparer) outsideMeaning(name string) meaning {
@@ -138,14 +140,14 @@ func (c *Comparer) sameName(a, b *Type) Answer {
 		old = c.outsideMeaning(outside)
 	}
 	switch {
-	case old == new:
+	case old == new || (old.hasVariants || new.hasVariants) && old.word() == new.word():
 		return Yes
 	case old.own != nil && new.own != nil:
 		return c.sameDeclaration(old.own, new.own)
 	case old.word() != new.word():
 		return No
-	case old.own != nil || new.own != nil:
-		return Unknown
+	case old.own != nil || new.own != nil: // where stars merge, one that we could not follow may have brought it
+		return yesOr(c.StarsMerge && old.outside+new.outside == old.word(), Unknown)
 	case old.outside == old.word() || new.outside == new.word(): // a star import may have brought it
 		return Yes
 	case c.AreDistinct != nil && c.AreDistinct(old.outside, new.outside):

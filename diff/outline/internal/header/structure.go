@@ -94,9 +94,14 @@ func (c *Comparer) flatten(t *Type, depth int) (members, rest []*Type) {
 		return nil, []*Type{t}
 	case t.Shape == Object:
 		return t.Parts, nil
+	case t.Shape == Union && depth > 0 && len(t.Parts) == 2 && t.Parts[1].Is("undefined"): // which no intersection admits
+		return c.flatten(t.Parts[0], depth+1)
 	case !t.Is(Intersection):
-		if expansion := c.Expanded(t); expansion != nil && (expansion.Shape == Object || expansion.Is(Intersection)) {
-			return c.flatten(expansion, depth+1)
+		if expansion := c.Expanded(t); expansion != nil {
+			members, rest = c.flatten(expansion, depth+1)
+			if members != nil || rest == nil {
+				return members, rest
+			}
 		}
 		return nil, []*Type{t}
 	}

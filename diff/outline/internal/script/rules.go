@@ -83,7 +83,7 @@ func keepsOrder(c *header.Case) bool {
 func isForInput(owner *decl.Decl) bool {
 	name := strings.TrimRight(owner.Name, "$_0123456789")
 	return !strings.HasPrefix(name, "Resolved") && !strings.HasPrefix(name, "Normalized") && token.HasAnySuffix(name,
-		"Options", "Opts", "Config", "Configuration", "Settings", "Params", "Parameters", "Props", "Args", "Input", "Init")
+		"Options", "Opts", "Config", "Configuration", "Settings", "Params", "Parameters", "Props", "Attributes", "Args", "Input", "Init")
 }
 
 // requires is sure of methods, and of the properties of a type for input. Users seldom write values of other types.
