@@ -50,6 +50,17 @@ func (w *walk) memberStop(owner *stop, name string, bindings [2]decl.Binding) *s
 	return s
 }
 
+// compareDefault holds what a script exported as a whole against what is now its default export, which an import still gets.
+func (w *walk) compareDefault(entry *stop, scopes [2]*decl.Scope) {
+	whole := entry.old()[0]
+	fallback := scopes[diff.New].Get("default")
+	wasWhole := whole.Kind == decl.Class || whole.Kind == decl.Function
+	if entry.parent == nil && wasWhole && entry.new()[0].Kind == decl.Module && fallback.Access == decl.Public {
+		old := decl.Binding{Decls: []*decl.Decl{whole}, Access: decl.Public}
+		w.queue = append(w.queue, w.memberStop(entry, "default", [2]decl.Binding{old, fallback}))
+	}
+}
+
 // belongsToValue tells a member of the class or function that a script exports as a whole from an export of its own.
 // Users get to the first through any variable.
 func belongsToValue(b decl.Binding) bool {
@@ -98,7 +109,7 @@ func (w *walk) compareLost(s *stop, scopes [2]*decl.Scope) {
 	isPromised := s.new() != nil && len(gaps) > 0
 	switch {
 	case isHidden && g.Kind == decl.Typed && s.parent.new()[0].Kind != decl.Class, w.isInternal(s.old()):
-	case !s.inModule && s.parent.parent == nil && s.parent.new()[0].Kind == decl.Module:
+	case s.parent.parent == nil && s.parent.new()[0].Kind == decl.Module && belongsToValue(scopes[diff.Old].Get(s.word)):
 		// A script no longer exports a class as a whole, which its own entry says.
 	case isPromised && !isUnknown(s.new()): // type checkers are told what is loaded on demand
 		w.queue = append(w.queue, s)
@@ -156,48 +167,4 @@ func (w *walk) isOutOfReach(owner *stop, decls []*decl.Decl) bool {
 // isSealed reports whether users could not implement, build or match what a stop stood for.
 func (w *walk) isSealed(s *stop) bool {
 	return s != nil && slices.ContainsFunc(s.old(), func(d *decl.Decl) bool { return w.Sealed(w.Releases[diff.Old], d) })
-}
-
-// compareWays looks at the other ways to load an entry than the one that the walk takes. It
-// compares only which names they export, since those files are mostly built.
-func (w *walk) compareWays(s *stop, old, new []decl.Way) {
-	var o header.Outcome
-	for _, before := range old {
-		at := slices.IndexFunc(new, func(way decl.Way) bool { return way.Name == before.Name })
-		if before.Decl == nil || at < 0 {
-			continue
-		}
-		after := new[at]
-		switch {
-		case after.Decl == nil:
-			o.Add(header.Breaks, Reason{Kind: header.LoadingRemoved, Detail: before.Name})
-		case after.Hazard != before.Hazard && after.Hazard != "":
-			o.Add(header.MayBreak, Reason{Kind: header.OtherKind, Detail: after.Hazard})
-		case before.Decl != s.sides[diff.Old].Bound[0] || after.Decl != s.sides[diff.New].Bound[0]:
-			w.compareExports(s, before.Decl, after.Decl)
-		}
-	}
-	if o.Differs {
-		w.list.changed(s, &o, false)
-	}
-}
-
-// compareExports lists the names that a way has lost, though the one that the walk takes still has them.
-func (w *walk) compareExports(s *stop, old, new *decl.Decl) {
-	var scopes [2]*decl.Scope
-	decl.OpenFiles([]*decl.Decl{old, new})
-	for side, m := range [...]*decl.Decl{old, new} {
-		scopes[side] = w.Releases[side].Within(w.Releases[side].Resolve(m))
-	}
-	if len(scopes[diff.New].AllGaps()) > 0 || len(publicNames(scopes[diff.New])) == 0 {
-		return // it is built in a manner that we cannot follow, and the types speak for it
-	}
-	promised := w.Releases[diff.New].Within(s.new())
-	for _, name := range publicNames(scopes[diff.Old]) {
-		isLost := scopes[diff.New].Get(name).Access == decl.Private && name != "" && name != "default"
-		if isLost && promised.Get(name).Access == decl.Public {
-			lost := w.memberStop(s, name, [2]decl.Binding{scopes[diff.Old].Get(name)})
-			w.list.removedFrom(lost, new.File.Path)
-		}
-	}
 }

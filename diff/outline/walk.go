@@ -216,6 +216,7 @@ func (w *walk) enter(s *stop) {
 		w.notes.add("No exports were found in " + m.File.Path + ".")
 	}
 	w.openImports(scopes, names)
+	w.compareDefault(s, scopes)
 	for _, name := range names {
 		before, after := scopes[diff.Old].Get(name), scopes[diff.New].Get(name)
 		if isBorrowed(before, s.old()) || before.Decls == nil && isBorrowed(after, s.new()) {
