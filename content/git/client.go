@@ -35,6 +35,7 @@ type Client struct {
 	listings  sync.Map // a repository's refs are asked for once in a run, even if that fails
 	histories sync.Map // of *history
 	fetches   sync.Map // and so is each commit
+	trees     recentTrees
 
 	turnsOnce sync.Once
 	turns     *semaphore.Weighted

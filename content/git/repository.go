@@ -88,7 +88,7 @@ func (r *Repository) read(dir, id, directory string) (*tree.Commit, error) {
 			return nil, explain(err)
 		}
 	}
-	listing, err := local.run(r.ctx, "", maxListing, "ls-tree", "-r", "-z", "-l", "--full-tree", root)
+	listing, err := r.listTree(dir, root)
 	if err != nil {
 		return nil, explain(err)
 	}
@@ -112,6 +112,17 @@ func (r *Repository) read(dir, id, directory string) (*tree.Commit, error) {
 	commit.Stream = func(ids []string, visit tree.BlobVisitor) error { return local.streamBlobs(r.ctx, ids, visit) }
 	commit.Read = func(ids []string) (map[string]string, error) { return readBlobs(commit, ids) }
 	return commit, nil
+}
+
+// listTree asks anew of a fetched commit, whose copy in the cache may be given up and fetched again.
+func (r *Repository) listTree(dir, id string) ([]byte, error) {
+	ask := func() ([]byte, error) {
+		return r.in(dir).run(r.ctx, "", maxListing, "ls-tree", "-r", "-z", "-l", "--full-tree", id)
+	}
+	if r.folder == "" {
+		return ask()
+	}
+	return r.client.trees.list(treeKey{dir, id}, ask)
 }
 
 func readBlobs(commit *tree.Commit, ids []string) (map[string]string, error) {
