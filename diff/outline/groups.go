@@ -164,6 +164,10 @@ func (g *Group) word(key likeness) {
 		g.Object = key.owner
 	case key.Kind == NameRemoved && key.Detail != "": // the file that lacks it
 		words[0] = words[1]
+	case key.Kind == header.ModifierAdded && strings.ContainsAny(key.Detail, "@#( "): // which reads as no adjective
+		words = [...]string{"now has", "now have"}
+	case key.Kind == header.ModifierRemoved && strings.ContainsAny(key.Detail, "@#( `"):
+		words = [...]string{"no longer has", "no longer have"}
 	case key.Kind == header.OtherKind: // whose detail is in our own words
 		words = [...]string{words[0] + " " + key.Detail, words[1] + " " + key.Detail}
 		g.Object = ""

@@ -56,8 +56,10 @@ func (w *walk) compareDefault(entry *stop, scopes [2]*decl.Scope) {
 	fallback := scopes[diff.New].Get("default")
 	wasWhole := whole.Kind == decl.Class || whole.Kind == decl.Function
 	if entry.parent == nil && wasWhole && entry.new()[0].Kind == decl.Module && fallback.Access == decl.Public {
-		old := decl.Binding{Decls: []*decl.Decl{whole}, Access: decl.Public}
-		w.queue = append(w.queue, w.memberStop(entry, "default", [2]decl.Binding{old, fallback}))
+		s := w.memberStop(entry, "default", [2]decl.Binding{diff.New: fallback})
+		s.sides[diff.Old].Bound = []*decl.Decl{whole}
+		s.sides[diff.Old].Decls = []*decl.Decl{whole}
+		w.queue = append(w.queue, s)
 	}
 }
 

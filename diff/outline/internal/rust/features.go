@@ -92,7 +92,7 @@ func (c *crate) attachFeatures() {
 }
 
 // enables starts the name of the mark for each feature that another turns on.
-const enables = "with "
+const enables = "the feature "
 
 func featureHeader(in *header.Context) *header.Header {
 	name := in.Decl.Detail

@@ -114,8 +114,8 @@ func explainBound(c *header.Case, d header.Difference) header.Verdict {
 		return header.Harmless
 	case !isAdded && d.Old.Is("?Sized"):
 		return header.Breaks
-	case !isAdded:
-		return header.HarmlessIf(!isImplemented(c), header.MayBreak)
+	case !isAdded: // a bound that takes its place speaks for both
+		return header.HarmlessIf(!isImplemented(c) || d.Replaced && !implies(c, d.Old, d.New), header.MayBreak)
 	case d.Replaced:
 		return header.HarmlessIf(implies(c, d.Old, d.New), header.MayBreak)
 	}
