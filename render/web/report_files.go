@@ -95,23 +95,20 @@ func (f *reportFiles) writeCatalog(w io.Writer) {
 	io.WriteString(w, `{"files":[`)
 	separator := ""
 	for _, card := range f.Cards {
-		write(separator, f.withSheets(*card))
+		if card.rows != nil {
+			card.Sheet = f.notedRows(card).Data()
+		}
+		if card.nameless != nil {
+			card.WithoutNames = card.nameless.Data()
+		}
+		write(separator, card)
+		card.Sheet = nil
+		card.WithoutNames = nil
 		separator = ","
 	}
 	write(`],"reasons":`, f.Reasons)
 	write(`,"rules":`, f.Rules)
 	io.WriteString(w, "}")
-}
-
-// withSheets returns a copy of the card that also describes its rows.
-func (f *reportFiles) withSheets(c fileCard) fileCard {
-	if c.rows != nil {
-		c.Sheet = f.notedRows(&c).Data()
-	}
-	if c.nameless != nil {
-		c.WithoutNames = c.nameless.Data()
-	}
-	return c
 }
 
 // fileAnchor is part of a page's stable addresses.
