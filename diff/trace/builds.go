@@ -104,15 +104,6 @@ func (b *Builds) scriptOf(change *diff.Change) *script {
 	return b.byFile[change.New.File]
 }
 
-// Sources returns the paths of the files, changed or not, from which the new release's file at
-// path is built. None of them is a build itself. For a file that is no build there are none.
-func (b *Builds) Sources(path string) (paths []string) {
-	for _, s := range b.sourcesOf(b.byFile[b.comparison.New.File(path)]) {
-		paths = append(paths, s.Path)
-	}
-	return paths
-}
-
 // HasMap reports whether the new release's file at path has a source map. That is the only sign
 // of a build whose sources were not published, and it rests on the publisher's word.
 func (b *Builds) HasMap(path string) bool {

@@ -156,8 +156,8 @@ func TestEvidence(t *testing.T) {
 		{"an index map", map[string]string{"src/a.ts": a, "dist/out.js": "run();\n" + inline(mapOf(map[string]any{
 			"sections": []any{map[string]any{"map": map[string]any{"sourceRoot": "../src", "sources": []string{"a.ts"}}}}}))}, "src/a.ts"},
 	} {
-		if _, builds := find(nil, c.files); strings.Join(builds.Sources("dist/out.js"), " ") != c.want {
-			t.Errorf("%s: the sources are %q, want %q", c.name, builds.Sources("dist/out.js"), c.want)
+		if _, builds := find(nil, c.files); strings.Join(builds.sourcePaths("dist/out.js"), " ") != c.want {
+			t.Errorf("%s: the sources are %q, want %q", c.name, builds.sourcePaths("dist/out.js"), c.want)
 		}
 	}
 }
@@ -165,7 +165,7 @@ func TestEvidence(t *testing.T) {
 func TestAnUnchangedFileIsKnownForABuild(t *testing.T) {
 	files := map[string]string{"dist/a.js": filler("alpha", 20), "src/a.ts": filler("alpha", 20), "lone.js": "run();\n" + inline(mapOf(map[string]any{}))}
 	_, builds := find(files, files)
-	if got := builds.Sources("dist/a.js"); !slices.Equal(got, []string{"src/a.ts"}) || builds.HasMap("dist/a.js") || !builds.HasMap("lone.js") {
+	if got := builds.sourcePaths("dist/a.js"); !slices.Equal(got, []string{"src/a.ts"}) || builds.HasMap("dist/a.js") || !builds.HasMap("lone.js") {
 		t.Errorf("the sources are %q; maps: %v, %v", got, builds.HasMap("dist/a.js"), builds.HasMap("lone.js"))
 	}
 }
@@ -323,8 +323,8 @@ func TestAMapCostsItsSize(t *testing.T) {
 func TestAMapMayNestWithoutEnd(t *testing.T) {
 	deep := strings.Repeat(`{"sections":[{"map":`, 200_000)
 	files := map[string]string{"a.ts": "run();\n", "a.js": "run();\n", "a.js.map": `{"version":3,"sources":["a.ts"],"sections":[` + deep}
-	if _, builds := find(nil, files); !slices.Equal(builds.Sources("a.js"), []string{"a.ts"}) {
-		t.Errorf("the sources are %q", builds.Sources("a.js"))
+	if _, builds := find(nil, files); !slices.Equal(builds.sourcePaths("a.js"), []string{"a.ts"}) {
+		t.Errorf("the sources are %q", builds.sourcePaths("a.js"))
 	}
 }
 
@@ -334,7 +334,7 @@ func TestACommittedBundleOfMostlyOtherPackages(t *testing.T) {
 	old, new := sides(map[string]string{"src/main.ts": own, "dist/index.js": own + others})
 	commit := tree.Release{Commit: strings.Repeat("c", 40)}
 	builds := Find(diff.Compare(tree.FromMap(commit, old), tree.FromMap(commit, new)), nil)
-	if got := builds.Sources("dist/index.js"); !slices.Equal(got, []string{"src/main.ts"}) {
+	if got := builds.sourcePaths("dist/index.js"); !slices.Equal(got, []string{"src/main.ts"}) {
 		t.Fatalf("its sources are %q", got)
 	}
 	if got := placesOf(builds.Trace()[0]); got != "new send(token);" {
@@ -381,8 +381,8 @@ func TestWaysToNameAMap(t *testing.T) {
 			"src/é 1.ts": "a();\n", "dist/a.js": "b()" + comment,
 			"dist/m .map": mapOf(map[string]any{"sources": []string{"../src/%C3%A9%201.ts"}}),
 		}
-		if _, builds := find(nil, files); !slices.Equal(builds.Sources("dist/a.js"), []string{"src/é 1.ts"}) {
-			t.Errorf("%q: the sources are %q", comment, builds.Sources("dist/a.js"))
+		if _, builds := find(nil, files); !slices.Equal(builds.sourcePaths("dist/a.js"), []string{"src/é 1.ts"}) {
+			t.Errorf("%q: the sources are %q", comment, builds.sourcePaths("dist/a.js"))
 		}
 	}
 }
@@ -398,4 +398,12 @@ func TestACallThatANewBuildLeavesOut(t *testing.T) {
 			t.Errorf("without %q, the places are %q", call, got)
 		}
 	}
+}
+
+// sourcePaths returns the paths of the files from which the new release's file at path is built.
+func (b *Builds) sourcePaths(path string) (paths []string) {
+	for _, s := range b.sourcesOf(b.byFile[b.comparison.New.File(path)]) {
+		paths = append(paths, s.Path)
+	}
+	return paths
 }
