@@ -16,6 +16,7 @@ import (
 	"diffpress/cmd/internal/plan"
 	"diffpress/cmd/internal/progress"
 	"diffpress/cmd/internal/site"
+	"diffpress/content/ecosystem"
 	"diffpress/content/git"
 	"diffpress/content/manifest"
 	"diffpress/content/review"
@@ -85,7 +86,6 @@ func (f *reviewFlags) run(ctx context.Context, log *progress.Log) error {
 		return err
 	}
 	if nearby != nil { // so that the command on one of its pages finds the same files
-		m.Registries = nearby.Registries
 		m.Limits = nearby.Limits
 	}
 	return f.plan(ctx, m, log, func(workers *site.Workers, planned *plan.Plan) error {
@@ -147,8 +147,13 @@ func (f *reviewFlags) choose(planned *plan.Plan) (pairs []*plan.Pair, changes []
 }
 
 // isNameOf reads NAME, perhaps with ECOSYSTEM: before it and @VERSION after it.
+// A repository may lack its host, as it does in a workflow.
 func isNameOf(text string, pkg tree.Package, version string) bool {
 	name := strings.TrimSuffix(strings.TrimPrefix(text, string(pkg.Ecosystem)+":"), "@"+version)
+	_, withoutHost, _ := strings.Cut(pkg.Name, "/")
+	if pkg.Ecosystem == ecosystem.Git && name == withoutHost {
+		return true
+	}
 	return name == pkg.Name || pkg.Ecosystem.Normalize(name) == pkg.Name
 }
 

@@ -147,7 +147,7 @@ func (f *subjectFlags) version(name, version string) (manifest.Side, error) {
 }
 
 // manifest returns what the command line stands for. Nearby is the manifest
-// in the current folder, or nil; it says where the reviews, the mirrors and the advisories are.
+// in the current folder, or nil; it says where the reviews, the registries, the mirrors and the advisories are.
 func (f *subjectFlags) manifest(ctx context.Context, nearby *manifest.Manifest) (m *manifest.Manifest, err error) {
 	m = manifest.Of()
 	if f.reviews != "" {
@@ -156,6 +156,7 @@ func (f *subjectFlags) manifest(ctx context.Context, nearby *manifest.Manifest) 
 		m.Reviews = nearby.Reviews
 	}
 	if nearby != nil {
+		m.Registries = nearby.Registries // or a private name would go to the public one
 		m.Mirrors = nearby.Mirrors
 		m.Advisories = nearby.Advisories
 	}
