@@ -96,7 +96,11 @@ func GroupText(g outline.Group) string {
 	}
 	if g.Object != "" {
 		object := g.Object
-		if g.Reason.Detail == object && len(object) > longestDetail { // such as a decorator with all its arguments
+		if decorator, _, hasArguments := strings.Cut(object, "("); hasArguments && strings.HasPrefix(object, "@") {
+			text += " decorated with"
+			object = decorator + "(…)"
+		}
+		if g.Reason.Detail == object && len(object) > longestDetail {
 			object = strings.ToValidUTF8(object[:longestDetail], "") + "…"
 		}
 		text += " " + phrase.Quote(object)
@@ -126,6 +130,7 @@ func breaks(p *Pair) (all []Finding) {
 			all = append(all, Finding{
 				ID: BreaksYourCode, Level: High, Label: "breaks your code", Section: "interface",
 				Text:     b.Text + ". Your code uses that at " + b.UsedAt + "." + b.remainder(),
+				Action:   "Fix " + firstPlace(b.UsedAt),
 				Accepted: reviewedBy(p.Review), Trips: []string{OnBreaking},
 			})
 		}
@@ -169,6 +174,7 @@ func isSearched(c outline.Counts) bool { return c.Searched || c.Importers > 0 }
 // possibleBreak gives one line to all that only may concern the reader's code, and trips no gate.
 func possibleBreak(p *Pair) []Finding {
 	var parts []string
+	action := ""
 	more := 0
 	for _, b := range p.Broken {
 		if b.UsedAt != "" || b.MaybeUsedAt == "" {
@@ -179,7 +185,8 @@ func possibleBreak(p *Pair) []Finding {
 			more++
 			continue
 		}
-		parts = append(parts, b.Text+", at "+b.MaybeUsedAt)
+		parts = append(parts, b.Text+", at your "+b.MaybeUsedAt)
+		action = cmp.Or(action, "Check "+firstPlace(b.MaybeUsedAt))
 	}
 	if parts == nil {
 		return nil
@@ -190,6 +197,6 @@ func possibleBreak(p *Pair) []Finding {
 	text := "May affect your code: " + strings.Join(parts, "; ") + "."
 	return []Finding{{
 		ID: MayBreakYourCode, Level: Notice, Label: "may break your code", Section: "interface",
-		Text: text, Accepted: reviewedBy(p.Review),
+		Text: text, Action: action, Accepted: reviewedBy(p.Review),
 	}}
 }

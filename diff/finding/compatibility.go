@@ -1,6 +1,8 @@
 package finding
 
 import (
+	"strings"
+
 	"diffpress/content/tree"
 	"diffpress/diff/outline"
 	"diffpress/diff/phrase"
@@ -14,14 +16,14 @@ func breaksText(p *Pair) string {
 		return "The public interface was not read"
 	case c.Breaking+c.MayBreak > 0:
 	case c.Notes > 0:
-		return "No breaking change found in what could be read; " + phrase.Count(c.Notes, "note") + " on the rest"
+		return strings.TrimSuffix(strings.TrimSpace("No breaking change found in what could be read. "+p.Unread), ".")
 	case c.Deprecated > 0:
 		return "No breaking change found; " + phrase.Count(c.Deprecated, "name") + " deprecated"
 	default:
 		return "No breaking change found"
 	}
 	text := countBreaks(c) + inYourCode(c)
-	if c.Used > 0 || len(p.Broken) == 0 {
+	if c.Used+c.MaybeUsed > 0 || len(p.Broken) == 0 { // a finding of their own names those
 		return text
 	}
 	text += ": " + p.Broken[0].Text
@@ -75,7 +77,7 @@ func (p *Pair) IsNotImported() bool {
 	return c.Importers == 0 && (c.Searched && c.Unsearched == 0 || p.Use.Relation == tree.Transitive)
 }
 
-// Compatibility answers "Are there breaking changes?" in a few words.
+// Compatibility answers "Does it break my code?" in a few words.
 func (p *Pair) Compatibility() (words string, isGrave bool) {
 	c := p.Breaks
 	switch {
@@ -85,22 +87,20 @@ func (p *Pair) Compatibility() (words string, isGrave bool) {
 		return "breaks your code", true
 	case c.MaybeUsed > 0:
 		return "may break your code", false
+	case p.unseenUse().kind != "":
+		return "not imported: " + p.unseenUse().kind, false
+	case p.IsNotImported(): // what breaks in it is for the package that uses it to mind
+		return "", false
 	case !c.Read:
-		return "not checked", false
+		return "API not checked", false
 	case c.Breaking+c.MayBreak == 0 && c.Notes > 0:
-		return "none, but not all checked", false
+		return "no break found; part unread", false
 	case c.Breaking+c.MayBreak == 0:
-		return "none found", false
-	}
-	words = phrase.Number(c.Breaking)
-	if c.Breaking == 0 {
-		words = "maybe " + phrase.Number(c.MayBreak)
-	}
-	switch {
-	case p.IsNotImported(): // a tool that is run, and not imported, can still break a project
-		words += ", not imported"
+		return "no API break found", false
 	case isSearched(c) && c.Unsearched == 0:
-		words += ", none in your code"
+		return "no break found in your code", false
+	case c.Breaking == 0:
+		return phrase.Count(c.MayBreak, "change") + " that may break", false
 	}
-	return words, false
+	return phrase.Count(c.Breaking, "breaking change"), false
 }

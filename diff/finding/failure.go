@@ -13,7 +13,7 @@ func failure(p *Pair) []Finding {
 	if p.Failure == nil {
 		return nil
 	}
-	found := Finding{ID: Failed, Level: High, Label: "failed", Text: "Could not be compared: ", Hint: p.Failure.Hint}
+	found := Finding{ID: Failed, Level: High, Label: "failed", Text: "Could not be compared: ", Hint: p.Failure.Hint, Action: "See why it failed"}
 	if p.Failure.HashConflict {
 		found.Label = "hash conflict"
 		found.Text = "Its content does not match its hash. Find out why before you install it: "

@@ -38,6 +38,8 @@ type Finding struct {
 	Label string // a few words of our own, for a badge or a table's cell; empty for neither
 	Hint  string // what to do about it
 
+	Action string // the next step in a few words, quoted as Text is, for a table's cell
+
 	Subjects   []Subject
 	Places     []diff.Place // the evidence, in the first subject's files
 	MorePlaces int          // which are only counted
@@ -85,9 +87,22 @@ func (f Finding) Sentence() string {
 	}
 	var names []string
 	for _, subject := range f.Subjects[:min(len(f.Subjects), NamedSubjects)] {
-		names = append(names, subject.Package.Name)
+		if f.RepeatsName() {
+			names = append(names, subject.String())
+		} else {
+			names = append(names, subject.Package.Name)
+		}
 	}
 	return phrase.Series(names, len(f.Subjects)) + ": " + f.Text
+}
+
+// RepeatsName reports whether some of the subjects are of one package, so that only versions tell them apart.
+func (f Finding) RepeatsName() bool {
+	names := map[string]bool{}
+	for _, subject := range f.Subjects {
+		names[subject.Package.Name] = true
+	}
+	return len(names) < len(f.Subjects)
 }
 
 // rank is the finding's place in a list: first what may harm, then what will break, then what may break.

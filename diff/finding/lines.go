@@ -1,7 +1,6 @@
 package finding
 
 import (
-	"fmt"
 	"path"
 	"strings"
 
@@ -70,21 +69,22 @@ func (p *Pair) Load() string {
 		{"types", isNone && lines.CodeByKind.Types > 0},
 		{"repeated edits", isShort && p.AllRepeatedEdits() > 0},
 		{"data", isNone && lines.CodeByKind.Data > 0},
-		{"file changes", isShort && lines.SetAside+p.Counts.Moved+p.Counts.ModeOnly > 0},
+		{"other files", isShort && lines.SetAside+p.Counts.Moved+p.Counts.ModeOnly > 0},
 	} {
 		if other.counts {
 			beside = append(beside, other.name)
 		}
 	}
+	text := phrase.Count(lines.Logic(), "line") + " of logic changed"
 	switch {
-	case beside == nil && isNone:
-		return "none"
-	case beside == nil:
-		return phrase.Count(lines.Logic(), "line")
+	case isNone && beside == nil:
+		return "no logic changed"
 	case isNone:
-		return "none; see " + beside[0]
+		return "changes in " + beside[0] + ", 0 lines of logic"
+	case beside == nil:
+		return text
 	}
-	return phrase.Count(lines.Logic(), "line") + " + " + beside[0]
+	return text + ", and " + beside[0]
 }
 
 // otherFiles tells of the files of a release that another machine may install.
@@ -105,8 +105,7 @@ func inside(p *Pair) []Finding {
 	}
 	found := Finding{ID: "inside", Level: Detail}
 	if b.Files > 0 {
-		found.Text = fmt.Sprintf("%s changed in %s inside binaries, with %s to read.",
-			phrase.Count(b.Lines.Changed(), "line"), phrase.Count(b.Files, "file"), phrase.Number(b.Lines.ToRead))
+		found.Text = phrase.Count(b.Lines.Changed(), "line") + " changed in " + phrase.Count(b.Files, "file") + " inside binaries."
 	}
 	if b.NotOpened > 0 {
 		var names []string
@@ -119,6 +118,9 @@ func inside(p *Pair) []Finding {
 	return []Finding{found}
 }
 
+// Builds is the id of the remark on whether the built files follow from their sources.
+const Builds = "builds"
+
 // builds says whether the built files follow from their sources.
 func builds(p *Pair) []Finding {
 	counts := p.Builds
@@ -126,7 +128,7 @@ func builds(p *Pair) []Finding {
 		return nil
 	}
 	files := phrase.Count(counts.Files, "built file")
-	found := Finding{ID: "builds", Level: Detail, Text: "The sources explain what changed in " + files + "."}
+	found := Finding{ID: Builds, Level: Detail, Text: "The sources explain what changed in " + files + "."}
 	if counts.Places+counts.NotTraced > 0 {
 		found.Text = "The sources do not explain all that changed in " + files + "."
 		found.Section = "builds"

@@ -25,6 +25,10 @@ type Pair struct {
 	Broken   []Break           `json:",omitempty"` // the first few
 	Declared int               `json:",omitempty"` // changes to the metadata
 	Needs    []meta.RaisedNeed `json:",omitempty"`
+	Unread   string            `json:",omitempty"` // the first note on what could not be read of the interface
+	Offers   Offers            `json:",omitzero"`
+	Adds     []string          `json:",omitempty"` // the dependencies that only the new version installs
+	Drops    []Drop            `json:",omitempty"`
 }
 
 // Removed is a package that a lock file no longer lists.
@@ -36,7 +40,12 @@ type Removed struct {
 
 // NewPair takes from a report what findings need.
 func NewPair(r *report.Report) Pair {
-	return Pair{Summary: r.Summary, Broken: breaksOf(r), Declared: len(r.Metadata.Changes), Needs: r.Metadata.Needs}
+	p := Pair{Summary: r.Summary, Broken: breaksOf(r), Declared: len(r.Metadata.Changes), Needs: r.Metadata.Needs, Offers: offersOf(r)}
+	p.Adds, p.Drops = addsAndDrops(r)
+	if len(r.Interface.Notes) > 0 {
+		p.Unread = r.Interface.Notes[0]
+	}
+	return p
 }
 
 // IsNew reports whether the pair has no older side.
@@ -74,8 +83,8 @@ type Kind func(Run) []Finding
 
 // Kinds has every kind. Findings of one rank stand in this order.
 var Kinds = []Kind{
-	EachPair(failure), EachPair(rejection), uncheckedChanges, runtimes, EachCompared(breaks), signalsByID,
-	EachCompared(advisories), EachCompared(otherFiles), EachCompared(inside), EachCompared(builds), EachCompared(againstCommit), EachCompared(review),
+	EachPair(failure), EachPair(rejection), uncheckedChanges, runtimes, dropped, EachCompared(breaks), signalsByID,
+	EachCompared(unimported), EachCompared(advisories), EachCompared(otherFiles), EachCompared(inside), EachCompared(builds), EachCompared(againstCommit), EachCompared(review),
 }
 
 // EachPair makes a kind of a function that looks at one pair at a time, and names no subject.
@@ -114,7 +123,7 @@ func (run Run) Findings() (all []Finding) {
 func (p *Pair) Findings() []Finding { return Run{Pairs: []Pair{*p}}.Findings() }
 
 // Headlines returns the findings that head a list of the run's pairs. Those that say the same
-// are one. Of each kind, those of direct dependencies come first.
+// are one. Of each rank, those of direct dependencies come first.
 func (run Run) Headlines() (merged []Finding) {
 	type likeness struct {
 		id, text, hint string
@@ -134,6 +143,15 @@ func (run Run) Headlines() (merged []Finding) {
 		seen[key] = len(merged)
 		merged = append(merged, found)
 	}
+	indirect := map[Subject]int{}
+	for i := range run.Pairs {
+		if run.Pairs[i].Use.Relation == tree.Transitive {
+			indirect[run.Pairs[i].Subject()] = 1
+		}
+	}
+	slices.SortStableFunc(merged, func(a, b Finding) int {
+		return cmp.Or(a.rank()-b.rank(), indirect[a.Subjects[0]]-indirect[b.Subjects[0]])
+	})
 	return merged
 }
 

@@ -40,8 +40,8 @@ func TestRuntimesThatTheProjectDoesNotAllow(t *testing.T) {
 	wantHeadlines(t, Run{Pairs: []Pair{
 		needing("fine", ">=18", "20"), needing("minor", ">=20.19", "20"), needing("a", ">=22", "20"), needing("b", ">=22.12", "20"),
 	}},
-		"notice a and b: 2 packages now need Node 22, some of them 22.12; this project allows 20.",
-		"notice minor 1.0.0 → 2.0.0: Now needs Node 20.19; this project allows 20.")
+		"notice a and b: 2 packages now need Node 22, some of them 22.12, but this project still allows 20.",
+		"notice minor 1.0.0 → 2.0.0: Now needs Node 20.19, but this project still allows 20.0.")
 }
 
 func TestOnlyTheHighestRuntimeWhereTheProjectStatesNone(t *testing.T) {
@@ -65,7 +65,7 @@ func TestHeadlinesAreOrderedAndLikeOnesAreOne(t *testing.T) {
 	}},
 		"high hooked 1.0.0 → 2.0.0: Runs.",
 		"high broken 1.0.0 → 2.0.0: “f” removed. Your code uses that at “a.js:1”.",
-		"notice newer 1.0.0 → 2.0.0: Now needs Node 22; this project allows 20.",
+		"notice newer 1.0.0 → 2.0.0: Now needs Node 22, but this project still allows 20.",
 		"notice a and b: Changed.")
 }
 
@@ -86,13 +86,13 @@ func TestStep(t *testing.T) {
 
 func TestCompatibilityNeverClaimsMoreThanWasChecked(t *testing.T) {
 	for want, counts := range map[string]outline.Counts{
-		"not checked":                {},
-		"none, but not all checked":  {Read: true, Notes: 1},
-		"none found":                 {Read: true},
-		"3":                          {Read: true, Breaking: 3, Searched: true, Importers: 1, Unsearched: 1},
-		"3, not imported":            {Read: true, Breaking: 3, Searched: true},
-		"maybe 2, none in your code": {Read: true, MayBreak: 2, Searched: true, Importers: 1},
-		"may break your code":        {Read: true, MayBreak: 2, MaybeUsed: 1, Searched: true, Importers: 1},
+		"API not checked":                    {},
+		"no break found; part unread":        {Read: true, Notes: 1},
+		"no API break found":                 {Read: true},
+		"3 breaking changes":                 {Read: true, Breaking: 3, Searched: true, Importers: 1, Unsearched: 1},
+		"not imported: maybe loaded by name": {Read: true, Breaking: 3, Searched: true},
+		"no break found in your code":        {Read: true, MayBreak: 2, Searched: true, Importers: 1},
+		"may break your code":                {Read: true, MayBreak: 2, MaybeUsed: 1, Searched: true, Importers: 1},
 	} {
 		p := upgrade("demo", func(p *Pair) { p.Breaks = counts })
 		if got, _ := p.Compatibility(); got != want {

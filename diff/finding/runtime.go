@@ -61,14 +61,19 @@ func (d demand) finding(versions []string, amongMany bool) Finding {
 	if lowest != highest {
 		text += ", some of them " + highest
 	}
+	action := "Use " + d.runtime + " " + highest + " or newer"
 	switch {
 	case d.allowed != "":
-		text += "; this project allows " + d.allowed + "."
-		return Finding{ID: Runtime, Level: Notice, Label: "needs " + d.runtime + " " + highest, Text: text}
+		allowed := d.allowed
+		if strings.HasPrefix(lowest, allowed+".") { // else 20.19 would read as within 20
+			allowed += ".0"
+		}
+		text += ", but this project still allows " + allowed + "."
+		return Finding{ID: Runtime, Level: Notice, Label: "needs " + d.runtime + " " + highest, Text: text, Action: action}
 	case amongMany:
 		text += ", the highest that any package newly needs"
 	}
-	return Finding{ID: Runtime, Level: Info, Text: text + "."}
+	return Finding{ID: Runtime, Level: Info, Text: text + ".", Action: action}
 }
 
 // seriesOf is the part of a version by which people name it: Node 22, but Python 3.11.

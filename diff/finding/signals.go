@@ -1,9 +1,11 @@
 package finding
 
 import (
+	"path"
 	"slices"
 
 	"diffpress/diff"
+	"diffpress/diff/phrase"
 	"diffpress/diff/signal"
 )
 
@@ -33,6 +35,10 @@ func signals(p *Pair) (all []Finding) {
 		}
 		if s.Path != "" {
 			found.Places = append([]diff.Place{s.Place}, s.Others...)
+		}
+		const shortName = 24 // bytes that fit a cell
+		if name := path.Base(s.Path); s.Path != "" && len(name) <= shortName && found.NeedsAttention() {
+			found.Action = "Read its " + phrase.Quote(name)
 		}
 		if s.Advisory != "" {
 			found.Section = advisoriesSection

@@ -14,6 +14,7 @@ import (
 // the packages' text alive, and survives a round trip through JSON. Its text is Markdown or has been made visible.
 type Abstract struct {
 	Evidence   map[string]string // what stands at the first place of each finding
+	InBinary   []string          `json:",omitempty"` // those of the places whose line is only one of our listing of a binary
 	Breaks     Excerpt
 	Notes      Notes
 	Metadata   Excerpt
@@ -66,8 +67,13 @@ func NewAbstract(whole *report.Report) *Abstract {
 	}
 	pair := finding.NewPair(whole)
 	for _, found := range pair.Findings() {
-		if len(found.Places) > 0 {
-			a.Evidence[where(found.Places[0])] = evidenceAt(r, found.Places[0])
+		if len(found.Places) == 0 {
+			continue
+		}
+		first := found.Places[0]
+		a.Evidence[where(first)] = evidenceAt(r, first)
+		if f := fileAt(whole, first.Path); f != nil && f.Binary {
+			a.InBinary = append(a.InBinary, where(first))
 		}
 	}
 	return a
@@ -115,11 +121,17 @@ func newBuildOnly(r *report.Report) Excerpt {
 	return e
 }
 
+// buildOnly quotes such changes as the evidence of a signal. Without one they are mostly a compiler's leftovers,
+// which a summary of many pairs only counts.
 func (a account) buildOnly() {
-	of := noun{"change that only a built file has", "changes that only built files have"}
-	early := forRest
+	of := noun{"change to built files", "changes to built files"}
+	e := a.abstract.BuildOnly
 	if slices.ContainsFunc(a.findings, func(f finding.Finding) bool { return f.ID == signal.BuildOnly }) {
-		early = forEvidence
+		a.addExcerpt("Only in built files, and in no source", of, e, forEvidence, 2)
+		return
 	}
-	a.addExcerpt("Only in built files, and in no source", of, a.abstract.BuildOnly, early, 2)
+	if len(a.summary.Pairs) > 1 {
+		e.Items = nil
+	}
+	a.addExcerpt("Changes to built files", of, e, forRest, 0)
 }

@@ -21,7 +21,11 @@ type account struct {
 }
 
 func (s Summary) addAccount(parent *part, r *row, isQuiet bool) {
-	section := parent.details(r.title(codeTag) + " " + codeTag(clip(r.Subject().Versions)))
+	title := r.title(codeTag) + " " + codeTag(clip(r.Subject().Versions))
+	if !isQuiet && r.Failure == nil {
+		title += ": " + r.Load()
+	}
+	section := parent.details(title)
 	section.admitsGaps = true
 	a := account{r, s, section, isQuiet}
 	a.listFindings(r.findings, forEvidence)
@@ -61,10 +65,6 @@ func (a account) tier(t tier) tier {
 
 // listFindings gives the findings that need no decision one line together.
 func (a account) listFindings(findings []finding.Finding, t tier) {
-	var evidence map[string]string
-	if a.abstract != nil {
-		evidence = a.abstract.Evidence
-	}
 	list := a.section.list("\n", findingNoun, 0)
 	var details []string
 	for _, found := range findings {
@@ -72,7 +72,7 @@ func (a account) listFindings(findings []finding.Finding, t tier) {
 		case found.Level == finding.Detail || found.Level == finding.Unasked:
 			// Of many packages, it would be said again and again that there is nothing to say.
 			if t == forSight || found.Level == finding.Detail && found.ID != finding.NoSignal {
-				details = append(details, inFull(found, evidence))
+				details = append(details, inFull(found, a.abstract))
 			}
 		default:
 			own := t
@@ -80,7 +80,7 @@ func (a account) listFindings(findings []finding.Finding, t tier) {
 				own = min(t, forAlarms)
 			}
 			list.total++
-			list.add(a.tier(own), 1, "- "+inFull(found, evidence)+"\n")
+			list.add(a.tier(own), 1, "- "+inFull(found, a.abstract)+"\n")
 		}
 	}
 	if details != nil {
@@ -152,6 +152,9 @@ func ledger(pair *finding.Pair) string {
 	text := phrase.Count(l.Changed(), "line") + " changed in " + files + ": " + kinds + "."
 	if beyond := finding.BeyondLines(&pair.Summary); beyond != nil {
 		text += " Also " + commas(beyond...) + "."
+	}
+	if l.SetAside > 0 {
+		text += " Lines set aside are in deleted files, source maps or files that you exclude."
 	}
 	return text
 }

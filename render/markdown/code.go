@@ -15,8 +15,8 @@ import (
 const (
 	mostLogic      = 400 // lines
 	mostLogicBytes = 32_000
-	mostOfBuilds   = 30 // lines
-	mostOfOneFile  = 80 // lines of data or of types
+	mostOfBuilds   = 120 // lines
+	mostOfOneFile  = 80  // lines of data or of types
 	mostOtherBytes = 8_000
 	keptOutlines   = 12 // files
 )
@@ -137,7 +137,7 @@ func (a account) code() {
 		c.Types = onlyCounted(c.Types)
 	}
 	a.addExcerpt("Edits that repeat", noun{"repeated edit", "repeated edits"}, c.Edits, forRest, 0)
-	a.addPatches("Changed in built files, and in no source", ofLogic, forLogic, c.Builds)
+	a.addPatches("Changed logic in built files", ofLogic, forLogic, c.Builds)
 
 	ofData := forRest
 	if c.Logic.Lines == 0 { // then it is the release, as with time zones or certificates

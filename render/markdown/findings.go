@@ -2,10 +2,12 @@ package markdown
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"diffpress/diff/finding"
 	"diffpress/diff/phrase"
+	"diffpress/diff/signal"
 )
 
 const (
@@ -41,26 +43,38 @@ func (s Summary) headline(found finding.Finding) string {
 	if found.Level == finding.High && found.Label != "" {
 		line += "**" + found.Label + "** · "
 	}
-	line += s.subjects(found.Subjects) + ": " + sentence(clipTo(found.Text, headlineWidth))
-	if len(found.Subjects) == 1 && len(found.Places) > 0 && !strings.Contains(found.Text, found.Places[0].Path) {
-		line += " See " + where(found.Places[0]) + "."
+	line += s.subjects(found) + ": " + sentence(clipTo(found.Text, headlineWidth))
+	// A new dependency's name says all, and its place would only be the package's list of them.
+	isPlaced := len(found.Subjects) == 1 && len(found.Places) > 0 && found.ID != signal.NewDependency
+	if isPlaced && !strings.Contains(found.Text, found.Places[0].Path) {
+		line += see(found) + codeSpan(clip(found.Places[0].Path)) + "."
 	}
 	return line + "\n"
 }
 
-func (s Summary) subjects(all []finding.Subject) string {
+// see says whose file a finding's place is in, since a package's “package.json” looks like the reader's.
+func see(found finding.Finding) string {
+	if found.ID == finding.Unchecked {
+		return " See "
+	}
+	return " See the package's "
+}
+
+func (s Summary) subjects(found finding.Finding) string {
+	all := found.Subjects
 	var names []string
 	for _, subject := range all[:min(len(all), finding.NamedSubjects)] {
-		names = append(names, linkTo(codeSpan(clip(subject.Package.Name)), s.link(subject.Page)))
-	}
-	if len(all) == 1 {
-		return strings.TrimSpace(names[0] + " " + versions(all[0].Versions))
+		name := linkTo(codeSpan(clip(subject.Package.Name)), s.link(subject.Page))
+		if len(all) == 1 || found.RepeatsName() {
+			name = strings.TrimSpace(name + " " + versions(subject.Versions))
+		}
+		names = append(names, name)
 	}
 	return phrase.Series(names, len(all))
 }
 
 // inFull is a finding beside its own package, with its id and what stands at its first place.
-func inFull(found finding.Finding, evidence map[string]string) string {
+func inFull(found finding.Finding, abstract *Abstract) string {
 	line := sentence(found.Text)
 	switch {
 	case found.Level == finding.High && found.Accepted == "":
@@ -70,12 +84,19 @@ func inFull(found finding.Finding, evidence map[string]string) string {
 	}
 	if len(found.Places) > 0 {
 		first := where(found.Places[0])
-		line += " See " + first
+		evidence := ""
+		if abstract != nil {
+			evidence = abstract.Evidence[first]
+		}
+		if abstract != nil && slices.Contains(abstract.InBinary, first) {
+			first = codeSpan(clip(found.Places[0].Path))
+		}
+		line += see(found) + first
 		if more := len(found.Places) - 1 + found.MorePlaces; more > 0 {
 			line += " and " + phrase.Count(more, "more place")
 		}
-		if evidence[first] != "" {
-			line += ": " + codeSpan(evidence[first])
+		if evidence != "" {
+			line += ": " + codeSpan(evidence)
 		} else {
 			line += "."
 		}

@@ -39,7 +39,7 @@ func newMetadata(r *report.Report) (e Excerpt) {
 	}{
 		{"Changed features", features},
 		{"Other changed fields", fields},
-		{"Dependencies that follow its own version", siblings},
+		{"Dependencies released together with it", siblings},
 		{"Its own development dependencies", development},
 		{"Scripts that installing does not run", scripts},
 	} {

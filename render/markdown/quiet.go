@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"diffpress/content/tree"
+	"diffpress/diff/finding"
 	"diffpress/diff/phrase"
 )
 
@@ -54,10 +55,26 @@ func broughtInBy(use tree.Use) string {
 
 func (s Summary) addRemoved(document *part) {
 	section := document.details(phrase.Count(len(s.Removed), "package") + " removed")
-	list := section.list("\n", noun{"removed package", "removed packages"}, len(s.Removed))
-	list.separator = ", "
-	list.closing = "\n"
+	groups := map[string][]finding.Removed{}
+	droppers := s.Droppers()
 	for _, r := range s.Removed {
-		list.add(forOverflow, 1, codeSpan(clip(r.Package.Name))+" "+versions(r.Version))
+		var by []string
+		for _, p := range droppers[r] {
+			by = append(by, p.Package.Name)
+		}
+		title := "No longer listed"
+		if by != nil {
+			title = "Dropped by " + firstNames(slices.Compact(by))
+		}
+		groups[title] = append(groups[title], r)
+	}
+	lists := section.section("\n", "")
+	for _, title := range slices.Sorted(maps.Keys(groups)) {
+		list := lists.list("- "+title+": ", noun{"removed package", "removed packages"}, len(groups[title]))
+		list.separator = ", "
+		list.closing = "\n"
+		for _, r := range groups[title] {
+			list.add(forOverflow, 1, codeSpan(clip(r.Package.Name))+" "+versions(r.Version))
+		}
 	}
 }

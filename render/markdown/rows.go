@@ -19,16 +19,28 @@ type row struct {
 	*finding.Pair
 	abstract *Abstract
 	findings []finding.Finding
+	actions  []string
 	members  []*finding.Pair
 	label    string // the package's name, or what the members' names share
 }
 
 // rows groups the pairs, and puts those that need attention first.
-func (s Summary) rows() (rows []*row) {
+func (s Summary) rows(headlines []finding.Finding) (rows []*row) {
+	needsNewer := map[finding.Subject]bool{}
+	for _, found := range headlines {
+		for _, subject := range found.Subjects {
+			needsNewer[subject] = needsNewer[subject] || found.ID == finding.Runtime
+		}
+	}
 	groups := map[string]*row{}
 	ecosystems := map[ecosystem.ID]bool{}
 	for i := range s.Pairs {
-		r := &row{Pair: &s.Pairs[i], abstract: s.Abstracts[i], findings: s.Pairs[i].Findings()}
+		r := &row{Pair: &s.Pairs[i], abstract: s.Abstracts[i]}
+		r.findings = slices.DeleteFunc(finding.Run{Pairs: s.Pairs[i : i+1], Removed: s.Removed}.Findings(), func(f finding.Finding) bool {
+			// Compilers leave differences in most builds, and those that matter raise a signal.
+			// A runtime is no news if another package needs a newer one.
+			return f.ID == finding.Builds || f.ID == finding.Runtime && !needsNewer[r.Subject()]
+		})
 		ecosystems[r.Package.Ecosystem] = true
 		key := r.likeness()
 		if groups[key] == nil || key == "" {
@@ -38,6 +50,7 @@ func (s Summary) rows() (rows []*row) {
 		groups[key].members = append(groups[key].members, r.Pair)
 	}
 	for _, r := range rows {
+		r.actions = s.Actions(r.Pair, r.findings, headlines)
 		r.label = r.sharedName()
 		if len(ecosystems) > 1 && r.Package.Ecosystem.Known() {
 			r.label = string(r.Package.Ecosystem) + ":" + r.label

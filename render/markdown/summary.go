@@ -5,6 +5,7 @@ package markdown
 import (
 	"cmp"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -70,17 +71,21 @@ func countLines(text string) (n int) {
 }
 
 // finish fits a document into a comment.
-func finish(document *part) string {
+func (s Summary) finish(document *part) string {
 	text := document.fit(room)
 	if missing := document.leftOut(); missing != "" {
-		text += "\n_Left out of this summary: " + missing + ". The full reports have them._\n"
+		reports := "The full reports, which `--format html` writes,"
+		if s.BaseURL != "" {
+			reports = linkTo("The full reports", s.BaseURL)
+		}
+		text += "\n_Left out of this summary: " + missing + ". " + reports + " have them._\n"
 	}
 	return text
 }
 
 // ofOnePair has the findings in sight with their evidence. All else is one click away at most.
 func (s Summary) ofOnePair(collapsed bool) string {
-	r := s.rows()[0]
+	r := s.rows(s.Headlines())[0]
 	document := &part{}
 	title := linkTo(codeSpan(clip(r.Package.String())), s.link(r.Page)) + " " + versions(r.Subject().Versions)
 	document.section("", "").add(forFrame, 0, "## "+title+parenthesis(s.marks(r))+"\n")
@@ -93,7 +98,7 @@ func (s Summary) ofOnePair(collapsed bool) string {
 	}
 	a.listFindings(r.findings[len(inSight):], forEvidence)
 	a.describe()
-	return finish(document)
+	return s.finish(document)
 }
 
 // contents says what unfolding a pair's details shows.
@@ -101,16 +106,16 @@ func (r *row) contents() string {
 	if r.abstract == nil {
 		return "Details"
 	}
-	title := "Changed logic (" + r.Load() + ")"
+	title := "Details: " + r.Load()
 	if r.abstract.Notes.Total > 0 {
-		title += ", release notes"
+		title += "; release notes"
 	}
-	return title + " and other details"
+	return title
 }
 
 func (s Summary) ofManyChanges() string {
 	headlines := s.Headlines()
-	rows := s.rows()
+	rows := s.rows(headlines)
 	tabled, quiet := divide(rows, headlines)
 
 	document := &part{}
@@ -120,7 +125,7 @@ func (s Summary) ofManyChanges() string {
 
 	accounts := document
 	if len(tabled) > fewRows {
-		accounts = document.details("Evidence, release notes and changed code of the packages in the table")
+		accounts = document.details("Details of each package in the table")
 	}
 	for _, r := range tabled {
 		s.addAccount(accounts, r, false)
@@ -137,7 +142,7 @@ func (s Summary) ofManyChanges() string {
 		}
 	}
 	s.addTable(table, tabled, linesInSight-taken)
-	return finish(document)
+	return s.finish(document)
 }
 
 // totals is the one line that speaks of all changes.
@@ -174,7 +179,12 @@ func (s Summary) totals(headlines []finding.Finding) string {
 	if judged > 0 {
 		text += " " + phrase.Number(reviewed) + " of " + phrase.Number(len(s.Pairs)) + " reviewed."
 	}
-	return strings.TrimSpace(text + " " + s.AdvisoryGaps())
+	text = strings.TrimSpace(text + " " + s.AdvisoryGaps())
+	isUnasked := func(p finding.Pair) bool { return p.Failure == nil && p.Advisories == nil }
+	if slices.ContainsFunc(s.Pairs, isUnasked) {
+		text += " `--advisories` checks for known vulnerabilities."
+	}
+	return text
 }
 
 // link is the address of a page, or "".

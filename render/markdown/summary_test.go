@@ -18,6 +18,7 @@ import (
 	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
 	"diffpress/diff/finding"
+	"diffpress/diff/outline"
 	"diffpress/diff/phrase"
 	"diffpress/diff/report"
 	"diffpress/diff/signal"
@@ -131,7 +132,7 @@ func TestOneSmallPairIsAllInSight(t *testing.T) {
 		signal.Acceptance{Signal: signal.NewHost, Reason: "Our mirror."})
 	pair.Use.OtherFiles = 82
 	got := markdownOf(t, upgrade(pair))
-	wantInOrder(t, got, "## `npm:demo` 1.0.0 → 1.1.0\n", "**high** `install-hook`", "See `package.json:2`: `\"scripts\"",
+	wantInOrder(t, got, "## `npm:demo` 1.0.0 → 1.1.0\n", "**high** `install-hook`", "See the package's `package.json:2`: `\"scripts\"",
 		"**Accepted:** Our mirror.", "and 82 other files", "Release notes", "- Asks [a mirror].\n", "Added script `install`: `echo hi`",
 		"Changed logic", "@@ a.js:1\n start()\n-old()\n+get('https://a.example')\n", "2 of logic, 1 of data")
 	wantNone(t, got, "<details>", "Left out")
@@ -172,9 +173,9 @@ func TestAnUpgradeLeadsWithItsFindings(t *testing.T) {
 	got := markdownOf(t, s)
 	wantInOrder(t, inSight(got), "4 packages changed (1 new), 1 package removed, 2 changes not compared. **3 need attention.**",
 		"- **hash conflict** · `swapped`", "another hash", "- **unchecked** · `linked`: Not compared: it comes from git. See `yarn.lock`.",
-		"- **obfuscation** · [`loud`](https://reviews.example/a%20%281%29/index.html) 1.1.0 (new): ", "See `a.js:1",
+		"- **obfuscation** · [`loud`](https://reviews.example/a%20%281%29/index.html) 1.1.0 (new): ", "See the package's `a.js`",
 		"| Package | Version |", "| `swapped` |", "| [`loud`]", "| `calm` |", "1 indirect dependency with no finding", "1 package removed")
-	wantNone(t, inSight(got), "| `deep`", "known")
+	wantNone(t, inSight(got), "| `deep`", "`known`")
 	wantInOrder(t, got, "+eval(atob(p))", "- Through `calm`: `deep` 1.0.0 → 1.1.0", "`known`", "**Accepted:** Reviewed", "`gone` 2.0.0")
 }
 
@@ -191,6 +192,71 @@ func TestNoPackageChangedOnlyIfNothingIsListed(t *testing.T) {
 		wantInOrder(t, got, "`listed`")
 		wantNone(t, got, calm)
 	}
+}
+
+func TestEachRowHasANextStep(t *testing.T) {
+	searched := func(name, manifest string, importers int) entry {
+		pair := abstractOf(t, name, files{"package.json": manifest, "a.js": "a\n"}, files{"package.json": manifest, "a.js": "b\n"})
+		pair.Breaks = outline.Counts{Read: true, Searched: true, Importers: importers}
+		return pair
+	}
+	broken := searched("broken", "{}", 1)
+	broken.Breaks.Used = 1
+	broken.Broken = []finding.Break{{Text: "“f” removed", UsedAt: "“a|b.js:1” and “c.js:2”"}}
+	plugIn := searched("plug", "{}", 0)
+	plugIn.Offers.PlugIn = "pytest11"
+	major := searched("major", "{}", 1)
+	major.To.Version = "2.0.0"
+	got := markdownOf(t, upgrade(broken, searched("tool", `{"bin": {"other": "a.js", "tool": "a.js"}}`, 0), plugIn,
+		searched("@types/x", "{}", 0), searched("driver", "{}", 0), major, searched("calm", "{}", 1)))
+	wantInOrder(t, inSight(got), "| Fix `a\\x7cb.js:1` |", "| not imported: a command | Run `tool` as you usually do |",
+		"a plug-in | Run your tests |", "| Run your type checker |", "loaded by name | Run your tests |",
+		"| Read the release notes<br>", "| no API break found | Nothing to look at |")
+}
+
+func TestAddedAndDroppedDependenciesAreTiedToTheirPackage(t *testing.T) {
+	host := abstractOf(t, "host", files{"package.json": `{"dependencies": {"pool": "1", "old": "1"}}`}, files{"package.json": `{
+		"dependencies": {"guest": "1"}, "peerDependencies": {"pool": "1"}, "peerDependenciesMeta": {"pool": {"optional": true}}}`})
+	host.Breaks = outline.Counts{Read: true}
+	s := upgrade(host)
+	s.Removed = []finding.Removed{{Package: npm("pool"), Version: "1.0"}, {Package: npm("old"), Version: "1.0"}}
+	got := markdownOf(t, s)
+	wantInOrder(t, got, "`host` 1.0.0 → 1.1.0: No longer installs `pool`", "Add `pool` if needed<br>Check what it adds", "Dropped by `host`: `pool` 1.0, `old` 1.0")
+	wantNone(t, got, "No longer installs `old`")
+
+	wantInOrder(t, markdownOf(t, upgrade(host, abstractOf(t, "guest", nil, files{"a.js": "eval(atob(p))\n"}))), "| See `guest` |")
+	got = markdownOf(t, upgrade(host, abstractOf(t, "guest", nil, files{"a.js": "a\n"})))
+	wantInOrder(t, got, "| Nothing found in what it adds |")
+	wantNone(t, got, "No longer installs")
+}
+
+func TestUnexplainedBuildsWithNoSignalAreNoAlarm(t *testing.T) {
+	pair := abstractOf(t, "demo", files{"a.js": "a\n"}, files{"a.js": "b\n"})
+	pair.Builds.Files = 1
+	pair.Builds.Places = 1
+	pair.Abstract.BuildOnly = Excerpt{Items: []string{"`var leftover`"}, Total: 1}
+	got := markdownOf(t, upgrade(pair, abstractOf(t, "other", nil, files{"a.js": "a\n"})))
+	wantNone(t, got, "do not explain", "leftover")
+	wantInOrder(t, got, "Left out: 1 change to built files")
+}
+
+func TestFailedPairsOfOnePackageHaveTheirVersions(t *testing.T) {
+	first := abstractOf(t, "demo", files{"a.js": "a\n"}, files{"a.js": "b\n"})
+	first.Failure = &finding.Failure{Cause: "offline"}
+	first.Abstract = nil
+	second := first
+	second.To.Version = "1.2.0"
+	wantInOrder(t, markdownOf(t, upgrade(first, second)), "`demo` 1.0.0 → 1.1.0 and `demo` 1.0.0 → 1.2.0: Could not")
+}
+
+func TestOneSmallUpgradeInALockFileIsOneClickAway(t *testing.T) {
+	s := upgrade(abstractOf(t, "demo", files{"a.js": "old();\n", "CHANGELOG.md": "# Log\n"},
+		files{"a.js": numbered("step(%d);\n", 300), "CHANGELOG.md": "# Log\n\n## 1.1.0\n\n- Takes steps.\n"}))
+	s.Removed = []finding.Removed{{Package: npm("gone"), Version: "1.0"}}
+	got := markdownOf(t, s)
+	wantInOrder(t, inSight(got), "<code>demo</code> <code>1.0.0 → 1.1.0</code>: 301 lines of logic changed")
+	wantInOrder(t, got, "- Takes steps.", "+step(0);")
+	wantNone(t, got, "Left out")
 }
 
 func TestMarksBesideTheVersions(t *testing.T) {

@@ -1,23 +1,29 @@
 package markdown
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"diffpress/content/tree"
 	"diffpress/diff/finding"
 	"diffpress/diff/phrase"
+	"diffpress/diff/signal"
 )
 
 const (
-	rowsInSight  = 40
-	labelsInCell = 2
-	unbrokenStep = 26 // bytes of two versions that stay on one line
+	rowsInSight   = 40
+	labelsInCell  = 2
+	actionsInCell = 2
+	unbrokenStep  = 26 // bytes of two versions that stay on one line
 )
+
+const tableKey = "Names and signatures are compared, and behaviour is not: that is left to your tests. " +
+	"How you use a package that you do not import cannot be seen in your code.\n"
 
 var packageNoun = noun{"package", "packages"}
 
-// A column is left out if none of its cells has anything to say. All five fit 800 pixels.
+// A column is left out if none of its cells has anything to say. All fit 800 pixels.
 type column struct {
 	title string
 	cell  func(*row) string
@@ -27,18 +33,20 @@ func (s Summary) columns() []column {
 	return []column{
 		{"Package", func(r *row) string { return s.name(r, codeCell) }},
 		{"Version", s.versionCell},
-		{"Breaking changes", compatibilityCell},
-		{"Other findings", findingsCell},
-		{"Changed logic", func(r *row) string { return r.Load() }},
+		{"Found", foundCell},
+		{"Next step", actionCell},
 	}
 }
 
 // addTable takes at most so many lines in sight. The rows past those, which are the quietest, are collapsed.
 func (s Summary) addTable(section *part, rows []*row, lines int) {
-	const headAndOverflow = 3
+	const headAndOverflow = 4 // with the key
 	first := rows[:min(len(rows), rowsInSight, lines-headAndOverflow)]
 	slices.SortStableFunc(first, func(a, b *row) int { return a.tableGroup() - b.tableGroup() })
 	s.addRows(section, first, forSight)
+	if len(first) > 0 {
+		section.section("\n", "").add(forSight, 0, tableKey)
+	}
 	rest := rows[len(first):]
 	packages := 0
 	for _, r := range rest {
@@ -109,18 +117,26 @@ func withoutBuilds(step string) string {
 	return from + " → " + to
 }
 
-func compatibilityCell(r *row) string {
-	words, isGrave := r.Compatibility()
-	if isGrave {
-		return "**" + words + "**"
-	}
-	return words
+// plainLabels stand in for the ids of signals that do not explain themselves.
+var plainLabels = map[string]string{
+	signal.InstallHook: "runs code at install", signal.NewDependency: "adds a dependency", signal.Binary: "compiled code",
+	signal.BuildOnly: "built files differ", signal.NewHost: "names a new host", signal.NewCapability: "new system access",
+	signal.Executable: "new executable", signal.License: "licence changed",
 }
 
-func findingsCell(r *row) string {
+// foundCell has a line on breaking changes, and one on all else.
+func foundCell(r *row) string {
+	words, isGrave := r.Compatibility()
+	if isGrave {
+		words = "**" + words + "**"
+	}
+	return inLines(words, otherLabels(r))
+}
+
+func otherLabels(r *row) string {
 	var labels []string
 	for _, found := range r.findings {
-		label := found.Label
+		label := cmp.Or(plainLabels[found.Label], found.Label)
 		switch {
 		case label == "" || found.IsOnInterface():
 			continue
@@ -133,8 +149,23 @@ func findingsCell(r *row) string {
 			labels = append(labels, label)
 		}
 	}
+	if labels == nil && r.ChangedBinaries() > 0 {
+		return "binaries changed"
+	}
 	if more := len(labels) - labelsInCell; more > 0 {
-		return commas(labels[:labelsInCell]...) + " +" + phrase.Number(more)
+		return commas(labels[:labelsInCell]...) + " and " + phrase.Number(more) + " more"
 	}
 	return commas(labels...)
+}
+
+func actionCell(r *row) string {
+	var actions []string
+	for _, action := range r.actions[:min(len(r.actions), actionsInCell)] {
+		actions = append(actions, strings.ReplaceAll(sentence(clipTo(action, lineWidth)), "|", `\x7c`))
+	}
+	return inLines(actions...)
+}
+
+func inLines(lines ...string) string {
+	return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "<br>")
 }

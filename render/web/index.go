@@ -132,9 +132,10 @@ func (v *indexView) addFindings(headlines []finding.Finding) {
 	var all []indexFinding
 	for _, found := range headlines {
 		var subjects []sheet.Link
+		namesSuffice := len(found.Subjects) > 1 && !found.RepeatsName()
 		for _, subject := range found.Subjects {
 			link := sheet.Link{Name: render.Visible(subject.String()), Address: escapePath(subject.Page)}
-			if len(found.Subjects) > 1 {
+			if namesSuffice {
 				link.Name = render.Visible(subject.Package.Name)
 			}
 			if link.Address != "" {

@@ -1,0 +1,85 @@
+package finding
+
+import (
+	"slices"
+	"strings"
+
+	"diffpress/content/tree"
+	"diffpress/diff/phrase"
+	"diffpress/diff/signal"
+)
+
+const (
+	runTests   = "Run your tests"
+	checkTypes = "Run your type checker"
+	checkAdded = "Check what it adds"
+)
+
+// Actions says what to do about one of the run's pairs, which has these findings, the most pressing first. It never says
+// whether to merge. The run's headlines tell whether anything was found in a dependency that the pair adds.
+func (run Run) Actions(p *Pair, findings, headlines []Finding) (actions []string) {
+	calm := "Nothing to look at"
+	for _, found := range findings {
+		action := found.Action
+		switch {
+		case found.Accepted != "":
+			continue
+		case found.ID == signal.NewDependency:
+			action = run.actionOnAdded(p, found, headlines)
+			calm = "Nothing found in what it adds"
+		case action == "" && found.NeedsAttention():
+			action = "Read its finding above"
+		}
+		if action != "" && !slices.Contains(actions, action) {
+			actions = append(actions, action)
+		}
+	}
+	if actions != nil {
+		return actions
+	}
+	c := p.Breaks
+	isDirect := p.Use.Relation != tree.Transitive
+	switch {
+	case isDirect && p.Step() != "": // behaviour is not compared, and such a step announces a change of it
+		return []string{"Read the release notes", runTests}
+	case p.Counts.NotCompared > 0:
+		return []string{"See its unread files below"}
+	case isDirect && p.isTypes():
+		return []string{checkTypes}
+	case isDirect && (!c.Read || c.Notes+c.Unsearched+p.ChangedBinaries() > 0 || c.MayBreak > 0 && !isSearched(c)):
+		return []string{runTests}
+	}
+	return []string{calm}
+}
+
+// actionOnAdded leads to the first added dependency that has a finding of its own. It is empty
+// only if those that the signal names were all compared, and nothing was found in them.
+func (run Run) actionOnAdded(p *Pair, added Finding, headlines []Finding) string {
+	for _, found := range headlines {
+		for _, subject := range found.Subjects {
+			if found.NeedsAttention() && slices.Contains(p.Adds, normalName(subject.Package)) {
+				return "See " + phrase.Quote(subject.Package.Name)
+			}
+		}
+	}
+	named := 0
+	for _, name := range p.Adds {
+		if !strings.Contains(p.Package.Ecosystem.Normalize(added.Text), name) {
+			continue
+		}
+		named++
+		if !slices.ContainsFunc(run.Pairs, func(other Pair) bool { return normalName(other.Package) == name }) {
+			return checkAdded
+		}
+	}
+	if named == 0 {
+		return checkAdded
+	}
+	return ""
+}
+
+// firstPlace takes the first from what namePlaces wrote.
+func firstPlace(places string) string {
+	first, _, _ := strings.Cut(places, "”")
+	return first + "”"
+}
