@@ -86,13 +86,13 @@ func TestStep(t *testing.T) {
 
 func TestCompatibilityNeverClaimsMoreThanWasChecked(t *testing.T) {
 	for want, counts := range map[string]outline.Counts{
-		"API not checked":                    {},
-		"no break found; part unread":        {Read: true, Notes: 1},
-		"no API break found":                 {Read: true},
-		"3 breaking changes":                 {Read: true, Breaking: 3, Searched: true, Importers: 1, Unsearched: 1},
-		"not imported: maybe loaded by name": {Read: true, Breaking: 3, Searched: true},
-		"no break found in your code":        {Read: true, MayBreak: 2, Searched: true, Importers: 1},
-		"may break your code":                {Read: true, MayBreak: 2, MaybeUsed: 1, Searched: true, Importers: 1},
+		"API not checked":               {},
+		"no break found; part unread":   {Read: true, Notes: 1},
+		"no API break found":            {Read: true},
+		"3 breaking changes":            {Read: true, Breaking: 3, Searched: true, Importers: 1, Unsearched: 1},
+		"not imported: loaded by name?": {Read: true, Breaking: 3, Searched: true},
+		"no break found in your code":   {Read: true, MayBreak: 2, Searched: true, Importers: 1},
+		"may break your code":           {Read: true, MayBreak: 2, MaybeUsed: 1, Searched: true, Importers: 1},
 	} {
 		p := upgrade("demo", func(p *Pair) { p.Breaks = counts })
 		if got, _ := p.Compatibility(); got != want {

@@ -46,13 +46,13 @@ func (p *Pair) unseenUse() unseenUse {
 		return unseenUse{}
 	case p.Offers.Command != "":
 		command := phrase.Quote(p.Offers.Command)
-		return unseenUse{"a command", "It installs the command " + command, "Run " + command + " as you usually do"}
+		return unseenUse{"a command", "It installs the command " + command, "Run " + command + " as usual"}
 	case p.Offers.PlugIn != "":
 		return unseenUse{"a plug-in", "It is a plug-in, registered under " + phrase.Quote(p.Offers.PlugIn), runTests}
 	case p.isTypes():
 		return unseenUse{"type declarations", "It declares types", checkTypes}
 	}
-	return unseenUse{"maybe loaded by name", "Another package may load it by name", runTests}
+	return unseenUse{"loaded by name?", "Another package may load it by name", runTests}
 }
 
 func (p *Pair) isTypes() bool {

@@ -108,7 +108,7 @@ var ofParameters = map[ReasonKind]string{
 	header.ParameterRemoved:  "removed from",
 	header.ParameterRequired: "now required by",
 	header.ParameterAdded:    "added to",
-	header.ParameterMoved:    "has moved in",
+	header.ParameterMoved:    "has another position in",
 	header.OtherDefault:      "has another default in",
 	header.OtherType:         "has another type in",
 }
@@ -123,14 +123,14 @@ var ofNames = map[ReasonKind][2]string{
 	header.ParameterRequired: {"needs another argument", "need more arguments in"},
 	header.OtherDefault:      {"has another default", "have other defaults in"},
 	header.OtherType:         {"has another type", "have other types in"},
-	header.OtherKind:         {"has become", "have each become"},
+	header.OtherKind:         {"is now declared as", "are each now declared as"},
 	header.OtherGenerics:     {"has other type parameters", "have other type parameters in"},
-	header.NewlyRequired:     {"is now required", "are now required in"},
+	header.NewlyRequired:     {"must now be supplied or handled by its users", "must now be supplied or handled by users of"},
 	header.NewlyClosed:       {"can no longer be built, implemented or fully matched", "can no longer be built, implemented or fully matched in"},
 	header.ModifierAdded:     {"is now", "are now"},
 	header.ModifierRemoved:   {"is no longer", "are no longer"},
 	header.BoundAdded:        {"now needs a type that is", "now need a type that is"},
-	header.BoundRemoved:      {"lost the bound", "lost the bound"},
+	header.BoundRemoved:      {"no longer has the type constraint", "no longer have the type constraint"},
 	header.BaseAdded:         {"now also requires", "now also require"},
 	header.BaseRemoved:       {"no longer derives from", "no longer derive from"},
 	header.ExceptionAdded:    {"now throws", "now throw"},
@@ -147,7 +147,7 @@ func (g *Group) word(key likeness) {
 		g.Subject = key.Parameter
 		g.Text = ofParameters[key.Kind]
 		if key.mayBreak && key.Kind != header.OtherDefault && key.Kind != header.OtherType {
-			g.Text = "possibly " + strings.TrimPrefix(g.Text, "has ")
+			g.Text = "possibly " + g.Text
 		}
 		if isOne {
 			g.Object = first.Name

@@ -209,8 +209,8 @@ func TestEachRowHasANextStep(t *testing.T) {
 	major.To.Version = "2.0.0"
 	got := markdownOf(t, upgrade(broken, searched("tool", `{"bin": {"other": "a.js", "tool": "a.js"}}`, 0), plugIn,
 		searched("@types/x", "{}", 0), searched("driver", "{}", 0), major, searched("calm", "{}", 1)))
-	wantInOrder(t, inSight(got), "| Fix `a\\x7cb.js:1` |", "| not imported: a command | Run `tool` as you usually do |",
-		"a plug-in | Run your tests |", "| Run your type checker |", "loaded by name | Run your tests |",
+	wantInOrder(t, inSight(got), "| Fix `a\\x7cb.js:1` |", "| not imported: a command | Run `tool` as usual |",
+		"a plug-in | Run your tests |", "| Run your type checker |", "loaded by name? | Run your tests |",
 		"| Read the release notes<br>", "| no API break found | Nothing to look at |")
 }
 

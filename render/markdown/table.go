@@ -13,8 +13,8 @@ import (
 
 const (
 	rowsInSight   = 40
-	labelsInCell  = 2
 	actionsInCell = 2
+	oneLineAction = 34 // bytes, past which a step has the cell to itself
 	unbrokenStep  = 26 // bytes of two versions that stay on one line
 )
 
@@ -130,7 +130,7 @@ func foundCell(r *row) string {
 	if isGrave {
 		words = "**" + words + "**"
 	}
-	return inLines(words, otherLabels(r))
+	return inLines(unbroken(words), otherLabels(r))
 }
 
 func otherLabels(r *row) string {
@@ -152,8 +152,8 @@ func otherLabels(r *row) string {
 	if labels == nil && r.ChangedBinaries() > 0 {
 		return "binaries changed"
 	}
-	if more := len(labels) - labelsInCell; more > 0 {
-		return commas(labels[:labelsInCell]...) + " and " + phrase.Number(more) + " more"
+	if len(labels) > 1 {
+		return labels[0] + " and " + phrase.Number(len(labels)-1) + " more"
 	}
 	return commas(labels...)
 }
@@ -161,6 +161,9 @@ func otherLabels(r *row) string {
 func actionCell(r *row) string {
 	var actions []string
 	for _, action := range r.actions[:min(len(r.actions), actionsInCell)] {
+		if len(actions) > 0 && max(len(r.actions[0]), len(action)) > oneLineAction {
+			break
+		}
 		actions = append(actions, strings.ReplaceAll(sentence(clipTo(action, lineWidth)), "|", `\x7c`))
 	}
 	return inLines(actions...)
