@@ -97,7 +97,7 @@ func GroupText(g outline.Group) string {
 	if g.Object != "" {
 		object := g.Object
 		if decorator, _, hasArguments := strings.Cut(object, "("); hasArguments && strings.HasPrefix(object, "@") {
-			text += " decorated with"
+			text += " the decorator"
 			object = decorator + "(…)"
 		}
 		if g.Reason.Detail == object && len(object) > longestDetail {

@@ -130,7 +130,7 @@ func foundCell(r *row) string {
 	if isGrave {
 		words = "**" + words + "**"
 	}
-	return inLines(unbroken(words), otherLabels(r))
+	return unbroken(inLines(words, otherLabels(r)))
 }
 
 func otherLabels(r *row) string {
