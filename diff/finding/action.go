@@ -18,7 +18,7 @@ const (
 // Actions says what to do about one of the run's pairs, which has these findings, the most pressing first. It never says
 // whether to merge. The run's headlines tell whether anything was found in a dependency that the pair adds.
 func (run Run) Actions(p *Pair, findings, headlines []Finding) (actions []string) {
-	calm := "Nothing to look at"
+	calm := "Nothing found to check"
 	for _, found := range findings {
 		action := found.Action
 		switch {

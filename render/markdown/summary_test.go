@@ -211,7 +211,7 @@ func TestEachRowHasANextStep(t *testing.T) {
 		searched("@types/x", "{}", 0), searched("driver", "{}", 0), major, searched("calm", "{}", 1)))
 	wantInOrder(t, inSight(got), "| Fix `a\\x7cb.js:1` |", "| not imported: a command | Run `tool` as usual |",
 		"a plug-in | Run your tests |", "| Run your type checker |", "loaded by name? | Run your tests |",
-		"| Read the release notes<br>", "| no API break found | Nothing to look at |")
+		"| Read the release notes<br>", "| no API break found | Nothing found to check |")
 }
 
 func TestAddedAndDroppedDependenciesAreTiedToTheirPackage(t *testing.T) {
