@@ -80,10 +80,6 @@ func (d *Differ) compare(oldItems, newItems sequence) {
 	distinct := d.search.table.intern(old, new, Range{start, oldEnd}, Range{start, newEnd})
 	old.countUses(distinct)
 	new.countUses(distinct)
-	if old.items == nil {
-		d.countUsesIn(Range{0, start})
-		d.countUsesIn(Range{oldEnd, old.count})
-	}
 	old.keepMatchable(start, new.uses)
 	new.keepMatchable(start, old.uses)
 	d.search.run(old, new)

@@ -186,22 +186,3 @@ func TestAddedBlockSlidesToItsOwnEdges(t *testing.T) {
 		t.Errorf("added %q, want %q", got, first)
 	}
 }
-
-// git counts the same: it takes the blank line for a chance match only where the file has many.
-func TestALineIsCommonByTheWholeFile(t *testing.T) {
-	passage := func(word string) string {
-		var text strings.Builder
-		for i := range 12 {
-			fmt.Fprintf(&text, "%s %d\n", word, i)
-			if i == 5 {
-				text.WriteString("\n")
-			}
-		}
-		return text.String()
-	}
-	for start, want := range map[string]int{"start\n": 24, strings.Repeat("start\n\n", 30): 26} {
-		if got := changedCount(checkRoundTrip(t, new(Differ), start+passage("old"), start+passage("new"))); got != want {
-			t.Errorf("after %d bytes, %d lines changed, want %d", len(start), got, want)
-		}
-	}
-}

@@ -59,12 +59,6 @@ func (t *internTable) intern(old, new *side, oldRange, newRange Range) int {
 	return len(t.first)
 }
 
-// find returns the id of an item, if it has one.
-func (t *internTable) find(old, new *side, item string) (id int32, found bool) {
-	s := t.slotOf(old, new, item, maphash.String(seed, item))
-	return s.id - 1, s.id != 0
-}
-
 // hash returns the hash of an item. Positions must be asked for in rising order.
 func (t *internTable) hash(s *side, position, end int) uint64 {
 	if len(t.slots) <= cachedSlots {
@@ -88,27 +82,19 @@ func (t *internTable) hashAhead(s *side, batch Range) {
 }
 
 func (t *internTable) id(old, new *side, item string, hash uint64, position int32) int32 {
-	s := t.slotOf(old, new, item, hash)
-	if s.id == 0 {
-		t.first = append(t.first, position)
-		*s = slot{uint32(hash >> 32), int32(len(t.first))}
-	}
-	return s.id - 1
-}
-
-// slotOf returns the slot that holds an item, or the empty one where it belongs.
-func (t *internTable) slotOf(old, new *side, item string, hash uint64) *slot {
 	mask := uint64(len(t.slots) - 1)
 	for at := hash & mask; ; at = (at + 1) & mask {
 		s := &t.slots[at]
 		if s.id == 0 {
-			return s
+			t.first = append(t.first, position)
+			*s = slot{uint32(hash >> 32), int32(len(t.first))}
+			return s.id - 1
 		}
 		if s.hash != uint32(hash>>32) {
 			continue
 		}
 		if first := t.first[s.id-1]; first >= 0 && old.at(int(first)) == item || first < 0 && new.at(int(^first)) == item {
-			return s
+			return s.id - 1
 		}
 	}
 }

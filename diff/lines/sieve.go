@@ -19,16 +19,6 @@ func (s *side) countUses(distinct int) {
 	}
 }
 
-// countUsesIn adds the lines of one of the common ends. Like git, we call a line common by its share of the whole file.
-func (d *Differ) countUsesIn(shared Range) {
-	for i := shared.Start; i < shared.End; i++ {
-		if id, found := d.search.table.find(&d.old, &d.new, d.old.at(i)); found {
-			d.old.uses[id]++
-			d.new.uses[id]++
-		}
-	}
-}
-
 // keepMatchable takes out of the search the items that the other side lacks. In a rewritten
 // file that is most of them. The blank lines and braces amid them go too: matching those
 // would shorten the diff only by cutting one rewritten passage into many.
