@@ -191,7 +191,7 @@ func (l *list) add(s *stop, e Entry, about *decl.Decl) {
 	if about.Kind == decl.Function && !s.inModule && about.Parent != nil {
 		e.Kind = cmp.Or(e.Kind, "method")
 	}
-	e.Kind = cmp.Or(e.Kind, string(about.Kind))
+	e.Kind = cmp.Or(e.Kind, about.Kind.String())
 	if s.isUnnamed {
 		e.Doubts = append(e.Reasons, e.Doubts...)
 		e.Reasons = nil

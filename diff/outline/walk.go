@@ -192,11 +192,17 @@ func (w *walk) visit(s *stop) {
 		w.differing = append(w.differing, s)
 	}
 	key := [2]*decl.Decl{old[len(old)-1], new[len(new)-1]}
-	if w.entered[key] || isUnknown(old) || isUnknown(new) || s.parent != nil && old[0].Open().IsData || w.likeness.areAlike(old, new) {
+	if w.entered[key] || isUnknown(old) || isUnknown(new) || s.parent != nil && isData(old[0]) || w.likeness.areAlike(old, new) {
 		return
 	}
 	w.entered[key] = true
 	w.enter(s)
+}
+
+// isData reports whether a declaration's members are keys of plain data. Those of a class
+// never are, so it stays unread: most classes are alike in both releases, and nothing else opens them.
+func isData(d *decl.Decl) bool {
+	return d.Kind != decl.Class && d.Open().IsData
 }
 
 // isUnknown reports whether a name is only known to be there.

@@ -12,23 +12,32 @@ import (
 	"diffpress/diff/token"
 )
 
-// A Kind is what a declaration declares, in the report's word for it.
-type Kind string
+// A Kind is what a declaration declares.
+type Kind uint8
 
 // The kinds.
 const (
-	Module      Kind = "module"
-	Class       Kind = "class" // or any other type that has members
-	Alias       Kind = "type"  // a name for a type that is spelt out
-	Function    Kind = "function"
-	Constructor Kind = "constructor" // has no name of its own, since a user writes that of its class
-	Constant    Kind = "constant"
-	Variable    Kind = "variable"
-	Field       Kind = "field"
-	Imported    Kind = "name" // stands for its target
-	Impl        Kind = "impl" // says that its owner has a trait
-	Feature     Kind = "feature"
+	Nothing Kind = iota // it only stands around or for other declarations
+	Module
+	Class // or any other type that has members
+	Alias // a name for a type that is spelt out
+	Function
+	Constructor // has no name of its own, since a user writes that of its class
+	Constant
+	Variable
+	Field
+	Imported // stands for its target
+	Impl     // says that its owner has a trait
+	Feature
 )
+
+var kindWords = [...]string{
+	Module: "module", Class: "class", Alias: "type", Function: "function", Constructor: "constructor", Constant: "constant",
+	Variable: "variable", Field: "field", Imported: "name", Impl: "impl", Feature: "feature",
+}
+
+// String returns the report's word for the kind.
+func (k Kind) String() string { return kindWords[k] }
 
 // IsCalled reports whether a declaration of this kind has parameters.
 func (k Kind) IsCalled() bool { return k == Function || k == Constructor }
@@ -58,7 +67,6 @@ func PublicIf(condition bool, otherwise Access) Access {
 // other files only by name.
 type Decl struct {
 	Name   string
-	Kind   Kind
 	Owner  []string // the path of what it belongs to, if it is declared outside that
 	Parent *Decl
 	File   *File // nil for a module that is a folder
@@ -67,6 +75,7 @@ type Decl struct {
 	// In a class file, At counts the members before it, and the others are 0.
 	Start, At, Head, HeadEnd, End int
 
+	Kind       Kind
 	Access     Access
 	Required   bool // whoever implements, builds or matches its parent has to supply it
 	Sealed     bool // users cannot implement, build or match it in full

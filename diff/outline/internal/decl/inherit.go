@@ -121,7 +121,7 @@ func (s *Scope) bindAttached() {
 			for _, method := range member.Members {
 				s.bind(method.Name, method.Access, method)
 			}
-		case member.Kind == "":
+		case member.Kind == Nothing:
 			s.addGaps(member.Gaps)
 		default:
 			s.bind(member.Name, member.Access, attached[i:i+1]...)

@@ -60,7 +60,7 @@ func (c *crate) conditionText(d *decl.Decl) (text string) {
 	case derived:
 		return d.File.TextOf(own.condition)
 	}
-	if d.Kind == "" && strings.HasPrefix(d.Name, "cfg_") && d.Name != "cfg_if!" {
+	if d.Kind == decl.Nothing && strings.HasPrefix(d.Name, "cfg_") && d.Name != "cfg_if!" {
 		text += c.definitions[d.Name]
 	}
 	if d.At > d.Start && d.File.Text[d.Start] == '#' && strings.Contains(d.File.Text[d.Start:d.At], "cfg") {
@@ -73,7 +73,7 @@ func (c *crate) ownConditions(d *decl.Decl) []condition {
 	if c.conditionText(d) == "" {
 		return nil
 	}
-	if d.Kind != decl.Module && d.Kind != "" && !isFileModule(d) {
+	if d.Kind != decl.Module && d.Kind != decl.Nothing && !isFileModule(d) {
 		return c.readConditions(d)
 	}
 	if _, isKnown := c.stated[d]; !isKnown {
@@ -96,7 +96,7 @@ func (c *crate) readConditions(d *decl.Decl) (found []condition) {
 		}
 	}
 	definition := c.definitions[d.Name]
-	if at := strings.Index(definition, "[cfg("); at >= 0 && d.Kind == "" && d.Name != "cfg_if!" { // which cfg_net! or the like puts on each item
+	if at := strings.Index(definition, "[cfg("); at >= 0 && d.Kind == decl.Nothing && d.Name != "cfg_if!" { // which cfg_net! or the like puts on each item
 		text := definition[at:]
 		inner := syntax.NewReader(text, token.Rust, func() []token.Span { return token.Rust.Lex(text) })
 		found = append(found, readCondition(inner, inner.Inside(inner.Next(0, len(text))), 0))

@@ -12,7 +12,9 @@ import (
 func readClass(d *decl.Decl, value syntax.Run) {
 	d.Kind = decl.Class
 	d.HeadEnd = withoutBody(value).End()
-	d.Load = func() { readMembers(d, value.Last(), value.Starts("interface"), true) }
+	body := value.Last() // to keep the run itself would keep every piece of the block around it
+	isInterface := value.Starts("interface")
+	d.Load = func() { readMembers(d, body, isInterface, true) }
 	for _, base := range basesIn(withoutBody(value)) {
 		if to, isName := baseRef(d.File, base, 0); !isName {
 			d.Bases = append(d.Bases, decl.Ref{Module: d.File.TextOf(base), Access: decl.Public})
@@ -90,6 +92,7 @@ func readMembersOfType(d *decl.Decl, t syntax.Run, isBuilt bool) {
 	if len(t) == 1 && syntax.Opens(t[0], '{') && !isMapped(d.File, t[0]) {
 		d.HeadEnd = t[0].Start // its members are compared one by one
 	}
+	t = slices.Clone(t) // which lets go of the pieces around it
 	d.Load = func() {
 		for _, part := range t.Split("&") {
 			if len(part) == 1 && syntax.Opens(part[0], '{') && !t.Has("|", "=>", "extends") {
