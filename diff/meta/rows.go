@@ -9,6 +9,7 @@ import (
 	"diffpress/content/pkginfo"
 	"diffpress/content/pkginfo/license"
 	"diffpress/diff"
+	"diffpress/diff/lines"
 )
 
 // keyOrder puts first what can stop an upgrade, and last what only the package's own developers meet.
@@ -131,15 +132,7 @@ func aroundDifference(old, new string) (string, string) {
 	if max(len(old), len(new)) <= longest {
 		return old, new
 	}
-	shorter := min(len(old), len(new))
-	head := 0
-	for head < shorter && old[head] == new[head] {
-		head++
-	}
-	tail := 0
-	for tail < shorter-head && old[len(old)-1-tail] == new[len(new)-1-tail] {
-		tail++
-	}
+	head, tail := lines.SharedEnds(old, new)
 	cut := func(value string) string {
 		if tail > context {
 			value = value[:len(value)-tail+context] + "…"

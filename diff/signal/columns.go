@@ -4,6 +4,7 @@ import (
 	"unicode/utf8"
 
 	"diffpress/diff"
+	"diffpress/diff/lines"
 )
 
 // A locator gives the places of offsets in a changed file's new text. For offsets in
@@ -57,9 +58,7 @@ func sharedStart(change *diff.Change, side diff.Side, line int) (size int) {
 		if mine, theirs := side.Of(edit), other.Of(edit); mine.Start <= line && line-mine.Start < min(mine.Len(), theirs.Len()) {
 			a := change.Source(side).Lines.Line(line)
 			b := change.Source(other).Lines.Line(theirs.Start + line - mine.Start)
-			for size < min(len(a), len(b))-1 && a[size] == b[size] {
-				size++
-			}
+			size = lines.SharedPrefix(a[:len(a)-1], b[:len(b)-1]) // each keeps a byte to point at
 			for size > 0 && !utf8.RuneStart(a[size]) {
 				size--
 			}

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"diffpress/diff"
+	"diffpress/diff/lines"
 	"diffpress/diff/phrase"
 	"diffpress/render"
 )
@@ -172,15 +173,7 @@ func trimShared(line, other string) string {
 	if len(line) <= lineWidth {
 		return line
 	}
-	shortest := min(len(line), len(other))
-	prefix := 0
-	for prefix < shortest && line[prefix] == other[prefix] {
-		prefix++
-	}
-	suffix := 0
-	for suffix < shortest-prefix && line[len(line)-1-suffix] == other[len(other)-1-suffix] {
-		suffix++
-	}
+	prefix, suffix := lines.SharedEnds(line, other)
 	if suffix > kept {
 		line = clipTo(line, len(line)-suffix+kept)
 	}
