@@ -130,7 +130,7 @@ func (run Run) Headlines() (merged []Finding) {
 		level          Level
 	}
 	seen := map[likeness]int{}
-	run.Pairs = directFirst(run.Pairs)
+	run.Pairs = DirectFirst(run.Pairs, func(p Pair) tree.Relation { return p.Use.Relation })
 	for _, found := range run.Findings() {
 		if !found.IsHeadline() {
 			continue
@@ -155,13 +155,14 @@ func (run Run) Headlines() (merged []Finding) {
 	return merged
 }
 
-func directFirst(pairs []Pair) []Pair {
-	var direct, indirect []Pair
-	for _, p := range pairs {
-		if p.Use.Relation == tree.Transitive {
-			indirect = append(indirect, p)
+// DirectFirst moves the indirect dependencies to the end, and keeps the order within each sort.
+func DirectFirst[T any](items []T, relationOf func(T) tree.Relation) []T {
+	var direct, indirect []T
+	for _, item := range items {
+		if relationOf(item) == tree.Transitive {
+			indirect = append(indirect, item)
 		} else {
-			direct = append(direct, p)
+			direct = append(direct, item)
 		}
 	}
 	return append(direct, indirect...)

@@ -165,16 +165,8 @@ func indexOrder(pairs []finding.Pair) []indexRow {
 	if !isLocked || !slices.ContainsFunc(pairs, func(p finding.Pair) bool { return p.Use.Relation != "" }) {
 		return rows
 	}
-	var direct, indirect []indexRow
 	slices.SortStableFunc(rows, func(a, b indexRow) int { return a.Urgency(a.findings) - b.Urgency(b.findings) })
-	for _, row := range rows {
-		if row.Use.Relation == tree.Transitive {
-			indirect = append(indirect, row)
-		} else {
-			direct = append(direct, row)
-		}
-	}
-	return append(direct, indirect...)
+	return finding.DirectFirst(rows, func(row indexRow) tree.Relation { return row.Use.Relation })
 }
 
 func newIndexMention(p tree.Package, version, reason, lockfile string) indexMention {
