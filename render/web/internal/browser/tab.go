@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"strings"
 	"testing"
 	"time"
 )
@@ -26,18 +27,30 @@ func (tab *Tab) check(err error) {
 	}
 }
 
-// Open loads the page at path, from the site's root.
+// Open loads the page at path, from the site's root. If only the fragment is new, the page stays.
 func (tab *Tab) Open(path string) {
 	tab.t.Helper()
-	tab.check(tab.driver.navigate(tab.site + path))
+	address := tab.site + path
+	page, _, hasFragment := strings.Cut(address, "#")
+	if hasFragment && Eval[string](tab, `location.href.split("#")[0]`) == page {
+		tab.check(tab.driver.navigate(address))
+		return
+	}
+	tab.replacePage(func() error { return tab.driver.navigate(address) })
 }
 
 // Reload loads the page again.
 func (tab *Tab) Reload() {
 	tab.t.Helper()
+	tab.replacePage(tab.driver.reload)
+}
+
+// replacePage runs load, and returns once another document is complete. Firefox's own word is not enough:
+// it takes any change that the old page makes to its history for the end of the loading.
+func (tab *Tab) replacePage(load func() error) {
+	tab.t.Helper()
 	Eval[bool](tab, "window.isOld = true")
-	tab.check(tab.driver.reload())
-	// Firefox can take the old page's change to its history for the end of the reload.
+	tab.check(load())
 	tab.Wait(`!window.isOld && document.readyState === "complete"`)
 }
 
@@ -50,7 +63,7 @@ func (tab *Tab) Back() {
 // Leave lets go of the page.
 func (tab *Tab) Leave() {
 	tab.t.Helper()
-	tab.check(tab.driver.navigate("about:blank"))
+	tab.replacePage(func() error { return tab.driver.navigate("about:blank") })
 }
 
 // Eval returns the value of a JavaScript expression, awaited if it is a promise.
