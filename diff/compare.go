@@ -64,12 +64,15 @@ func ComparePairs(pairs [][2]*tree.File) *Comparison {
 	return newMatching(trees[Old], trees[New], matches).compare(nil)
 }
 
+// Lines finds the changed lines and reads no code. That is all that a patch needs, and too little for any analysis.
+func (m *Matching) Lines() *Comparison {
+	changes := m.largestFirst(nil)
+	parallel.EachWith(len(changes), func(differ *lines.Differ, i int) { changes[i].findEdits(differ) })
+	return m.comparisonOf(changes, nil)
+}
+
 func (m *Matching) compare(loaded role.Loaded) *Comparison {
-	matches := slices.Clone(m.matches)
-	// Largest first, so that no core is left alone with a huge file at the end.
-	slices.SortFunc(matches, func(a, b match) int { return cmp.Compare(b.textSize(), a.textSize()) })
-	changes := make([]*Change, len(matches))
-	parallel.Each(len(matches), func(i int) { changes[i] = newChange(matches[i], loaded) })
+	changes := m.largestFirst(loaded)
 	// The analyses will want the pairs and the spans. They come cheapest now, while the text is in the cache.
 	const jobsEach = 1 + len(Sides)
 	parallel.EachWith(jobsEach*len(changes), func(differ *lines.Differ, i int) {
@@ -81,6 +84,19 @@ func (m *Matching) compare(loaded role.Loaded) *Comparison {
 		}
 	})
 	parallel.Each(len(changes), func(i int) { changes[i].keepFarReaching() })
+	return m.comparisonOf(changes, loaded)
+}
+
+// largestFirst returns the changes, as yet without edits, in an order that leaves no core alone with a huge file at the end.
+func (m *Matching) largestFirst(loaded role.Loaded) []*Change {
+	matches := slices.Clone(m.matches)
+	slices.SortFunc(matches, func(a, b match) int { return cmp.Compare(b.textSize(), a.textSize()) })
+	changes := make([]*Change, len(matches))
+	parallel.Each(len(matches), func(i int) { changes[i] = newChange(matches[i], loaded) })
+	return changes
+}
+
+func (m *Matching) comparisonOf(changes []*Change, loaded role.Loaded) *Comparison {
 	slices.SortFunc(changes, func(a, b *Change) int { return strings.Compare(a.Path(), b.Path()) })
 	return &Comparison{Old: m.Old, New: m.New, Changes: changes, Info: m.Info, Loaded: loaded}
 }

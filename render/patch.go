@@ -9,22 +9,21 @@ import (
 	"diffpress/content/tree"
 	"diffpress/diff"
 	"diffpress/diff/lines"
-	"diffpress/diff/report"
 )
 
 // Patch writes the whole diff in git's format, so that `git apply` turns the old tree into
 // the new one. Folding has no part in it. What a patch cannot carry is named at its top.
-func Patch(w io.Writer, r *report.Report) error {
+func Patch(w io.Writer, c *diff.Comparison) error {
 	out := bufio.NewWriterSize(w, 64<<10)
 	var sections []*diff.Change
-	for _, f := range r.Files {
-		if reason := whyNotCarried(f.Change); reason != "" {
-			fmt.Fprintf(out, "# Not in this patch: %s (%s)\n", quotePath("", f.Path()), reason)
+	for _, change := range c.Changes {
+		if reason := whyNotCarried(change); reason != "" {
+			fmt.Fprintf(out, "# Not in this patch: %s (%s)\n", quotePath("", change.Path()), reason)
 		} else {
-			sections = append(sections, sectionsOf(f.Change)...)
+			sections = append(sections, sectionsOf(change)...)
 		}
 	}
-	blobs, err := encodeBlobs(r, sections)
+	blobs, err := encodeBlobs(c, sections)
 	if err != nil {
 		return err
 	}

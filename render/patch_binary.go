@@ -15,7 +15,6 @@ import (
 	"diffpress/content/parallel"
 	"diffpress/content/tree"
 	"diffpress/diff"
-	"diffpress/diff/report"
 )
 
 // A blob is what a binary patch needs of one file: git's id for it and, of a new
@@ -32,7 +31,7 @@ type blobEncoder struct{ deflater *zlib.Writer }
 
 // encodeBlobs prepares both sides of the binary sections. Files that were too large
 // to keep are read from their archive again, all in one pass.
-func encodeBlobs(r *report.Report, sections []*diff.Change) (map[*tree.File]*blob, error) {
+func encodeBlobs(c *diff.Comparison, sections []*diff.Change) (map[*tree.File]*blob, error) {
 	blobs := map[*tree.File]*blob{}
 	var kept []*blob
 	var dropped [2][]*tree.File
@@ -49,7 +48,7 @@ func encodeBlobs(r *report.Report, sections []*diff.Change) (map[*tree.File]*blo
 			}
 		}
 	}
-	trees := [...]*tree.Tree{diff.Old: r.Old, diff.New: r.New}
+	trees := [...]*tree.Tree{diff.Old: c.Old, diff.New: c.New}
 	failures := make([]error, len(trees)+len(kept))
 	parallel.EachWith(len(failures), func(encoder *blobEncoder, i int) {
 		if i >= len(trees) {

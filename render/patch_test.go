@@ -2,6 +2,7 @@ package render
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"io/fs"
 	"maps"
@@ -13,6 +14,7 @@ import (
 	"testing"
 
 	"diffpress/content/tree"
+	"diffpress/diff"
 	"diffpress/diff/report"
 )
 
@@ -41,8 +43,12 @@ func patchOf(t *testing.T, old, new *tree.Tree) string {
 		t.Fatal(err)
 	}
 	var patch strings.Builder
-	if err := Patch(&patch, r); err != nil {
+	var ofLines strings.Builder
+	if err := errors.Join(Patch(&patch, r.Comparison), Patch(&ofLines, diff.Match(old, new).Lines())); err != nil {
 		t.Fatal(err)
+	}
+	if patch.String() != ofLines.String() {
+		t.Errorf("a report's patch is\n%s\nand that of the lines alone is\n%s", &patch, &ofLines)
 	}
 	return patch.String()
 }

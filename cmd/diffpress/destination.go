@@ -58,7 +58,7 @@ func (d *destination) presenter() func(io.Writer, *report.Report) error {
 	case jsonFormat:
 		return render.JSON
 	case patchFormat:
-		return render.Patch
+		return func(w io.Writer, r *report.Report) error { return render.Patch(w, r.Comparison) }
 	case markdownFormat:
 		return func(w io.Writer, r *report.Report) error { return writeSummary(w, markdown.OfReport(r)) }
 	}

@@ -13,6 +13,7 @@ import (
 	"diffpress/cmd/internal/progress"
 	"diffpress/cmd/internal/site"
 	"diffpress/content/manifest"
+	"diffpress/diff"
 	"diffpress/diff/finding"
 	"diffpress/diff/report"
 	"diffpress/render"
@@ -104,6 +105,11 @@ func (f *diffFlags) run(ctx context.Context, stdout io.Writer, log *progress.Log
 			return sayWhyNoPair(planned, log)
 		}
 		pair := planned.Pairs[0]
+		if f.format == patchFormat && len(f.failOn.gate) == 0 {
+			return workers.Lines(ctx, pair, func(compared *diff.Comparison) error {
+				return f.send(stdout, pair.Address, log, func(w io.Writer) error { return render.Patch(w, compared) })
+			})
+		}
 		return workers.One(ctx, pair, func(compared *report.Report) error {
 			if err := f.send(stdout, pair.Address, log,
 				func(w io.Writer) error { return write(w, compared) }); err != nil {

@@ -20,7 +20,8 @@ import (
 // A Report compares two releases.
 type Report struct {
 	Summary
-	Old, New *tree.Tree
+	Old, New   *tree.Tree
+	Comparison *diff.Comparison // whose changes are those of Files
 
 	Files        []*File // sorted bytewise by path
 	ReadingOrder []int   // indexes of Files: logic first, wholly folded files last

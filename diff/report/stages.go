@@ -115,6 +115,7 @@ func (a analysis) fold() *fold.Draft { return fold.Find(a.comparison, a.built, a
 // addFiles labels the changed files, draws up the ledger and orders the reading.
 func (r *Report) addFiles(a analysis, draft *fold.Draft, opened *inside.Opened, signals []signal.Signal) {
 	folded := draft.Finish(evidence(signals))
+	r.Comparison = a.comparison
 	r.Folds = folded.Folds
 	r.Files = make([]*File, len(a.comparison.Changes))
 	parallel.Each(len(r.Files), func(i int) {

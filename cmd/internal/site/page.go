@@ -80,7 +80,8 @@ func (m *pageMaker) drafts(pair *plan.Fetched, compared *report.Report) []outdir
 	page := func(w io.Writer, r *report.Report) error { return m.renderer.Report(w, r, options) }
 	drafts := []outdir.Draft{draft(pageFile, page), draft(jsonFile, render.JSON)}
 	if pair.Options.Patches {
-		drafts = append(drafts, draft(patchFile, render.Patch))
+		patch := func(w io.Writer, r *report.Report) error { return render.Patch(w, r.Comparison) }
+		drafts = append(drafts, draft(patchFile, patch))
 		options.Patch = patchFile
 	}
 	return drafts

@@ -17,6 +17,7 @@ import (
 	"diffpress/content/parallel"
 	"diffpress/content/review"
 	"diffpress/content/tree"
+	"diffpress/diff"
 	"diffpress/diff/inside"
 	"diffpress/diff/report"
 	"diffpress/diff/signal"
@@ -148,13 +149,28 @@ func (w *Workers) reportOptions(ctx context.Context, pair *plan.Fetched) report.
 
 // One fetches and compares a single pair, and passes its report to use.
 func (w *Workers) One(ctx context.Context, pair *plan.Pair, use func(*report.Report) error) error {
+	return w.withFetched(ctx, pair, func(fetched *plan.Fetched) error { return w.compare(ctx, fetched, use) })
+}
+
+// Lines is One for a user of the changed lines alone, who is spared the analyses.
+func (w *Workers) Lines(ctx context.Context, pair *plan.Pair, use func(*diff.Comparison) error) error {
+	return w.withFetched(ctx, pair, func(fetched *plan.Fetched) error {
+		old, new, err := w.planner.Read(ctx, fetched)
+		if err != nil {
+			return err
+		}
+		return use(diff.Match(old, new).Lines())
+	})
+}
+
+func (w *Workers) withFetched(ctx context.Context, pair *plan.Pair, work func(*plan.Fetched) error) error {
 	end := w.log.Stage("Fetching", 1)
 	fetched, err := w.planner.Fetch(ctx, pair)
 	end()
 	if err != nil {
 		return err
 	}
-	return parallel.Contain(func() error { return w.compare(ctx, fetched, use) })
+	return parallel.Contain(func() error { return work(fetched) })
 }
 
 // Summarize compares all of a plan's pairs and writes nothing.
