@@ -62,9 +62,10 @@ func (s *store) intern(data []byte) tree.File {
 	return s.add(key, string(data))
 }
 
-// internString is intern for content that has its own memory already.
+// internString is intern for large content, which has its own memory already. Its start and
+// its size are key enough, since what they find is compared whole.
 func (s *store) internString(data string) tree.File {
-	key := maphash.String(s.seed, data)
+	key := maphash.String(s.seed, data[:scratchSize]) + uint64(len(data))
 	if file := s.find(key); file != nil && file.Data == data {
 		return *file
 	}

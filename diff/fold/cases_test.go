@@ -118,3 +118,18 @@ func TestEmptiedFileRepeatsLinesThatWereOnlyReindented(t *testing.T) {
 		t.Errorf("to read: %s of the emptied file, and %s of the halved one", emptied, halved)
 	}
 }
+
+func TestEditsFarApartInALineStayToRead(t *testing.T) {
+	for gap, wantRule := range map[int]bool{diff.LongLine / 2: true, 2 * diff.LongLine: false} {
+		var old strings.Builder
+		for i := range 3 {
+			fmt.Fprintf(&old, "f%d(before, %sbefore)\n", i, strings.Repeat("x, ", gap/3))
+		}
+		c := compare(contents{"a.py": old.String()}, contents{"a.py": strings.ReplaceAll(old.String(), "before", "after")})
+		result := Find(c, nil, nil).Finish(nil)
+		checkLedger(t, c, result)
+		if hasRule := len(result.Files[0].ToRead[diff.New]) == 0; hasRule != wantRule {
+			t.Errorf("with %d bytes between the edits:\n%.300s", gap, describe(c, result))
+		}
+	}
+}

@@ -58,7 +58,9 @@ func scriptClause(f *syntax.Reader, clause syntax.Run, shared Import) (found []I
 		whole.Renamed = true
 		return []Import{whole}
 	}
-	for _, item := range f.List(clause[0]) {
+	items := f.List(clause[0])
+	found = make([]Import, 0, len(items))
+	for _, item := range items {
 		named := shared
 		if len(item)%2 == 0 { // after "type"
 			item = item[1:]

@@ -60,7 +60,7 @@ func (f *Reader) Next(offset, end int) token.Piece {
 	} else if p.Start < offset && !p.IsQuoted() { // the rest of a mark such as "==="
 		p.Start = offset
 		p.Text = f.text[offset:p.End]
-	} else if p.Is("r") && f.Language == token.Rust && strings.HasPrefix(f.text[p.End:], "#") { // r#gen is gen
+	} else if f.Language == token.Rust && p.Is("r") && strings.HasPrefix(f.text[p.End:], "#") { // r#gen is gen
 		size := token.WordSize(f.text[p.End+1:])
 		p.Text = f.text[p.End+1:][:size]
 		p.End = p.End + 1 + size

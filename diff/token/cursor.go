@@ -2,7 +2,6 @@ package token
 
 import (
 	"iter"
-	"slices"
 	"sort"
 	"strings"
 )
@@ -22,7 +21,15 @@ func (p Piece) Exists() bool { return p.End > p.Start }
 func (p Piece) IsQuoted() bool { return p.Kind.IsQuoted() }
 
 // Is reports whether the piece is code, and one of the choices.
-func (p Piece) Is(choices ...string) bool { return !p.IsQuoted() && slices.Contains(choices, p.Text) }
+func (p Piece) Is(choices ...string) bool {
+	for _, choice := range choices {
+		// Most pieces are one byte long, so the first tells them apart without a call to compare.
+		if len(choice) == len(p.Text) && (choice == "" || choice[0] == p.Text[0]) && choice == p.Text {
+			return !p.IsQuoted()
+		}
+	}
+	return false
+}
 
 // IsWord reports whether the piece is a name, a keyword or a number.
 func (p Piece) IsWord() bool { return !p.IsQuoted() && p.Text != "" && IsWordByte(p.Text[0]) }
@@ -89,7 +96,8 @@ func (c *Cursor) PieceAt(offset int) Piece {
 }
 
 func markAt(text string, offset int) (start, end int) {
-	if strings.IndexByte(":?.=>", text[offset]) >= 0 {
+	switch text[offset] {
+	case ':', '?', '.', '=', '>':
 		for _, pair := range [...]string{"::", "?.", "==", "=>", ":="} {
 			if strings.HasPrefix(text[offset:], pair) {
 				return offset, offset + 2

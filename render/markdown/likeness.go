@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -24,22 +25,18 @@ const mostAlike = 256 << 10
 // Code counts with all its text, so that one edit in two places differs. Metadata and
 // docs count with their changed lines alone, since each package describes itself in its own words.
 func likeness(r *report.Report) string {
+	files := slices.DeleteFunc(slices.Clone(r.Files), isNative)
+	if textSize(files) > mostAlike {
+		return ""
+	}
 	neutral := neutralizer(r)
 	sum := sha256.New()
-	size := 0
-	for _, f := range r.Files {
-		if isNative(f) {
-			continue
-		}
+	for _, f := range files {
 		fmt.Fprintf(sum, "file %s\n", f.Status)
 		for _, side := range diff.Sides {
 			source := f.Source(side)
 			if source == nil {
 				continue
-			}
-			size += len(source.Text)
-			if size > mostAlike {
-				return ""
 			}
 			fmt.Fprintf(sum, "%s %q %o ", side, neutral.Replace(source.Path), source.Mode)
 			switch {
@@ -58,6 +55,15 @@ func likeness(r *report.Report) string {
 		}
 	}
 	return fmt.Sprintf("%x", sum.Sum(nil)[:16])
+}
+
+func textSize(files []*report.File) (size int) {
+	for _, f := range files {
+		for _, side := range diff.Sides {
+			size += len(f.Lines(side).String())
+		}
+	}
+	return size
 }
 
 var platformFields = sync.OnceValue(func() *regexp.Regexp {

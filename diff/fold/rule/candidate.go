@@ -42,6 +42,9 @@ func (p *proposer) propose(r *rewrite) []candidate {
 		depth := 0
 		for last := first; last < min(first+groupLimit, len(r.changes)); last++ {
 			change := r.changes[last]
+			if max(change.Old.Len(), change.New.Len()) > sideLimit {
+				break // no group with it can be a rule
+			}
 			depth += bracketDepth(slice(r.new, change.New)) - bracketDepth(slice(r.old, change.Old))
 			// Half of an edit that adds or drops brackets is a fragment.
 			if depth == 0 || last-first+1 == len(r.changes) {

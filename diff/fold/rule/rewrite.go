@@ -18,6 +18,10 @@ import (
 // changeLimit is the most changes that one line may have and still be explained by rules.
 const changeLimit = 24
 
+// spreadLimit is how many bytes those changes may be spread over. Lines of generated data
+// differ from end to end, and cost the word differ more than all other lines together.
+const spreadLimit = diff.LongLine
+
 // A rewrite is an old and a new line, without their indentation, and all the sites
 // at which the one became the other. Generated code has few rewrites for many sites.
 type rewrite struct {
@@ -112,6 +116,10 @@ func (r *rewrite) addSite(s Site, f *File) {
 }
 
 func (r *rewrite) findChanges(words *diff.WordDiffer) {
+	prefix, suffix := lines.SharedEnds(r.old, r.new)
+	if max(len(r.old), len(r.new))-prefix-suffix > spreadLimit {
+		return
+	}
 	changes := words.Diff(r.old, r.new)
 	if len(changes) <= changeLimit && !strings.ContainsAny(r.old, wildcards) && !strings.ContainsAny(r.new, wildcards) {
 		r.changes = slices.Clone(changes)
