@@ -20,7 +20,7 @@ func TestAnArrivalIsPutDownToOneUpgradedPackage(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, want := fmt.Sprint(*changes.Lock), "{[b c held] map[a:c left:b own: right:a]}"; got != want {
+	if got, want := fmt.Sprint(*changes.Lock), "{[b c held] map[a:c left:b own: right:a] <nil>}"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -54,7 +54,7 @@ func Changed(ctx context.Context, dir, since, until string) ([]File, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.findChanged()
+	s.findChanged(s.setAsideVendored())
 	s.findDeleted()
 	s.findRivals()
 	s.findUnread()
@@ -81,9 +81,9 @@ func stateOf(files store, name string) state {
 	return state{name: path.Base(name), store: subfolder{files, path.Dir(name)}}
 }
 
-// findChanged adds the lock files that are there and differ. A Maven module is left to the project that lists
-// it, since only that knows which of its dependencies are the project's own.
-func (s *search) findChanged() {
+// findChanged adds the lock files that are there and differ, or whose vendored copies do. A Maven module is left
+// to the project that lists it, since only that knows which of its dependencies are the project's own.
+func (s *search) findChanged(ofCopies []string) {
 	formatsOf := map[string]format{}
 	for _, name := range s.names {
 		if format, isLockFile := s.lockFormat(s.new, name); isLockFile {
@@ -111,7 +111,7 @@ func (s *search) findChanged() {
 			_, isNamed := foundAmong(lockFormats, part)
 			covered[part] = covered[part] || !isNamed || format.eco == ecosystem.Maven && strings.HasPrefix(part, folder)
 		}
-		if !slices.ContainsFunc(parts, s.differs) {
+		if !slices.ContainsFunc(parts, s.differs) && !slices.Contains(ofCopies, name) {
 			continue
 		}
 		s.found = append(s.found, File{Path: name})

@@ -26,6 +26,7 @@ type Upgrade struct {
 	To   Side
 	Use  tree.Use   // of the new version
 	Move *tree.Move // nil unless it now comes from another place
+	Copy *tree.Copy // nil unless the project has vendored the new version
 
 	// Otherwise stands for an upgrade that is not from a registry, if its source may not be asked or cannot be read.
 	Otherwise Unchecked

@@ -76,7 +76,9 @@ func Diff(ctx context.Context, request Request) (Changes, error) {
 	if (old.unfinished == nil) != (new.unfinished == nil) && !new.isAbsent {
 		return Changes{}, cmp.Or(old.unfinished, new.unfinished)
 	}
-	return request.compare(old, new), nil
+	changes := request.compare(old, new)
+	err = request.compareVendored(ctx, old, new, &changes)
+	return changes, err
 }
 
 func (r Request) read(path string, from state, mayBeAbsent bool) (reading, error) {

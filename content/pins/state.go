@@ -14,6 +14,7 @@ import (
 	"diffpress/content/document"
 	"diffpress/content/git"
 	"diffpress/content/lockfile"
+	"diffpress/content/vendored"
 )
 
 const maxBytes = 8 << 20
@@ -53,7 +54,8 @@ func openStates(ctx context.Context, request Request) (old, new *state, err erro
 func openState(ctx context.Context, dir, commit string) (*state, error) {
 	files, err := git.Files(ctx, dir, commit)
 	s := &state{ctx: ctx, dir: dir, commit: commit, read: map[string]contents{}}
-	s.files = slices.DeleteFunc(files, func(file string) bool { return !Reads(file) })
+	copies := vendored.NewIndex(s.load)
+	s.files = slices.DeleteFunc(files, func(file string) bool { return !Reads(file) || copies.Holds(file) })
 	s.lock = sync.OnceValue(s.readLockedActions)
 	s.all = sync.OnceValue(func() index {
 		var all []contents

@@ -13,6 +13,7 @@ import (
 
 	"diffpress/content/document"
 	"diffpress/content/lockfile"
+	"diffpress/content/vendored"
 )
 
 // Changes lists what the change does to the settings in the folders and in those above them, and with
@@ -25,12 +26,18 @@ func (r *Rules) Changes(below bool, folders ...string) (changes []lockfile.Unche
 				projects = append(projects, name)
 			}
 		}
+		copies := vendored.NewIndex(func(name string) ([]byte, error) { return in.after(r.ctx, name) })
 		for _, kind := range settingsFiles {
 			for _, file := range in.filesOf(kind) {
-				counts := func(project string) bool {
-					return isWithin(project, file.folder) || below && isWithin(file.folder, project)
+				// A vendored copy's settings are its authors', and the project's lock file answers for its files.
+				isCopied := func(project string) bool {
+					found, isCopy := copies.CopyOf(file.name)
+					return isCopy && isWithin(found.Lockfile, project)
 				}
-				if slices.ContainsFunc(projects, counts) && in.mayDiffer(file.name) && in.hasFolder(file.folder) {
+				counts := func(project string) bool {
+					return isWithin(project, file.folder) || below && isWithin(file.folder, project) && !isCopied(project)
+				}
+				if in.mayDiffer(file.name) && slices.ContainsFunc(projects, counts) && in.hasFolder(file.folder) {
 					old := kind.state(in.before(r.ctx, file.name))
 					new := kind.state(in.after(r.ctx, file.name))
 					isMoot := func(e *effect, s setting) bool { return in.isMoot(r.ctx, file.folder, e, s) }

@@ -9,6 +9,8 @@ type Lock struct {
 	// Arrivals has each name that it did not hold. Of several packages that need one, only one is
 	// given here, so that the arrival is told once. It is empty where the file does not say.
 	Arrivals map[string]string
+
+	Copy *Copy `json:",omitempty"` // of the one upgrade that this is given with, if the project has vendored it
 }
 
 // Held reports whether the older state had a package of this name.

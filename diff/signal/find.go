@@ -74,6 +74,7 @@ var checks = []func(*release) []finding{
 	(*release).move,
 	(*release).dependencies,
 	(*release).checksums,
+	(*release).vendoredCopies,
 	(*release).anomalies,
 	(*release).unseenCode,
 	(*release).binaries,

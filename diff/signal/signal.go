@@ -20,6 +20,7 @@ const (
 	StartupFile      = "startup-file"
 	DependencySource = "dependency-source"
 	ChecksumMismatch = "checksum-mismatch"
+	VendoredCopy     = "vendored-copy"
 	ArchiveAnomaly   = "archive-anomaly"
 	Obfuscation      = "obfuscation"
 	HiddenText       = "hidden-text"
@@ -44,9 +45,9 @@ const (
 
 // IDs lists every signal, in the order in which those of one level are reported.
 var IDs = []string{
-	Advisory, InstallHook, StartupFile, DependencySource, ChecksumMismatch, ArchiveAnomaly, Obfuscation,
-	HiddenText, ListingMismatch, CodeNotShown, ProvenanceLost, NotInRepository, PinMismatch, Binary, NotOpened, NewDependency, NewCapability,
-	NewHost, BuildOnly, Executable, License, SizeJump, Publisher, Withdrawn,
+	Advisory, InstallHook, StartupFile, DependencySource, ChecksumMismatch, VendoredCopy, ArchiveAnomaly, Obfuscation,
+	HiddenText, ListingMismatch, CodeNotShown, ProvenanceLost, NotInRepository, PinMismatch, Binary, NotOpened,
+	NewDependency, NewCapability, NewHost, BuildOnly, Executable, License, SizeJump, Publisher, Withdrawn,
 }
 
 // A Signal is one finding, or several like ones.

@@ -96,7 +96,9 @@ func (p *Planner) expandLockfile(ctx context.Context, e *expansion, source manif
 		pair.Err = found[i].err
 		pair.Use = upgrade.Use
 		pair.Move = upgrade.Move
-		pair.Locks = []*tree.Lock{changes.Lock}
+		lock := *changes.Lock
+		lock.Copy = upgrade.Copy
+		pair.Locks = []*tree.Lock{&lock}
 		pair.reviewsSince = reviewsSince
 		if pair.From.goesByLockfile() || pair.To.goesByLockfile() {
 			pair.sinceCommand = sinceCommand(e.manifest, cmp.Or(p.Proposal, proposalOfLockfile(source)))
