@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/spf13/cobra"
@@ -63,6 +64,13 @@ func (f *subjectFlags) parse(args []string) (err error) {
 			return fmt.Errorf("--advisory-source: %w", err)
 		}
 	}
+	if f.isGiven("since") && f.since == "" {
+		return hint.With(errors.New("--since is empty"), "if it comes from a variable, see that this is set")
+	}
+	if from, to, isRange := strings.Cut(f.since, ".."); isRange && isRevisionName(from) && isRevisionName(to) {
+		return hint.With(fmt.Errorf("--since takes one revision, and %q is a range", f.since),
+			fmt.Sprintf(`write "--since %s --until %s"`, from, to))
+	}
 	if !f.ofLockfiles() {
 		f.entry.Source, err = f.pair(args)
 		return err
@@ -90,6 +98,9 @@ func (f *subjectFlags) parse(args []string) (err error) {
 	}
 	return nil
 }
+
+// isRevisionName tells an end of "a..b" from what stands beside the dots of a path or of "a...".
+func isRevisionName(word string) bool { return word != "" && strings.Trim(word, `./\`) == word }
 
 func (f *subjectFlags) pair(args []string) (manifest.Source, error) {
 	if len(args) != 2 && len(args) != 3 {

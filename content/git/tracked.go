@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"os"
 	"path/filepath"
 	"strings"
 )
@@ -13,6 +14,27 @@ func Root(ctx context.Context, dir string) (string, error) {
 		return "", err
 	}
 	return filepath.EvalSymlinks(strings.TrimRight(string(answer), "\r\n"))
+}
+
+// Prefix returns the path of dir from the top of its working tree, with a final slash, or "" for the top itself.
+func Prefix(ctx context.Context, dir string) (string, error) {
+	answer, err := command{dir: dir}.run(ctx, "", maxLine, "rev-parse", "--show-prefix")
+	return strings.TrimRight(string(answer), "\r\n"), err
+}
+
+// NotCheckedOut returns the tracked files below dir that a sparse checkout keeps off the disk, in order.
+func NotCheckedOut(ctx context.Context, dir string) (names []string, err error) {
+	tagged, err := listFiles(ctx, dir, []string{"ls-files", "-z", "-t"})
+	for _, line := range tagged {
+		name, isSkipped := strings.CutPrefix(line, "S ")
+		if !isSkipped {
+			continue
+		}
+		if _, err := os.Lstat(filepath.Join(dir, name)); err != nil { // users also mark files that they have edited
+			names = append(names, name)
+		}
+	}
+	return names, err
 }
 
 // Tracked is Files without those that git does not track.

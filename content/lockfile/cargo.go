@@ -51,7 +51,9 @@ func parseCargo(text string, _ state) ([]dependency, error) {
 		d.nodes = []string{d.Package.Name, full, full + " (" + source + ")"}
 		d.needs = entry.texts("dependencies")
 		if source == "" {
-			dependencies = append(dependencies, newProject(d.Package.Name, "", d.needs))
+			member := newProject(d.Package.Name, "", d.needs)
+			member.nodes = d.nodes // the other members may need it
+			dependencies = append(dependencies, member)
 			d.link = link{}
 		}
 		dependencies = append(dependencies, entry.vetted(d, noRules))

@@ -23,7 +23,7 @@ type File struct {
 }
 
 // Changed returns the files below dir that differ between two revisions and say what is installed, in order.
-// An empty until stands for the files as they are.
+// An empty until stands for the files as they are. For a member of a workspace, the lock file above dir counts too.
 //
 // A lock file differs if any file that is read for it does, such as a go.sum, included constraints, or the
 // target of a link. One that is deleted counts too.
@@ -36,6 +36,23 @@ func Changed(ctx context.Context, dir, since, until string) ([]File, error) {
 	if err != nil {
 		return nil, &Error{fmt.Sprintf("%q is not a git revision: %v", since, err), revisionHint}
 	}
+	if until == "" {
+		if err := checkOnDisk(ctx, dir, from); err != nil {
+			return nil, err
+		}
+	}
+	member, err := git.Prefix(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	if member != "" {
+		return changedForMember(ctx, dir, member, from, until)
+	}
+	return changedBelow(ctx, dir, from, until)
+}
+
+// changedBelow takes the ids of commits.
+func changedBelow(ctx context.Context, dir, from, until string) (_ []File, err error) {
 	s := search{old: newRevision(ctx, dir, from), new: newDisk(dir, dir), parts: map[string]bool{}}
 	if until != "" {
 		s.new = newRevision(ctx, dir, until)
@@ -56,6 +73,7 @@ func Changed(ctx context.Context, dir, since, until string) ([]File, error) {
 	}
 	s.findChanged(s.setAsideVendored())
 	s.findDeleted()
+	s.dropIncluded()
 	s.findRivals()
 	s.findUnread()
 	slices.SortFunc(s.found, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
@@ -70,6 +88,22 @@ type search struct {
 	differing []string // in order
 	found     []File
 	parts     map[string]bool // the files that were read for those
+}
+
+// checkOnDisk refuses a change to a file that git has not checked out, which would read as deleted.
+func checkOnDisk(ctx context.Context, dir, from string) error {
+	absent, err := git.NotCheckedOut(ctx, dir)
+	if err != nil || len(absent) == 0 {
+		return err
+	}
+	differing, err := git.Changed(ctx, dir, from, "")
+	if at := slices.IndexFunc(differing, func(name string) bool { return contains(absent, name) }); at >= 0 {
+		return &Error{
+			fmt.Sprintf("%q has changed, and is not checked out", differing[at]),
+			`in a sparse checkout, add "--until HEAD" to read the files from git`,
+		}
+	}
+	return err
 }
 
 func contains(sorted []string, name string) bool {
@@ -123,6 +157,23 @@ func (s *search) findChanged(ofCopies []string) {
 	}
 	// A text file that another includes is compared there.
 	s.found = slices.DeleteFunc(s.found, func(f File) bool { return covered[f.Path] && path.Ext(f.Path) == ".txt" })
+}
+
+// dropIncluded leaves a new list of requirements to a file that includes it, whose older state may have held its pins.
+func (s *search) dropIncluded() {
+	included := map[string]bool{}
+	isNew := func(f File) bool { return f.Was == "" && stateOf(s.old, f.Path).isMissing() }
+	for _, f := range s.found {
+		if format, _ := formatOf(f.Path); format.usual == "requirements.txt" && !isNew(f) {
+			for _, part := range format.partsOf(s.new, f.Path) {
+				included[part] = true
+			}
+		}
+	}
+	s.found = slices.DeleteFunc(s.found, func(f File) bool {
+		format, _ := formatOf(f.Path)
+		return included[f.Path] && format.usual == "requirements.txt" && isNew(f)
+	})
 }
 
 var pipLinePattern = sync.OnceValue(func() *regexp.Regexp {

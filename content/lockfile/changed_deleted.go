@@ -27,10 +27,24 @@ func (s *search) findDeleted() {
 		if at := s.successor(format, name, added); at >= 0 {
 			s.found[added[at]].Was = name
 			added = slices.Delete(added, at, at+1)
+		} else if other := s.otherToolsFile(format, name); other != "" {
+			s.found = append(s.found, File{Path: other, Was: name})
 		} else {
 			s.found = append(s.found, File{Path: name})
 		}
 	}
+}
+
+// otherToolsFile returns a lock file of the same project that stays beside a deleted one, or "".
+func (s *search) otherToolsFile(deleted format, name string) string {
+	for _, other := range lockFormats {
+		beside := path.Join(path.Dir(name), other.usual)
+		isRival := other.usual != deleted.usual && other.projectFile() != "" && other.projectFile() == deleted.projectFile()
+		if isRival && path.Base(name) == deleted.usual && contains(s.names, beside) {
+			return beside
+		}
+	}
+	return ""
 }
 
 // mostSuccessors bounds how many new files are read for each that is gone.

@@ -1,6 +1,9 @@
 package lockfile
 
 import (
+	"cmp"
+	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -103,24 +106,12 @@ func TestChangedFollowsRenamesLinksAndProjects(t *testing.T) {
 		{map[string]string{"web/patches/a+1.0.0.patch": "+x\n"}, "web/patches/a+1.0.0.patch", "high a+1.0.0.patch: this patch"},
 	} {
 		git("reset", "--hard", "base")
-		for name, text := range c.files {
-			must(0, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o755))
-			must(0, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644))
-			if text == "" {
-				git("rm", "-f", name)
-			}
-		}
-		git("add", ".")
-		git("commit", "-m", "change")
+		commitChange(t, dir, c.files)
 		for _, until := range []string{"", "HEAD"} {
 			files := must(Changed(t.Context(), dir, "base", until))
 			got := ""
-			for _, file := range files {
-				request := Request{Path: filepath.Join(dir, file.Path), Since: "base", Until: until, Dir: dir, Followed: file.Followed}
-				if file.Was != "" {
-					request.Was = filepath.Join(dir, file.Was)
-				}
-				got += describe(must(Diff(t.Context(), request)), false)
+			for _, changes := range diffAll(t, dir, "base", until) {
+				got += describe(changes, false)
 			}
 			if spellFiles(files) != c.found || !strings.Contains(got, c.want) {
 				t.Errorf("%v until %q: found %q, with\n%s", sortedKeys(c.files), until, spellFiles(files), got)
@@ -142,4 +133,169 @@ func TestAnArchiveOutsideTheProjectIsNotRead(t *testing.T) {
 	if strings.Join(got, ",") != ",own," {
 		t.Errorf("got %q", got)
 	}
+}
+
+// Each case is a commit on top of its own files. An empty text deletes a file.
+func TestChangesThatSpanFiles(t *testing.T) {
+	if _, err := exec.LookPath("git"); err != nil {
+		t.Skip("git is not on PATH")
+	}
+	lock := func(version string) string { return npmLockOf(npmEntryOf("a", version, "usual.example", "")) }
+	module := func(name, version string) string {
+		return "module example.com/" + name + "\ngo 1.22\nrequire example.com/kit " + version + "\n"
+	}
+	modules := memory{"a/go.mod": module("a", "v1.5.0"), "b/go.mod": module("b", "v1.6.0")}
+	const work = "go 1.22\nuse ./a\nuse ./b\n"
+	const coordinates = "<groupId>g</groupId><artifactId>a</artifactId>"
+	pom := func(declared string) string {
+		return "<project><artifactId>p</artifactId><dependencyManagement><dependencies><dependency>" + coordinates +
+			"<version>1</version></dependency></dependencies></dependencyManagement>" + declared + "</project>"
+	}
+	const member = "[[package]]\nname = \"part\"\nversion = \"1.0.0\"\n"
+	with := func(files memory, name, text string) memory {
+		files = maps.Clone(files)
+		files[name] = text
+		return files
+	}
+	constrained := memory{"constraints.txt": "a==1\nb==1\n", "requirements.txt": "-c constraints.txt\na\n"}
+	for about, c := range map[string]struct {
+		before, change memory
+		from, want     string
+	}{
+		"a member gets its first dependent": {
+			memory{"Cargo.lock": cargoLock("") + member}, memory{"Cargo.lock": cargoLock(`"part"`) + member}, "", "",
+		},
+		"a constrained package is required": {
+			constrained, memory{"requirements.txt": "-c constraints.txt\na\nb\n"}, "", "none -> b 1\n",
+		},
+		"a new file requires one": {
+			constrained, memory{"requirements-dev.txt": "-c constraints.txt\nb\n"}, "", "none -> b 1\n",
+		},
+		"constraints become requirements": {
+			constrained, memory{"requirements.txt": "-c constraints.txt\n-r constraints.txt\na\n"}, "", "none -> b 1\n",
+		},
+		"the file that requires one is deleted": {
+			with(constrained, "pyproject.toml", "[project]\n"), memory{"requirements.txt": ""}, "", "high requirements.txt\n",
+		},
+		"a managed package is declared": {
+			memory{"pom.xml": pom("")},
+			memory{"pom.xml": pom("<dependencies><dependency>" + coordinates + "</dependency></dependencies>")},
+			"", "none -> g:a 1\n",
+		},
+		"a new file includes an old one": {
+			memory{"requirements.txt": "a==1\n"}, memory{"requirements-dev.txt": "-r requirements.txt\nb==1\n"}, "", "none -> b 1\n",
+		},
+		"such a file goes": {
+			memory{"requirements.txt": "a==1\n", "requirements-dev.txt": "-r requirements.txt\n"},
+			memory{"requirements-dev.txt": ""}, "", "",
+		},
+		"pins move to an included file": {
+			memory{"requirements.txt": "a==1\nb==1\n"},
+			memory{"requirements.txt": "-r requirements/base.txt\n", "requirements/base.txt": "a==1\nb==2\n"}, "", "1 -> b 2\n",
+		},
+		"two new files include each other": {
+			memory{"notes.md": "words\n"},
+			memory{"requirements.txt": "-r requirements-dev.txt\n", "requirements-dev.txt": "-r requirements.txt\na==1\n"},
+			"", "none -> a 1\nnone -> a 1\n",
+		},
+		"go.work goes": {
+			with(modules, "go.work", work), memory{"go.work": ""}, "", "v1.6.0 -> example.com/kit v1.5.0\n",
+		},
+		"go.work comes, and no version moves": {
+			with(modules, "a/go.mod", module("a", "v1.6.0")), memory{"go.work": work}, "", "",
+		},
+		"a spare lock file goes": {
+			memory{"package.json": "{}", "package-lock.json": lock("1.1.0"), "yarn.lock": "a@1:\n  version \"1.0.0\"\n"},
+			memory{"yarn.lock": ""}, "", "1.0.0 -> a 1.1.0\n",
+		},
+		"a folder becomes a workspace": {
+			memory{"package-lock.json": `{"lockfileVersion": 1, "dependencies": {"a": {"version": "file:a"}}}`},
+			memory{"package-lock.json": `{"lockfileVersion": 3, "packages": {"": {"workspaces": ["a"]}, "a": {},
+				"node_modules/a": {"resolved": "a", "link": true}}}`},
+			"", "",
+		},
+		"a committed installer changes": {
+			memory{".yarn/releases/yarn.cjs": "one\n", "gradle-wrapper.jar": "\xff"},
+			memory{".yarn/releases/yarn.cjs": "two\n", "gradle-wrapper.jar": "\xfe"},
+			"", "notice yarn.cjs\nnotice gradle-wrapper.jar\n",
+		},
+		"from a member's folder": {
+			memory{"package-lock.json": lock("1.0.0"), "requirements.txt": "b==1\n", "parts/a/package.json": "{}"},
+			memory{"package-lock.json": lock("1.1.0"), "requirements.txt": "b==2\n"}, "parts/a", "1.0.0 -> a 1.1.0\n",
+		},
+		"from a project with its own lock file": {
+			memory{"package-lock.json": lock("1.0.0"), "a/package.json": "{}", "a/package-lock.json": lock("1.0.0")},
+			memory{"package-lock.json": lock("1.1.0")}, "a", "",
+		},
+	} {
+		dir := writeFiles(t, c.before)
+		git := gitIn(t, dir)
+		git("init")
+		git("add", ".")
+		git("commit", "-m", "before")
+		commitChange(t, dir, c.change)
+		got := ""
+		for _, changes := range diffAll(t, filepath.Join(dir, c.from), "HEAD~1", "") {
+			for _, u := range changes.Upgrades {
+				got += fmt.Sprintf("%s -> %s %s\n", cmp.Or(u.From.Version, "none"), u.To.Package.Name, u.To.Version)
+			}
+			for _, u := range changes.Unchecked {
+				got += fmt.Sprintf("%s %s\n", u.Level, u.Package.Name)
+			}
+			for _, r := range changes.Removed {
+				got += fmt.Sprintf("removed %s\n", r.Package.Name)
+			}
+		}
+		if got != c.want {
+			t.Errorf("%s: got\n%swant\n%s", about, got, c.want)
+		}
+	}
+}
+
+func TestAChangeOutsideASparseCheckoutIsRefused(t *testing.T) {
+	if _, err := exec.LookPath("git"); err != nil {
+		t.Skip("git is not on PATH")
+	}
+	dir := writeFiles(t, memory{"api/requirements.txt": "a==1\n", "docs/notes.md": "words\n"})
+	git := gitIn(t, dir)
+	git("init")
+	git("add", ".")
+	git("commit", "-m", "before")
+	commitChange(t, dir, memory{"api/requirements.txt": "a==2\n"})
+	git("sparse-checkout", "set", "docs")
+	if _, err := Changed(t.Context(), dir, "HEAD~1", ""); err == nil || !strings.Contains(err.Error(), "not checked out") {
+		t.Errorf("got %v", err)
+	}
+	if got := diffAll(t, dir, "HEAD~1", "HEAD"); len(got) != 1 || len(got[0].Upgrades) != 1 {
+		t.Errorf("until HEAD: got %+v", got)
+	}
+	if got := diffAll(t, filepath.Join(dir, "docs"), "HEAD~1", ""); got != nil {
+		t.Errorf("within what is checked out: got %+v", got)
+	}
+}
+
+// commitChange writes the files, deletes those whose text is empty, and commits that.
+func commitChange(t *testing.T, dir string, files map[string]string) {
+	git := gitIn(t, dir)
+	for name, text := range files {
+		must(0, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o755))
+		must(0, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644))
+		if text == "" {
+			git("rm", "-f", name)
+		}
+	}
+	git("add", ".")
+	git("commit", "-m", "change")
+}
+
+// diffAll compares every file that Changed finds.
+func diffAll(t *testing.T, dir, since, until string) (all []Changes) {
+	for _, file := range must(Changed(t.Context(), dir, since, until)) {
+		request := Request{Path: filepath.Join(dir, file.Path), Since: since, Until: until, Dir: dir, Followed: file.Followed}
+		if file.Was != "" {
+			request.Was = filepath.Join(dir, file.Was)
+		}
+		all = append(all, must(Diff(t.Context(), request)))
+	}
+	return all
 }

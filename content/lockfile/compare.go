@@ -137,6 +137,9 @@ func (c *comparison) compareSlot(old, new []dependency) {
 			c.compareSame(before, d)
 			c.upgrade(&from, d)
 			succeeded[from.identity()] = true
+		case stays && before.isIdle && !d.isIdle && d.isComparable():
+			c.compareSame(before, d)
+			c.upgrade(&before, d)
 		case stays:
 			c.compareSame(before, d)
 		case d.isComparable():
@@ -207,6 +210,9 @@ func (c *comparison) compareSame(old, new dependency) {
 }
 
 func (c *comparison) upgrade(forerunner *dependency, to dependency) {
+	if forerunner != nil && forerunner.isIdle && !to.isIdle { // which the project may never have installed
+		forerunner = nil
+	}
 	from := *cmp.Or(forerunner, &dependency{})
 	areReleases := forerunner != nil && from.Skip == "" && to.Skip == ""
 	if areReleases && to.Package.Ecosystem == ecosystem.PyPI && compareVersions(from, to) == 0 { // 1.0 is 1.0.0

@@ -35,6 +35,7 @@ type dependency struct {
 	artifact   string // a glob, if the registry's usual file is not the one installed
 	alias      string // of a registry that the package manager's settings define
 	standIn    string // the registry that the file names, where the configured one is asked in its place
+	isIdle     bool   // it only says which version to take, if anything needs the package
 	overridden bool   // the user named a registry for its ecosystem
 
 	remark   *rule  // set if it is no dependency, but a line that bears on them

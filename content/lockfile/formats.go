@@ -20,6 +20,8 @@ type format struct {
 	loose string // further names that a user may give, since people keep copies under names like yarn.old.lock
 	eco   ecosystem.ID
 	parse parser
+	// gathered reads the lock files that a text draws together, in a state that has those and lacks the file itself.
+	gathered parser
 
 	search func(text string) []statement // of most unread formats
 
@@ -70,7 +72,8 @@ var lockFormats = []format{
 		found: "*requirements*.{txt,in,lock,pip} *constraints*.{txt,lock} " +
 			"{requirements,constraints}/**/*.{txt,in,lock}",
 		loose: "*.txt *requirements*",
-		eco:   ecosystem.PyPI, parse: parseRequirements, parts: "*", project: "*", isNamedFreely: true,
+		eco:   ecosystem.PyPI, parse: parseRequirements, gathered: parseIncludes,
+		parts: "*", project: "*", isNamedFreely: true,
 	}, {
 		usual: "Cargo.lock", loose: "*cargo*.lock*",
 		eco: ecosystem.Cargo, parse: parseCargo, project: "cargo.toml", fillsGaps: true,
@@ -93,7 +96,7 @@ var lockFormats = []format{
 		eco: ecosystem.Maven, parse: parsePOM, parts: "*",
 	}, {
 		usual: "go.work", loose: "*.work go.work*",
-		eco: ecosystem.Golang, parse: parseGoWork, parts: "*",
+		eco: ecosystem.Golang, parse: parseGoWork, gathered: parseModulesApart, parts: "*",
 	}, {
 		usual: "Pipfile.lock", loose: "*pipfile*.lock*",
 		eco: ecosystem.PyPI, parse: parsePipfile, parts: archives, project: "pipfile", locks: "packages",
@@ -174,6 +177,15 @@ func notALockFile(file string) error {
 // projectStays reports whether a state has the project that the lock file is for.
 func (f format) projectStays(in state) bool {
 	return slices.ContainsFunc(in.list("."), func(name string) bool { return matches(f.project, name) })
+}
+
+// projectFile returns the usual name of the file that makes a project of the lock file's folder, or "" if any may.
+func (f format) projectFile() string {
+	name, _, _ := strings.Cut(f.project, " ")
+	if strings.Contains(name, "*") {
+		return ""
+	}
+	return name
 }
 
 // hasNeighbour reports whether a lock file of the same ecosystem lies in the state's folder, or the one above.

@@ -38,7 +38,7 @@ func parseGoWork(text string, from state) ([]dependency, error) {
 			dependencies = append(dependencies, newRemark(path.Base(filepath.ToSlash(use.Path)), risk, reason, use.Path))
 			continue
 		}
-		name := path.Join(strings.ReplaceAll(use.Path, `\`, "/"), "go.mod")
+		name := goModOf(use)
 		text, err := from.text(name)
 		var file *modfile.File
 		if err == nil {
@@ -83,4 +83,24 @@ func parseGoWork(text string, from state) ([]dependency, error) {
 		dependencies = append(dependencies, build.remarks(file)...)
 	}
 	return append(dependencies, build.idleReplacements()...), nil
+}
+
+func goModOf(use *modfile.Use) string {
+	return path.Join(strings.ReplaceAll(use.Path, `\`, "/"), "go.mod")
+}
+
+// parseModulesApart reads the modules of a go.work as each is built without it.
+func parseModulesApart(text string, from state) (dependencies []dependency, err error) {
+	work, err := modfile.ParseWork(from.name, []byte(text), nil)
+	if err != nil {
+		return nil, err
+	}
+	for _, use := range work.Use {
+		module := stateOf(from.store, goModOf(use))
+		if text, err := module.text(module.name); err == nil {
+			required, _ := parseGoMod(text, module) // a fault is reported for that file
+			dependencies = append(dependencies, required...)
+		}
+	}
+	return dependencies, nil
 }

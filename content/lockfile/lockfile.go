@@ -76,6 +76,10 @@ func Diff(ctx context.Context, request Request) (Changes, error) {
 	if (old.unfinished == nil) != (new.unfinished == nil) && !new.isAbsent {
 		return Changes{}, cmp.Or(old.unfinished, new.unfinished)
 	}
+	if old.commit != "" {
+		request.standIn(&old, new)
+		request.standIn(&new, old)
+	}
 	changes := request.compare(old, new)
 	err = request.compareVendored(ctx, old, new, &changes)
 	return changes, err
@@ -96,17 +100,34 @@ func (r Request) read(path string, from state, mayBeAbsent bool) (reading, error
 	default:
 		read.unfinished = err
 	}
-	read.dependencies = slices.DeleteFunc(read.dependencies, func(d dependency) bool {
+	read.dependencies = r.apply(read.dependencies)
+	return read, nil
+}
+
+// standIn gives a state that lacks the file what the project installs there all the same: the lock files
+// that the other state's draws together, such as a go.work's modules or the requirements behind "-r".
+func (r Request) standIn(lacking *reading, other reading) {
+	if !lacking.isAbsent || other.isAbsent || other.format.gathered == nil {
+		return
+	}
+	text, _ := other.text(other.name) // it has just been read
+	gathered, _ := other.format.readWith(other.format.gathered, text, lacking.state)
+	lacking.dependencies = r.apply(gathered)
+}
+
+// apply takes into a state's entries what the request knows beside the file.
+func (r Request) apply(dependencies []dependency) []dependency {
+	dependencies = slices.DeleteFunc(dependencies, func(d dependency) bool {
 		return d.about != "" && contains(r.Followed, d.about)
 	})
-	for i := range read.dependencies {
-		d := &read.dependencies[i]
-		d.overridden = r.Registries[format.eco] != ""
+	for i := range dependencies {
+		d := &dependencies[i]
+		d.overridden = r.Registries[d.Package.Ecosystem] != ""
 		if r.OnRegistry != nil {
 			d.claimForRegistry(r.OnRegistry)
 		}
 	}
-	return read, nil
+	return dependencies
 }
 
 func (r Request) compare(old, new reading) Changes {
@@ -114,7 +135,7 @@ func (r Request) compare(old, new reading) Changes {
 		name:       cmp.Or(r.Name, filepath.Base(r.Path)),
 		usual:      r.OnRegistry,
 		sameFormat: old.format.usual == new.format.usual,
-		isFirst:    old.isAbsent && !new.format.isUnread,
+		isFirst:    old.isAbsent && len(old.dependencies) == 0 && !new.format.isUnread,
 		isDeleted:  new.isAbsent,
 		isOpen:     new.format.usual == "requirements.txt",
 	}
@@ -136,8 +157,15 @@ func (r Request) compare(old, new reading) Changes {
 
 // levelOfLoss is empty unless the state lacks a lock file that held something, and that its project still needs.
 func (r reading) levelOfLoss(old reading) Level {
-	isPinned := func(d dependency) bool { return d.isComparable() }
-	if !r.isAbsent || !r.format.projectStays(r.state) || !slices.ContainsFunc(old.dependencies, isPinned) {
+	if !r.isAbsent || !r.format.projectStays(r.state) {
+		return ""
+	}
+	kept := byIdentity(r.dependencies)
+	losesPin := func(d dependency) bool {
+		after, isKept := kept[d.identity()]
+		return d.isComparable() && (!isKept || after.isIdle && !d.isIdle)
+	}
+	if !slices.ContainsFunc(old.dependencies, losesPin) {
 		return ""
 	}
 	// No installer looks for a list of requirements by itself, so one may well give way to another lock file.

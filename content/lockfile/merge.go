@@ -63,6 +63,7 @@ func (d *dependency) join(other dependency) {
 	d.markers = append(d.markers, other.markers...)
 	d.use = joinUses(d.use, other.use)
 	d.quiet = d.quiet && other.quiet
+	d.isIdle = d.isIdle && other.isIdle
 }
 
 // straysFrom reports whether a copy may be anything: it comes from elsewhere, and no hash ties it to the other.

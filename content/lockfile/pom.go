@@ -56,6 +56,7 @@ func parsePOM(text string, from state) ([]dependency, error) {
 	for i := range r.dependencies {
 		d := &r.dependencies[i]
 		d.use = joinUses(d.use, r.uses[d.Package.Name])
+		d.isIdle = d.use.Relation != tree.Direct
 	}
 	return slices.DeleteFunc(r.dependencies, r.isOwn), nil
 }

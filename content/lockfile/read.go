@@ -16,10 +16,14 @@ type parser func(text string, from state) ([]dependency, error)
 // read returns dependencies beside an error only if that is a missingEnd.
 func (f format) read(from state) ([]dependency, error) {
 	text, err := from.text(from.name)
-	var dependencies []dependency
-	if err == nil {
-		dependencies, err = f.parse(text, from)
+	if err != nil {
+		return nil, f.explain(err, from)
 	}
+	return f.readWith(f.parse, text, from)
+}
+
+func (f format) readWith(parse parser, text string, from state) ([]dependency, error) {
+	dependencies, err := parse(text, from)
 	if _, readable := err.(missingEnd); err != nil && !readable {
 		dependencies = nil
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 // requirement reads a line that names a package, an address or a path.
-func (r *requirements) requirement(line string) error {
+func (r *requirements) requirement(line string, isConstraint bool) error {
 	line, options, _ := strings.Cut(line, " --")
 	match := requirementPattern().FindStringSubmatch(strings.TrimSpace(line))
 	if match == nil || match[3] == "" && archive.Suffix(match[1]) != "" {
@@ -23,6 +23,7 @@ func (r *requirements) requirement(line string) error {
 		return nil
 	}
 	d := named(match[1], "")
+	d.isIdle = isConstraint
 	specifier, marker, _ := strings.Cut(match[3], ";")
 	d.markers = []string{marker}
 	specifier = strings.Trim(strings.ReplaceAll(specifier, " ", ""), "()")

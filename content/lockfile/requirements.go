@@ -18,22 +18,35 @@ var requirementPattern = sync.OnceValue(func() *regexp.Regexp {
 // requirements gathers a requirements file and those that it includes.
 type requirements struct {
 	from         state
-	read         []string // the files so far
+	read         []inclusion // the files so far
 	index        string
 	dependencies []dependency
 	via          map[string][]string // what needs each requirement, by the comments
 }
 
-// parseRequirements reads pip's format. Constraints count as requirements: better
-// a page too many than an upgrade missed.
+// An inclusion is a file as "-r" or "-c" names it.
+type inclusion struct {
+	name          string
+	asConstraints bool
+}
+
+// parseRequirements reads pip's format. A constraint gets a page too, since any package may need what it names.
 func parseRequirements(text string, from state) ([]dependency, error) {
 	r := requirements{from: from, via: map[string][]string{}}
-	if err := r.file(from.name, text); err != nil {
+	if err := r.file(inclusion{name: from.name}, text); err != nil {
 		return nil, err
+	}
+	required := map[string]bool{}
+	for _, d := range r.dependencies {
+		if !d.isIdle {
+			required[pythonName(d.Package.Name)] = true
+		}
 	}
 	pinned := map[string]bool{}
 	for i := range r.dependencies {
-		if d := &r.dependencies[i]; d.Skip == "" {
+		d := &r.dependencies[i]
+		d.isIdle = !required[pythonName(d.Package.Name)]
+		if d.Skip == "" {
 			d.comesFromIndex(withoutVariables(r.index))
 			pinned[pythonName(d.Package.Name)] = true
 		}
@@ -48,22 +61,40 @@ func parseRequirements(text string, from state) ([]dependency, error) {
 	return withAnnotations(r.dependencies, r.via), nil
 }
 
+// parseIncludes reads only what a file includes, and of that only what the state has.
+func parseIncludes(text string, from state) ([]dependency, error) {
+	var includes []string
+	for _, line := range logicalLines(text) {
+		if !includePattern().MatchString(line) {
+			continue
+		}
+		if _, err := parseRequirements(line, from); err == nil {
+			includes = append(includes, line)
+		}
+	}
+	return parseRequirements(strings.Join(includes, "\n"), from)
+}
+
+var includePattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(-[rc]|--requirement|--constraint)[ =]*[^\s:]+$`)
+})
+
 func isFloating(d dependency) bool { return d.floating }
 
-func (r *requirements) file(name, text string) error {
-	r.read = append(r.read, name)
+func (r *requirements) file(in inclusion, text string) error {
+	r.read = append(r.read, in)
 	readAnnotations(text, r.via)
 	for number, line := range logicalLines(text) {
 		var err error
 		if strings.HasPrefix(line, "-") {
-			err = r.option(name, line)
+			err = r.option(in.name, line)
 		} else {
-			err = r.requirement(line)
+			err = r.requirement(line, in.asConstraints)
 		}
 		if _, placed := err.(*fileError); placed {
 			return err
 		} else if err != nil {
-			return &fileError{name, failLine(number, err.Error())}
+			return &fileError{in.name, failLine(number, err.Error())}
 		}
 	}
 	return nil

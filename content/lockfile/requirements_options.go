@@ -45,7 +45,7 @@ func (r *requirements) option(file, line string) error {
 		value = strings.Trim(value, `"'`)
 		switch option {
 		case "-r", "--requirement", "-c", "--constraint":
-			if err := r.include(file, value); err != nil {
+			if err := r.include(file, value, option == "-c" || option == "--constraint"); err != nil {
 				return err
 			}
 		case "-e", "--editable":
@@ -83,7 +83,7 @@ func withoutVariables(address string) string {
 }
 
 // include reads only what is named like a requirements file, since its lines may be published.
-func (r *requirements) include(file, target string) error {
+func (r *requirements) include(file, target string, asConstraints bool) error {
 	name := path.Join(path.Dir(file), strings.ReplaceAll(target, `\`, "/"))
 	switch {
 	case registry.IsURL(target):
@@ -97,7 +97,7 @@ func (r *requirements) include(file, target string) error {
 			"by a relative path"
 		r.dependencies = append(r.dependencies, newRemark("", risk, reason, target+r.from.textDigest(name)))
 		return nil
-	case slices.Contains(r.read, name):
+	case slices.Contains(r.read, inclusion{name, asConstraints}):
 		return nil
 	case len(r.read) > maxIncludes:
 		return fmt.Errorf("more than %d files are included", maxIncludes)
@@ -108,5 +108,5 @@ func (r *requirements) include(file, target string) error {
 	} else if err != nil {
 		return fmt.Errorf("cannot include %q: %v", target, err)
 	}
-	return r.file(name, text)
+	return r.file(inclusion{name, asConstraints}, text)
 }

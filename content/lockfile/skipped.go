@@ -9,6 +9,7 @@ func (c *comparison) listSkipped(old, gone, skipped []dependency) {
 	}
 	wasPinned := slices.ContainsFunc(gone, func(d dependency) bool { return d.isComparable() })
 	wasElsewhere := slices.ContainsFunc(gone, func(d dependency) bool { return d.level != "" || d.Skip == "" })
+	wasFolder := !slices.ContainsFunc(gone, func(d dependency) bool { return d.Source.Kind != folder })
 	known := map[string]bool{}
 	for _, d := range old {
 		known[d.Skip] = true
@@ -25,6 +26,7 @@ func (c *comparison) listSkipped(old, gone, skipped []dependency) {
 		case d.floating && wasPinned:
 			level = High
 			reason = "it was pinned, and now " + reason
+		case d.level == "" && wasFolder: // the same code, which the file now calls a workspace
 		case d.Source.Kind == folder && wasElsewhere && d.level != High:
 			level = High
 			reason = "it now comes from a local path, in place of the earlier source"

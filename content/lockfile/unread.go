@@ -52,6 +52,7 @@ var unreadFormats = []format{
 		tool.uv.override-dependencies tool.hatch.envs.*.dependencies`), ""),
 	unread("Pipfile", ecosystem.PyPI, eachValue(document.TOML, "packages dev-packages"), ""),
 	{usual: "patch", found: "patches/**/*.{patch,diff}", eco: ecosystem.NPM, parse: parsePatch, isUnread: true},
+	{usual: "gradle-wrapper.jar", found: "maven-wrapper.jar .yarn/{releases,plugins}/**", parse: parseInstaller, isUnread: true},
 }
 
 const (
@@ -93,4 +94,11 @@ func parsePatch(text string, from state) ([]dependency, error) {
 	remark := newRemark("", alteration, "this patch of a dependency is new or has changed", digestOf(text, ""))
 	remark.whenGone = "this patch of a dependency is gone"
 	return []dependency{remark}, nil
+}
+
+// parseInstaller reads a package manager, or the program that fetches one, which a project has committed.
+func parseInstaller(_ string, from state) ([]dependency, error) {
+	data, err := from.load(from.name)
+	const reason = "this program installs the project's packages, and is new or has changed"
+	return []dependency{newRemark("", addition, reason, digestOf(string(data), ""))}, err
 }

@@ -2,9 +2,7 @@ package lockfile
 
 import (
 	"fmt"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -76,19 +74,10 @@ func TestVendoredCopiesAreAccountedFor(t *testing.T) {
 		}, "example.com/a v1.0.0 -> example.com/a v1.1.0 with vendor/example.com/a [a.go b.go extra/e.go]\n"},
 	} {
 		git("reset", "--hard", "base")
-		for name, text := range c.files {
-			must(0, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o755))
-			must(0, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644))
-			if text == "" {
-				git("rm", "-f", name)
-			}
-		}
-		git("add", ".")
-		git("commit", "-m", "change")
+		commitChange(t, dir, c.files)
 		for _, until := range []string{"", "HEAD"} {
 			var got strings.Builder
-			for _, file := range must(Changed(t.Context(), dir, "base", until)) {
-				changes := must(Diff(t.Context(), Request{Path: filepath.Join(dir, file.Path), Since: "base", Until: until, Dir: dir}))
+			for _, changes := range diffAll(t, dir, "base", until) {
 				for _, u := range changes.Upgrades {
 					fmt.Fprintf(&got, "%s %s -> %s %s", u.From.Package.Name, u.From.Version, u.To.Package.Name, u.To.Version)
 					if u.Copy != nil {

@@ -18,7 +18,8 @@ import (
 
 // Changes lists what the change does to the settings in the folders and in those above them, and with
 // below also in those beneath them. A file is named by its path from the top of its repository.
-func (r *Rules) Changes(below bool, folders ...string) (changes []lockfile.Unchecked) {
+// Moves has the new folder of each project that has left its old one.
+func (r *Rules) Changes(below bool, moves map[string]string, folders ...string) (changes []lockfile.Unchecked) {
 	for _, in := range r.repositories {
 		var projects []string
 		for _, folder := range folders {
@@ -28,7 +29,7 @@ func (r *Rules) Changes(below bool, folders ...string) (changes []lockfile.Unche
 		}
 		copies := vendored.NewIndex(func(name string) ([]byte, error) { return in.after(r.ctx, name) })
 		for _, kind := range settingsFiles {
-			for _, file := range in.filesOf(kind) {
+			for _, file := range in.followed(in.filesOf(kind), moves) {
 				// A vendored copy's settings are its authors', and the project's lock file answers for its files.
 				isCopied := func(project string) bool {
 					found, isCopy := copies.CopyOf(file.name)
@@ -37,8 +38,9 @@ func (r *Rules) Changes(below bool, folders ...string) (changes []lockfile.Unche
 				counts := func(project string) bool {
 					return isWithin(project, file.folder) || below && isWithin(file.folder, project) && !isCopied(project)
 				}
-				if in.mayDiffer(file.name) && slices.ContainsFunc(projects, counts) && in.hasFolder(file.folder) {
-					old := kind.state(in.before(r.ctx, file.name))
+				mayDiffer := file.was != "" || in.mayDiffer(file.name)
+				if mayDiffer && slices.ContainsFunc(projects, counts) && in.hasFolder(file.folder) {
+					old := kind.state(in.before(r.ctx, cmp.Or(file.was, file.name)))
 					new := kind.state(in.after(r.ctx, file.name))
 					isMoot := func(e *effect, s setting) bool { return in.isMoot(r.ctx, file.folder, e, s) }
 					changes = append(changes, kind.compare(file.name, old, new, isMoot)...)
@@ -53,7 +55,34 @@ func (r *Rules) Changes(below bool, folders ...string) (changes []lockfile.Unche
 }
 
 // A projectFile is a settings file, and the folder for which it counts.
-type projectFile struct{ name, folder string }
+type projectFile struct {
+	name, folder string
+	was          string // its name before the project moved, if it did
+}
+
+// followed holds each file that has left with its project against the one of that name in the project's new folder.
+func (r *repository) followed(files []projectFile, moves map[string]string) []projectFile {
+	for _, from := range slices.Sorted(maps.Keys(moves)) {
+		oldFolder, wasInside := r.nameOf(from)
+		newFolder, isInside := r.nameOf(moves[from])
+		for _, old := range slices.Clone(files) {
+			if !wasInside || !isInside || old.folder != oldFolder || r.tracks(1, old.name) {
+				continue
+			}
+			name := path.Join(newFolder, strings.TrimPrefix(old.name, oldFolder+"/"))
+			if r.tracks(0, old.name) && !r.tracks(0, name) {
+				files = slices.DeleteFunc(files, func(f projectFile) bool { return f == old || f.name == name })
+				files = append(files, projectFile{name: name, folder: newFolder, was: old.name})
+			}
+		}
+	}
+	return files
+}
+
+func (r *repository) tracks(side int, name string) bool {
+	_, isThere := slices.BinarySearch(r.names[side], name)
+	return isThere
+}
 
 // filesOf returns the files of a kind that either state has, or may have behind a link to a folder.
 func (r *repository) filesOf(kind settingsFile) []projectFile {
@@ -63,9 +92,9 @@ func (r *repository) filesOf(kind settingsFile) []projectFile {
 		for _, names := range r.names {
 			for _, name := range names {
 				if folder, is := cutEnding(name, ending); is {
-					found[projectFile{name, folder}] = true
+					found[projectFile{name: name, folder: folder}] = true
 				} else if folder, is := cutEnding(name, first); is {
-					found[projectFile{path.Join(name, rest), folder}] = true
+					found[projectFile{name: path.Join(name, rest), folder: folder}] = true
 				}
 			}
 		}
@@ -99,8 +128,7 @@ func (r *repository) isMoot(ctx context.Context, folder string, e *effect, s set
 	switch e {
 	case unlocking:
 		return !slices.ContainsFunc([]string{"package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml"}, func(name string) bool {
-			_, isThere := slices.BinarySearch(r.names[1], path.Join(folder, name))
-			return isThere
+			return r.tracks(1, path.Join(folder, name))
 		})
 	case trust:
 		return r.trustedBefore(ctx, folder)[s]

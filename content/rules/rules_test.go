@@ -128,7 +128,7 @@ func TestWhichStateIsRead(t *testing.T) {
 			}
 			before, _ := rules.Before(filepath.Join(dir, c.file))
 			listed := ""
-			for _, change := range rules.Changes(true, dir) {
+			for _, change := range rules.Changes(true, nil, dir) {
 				listed += change.Package.Name
 				if strings.Contains(change.Reason, "s3cret") {
 					t.Errorf("a file outside the repository is quoted: %s", change.Reason)
@@ -146,7 +146,7 @@ func TestOnlyTheSettingsOfAProjectAreListed(t *testing.T) {
 	rules, _ := Open(t.Context(), "base", "", dir)
 	for below, want := range map[bool]string{false: ".npmrc a/.npmrc", true: ".npmrc a/.npmrc a/b/c/.npmrc"} {
 		var names []string
-		for _, change := range rules.Changes(below, filepath.Join(dir, "a/b")) {
+		for _, change := range rules.Changes(below, nil, filepath.Join(dir, "a/b")) {
 			names = append(names, change.Package.Name)
 		}
 		if strings.Join(names, " ") != want {

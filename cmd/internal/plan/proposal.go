@@ -43,7 +43,7 @@ func (p *Planner) judgeProposal(ctx context.Context, m *manifest.Manifest, plan 
 	proposal := p.Proposal
 	var earlier *review.File
 	if proposal.Rules != nil {
-		for _, change := range proposal.Rules.Changes(proposal.Lockfiles == nil, proposal.Folders()...) {
+		for _, change := range proposal.Rules.Changes(proposal.Lockfiles == nil, movedProjects(m), proposal.Folders()...) {
 			plan.listUnchecked(change.Package.Name, change)
 		}
 		p.listAlteredAdvisories(m, plan)
@@ -53,6 +53,18 @@ func (p *Planner) judgeProposal(ctx context.Context, m *manifest.Manifest, plan 
 		plan.Pairs = slices.DeleteFunc(plan.Pairs, func(pair *Pair) bool { return p.listIfDisputed(ctx, plan, pair) })
 	}
 	p.reviewUnchecked(plan.Skipped, earlier, sinceCommand(m, proposal))
+}
+
+// movedProjects returns the new folder of each lock file that has left its old one.
+func movedProjects(m *manifest.Manifest) map[string]string {
+	moves := map[string]string{}
+	for _, entry := range m.Entries {
+		file, isLockfile := entry.Source.(manifest.Lockfile)
+		if isLockfile && file.Was != "" && filepath.Dir(file.Was) != filepath.Dir(file.Path) {
+			moves[filepath.Dir(file.Was)] = filepath.Dir(file.Path)
+		}
+	}
+	return moves
 }
 
 // listLiftedRejections lists the rejections that the proposal removes, and returns the reviews from before it.
