@@ -27,6 +27,7 @@ func (c *Code) Search(i *outline.Interface, relation tree.Relation) {
 	isTransitive := relation == tree.Transitive
 	isOutOfReach := c.hasOtherCopy || isTransitive && p.ecosystem == ecosystem.Cargo
 	s := newSearch(p.language, i)
+	s.aliases = c.aliases
 	s.mayBeOtherCopy = isTransitive && p.ecosystem == ecosystem.NPM
 	importers := map[*file]bool{}
 	unsearched := map[*file]bool{}

@@ -28,6 +28,7 @@ type Code struct {
 	projects map[*language]func() *project
 
 	hasOtherCopy bool
+	aliases      map[string]string // what each further name of the package stands for in an import
 }
 
 // NewCode takes the files to search. None is read until a pair of its language asks.
@@ -43,6 +44,22 @@ func NewCode(files []*tree.File) *Code {
 // installs another version of that package for itself.
 func (c *Code) WithOtherCopy() *Code {
 	return &Code{files: c.files, projects: c.projects, hasOtherCopy: true}
+}
+
+// WithAliases returns the same code for a pair whose package it also installs under other names.
+func (c *Code) WithAliases(pkg tree.Package, names []string) *Code {
+	inCode := func(name string) string {
+		if pkg.Ecosystem == ecosystem.Cargo {
+			return strings.ReplaceAll(name, "-", "_")
+		}
+		return name
+	}
+	aliased := *c
+	aliased.aliases = map[string]string{}
+	for _, name := range names {
+		aliased.aliases[inCode(name)] = inCode(pkg.Name)
+	}
+	return &aliased
 }
 
 // IsSource reports whether a file of this name could import a package whose interface is read.

@@ -1,6 +1,8 @@
 package uses
 
 import (
+	"strings"
+
 	"diffpress/content/ecosystem"
 	"diffpress/diff/outline"
 )
@@ -32,6 +34,7 @@ const (
 // An evaluator works out the values of terms for one package, each of them once.
 type evaluator struct {
 	*language
+	aliases   map[string]string // as in Code
 	outline   *outline.Interface
 	terms     map[*term]value
 	variables map[*variable]value
@@ -95,6 +98,9 @@ func (e *evaluator) evaluate(t *term) value {
 }
 
 func (e *evaluator) module(name string) value {
+	if own, isAlias := e.aliases[packageOf(name)]; isAlias {
+		name = own + strings.TrimPrefix(name, packageOf(name))
+	}
 	module := e.outline.Module(name)
 	if !module.Exists() && e.ecosystem == ecosystem.NPM {
 		module = e.outline.Module(typesPackage(name))

@@ -12,6 +12,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"diffpress/cmd/internal/hint"
+	"diffpress/content/lockfile"
 	"diffpress/content/manifest"
 	"diffpress/content/tree"
 	"diffpress/diff/role"
@@ -74,6 +75,34 @@ func (p *Planner) readOwnCode(ctx context.Context, dir string, pairs []*Pair) er
 		pair.Own = read[key]
 		if pair.Use.IsOtherCopy && pair.Own.Code != nil {
 			pair.Own = OwnCode{Fingerprint(pair.Own.Fingerprint), pair.Own.Code.WithOtherCopy()}
+		}
+	}
+	return p.followAliases(ctx, dir, pairs)
+}
+
+// followAliases tells the code of each lock file's pair the other names under which it may import the package.
+func (p *Planner) followAliases(ctx context.Context, dir string, pairs []*Pair) (err error) {
+	read := map[lockedProject][]lockfile.Alias{}
+	for _, pair := range pairs {
+		lock, isLocked := pair.entry.Source.(manifest.Lockfile)
+		if !isLocked || pair.Own.Code == nil {
+			continue
+		}
+		project := lockedProject{lock.Path, lock.Until, pair.To.Package.Ecosystem}
+		if _, isKnown := read[project]; !isKnown {
+			read[project], err = p.trackedAliases(ctx, dir, project)
+			if err != nil {
+				return err
+			}
+		}
+		var names []string
+		for _, alias := range read[project] {
+			if alias.StandsFor(pair.To.Package, pair.To.Version) {
+				names = append(names, alias.Name)
+			}
+		}
+		if names != nil {
+			pair.Own = OwnCode{Fingerprint(pair.Own.Fingerprint, names), pair.Own.Code.WithAliases(pair.To.Package, names)}
 		}
 	}
 	return nil

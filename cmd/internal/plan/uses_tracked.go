@@ -10,8 +10,10 @@ import (
 	"slices"
 	"strings"
 
+	"diffpress/content/document"
 	"diffpress/content/ecosystem"
 	"diffpress/content/git"
+	"diffpress/content/lockfile"
 	"diffpress/content/tree"
 	"diffpress/diff/uses"
 )
@@ -23,9 +25,29 @@ type lockedProject struct {
 	ecosystem ecosystem.ID
 }
 
-// trackedFiles reads the project's sources that git tracks, in the same state as its lock file. Their paths
-// start from dir. Outside a repository there are none.
+// trackedFiles reads the project's sources that git tracks. Their paths start from dir.
 func (p *Planner) trackedFiles(ctx context.Context, dir string, project lockedProject) ([]*tree.File, error) {
+	return p.readTracked(ctx, dir, project, func(name string) bool {
+		return uses.MayImport(name, project.ecosystem) && !strings.HasPrefix(path.Base(name), ".pnp.")
+	})
+}
+
+// trackedAliases returns the other names that the project and its workspaces give to packages.
+func (p *Planner) trackedAliases(ctx context.Context, dir string, project lockedProject) (aliases []lockfile.Alias, err error) {
+	files, err := p.readTracked(ctx, dir, project, func(name string) bool {
+		return lockfile.MayHaveAliases(name, project.ecosystem)
+	})
+	for _, file := range files {
+		aliases = append(aliases, lockfile.AliasesIn(file.Path, document.PlainText([]byte(file.Data)))...)
+	}
+	return aliases, err
+}
+
+// readTracked reads those of the project's files that are wanted, in the same state as its lock file.
+// Outside a repository there are none.
+func (p *Planner) readTracked(
+	ctx context.Context, dir string, project lockedProject, isWanted func(name string) bool,
+) ([]*tree.File, error) {
 	folder, err := filepath.Abs(filepath.Dir(project.lockfile))
 	if err != nil {
 		return nil, err
@@ -38,7 +60,7 @@ func (p *Planner) trackedFiles(ctx context.Context, dir string, project lockedPr
 	if err != nil {
 		return nil, ctx.Err()
 	}
-	names := project.sources(tracked)
+	names := project.own(tracked, isWanted)
 	var contents map[string]string
 	if commit == "" {
 		contents = readFromDisk(folder, names)
@@ -60,9 +82,9 @@ func (p *Planner) trackedFiles(ctx context.Context, dir string, project lockedPr
 	return files, nil
 }
 
-// sources picks the project's own from the files below its lock file. A folder with a lock file of the same
+// own picks the project's own from the files below its lock file. A folder with a lock file of the same
 // name is another project, with other versions. Python's lists of requirements are too loosely placed to say that.
-func (project lockedProject) sources(tracked []string) []string {
+func (project lockedProject) own(tracked []string, isWanted func(name string) bool) []string {
 	lockName := filepath.Base(project.lockfile)
 	isOther := map[string]bool{}
 	for _, name := range tracked {
@@ -71,7 +93,7 @@ func (project lockedProject) sources(tracked []string) []string {
 		}
 	}
 	return slices.DeleteFunc(tracked, func(name string) bool {
-		if !uses.MayImport(name, project.ecosystem) || strings.HasPrefix(path.Base(name), ".pnp.") {
+		if !isWanted(name) {
 			return true
 		}
 		for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
