@@ -296,6 +296,8 @@ func printsWholeLists(r reader) {
 	r.Wait(`(e => e.clientHeight === e.scrollHeight)(document.querySelector(".sites"))`)
 	r.Wait(`[...document.querySelectorAll(".rule .edit")].filter(e => e.checkVisibility()).length === 15`)
 	r.counts(".lazy:empty", 0) // each would print as "not printed"
+	r.Wait(`(all => all.length > 60 && all.every(e => getComputedStyle(e).breakAfter === "avoid"))
+		([...document.querySelectorAll("main h1, main h2, .file > header")])`) // so that no heading ends a page
 }
 
 func getsEveryAnswerAtOnce(r reader) {

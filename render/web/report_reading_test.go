@@ -39,6 +39,9 @@ func TestReadingInBrowser(t *testing.T) {
 		"eight.html": pageText(t, r, eightFiles(t), PageOptions{}),
 		"long.html":  pageText(t, r, long, PageOptions{}),
 		"alone.html": pageText(t, r, eightFiles(t), PageOptions{Standalone: true}),
+		// A browser may follow a link before it has told the page any sizes. This one never tells.
+		"late.html": strings.Replace(pageText(t, r, eightFiles(t), PageOptions{}), "<script", "<script src=late.js></script><script", 1),
+		"late.js":   "ResizeObserver.prototype.observe = () => {};",
 	})
 	line100 := "mixed.html#" + fileAnchor("a.js") + "-R100"
 	browser.Each(t, func(t *testing.T, b *browser.Browser) {
@@ -46,6 +49,7 @@ func TestReadingInBrowser(t *testing.T) {
 			{"mark", line100, keepsTheMark},
 			{"reload", "eight.html", reloadsAtTheLastPlace},
 			{"link to a file", "alone.html#" + fileAnchor("c.txt"), seesALinkedFileWhole},
+			{"link before any size", "late.html#" + fileAnchor("c.txt"), seesALinkedFileWhole},
 			{"space after n", "eight.html", scrollsWithSpace("n", 0)},
 			{"space after v", "eight.html", scrollsWithSpace("nv", 1)},
 			{"offer", "mixed.html", isOfferedTheReviewOnceAllIsRead},
