@@ -14,8 +14,6 @@
 package fold
 
 import (
-	"strings"
-
 	"diffpress/diff"
 	"diffpress/diff/lines"
 )
@@ -47,18 +45,6 @@ type Fold struct {
 	Wildcards []string
 	Example   [2]Passage   // one site, by side; one side may have no lines
 	Sites     []diff.Place // in the order of the files
-}
-
-// Legend says in a few words what the fold's wildcards stand for, or is empty if all its text is literal.
-func (f Fold) Legend() string {
-	switch names := strings.Join(f.Wildcards, " and "); len(f.Wildcards) {
-	case 0:
-		return ""
-	case 1:
-		return names + " stands for text that is carried over"
-	default:
-		return names + " stand for text that is carried over"
-	}
 }
 
 // A Run is consecutive lines of one side that one fold accounts for.

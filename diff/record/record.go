@@ -32,9 +32,6 @@ type Fault struct {
 	Line int
 }
 
-// Matches reports whether every file has its row, and every row is right.
-func (r Record) Matches() bool { return len(r.Wrong)+len(r.Unlisted)+len(r.Missing) == 0 }
-
 // Check verifies each RECORD at the top of a wheel.
 func Check(t *tree.Tree) (records []Record) {
 	listed := map[string]bool{}

@@ -23,11 +23,11 @@ func TestRecord(t *testing.T) {
 		name: row(`"a,b.py"`, "2") + row("wrong.py", "9") + row("missing.py", "") + "unhashed.py,,\r\n" + name + ",,\r\n",
 	})
 	want := "[{" + name + " 5 [0 4] [{wrong.py 1} {unhashed.py 3}] [{unlisted.py -1}] [{missing.py 2}]}]"
-	if fmt.Sprint(got) != want || got[0].Matches() {
+	if fmt.Sprint(got) != want {
 		t.Errorf("got %v, want %s", got, want)
 	}
 	got = check(map[string]string{"a.py": "1", name: row("a.py", "1") + name + ",,\r\n"})
-	if !got[0].Matches() {
+	if len(got[0].Wrong)+len(got[0].Unlisted)+len(got[0].Missing) > 0 {
 		t.Errorf("this RECORD is right, but got %v", got)
 	}
 }

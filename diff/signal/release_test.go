@@ -145,9 +145,6 @@ func TestAcceptingOneFileLeavesTheOthers(t *testing.T) {
 	if !reflect.DeepEqual(signals, want) {
 		t.Fatalf("got %+v", signals)
 	}
-	if !signals[0].Reaches(Notice) || signals[0].Reaches(High) || signals[1].Reaches(Notice) {
-		t.Error("only the open notice should fail a run, and only on notices")
-	}
 	for _, wrong := range []Acceptance{{Signal: "new-hosts"}, {Signal: NewHost, Path: "["}} {
 		if _, err := Find(diff.Compare(old, new), meta.Comparison{}, Found{}, []Acceptance{wrong}); err == nil {
 			t.Errorf("%v was taken", wrong)

@@ -64,11 +64,6 @@ type Signal struct {
 	Advisory string       `json:"advisory,omitempty"` // its id, for the signal of that name
 }
 
-// Reaches reports whether the signal should fail a run that fails on level.
-func (s Signal) Reaches(level Level) bool {
-	return s.Accepted == "" && (s.Level == High || level == Notice)
-}
-
 // An Acceptance marks the findings of one signal as known, and says why.
 type Acceptance struct {
 	Signal string

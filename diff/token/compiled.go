@@ -44,8 +44,8 @@ func scanRawCString(x *lexer) bool {
 // scanHeaderName doubts an #include <...> with something in it that would open a comment or a string elsewhere.
 func scanHeaderName(x *lexer) bool {
 	before := strings.TrimRight(x.text[max(0, x.at-40):x.at], " \t(")
-	if word := before[len(before)-wordSizeAtEnd(before):]; containsAny(word, "include", "import", "embed") {
-		if name, _, _ := strings.Cut(x.text[x.at:min(len(x.text), x.at+1<<12)], ">"); containsAny(name, "/*", `"`, "'") {
+	if word := before[len(before)-wordSizeAtEnd(before):]; ContainsAny(word, "include", "import", "embed") {
+		if name, _, _ := strings.Cut(x.text[x.at:min(len(x.text), x.at+1<<12)], ">"); ContainsAny(name, "/*", `"`, "'") {
 			x.doubt(x.at)
 		}
 	}

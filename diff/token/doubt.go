@@ -32,7 +32,7 @@ func (x *lexer) guess(openers ...string) {
 	x.guessedUntil = x.lineEnd(x.at)
 	rest := Bare(x.text[x.at:x.guessedUntil])
 	// In code within a string, a brace that is miscounted ends the code in the wrong place.
-	if containsAny(rest, openers...) || strings.HasSuffix(rest, `\`) || x.depth > 0 && strings.ContainsAny(rest, "{}") {
+	if ContainsAny(rest, openers...) || strings.HasSuffix(rest, `\`) || x.depth > 0 && strings.ContainsAny(rest, "{}") {
 		x.doubt(x.at)
 	} else if strings.ContainsAny(rest, `"'#`) || strings.Contains(rest, "//") {
 		x.verbatim(x.at, x.guessedUntil)
@@ -142,10 +142,6 @@ func checkCoding(x *lexer) {
 		}
 		start = min(end+1, len(x.text))
 	}
-}
-
-func containsAny(text string, phrases ...string) bool {
-	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
 }
 
 func hasAnyPrefix(text string, prefixes ...string) bool {

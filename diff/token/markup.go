@@ -13,9 +13,9 @@ func lexHTML(x *lexer) {
 			if code := strings.ToLower(x.text[x.at:end]); strings.Contains(code, "<!--") && strings.Contains(code, "<script") {
 				x.doubt(x.at) // after those two, "</script>" is text
 			}
-			if _, kind, _ := strings.Cut(tag, "type="); kind != "" && !containsAny(kind, "script", "module", "json", "babel") {
+			if _, kind, _ := strings.Cut(tag, "type="); kind != "" && !ContainsAny(kind, "script", "module", "json", "babel") {
 				x.finish(x.at, end, String)
-			} else if containsAny(tag, `lang="ts"`, "lang='ts'") {
+			} else if ContainsAny(tag, `lang="ts"`, "lang='ts'") {
 				x.embedded(TypeScript, end)
 			} else {
 				x.embedded(JavaScript, end)

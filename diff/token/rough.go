@@ -17,7 +17,7 @@ func scanSlashedString(x *lexer) bool {
 	x.enclosed(&form{open: quote, close: quote, kind: String, escapes: true}, start)
 	text := x.text[start:x.at]
 	hasPrefix := start > 0 && (strings.IndexByte("@#", x.text[start-1]) >= 0 || IsWordByte(x.text[start-1]))
-	if len(text) == 2 && strings.HasPrefix(x.text[x.at:], quote) || hasPrefix && containsAny(text, `\`+quote, "\n") ||
+	if len(text) == 2 && strings.HasPrefix(x.text[x.at:], quote) || hasPrefix && ContainsAny(text, `\`+quote, "\n") ||
 		strings.Count(text, "{") > strings.Count(text, "}") && len(text) > 3 {
 		x.doubt(start)
 	}
@@ -41,7 +41,7 @@ func scanSlashedComment(x *lexer) bool {
 	} else {
 		x.lineComment(Comment, "?>", "\u0085", "\u2028", "\u2029")
 	}
-	if text := Bare(x.text[start+2 : x.at]); isBlock && strings.Contains(text, "/*") || containsAny(text, `\u00`) ||
+	if text := Bare(x.text[start+2 : x.at]); isBlock && strings.Contains(text, "/*") || ContainsAny(text, `\u00`) ||
 		strings.HasSuffix(text, `\`) {
 		x.doubt(start)
 	}
@@ -78,7 +78,7 @@ func opensLongString(code string) bool {
 			}
 		}
 	}
-	return containsAny(code, "<<", "__DATA__", "__END__", "[=[", "[==") || strings.HasSuffix(code, "''") ||
+	return ContainsAny(code, "<<", "__DATA__", "__END__", "[=[", "[==") || strings.HasSuffix(code, "''") ||
 		strings.HasSuffix(code, "~ /") || strings.Count(code, "[[") > strings.Count(code, "]]")
 }
 
@@ -108,7 +108,7 @@ func lexMake(x *lexer) {
 		switch {
 		case strings.Contains(code, ".RECIPEPREFIX"):
 			x.doubt(start)
-		case strings.HasPrefix(line, "\t") && !containsAny(code, "define"):
+		case strings.HasPrefix(line, "\t") && !ContainsAny(code, "define"):
 		case len(words) > 0 && words[0] == "endef":
 			defines = max(0, defines-1)
 		case len(words) > 0 && words[0] == "define" || len(words) > 1 && words[1] == "define" ||

@@ -64,7 +64,7 @@ func scanShellExpansion(x *lexer) bool {
 	x.shellWord("}])"[opener], false)
 	if text := x.text[start:x.at]; strings.Contains(text, "\n") {
 		x.verbatim(start, x.at)
-		if opener == 2 && containsAny(text, "#", "<<") { // it may be two subshells
+		if opener == 2 && ContainsAny(text, "#", "<<") { // it may be two subshells
 			x.doubt(start)
 		}
 	}

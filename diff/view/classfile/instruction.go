@@ -40,7 +40,7 @@ var opcodes = sync.OnceValue(func() (list []string) {
 	return list
 })
 
-// Mnemonics returns the instructions' names, for whoever colours a listing.
+// Mnemonics returns the instructions' names, by which they are told from a listing's other rows.
 func Mnemonics() (names []string) {
 	for _, opcode := range opcodes() {
 		name, _, _ := strings.Cut(opcode, ":")
