@@ -83,8 +83,9 @@ func (c *Client) LookUp(ctx context.Context, from string, old, new Release) *tre
 		}
 		all.Records = append(all.Records, held.Records...)
 		all.Damaged = max(all.Damaged, held.Damaged)
-		if held.Foreign {
-			result.Notes = append(result.Notes, fmt.Sprintf("The source has no record for any %s package.", p.Ecosystem))
+		if held.Foreign && p == new.Package { // so that its silence is not taken for "none"
+			result.NotAsked = fmt.Sprintf("the source has no record for any %s package", p.Ecosystem)
+			return result
 		}
 	}
 	if all.Damaged > 0 {

@@ -104,6 +104,9 @@ func TestRanges(t *testing.T) {
 		{demo, "introduced=0 fixed=1.10.0", "0.0.0-0 1.9.0 1.10.0-rc.1", "1.10.0 2.0.0"},
 		{demo, "fixed=3.0.0 introduced=2.0.0 fixed=1.0.0 introduced=0", "0.1.0 2.0.0", "1.0.0 1.5.0 3.0.0"},
 		{demo, "introduced=0 fixed=1.0.0 introduced=1.0.0 fixed=2.0.0", "1.0.0", "2.0.0"},
+		{demo, "introduced=2.0.0 fixed=3.0.0 introduced=1.0.0 fixed=2.0.0", "1.0.0 2.0.0 2.5.0", "0.9.0 3.0.0"},
+		{demo, "introduced=2.0.0 fixed=3.0.0 introduced=1.0.0 last_affected=2.0.0", "2.0.0 2.5.0", "3.0.0"},
+		{demo, "fixed=1.0.0 introduced=1.0.0", "", "1.0.0 2.0.0"},
 		{demo, "last_affected=1.0.0 introduced=1.0.0", "1.0.0", "0.9.0 1.0.1"},
 		{demo, "introduced=0 limit=1.0.0 limit=2.0.0", "1.5.0", "2.0.0"},
 		{demo, "introduced=1.0.0 limit=*", "9.0.0", "0.1.0"},
@@ -200,8 +203,12 @@ func TestSilenceIsExplained(t *testing.T) {
 		t.Errorf("from a branch: got %+v", got)
 	}
 	got = c.LookUp(t.Context(), dir, Release{}, Release{Package: Package{"PyPI", "demo"}, Version: "1.0"})
-	if want := []string{"The source has no record for any PyPI package."}; !slices.Equal(got.Notes, want) {
-		t.Errorf("another ecosystem: got %q", got.Notes)
+	if got.NotAsked != "the source has no record for any PyPI package" {
+		t.Errorf("another ecosystem: got %+v", got)
+	}
+	got = c.LookUp(t.Context(), t.TempDir(), Release{}, Release{Package: demo, Version: "1.0.0"})
+	if !strings.HasSuffix(got.Error, "holds no OSV record in JSON") {
+		t.Errorf("an empty folder: got %+v", got)
 	}
 }
 

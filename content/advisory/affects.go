@@ -69,8 +69,7 @@ func (e entry) judge(version string) verdict {
 	return found
 }
 
-// judge walks the events from the lowest version up to the given one. Each of them switches "affected" on or off,
-// so the last one decides.
+// judge walks the events from the lowest version up to the given one. Each of them switches "affected" on or off.
 func (s span) judge(order ecosystem.ID, version string) verdict {
 	if s.Type == "SEMVER" && isVersion(ecosystem.NPM, version) {
 		order = ecosystem.NPM
@@ -90,30 +89,31 @@ func (s span) judge(order ecosystem.ID, version string) verdict {
 			passed = append(passed, e)
 		}
 	}
-	slices.SortStableFunc(passed, func(a, b event) int { return compareEvents(order, a, b) })
-	if len(passed) == 0 || passed[len(passed)-1].Introduced == "" || hasLimit && !belowLimit {
+	if hasLimit && !belowLimit || !leavesAffected(order, passed) {
 		return unaffected
 	}
 	return affected
 }
 
-// compareEvents puts the beginning first, and a last affected version after what else happens at that version.
-func compareEvents(order ecosystem.ID, a, b event) int {
-	return cmp.Or(
-		trueLast(a.Introduced != beginning, b.Introduced != beginning),
-		order.CompareVersions(a.version(), b.version()),
-		trueLast(a.LastAffected != "", b.LastAffected != ""),
-	)
-}
-
-func trueLast(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return 1
+// leavesAffected takes the events in the order of their versions. Where an interval starts and one ends at the same
+// version, nothing changes: either two touch, or one is empty. Records list those events in any order.
+func leavesAffected(order ecosystem.ID, events []event) bool {
+	isBeginning := func(e event) bool { return e.Introduced == beginning }
+	isAffected := slices.ContainsFunc(events, isBeginning)
+	events = slices.DeleteFunc(events, isBeginning)
+	compare := func(a, b event) int { return order.CompareVersions(a.version(), b.version()) }
+	slices.SortFunc(events, compare)
+	for len(events) > 0 {
+		var starts, ends bool
+		for first := events[0]; len(events) > 0 && compare(events[0], first) == 0; events = events[1:] {
+			starts = starts || events[0].Introduced != ""
+			ends = ends || events[0].Introduced == ""
+		}
+		if starts != ends {
+			isAffected = starts
+		}
 	}
-	return -1
+	return isAffected
 }
 
 // fixes returns the versions that the record names as fixing the package.

@@ -3,6 +3,7 @@ package advisory
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"path/filepath"
 	"sync"
 
@@ -34,6 +35,9 @@ func (d *dump) records(ctx context.Context, p Package) (holding, error) {
 	d.once.Do(func() { d.failure = d.open(ctx) })
 	if d.failure != nil {
 		return holding{}, d.failure
+	}
+	if len(d.index.Ecosystems) == 0 {
+		return holding{}, fmt.Errorf("%s holds no OSV record in JSON", d.name())
 	}
 	held := holding{Damaged: d.index.Damaged, Foreign: !d.index.Ecosystems[p.Ecosystem]}
 	var buffer bytes.Buffer
