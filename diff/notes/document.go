@@ -145,10 +145,11 @@ func (d *document) sections() (all []section) {
 	return all
 }
 
-// hasEntries reports whether a range has a line that is neither empty nor part of a heading.
+// hasEntries reports whether a range has a line that is neither empty, part of a heading nor the target of a link.
 func (d *document) hasEntries(r lines.Range) bool {
 	for at := r.Start; at < r.End; at++ {
-		if d.markAt(at) == "" && strings.Trim(d.trimmed[at], "=-~^+*") != "" {
+		_, isDefinition := definedLabel(d.trimmed[at])
+		if !isDefinition && d.markAt(at) == "" && strings.Trim(d.trimmed[at], "=-~^+*") != "" {
 			return true
 		}
 	}
@@ -170,6 +171,10 @@ func (w window) holds(version string) bool {
 		return false
 	}
 	return w.isNew(version) || w.old != "" && !w.isOld(version) && w.order.CompareVersions(version, w.new) < 0
+}
+
+func (w window) isDowngrade() bool {
+	return isVersion(w.old) && isVersion(w.new) && w.order.CompareVersions(w.old, w.new) > 0
 }
 
 func (w window) isNew(version string) bool { return w.order.CompareVersions(version, w.new) == 0 }

@@ -34,7 +34,23 @@ func gained(old, new *document, releases window) []lines.Range {
 			taken[i] = taken[i] || adds || pending[i]
 		}
 	}
+	for _, s := range new.sections() {
+		if told[s.version] && s.version != releases.new && s.version != unreleased {
+			keepOnlyEntries(new, taken, s.Range)
+		}
+	}
 	return runsOf(taken)
+}
+
+// keepOnlyEntries gives up the runs of an earlier release's section that are only its heading or the targets of links.
+func keepOnlyEntries(d *document, taken []bool, section lines.Range) {
+	for _, run := range runsOf(taken[section.Start:section.End]) {
+		start := section.Start + run.Start
+		end := section.Start + run.End
+		if !d.hasEntries(lines.Range{Start: start, End: end}) {
+			clear(taken[start:end])
+		}
+	}
 }
 
 // untilOld is for a changelog that is shipped for the first time, which also tells of earlier releases.

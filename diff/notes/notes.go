@@ -37,10 +37,13 @@ type Changelog struct {
 // Find returns the notes of a pair, or nil. The history may be nil, and is only read if the package's own notes
 // are missing or partial. The error says why it could not be, and may come beside notes.
 func Find(c *diff.Comparison, history History) (*Changelog, error) {
+	releases := windowOf(c)
+	if releases.isDowngrade() { // the older release's own notes would read as what is gained
+		return nil, nil
+	}
 	if own := inPackage(c); own != nil {
 		return own, nil
 	}
-	releases := windowOf(c)
 	described := inDescription(c, releases)
 	if history == nil || described != nil && !described.Partial {
 		return described, nil

@@ -40,6 +40,8 @@ func TestWhatAChangelogGained(t *testing.T) {
 		{earlier + "\n## Next\n\n- Fast.\n", earlier + "\n## 1.0.1\n\n- Fast.\n", "## 1.0.1\n\n- Fast."},
 		{earlier, "## [1.0.0]\n\n- First!\n", ""},
 		{earlier, "## 1.0.1\n\n- Fast.\n\n## 1.0.0\n\n  - The first.\n", "## 1.0.1\n\n- Fast."},
+		{"## v1.0.0\n\n- First, [#1].\n\n## v0.9.0\n", "## 1.0.1\n\n- Fast.\n\n## 1.0.0\n\n- First, [#1].\n\n[#1]: https://a.example/1\n\n## 0.9.0\n",
+			"## 1.0.1\n\n- Fast."},
 		// One that is shipped for the first time is cut at the old version.
 		{"", "Version 1.0.1\n---\n\n- 1.0.0 was slow.\n\nVersion 1.0.0\n---\n\n- First.\n", "Version 1.0.1\n---\n\n- 1.0.0 was slow."},
 		// Links keep their targets, wherever those stand, and other releases' targets are left out.
@@ -59,6 +61,14 @@ func TestWhatAChangelogGained(t *testing.T) {
 				t.Errorf("%q: got %q, want %q", c.new, textOf(log), c.want)
 			}
 		}
+	}
+}
+
+func TestADowngradeGainsNoNotes(t *testing.T) {
+	older := files{"CHANGES.md": "## 1.0.0\n\n- A fix that both have.\n"}
+	newer := files{"CHANGES.md": "## 1.0.1\n\n- Fast.\n\n## 1.0.0\n\n- A fix.\n"}
+	if log, _ := Find(compare(ecosystem.NPM, "1.0.1", "1.0.0", newer, older), nil); log != nil {
+		t.Errorf("got %q", log.Text)
 	}
 }
 
