@@ -11,15 +11,19 @@ import (
 	"diffpress/diff/token"
 )
 
-// declaredInCode returns what an sdist declares in its build scripts. Reading those takes the lexer,
-// which pkginfo lacks.
-func declaredInCode(info *pkginfo.Info) (entries []pkginfo.Entry) {
+// declaredInCode returns what an sdist declares in its build scripts, and what of that could not be read.
+// Reading those takes the lexer, which pkginfo lacks.
+func declaredInCode(info *pkginfo.Info) (entries []pkginfo.Entry, unread []string) {
 	if !info.IsPythonSource() {
-		return nil
+		return nil, nil
 	}
 	t := info.Tree()
 	if script := t.File(pkginfo.SetupScript); script != nil {
-		entries = setupRequirements(script.Text, info.Declared().Entries)
+		var isWhole bool
+		entries, isWhole = setupRequirements(script.Text, info.Declared().Entries)
+		if !isWhole && t.File(pkginfo.PkgInfo) == nil { // a built sdist records what came of it
+			unread = []string{"the dependencies that setup.py computes"}
+		}
 	}
 	usesMeson := info.BuildsWith("mesonpy", "meson-python")
 	usesCMake := info.BuildsWith("scikit_build", "scikit-build", "cmake")
@@ -31,7 +35,7 @@ func declaredInCode(info *pkginfo.Info) (entries []pkginfo.Entry) {
 			entries = append(entries, buildCommands(t, file, cmakeCommands)...)
 		}
 	}
-	return entries
+	return entries, unread
 }
 
 // The functions that start a program.
@@ -44,31 +48,6 @@ var (
 		"EXECUTE_PROCESS", "ADD_CUSTOM_COMMAND", "ADD_CUSTOM_TARGET",
 	}
 )
-
-// setupRequirements reads install_requires where it is a literal list, less what the metadata says already.
-func setupRequirements(text string, declared []pkginfo.Entry) (entries []pkginfo.Entry) {
-	_, rest, found := strings.Cut(text, "install_requires")
-	list := strings.TrimLeft(rest, " \t\r\n=")
-	if !found || !strings.HasPrefix(list, "[") {
-		return nil
-	}
-	known := map[pkginfo.Key]bool{}
-	for _, e := range declared {
-		if e.Path != pkginfo.SetupConfig {
-			known[e.Key()] = true
-		}
-	}
-	c := token.NewCursor(text, func() []token.Span { return token.Python.Lex(text) })
-	index := lines.Split(text)
-	for at := c.PieceAt(len(text) - len(list)); at.Is("[", ",") && c.Next(at).IsQuoted(); at = c.Next(at) {
-		at = c.Next(at)
-		e := pkginfo.SetupRequirement(at.Text, index.LineAt(at.Start)+1)
-		if e.Value != "" && (!known[e.Key()] || e.Source != "") {
-			entries = append(entries, e)
-		}
-	}
-	return entries
-}
 
 // buildCommands returns each call that starts a program, in one spelling. Meson and CMake write
 // their strings and comments much as Python does.

@@ -17,17 +17,18 @@ func Compare(c *diff.Matching) Comparison {
 	result := Comparison{
 		OldSize: sizeOf(c.Old), NewSize: sizeOf(c.New), Unreadable: map[string]bool{},
 	}
-	result.Old = result.read(c.Info[diff.Old], diff.Old)
-	result.New = result.read(c.Info[diff.New], diff.New)
+	var unread [2][]string
+	result.Old, unread[diff.Old] = result.read(c.Info[diff.Old], diff.Old)
+	result.New, unread[diff.New] = result.read(c.Info[diff.New], diff.New)
 	result.Changes = result.changes(diff.VersionSpellings(c.Old.Version, c.New.Version), len(c.Old.Files) == 0)
-	result.Notes = append(result.Notes, unreadNotes(c.Info[diff.Old].Declared().Unread, c.Info[diff.New].Declared().Unread)...)
+	result.Notes = append(result.Notes, unreadNotes(unread[diff.Old], unread[diff.New])...)
 	result.Needs = raisedNeeds(c.Info[diff.Old].Needs(), c.Info[diff.New].Needs())
 	result.Layout = layout(c, result.New)
 	return result
 }
 
-// read returns one side's declarations in a fixed order, and notes what could not be read.
-func (c *Comparison) read(info *pkginfo.Info, side diff.Side) []pkginfo.Entry {
+// read returns one side's declarations in a fixed order, and the parts that are not read. It notes a file's faults.
+func (c *Comparison) read(info *pkginfo.Info, side diff.Side) (entries []pkginfo.Entry, unread []string) {
 	declared := info.Declared()
 	c.Notes = append(c.Notes, info.Tree().Lacks...)
 	for _, fault := range declared.Faults {
@@ -36,12 +37,13 @@ func (c *Comparison) read(info *pkginfo.Info, side diff.Side) []pkginfo.Entry {
 		c.Notes = append(c.Notes, fmt.Sprintf("The %s %s could not be read (%s), so what it declares is not compared.",
 			side, cmp.Or(fault.Path, "gem specification"), cause))
 	}
-	entries := slices.Concat(declared.Entries, declaredInCode(info))
+	inCode, computed := declaredInCode(info)
+	entries = slices.Concat(declared.Entries, inCode)
 	slices.SortFunc(entries, func(a, b pkginfo.Entry) int {
 		return cmp.Or(compareKeys(a.Key(), b.Key()),
 			cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Value, b.Value))
 	})
-	return entries
+	return entries, slices.Concat(declared.Unread, computed)
 }
 
 // unreadNotes names a side only where the two differ.

@@ -43,6 +43,8 @@ func TestRelicensing(t *testing.T) {
 		want     string
 	}{
 		{"a new year", text(holder + mit), text(strings.Replace(holder, "2020", "2020-2026", 1) + mit), ""},
+		{"the holder in a clause", text(bsd + "Neither the name of Demo Inc. nor the names"), text(bsd + "Neither the name of Demo\nLLC nor the names"), ""},
+		{"terms in its place", text(bsd + "Neither the name of Demo nor the names"), text(bsd + "Neither the name of Demo. No sale, nor the names"), "reworded"},
 		{"a rewrap", text(holder + mit), text(strings.ReplaceAll(holder+mit, "\n", " ")), ""},
 		{"a title and another holder", text(holder + mit), text("# MIT License\n\n© someone else\n\n" + mit), ""},
 		{"a title on the holder's line", text("MIT License\n\n" + holder + mit), text("MIT License & © Someone\n\n" + mit), ""},
@@ -107,6 +109,27 @@ func TestWhatAChangeSays(t *testing.T) {
 		got := describe(compareFiles(files{c.path: c.old}, files{c.path: c.new}))
 		if !strings.Contains(got, c.want) || c.want == "" && got != "" {
 			t.Errorf("%s: %q: got %q, want %q", c.path, c.new, got, c.want)
+		}
+	}
+}
+
+func TestSetupScriptsAreReadOrNoted(t *testing.T) {
+	const list = `["left>=1", "right"]`
+	for script, isRead := range map[string]bool{
+		"setup(install_requires=" + list + ")":                                              true,
+		"needs = " + list + "\n# needs\nsetup(install_requires=needs, name='needs it')":     true,
+		"install_requires = " + list + "\nsetup(install_requires=install_requires)":         true,
+		"setup(install_requires=" + list + " + more)":                                       false,
+		"setup(install_requires=[\"left>=1\", more()])":                                     false,
+		"needs = " + list + "\nneeds.append('more')\nsetup(install_requires=needs)":         false,
+		"needs = " + list + "\nif old:\n  needs += ['more']\nsetup(install_requires=needs)": false,
+		"left = 'left>=1'\nsetup(**{'install_requires': [left]})":                           false,
+		"from about import needs\nsetup(install_requires=needs)":                            false,
+	} {
+		got := compareFiles(files{"setup.py": script}, files{"setup.py": strings.Replace(script, ">=1", ">=2", 1)})
+		isNoted := strings.Contains(describe(got), "that setup.py computes")
+		if isRead && !strings.Contains(describe(got), "[>=1] -> [>=2]") || isRead == isNoted {
+			t.Errorf("%s: got %q, with the notes %q", script, describe(got), got.Notes)
 		}
 	}
 }

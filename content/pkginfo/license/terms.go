@@ -1,8 +1,10 @@
 package license
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -45,9 +47,19 @@ func isDeadline(t term) bool {
 	return slices.Contains([]string{"date", "until", "after", "before", "expires"}, t.word)
 }
 
-// withoutHolders blanks the lines that only say who holds the copyright, or repeat the licence's name.
+// endorser finds the holder where the BSD licence's third clause names it.
+var endorser = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?is)neither\s+the\s+names?\s+of\s(.{1,80}?)\snor\s`)
+})
+
+// withoutHolders blanks what only says who holds the copyright, or repeats the licence's name.
 // Every other byte keeps its offset.
 func withoutHolders(text string) string {
+	if at := endorser().FindStringSubmatchIndex(text); at != nil {
+		if holder := text[at[2]:at[3]]; !slices.ContainsFunc(wordsOf(holder), statesTerms) {
+			text = text[:at[2]] + strings.Repeat(" ", len(holder)) + text[at[3]:]
+		}
+	}
 	var kept strings.Builder
 	hasBegun := false
 	for line := range strings.Lines(text) {
