@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
+	"slices"
 
 	"diffpress/cmd/internal/hint"
 	"diffpress/cmd/internal/outdir"
@@ -39,7 +41,9 @@ func (s starter) startOwnReleases(ctx context.Context, workflowPath string, page
 	if _, err := s.write(manifest.SchemaFile, manifest.Schema(signal.IDs)); err != nil {
 		return err
 	}
-	if _, err := s.write(manifest.DefaultFile, example.OwnReleases(filepath.Base(root), filepath.ToSlash(toRoot))); err != nil {
+	tags := slices.Collect(maps.Keys(localRefs(ctx, git.Remote{Address: root}).Tags()))
+	pattern := manifest.UsualTags(tags)
+	if _, err := s.write(manifest.DefaultFile, example.OwnReleases(filepath.Base(root), filepath.ToSlash(toRoot), pattern)); err != nil {
 		return err
 	}
 	// GitHub reads workflows only at the root.
@@ -48,7 +52,7 @@ func (s starter) startOwnReleases(ctx context.Context, workflowPath string, page
 		return err
 	}
 	manifestPath := progress.Inert(filepath.Join(s.dir, manifest.DefaultFile))
-	if countReleases(ctx, root) < 2 {
+	if countReleases(tags, pattern) < 2 {
 		fmt.Fprintf(s.out, "- Tag two releases, as v1.2.3, or say under \"tags\" in %s how your tags are spelled.\n", manifestPath)
 	}
 	fmt.Fprintf(s.out, "- Preview the site with \"diffpress serve\" in the folder of %s.\n", manifestPath)
@@ -58,9 +62,9 @@ func (s starter) startOwnReleases(ctx context.Context, workflowPath string, page
 }
 
 // countReleases counts the tags that spell a version.
-func countReleases(ctx context.Context, root string) (releases int) {
-	for tag := range localRefs(ctx, git.Remote{Address: root}).Tags() {
-		if _, spellsOne := (manifest.Commit{}).VersionOf(tag); spellsOne {
+func countReleases(tags []string, pattern string) (releases int) {
+	for _, tag := range tags {
+		if _, spellsOne := (manifest.Commit{Tags: pattern}).VersionOf(tag); spellsOne {
 			releases++
 		}
 	}

@@ -11,8 +11,13 @@ import (
 var ownReleases string
 
 // OwnReleases returns the manifest of a site of one repository's releases. The path leads there from the manifest.
-func OwnReleases(name, path string) []byte {
-	return fmt.Appendf(nil, ownReleases, "Releases of "+name, "git:"+path)
+// The pattern of its tags may be empty.
+func OwnReleases(name, path, tags string) []byte {
+	tagsLine := `# tags: "widget@*"`
+	if tags != "" {
+		tagsLine = fmt.Sprintf("tags: %q", tags)
+	}
+	return fmt.Appendf(nil, ownReleases, "Releases of "+name, "git:"+path, tagsLine)
 }
 
 // OnNewTags makes the workflow "pages" run on each new tag rather than daily, with the manifest at that path.

@@ -15,5 +15,5 @@ pairs:
     last: 10
 
     # For tags that are not spelled 1.2.3 or v1.2.3, and for one package of a monorepo:
-    # tags: "widget@*"
+    %s
     # directory: packages/widget

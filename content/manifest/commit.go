@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"path"
+	"slices"
 	"strings"
 
 	"diffpress/content/ecosystem"
@@ -63,6 +65,30 @@ func (c Commit) VersionOf(tag string) (version string, spellsOne bool) {
 		return "", false
 	}
 	return version, true
+}
+
+// UsualTags returns the pattern by which most of the tags spell a version, or "" if about as many spell one without it.
+func UsualTags(tags []string) (pattern string) {
+	plain := 0
+	byPattern := map[string]int{}
+	for _, tag := range tags {
+		if _, spellsOne := (Commit{}).VersionOf(tag); spellsOne {
+			plain++
+		}
+		start, _, isDotted := strings.Cut(tag, ".")
+		own := Commit{Tags: strings.TrimRight(start, "0123456789") + "*"}
+		if _, spellsOne := own.VersionOf(tag); spellsOne && isDotted {
+			byPattern[own.Tags]++
+		}
+	}
+	most := 2 * plain // a moving "v4.2" beside each "v4.2.0" is no reason for a pattern
+	for _, candidate := range slices.Sorted(maps.Keys(byPattern)) {
+		if byPattern[candidate] > most {
+			pattern = candidate
+			most = byPattern[candidate]
+		}
+	}
+	return pattern
 }
 
 // Spellings returns the names under which the revision is looked for, in order.

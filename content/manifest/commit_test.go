@@ -55,6 +55,20 @@ func TestMistakesAboutRepositories(t *testing.T) {
 	}
 }
 
+func TestUsualTags(t *testing.T) {
+	for tags, want := range map[string]string{
+		"v1.2.0 v1.3.0 v1.2 v1.3 v1 other@2.0.0":     "",
+		"1.2.3 demo-2.0 demo-2.1 demo-2.1.1 old-1.0": "demo-*",
+		"25.0 26.0 26.1":          "*",
+		"a@1.0.0 b@1.0.0 b@1.1.0": "b@*",
+		"nightly stable":          "",
+	} {
+		if got := UsualTags(strings.Fields(tags)); got != want {
+			t.Errorf("%s: got %q, want %q", tags, got, want)
+		}
+	}
+}
+
 func TestWhichTagsSpellAVersion(t *testing.T) {
 	for _, c := range []struct{ pattern, tag, want string }{
 		{"", "v1.2.3", "v1.2.3"}, {"", "1.2.3-rc.1", "1.2.3-rc.1"}, {"", "v4", ""}, {"", "v4.2-rc.1", ""}, {"", "a/v1.2.3", ""},

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"diffpress/content/ecosystem"
 	"diffpress/content/pkginfo"
 	"diffpress/content/tree"
 	"diffpress/diff"
@@ -67,6 +68,21 @@ func TestHeadlinesAreOrderedAndLikeOnesAreOne(t *testing.T) {
 		"high broken 1.0.0 → 2.0.0: “f” removed. Your code uses that at “a.js:1”.",
 		"notice newer 1.0.0 → 2.0.0: Now needs Node 22, but this project still allows 20.",
 		"notice a and b: Changed.")
+}
+
+func TestStepBetweenTags(t *testing.T) {
+	for versions, want := range map[[2]string]string{
+		{"8.1.7", "8.1.3"}: "downgrade", {"v1.9.0", "v2.0.0"}: "major", {"v1.9.0", "main"}: "", {"9f2a9c1", "3b00e12"}: "",
+	} {
+		p := upgrade("demo", func(p *Pair) {
+			p.Package.Ecosystem = ecosystem.Git
+			p.From.Version = versions[0]
+			p.To.Version = versions[1]
+		})
+		if got := p.Step(); got != want {
+			t.Errorf("%s: got %q, want %q", versions, got, want)
+		}
+	}
 }
 
 func TestStep(t *testing.T) {

@@ -12,6 +12,9 @@ import (
 // As with npm's and cargo's ^, the first number that is not zero is the major one.
 func (p *Pair) Step() string {
 	eco := p.Package.Ecosystem
+	if eco == ecosystem.Git && isNumbered(p.From.Version) && isNumbered(p.To.Version) {
+		eco = ecosystem.NPM // in whose order tags are taken
+	}
 	if p.From.Version == "" || p.To.Version == "" || p.From.Package != p.To.Package || !eco.Known() {
 		return ""
 	}
@@ -29,6 +32,11 @@ func (p *Pair) Step() string {
 		}
 	}
 	return ""
+}
+
+// isNumbered tells a tag such as "v1.2" from a branch or a commit.
+func isNumbered(revision string) bool {
+	return ecosystem.StartsWithNumber(revision) && strings.Contains(revision, ".")
 }
 
 // Urgency orders pairs by failure, then by their gravest findings, and then the direct dependencies first. The lowest is first.

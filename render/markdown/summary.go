@@ -161,7 +161,10 @@ func (s Summary) totals(headlines []finding.Finding) string {
 		}
 	}
 	var changes []string
-	if len(s.Pairs) > 0 {
+	isOfOthers := func(pair finding.Pair) bool { return pair.Package != s.Pairs[0].Package }
+	if len(s.Pairs) > 1 && !slices.ContainsFunc(s.Pairs, isOfOthers) {
+		changes = append(changes, phrase.Count(len(s.Pairs), "release")+" of one package")
+	} else if len(s.Pairs) > 0 {
 		changes = append(changes, phrase.Count(len(s.Pairs), "package")+" changed"+parenthesis(tally(added, "new")))
 	}
 	if len(s.Removed) > 0 {

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -9,6 +10,7 @@ import (
 
 	"diffpress/cmd/internal/hint"
 	"diffpress/content/ecosystem"
+	"diffpress/content/manifest"
 	"diffpress/content/registry"
 )
 
@@ -28,8 +30,13 @@ func (c commit) versions(ctx context.Context, p *Planner, selection registry.Sel
 			commits[version] = id
 		}
 	}
+	tags := slices.Collect(maps.Keys(refs.Tags()))
 	if len(commits) == 0 {
-		return nil, c.noVersions(slices.Sorted(maps.Keys(refs.Tags())))
+		return nil, c.noVersions(tags)
+	}
+	if usual := manifest.UsualTags(tags); usual != "" && c.Tags == "" {
+		p.Log.Warn(`most tags of %s are spelled %q, and are passed over; give that as "tags" or --tags to take them`,
+			c.Named().Package, usual)
 	}
 	versions := slices.DeleteFunc(withoutAliases(commits), func(version string) bool { return !isSelected(version) })
 	ecosystem.SortByVersion(ecosystem.NPM, versions, func(version string) string { return version })
@@ -54,18 +61,13 @@ func withoutAliases(commits map[string]string) (versions []string) {
 	return versions
 }
 
-// noVersions says that none of these tags spells a version, and guesses a pattern from the last that has a number.
+// noVersions says that none of these tags spells a version, and guesses a pattern.
 func (c commit) noVersions(tags []string) error {
 	if len(tags) == 0 {
 		return hint.With(fmt.Errorf("%s has no tags", c.Named().Package),
 			`a clone may lack them: "git fetch --tags" brings them`)
 	}
-	pattern := "name@*"
-	for _, tag := range tags {
-		if before, _, isDotted := strings.Cut(tag, "."); isDotted {
-			pattern = strings.TrimRight(before, "0123456789") + "*"
-		}
-	}
+	pattern := cmp.Or(manifest.UsualTags(tags), "name@*")
 	return hint.With(fmt.Errorf("no tag of %s spells a version", c.Named().Package),
 		fmt.Sprintf(`say where the version stands in a tag's name with "tags" or --tags, such as %q`, pattern))
 }
