@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"diffpress/diff/lines"
 	"diffpress/diff/outline/internal/decl"
 	"diffpress/diff/outline/internal/header"
 	"diffpress/diff/syntax"
@@ -188,10 +189,7 @@ func (r *typeReader) readProjection(t syntax.Run) *header.Type {
 // sameButForRoots reports whether two texts differ at most in the "::" with which a path may start.
 func sameButForRoots(a, b string) bool {
 	for a != b {
-		common := 0
-		for common < min(len(a), len(b)) && a[common] == b[common] {
-			common++
-		}
+		common := lines.SharedPrefix(a, b)
 		if common == 0 || token.IsWordByte(a[common-1]) || !strings.HasPrefix(a[common:], "::") && !strings.HasPrefix(b[common:], "::") {
 			return false
 		}
