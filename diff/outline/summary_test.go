@@ -2,6 +2,7 @@ package outline_test
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -149,6 +150,24 @@ func TestHostileShapesEndWithANote(t *testing.T) {
 		changed[len(files)-1] = strings.Replace(changed[len(files)-1], "const x", "const y", 1) + "\n\n"
 		if found := outline.Read(diff.Compare(treeOf(files...), treeOf(changed...)), nil).Outline(); found.Notes == nil || found.Entries != nil {
 			t.Errorf("%s: %+v", name, found.Interface)
+		}
+	}
+}
+
+func TestATypeNestedWithoutEndIsStillCompared(t *testing.T) {
+	const n = 3000
+	nest := func(open, close string) string { return strings.Repeat(open, n) + "T" + strings.Repeat(close, n) }
+	for path, text := range map[string]string{
+		"demo.py":    "def f(a: " + nest("list[", "]") + ", GONE): ...",
+		"index.d.ts": "export function f(a: " + nest("keyof [", "]") + ", GONE: T): void;",
+		"demo.go":    "package demo\nfunc F(a " + nest("*", "") + ", GONE T) {}",
+		"src/lib.rs": "pub fn f(a: " + nest("&", "") + ", GONE: T) {}",
+		"A.java":     "public class A { public void f(" + nest("? extends ", "") + " a, T GONE) {} }",
+	} {
+		shorter := regexp.MustCompile(`, (T )?GONE(:? T)?`).ReplaceAllString(text, "")
+		found := outline.Read(diff.Compare(treeOf(path, text), treeOf(path, shorter)), nil).Outline()
+		if len(found.Entries)+len(found.Notes) == 0 {
+			t.Errorf("%s passes for unchanged", path)
 		}
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"diffpress/diff/outline/internal/header"
-	"diffpress/diff/syntax"
 )
 
 // untypedNumber stands for the type of a constant that suits any type of number.
@@ -29,18 +28,16 @@ var channels = map[ast.ChanDir]string{ast.SEND: "chan<-", ast.RECV: "<-chan", as
 // A typeReader turns parsed types into those that all languages share.
 type typeReader struct {
 	*header.Context
-	depth int
 }
 
 func (r *typeReader) read(t ast.Expr) *header.Type {
 	if t == nil {
 		return nil
 	}
-	if r.depth > syntax.Deepest {
-		return header.Unread("…")
-	}
-	r.depth++
-	defer func() { r.depth-- }()
+	return header.Nested(r.Context, r.readShape, t)
+}
+
+func (r *typeReader) readShape(t ast.Expr) *header.Type {
 	switch t := t.(type) {
 	case *ast.ParenExpr:
 		return r.read(t.X)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"diffpress/diff/outline/internal/decl"
+	"diffpress/diff/syntax"
 )
 
 // A Type is a type as it is written, in one shape for all languages.
@@ -44,6 +45,19 @@ type Context struct {
 	Decl     *decl.Decl
 	Generics []string         // the type parameters in force: those of the owner, and then the declaration's own
 	Limits   map[string]*Type // the default or else the bound of each, in a language with subtypes
+
+	depth int // of the types that are being read
+}
+
+// Nested reads a type that may stand within others, from its source in any form. One that is nested deeper than
+// code ever is stays unread, so that a stranger's text cannot overflow the stack.
+func Nested[Source any](in *Context, read func(Source) *Type, source Source) *Type {
+	if in.depth > syntax.Deepest {
+		return Unread("…")
+	}
+	in.depth++
+	defer func() { in.depth-- }()
+	return read(source)
 }
 
 // Named returns the type that a reference names.

@@ -7,7 +7,6 @@ import (
 
 	"diffpress/diff/outline/internal/decl"
 	"diffpress/diff/outline/internal/header"
-	"diffpress/diff/syntax"
 	"diffpress/diff/view/classfile"
 )
 
@@ -80,8 +79,7 @@ func compiledHeader(in *header.Context, m *member) *header.Header {
 // A signatureReader reads the generic signatures of the JVM, and so also its descriptors.
 type signatureReader struct {
 	*header.Context
-	rest  string
-	depth int
+	rest string
 }
 
 func (r *signatureReader) take(prefix string) (isThere bool) {
@@ -186,14 +184,16 @@ func (r *signatureReader) readGenerics() (generics []header.Generic) {
 
 // read takes at least one byte, if there is any.
 func (r *signatureReader) read() *header.Type {
-	if r.rest == "" || r.depth > syntax.Deepest {
-		r.rest = ""
+	if r.rest == "" {
 		return header.Unread("…")
 	}
-	r.depth++
-	defer func() { r.depth-- }()
 	letter := r.rest[:1]
 	r.rest = r.rest[1:]
+	return header.Nested(r.Context, r.readAfter, letter)
+}
+
+// readAfter reads the rest of a type whose first letter has been taken.
+func (r *signatureReader) readAfter(letter string) *header.Type {
 	switch letter {
 	case "[":
 		return header.Compose("[]", r.read())

@@ -14,8 +14,7 @@ import (
 // A sourceReader reads a header from source.
 type sourceReader struct {
 	*header.Context
-	f     *decl.File
-	depth int
+	f *decl.File
 }
 
 func sourceHeader(in *header.Context) *header.Header {
@@ -140,11 +139,10 @@ func (r *sourceReader) readVariable(declared syntax.Run) *header.Type {
 }
 
 func (r *sourceReader) read(t syntax.Run) *header.Type {
-	if r.depth > syntax.Deepest {
-		return header.Unread("…")
-	}
-	r.depth++
-	defer func() { r.depth-- }()
+	return header.Nested(r.Context, r.readShape, t)
+}
+
+func (r *sourceReader) readShape(t syntax.Run) *header.Type {
 	t = t.Undecorated()
 	if t.Starts("?") && len(t) > 2 {
 		return wildcard(t[1].Text, r.read(t[2:]))

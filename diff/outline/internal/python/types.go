@@ -57,8 +57,7 @@ func canonical(outside string) string {
 // A typeReader reads annotations.
 type typeReader struct {
 	*header.Context
-	file  *syntax.Reader // of the declaration, or of an annotation in quotes
-	depth int
+	file *syntax.Reader // of the declaration, or of an annotation in quotes
 }
 
 func newTypeReader(in *header.Context) *typeReader {
@@ -69,11 +68,10 @@ func (r *typeReader) read(t syntax.Run) *header.Type {
 	if len(t) == 0 {
 		return nil
 	}
-	if r.depth > syntax.Deepest {
-		return header.Unread("…")
-	}
-	r.depth++
-	defer func() { r.depth-- }()
+	return header.Nested(r.Context, r.readShape, t)
+}
+
+func (r *typeReader) readShape(t syntax.Run) *header.Type {
 	path, rest := t.Path(".")
 	switch {
 	case t.Has("|"):

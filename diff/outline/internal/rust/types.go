@@ -31,19 +31,17 @@ func canonical(outside string) string {
 // A typeReader reads types and bounds. It drops lifetimes other than 'static, which mostly can be elided.
 type typeReader struct {
 	*header.Context
-	self  *header.Type // what Self stands for, in an impl block or a type's own declaration
-	depth int
+	self *header.Type // what Self stands for, in an impl block or a type's own declaration
 }
 
 func (r *typeReader) read(t syntax.Run) *header.Type {
 	if len(t) == 0 {
 		return nil
 	}
-	if r.depth > syntax.Deepest {
-		return header.Unread("…")
-	}
-	r.depth++
-	defer func() { r.depth-- }()
+	return header.Nested(r.Context, r.readShape, t)
+}
+
+func (r *typeReader) readShape(t syntax.Run) *header.Type {
 	switch first := t[0]; {
 	case first.Is("&"):
 		return r.readReference(t[1:])

@@ -40,8 +40,7 @@ func canonical(outside string) string { return sameModules.Replace(outside) }
 // A typeReader reads the types of TypeScript.
 type typeReader struct {
 	*header.Context
-	f     *decl.File
-	depth int
+	f *decl.File
 }
 
 func (r *typeReader) read(t syntax.Run) *header.Type {
@@ -49,11 +48,10 @@ func (r *typeReader) read(t syntax.Run) *header.Type {
 	if len(t) == 0 {
 		return nil
 	}
-	if r.depth > syntax.Deepest {
-		return header.Unread("…")
-	}
-	r.depth++
-	defer func() { r.depth-- }()
+	return header.Nested(r.Context, r.readShape, t)
+}
+
+func (r *typeReader) readShape(t syntax.Run) *header.Type {
 	arrow := t.Index("=>")
 	switch {
 	case arrow < len(t) && arrow <= 2 && syntax.Opens(t.At(arrow-1), '(') && (arrow == 1 || syntax.IsAngled(t[0])):
@@ -138,7 +136,7 @@ func (r *typeReader) readFunction(head, result syntax.Run) *header.Type {
 	if syntax.IsAngled(head.At(0)) {
 		inner := *r.Context
 		inner.Generics = slices.Clone(inner.Generics)
-		r = &typeReader{Context: &inner, f: r.f, depth: r.depth}
+		r = &typeReader{Context: &inner, f: r.f}
 		r.readGenerics(head[0])
 	}
 	return r.Function(r.readParams(r.f.List(head.Last())), r.read(result))
@@ -181,11 +179,13 @@ func defined(t *header.Type, isOptional bool) *header.Type {
 // readOpaque keeps a type that only a compiler can work out by its marks, with the names and groups in it as its
 // parts. It drops parentheses, which formatters and compilers move about.
 func (r *typeReader) readOpaque(t syntax.Run) *header.Type {
+	return header.Nested(r.Context, r.readOpaqueParts, t)
+}
+
+func (r *typeReader) readOpaqueParts(t syntax.Run) *header.Type {
 	opaque := header.Unread("")
 	var words []string
-	r.depth++
-	defer func() { r.depth-- }()
-	for len(t) > 0 && r.depth <= syntax.Deepest {
+	for len(t) > 0 {
 		first := t[0]
 		to, rest := nameIn(r.f, t)
 		var part *header.Type
