@@ -110,7 +110,7 @@ func (c *Case) compareMarks() {
 	if slices.Equal(c.Old.Marks, c.New.Marks) {
 		return
 	}
-	gone, come := decl.Differences(c.Old.Marks, c.New.Marks, func(m Mark) string { return m.Text })
+	gone, come := decl.Differences(c.Old.Marks, c.New.Marks, Mark.identity)
 	hasNamesake := func(marks []Mark, m Mark) bool {
 		return slices.ContainsFunc(marks, func(other Mark) bool { return other.Name == m.Name })
 	}

@@ -7,6 +7,7 @@
 package header
 
 import (
+	"cmp"
 	"slices"
 
 	"diffpress/diff/outline/internal/decl"
@@ -50,8 +51,11 @@ const (
 type Mark struct {
 	Name   string // by which rules know it
 	Text   string // all of it, in one spelling
+	Key    string // by which it is compared, where several texts mean the same
 	InText bool   // the signature shows it
 }
+
+func (m Mark) identity() string { return cmp.Or(m.Key, m.Text) }
 
 // A Generic is a type parameter.
 type Generic struct {

@@ -218,7 +218,7 @@ func (c *Comparer) Expanded(t *Type) *Type {
 		expansion = c.Expand(&Context{Release: key.release, Decl: d})
 		c.expansions[key] = expansion
 	}
-	return expansion.with(t.Parts)
+	return expansion.With(t.Parts)
 }
 
 // Ancestors returns the bases of a declaration, and theirs in turn.

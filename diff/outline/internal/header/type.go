@@ -172,6 +172,25 @@ func (t *Type) String() string {
 	return t.Name + "<" + strings.Join(parts, ", ") + ">"
 }
 
+// Key returns a text that is the same for two types that differ only in layout, qualifiers and the names of
+// type parameters. It is not meant to be read.
+func (t *Type) Key() string { return string(t.appendKey(nil)) }
+
+func (t *Type) appendKey(key []byte) []byte {
+	const longest = 2000 // since aliases that repeat their arguments can multiply a type without end
+	switch {
+	case t == nil || len(key) > longest:
+		return key
+	case t.Parameter() >= 0:
+		return append(key, "_,"...)
+	}
+	key = append(key, t.Name+"<"...)
+	for _, part := range t.Parts {
+		key = part.appendKey(key)
+	}
+	return append(key, '>')
+}
+
 // sameWords reports whether two types are written alike, but for qualifiers and the names of parameters.
 func sameWords(a, b *Type) bool {
 	if a == nil || b == nil {
@@ -182,8 +201,8 @@ func sameWords(a, b *Type) bool {
 	})
 }
 
-// with returns the type with arguments in place of its type parameters.
-func (t *Type) with(arguments []*Type) *Type {
+// With returns the type with arguments in place of its type parameters.
+func (t *Type) With(arguments []*Type) *Type {
 	if t == nil || len(arguments) == 0 {
 		return t
 	}
@@ -195,7 +214,7 @@ func (t *Type) with(arguments []*Type) *Type {
 	filled := *t
 	filled.Parts = make([]*Type, len(t.Parts))
 	for i, part := range t.Parts {
-		filled.Parts[i] = part.with(arguments)
+		filled.Parts[i] = part.With(arguments)
 	}
 	return &filled
 }

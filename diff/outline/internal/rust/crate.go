@@ -25,6 +25,7 @@ type crate struct {
 	host     map[*decl.Decl]*decl.Decl  // the module that includes a file
 	owned    []*decl.Decl               // impl blocks and their items
 	reaches  map[*decl.Decl]decl.Access // of the types
+	aliased  map[*decl.Decl]decl.Access // likewise, by way of their aliases
 	blankets map[string]bool            // the traits that are implemented for a type parameter
 	provided map[string]bool            // the methods that traits give their implementers
 	damage   *decl.Gap                  // a file that could not be read, which may hold the methods of any type
@@ -204,10 +205,17 @@ func isFileModule(d *decl.Decl) bool {
 func (c *crate) reachOf(d *decl.Decl) decl.Access {
 	if c.reaches == nil {
 		c.reaches = map[*decl.Decl]decl.Access{}
+		c.aliased = map[*decl.Decl]decl.Access{}
 		c.markReached(decl.Public)
 		c.markReached(decl.Hidden)
 	}
 	return c.reaches[d]
+}
+
+// usableAs returns how far users can write a type, by its own name or by an alias.
+func (c *crate) usableAs(d *decl.Decl) decl.Access {
+	byName := c.reachOf(d)
+	return max(byName, c.aliased[d])
 }
 
 // markReached gives an access to the modules and types that can be reached with it, and have none yet.
@@ -225,6 +233,9 @@ func (c *crate) markReached(least decl.Access) {
 				}
 				if d.Kind.IsType() {
 					c.reaches[d] = max(c.reaches[d], least)
+				}
+				if target := c.unaliased(d); target != d {
+					c.aliased[target] = max(c.aliased[target], least)
 				}
 			}
 		}

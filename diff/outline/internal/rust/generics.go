@@ -41,10 +41,32 @@ func (r *headerReader) readOwner() {
 func (r *headerReader) readBlock(head implHead) {
 	r.readGenerics(head.generics, head.clause)
 	r.self = r.some(head.self)
+	// A block that gives its type an argument serves only some of that type's values.
+	served := unaliasedType(r.self)
 	isGiven := func(t *header.Type) bool { return t.Parameter() < 0 }
-	if r.self.Shape == header.Named && slices.ContainsFunc(r.self.Parts, isGiven) {
-		r.mark("impl", "impl "+head.spell(r.f, head.self, ""), r.Decl.Kind == decl.Impl)
+	if served.Shape == header.Named && slices.ContainsFunc(served.Parts, isGiven) {
+		shown := "impl " + head.spell(r.f, head.self, "")
+		r.h.Marks = append(r.h.Marks, header.Mark{Name: "impl", Text: shown, Key: served.Key(), InText: r.Decl.Kind == decl.Impl})
 	}
+}
+
+// unaliasedType writes out an alias of one of the crate's own types, with the arguments that it is given.
+func unaliasedType(t *header.Type) *header.Type {
+	for range syntax.Deepest {
+		if t.Shape != header.Named || t.Ref == nil || t.Parameter() >= 0 {
+			break
+		}
+		named, _ := t.In.Release.Locate(t.In.Decl, *t.Ref)
+		if len(named) != 1 || crateOf(t.In.Release).unaliased(named[0]) == named[0] {
+			break
+		}
+		target := expand(&header.Context{Release: t.In.Release, Decl: named[0]})
+		if target == nil {
+			break
+		}
+		t = target.With(t.Parts)
+	}
+	return t
 }
 
 func (r *headerReader) readGenerics(list token.Piece, clause syntax.Run) {

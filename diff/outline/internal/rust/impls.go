@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"diffpress/diff/outline/internal/decl"
+	"diffpress/diff/syntax"
 	"diffpress/diff/token"
 )
 
@@ -16,7 +17,7 @@ func (c *crate) attachImpls() {
 	attached := map[*decl.Decl][]*decl.Decl{}
 	for _, d := range c.owned {
 		if last == nil || last.Parent != d.Parent || !slices.Equal(last.Owner, d.Owner) {
-			owners, _ = c.Locate(d, refTo(d.Owner))
+			owners = c.typesAt(d, d.Owner)
 		}
 		last = d
 		to := owners
@@ -31,6 +32,33 @@ func (c *crate) attachImpls() {
 	}
 	maps.Copy(c.Attached, attached)
 	c.ForgetTypes()
+}
+
+// typesAt returns the crate's own declarations that a path leads to. An alias gives way to the type that it
+// stands for, since an impl on the one is an impl on the other. That of another crate's type stays.
+func (c *crate) typesAt(from *decl.Decl, path []string) (found []*decl.Decl) {
+	named, _ := c.Locate(from, refTo(path))
+	for _, d := range named {
+		if target := c.unaliased(d); !slices.Contains(found, target) {
+			found = append(found, target)
+		}
+	}
+	return found
+}
+
+// unaliased follows aliases for as long as they lead to types of the crate.
+func (c *crate) unaliased(d *decl.Decl) *decl.Decl {
+	for range syntax.Deepest {
+		if d.Kind != decl.Alias || len(d.Bases) == 0 {
+			break
+		}
+		targets, _ := c.Locate(d, d.Bases[0])
+		if len(targets) != 1 || !targets[0].Kind.IsType() { // of variants for platforms, any may be meant
+			break
+		}
+		d = targets[0]
+	}
+	return d
 }
 
 // placeImpl returns an impl under the name that it has in the types that it concerns. That for a type of
@@ -56,7 +84,7 @@ func (c *crate) placeImpl(d *decl.Decl, owners []*decl.Decl) (*decl.Decl, []*dec
 	}
 	renamed := *d
 	for _, t := range mentioned {
-		renamed.Access = min(renamed.Access, c.reachOf(t))
+		renamed.Access = min(renamed.Access, c.usableAs(t))
 	}
 	if renamed.Access == decl.Private {
 		return d, nil
@@ -71,7 +99,7 @@ func (c *crate) placeImpl(d *decl.Decl, owners []*decl.Decl) (*decl.Decl, []*dec
 	return &renamed, mentioned[:1]
 }
 
-// typesIn returns the crate's own types and traits that a stretch of a declaration names, other than aliases.
+// typesIn returns the crate's own types and traits that a stretch of a declaration names, by an alias or not.
 func (c *crate) typesIn(d *decl.Decl, start, end int, parameters []string) (found []*decl.Decl) {
 	var path []string
 	cursor := d.File.Cursor()
@@ -84,7 +112,7 @@ func (c *crate) typesIn(d *decl.Decl, start, end int, parameters []string) (foun
 			continue
 		}
 		if !p.Is(parameters...) {
-			own, _ := c.Locate(d, refTo(path))
+			own := c.typesAt(d, path)
 			if len(own) > 0 && own[0].Kind == decl.Class {
 				found = append(found, own[0])
 			}
