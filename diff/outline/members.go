@@ -18,6 +18,7 @@ func (w *walk) compareMember(owner *stop, scopes [2]*decl.Scope, name string) {
 	old, new := bindings[diff.Old], bindings[diff.New]
 	switch {
 	case !w.hasSteps() || w.isOutOfReach(owner, s.old()):
+	case w.holdsBack(s, scopes):
 	case name == "" && !w.OwnConstructors && (old.Decls == nil && !owner.old()[0].Kind.IsType() || new.Decls == nil && !owner.new()[0].Kind.IsType()):
 		// A function has become a class or the reverse, which the owner's own entry says.
 	case new.Access == decl.Private || isUnreal(new.Decls) && !isUnreal(old.Decls) && old.Access == decl.Public:

@@ -39,13 +39,15 @@ func (s *stop) name(separator string) string {
 
 // A walk goes through both releases breadth first, so that it meets a declaration first by its shortest route.
 //
-// It lists additions and removals as it meets them. Headers wait until the end, when it is
+// It lists additions and removals as it meets them. Impls and headers wait until the end, when it is
 // known of every public type what has become of it.
 type walk struct {
 	*header.Comparer
 	queue     []*stop
-	borrowed  []func() // members that a class inherits or only refers to, which wait for their own class's turn
-	differing []*stop  // whose headers may differ
+	borrowed  []func()      // members that a class inherits or only refers to, which wait for their own class's turn
+	differing []*stop       // whose headers may differ
+	strays    []*strayImpls // in the order in which their types were met
+	straysOf  map[*stop]*strayImpls
 	entered   map[[2]*decl.Decl]bool
 	unnamed   map[string]bool     // the names of the types that may only be shown
 	showing   []*stop             // that may show one
@@ -71,7 +73,10 @@ func compareReleases(releases [2]*decl.Release) Interface {
 		releases = rules.Choose(releases)
 	}
 	old, new := releases[diff.Old], releases[diff.New]
-	w := walk{Comparer: header.NewComparer(rules, releases), entered: map[[2]*decl.Decl]bool{}, markings: map[marking]bool{}, visited: map[*decl.Decl]bool{}}
+	w := walk{
+		Comparer: header.NewComparer(rules, releases), straysOf: map[*stop]*strayImpls{},
+		entered: map[[2]*decl.Decl]bool{}, markings: map[marking]bool{}, visited: map[*decl.Decl]bool{},
+	}
 	w.likeness = newLikenesses(w.Comparer)
 	w.list = newList(w.Comparer)
 	oldEntries := sync.OnceValue(func() []decl.Entry { return rules.Entries(old, new) })
@@ -148,6 +153,9 @@ func (w *walk) run() {
 	for len(w.showing) > 0 {
 		w.queueUnnamed()
 		w.drain()
+	}
+	for _, strays := range w.strays {
+		w.pairImpls(strays)
 	}
 	for _, s := range w.differing {
 		if w.hasSteps() {

@@ -126,6 +126,8 @@ type Rules struct {
 	Expand func(in *Context) *Type
 	// Evaluate returns what a type that is worked out of others comes to, or nil.
 	Evaluate func(c *Comparer, t *Type) *Type
+	// Implemented returns the trait and the type that the impl in.Decl is about, as one type, or nil.
+	Implemented func(in *Context) *Type
 	// Implicit returns the constructor that a class has without declaring or inheriting one.
 	Implicit func(class *decl.Decl) *decl.Decl
 	// Available adds what now keeps a name from some of those who had it.

@@ -199,6 +199,7 @@ func Survives(d *decl.Decl, r *decl.Release) bool {
 
 // Expanded returns what a name stands for, if that is another type written out, or else nil.
 // A type parameter of the new release stands for its default or its bound, which is what an old use gets.
+// Likewise, where types go by their names, an old type whose name is now an alias stands for what that does.
 func (c *Comparer) Expanded(t *Type) *Type {
 	if t.Parameter() >= 0 && t.isNew() {
 		return t.In.Limits[t.Name]
@@ -212,13 +213,20 @@ func (c *Comparer) Expanded(t *Type) *Type {
 	if d == nil || c.Expand == nil || d.Kind == decl.Module {
 		return nil
 	}
-	key := sided{t.In.Release, d}
-	expansion, isKnown := c.expansions[key]
-	if !isKnown {
-		expansion = c.Expand(&Context{Release: key.release, Decl: d})
-		c.expansions[key] = expansion
+	expansion := c.expansionOf(sided{t.In.Release, d})
+	if twin := c.twins[d]; expansion == nil && twin != nil && twin.Kind == decl.Alias && t.isOld() && c.Subtypes == nil {
+		expansion = c.expansionOf(sided{c.Releases[diff.New], twin})
 	}
 	return expansion.With(t.Parts)
+}
+
+func (c *Comparer) expansionOf(name sided) *Type {
+	expansion, isKnown := c.expansions[name]
+	if !isKnown {
+		expansion = c.Expand(&Context{Release: name.release, Decl: name.decl})
+		c.expansions[name] = expansion
+	}
+	return expansion
 }
 
 // Ancestors returns the bases of a declaration, and theirs in turn.

@@ -191,6 +191,18 @@ func (r *headerReader) readImpl() {
 	slices.SortFunc(r.h.Result.Parts, func(a, b *header.Type) int { return strings.Compare(a.Name, b.Name) })
 }
 
+// implemented returns the trait of an impl that is written out, and the type that has it.
+func implemented(in *header.Context) *header.Type {
+	if _, isDerived := in.Decl.Syntax.(derived); isDerived {
+		return nil
+	}
+	head := cutImpl(itemOf(in.Decl).rest)
+	in.Generics = parameterNames(in.Decl.File, head.generics)
+	r := typeReader{Context: in}
+	r.self = r.some(head.self)
+	return header.Compose("impl", r.some(head.trait), r.self)
+}
+
 // readDerived gives each type parameter the trait as a further bound, as the compiler does.
 func (r *headerReader) readDerived() {
 	trait := traitWord(r.Decl.Name)

@@ -20,7 +20,7 @@ func Rules() *header.Rules {
 			Read: read, IsTouched: isTouched, Entries: entries, Module: findModule, Makes: makes,
 			AttachesFar: true, StarsMerge: true, OwnConstructors: true,
 		},
-		Header: readHeader, Explain: explain, Expand: expand, Available: available,
+		Header: readHeader, Explain: explain, Expand: expand, Implemented: implemented, Available: available,
 		HasUnnamed: func(*decl.File) bool { return true },
 		IsSealed:   isSealed, IsNamed: isNamed, Canonical: canonical, SameText: sameButForRoots,
 		Deprecation: "#[deprecated", Merges: true,
