@@ -76,6 +76,9 @@ func makes(r, other *decl.Release, owner, otherOwner *decl.Decl, name string, se
 	return decl.Gap{What: what, Kind: decl.Opaque}, what != ""
 }
 
+// autoTraits are those that a type may have with no impl at all.
+const autoTraits = "Send Sync Unpin UnwindSafe RefUnwindSafe"
+
 // otherMaker names what else than a macro call may give a type a method or a trait, or returns "".
 func (c *crate) otherMaker(owner *decl.Decl, before *decl.Scope, otherOwner *decl.Decl, name string, seen *decl.Decl) string {
 	isImpl := seen.Kind == decl.Impl
@@ -86,6 +89,8 @@ func (c *crate) otherMaker(owner *decl.Decl, before *decl.Scope, otherOwner *dec
 		return "what the macro " + macroAround(owner) + " makes"
 	case c.Side == diff.Old || !isImpl && seen.Kind != decl.Function: // the rest would only hide that a name is new
 		return ""
+	case isImpl && decl.HasWord(autoTraits, traitWord(name)):
+		return "the compiler, which gives " + traitWord(name) + " to a type whose fields have it"
 	case isDerived && !decl.HasWord(standardTraits, traitWord(name)):
 		return "what the macro " + traitWord(name) + " derived"
 	case isImpl && (c.blankets[traitWord(name)] || members["<impl for _>"].Decls != nil):
