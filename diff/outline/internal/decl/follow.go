@@ -1,8 +1,11 @@
 package decl
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+
+	"diffpress/diff/syntax"
 )
 
 // Follow returns the declarations that a reference in from leads to, or none if it leaves the package.
@@ -68,11 +71,47 @@ func (r *Release) Locate(from *Decl, to Ref) (own []*Decl, outside string) {
 	if len(own) > 0 && len(rest) == 0 {
 		return own, ""
 	}
-	start := found[0].Name
-	if isImport(found[0]) && found[0].Target != nil {
-		start = found[0].Target.String()
-	}
+	start := cmp.Or(r.outsideSource(found[0], 0), found[0].Name)
 	return nil, strings.Join(append([]string{start}, rest...), ".")
+}
+
+// outsideSource returns the name outside the package that an import stands for or, for a module, the one
+// from which a star brings the names that it lacks. It is empty if there is no such name.
+func (r *Release) outsideSource(d *Decl, depth int) string {
+	var to Ref
+	switch {
+	case d.Kind == Imported && d.Target != nil:
+		to = *d.Target
+	case d.Kind == Module && r.Language.StarsMerge:
+		return r.outsideStar(d)
+	default:
+		return ""
+	}
+	bound, rest := r.reach(d, to)
+	found := r.Resolve(bound...)
+	if len(found) == 0 || len(rest) == 0 || depth > syntax.Deepest {
+		return to.String()
+	}
+	// The import itself leads only part of the way, to a module or to another import.
+	start := r.outsideSource(found[0], depth+1)
+	if start == "" {
+		return to.String()
+	}
+	return strings.Join(append([]string{start}, rest...), ".")
+}
+
+// outsideStar returns what a module imports by a star from outside the package, unless it has several such.
+func (r *Release) outsideStar(m *Decl) (source string) {
+	for _, base := range m.Bases {
+		if !r.Spend(1) || len(r.Follow(m, base)) > 0 {
+			continue
+		}
+		if source != "" {
+			return ""
+		}
+		source = base.String()
+	}
+	return source
 }
 
 // Around looks a name up in the scopes around a declaration, from the inside out.
