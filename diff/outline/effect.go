@@ -117,7 +117,10 @@ func (e *Entry) effectOnCall(reason Reason, use Use) Effect {
 		return possibleIf(slices.ContainsFunc(e.lostCalls, binds))
 	}
 	// The call still binds, but an argument by position may now reach another parameter.
-	return possibleIf(e.passes(reason.Parameter, Use{Positional: use.Positional}))
+	return possibleIf(slices.ContainsFunc(old, func(before []header.Param) bool {
+		takesAlike := func(after []header.Param) bool { return binds(after) && !header.Shifts(before, after, use.Positional) }
+		return binds(before) && !slices.ContainsFunc(new, takesAlike)
+	}))
 }
 
 // effectOnArgument is about a parameter's type, which matters if it is passed, or its default, which matters if not.

@@ -146,6 +146,9 @@ func (g *Group) word(key likeness) {
 	if key.Parameter != "" {
 		g.Subject = key.Parameter
 		g.Text = ofParameters[key.Kind]
+		if key.Kind == header.ParameterMoved && key.Detail != "" {
+			g.Text = "now passed " + key.Detail + " to"
+		}
 		if key.mayBreak && key.Kind != header.OtherDefault && key.Kind != header.OtherType {
 			g.Text = "possibly " + g.Text
 		}

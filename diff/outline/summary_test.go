@@ -32,10 +32,7 @@ func TestLikeChangesAreGroupedAndUsedOnesComeFirst(t *testing.T) {
 		"def a(x, *, proxies=None): ...\ndef b(*, proxies=None): ...\ndef c(): ...\ndef d(): ...\ndef e(): ...\n",
 		"def a(x): ...\ndef b(): ...\ndef e(key): ...\n")
 	found.Module("demo").Member("e").Changes()[0].UsedAt = []diff.Place{{Path: "app.py", Line: 2}}
-	var got []string
-	for _, g := range found.Groups() {
-		got = append(got, strings.TrimSpace(g.Subject+" "+g.Text+" "+g.Object))
-	}
+	got := sentences(found)
 	want := []string{"key now required by demo.e", "proxies removed from 2 functions", "2 names removed from demo"}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
@@ -168,6 +165,26 @@ func TestATypeNestedWithoutEndIsStillCompared(t *testing.T) {
 		found := outline.Read(diff.Compare(treeOf(path, text), treeOf(path, shorter)), nil).Outline()
 		if len(found.Entries)+len(found.Notes) == 0 {
 			t.Errorf("%s passes for unchanged", path)
+		}
+	}
+}
+
+func sentences(found outline.Outline) (all []string) {
+	for _, g := range found.Groups() {
+		all = append(all, strings.TrimSpace(g.Subject+" "+g.Text+" "+g.Object))
+	}
+	return all
+}
+
+func TestEachChangeIsWordedAsWhatItIs(t *testing.T) {
+	for _, c := range []struct{ path, old, new, want string }{
+		{"demo.py", "def f(a): ...", "def f(a, /): ...", "a now passed only by position to demo.f"},
+		{"demo.py", "def f(a): ...", "def f(*, a): ...", "a now passed only by name to demo.f"},
+		{"demo.py", "def f(a, b): ...", "def f(b, a, /): ...", "a has another position in demo.f"},
+	} {
+		found := outline.Read(diff.Compare(treeOf(c.path, c.old), treeOf(c.path, c.new)), nil).Outline()
+		if got := strings.Join(sentences(found), "; "); got != c.want {
+			t.Errorf("from %s to %s:\n got %s\nwant %s", c.old, c.new, got, c.want)
 		}
 	}
 }

@@ -27,8 +27,8 @@ func (c *Case) compareParams() {
 			continue
 		}
 		p, q := old[i], new[at]
-		isRenamed := c.Named && p.Name != q.Name
-		c.outcome.Differs = c.outcome.Differs || isRenamed || p.Optional != q.Optional || p.Passed != q.Passed
+		hasOtherName := c.Named && p.Name != q.Name
+		c.outcome.Differs = c.outcome.Differs || hasOtherName || p.Optional != q.Optional || p.Passed != q.Passed
 		d := Difference{Old: p.Type, New: q.Type, Params: [2]Param{p, q}, IsInput: true}
 		if !p.Unnamed {
 			d.Parameter = p.Name
@@ -93,15 +93,20 @@ func bindByName(old, new []Param) (facing []int, reasons []Reason) {
 		}
 		facing = append(facing, at)
 		q := new[at]
-		if p.Optional && !q.Optional {
+		switch {
+		case p.Optional && !q.Optional:
 			reasons = append(reasons, Reason{Kind: ParameterRequired, Parameter: p.Name})
-		} else if p.Passed != ByName && at != i || q.Passed != EitherWay && q.Passed != p.Passed {
+		case p.Passed != ByName && q.Passed == ByName:
+			moved = append(moved, Reason{Kind: ParameterMoved, Parameter: p.Name, Detail: OnlyByName})
+		case p.Passed != ByName && at != i:
 			moved = append(moved, Reason{Kind: ParameterMoved, Parameter: p.Name})
+		case p.Passed != ByPosition && q.Passed == ByPosition:
+			moved = append(moved, Reason{Kind: ParameterMoved, Parameter: p.Name, Detail: OnlyByPosition})
 		}
 	}
 	for at, q := range new {
-		isRenamed := at < len(old) && slices.Contains(reasons, Reason{Kind: ParameterRemoved, Parameter: old[at].Name})
-		if !slices.Contains(facing, at) && !q.Optional && !isRenamed {
+		takesPlace := at < len(old) && slices.Contains(reasons, Reason{Kind: ParameterRemoved, Parameter: old[at].Name})
+		if !slices.Contains(facing, at) && !q.Optional && !takesPlace {
 			reasons = append(reasons, Reason{Kind: ParameterRequired, Parameter: q.Name})
 		}
 	}
@@ -141,46 +146,4 @@ func takes(params []Param, passed Passing) bool {
 // HasRest reports whether a header takes further arguments, by position or by name.
 func (h *Header) HasRest() bool {
 	return takes(h.Params, RestByPosition) || takes(h.Params, RestByName)
-}
-
-// Find returns the parameter that an argument reaches, by its name if it has one and else by its position, or -1.
-func Find(params []Param, position int, name string) int {
-	rest := RestByName
-	if name == "" {
-		rest = RestByPosition
-		if position >= 0 && position < len(params) && params[position].Passed <= EitherWay {
-			return position
-		}
-	} else if at := indexOf(params, name); at >= 0 && (params[at].Passed == EitherWay || params[at].Passed == ByName) {
-		return at
-	}
-	return slices.IndexFunc(params, func(p Param) bool { return p.Passed == rest })
-}
-
-// Binds reports whether each argument of a call reaches a parameter, and each required parameter gets one.
-func Binds(params []Param, positional int, named []string) bool {
-	isGiven := make([]bool, len(params))
-	give := func(at int) bool {
-		if at < 0 || isGiven[at] && params[at].Passed < RestByPosition {
-			return false
-		}
-		isGiven[at] = true
-		return true
-	}
-	for position := range positional {
-		if !give(Find(params, position, "")) {
-			return false
-		}
-	}
-	for _, name := range named {
-		if !give(Find(params, -1, name)) {
-			return false
-		}
-	}
-	for at, p := range params {
-		if !p.Optional && !isGiven[at] {
-			return false
-		}
-	}
-	return true
 }

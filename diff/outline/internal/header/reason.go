@@ -25,7 +25,7 @@ const (
 	ParameterRemoved  ReasonKind = "parameter-removed"
 	ParameterRequired ReasonKind = "parameter-required"
 	ParameterAdded    ReasonKind = "parameter-added" // an optional one, which implementers must take too
-	ParameterMoved    ReasonKind = "parameter-moved" // also from or to being passed by name
+	ParameterMoved    ReasonKind = "parameter-moved" // or, with a detail, it is now passed in only one way
 	OtherDefault      ReasonKind = "default"
 	OtherType         ReasonKind = "type"
 	OtherKind         ReasonKind = "kind"
@@ -41,6 +41,12 @@ const (
 	ExceptionAdded    ReasonKind = "exception-added"
 	ExceptionRemoved  ReasonKind = "exception-removed"
 	NewCondition      ReasonKind = "condition" // a feature or a platform that it now needs
+)
+
+// The details of a parameter that can now be passed in only one way.
+const (
+	OnlyByPosition = "only by position"
+	OnlyByName     = "only by name"
 )
 
 // A Verdict is what a difference means to users.
