@@ -45,7 +45,7 @@ func (l *likenesses) sameHeaders(old, new []*decl.Decl) bool {
 // sameHeader reports that two declarations cannot differ, other than in their bodies and members.
 func (l *likenesses) sameHeader(a, b *decl.Decl) bool {
 	switch {
-	case a.Implied || b.Implied || a.Kind != b.Kind || a.Required != b.Required || a.Detail != b.Detail:
+	case a.Implied || b.Implied || a.Forwards && b.Forwards || a.Kind != b.Kind || a.Required != b.Required || a.Detail != b.Detail:
 		return false
 	case a == b || a.Kind == decl.Module || a.End == 0 && a.Detail != "" && a.Sealed == b.Sealed:
 		return true

@@ -2,7 +2,9 @@ package outline
 
 import (
 	"slices"
+	"strings"
 
+	"diffpress/diff"
 	"diffpress/diff/outline/internal/header"
 )
 
@@ -31,16 +33,24 @@ const (
 
 // Effect tells what the change does to a use of the name or, for a required member, of its owner.
 func (e *Entry) Effect(use Use) (effect Effect) {
+	for _, reason := range e.concerns() {
+		effect = max(effect, e.effectFor(reason, use))
+	}
+	return effect
+}
+
+// effectFor is Effect for one of the entry's concerns.
+func (e *Entry) effectFor(reason Reason, use Use) Effect {
 	if e.hasReceiver && !use.OnValue {
 		use.Positional = max(0, use.Positional-1)
 	}
-	for _, reason := range e.Causes() {
-		effect = max(effect, e.effectOf(reason, use))
+	switch {
+	case slices.Contains(e.Reasons, reason):
+		return e.effectOf(reason, use)
+	case slices.Contains(e.absorbed, reason):
+		return possibleIf(use.Called && (use.Spread || e.losesKeyword(reason.Parameter, use)))
 	}
-	if !e.Breaking {
-		return min(effect, Possible)
-	}
-	return effect
+	return min(e.effectOf(reason, use), Possible)
 }
 
 func (e *Entry) effectOf(reason Reason, use Use) Effect {
@@ -116,11 +126,21 @@ func (e *Entry) effectOnCall(reason Reason, use Use) Effect {
 	case reason.Kind == header.OverloadRemoved:
 		return possibleIf(slices.ContainsFunc(e.lostCalls, binds))
 	}
-	// The call still binds, but an argument by position may now reach another parameter.
-	return possibleIf(slices.ContainsFunc(old, func(before []header.Param) bool {
+	// The call still binds, but an argument may now reach another parameter.
+	isShifted := slices.ContainsFunc(old, func(before []header.Param) bool {
 		takesAlike := func(after []header.Param) bool { return binds(after) && !header.Shifts(before, after, use.Positional) }
 		return binds(before) && !slices.ContainsFunc(new, takesAlike)
-	}))
+	})
+	return possibleIf(isShifted || e.losesKeyword(reason.Parameter, use))
+}
+
+// losesKeyword reports whether a call has a keyword that went to a parameter, and now has none of its own.
+func (e *Entry) losesKeyword(parameter string, use Use) bool {
+	return slices.ContainsFunc(use.Named, func(keyword string) bool {
+		hasIt := func(params []header.Param) bool { return header.HasKeyword(params, keyword) }
+		wentToRest := strings.HasPrefix(parameter, "**") && !slices.ContainsFunc(e.calls[diff.Old], hasIt)
+		return (keyword == parameter || wentToRest) && !slices.ContainsFunc(e.calls[diff.New], hasIt)
+	})
 }
 
 // effectOnArgument is about a parameter's type, which matters if it is passed, or its default, which matters if not.
@@ -135,6 +155,6 @@ func (e *Entry) effectOnArgument(reason Reason, use Use) Effect {
 func (e *Entry) passes(parameter string, use Use) bool {
 	return slices.Contains(use.Named, parameter) || slices.ContainsFunc(e.calls[0], func(params []header.Param) bool {
 		at := slices.IndexFunc(params, func(p header.Param) bool { return p.Name == parameter })
-		return at >= 0 && at < use.Positional
+		return at >= 0 && at < use.Positional && params[at].Passed != header.ByName
 	})
 }

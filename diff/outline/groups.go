@@ -40,8 +40,8 @@ func (i *Interface) Groups() (groups []Group) {
 	members := map[likeness][]*Entry{}
 	for at := range i.Entries {
 		e := &i.Entries[at]
-		for _, reason := range e.Causes() {
-			key := likeness{Reason: reason, mayBreak: !e.Breaking}
+		for _, reason := range e.concerns() {
+			key := likeness{Reason: reason, mayBreak: !slices.Contains(e.Reasons, reason)}
 			if reason.Parameter == "" && (reason.Detail == "" || reason.Kind == NameRemoved) {
 				key.owner = e.owner
 			}
@@ -76,7 +76,7 @@ func newGroup(key likeness, entries []*Entry) Group {
 		sure := e.sureUsesOf(key.Reason)
 		g.Used += min(1, len(sure))
 		g.UsedAt = append(g.UsedAt, sure...)
-		g.MaybeUsedAt = append(g.MaybeUsedAt, e.MaybeUsedAt...)
+		g.MaybeUsedAt = append(g.MaybeUsedAt, e.possibleUsesOf(key.Reason)...)
 		g.PassedAt = append(g.PassedAt, e.PassedAt[key.Parameter]...)
 	}
 	g.word(key)
@@ -87,12 +87,39 @@ func newGroup(key likeness, entries []*Entry) Group {
 func (e *Entry) AddSureUse(place diff.Place, use Use) {
 	e.UsedAt = append(e.UsedAt, place)
 	for _, reason := range e.Reasons {
-		alone := *e
-		alone.Reasons = []Reason{reason}
-		if alone.Effect(use) == Sure && !slices.Contains(e.failsFor, reason) {
+		if e.effectFor(reason, use) == Sure && !slices.Contains(e.failsFor, reason) {
 			e.failsFor = append(e.failsFor, reason)
 		}
 	}
+}
+
+// AddPossibleUse notes a place where a use may fail, and for which of the entry's concerns.
+func (e *Entry) AddPossibleUse(place diff.Place, use Use) {
+	e.MaybeUsedAt = append(e.MaybeUsedAt, place)
+	if e.mayFailFor == nil {
+		e.mayFailFor = map[meeting]bool{}
+	}
+	for _, reason := range e.concerns() {
+		if e.effectFor(reason, use) != Unaffected {
+			e.mayFailFor[meeting{reason, place}] = true
+		}
+	}
+}
+
+// A meeting is a place in the user's code, with a reason why it may fail.
+type meeting struct {
+	reason Reason
+	place  diff.Place
+}
+
+// possibleUsesOf leaves out the uses that only another of the entry's concerns may affect.
+func (e *Entry) possibleUsesOf(reason Reason) (places []diff.Place) {
+	for _, place := range e.MaybeUsedAt {
+		if e.mayFailFor == nil || e.mayFailFor[meeting{reason, place}] {
+			places = append(places, place)
+		}
+	}
+	return places
 }
 
 // sureUsesOf leaves out the uses that are known to fail for another of the entry's reasons or parameters.

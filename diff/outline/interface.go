@@ -46,7 +46,7 @@ type Entry struct {
 	Breaking   bool     `json:"breaking"`             // a rule shows that a valid use now fails
 	MayBreak   bool     `json:"may_break,omitempty"`  // it is not breaking, and no rule shows it to be harmless
 	Reasons    []Reason `json:"reasons,omitempty"`    // why it is breaking
-	Doubts     []Reason `json:"doubts,omitempty"`     // why it may break
+	Doubts     []Reason `json:"doubts,omitempty"`     // why it may break; of one that does, only the absorbed keywords
 	Deprecated bool     `json:"deprecated,omitempty"` // newly
 	Old        string   `json:"old,omitempty"`        // a line for each overload that differs
 	New        string   `json:"new,omitempty"`
@@ -57,14 +57,16 @@ type Entry struct {
 	UsedAt      []diff.Place `json:"used_at,omitempty"`       // the sure uses in the user's own files
 	MaybeUsedAt []diff.Place `json:"maybe_used_at,omitempty"` // the possible ones
 	// PassedAt has, for each removed parameter, where one of the sure uses passes it by name.
-	PassedAt map[string][]diff.Place `json:"passed_at,omitempty"`
-	failsFor []Reason                // those of Reasons that a sure use has met
+	PassedAt   map[string][]diff.Place `json:"passed_at,omitempty"`
+	failsFor   []Reason                // those of Reasons that a sure use has met
+	mayFailFor map[meeting]bool        // likewise for each possible use
 
 	id          int // its place before any sorting
 	owner       string
 	word        string
 	isMember    bool
 	lostCalls   [][]header.Param    // of the old overloads that differ
+	absorbed    []Reason            // those of Doubts that are about a keyword which a rest parameter now gets
 	hasReceiver bool                // a call through its type passes the value first
 	calls       [2][][]header.Param // by side, the parameters of every overload
 }
@@ -82,6 +84,9 @@ func (e *Entry) Causes() []Reason {
 	}
 	return e.Doubts
 }
+
+// concerns returns the reasons and the doubts.
+func (e *Entry) concerns() []Reason { return slices.Concat(e.Reasons, e.Doubts) }
 
 // An Interface is what changed for those who import the package.
 type Interface struct {

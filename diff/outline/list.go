@@ -152,7 +152,7 @@ func (l *list) linksTo(d *decl.Decl) (links []*decl.Decl) {
 }
 
 func (l *list) changed(s *stop, o *header.Outcome, isDeprecated bool) {
-	e := Entry{Change: Changed, Reasons: o.Reasons, Doubts: o.Doubts, Deprecated: isDeprecated, calls: o.Calls}
+	e := Entry{Change: Changed, Reasons: o.Reasons, Doubts: o.Doubts, Deprecated: isDeprecated, calls: o.Calls, absorbed: o.Absorbed}
 	for _, h := range o.Old {
 		e.hasReceiver = e.hasReceiver || h.HasReceiver
 		e.lostCalls = append(e.lostCalls, h.Params)
@@ -201,8 +201,10 @@ func (l *list) add(s *stop, e Entry, about *decl.Decl) {
 	}
 	e.Breaking = e.Reasons != nil
 	e.MayBreak = !e.Breaking && e.Doubts != nil
-	if e.Breaking {
-		e.Doubts = nil
+	if e.Breaking { // other doubts would add little, but a call with such a keyword meets none of the reasons
+		e.Doubts = slices.DeleteFunc(e.Doubts, func(doubt Reason) bool {
+			return !slices.Contains(e.absorbed, doubt) || slices.Contains(e.Reasons, doubt)
+		})
 	}
 	id := l.twinOf(s, &e)
 	if id == e.id {

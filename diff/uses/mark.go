@@ -34,7 +34,7 @@ func (s *search) mark(u occurrence, entries []*outline.Entry) {
 			entry.AddSureUse(place, u.use)
 			markPassed(entry, u)
 		case !u.isPassing || entry.Change == outline.Removed || u.use.OnValue:
-			entry.MaybeUsedAt = append(entry.MaybeUsedAt, place)
+			entry.AddPossibleUse(place, u.use)
 		}
 	}
 }

@@ -231,3 +231,16 @@ func FuzzSearch(f *testing.F) {
 		}
 	})
 }
+
+func TestAPossibleUseIsGivenOnlyToTheChangeThatItMeets(t *testing.T) {
+	own := file("app.py", "import demo\ndemo.serve('x', loop=None)\ndemo.Int(missing=1)\n")
+	var got []string
+	for _, g := range sampleNamed(t, "python-keywords").search(t, code(own)).Interface.Groups() {
+		for _, place := range g.MaybeUsedAt {
+			got = append(got, fmt.Sprintf("%s:%d", g.Subject, place.Line))
+		}
+	}
+	if want := "missing:3 loop:2"; strings.Join(got, " ") != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

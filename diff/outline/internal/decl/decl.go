@@ -82,6 +82,7 @@ type Decl struct {
 	Deprecated bool // by other means than the language's mark
 	Outward    bool // an export, which binds no name within its own file
 	Implied    bool // its header follows from other declarations, so its own text says nothing
+	Forwards   bool // it may pass arguments on to another declaration, so its own text does not say all that it takes
 	Unreal     bool // type checkers or a list of exports have it, but no code that runs makes it
 	IsData     bool // its members are keys of plain data, and no names
 	depth      uint8

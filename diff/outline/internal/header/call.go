@@ -12,10 +12,16 @@ func Find(params []Param, position int, name string) int {
 		if position >= 0 && position < len(params) && params[position].Passed <= EitherWay {
 			return position
 		}
-	} else if at := indexOf(params, name); at >= 0 && (params[at].Passed == EitherWay || params[at].Passed == ByName) {
+	} else if at := indexOf(params, name); at >= 0 && params[at].IsKeyword() {
 		return at
 	}
 	return slices.IndexFunc(params, func(p Param) bool { return p.Passed == rest })
+}
+
+// HasKeyword reports whether a keyword has a parameter of its own.
+func HasKeyword(params []Param, name string) bool {
+	at := indexOf(params, name)
+	return at >= 0 && params[at].IsKeyword()
 }
 
 // Binds reports whether each argument of a call reaches a parameter, and each required parameter gets one.

@@ -25,6 +25,10 @@ type Header struct {
 	Bases    []*Type
 	Throws   []*Type
 
+	// Forwards says that the rest of its keywords go on to another function of the package, which takes those in Forwarded.
+	Forwards  bool
+	Forwarded []Param
+
 	HasReceiver bool   // it can also be called through its type, with the value as the first argument
 	IsLax       bool   // any number of arguments will do
 	IsVague     bool   // its parameters are partly declared where we cannot see them
@@ -73,6 +77,9 @@ type Param struct {
 	Unnamed  bool // its type stands in for its name
 	Passed   Passing
 }
+
+// IsKeyword reports whether a call can name the parameter.
+func (p Param) IsKeyword() bool { return p.Passed == EitherWay || p.Passed == ByName }
 
 // A Passing is how an argument reaches a parameter.
 type Passing uint8

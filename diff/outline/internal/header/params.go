@@ -15,6 +15,7 @@ func (c *Case) compareParams() {
 	for _, reason := range reasons {
 		c.add(Difference{Reason: reason})
 	}
+	c.compareKeywords(reasons)
 	c.outcome.Differs = c.outcome.Differs || len(old) != len(new)
 	for at, q := range new {
 		isWidened := !c.Named && at < len(old) && q.Passed != old[at].Passed
@@ -37,6 +38,28 @@ func (c *Case) compareParams() {
 		if p.Optional && q.Optional && p.Default != q.Default {
 			d.Kind = OtherDefault
 			c.add(d)
+		}
+	}
+}
+
+// compareKeywords doubts each keyword that only a rest parameter takes now, unless it is among those that are
+// removed outright. A call with it still binds, but what the body does with it cannot be seen.
+func (c *Case) compareKeywords(removed []Reason) {
+	if !takes(c.New.Params, RestByName) || c.New.IsVague {
+		return
+	}
+	had := slices.DeleteFunc(slices.Clone(c.Old.Params), func(p Param) bool { return !p.IsKeyword() })
+	if c.New.Forwards { // or else the body has changed, and may deal with them in another way
+		had = append(had, c.Old.Forwarded...)
+	}
+	for _, p := range had {
+		isKept := indexOf(c.New.Params, p.Name) >= 0 || indexOf(c.New.Forwarded, p.Name) >= 0
+		if p.Passed == RestByName {
+			isKept = takes(c.New.Forwarded, RestByName)
+		}
+		if reason := (Reason{Kind: ParameterRemoved, Parameter: p.Name}); !isKept && !slices.Contains(removed, reason) {
+			c.outcome.Add(MayBreak, reason)
+			c.outcome.Absorbed = append(c.outcome.Absorbed, reason)
 		}
 	}
 }

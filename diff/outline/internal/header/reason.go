@@ -85,9 +85,10 @@ func (v Verdict) AtMostDoubt() Verdict { return HarmlessIf(v == Harmless, MayBre
 
 // An Outcome is what has changed of one name.
 type Outcome struct {
-	Differs bool
-	Reasons []Reason // why it breaks
-	Doubts  []Reason // what no rule explains
+	Differs  bool
+	Reasons  []Reason // why it breaks
+	Doubts   []Reason // what no rule explains
+	Absorbed []Reason // those of the doubts that are about a keyword which now goes to a rest parameter
 
 	Old, New []*Header    // those that differ
 	Calls    [2][][]Param // by side, the parameters of every overload
@@ -112,6 +113,7 @@ func (o *Outcome) merge(other *Outcome) {
 	for _, doubt := range other.Doubts {
 		o.Add(MayBreak, doubt)
 	}
+	o.Absorbed = append(o.Absorbed, other.Absorbed...)
 }
 
 // weight orders outcomes from no difference to the most reasons.

@@ -41,7 +41,7 @@ func (c *Comparer) Compare(old, new []*decl.Decl, isSealed bool) *Outcome {
 	}
 	for side, headers := range [...][]*Header{before, after} {
 		for _, h := range inRole(headers, Called) {
-			o.Calls[side] = append(o.Calls[side], h.Params)
+			o.Calls[side] = append(o.Calls[side], slices.Concat(h.Params, h.Forwarded))
 		}
 	}
 	return o

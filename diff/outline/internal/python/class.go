@@ -26,6 +26,9 @@ func declareClass(c *decl.Decl, head syntax.Run, body int) {
 func readClass(c *decl.Decl, body int) {
 	readBlock(c, body, c.End, decl.Public)
 	readAttributes(c)
+	for _, d := range c.Members {
+		d.Forwards = c.Bases != nil && d.Kind.IsCalled() && strings.Contains(d.HeaderText(), "**")
+	}
 	if slices.ContainsFunc(c.Members, func(d *decl.Decl) bool { return d.Kind == decl.Constructor }) {
 		return
 	}

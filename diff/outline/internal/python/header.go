@@ -14,6 +14,14 @@ import (
 const readOnly = "read-only"
 
 func readHeader(in *header.Context) *header.Header {
+	h := ownHeader(in)
+	if in.Decl.Forwards {
+		addForwarded(in, h)
+	}
+	return h
+}
+
+func ownHeader(in *header.Context) *header.Header {
 	d := in.Decl
 	if d.Implied {
 		return impliedHeader(in)
