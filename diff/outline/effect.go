@@ -19,7 +19,20 @@ type Use struct {
 	Builds     bool
 	Assigned   bool
 	OnValue    bool // the member is taken from a value, and not from its type
+
+	Loads Loading // how the script is loaded here, if the use is that
 }
+
+// A Loading is how a user's code loads a script.
+type Loading uint8
+
+// The ways to load a script.
+const (
+	NotLoaded   Loading = iota
+	ByImport            // which stays an import
+	ByRequire           // a call of require
+	ByEitherWay         // an import that a compiler may turn into such a call
+)
 
 // An Effect is what a change does to a use.
 type Effect uint8
@@ -78,6 +91,12 @@ func (e *Entry) effectOf(reason Reason, use Use) Effect {
 			return Unaffected
 		}
 		return Sure
+	case header.LoadingRemoved:
+		return effectOnLoading(reason.Detail, use.Loads)
+	case header.OtherKind:
+		if e.loadingAtRisk != "" {
+			return min(Possible, effectOnLoading(e.loadingAtRisk, use.Loads))
+		}
 	case header.BaseRemoved: // which matters where a value is passed on or caught, and not where it is made
 		return possibleIf(!use.Called && !use.Implements)
 	case header.BaseAdded, header.ParameterAdded:
@@ -96,6 +115,24 @@ func sureIf(condition bool, otherwise Effect) Effect {
 }
 
 func possibleIf(condition bool) Effect { return min(Possible, sureIf(condition, Unaffected)) }
+
+// ConcernsLoading reports whether a use loads a script, and the change is to that very act: to a way of loading it,
+// or to what require gives.
+func (e *Entry) ConcernsLoading(use Use) bool {
+	return use.Loads != NotLoaded && slices.ContainsFunc(e.concerns(), func(reason Reason) bool {
+		isOtherValue := reason == Reason{Kind: header.OtherKind, Detail: header.Module} && use.Loads == ByRequire
+		return isOtherValue || reason.Kind == header.LoadingRemoved || e.loadingAtRisk != ""
+	})
+}
+
+// effectOnLoading tells what it means to a use that one way to load a script is gone. Only require is surely
+// that way: which conditions an import sets is up to the bundler, if there is one.
+func effectOnLoading(way string, loads Loading) Effect {
+	if way == "require" {
+		return sureIf(loads == ByRequire, possibleIf(loads == ByEitherWay))
+	}
+	return possibleIf(loads != NotLoaded && (loads != ByRequire || way == "browser"))
+}
 
 func (e *Entry) effectOfModifier(modifier string, use Use) Effect {
 	switch {

@@ -61,14 +61,15 @@ type Entry struct {
 	failsFor   []Reason                // those of Reasons that a sure use has met
 	mayFailFor map[meeting]bool        // likewise for each possible use
 
-	id          int // its place before any sorting
-	owner       string
-	word        string
-	isMember    bool
-	lostCalls   [][]header.Param    // of the old overloads that differ
-	absorbed    []Reason            // those of Doubts that are about a keyword which a rest parameter now gets
-	hasReceiver bool                // a call through its type passes the value first
-	calls       [2][][]header.Param // by side, the parameters of every overload
+	id            int // its place before any sorting
+	owner         string
+	word          string
+	isMember      bool
+	lostCalls     [][]header.Param    // of the old overloads that differ
+	absorbed      []Reason            // those of Doubts that are about a keyword which a rest parameter now gets
+	loadingAtRisk string              // the way to load a script that its doubt is about, if it is about one
+	hasReceiver   bool                // a call through its type passes the value first
+	calls         [2][][]header.Param // by side, the parameters of every overload
 }
 
 // Word returns the last part of the name.

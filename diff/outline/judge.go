@@ -27,6 +27,9 @@ func (w *walk) judge(s *stop) {
 	if w.isInternal(s.old()) || w.list.repeats(s) {
 		return
 	}
+	if s.hasDefault && s.wayAtRisk != "" { // an import gets the default, and for require the entry is listed already
+		return
+	}
 	isSealed := w.isSealed(s.parent)
 	o := w.Compare(s.old(), s.new(), isSealed)
 	if verdict := w.newRequirement(s, o); !isSealed && verdict != header.Harmless {

@@ -151,8 +151,22 @@ func (l *list) linksTo(d *decl.Decl) (links []*decl.Decl) {
 	return links
 }
 
+// changedWays lists a script's entry that can no longer be loaded in some way, or may not be.
+func (l *list) changedWays(s *stop, o *header.Outcome) {
+	l.change(s, o, Entry{loadingAtRisk: s.wayAtRisk})
+}
+
 func (l *list) changed(s *stop, o *header.Outcome, isDeprecated bool) {
-	e := Entry{Change: Changed, Reasons: o.Reasons, Doubts: o.Doubts, Deprecated: isDeprecated, calls: o.Calls, absorbed: o.Absorbed}
+	l.change(s, o, Entry{Deprecated: isDeprecated})
+}
+
+// change completes an entry with what differs, and with the headers that show it.
+func (l *list) change(s *stop, o *header.Outcome, e Entry) {
+	e.Change = Changed
+	e.Reasons = o.Reasons
+	e.Doubts = o.Doubts
+	e.calls = o.Calls
+	e.absorbed = o.Absorbed
 	for _, h := range o.Old {
 		e.hasReceiver = e.hasReceiver || h.HasReceiver
 		e.lostCalls = append(e.lostCalls, h.Params)

@@ -53,15 +53,21 @@ func (w *walk) memberStop(owner *stop, name string, bindings [2]decl.Binding) *s
 
 // compareDefault holds what a script exported as a whole against what is now its default export, which an import still gets.
 func (w *walk) compareDefault(entry *stop, scopes [2]*decl.Scope) {
-	whole := entry.old()[0]
-	fallback := scopes[diff.New].Get("default")
-	wasWhole := whole.Kind == decl.Class || whole.Kind == decl.Function
-	if entry.parent == nil && wasWhole && entry.new()[0].Kind == decl.Module && fallback.Access == decl.Public {
-		s := w.memberStop(entry, "default", [2]decl.Binding{diff.New: fallback})
-		s.sides[diff.Old].Bound = []*decl.Decl{whole}
-		s.sides[diff.Old].Decls = []*decl.Decl{whole}
-		w.queue = append(w.queue, s)
+	if entry.parent != nil || entry.new()[0].Kind != decl.Module {
+		return
 	}
+	isValue := func(d *decl.Decl) bool { return d.Kind != decl.Module && d.Kind != decl.Imported }
+	at := slices.IndexFunc(entry.old(), isValue)
+	fallback := scopes[diff.New].Get("default")
+	if at < 0 || fallback.Access != decl.Public || slices.ContainsFunc(entry.new(), isValue) {
+		return
+	}
+	whole := entry.old()[at : at+1]
+	s := w.memberStop(entry, "default", [2]decl.Binding{diff.New: fallback})
+	s.sides[diff.Old].Bound = whole
+	s.sides[diff.Old].Decls = whole
+	w.queue = append(w.queue, s)
+	entry.hasDefault = true
 }
 
 // belongsToValue tells a member of the class or function that a script exports as a whole from an export of its own.

@@ -76,7 +76,7 @@ func (n Name) findMember(word string) Name {
 	}
 	switch {
 	case word == "default" && n.entry != nil:
-		return n
+		return n.asDefault()
 	case n.entry != nil && n.names.Imported != nil:
 		path := n.path + n.names.Separator + word
 		return n.names.imported(path, n.names.Imported(r, path))
@@ -84,6 +84,15 @@ func (n Name) findMember(word string) Name {
 		return Name{}
 	}
 	return n.valueType().Member(word)
+}
+
+// asDefault returns a script as an import gets it that asks for its default. The new release may have one of its own.
+func (n Name) asDefault() Name {
+	whole := &node{names: n.names, path: n.path, entry: n.entry, decls: n.decls}
+	for _, owner := range n.decls {
+		whole.sites = append(whole.sites, site{owner: owner, word: "default"})
+	}
+	return Name{whole}
 }
 
 // valueType returns an instance of the type that a value is written to have.

@@ -21,6 +21,10 @@ type stop struct {
 	inModule  bool    // its parent is a module, and not a class or a value
 	isUnnamed bool    // it is, or is within, a type that only headers show
 	optional  [2]bool // by side: it is not required here, whatever its declarations say
+
+	// The rest is of a script's entry.
+	wayAtRisk  string // a way to load it that may no longer work
+	hasDefault bool   // what it exported as a whole is compared with its default export
 }
 
 func (s *stop) old() []*decl.Decl { return s.sides[diff.Old].Decls }

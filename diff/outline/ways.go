@@ -23,12 +23,13 @@ func (w *walk) compareWays(s *stop, old, new []decl.Way) {
 			o.Add(header.Breaks, Reason{Kind: header.LoadingRemoved, Detail: before.Name})
 		case after.Hazard != before.Hazard && after.Hazard != "":
 			o.Add(header.MayBreak, Reason{Kind: header.OtherKind, Detail: after.Hazard})
+			s.wayAtRisk = before.Name
 		case before.Decl != s.sides[diff.Old].Bound[0] || after.Decl != s.sides[diff.New].Bound[0]:
 			w.compareExports(s, before.Decl, after.Decl)
 		}
 	}
 	if o.Differs {
-		w.list.changed(s, &o, false)
+		w.list.changedWays(s, &o)
 	}
 }
 

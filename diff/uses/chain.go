@@ -80,7 +80,7 @@ func (w *walker) loaderCall(name, arguments token.Piece) (loaded *term, isLoader
 	if len(listed) != 1 || !listed[0].Called || listed[0].Start != name.Start {
 		return nil, false
 	}
-	root, loaded := w.follow(w.locate(w.file, listed[0]), name)
+	root, loaded := w.follow(w.locate(w.file, listed[0]), name, w.loadingOf(listed[0]))
 	if name.Is("__import__") {
 		return root, true
 	}

@@ -33,7 +33,7 @@ func (s *search) mark(u occurrence, entries []*outline.Entry) {
 		case effect == outline.Sure && u.isCertain:
 			entry.AddSureUse(place, u.use)
 			markPassed(entry, u)
-		case !u.isPassing || entry.Change == outline.Removed || u.use.OnValue:
+		case !u.isPassing || entry.Change == outline.Removed || u.use.OnValue || entry.ConcernsLoading(u.use):
 			entry.AddPossibleUse(place, u.use)
 		}
 	}

@@ -5,7 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"diffpress/content/ecosystem"
 	"diffpress/diff/imports"
+	"diffpress/diff/outline"
+	"diffpress/diff/token"
 )
 
 func locateScript(f *file, one imports.Import) target {
@@ -27,6 +30,20 @@ func locateScript(f *file, one imports.Import) target {
 		}
 	}
 	return target{}
+}
+
+// loadingOf tells how an import loads a script. TypeScript compiles it to a call of require unless the
+// project's settings, which are not read, or the file's extension say otherwise.
+func (w *walker) loadingOf(one imports.Import) outline.Loading {
+	switch {
+	case w.ecosystem != ecosystem.NPM || one.TypeOnly:
+		return outline.NotLoaded
+	case one.Called && !strings.HasPrefix(w.Source()[one.Start:], "import"):
+		return outline.ByRequire
+	case !one.Called && token.HasAnySuffix(w.file.path, ".ts", ".tsx", ".cts") && !strings.Contains(path.Base(w.file.path), ".d."):
+		return outline.ByEitherWay
+	}
+	return outline.ByImport
 }
 
 // typesPackage returns the name under which a module's types are published apart from it.

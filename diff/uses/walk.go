@@ -123,7 +123,7 @@ func (w *walker) importStatement(r run) (rest run, isImport bool) {
 
 func (w *walker) bindImport(one imports.Import) {
 	to := w.locate(w.file, one)
-	root, imported := w.follow(to, one.Item[0])
+	root, imported := w.follow(to, one.Item[0], w.loadingOf(one))
 	if one.Outer {
 		imported = root
 	}
@@ -152,14 +152,16 @@ func (w *walker) bindImport(one imports.Import) {
 }
 
 // follow returns the terms of an import's module and of what it takes from that. Each step on the way is a site.
-func (w *walker) follow(to target, at token.Piece) (root, last *term) {
+func (w *walker) follow(to target, at token.Piece, loads outline.Loading) (root, last *term) {
 	path := to.path
 	switch {
 	case to.file != nil:
 		root = &term{step: ownModule, file: to.file}
 	case to.module != "":
 		root = &term{step: packageModule, word: to.module}
-		w.addSite(root, at).isPassing = true
+		s := w.addSite(root, at)
+		s.use.Loads = loads
+		s.isPassing = true
 	case len(path) > 0: // a name of the file itself
 		root = w.variable(token.Piece{Text: path[0], Start: at.Start})
 		w.addSite(root, at).isPassing = true

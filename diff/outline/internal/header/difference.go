@@ -88,12 +88,15 @@ func (c *Comparer) Requirement(r *decl.Release, d *decl.Decl) Verdict {
 	return BreaksIf(d.Required, Harmless)
 }
 
-// foreign is the detail for a name that the package now passes on.
-const foreign = "a name from another package"
+// Details of what a name is now declared as.
+const (
+	Module  = "a module"
+	foreign = "a name from another package"
+)
 
 func (c *Case) compareKinds() {
 	words := map[Role]string{
-		Called: "a function", Value: "a value", TypeName: "a type", Namespace: "a module", Foreign: foreign,
+		Called: "a function", Value: "a value", TypeName: "a type", Namespace: Module, Foreign: foreign,
 	}
 	if c.Old.Role == TypeName {
 		words[TypeName] = "another sort of type"
