@@ -140,7 +140,7 @@ func (w *walk) hiding(side diff.Side, scopes [2]*decl.Scope, s *stop) (decl.Gap,
 	others := scopes[1-side].AllGaps()
 	for _, g := range scopes[side].AllGaps() {
 		isNew := !slices.ContainsFunc(others, func(other decl.Gap) bool { return other.Text == g.Text })
-		mayHide := isNew && s.word != ""
+		mayHide := isNew && (s.word != "" || g.Kind == decl.Typed) // a type that is written out may be that of a function
 		if g.Kind == decl.Inherited {
 			mayHide = isMethod || mayHide && w.Overrides == nil
 		}

@@ -152,6 +152,10 @@ func (c *Comparer) isSubtype(from, to *Type) Answer {
 		return c.isNamedSubtype(from, to)
 	case from.Shape == Function && to.Shape == Function:
 		return c.functionFits(from, to)
+	case from.Shape == Function && c.soleCall(to) != nil:
+		return c.fits(from, c.soleCall(to))
+	case to.Shape == Function && c.soleCall(from) != nil:
+		return c.fits(c.soleCall(from), to)
 	case to.Is("readonly") && !from.Is("readonly"):
 		return c.fits(from, to.Part(0))
 	case from.Shape == to.Shape && from.Shape != Object && from.Name == to.Name && c.sameParts(from, to) == Yes:

@@ -45,6 +45,26 @@ func (c *Comparer) isOfOld(t *Type) bool {
 	return t.isOld() || t.In == nil && slices.ContainsFunc(t.Parts, c.isOfOld)
 }
 
+// A slot is what a member of one object has in common with its twin in another.
+type slot struct {
+	label    string
+	overload int
+}
+
+func (t *Type) slot() slot { return slot{t.Label, t.Overload} }
+
+// soleCall returns the function that an object is, if a call signature is all that it has, and else nil.
+func (c *Comparer) soleCall(t *Type) *Type {
+	if t.Shape != Object && !t.Is(Intersection) {
+		return nil
+	}
+	members, rest := c.flatten(t, 0)
+	if len(members) != 1 || rest != nil || members[0].Label != CallSignature {
+		return nil
+	}
+	return members[0]
+}
+
 // objectFits compares members by name. One that only the old type has is lost to users whichever way
 // the value goes: they can neither read it, nor write it in a literal.
 func (c *Comparer) objectFits(from, to *Type) Answer {
@@ -54,13 +74,13 @@ func (c *Comparer) objectFits(from, to *Type) Answer {
 	for _, part := range wantedRest {
 		answer = min(answer, yesOr(len(givenRest) > 0 && c.fitsAChoiceOf(givenRest, part), Unknown))
 	}
-	byLabel := make(map[string]*Type, len(given))
+	byLabel := make(map[slot]*Type, len(given))
 	for _, member := range given {
-		byLabel[member.Label] = member
+		byLabel[member.slot()] = member
 	}
 	for _, member := range wanted {
-		twin := byLabel[member.Label]
-		delete(byLabel, member.Label)
+		twin := byLabel[member.slot()]
+		delete(byLabel, member.slot())
 		if twin == nil {
 			answer = min(answer, yesOr(member.Optional && !c.isOfOld(to), Unknown))
 		} else {
@@ -86,7 +106,7 @@ func (c *Comparer) MembersOf(t *Type) (members []*Type, areKnown bool) {
 	return members, rest == nil
 }
 
-// flatten returns the members of an object or an intersection, each name once, and the parts that have none to show.
+// flatten returns the members of an object or an intersection, each overload once, and the parts that have none to show.
 func (c *Comparer) flatten(t *Type, depth int) (members, rest []*Type) {
 	c.steps -= 1 + len(t.Parts)/8
 	switch {
@@ -105,13 +125,13 @@ func (c *Comparer) flatten(t *Type, depth int) (members, rest []*Type) {
 		}
 		return nil, []*Type{t}
 	}
-	seen := map[string]bool{}
+	seen := map[slot]bool{}
 	for _, part := range t.Parts {
 		own, others := c.flatten(part, depth+1)
 		rest = append(rest, others...)
 		for _, member := range own {
-			if !seen[member.Label] {
-				seen[member.Label] = true
+			if !seen[member.slot()] {
+				seen[member.slot()] = true
 				members = append(members, member)
 			}
 		}

@@ -23,7 +23,11 @@ type Type struct {
 	Label    string
 	Optional bool
 	Rest     bool
+	Overload int // how many members of that label stand before it
 }
+
+// CallSignature is the label of the member that says how an object is called.
+const CallSignature = "()"
 
 // A Shape is a sort of type.
 type Shape uint8

@@ -104,6 +104,8 @@ func explainType(c *header.Case, d header.Difference) header.Verdict {
 		return header.HarmlessIf(!d.IsInput && (d.Old.Is("void") || isSelf), c.Fit(d).Verdict())
 	case old.Kind != decl.Field && haveSameResidue(c, d.Old, d.New):
 		return header.Harmless
+	case old.Kind == decl.Alias && d.New.Shape == header.Function && c.Fits(d.Old, d.New) == header.Yes:
+		return c.Fits(d.New, d.Old).Verdict().AtMostDoubt() // users' functions still suit it, but they may call one too
 	case old.Kind == decl.Alias: // it may gain choices, as an enum may
 		return c.Fits(d.Old, d.New).Verdict()
 	}
@@ -160,6 +162,13 @@ func haveSameResidue(c *header.Case, old, new *header.Type) bool {
 	return isWalked(c.Old, old) && isWalked(c.New, new) && slices.EqualFunc(before, after, c.Same)
 }
 
+// standForTheSame reports whether an interface and an alias spell out the same type.
+func standForTheSame(c *header.Case) bool {
+	old := expand(&header.Context{Release: c.Releases[diff.Old], Decl: c.Old.Decl})
+	new := expand(&header.Context{Release: c.Releases[diff.New], Decl: c.New.Decl})
+	return old != nil && new != nil && c.Same(old, new)
+}
+
 func explainKind(c *header.Case, d header.Difference) header.Verdict {
 	old, new := c.Old, c.New
 	wasCalled := old.Role == header.Called || old.Has("class")
@@ -177,7 +186,7 @@ func explainKind(c *header.Case, d header.Difference) header.Verdict {
 	case wasCalled && new.Decl.Syntax == plainValue:
 		return header.Breaks
 	case old.Role == header.TypeName && new.Role == header.TypeName:
-		return header.HarmlessIf(isType(old.Decl) && haveSameResidue(c, d.Old, d.New), header.MayBreak)
+		return header.HarmlessIf(isType(old.Decl) && (haveSameResidue(c, d.Old, d.New) || standForTheSame(c)), header.MayBreak)
 	case old.IsLax && new.Has("class"): // which needs "new", as one with a prototype did
 		return header.HarmlessIf(c.Releases[diff.Old].Attached[old.Decl] != nil, header.MayBreak)
 	case old.Has("class") && new.IsLax:

@@ -144,6 +144,7 @@ func (r *typeReader) readFunction(head, result syntax.Run) *header.Type {
 
 func (r *typeReader) readObject(body token.Piece) *header.Type {
 	object := &header.Type{Shape: header.Object, In: r.Context}
+	overloads := map[string]int{}
 	for _, whole := range membersIn(r.f, body, true) {
 		s, _ := memberName(whole)
 		if len(s) == 0 {
@@ -152,7 +153,7 @@ func (r *typeReader) readObject(body token.Piece) *header.Type {
 		label := s[0].Text
 		rest := s[1:]
 		if syntax.Opens(s[0], '(') || syntax.IsAngled(s[0]) {
-			label = "()"
+			label = header.CallSignature
 			rest = s
 		} else if syntax.Opens(s[0], '[') {
 			label = "[" + r.f.Inside(s[0]).Last().Text + "]"
@@ -163,7 +164,10 @@ func (r *typeReader) readObject(body token.Piece) *header.Type {
 		if len(head) > 0 {
 			member = r.readFunction(head, t)
 		}
-		object.Parts = append(object.Parts, defined(member, isOptional).Labelled(label, isOptional))
+		member = defined(member, isOptional).Labelled(label, isOptional)
+		member.Overload = overloads[label]
+		overloads[label]++
+		object.Parts = append(object.Parts, member)
 	}
 	return object
 }
