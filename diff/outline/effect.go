@@ -70,10 +70,10 @@ func (e *Entry) effectOf(reason Reason, use Use) Effect {
 	isMade := use.Implements || use.Builds
 	switch reason.Kind {
 	case NameRemoved:
-		if reason.Detail != "" || e.Kind == "constructor" && use.Implements { // it may be loaded in another way
+		if reason.Detail != "" || e.IsSignature() && use.Implements { // it may be loaded in another way
 			return Possible
 		}
-		return sureIf(e.Kind != "constructor" || use.Called, Unaffected)
+		return sureIf(!e.IsSignature() || use.Called, Unaffected)
 	case header.ParameterRemoved, header.ParameterRequired, header.ParameterMoved, header.OverloadRemoved:
 		return e.effectOnCall(reason, use)
 	case header.OtherType, header.OtherDefault:

@@ -28,8 +28,27 @@ type Group struct {
 // A likeness is what the entries of a group share.
 type likeness struct {
 	Reason
-	owner    string
-	mayBreak bool
+	owner     string
+	mayBreak  bool
+	signature string // the kind of a constructor or a call signature, which would otherwise read as its type
+	alone     *Entry // one that bears its owner's name, and so cannot be listed among that owner's members
+}
+
+func likenessOf(e *Entry, reason Reason) likeness {
+	key := likeness{Reason: reason, mayBreak: !slices.Contains(e.Reasons, reason)}
+	if reason.Parameter != "" {
+		return key
+	}
+	if e.IsSignature() {
+		key.signature = e.Kind
+	}
+	if reason.Detail == "" || reason.Kind == NameRemoved {
+		key.owner = e.owner
+	}
+	if key.owner == e.Name {
+		key.alone = e
+	}
+	return key
 }
 
 // Groups gathers the entries that break or may, by their parameter, by the detail of their reason, or else by
@@ -41,10 +60,7 @@ func (i *Interface) Groups() (groups []Group) {
 	for at := range i.Entries {
 		e := &i.Entries[at]
 		for _, reason := range e.concerns() {
-			key := likeness{Reason: reason, mayBreak: !slices.Contains(e.Reasons, reason)}
-			if reason.Parameter == "" && (reason.Detail == "" || reason.Kind == NameRemoved) {
-				key.owner = e.owner
-			}
+			key := likenessOf(e, reason)
 			if members[key] == nil {
 				keys = append(keys, key)
 			}
@@ -203,11 +219,11 @@ func (g *Group) word(key likeness) {
 		g.Object = ""
 	}
 	if !isOne {
-		g.Text = count + " names " + words[1]
+		g.Text = count + " " + cmp.Or(key.signature, "name") + "s " + words[1]
 		return
 	}
 	g.Subject = first.Name
-	g.Text = words[0]
+	g.Text = strings.TrimSpace(key.signature + " " + words[0])
 	if g.Object == key.owner {
 		g.Object = ""
 	}

@@ -9,6 +9,7 @@ import (
 	"diffpress/content/ecosystem"
 	"diffpress/content/tree"
 	"diffpress/diff"
+	"diffpress/diff/outline/internal/decl"
 	"diffpress/diff/outline/internal/header"
 )
 
@@ -77,6 +78,14 @@ func (e *Entry) Word() string { return e.word }
 
 // IsMember reports whether the name belongs to a class or a value, and not to a module.
 func (e *Entry) IsMember() bool { return e.isMember }
+
+// callSignature is the kind of an entry that says how the values of a type are called.
+const callSignature = "call signature"
+
+// IsSignature reports whether the entry is a constructor or a call signature, and so bears the name of its type.
+func (e *Entry) IsSignature() bool {
+	return e.Kind == decl.Constructor.String() || e.Kind == callSignature
+}
 
 // Causes returns why the entry breaks or, if it only may, why that is.
 func (e *Entry) Causes() []Reason {

@@ -205,6 +205,9 @@ func (l *list) add(s *stop, e Entry, about *decl.Decl) {
 	if about.Kind == decl.Function && !s.inModule && about.Parent != nil {
 		e.Kind = cmp.Or(e.Kind, "method")
 	}
+	if about.IsCallSignature() {
+		e.Kind = callSignature
+	}
 	e.Kind = cmp.Or(e.Kind, about.Kind.String())
 	if s.isUnnamed {
 		e.Doubts = append(e.Reasons, e.Doubts...)

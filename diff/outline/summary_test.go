@@ -181,6 +181,13 @@ func TestEachChangeIsWordedAsWhatItIs(t *testing.T) {
 		{"demo.py", "def f(a): ...", "def f(a, /): ...", "a now passed only by position to demo.f"},
 		{"demo.py", "def f(a): ...", "def f(*, a): ...", "a now passed only by name to demo.f"},
 		{"demo.py", "def f(a, b): ...", "def f(b, a, /): ...", "a has another position in demo.f"},
+		{"index.d.ts", "export interface A { (): void; b: 1 }", "export interface A { b: 1 }", "package.A call signature removed"},
+		{"index.d.ts", "export interface A { new (): A; b: 1 }", "export interface A {}", "package.A constructor removed; package.A.b removed"},
+		{
+			"A.java", "public class A { public A() {} public A(int a) {} public void f() {} public void f(int a) {} }",
+			"public class A { public A() {} public void f() {} }", "A constructor lost an overload; A.f lost an overload",
+		},
+		{"index.js", "function A() {}\nA.prototype.constructor = A;\nexports.A = A;", "function A() {}\nexports.A = A;", ""},
 	} {
 		found := outline.Read(diff.Compare(treeOf(c.path, c.old), treeOf(c.path, c.new)), nil).Outline()
 		if got := strings.Join(sentences(found), "; "); got != c.want {

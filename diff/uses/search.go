@@ -158,11 +158,9 @@ func (s *search) demands(at *site, typ outline.Name) []*outline.Entry {
 		}
 	}
 	return slices.DeleteFunc(slices.Concat(typ.Required(), typ.Changes()), func(e *outline.Entry) bool {
-		return e.Change == outline.Removed || isConstructor(e)
+		return e.Change == outline.Removed || e.IsSignature()
 	})
 }
-
-func isConstructor(e *outline.Entry) bool { return e.Kind == "constructor" }
 
 // inheritedConstructor returns the changes in the constructor that one of the reader's classes takes from its only base.
 func (s *search) inheritedConstructor(class value) []*outline.Entry {
@@ -171,7 +169,7 @@ func (s *search) inheritedConstructor(class value) []*outline.Entry {
 		own.members.own("__init__", 0) != nil || own.members.own("constructor", 0) != nil {
 		return nil
 	}
-	return slices.DeleteFunc(s.value(own.bases[0]).name.Changes(), func(e *outline.Entry) bool { return !isConstructor(e) })
+	return slices.DeleteFunc(s.value(own.bases[0]).name.Changes(), func(e *outline.Entry) bool { return !e.IsSignature() })
 }
 
 // supplied returns the members that a literal or an implementer has.

@@ -31,6 +31,11 @@ func (d *Decl) Before() string {
 	return d.File.Text[min(d.File.CommentsBefore(d.Start), d.At):d.At]
 }
 
+// IsCallSignature tells the member that says how a value is called from a constructor, which has a word before its list.
+func (d *Decl) IsCallSignature() bool {
+	return d.Kind == Constructor && d.End > 0 && strings.IndexByte("(<", d.File.Text[d.At]) >= 0
+}
+
 // longestSignature keeps a generated type of thousands of lines from filling the report.
 const longestSignature = 2000
 

@@ -148,7 +148,8 @@ func assign(m *decl.Decl, statement, target syntax.Run) *decl.Decl {
 		name.Text == "__esModule" || len(path) == 0 && (m.Target != nil || len(target) == 1) {
 		return nil
 	}
-	d := m.Declare(decl.Variable, decl.PublicIf(!strings.HasPrefix(name.Text, "_"), decl.Hidden), statement, name)
+	isRepair := name.Is("constructor") && len(path) > 1 // of a prototype, which a class has by itself
+	d := m.Declare(decl.Variable, decl.PublicIf(!strings.HasPrefix(name.Text, "_") && !isRepair, decl.Hidden), statement, name)
 	d.HeadEnd = name.End
 	switch {
 	case len(path) == 0:
