@@ -82,8 +82,34 @@ func explainType(c *header.Case, d header.Difference) header.Verdict {
 		return header.MayBreak
 	case kind == decl.Variable && d.Old.Is("struct") && d.New.Is("struct") && keepsFields(c, d.Old, d.New):
 		return header.Harmless
+	case !d.IsInput && !kind.IsType() && onlyHides(c, d.Old, d.New):
+		return c.Fit(d).Verdict().AtMostDoubt()
 	}
 	return c.Fit(d).Verdict()
+}
+
+// onlyHides reports whether an interface has taken the place of a type that users could not name, in a value or
+// in some of a function's results. They could do little with it but call its methods, which the interface may all have.
+func onlyHides(c *header.Case, old, new *header.Type) bool {
+	if old.Is(results) && new.Is(results) {
+		return slices.EqualFunc(old.Parts, new.Parts, func(a, b *header.Type) bool { return c.Same(a, b) || onlyHides(c, a, b) })
+	}
+	if old.Is("*") {
+		old = old.Part(0)
+	}
+	d := c.Declaration(old)
+	return d != nil && (d.Access != decl.Public || !isNamed(nil, d)) && mayBeInterface(c, new)
+}
+
+// mayBeInterface holds for any type of another package, since that is not read.
+func mayBeInterface(c *header.Case, t *header.Type) bool {
+	if target := c.Expanded(t); target != nil {
+		t = target
+	}
+	if d := c.Declaration(t); d != nil {
+		return d.Kind == decl.Class && !c.Read(t.In.Release, d).Has("struct")
+	}
+	return t.Is("any", "error", "interface") || t != nil && t.Ref != nil
 }
 
 // keepsFields reports whether a struct has at most gained fields.
