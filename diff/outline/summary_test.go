@@ -181,6 +181,18 @@ func TestEachChangeIsWordedAsWhatItIs(t *testing.T) {
 		{"demo.py", "def f(a): ...", "def f(a, /): ...", "a now passed only by position to demo.f"},
 		{"demo.py", "def f(a): ...", "def f(*, a): ...", "a now passed only by name to demo.f"},
 		{"demo.py", "def f(a, b): ...", "def f(b, a, /): ...", "a has another position in demo.f"},
+		{
+			"src/lib.rs", "pub fn f<T: P<u8>>(t: T) {}", "pub fn f<T: P<(u8, &str), O = [u8; 2]>>(t: T) {}",
+			"::f now needs a type that is P<(u8, &str), O = [u8; 2]>",
+		},
+		{"src/lib.rs", "pub fn f<T>() {}", "pub fn f<T>() where T::A: Fn(u8) -> u8 {}", "::f now has where T::A: Fn(u8) -> u8"},
+		{"src/lib.rs", "pub fn f<T>() where Vec<T>: a::B {}", "pub fn f<U>() where Vec< U >: B {}", ""},
+		{"index.d.ts", "export function f<T>(): T;", "export function f<T extends keyof A[]>(): T;", "package.f now needs a type that is keyof A[]"},
+		{"a.go", "package a\nfunc F[T any]() {}", "package a\nfunc F[T ~[]int]() {}", "a.F now needs a type that is ~[]int"},
+		{
+			"A.java", "public class A { public <T> void f() {} }", "public class A { public <T extends B<? super T[]>> void f() {} }",
+			"A.f now needs a type that is B<? super T[]>",
+		},
 		{"index.d.ts", "export interface A { (): void; b: 1 }", "export interface A { b: 1 }", "package.A call signature removed"},
 		{"index.d.ts", "export interface A { new (): A; b: 1 }", "export interface A {}", "package.A constructor removed; package.A.b removed"},
 		{

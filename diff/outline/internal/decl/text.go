@@ -4,6 +4,7 @@ import (
 	"iter"
 	"strings"
 
+	"diffpress/diff/syntax"
 	"diffpress/diff/token"
 )
 
@@ -72,6 +73,9 @@ func (f *File) Show(start, end int) string {
 	}
 	return string(line)
 }
+
+// ShowRun is Show for some pieces.
+func (f *File) ShowRun(r syntax.Run) string { return f.Show(r.Start(), r.End()) }
 
 // Spell returns a stretch of the file in a form that ignores layout, comments, trailing commas and the kind of quotes.
 func (f *File) Spell(start, end int) string {

@@ -106,7 +106,7 @@ func (r *typeReader) readType(h *header.Header, spec *ast.TypeSpec) {
 	}
 	for _, embedded := range body.Methods.List {
 		if to, isName := refTo(r.Decl.File, embedded.Type); isName || to.String() == "error" {
-			h.Bases = append(h.Bases, r.read(embedded.Type))
+			h.Bases = append(h.Bases, r.read(embedded.Type).WrittenAs(types.ExprString(embedded.Type)))
 		} else {
 			h.Result = header.UnionOf(h.Result, r.read(embedded.Type)) // the types that it admits
 		}
@@ -143,7 +143,7 @@ func (r *typeReader) generics(list *ast.FieldList) (found []header.Generic) {
 	for name, field := range eachField(list) {
 		g := header.Generic{Name: name}
 		if bound := r.read(field.Type); !bound.Is("any") {
-			g.Bounds = []*header.Type{bound}
+			g.Bounds = []*header.Type{bound.WrittenAs(types.ExprString(field.Type))}
 		}
 		found = append(found, g)
 	}

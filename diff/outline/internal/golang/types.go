@@ -47,7 +47,7 @@ func (r *typeReader) readShape(t ast.Expr) *header.Type {
 		return header.Compose(t.Op.String(), r.read(t.X))
 	case *ast.BinaryExpr:
 		union := header.UnionOf(r.read(t.X), r.read(t.Y))
-		slices.SortFunc(union.Parts, func(a, b *header.Type) int { return strings.Compare(a.String(), b.String()) })
+		slices.SortFunc(union.Parts, func(a, b *header.Type) int { return strings.Compare(a.Key(), b.Key()) })
 		return union
 	case *ast.ArrayType:
 		return r.readArray(t)

@@ -1,8 +1,9 @@
 package header
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
-	"strings"
 
 	"diffpress/diff/outline/internal/decl"
 	"diffpress/diff/syntax"
@@ -18,6 +19,7 @@ type Type struct {
 	In  *Context  // where a name, a function or an object is written
 
 	meaning *meaning // of a name, once it has been looked up
+	written string   // of a bound or a base
 
 	// The rest is of a parameter, or of an object's member.
 	Label    string
@@ -155,26 +157,16 @@ func (t *Type) Parameter() int {
 	return at
 }
 
-// String writes a name with its arguments, for a message.
-func (t *Type) String() string {
-	if t == nil {
-		return ""
+// WrittenAs gives a type the text by which messages call it, and returns it. Only its language knows how to write it.
+func (t *Type) WrittenAs(text string) *Type {
+	if t != nil {
+		t.written = text
 	}
-	if t.Shape == Opaque {
-		return "…"
-	}
-	if t.Shape == Literal || len(t.Parts) == 0 {
-		return t.Name
-	}
-	var parts []string
-	for _, part := range t.Parts {
-		parts = append(parts, part.String())
-	}
-	if t.Shape == Union {
-		return strings.Join(parts, " | ")
-	}
-	return t.Name + "<" + strings.Join(parts, ", ") + ">"
+	return t
 }
+
+// String returns the type as it is written, if that was kept, and else its name alone.
+func (t *Type) String() string { return cmp.Or(t.written, t.Name) }
 
 // Key returns a text that is the same for two types that differ only in layout, qualifiers and the names of
 // type parameters. It is not meant to be read.
@@ -186,7 +178,7 @@ func (t *Type) appendKey(key []byte) []byte {
 	case t == nil || len(key) > longest:
 		return key
 	case t.Parameter() >= 0:
-		return append(key, "_,"...)
+		return fmt.Appendf(key, "%d,", t.Parameter())
 	}
 	key = append(key, t.Name+"<"...)
 	for _, part := range t.Parts {

@@ -29,6 +29,20 @@ func Rules() *header.Rules {
 }
 
 func readHeader(in *header.Context) *header.Header {
+	h := readEitherForm(in)
+	for _, base := range h.Bases {
+		base.WrittenAs(show(base))
+	}
+	for _, g := range h.Generics {
+		for _, bound := range g.Bounds {
+			bound.WrittenAs(show(bound))
+		}
+	}
+	return h
+}
+
+// readEitherForm reads a header from a class file or from source.
+func readEitherForm(in *header.Context) *header.Header {
 	if m, isCompiled := in.Decl.Syntax.(*member); isCompiled {
 		return compiledHeader(in, m)
 	}

@@ -154,7 +154,8 @@ func (r *sourceReader) readShape(t syntax.Run) *header.Type {
 		return header.Unread(r.f.TextOf(t))
 	}
 	named := r.Named(path[len(path)-1], decl.Ref{Module: strings.Join(path, ".")})
-	for ; len(rest) > 0; rest = rest[1:] {
+	const mostDimensions = 255 // the JVM's limit, which also bounds how deep the type gets
+	for rest = rest[:min(len(rest), mostDimensions)]; len(rest) > 0; rest = rest[1:] {
 		switch {
 		case syntax.IsAngled(rest[0]):
 			for _, argument := range r.f.List(rest[0]) {

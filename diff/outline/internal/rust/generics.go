@@ -86,8 +86,9 @@ func (r *headerReader) readGenerics(list token.Piece, clause syntax.Run) {
 			continue
 		}
 		for _, bound := range r.readBounds(bounds) {
-			text := "where " + r.some(subject).String() + ": " + bound.String()
-			r.mark(text, text, true)
+			key := "where " + r.some(subject).Key() + ": " + bound.Key()
+			text := "where " + r.f.ShowRun(subject) + ": " + bound.String()
+			r.h.Marks = append(r.h.Marks, header.Mark{Name: key, Text: text, Key: key, InText: true})
 		}
 	}
 }

@@ -97,7 +97,7 @@ func (r *headerReader) readFunction(rest syntax.Run) {
 		name, t := newItem(r.f, parameter).rest.Cut(":")
 		if i == 0 && name.Has("self") {
 			r.h.HasReceiver = true
-			r.mark("self", r.receiver(name, t), true)
+			r.h.Marks = append(r.h.Marks, r.receiver(name, t))
 			continue
 		}
 		p := header.Param{Name: name.Last().Text, Type: r.read(t)}
@@ -110,16 +110,18 @@ func (r *headerReader) readFunction(rest syntax.Run) {
 	r.h.Result = r.some(rest.From(1).Skip("-", ">"))
 }
 
-func (r *headerReader) receiver(name, t syntax.Run) string {
+func (r *headerReader) receiver(name, t syntax.Run) header.Mark {
+	m := header.Mark{Name: "self", Text: "self", InText: true}
 	switch {
 	case len(t) > 0:
-		return "self: " + r.read(t).String()
+		m.Text = "self: " + r.f.ShowRun(t)
+		m.Key = r.read(t).Key()
 	case name.Starts("&") && name.Has("mut"):
-		return "&mut self"
+		m.Text = "&mut self"
 	case name.Starts("&"):
-		return "&self"
+		m.Text = "&self"
 	}
-	return "self"
+	return m
 }
 
 func (r *headerReader) readType(rest syntax.Run) {
@@ -164,7 +166,7 @@ func (r *headerReader) readVariant(body token.Piece) {
 	}
 	for _, field := range r.f.List(body) {
 		t := newItem(r.f, field).rest
-		r.h.Params = append(r.h.Params, header.Param{Name: r.f.Show(t.Start(), t.End()), Type: r.some(t), Unnamed: true})
+		r.h.Params = append(r.h.Params, header.Param{Name: r.f.ShowRun(t), Type: r.some(t), Unnamed: true})
 	}
 }
 
@@ -184,7 +186,7 @@ func (r *headerReader) readImpl() {
 		statement := part.From(part.Index("type"))
 		if _, value := statement.Cut("="); len(value) > 0 {
 			r.h.Result.Parts = append(r.h.Result.Parts, header.Compose(statement.At(1).Text+"=", r.some(value)))
-			shown = append(shown, r.f.Show(statement.Start(), statement.End()))
+			shown = append(shown, r.f.ShowRun(statement))
 		}
 	}
 	r.h.Shown = d.Signature() + " { " + strings.Join(shown, "; ") + " }"

@@ -34,7 +34,7 @@ func (r reader) patternsOf(definition syntax.Run) (patterns []string) {
 	for _, rule := range r.Inside(definition.Last()).Split(";") {
 		inside := r.Inside(rule[0])
 		if !inside.Starts("@") {
-			patterns = append(patterns, "("+macroVariable.ReplaceAllString(strings.ReplaceAll(r.Show(inside.Start(), inside.End()), " ", ""), "$$_:")+")")
+			patterns = append(patterns, "("+macroVariable.ReplaceAllString(strings.ReplaceAll(r.ShowRun(inside), " ", ""), "$$_:")+")")
 		}
 	}
 	return patterns

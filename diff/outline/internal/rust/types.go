@@ -115,16 +115,23 @@ func (r *typeReader) readGroup(group token.Piece) *header.Type {
 
 func (r *typeReader) readAll(items []syntax.Run) (types []*header.Type) {
 	for _, t := range items {
-		if !t.Starts("'") || t.Starts("'", "static") {
+		if !isFreeLifetime(t) {
 			types = append(types, r.read(t))
 		}
 	}
 	return types
 }
 
+func isFreeLifetime(t syntax.Run) bool { return t.Starts("'") && !t.Starts("'", "static") }
+
 // readBounds reads A + B, in the order of their names.
 func (r *typeReader) readBounds(t syntax.Run) []*header.Type {
-	bounds := slices.DeleteFunc(r.readAll(t.Split("+")), func(t *header.Type) bool { return t.Is("use") })
+	var bounds []*header.Type
+	for _, written := range t.Split("+") {
+		if !isFreeLifetime(written) && !written.Starts("use") {
+			bounds = append(bounds, r.read(written).WrittenAs(r.Decl.File.ShowRun(written)))
+		}
+	}
 	slices.SortStableFunc(bounds, func(a, b *header.Type) int { return strings.Compare(a.Name, b.Name) })
 	return bounds
 }

@@ -114,7 +114,7 @@ func (r *typeReader) readClass(h *header.Header, head syntax.Run) {
 	h.Role = header.TypeName
 	h.Generics = r.readGenerics(head.At(0))
 	for _, base := range basesIn(head) {
-		h.Bases = append(h.Bases, r.some(base))
+		h.Bases = append(h.Bases, r.some(base).WrittenAs(r.f.ShowRun(base)))
 	}
 	_, implemented := head.Cut("implements")
 	for _, t := range implemented.Split(",") {

@@ -239,7 +239,7 @@ func (r *typeReader) readGenerics(list token.Piece) (generics []header.Generic) 
 		g := header.Generic{Name: item.At(0).Text, Default: r.read(fallback)}
 		r.Limits[g.Name] = g.Default
 		if bound := r.read(declared.From(2)); bound != nil && !bound.Is("any", "unknown") {
-			g.Bounds = []*header.Type{bound}
+			g.Bounds = []*header.Type{bound.WrittenAs(r.f.ShowRun(declared.From(2)))}
 			if g.Default == nil {
 				r.Limits[g.Name] = bound
 			}
