@@ -182,6 +182,10 @@ func TestEachChangeIsWordedAsWhatItIs(t *testing.T) {
 		{"demo.py", "def f(a): ...", "def f(*, a): ...", "a now passed only by name to demo.f"},
 		{"demo.py", "def f(a, b): ...", "def f(b, a, /): ...", "a has another position in demo.f"},
 		{
+			"A.java", "public class A { public static <T extends Comparable<T>> void f(T t) {} }",
+			"public class A { public static <T extends Comparable<? super T>> void f(T t) {} }", "",
+		},
+		{
 			"src/lib.rs", "pub fn f<T: P<u8>>(t: T) {}", "pub fn f<T: P<(u8, &str), O = [u8; 2]>>(t: T) {}",
 			"::f now needs a type that is P<(u8, &str), O = [u8; 2]>",
 		},

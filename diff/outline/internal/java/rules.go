@@ -110,6 +110,8 @@ func explain(c *header.Case, d header.Difference) header.Verdict {
 		return explainMark(c, d)
 	case header.NewlyClosed, header.BoundRemoved: // a modifier or a lost constructor says the first
 		return header.Harmless
+	case header.BoundAdded: // an override has to spell the same bound
+		return header.HarmlessIf(d.Replaced && !isImplemented(c) && isWidened(c, d.Old, d.New), header.MayBreak)
 	case header.OtherGenerics: // a raw use stays valid, and a method's are inferred
 		if c.Old.Role == header.TypeName && len(c.Old.Generics) == 0 { // though a raw heir overrides erased methods
 			return header.HarmlessIf(c.Old.Decl.Open().Sealed, header.MayBreak)
@@ -151,11 +153,13 @@ func explainType(c *header.Case, d header.Difference) header.Verdict {
 	isRaw := old == new && old != "" && len(d.Old.Parts) == 0 && d.Old.Parameter() < 0
 	isBridge := c.New.Decl.Access < decl.Public
 	if d.IsInput { // an override has to spell the same type
-		isImplemented := c.Old.Decl.Required && !c.IsSealed
-		return header.HarmlessIf(isBridge || !isImplemented && isWidened(c, d.Old, d.New), header.MayBreak)
+		return header.HarmlessIf(isBridge || !isImplemented(c) && isWidened(c, d.Old, d.New), header.MayBreak)
 	}
 	return header.HarmlessIf(isBridge || isRaw && len(c.Old.Generics) == 0, header.MayBreak)
 }
+
+// isImplemented reports whether users have to write the same header in a class of their own.
+func isImplemented(c *header.Case) bool { return c.Old.Decl.Required && !c.IsSealed }
 
 // isWidened reports whether a type has only gained wildcards.
 func isWidened(c *header.Case, old, new *header.Type) bool {
