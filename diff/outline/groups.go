@@ -167,6 +167,7 @@ var ofNames = map[ReasonKind][2]string{
 	header.OtherDefault:      {"has another default", "have other defaults in"},
 	header.OtherType:         {"has another type", "have other types in"},
 	header.OtherKind:         {"is now declared as", "are each now declared as"},
+	header.NotCompared:       {"could not be compared with its old value", "could not be compared with their old values in"},
 	header.OtherGenerics:     {"has other type parameters", "have other type parameters in"},
 	header.NewlyRequired:     {"must now be supplied or handled by its users", "must now be supplied or handled by users of"},
 	header.NewlyClosed:       {"can no longer be built, implemented or fully matched", "can no longer be built, implemented or fully matched in"},

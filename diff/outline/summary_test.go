@@ -181,6 +181,8 @@ func TestEachChangeIsWordedAsWhatItIs(t *testing.T) {
 		{"demo.py", "def f(a): ...", "def f(a, /): ...", "a now passed only by position to demo.f"},
 		{"demo.py", "def f(a): ...", "def f(*, a): ...", "a now passed only by name to demo.f"},
 		{"demo.py", "def f(a, b): ...", "def f(b, a, /): ...", "a has another position in demo.f"},
+		{"index.js", "export const f = make();", "export function f() {}", "package.f could not be compared with its old value"},
+		{"index.js", "export const f = 1;", "export function f() {}", "package.f is now declared as a function"},
 		{
 			"A.java", "public class A { public static <T extends Comparable<T>> void f(T t) {} }",
 			"public class A { public static <T extends Comparable<? super T>> void f(T t) {} }", "",

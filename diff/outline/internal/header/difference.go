@@ -106,7 +106,19 @@ func (c *Case) compareKinds() {
 	} else if c.Old.Role < TypeName && c.New.Role < TypeName && c.Merges { // a method and a field that holds a function
 		c.compareMarks()
 	}
-	c.add(Difference{Reason: Reason{Kind: OtherKind, Detail: words[c.New.Role]}, Old: c.Old.AsType(), New: c.New.AsType()})
+	d := Difference{Reason: Reason{Kind: OtherKind, Detail: words[c.New.Role]}, Old: c.Old.AsType(), New: c.New.AsType()}
+	verdict := c.Explain(c, d)
+	isDefined := c.New.Role == Called || c.New.Decl.Kind == decl.Class
+	if verdict == MayBreak && isDefined && c.Old.isOfUnknownMake() { // it may have been just what it is now
+		d.Reason = Reason{Kind: NotCompared}
+	}
+	c.outcome.Add(verdict, d.Reason)
+}
+
+// isOfUnknownMake reports whether a value has no written type, and comes from a call or from a name that leads nowhere.
+func (h *Header) isOfUnknownMake() bool {
+	isOpaque := func(g decl.Gap) bool { return g.Kind == decl.Opaque || g.Kind == decl.Computed }
+	return h.Role == Value && h.Result == nil && (h.Decl.Target != nil || slices.ContainsFunc(h.Decl.Gaps, isOpaque))
 }
 
 func (c *Case) compareMarks() {

@@ -29,6 +29,7 @@ const (
 	OtherDefault      ReasonKind = "default"
 	OtherType         ReasonKind = "type"
 	OtherKind         ReasonKind = "kind"
+	NotCompared       ReasonKind = "not-compared" // the old release does not show what it was
 	OtherGenerics     ReasonKind = "type-parameters"
 	NewlyRequired     ReasonKind = "required" // of those who implement, build or match its owner
 	NewlyClosed       ReasonKind = "closed"   // to those who implement, build or match it
