@@ -192,7 +192,8 @@ func TestEachChangeIsWordedAsWhatItIs(t *testing.T) {
 			"::f now needs a type that is P<(u8, &str), O = [u8; 2]>",
 		},
 		{"src/lib.rs", "pub fn f<T>() {}", "pub fn f<T>() where T::A: Fn(u8) -> u8 {}", "::f now has where T::A: Fn(u8) -> u8"},
-		{"src/lib.rs", "pub fn f<T>() where Vec<T>: a::B {}", "pub fn f<U>() where Vec< U >: B {}", ""},
+		{"src/lib.rs", "pub fn f<T>() where Vec<T>: a::B {}", "pub fn f<T>() where Vec< T >: B {}", ""},
+		{"src/lib.rs", "pub struct S<T>(T) where T::A: B;", "pub struct S<L, T>(T) where T::A: B;", "::S has other type parameters"},
 		{"index.d.ts", "export function f<T>(): T;", "export function f<T extends keyof A[]>(): T;", "package.f now needs a type that is keyof A[]"},
 		{"a.go", "package a\nfunc F[T any]() {}", "package a\nfunc F[T ~[]int]() {}", "a.F now needs a type that is ~[]int"},
 		{

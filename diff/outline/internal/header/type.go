@@ -2,7 +2,6 @@ package header
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"diffpress/diff/outline/internal/decl"
@@ -168,21 +167,23 @@ func (t *Type) WrittenAs(text string) *Type {
 // String returns the type as it is written, if that was kept, and else its name alone.
 func (t *Type) String() string { return cmp.Or(t.written, t.Name) }
 
-// Key returns a text that is the same for two types that differ only in layout, qualifiers and the names of
-// type parameters. It is not meant to be read.
-func (t *Type) Key() string { return string(t.appendKey(nil)) }
+// Key returns a text that is the same for two types that differ only in layout and qualifiers. It is not meant to be read.
+func (t *Type) Key() string { return string(t.appendKey(nil, true)) }
 
-func (t *Type) appendKey(key []byte) []byte {
+// Pattern is Key without the names of type parameters.
+func (t *Type) Pattern() string { return string(t.appendKey(nil, false)) }
+
+func (t *Type) appendKey(key []byte, namesParameters bool) []byte {
 	const longest = 2000 // since aliases that repeat their arguments can multiply a type without end
-	switch {
-	case t == nil || len(key) > longest:
+	if t == nil || len(key) > longest {
 		return key
-	case t.Parameter() >= 0:
-		return fmt.Appendf(key, "%d,", t.Parameter())
 	}
-	key = append(key, t.Name+"<"...)
+	if namesParameters || t.Parameter() < 0 {
+		key = append(key, t.Name...)
+	}
+	key = append(key, '<')
 	for _, part := range t.Parts {
-		key = part.appendKey(key)
+		key = part.appendKey(key, namesParameters)
 	}
 	return append(key, '>')
 }

@@ -46,7 +46,7 @@ func (r *headerReader) readBlock(head implHead) {
 	isGiven := func(t *header.Type) bool { return t.Parameter() < 0 }
 	if served.Shape == header.Named && slices.ContainsFunc(served.Parts, isGiven) {
 		shown := "impl " + head.spell(r.f, head.self, "")
-		r.h.Marks = append(r.h.Marks, header.Mark{Name: "impl", Text: shown, Key: served.Key(), InText: r.Decl.Kind == decl.Impl})
+		r.h.Marks = append(r.h.Marks, header.Mark{Name: "impl", Text: shown, Key: served.Pattern(), InText: r.Decl.Kind == decl.Impl})
 	}
 }
 
