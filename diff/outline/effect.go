@@ -6,6 +6,7 @@ import (
 
 	"diffpress/diff"
 	"diffpress/diff/outline/internal/header"
+	"diffpress/diff/outline/internal/rust"
 )
 
 // A Use is what a user's code does with a name.
@@ -20,7 +21,8 @@ type Use struct {
 	Assigned   bool
 	OnValue    bool // the member is taken from a value, and not from its type
 
-	Loads Loading // how the script is loaded here, if the use is that
+	Loads      Loading // how the script is loaded here, if the use is that
+	MacroInput string  // what a macro is given, in parentheses and without blanks or comments
 }
 
 // A Loading is how a user's code loads a script.
@@ -101,6 +103,10 @@ func (e *Entry) effectOf(reason Reason, use Use) Effect {
 		return possibleIf(!use.Called && !use.Implements)
 	case header.BaseAdded, header.ParameterAdded:
 		return possibleIf(use.Implements)
+	case header.ModifierRemoved:
+		if use.MacroInput != "" && rust.IsPattern(reason.Detail) {
+			return possibleIf(rust.MayMatch(reason.Detail, use.MacroInput))
+		}
 	case header.ModifierAdded:
 		return e.effectOfModifier(reason.Detail, use)
 	}

@@ -108,6 +108,7 @@ func (w *walker) suffix(at link, r run) (next link, rest run, isSuffix bool) {
 		w.inside(first, nil)
 		return at, r[1:], true
 	case first.Is("!") && w.Language == token.Rust && at.site != nil && r.At(1).Nesting() > 0:
+		at.site.use.MacroInput = w.macroInput(r[1])
 		w.inBlock(func() { w.inside(r[1], nil) }) // a macro's arguments need not be those of a call
 		return link{}, r[2:], true
 	case first.Is("?") && w.Language == token.Rust,

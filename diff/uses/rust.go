@@ -207,6 +207,20 @@ func (w *walker) rustArms(matched *term, keyword, group token.Piece) {
 	}
 }
 
+// macroInput spells what a macro is given as the outline spells its patterns. It is empty for a long input,
+// which any pattern is then taken to suit, since each macro within it would spell it again.
+func (w *walker) macroInput(group token.Piece) string {
+	const longest = 2000
+	if len(group.Text) > longest {
+		return ""
+	}
+	var input strings.Builder
+	for p := range w.Cursor().Pieces(group.Start+1, group.End-1) {
+		input.WriteString(w.Source()[p.Start:p.End])
+	}
+	return "(" + strings.Join(strings.Fields(input.String()), "") + ")"
+}
+
 // rustPath returns the term of a path's words, and notes no site.
 func (w *walker) rustPath(path []string, at token.Piece) *term {
 	at.Text = rustPathStart(path[0])

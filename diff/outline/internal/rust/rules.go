@@ -142,7 +142,7 @@ func explainMark(c *header.Case, d header.Difference) header.Verdict {
 	isAdded := d.Kind == header.ModifierAdded
 	old := c.Old.Decl
 	switch name := d.Mark.Name; {
-	case strings.HasPrefix(name, "("): // a macro's pattern
+	case IsPattern(name):
 		return header.HarmlessIf(isAdded, header.MayBreak)
 	case strings.HasPrefix(name, "where "):
 		return header.HarmlessIf(!isAdded && !isImplemented(c), header.MayBreak)
