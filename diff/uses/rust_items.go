@@ -5,22 +5,9 @@ import (
 	"diffpress/diff/token"
 )
 
-// rustAttributes walks the attributes and the visibility that start the run, and drops them.
-func (w *walker) rustAttributes(r run) run {
-	for r.Starts("#") && syntax.Opens(r.From(1).Skip("!").At(0), '[') {
-		r = r[1:].Skip("!")
-		w.inBlock(func() { w.inside(r[0], nil) })
-		r = r[1:]
-	}
-	if r.Starts("pub") && syntax.Opens(r.At(1), '(') && w.Inside(r[1]).At(0).Is("crate", "super", "self", "in") {
-		return r[2:]
-	}
-	return r.Skip("pub")
-}
-
 // rustStatement walks an item or a statement. A function in an impl block is named "T.f", by the given prefix.
 func (w *walker) rustStatement(whole run, prefix string) (name token.Piece) {
-	s := w.rustAttributes(whole)
+	s := w.rustItemAttributes(whole)
 	item := s.Skip("default", "async", "unsafe", "const", "static", "mut", "extern")
 	if item.At(0).IsQuoted() { // the "C" of extern
 		item = item[1:]
