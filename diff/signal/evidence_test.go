@@ -109,6 +109,20 @@ func TestCodeWithoutLines(t *testing.T) {
 	}
 }
 
+func TestARenameOfAGoFileThatHasABuildConstraint(t *testing.T) {
+	const body, constrained = "package a\n\nfunc a() {}\nfunc b() {}\nfunc c() {}\nfunc d() {}\n", "//go:build !go1.18\n\n"
+	for _, c := range []struct{ from, before, to, after, want string }{
+		{"a.go", "", "a_test.go", "", "notice a_test.go:0 a.go (always) is now"},
+		{"a.go", constrained, "a_test.go", "", ""},
+		{"a.go", constrained, "a_test.go", constrained, "notice a_test.go:0 a.go (//go:build !go1.18) is now"},
+		{"a_plan9.go", constrained, "a.go", "", "notice a.go:0 is now a.go (always)"},
+	} {
+		old := tree.FromMap(tree.Release{}, files{c.from: c.before + body})
+		new := tree.FromMap(tree.Release{}, files{c.to: c.after + body})
+		expect(t, find(t, old, new), CodeNotShown, c.want)
+	}
+}
+
 func TestCodeThatAnSdistRunsAsItIsBuilt(t *testing.T) {
 	sdist := func(backend, settings string, before, gained files) pair {
 		project := "[build-system]\nbuild-backend = '" + backend + "'\n"

@@ -3,6 +3,7 @@ package signal
 import (
 	"cmp"
 	"fmt"
+	"go/build/constraint"
 	"path"
 	"strings"
 	"unicode/utf8"
@@ -70,7 +71,27 @@ func (r *release) conditionChange(change *diff.Change) string {
 	if before == after {
 		return ""
 	}
-	return fmt.Sprintf("%s (%s) is now %s (%s)", change.Old.Path, cmp.Or(before, "always"), change.Path(), cmp.Or(after, "always"))
+	had, has := buildConstraint(change.Old.File), buildConstraint(change.New.File)
+	if before == "" && had != "" && had != has { // its own lines said when it was built, and the diff shows those change
+		return ""
+	}
+	return fmt.Sprintf("%s (%s) is now %s (%s)", change.Old.Path, cmp.Or(before, had, "always"), change.Path(), cmp.Or(after, has, "always"))
+}
+
+// buildConstraint returns the "//go:build" line of a Go file, or "".
+func buildConstraint(file *tree.File) string {
+	if path.Ext(file.Path) != ".go" {
+		return ""
+	}
+	for line := range strings.Lines(file.Text) {
+		if strings.HasPrefix(line, "package ") {
+			break
+		}
+		if constraint.IsGoBuild(line) {
+			return strings.TrimSpace(line)
+		}
+	}
+	return ""
 }
 
 // runs reports whether a file of the new version is a program that the package may run.
