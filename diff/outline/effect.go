@@ -93,6 +93,8 @@ func (e *Entry) effectOf(reason Reason, use Use) Effect {
 			return Unaffected
 		}
 		return Sure
+	case header.OtherHelper: // what the macro makes has names of its own, which the outline lacks
+		return Unaffected
 	case header.LoadingRemoved:
 		return effectOnLoading(reason.Detail, use.Loads)
 	case header.OtherKind:

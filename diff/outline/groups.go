@@ -173,6 +173,7 @@ var ofNames = map[ReasonKind][2]string{
 	header.NewlyClosed:       {"can no longer be built, implemented or fully matched", "can no longer be built, implemented or fully matched in"},
 	header.ModifierAdded:     {"is now", "are now"},
 	header.ModifierRemoved:   {"is no longer", "are no longer"},
+	header.OtherHelper:       {"has other options for a derive macro", "have other options for a derive macro in"},
 	header.BoundAdded:        {"now needs a type that is", "now need a type that is"},
 	header.BoundRemoved:      {"no longer has the type constraint", "no longer have the type constraint"},
 	header.BaseAdded:         {"now also requires", "now also require"},

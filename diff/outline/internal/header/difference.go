@@ -52,6 +52,9 @@ func (r MarkRule) Of(d Difference) Verdict {
 func (c *Case) add(d Difference) {
 	verdict := c.Explain(c, d)
 	c.refuses = c.refuses || d.IsInput && verdict == Breaks
+	if d.Mark.IsHelper {
+		d.Reason = Reason{Kind: OtherHelper}
+	}
 	c.outcome.Add(verdict, d.Reason)
 }
 

@@ -57,6 +57,8 @@ type Mark struct {
 	Text   string // all of it, in one spelling
 	Key    string // by which it is compared, where several texts mean the same
 	InText bool   // the signature shows it
+
+	IsHelper bool // it is an attribute that only a derive macro reads
 }
 
 func (m Mark) identity() string { return cmp.Or(m.Key, m.Text) }

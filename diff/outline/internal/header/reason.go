@@ -35,6 +35,7 @@ const (
 	NewlyClosed       ReasonKind = "closed"   // to those who implement, build or match it
 	ModifierAdded     ReasonKind = "modifier-added"
 	ModifierRemoved   ReasonKind = "modifier-removed"
+	OtherHelper       ReasonKind = "derive-options" // a helper attribute, which changes only what a derive macro makes
 	BoundAdded        ReasonKind = "bound-added"
 	BoundRemoved      ReasonKind = "bound-removed"
 	BaseAdded         ReasonKind = "base-added"

@@ -67,13 +67,26 @@ func (r *headerReader) mark(name, text string, inText bool) {
 }
 
 func (r *headerReader) readAttributes(it item) {
+	mayBeHelper := r.Decl.Kind == decl.Field // on which no attribute is a macro of its own
 	for _, a := range it.allAttributes(r.f) {
 		path, rest := a.Path("::")
-		if path != nil && !decl.HasWord(remarks, path[0]) {
-			name := path[len(path)-1]
-			r.mark(name, "#["+name+r.f.Spell(rest.Start(), rest.End())+"]", false)
+		if a.Starts("derive") {
+			mayBeHelper = mayBeHelper || slices.ContainsFunc(r.f.List(rest.At(0)), mayHaveHelpers)
 		}
+		if path == nil || decl.HasWord(remarks, path[0]) {
+			continue
+		}
+		name := path[len(path)-1]
+		r.h.Marks = append(r.h.Marks, header.Mark{
+			Name: name, Text: "#[" + name + r.f.Spell(rest.Start(), rest.End()) + "]",
+			IsHelper: mayBeHelper && len(path) == 1 && name != "repr" && name != "non_exhaustive",
+		})
 	}
+}
+
+// mayHaveHelpers holds for any derive macro but the compiler's own.
+func mayHaveHelpers(path syntax.Run) bool {
+	return !path.Last().Is("Clone", "Copy", "Debug", "Default", "Eq", "Hash", "Ord", "PartialEq", "PartialOrd")
 }
 
 // readQualifiers takes the words before the name that not every item of its kind has.
