@@ -45,13 +45,14 @@ func (tab *Tab) Reload() {
 	tab.replacePage(tab.driver.reload)
 }
 
-// replacePage runs load, and returns once another document is complete. Firefox's own word is not enough:
-// it takes any change that the old page makes to its history for the end of the loading.
+// replacePage runs load, and returns once another of the site's documents is complete. Firefox's own word is not
+// enough: it takes any change that the old page makes to its history for the end of the loading. And between the
+// two pages it shows a blank one, which is complete from the start.
 func (tab *Tab) replacePage(load func() error) {
 	tab.t.Helper()
 	Eval[bool](tab, "window.isOld = true")
 	tab.check(load())
-	tab.Wait(`!window.isOld && document.readyState === "complete"`)
+	tab.Wait(`!window.isOld && location.href !== "about:blank" && document.readyState === "complete"`)
 }
 
 // Back goes to the page before.
@@ -63,7 +64,8 @@ func (tab *Tab) Back() {
 // Leave lets go of the page.
 func (tab *Tab) Leave() {
 	tab.t.Helper()
-	tab.replacePage(func() error { return tab.driver.navigate("about:blank") })
+	tab.check(tab.driver.navigate("about:blank"))
+	tab.Wait(`location.href === "about:blank"`)
 }
 
 // Eval returns the value of a JavaScript expression, awaited if it is a promise.
