@@ -14,6 +14,9 @@ import (
 // ErrTooLarge says that an answer is longer than the caller allows.
 var ErrTooLarge = errors.New("git's answer is too large")
 
+// ErrName says that a name cannot be put to git, which takes one question to a line.
+var ErrName = errors.New("the name has a control character")
+
 // A command says where and how git runs.
 type command struct {
 	dir   string

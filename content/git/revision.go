@@ -107,7 +107,7 @@ func ReadFile(ctx context.Context, dir, commit, name string, limit int) ([]byte,
 // lookUp finds one object of a kind. Its name goes to git's standard input, where no text can be an option.
 func (c command) lookUp(ctx context.Context, object, kind string) (id string, err error) {
 	if strings.ContainsAny(object, "\n\r\x00") {
-		return "", errors.New("the name has a control character")
+		return "", ErrName
 	}
 	answer, err := c.run(ctx, object+"\n", maxLine, "cat-file", "--batch-check")
 	if err != nil {

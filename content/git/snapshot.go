@@ -53,7 +53,7 @@ func (s *Snapshot) ReadDir(name string, limit int) (names []string, err error) {
 
 func (s *Snapshot) read(name, kind string, limit int) ([]byte, error) {
 	if strings.ContainsAny(name, "\n\r\x00") {
-		return nil, errors.New("the name has a control character")
+		return nil, ErrName
 	}
 	if err := s.start(); err != nil {
 		return nil, err

@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 )
@@ -43,4 +44,28 @@ func Tracked(ctx context.Context, dir, commit string) ([]string, error) {
 		return Files(ctx, dir, commit)
 	}
 	return listFiles(ctx, dir, []string{"ls-files", "-z", "--cached"})
+}
+
+// RegularFiles returns the set of a commit's files below dir that are neither links nor submodules.
+func RegularFiles(ctx context.Context, dir, commit string) (map[string]bool, error) {
+	entries, err := listFiles(ctx, dir, []string{"ls-tree", "-r", "-z", commit})
+	regular := map[string]bool{}
+	for _, entry := range entries {
+		about, name, _ := strings.Cut(entry, "\t")
+		if strings.HasPrefix(about, "100") { // the mode comes first
+			regular[name] = true
+		}
+	}
+	return regular, err
+}
+
+// NearestFolder splits a folder that may not be checked out into one where git can run, and the rest.
+func NearestFolder(dir string) (there, below string) {
+	for {
+		if _, err := os.Stat(dir); err == nil || dir == filepath.Dir(dir) {
+			return dir, below
+		}
+		below = path.Join(filepath.Base(dir), below)
+		dir = filepath.Dir(dir)
+	}
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"strings"
 
@@ -34,7 +33,7 @@ func locate(ctx context.Context, request Request, file, when string) (state, err
 	if when == "" {
 		return onDisk(file), nil
 	}
-	dir, below := nearestFolder(filepath.Dir(file))
+	dir, below := git.NearestFolder(filepath.Dir(file))
 	copied := filepath.FromSlash(strings.ReplaceAll(when, `\`, "/"))
 	if !filepath.IsAbs(copied) {
 		copied = filepath.Join(request.Dir, copied)
@@ -67,17 +66,6 @@ func locate(ctx context.Context, request Request, file, when string) (state, err
 		}
 	}
 	return state{name, " at " + when, commit, subfolder{newRevision(ctx, dir, commit), below}}, nil
-}
-
-// nearestFolder splits a folder that may have been deleted into one that is there, and the rest.
-func nearestFolder(dir string) (there, below string) {
-	for {
-		if _, err := os.Stat(dir); err == nil || dir == filepath.Dir(dir) {
-			return dir, below
-		}
-		below = path.Join(filepath.Base(dir), below)
-		dir = filepath.Dir(dir)
-	}
 }
 
 // isMissing reports whether the state has no lock file.

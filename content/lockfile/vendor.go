@@ -46,7 +46,7 @@ func (r Request) compareVendored(ctx context.Context, old, new reading, changes 
 	if !isOfRepository || new.isAbsent || len(new.list(vendored.Folder)) == 0 {
 		return nil
 	}
-	dir, below := nearestFolder(filepath.Dir(r.Path))
+	dir, below := git.NearestFolder(filepath.Dir(r.Path))
 	fromLockfile := func(names []string, err error) ([]string, error) {
 		names = slices.DeleteFunc(names, func(name string) bool { return !strings.HasPrefix(name, path.Join(below, vendored.Folder)+"/") })
 		for i := range names {

@@ -61,7 +61,7 @@ func (p *Planner) readOwnCode(ctx context.Context, dir string, pairs []*Pair) er
 		} else if lock, isLocked := pair.entry.Source.(manifest.Lockfile); isLocked {
 			project := lockedProject{lock.Path, lock.Until, pair.To.Package.Ecosystem}
 			key = project
-			find = func() ([]*tree.File, error) { return p.trackedFiles(ctx, dir, project) }
+			find = func() ([]*tree.File, error) { return trackedFiles(ctx, dir, project) }
 		} else {
 			continue
 		}
@@ -90,7 +90,7 @@ func (p *Planner) followAliases(ctx context.Context, dir string, pairs []*Pair) 
 		}
 		project := lockedProject{lock.Path, lock.Until, pair.To.Package.Ecosystem}
 		if _, isKnown := read[project]; !isKnown {
-			read[project], err = p.trackedAliases(ctx, dir, project)
+			read[project], err = trackedAliases(ctx, dir, project)
 			if err != nil {
 				return err
 			}

@@ -2,8 +2,9 @@ package plan
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"maps"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -26,15 +27,15 @@ type lockedProject struct {
 }
 
 // trackedFiles reads the project's sources that git tracks. Their paths start from dir.
-func (p *Planner) trackedFiles(ctx context.Context, dir string, project lockedProject) ([]*tree.File, error) {
-	return p.readTracked(ctx, dir, project, func(name string) bool {
+func trackedFiles(ctx context.Context, dir string, project lockedProject) ([]*tree.File, error) {
+	return readTracked(ctx, dir, project, func(name string) bool {
 		return uses.MayImport(name, project.ecosystem) && !strings.HasPrefix(path.Base(name), ".pnp.")
 	})
 }
 
 // trackedAliases returns the other names that the project and its workspaces give to packages.
-func (p *Planner) trackedAliases(ctx context.Context, dir string, project lockedProject) (aliases []lockfile.Alias, err error) {
-	files, err := p.readTracked(ctx, dir, project, func(name string) bool {
+func trackedAliases(ctx context.Context, dir string, project lockedProject) (aliases []lockfile.Alias, err error) {
+	files, err := readTracked(ctx, dir, project, func(name string) bool {
 		return lockfile.MayHaveAliases(name, project.ecosystem)
 	})
 	for _, file := range files {
@@ -45,30 +46,34 @@ func (p *Planner) trackedAliases(ctx context.Context, dir string, project locked
 
 // readTracked reads those of the project's files that are wanted, in the same state as its lock file.
 // Outside a repository there are none.
-func (p *Planner) readTracked(
+func readTracked(
 	ctx context.Context, dir string, project lockedProject, isWanted func(name string) bool,
 ) ([]*tree.File, error) {
 	folder, err := filepath.Abs(filepath.Dir(project.lockfile))
 	if err != nil {
 		return nil, err
 	}
+	there, below := git.NearestFolder(folder)
 	commit := ""
 	if project.until != "" {
-		commit, _ = git.Resolve(ctx, folder, project.until) // or else it is the path of a copy
+		commit, _ = git.Resolve(ctx, there, project.until) // or else it is the path of a copy
 	}
-	tracked, err := git.Tracked(ctx, folder, commit)
+	tracked, err := git.Tracked(ctx, there, commit)
 	if err != nil {
 		return nil, ctx.Err()
 	}
-	names := project.own(tracked, isWanted)
+	names := project.own(namesBelow(below, tracked), isWanted)
+	if len(names) == 0 {
+		return nil, nil
+	}
 	var contents map[string]string
 	if commit == "" {
-		contents = readFromDisk(folder, names)
-	} else if len(names) > 0 {
-		contents, err = p.readFromCommit(ctx, folder, commit, names)
-		if err != nil {
-			return nil, fmt.Errorf("reading your own code at %s: %w", project.until, err)
-		}
+		contents, err = readFromDisk(ctx, folder, names)
+	} else {
+		contents, err = readFromCommit(ctx, there, below, commit, names)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("reading your own code: %w", err)
 	}
 	var files []*tree.File
 	for _, name := range names {
@@ -80,6 +85,19 @@ func (p *Planner) readTracked(
 		}
 	}
 	return files, nil
+}
+
+// namesBelow returns the names that lie in a folder, by their paths from there.
+func namesBelow(folder string, names []string) (inside []string) {
+	if folder == "" {
+		return names
+	}
+	for _, name := range names {
+		if rest, isInside := strings.CutPrefix(name, folder+"/"); isInside {
+			inside = append(inside, rest)
+		}
+	}
+	return inside
 }
 
 // own picks the project's own from the files below its lock file. A folder with a lock file of the same
@@ -106,8 +124,9 @@ func (project lockedProject) own(tracked []string, isWanted func(name string) bo
 }
 
 // readFromDisk returns the texts of those files that it can read within the limits. A pull request may add a
-// link to anywhere, so that one is read as empty, as is a file that has been deleted.
-func readFromDisk(folder string, names []string) map[string]string {
+// link to anywhere, so that one is read as empty, as is a file that has been deleted. One that a sparse
+// checkout leaves out is still part of the project, so it is not read at all.
+func readFromDisk(ctx context.Context, folder string, names []string) (map[string]string, error) {
 	contents := map[string]string{}
 	room := int64(mostOwnCode)
 	for _, name := range names {
@@ -123,38 +142,40 @@ func readFromDisk(folder string, names []string) map[string]string {
 			}
 		}
 	}
-	return contents
-}
-
-// readFromCommit does for a commit what readFromDisk does, with one git process for all the files.
-func (p *Planner) readFromCommit(ctx context.Context, folder, id string, names []string) (map[string]string, error) {
-	root, err := git.Root(ctx, folder)
-	if err != nil {
-		return nil, err
-	}
-	folder, err = filepath.EvalSymlinks(folder)
-	if err != nil {
-		return nil, err
-	}
-	commit, err := p.Git.Open(ctx, git.Remote{Address: root}).Commit(id)
-	if err != nil {
-		return nil, err
-	}
-	contents := map[string]string{}
-	ids := map[string]string{}
-	room := int64(mostOwnCode)
-	for _, name := range names {
-		blob := commit.Blobs[path.Join(ownName(root, folder), name)]
-		if blob.ID == "" || blob.Mode == tree.Symlink {
-			contents[name] = ""
-		} else if blob.Size <= min(room, largestOwnFile) {
-			room -= blob.Size
-			ids[name] = blob.ID
-		}
-	}
-	blobs, err := commit.Read(slices.Compact(slices.Sorted(maps.Values(ids))))
-	for name, id := range ids {
-		contents[name] = blobs[id]
+	leftOut, err := git.NotCheckedOut(ctx, folder)
+	for _, name := range leftOut {
+		delete(contents, name)
 	}
 	return contents, err
+}
+
+// readFromCommit does for a commit what readFromDisk does. It asks for the named files alone, as the user's own git
+// would, so a partial clone need not hold the others.
+func readFromCommit(ctx context.Context, there, below, commit string, names []string) (map[string]string, error) {
+	regular, err := git.RegularFiles(ctx, there, commit)
+	if err != nil {
+		return nil, err
+	}
+	snapshot := git.NewSnapshot(ctx, there, commit)
+	defer snapshot.Close()
+	contents := map[string]string{}
+	room := mostOwnCode
+	for _, name := range names {
+		file := path.Join(below, name)
+		if !regular[file] {
+			contents[name] = ""
+			continue
+		}
+		data, err := snapshot.ReadFile(file, min(room, largestOwnFile))
+		switch {
+		case err == nil:
+			room -= len(data)
+			contents[name] = string(data)
+		case errors.Is(err, fs.ErrNotExist), errors.Is(err, git.ErrTooLarge), errors.Is(err, git.ErrName):
+			// It is counted as not searched.
+		default:
+			return nil, err
+		}
+	}
+	return contents, nil
 }
