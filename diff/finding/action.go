@@ -18,25 +18,39 @@ const (
 // Actions says what to do about one of the run's pairs, which has these findings, the most pressing first. It never says
 // whether to merge. The run's headlines tell whether anything was found in a dependency that the pair adds.
 func (run Run) Actions(p *Pair, findings, headlines []Finding) (actions []string) {
+	add := func(steps ...string) {
+		for _, step := range steps {
+			if step != "" && !slices.Contains(actions, step) {
+				actions = append(actions, step)
+			}
+		}
+	}
 	calm := "Nothing found to check"
+	var runtimes []string
 	for _, found := range findings {
-		action := found.Action
 		switch {
 		case found.Accepted != "":
-			continue
+		case found.ID == Runtime: // it is done once for all packages, so a step for this one alone goes first
+			runtimes = append(runtimes, found.Action)
 		case found.ID == signal.NewDependency:
-			action = run.actionOnAdded(p, found, headlines)
-			calm = "Nothing found in what it adds"
-		case action == "" && found.NeedsAttention():
-			action = "Read its finding above"
-		}
-		if action != "" && !slices.Contains(actions, action) {
-			actions = append(actions, action)
+			add(run.actionOnAdded(p, found, headlines))
+			calm = "Nothing found in it or what it adds"
+		case found.Action == "" && found.NeedsAttention():
+			add("Read its finding above")
+		default:
+			add(found.Action)
 		}
 	}
-	if actions != nil {
-		return actions
+	add(runtimes...)
+	add(p.actionsOnUnseen()...)
+	if actions == nil {
+		return []string{calm}
 	}
+	return actions
+}
+
+// actionsOnUnseen are the steps for what the comparison cannot tell, whatever it has found.
+func (p *Pair) actionsOnUnseen() []string {
 	c := p.Breaks
 	isDirect := p.Use.Relation != tree.Transitive
 	switch {
@@ -49,7 +63,7 @@ func (run Run) Actions(p *Pair, findings, headlines []Finding) (actions []string
 	case isDirect && (!c.Read || c.Notes+c.Unsearched+p.ChangedBinaries() > 0 || c.MayBreak > 0 && !isSearched(c)):
 		return []string{runTests}
 	}
-	return []string{calm}
+	return nil
 }
 
 // actionOnAdded leads to the first added dependency that has a finding of its own. It is empty

@@ -87,14 +87,14 @@ func (p *Pair) Compatibility() (words string, isGrave bool) {
 		return "breaks your code", true
 	case c.MaybeUsed > 0:
 		return "may break your code", false
-	case p.unseenUse().kind != "":
-		return "not imported: " + p.unseenUse().kind, false
+	case p.unseenUse().label != "":
+		return p.unseenUse().label, false
 	case p.IsNotImported(): // what breaks in it is for the package that uses it to mind
 		return "", false
 	case !c.Read:
 		return "API not checked", false
 	case c.Breaking+c.MayBreak == 0 && c.Notes > 0:
-		return "no break found; part unread", false
+		return "API only partly checked", false
 	case c.Breaking+c.MayBreak == 0:
 		return "no API break found", false
 	case isSearched(c) && c.Unsearched == 0:

@@ -84,7 +84,8 @@ type Kind func(Run) []Finding
 // Kinds has every kind. Findings of one rank stand in this order.
 var Kinds = []Kind{
 	EachPair(failure), EachPair(rejection), uncheckedChanges, runtimes, dropped, EachCompared(breaks), signalsByID,
-	EachCompared(unimported), EachCompared(advisories), EachCompared(otherFiles), EachCompared(inside), EachCompared(builds), EachCompared(againstCommit), EachCompared(review),
+	EachCompared(runtimesMet), EachCompared(unimported), EachCompared(advisories), EachCompared(otherFiles),
+	EachCompared(inside), EachCompared(builds), EachCompared(againstCommit), EachCompared(review),
 }
 
 // EachPair makes a kind of a function that looks at one pair at a time, and names no subject.

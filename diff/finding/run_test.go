@@ -45,6 +45,32 @@ func TestRuntimesThatTheProjectDoesNotAllow(t *testing.T) {
 		"notice minor 1.0.0 → 2.0.0: Now needs Node 20.19, but this project still allows 20.0.")
 }
 
+func TestARuntimeThatTheProjectMeetsIsOnlyADetail(t *testing.T) {
+	const want = "Now needs Node 18, which this project meets: it allows nothing below 20."
+	for _, p := range []Pair{needing("met", ">=18", "20"), needing("unmet", ">=22", "20"), needing("unknown", ">=18", "")} {
+		isSaid := slices.ContainsFunc(Run{Pairs: []Pair{p}}.Findings(), func(f Finding) bool { return f.Level == Detail && f.Text == want })
+		if isSaid != (p.Package.Name == "met") {
+			t.Errorf("%s: said is %v", p.Package.Name, isSaid)
+		}
+	}
+}
+
+func TestAFindingsStepLeavesTheOthers(t *testing.T) {
+	p := needing("demo", ">=22", "20")
+	p.Signals = []signal.Signal{
+		{ID: signal.NewCapability, Level: signal.Notice, Place: diff.Place{Path: "src/net/mod.js"}},
+		{ID: signal.NewHost, Level: signal.Notice, Place: diff.Place{Path: "a/folder/that/is/far/down/host.js"}},
+		{ID: signal.Binary, Level: signal.Notice, Place: diff.Place{Path: "a.node"}},
+	}
+	run := Run{Pairs: []Pair{p}}
+	got := run.Actions(&p, run.Findings(), run.Headlines())
+	own := []string{"Read its “src/net/mod.js”", "Read its “host.js”", "Decide if you trust its binaries"}
+	general := []string{"Use Node 22 or newer", "Read the release notes", "Run your tests"}
+	if len(got) != 6 || !slices.Equal(slices.Sorted(slices.Values(got[:3])), slices.Sorted(slices.Values(own))) || !slices.Equal(got[3:], general) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestOnlyTheHighestRuntimeWhereTheProjectStatesNone(t *testing.T) {
 	wantHeadlines(t, Run{Pairs: []Pair{needing("a", ">=18", ""), needing("b", ">=22", "")}},
 		"info b 1.0.0 → 2.0.0: Now needs Node 22, the highest that any package newly needs.")
@@ -102,13 +128,13 @@ func TestStep(t *testing.T) {
 
 func TestCompatibilityNeverClaimsMoreThanWasChecked(t *testing.T) {
 	for want, counts := range map[string]outline.Counts{
-		"API not checked":               {},
-		"no break found; part unread":   {Read: true, Notes: 1},
-		"no API break found":            {Read: true},
-		"3 breaking changes":            {Read: true, Breaking: 3, Searched: true, Importers: 1, Unsearched: 1},
-		"not imported: loaded by name?": {Read: true, Breaking: 3, Searched: true},
-		"no break found in your code":   {Read: true, MayBreak: 2, Searched: true, Importers: 1},
-		"may break your code":           {Read: true, MayBreak: 2, MaybeUsed: 1, Searched: true, Importers: 1},
+		"API not checked":             {},
+		"API only partly checked":     {Read: true, Notes: 1},
+		"no API break found":          {Read: true},
+		"3 breaking changes":          {Read: true, Breaking: 3, Searched: true, Importers: 1, Unsearched: 1},
+		"not imported by your code":   {Read: true, Breaking: 3, Searched: true},
+		"no break found in your code": {Read: true, MayBreak: 2, Searched: true, Importers: 1},
+		"may break your code":         {Read: true, MayBreak: 2, MaybeUsed: 1, Searched: true, Importers: 1},
 	} {
 		p := upgrade("demo", func(p *Pair) { p.Breaks = counts })
 		if got, _ := p.Compatibility(); got != want {

@@ -84,3 +84,14 @@ func seriesOf(version string) string {
 	}
 	return parts[0]
 }
+
+// runtimesMet tells of a newer version that a package needs and its project has already, which the metadata alone leaves open.
+func runtimesMet(p *Pair) (all []Finding) {
+	for _, need := range p.Needs {
+		if allowed := p.Use.Runtimes[need.Runtime]; allowed != "" && need.Allows(allowed) {
+			text := "Now needs " + need.Runtime + " " + need.Lowest + ", which this project meets: it allows nothing below " + allowed + "."
+			all = append(all, Finding{ID: "runtime-met", Level: Detail, Text: text})
+		}
+	}
+	return all
+}

@@ -36,9 +36,8 @@ func signals(p *Pair) (all []Finding) {
 		if s.Path != "" {
 			found.Places = append([]diff.Place{s.Place}, s.Others...)
 		}
-		const shortName = 24 // bytes that fit a cell
-		if name := path.Base(s.Path); s.Path != "" && len(name) <= shortName && found.NeedsAttention() {
-			found.Action = "Read its " + phrase.Quote(name)
+		if found.NeedsAttention() {
+			found.Action = actionOn(s)
 		}
 		if s.Advisory != "" {
 			found.Section = advisoriesSection
@@ -53,4 +52,18 @@ func signals(p *Pair) (all []Finding) {
 		return []Finding{{ID: NoSignal, Level: Detail, Text: text}}
 	}
 	return all
+}
+
+// actionOn names the signal's file as fully as a table's cell allows. It is empty if not even the base name fits.
+func actionOn(s signal.Signal) string {
+	if s.ID == signal.Binary {
+		return "Decide if you trust its binaries"
+	}
+	const shortName = 24 // bytes
+	for _, name := range []string{s.Path, path.Base(s.Path)} {
+		if s.Path != "" && len(name) <= shortName {
+			return "Read its " + phrase.Quote(name)
+		}
+	}
+	return ""
 }

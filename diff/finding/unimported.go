@@ -36,7 +36,7 @@ func offersOf(r *report.Report) (o Offers) {
 
 // An unseenUse is how a project may use a direct dependency that it does not import.
 type unseenUse struct {
-	kind, reason, action string
+	label, reason, action string
 }
 
 // unseenUse is zero for a package that is imported, is not the project's own choice, or was not searched for.
@@ -46,13 +46,13 @@ func (p *Pair) unseenUse() unseenUse {
 		return unseenUse{}
 	case p.Offers.Command != "":
 		command := phrase.Quote(p.Offers.Command)
-		return unseenUse{"a command", "It installs the command " + command, "Run " + command + " as usual"}
+		return unseenUse{"not imported: a command", "It installs the command " + command, "Run " + command + " as usual"}
 	case p.Offers.PlugIn != "":
-		return unseenUse{"a plug-in", "It is a plug-in, registered under " + phrase.Quote(p.Offers.PlugIn), runTests}
+		return unseenUse{"not imported: a plug-in", "It is a plug-in, registered under " + phrase.Quote(p.Offers.PlugIn), runTests}
 	case p.isTypes():
-		return unseenUse{"type declarations", "It declares types", checkTypes}
+		return unseenUse{"not imported: type declarations", "It declares types", checkTypes}
 	}
-	return unseenUse{"loaded by name?", "Another package may load it by name", runTests}
+	return unseenUse{"not imported by your code", "Another package may load it, as a driver or an extra", runTests}
 }
 
 func (p *Pair) isTypes() bool {
@@ -63,7 +63,7 @@ func (p *Pair) isTypes() bool {
 // unimported says what shows whether such a dependency works, since the search of the reader's code cannot.
 func unimported(p *Pair) []Finding {
 	use := p.unseenUse()
-	if use.kind == "" {
+	if use.label == "" {
 		return nil
 	}
 	text := use.reason + ", so your code does not show how you use it. " + use.action + " to see whether it works."

@@ -212,6 +212,8 @@ func (g *Group) word(key likeness) {
 		g.Object = key.owner
 	case key.Kind == NameRemoved && key.Detail != "": // the file that lacks it
 		words[0] = words[1]
+	case key.Reworded:
+		words = [...]string{"has other arguments in", "have other arguments in"}
 	case key.Kind == header.ModifierAdded && strings.ContainsAny(key.Detail, "@#( "): // which reads as no adjective
 		words = [...]string{"now has", "now have"}
 	case key.Kind == header.ModifierRemoved && strings.ContainsAny(key.Detail, "@#( `"):

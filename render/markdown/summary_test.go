@@ -210,7 +210,7 @@ func TestEachRowHasANextStep(t *testing.T) {
 	got := markdownOf(t, upgrade(broken, searched("tool", `{"bin": {"other": "a.js", "tool": "a.js"}}`, 0), plugIn,
 		searched("@types/x", "{}", 0), searched("driver", "{}", 0), major, searched("calm", "{}", 1)))
 	wantInOrder(t, inSight(got), "| Fix `a\\x7cb.js:1` |", "| not imported: a command | Run `tool` as usual |",
-		"a plug-in | Run your tests |", "| Run your type checker |", "loaded by name? | Run your tests |",
+		"a plug-in | Run your tests |", "| Run your type checker |", "not imported by your code | Run your tests |",
 		"| Read the release notes<br>", "| no API break found | Nothing found to check |")
 }
 
@@ -226,7 +226,7 @@ func TestAddedAndDroppedDependenciesAreTiedToTheirPackage(t *testing.T) {
 
 	wantInOrder(t, markdownOf(t, upgrade(host, abstractOf(t, "guest", nil, files{"a.js": "eval(atob(p))\n"}))), "| See `guest` |")
 	got = markdownOf(t, upgrade(host, abstractOf(t, "guest", nil, files{"a.js": "a\n"})))
-	wantInOrder(t, got, "| Nothing found in what it adds |")
+	wantInOrder(t, got, "| Nothing found in it or what it adds |")
 	wantNone(t, got, "No longer installs")
 }
 

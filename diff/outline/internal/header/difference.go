@@ -2,6 +2,7 @@ package header
 
 import (
 	"slices"
+	"strings"
 
 	"diffpress/diff"
 	"diffpress/diff/outline/internal/decl"
@@ -141,7 +142,9 @@ func (c *Case) compareMarks() {
 		}
 	}
 	for _, m := range come {
-		c.add(Difference{Reason: Reason{Kind: ModifierAdded, Detail: m.Text}, Mark: m, Replaced: hasNamesake(gone, m)})
+		replaces := hasNamesake(gone, m)
+		reason := Reason{Kind: ModifierAdded, Detail: m.Text, Reworded: replaces && strings.HasPrefix(m.Text, "@")}
+		c.add(Difference{Reason: reason, Mark: m, Replaced: replaces})
 	}
 }
 

@@ -11,6 +11,7 @@ type Reason struct {
 	Kind      ReasonKind `json:"kind"`
 	Parameter string     `json:"parameter,omitempty"`
 	Detail    string     `json:"detail,omitempty"` // the modifier, bound, base, exception or condition in question
+	Reworded  bool       `json:"-"`                // the decorator in Detail was there before, with other arguments
 }
 
 // A ReasonKind is one way to break a user.
