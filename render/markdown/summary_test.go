@@ -214,6 +214,13 @@ func TestEachRowHasANextStep(t *testing.T) {
 		"| Read the release notes<br>", "| no API break found | Nothing found to check |")
 }
 
+func TestACellCountsItsFurtherFindings(t *testing.T) {
+	pair := abstractOf(t, "demo", files{"a.js": "a\n"}, files{"a.js": "b\n"})
+	pair.Signals = []signal.Signal{{ID: signal.NewHost, Level: signal.Notice}, {ID: signal.License, Level: signal.Notice}}
+	got := markdownOf(t, upgrade(pair, abstractOf(t, "other", nil, files{"a.js": "a\n"})))
+	wantInOrder(t, inSight(got), ", +1 finding |")
+}
+
 func TestAddedAndDroppedDependenciesAreTiedToTheirPackage(t *testing.T) {
 	host := abstractOf(t, "host", files{"package.json": `{"dependencies": {"pool": "1", "old": "1"}}`}, files{"package.json": `{
 		"dependencies": {"guest": "1"}, "peerDependencies": {"pool": "1"}, "peerDependenciesMeta": {"pool": {"optional": true}}}`})

@@ -153,7 +153,7 @@ func otherLabels(r *row) string {
 		return "binaries changed"
 	}
 	if len(labels) > 1 {
-		return labels[0] + " and " + phrase.Number(len(labels)-1) + " more"
+		return labels[0] + ", +" + phrase.Count(len(labels)-1, "finding")
 	}
 	return commas(labels...)
 }
