@@ -24,6 +24,9 @@ type Place struct {
 	// At most one of these is set. With neither, the line names the advisory.
 	Commit      string `json:"commit,omitempty"`      // that fixes it, and adds this line
 	Declaration string `json:"declaration,omitempty"` // that the record names
+
+	// Edits counts the places where the declaration changed, if nothing tells which is meant. The line is then the first.
+	Edits int `json:"edits,omitempty"`
 }
 
 // Find returns the places of each advisory, the most telling first. The declarations are those that differ, for each of

@@ -34,7 +34,11 @@ func placesFrom(files map[string]string, advisory tree.Advisory, repository *Rep
 	var places []string
 	found, _ := Find(c, declarations, repository, []tree.Advisory{advisory})
 	for _, p := range found[0] {
-		places = append(places, strings.TrimSpace(fmt.Sprintf("%s:%s:%d %s", p.Path, p.Side, p.Line, p.Declaration)))
+		place := strings.TrimSpace(fmt.Sprintf("%s:%s:%d %s", p.Path, p.Side, p.Line, p.Declaration))
+		if p.Edits > 0 {
+			place += fmt.Sprintf(" (%d edits)", p.Edits)
+		}
+		places = append(places, place)
 	}
 	return strings.Join(places, ", ")
 }
@@ -68,6 +72,7 @@ func skip() {
 	for names, want := range map[string]string{
 		"Load Reader.Parse Reworded": "a/b.go:new:5 Reader.Parse",
 		"Reader.Parse skip":          "a/b.go:old:21 skip", // the exported one is taken for a caller
+		"Reader.Parse Parse":         "",                   // either may be the caller
 	} {
 		var symbols []tree.Symbol
 		for name := range strings.FieldsSeq(names) {
@@ -94,6 +99,26 @@ def read_tail():
 	got := placesIn(files, tree.Advisory{Details: "read_body, read_head and read_tail lack a max_depth."})
 	if want := "a.py:new:4 read_body, a.py:new:6 read_head, a.py:new:10 read_tail"; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
+func TestNoLineIsSingledOutOnWeakEvidence(t *testing.T) {
+	const body = `def read_body():
+    ~a|new_timer(a)~
+    go_on(old_limit)
+    ~b|min(b, old_limit)~
+def read_head():
+    ~c|new_timer(c)~
+`
+	advisory := tree.Advisory{Details: "read_body and read_head ignore old_limit."}
+	for rest, want := range map[string]string{
+		"": "a.py:new:2 read_body, a.py:new:6 read_head",
+		// The shared name came with another change, and the record's was there before.
+		"def write():\n    ~d|new_timer(d)~\n": "a.py:new:6 read_head, a.py:new:2 read_body (2 edits)",
+	} {
+		if got := placesIn(map[string]string{"a.py": body + rest}, advisory); got != want {
+			t.Errorf("got  %s\nwant %s", got, want)
+		}
 	}
 }
 

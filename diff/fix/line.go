@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"slices"
 	"sort"
 	"strings"
 	"unicode"
@@ -16,75 +17,91 @@ type changedLine struct {
 	names []string // that an added line has, and the lines that it replaces lack
 }
 
-// placesOf returns one line of each declaration, and none of one in which only comments changed.
+// An edit is the changed lines of one run, of which there is at least one.
+type edit []changedLine
+
+// placesOf returns a place for each declaration, and none for one in which only comments changed.
 //
 // Over several releases a long function changes in many places. A fix tends to bring in the same names in each
-// function that it touches, and the record's text may have them too. So the line with most such names is taken,
-// and among equals the first.
-func placesOf(named []declaration, recordText string) (places []Place) {
-	changed := make([][]changedLine, len(named))
+// function that it touches, and the record's text may have them too, but no other function takes them up. Where
+// such names do not single out an edit, the place stands for the whole declaration, and comes after the others.
+func placesOf(named []declaration, recordText string, isElsewhere func(name string) bool) []Place {
+	edits := make([][]edit, len(named))
 	sharers := map[string]int{}
-	for name := range setOf(compoundNames(recordText)) {
-		sharers[name]++
-	}
 	for i, d := range named {
-		changed[i] = d.changedLines()
-		var own []string
-		for _, line := range changed[i] {
-			own = append(own, line.names...)
-		}
-		for name := range setOf(own) {
+		edits[i] = d.edits()
+		for name := range namesIn(edits[i]) {
 			sharers[name]++
 		}
 	}
+	inRecord := setOf(compoundNames(recordText))
+	var singled, whole []Place
 	for i, d := range named {
-		var best diff.Place
-		mostShared := -1
-		for _, line := range changed[i] {
-			shared := 0
-			for name := range setOf(line.names) {
-				shared += sharers[name] - 1
-			}
-			if shared > mostShared {
-				best = line.Place
-				mostShared = shared
-			}
+		telling := linesWith(edits[i], func(name string) bool {
+			return (sharers[name] > 1 || inRecord[name] && !d.hadInFile(name)) && !isElsewhere(name)
+		})
+		switch {
+		case len(edits[i]) == 0:
+		case len(telling) > 0:
+			singled = append(singled, Place{Place: telling[0], Declaration: d.Name})
+		case len(edits[i]) == 1:
+			singled = append(singled, Place{Place: edits[i][0][0].Place, Declaration: d.Name})
+		default:
+			whole = append(whole, Place{Place: edits[i][0][0].Place, Declaration: d.Name, Edits: len(edits[i])})
 		}
-		if best.Line > 0 {
-			places = append(places, Place{Place: best, Declaration: d.Name})
+	}
+	return append(singled, whole...)
+}
+
+// hadInFile tells a name that a record uses to describe the faulty code from one that came with the fix.
+func (d declaration) hadInFile(name string) bool {
+	old := d.change.Old
+	return old != nil && strings.Contains(old.Lines.Slice(0, old.Lines.Len()), name)
+}
+
+func linesWith(edits []edit, isWanted func(name string) bool) (places []diff.Place) {
+	for _, line := range slices.Concat(edits...) {
+		if slices.ContainsFunc(line.names, isWanted) {
+			places = append(places, line.Place)
 		}
 	}
 	return places
 }
 
-// changedLines returns the declaration's added lines of code, and the first removed one of an edit that adds none.
-func (d declaration) changedLines() (changed []changedLine) {
+func namesIn(edits []edit) map[string]bool {
+	var names []string
+	for _, line := range slices.Concat(edits...) {
+		names = append(names, line.names...)
+	}
+	return setOf(names)
+}
+
+// edits returns the declaration's added lines of code, and the first removed one of an edit that adds none.
+func (d declaration) edits() (edits []edit) {
 	if d.Change != outline.Changed {
-		return []changedLine{{Place: diff.Place{Path: d.change.Path(), Side: d.Side, Line: d.Line}}}
+		return []edit{{{Place: d.place()}}}
 	}
 	start := d.Line - 1
-	edits := d.change.Edits
-	first := sort.Search(len(edits), func(i int) bool { return edits[i].New.End > start })
-	for _, edit := range edits[first:] {
-		if edit.New.Start >= d.End {
+	inFile := d.change.Edits
+	first := sort.Search(len(inFile), func(i int) bool { return inFile[i].New.End > start })
+	for _, e := range inFile[first:] {
+		if e.New.Start >= d.End {
 			break
 		}
-		replaced := setOf(compoundNames(d.change.Old.Lines.Slice(edit.Old.Start, edit.Old.End)))
-		added := codeLines(d.change.New, lines.Range{Start: max(edit.New.Start, start), End: min(edit.New.End, d.End)})
-		for _, at := range added {
-			line := changedLine{Place: d.change.Place(diff.New, at)}
-			for _, name := range compoundNames(d.change.New.Lines.Line(at)) {
-				if !replaced[name] {
-					line.names = append(line.names, name)
-				}
-			}
-			changed = append(changed, line)
+		var changed edit
+		replaced := setOf(compoundNames(d.change.Old.Lines.Slice(e.Old.Start, e.Old.End)))
+		for _, at := range codeLines(d.change.New, lines.Range{Start: max(e.New.Start, start), End: min(e.New.End, d.End)}) {
+			names := slices.DeleteFunc(compoundNames(d.change.New.Lines.Line(at)), func(name string) bool { return replaced[name] })
+			changed = append(changed, changedLine{d.change.Place(diff.New, at), names})
 		}
-		if removed := codeLines(d.change.Old, edit.Old); added == nil && removed != nil {
-			changed = append(changed, changedLine{Place: d.change.Place(diff.Old, removed[0])})
+		if removed := codeLines(d.change.Old, e.Old); changed == nil && removed != nil {
+			changed = edit{{Place: d.change.Place(diff.Old, removed[0])}}
+		}
+		if changed != nil {
+			edits = append(edits, changed)
 		}
 	}
-	return changed
+	return edits
 }
 
 func codeLines(source *diff.Source, r lines.Range) (code []int) {

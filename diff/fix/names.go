@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"diffpress/content/tree"
@@ -23,6 +24,8 @@ type declaration struct {
 type index struct {
 	module string // the package's name
 	byWord map[string][]declaration
+	// takers returns, for each name, the declarations that stay and newly have it.
+	takers func() map[string][]declaration
 }
 
 func indexDeclarations(c *diff.Comparison, declarations [][]outline.Declaration) index {
@@ -34,7 +37,24 @@ func indexDeclarations(c *diff.Comparison, declarations [][]outline.Declaration)
 			}
 		}
 	}
+	x.takers = sync.OnceValue(func() map[string][]declaration { return takersOf(x.byWord) })
 	return x
+}
+
+func takersOf(byWord map[string][]declaration) map[string][]declaration {
+	takers := map[string][]declaration{}
+	for _, namesakes := range byWord {
+		for _, d := range namesakes {
+			for name := range namesIn(d.edits()) {
+				takers[name] = append(takers[name], d)
+			}
+		}
+	}
+	return takers
+}
+
+func (d declaration) place() diff.Place {
+	return diff.Place{Path: d.change.Path(), Side: d.Side, Line: d.Line}
 }
 
 func isNamePart(r rune) bool {
@@ -68,25 +88,24 @@ func (x index) namedBy(advisory tree.Advisory) []Place {
 	}
 	seen := map[diff.Place]bool{}
 	found = where(found, func(d declaration) bool {
-		at := diff.Place{Path: d.change.Path(), Side: d.Side, Line: d.Line}
-		isFirst := !seen[at]
-		seen[at] = true
+		isFirst := !seen[d.place()]
+		seen[d.place()] = true
 		return isFirst
 	})
-	return placesOf(found[:min(len(found), mostPlaces)], text)
+	isElsewhere := func(name string) bool {
+		return slices.ContainsFunc(x.takers()[name], func(d declaration) bool { return !seen[d.place()] })
+	}
+	return placesOf(found[:min(len(found), mostPlaces)], text, isElsewhere)
 }
 
 // withoutCallers narrows a Go record's list, which has the faulty functions and then every exported one that reaches
-// them. So where an unexported one changed, its package's exported ones have most likely changed for other reasons.
+// them. So an exported one is known to hold the fix only if no other one changed.
 func withoutCallers(listed []declaration) []declaration {
-	isExported := func(d declaration) bool { return startsUpper(last(d.words)) }
-	fixedWithin := map[string]bool{}
-	for _, d := range listed {
-		if !isExported(d) && d.changedLines() != nil {
-			fixedWithin[path.Dir(d.change.Path())] = true
-		}
+	changed := where(listed, func(d declaration) bool { return d.edits() != nil })
+	if len(changed) == 1 {
+		return changed
 	}
-	return where(listed, func(d declaration) bool { return !isExported(d) || !fixedWithin[path.Dir(d.change.Path())] })
+	return where(changed, func(d declaration) bool { return !startsUpper(last(d.words)) })
 }
 
 // listed returns what a symbol names. Go's has its package, and so its folder. Any other is a path by which users

@@ -86,8 +86,13 @@ func (f *reportFiles) advisory(a report.Advisory, standing string) reportAdvisor
 			f.note(place.Place, sheet.Note{Class: "twin", Text: fmt.Sprintf("From commit %.7s, which fixes the advisory %s.", place.Commit, a.ID)})
 		} else if place.Declaration != "" {
 			name := render.Visible(place.Declaration)
+			text := name + " is named by the advisory " + a.ID + ", " + standing + "."
+			if place.Edits > 0 {
+				text += fmt.Sprintf(" This is the first of its %d edits, and the record does not tell which is meant.", place.Edits)
+				name = fmt.Sprintf("%d edits of %s", place.Edits, name)
+			}
 			link = sheet.Link{Name: name + " in " + link.Text(), Address: link.Href()}
-			f.note(place.Place, sheet.Note{Class: "twin", Text: name + " is named by the advisory " + a.ID + ", " + standing + "."})
+			f.note(place.Place, sheet.Note{Class: "twin", Text: text})
 		}
 		links = append(links, link)
 	}
