@@ -1,6 +1,7 @@
 package lockfile
 
 import (
+	"cmp"
 	"slices"
 
 	"diffpress/content/tree"
@@ -190,6 +191,7 @@ func (g *graph) markRelations(uses []tree.Use, roots []int, complete bool) {
 			}
 		})
 	}
+	g.markNearest(uses, byName)
 	traced := slices.Clone(uses)
 	for _, name := range sortedKeys(byName) {
 		if g.steps > mostSteps {
@@ -206,6 +208,23 @@ func (g *graph) markRelations(uses []tree.Use, roots []int, complete bool) {
 		})
 	}
 	copy(uses, traced)
+}
+
+// markNearest spreads from all direct dependencies at once. So a linter's packages go to the linter, and not to its plug-ins.
+func (g *graph) markNearest(uses []tree.Use, directByName map[string][]int) {
+	var queue []int
+	for _, name := range sortedKeys(directByName) {
+		queue = append(queue, directByName[name]...)
+	}
+	for ; len(queue) > 0; queue = queue[1:] {
+		from := queue[0]
+		for _, to := range g.edges[from] {
+			if uses[to].Relation != tree.Direct && uses[to].Via == "" {
+				uses[to].Via = cmp.Or(uses[from].Via, g.vertices[from].Package.Name)
+				queue = append(queue, to)
+			}
+		}
+	}
 }
 
 // joinUses returns the use of a version that is used in both ways.

@@ -6,6 +6,7 @@ type Use struct {
 	Scope    Scope    `json:"scope,omitempty"`
 	Through  []string `json:"through,omitempty"` // the first few direct dependencies that bring it in, by name
 	More     int      `json:"more,omitempty"`    // how many others do
+	Via      string   `json:"via,omitempty"`     // the one of them that is fewest steps away
 
 	// IsOtherCopy says that only other packages get this version, since the project asks for another itself.
 	IsOtherCopy bool `json:"-"`

@@ -3,6 +3,7 @@ package finding
 import (
 	"path"
 	"slices"
+	"strconv"
 
 	"diffpress/diff"
 	"diffpress/diff/phrase"
@@ -37,7 +38,7 @@ func signals(p *Pair) (all []Finding) {
 			found.Places = append([]diff.Place{s.Place}, s.Others...)
 		}
 		if found.NeedsAttention() {
-			found.Action = actionOn(s)
+			found.Action = p.actionOn(s)
 		}
 		if s.Advisory != "" {
 			found.Section = advisoriesSection
@@ -54,13 +55,18 @@ func signals(p *Pair) (all []Finding) {
 	return all
 }
 
-// actionOn names the signal's file as fully as a table's cell allows. It is empty if not even the base name fits.
-func actionOn(s signal.Signal) string {
+// actionOn names the signal's place as fully as a table's cell allows. It is empty if not even the base name fits.
+func (p *Pair) actionOn(s signal.Signal) string {
 	if s.ID == signal.Binary {
 		return "Decide if you trust its binaries"
 	}
 	const shortName = 24 // bytes
-	for _, name := range []string{s.Path, path.Base(s.Path)} {
+	names := []string{s.Path, path.Base(s.Path)}
+	if s.Line > 0 && p.ChangedBinaries() == 0 { // a binary's line would be one of our listing
+		line := ":" + strconv.Itoa(s.Line)
+		names = []string{s.Path + line, path.Base(s.Path) + line, path.Base(s.Path)}
+	}
+	for _, name := range names {
 		if s.Path != "" && len(name) <= shortName {
 			return "Read its " + phrase.Quote(name)
 		}

@@ -20,6 +20,7 @@ type row struct {
 	abstract *Abstract
 	findings []finding.Finding
 	actions  []string
+	brought  int // the packages that come with it and need attention
 	members  []*finding.Pair
 	label    string // the package's name, or what the members' names share
 }
@@ -51,6 +52,7 @@ func (s Summary) rows(headlines []finding.Finding) (rows []*row) {
 	}
 	for _, r := range rows {
 		r.actions = s.Actions(r.Pair, r.findings, headlines)
+		r.brought = len(s.BroughtIn(r.Pair, headlines))
 		r.label = r.sharedName()
 		if len(ecosystems) > 1 && r.Package.Ecosystem.Known() {
 			r.label = string(r.Package.Ecosystem) + ":" + r.label

@@ -211,7 +211,7 @@ func TestEachRowHasANextStep(t *testing.T) {
 		searched("@types/x", "{}", 0), searched("driver", "{}", 0), major, searched("calm", "{}", 1)))
 	wantInOrder(t, inSight(got), "| Fix `a\\x7cb.js:1` |", "| not imported: a command | Run `tool` as usual |",
 		"a plug-in | Run your tests |", "| Run your type checker |", "not imported by your code | Run your tests |",
-		"| Read the release notes<br>", "| no API break found | Nothing found to check |")
+		"| Read the release notes<br>", "| no API break found | Nothing found: run your tests |")
 }
 
 func TestACellCountsItsFurtherFindings(t *testing.T) {
@@ -235,6 +235,21 @@ func TestAddedAndDroppedDependenciesAreTiedToTheirPackage(t *testing.T) {
 	got = markdownOf(t, upgrade(host, abstractOf(t, "guest", nil, files{"a.js": "a\n"})))
 	wantInOrder(t, got, "| Nothing found in it or what it adds |")
 	wantNone(t, got, "No longer installs")
+}
+
+func TestIndirectFindingsAreTiedToTheNearestDirectDependency(t *testing.T) {
+	direct := func(name string) entry {
+		e := abstractOf(t, name, files{"a.js": "a()\n"}, files{"a.js": "b()\n"})
+		e.Use.Relation = tree.Direct
+		e.Breaks = outline.Counts{Read: true}
+		return e
+	}
+	deep := abstractOf(t, "deep", files{"a.js": "a()\n"}, files{"a.js": "a()\neval(atob(p))\n"})
+	deep.Use = tree.Use{Relation: tree.Transitive, Through: []string{"addon", "linter"}, Via: "linter"}
+	wantInOrder(t, inSight(markdownOf(t, upgrade(direct("addon"), direct("linter"), deep))),
+		"| `deep` |", "<br>via `linter` | Read its `a.js:2`",
+		"| `addon` |", "| no API break found | Nothing found: run your tests |",
+		"| `linter` |", "<br>findings in what it brings in | See `deep` |")
 }
 
 func TestUnexplainedBuildsWithNoSignalAreNoAlarm(t *testing.T) {

@@ -124,11 +124,15 @@ var plainLabels = map[string]string{
 	signal.Executable: "new executable", signal.License: "licence changed",
 }
 
-// foundCell has a line on breaking changes, and one on all else.
+// foundCell has a line on breaking changes, and one on all else. Where the first has nothing to say
+// of an indirect dependency, there is room for what brings it in.
 func foundCell(r *row) string {
 	words, isGrave := r.Compatibility()
 	if isGrave {
 		words = "**" + words + "**"
+	}
+	if words == "" && r.Use.Via != "" {
+		return inLines(unbroken(otherLabels(r)), "via "+codeCell(clip(r.Use.Via)))
 	}
 	return unbroken(inLines(words, otherLabels(r)))
 }
@@ -148,6 +152,9 @@ func otherLabels(r *row) string {
 		if !slices.Contains(labels, label) {
 			labels = append(labels, label)
 		}
+	}
+	if labels == nil && r.brought > 0 {
+		return "findings in what it brings in"
 	}
 	if labels == nil && r.ChangedBinaries() > 0 {
 		return "binaries changed"
