@@ -1,8 +1,10 @@
 package finding
 
 import (
+	"path"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"diffpress/content/ecosystem"
@@ -20,6 +22,7 @@ type Drop struct {
 	Name       string
 	IsOptional bool     `json:",omitempty"` // some part of the package still uses it
 	Extras     []string `json:",omitempty"` // which install it, in Python
+	Imported   string   `json:",omitempty"` // a module that the reader imports, and that is named as one of those is
 }
 
 func normalName(p tree.Package) string { return p.Ecosystem.Normalize(p.Name) }
@@ -54,10 +57,21 @@ func addsAndDrops(r *report.Report) (adds []string, drops []Drop) {
 	for _, name := range old {
 		if _, found := slices.BinarySearch(new, name); !found {
 			extras, isOptional := optional[name]
-			drops = append(drops, Drop{name, isOptional, extras})
+			drops = append(drops, Drop{name, isOptional, extras, moduleNamedAs(extras, r.Interface.Imported)})
 		}
 	}
 	return adds, drops
+}
+
+// moduleNamedAs relies on a custom: an extra has the name of the module that needs it.
+func moduleNamedAs(extras, imported []string) string {
+	for _, name := range imported {
+		parts := strings.Split(name, ".")
+		if at := slices.IndexFunc(parts[1:], func(part string) bool { return slices.Contains(extras, part) }); at >= 0 {
+			return strings.Join(parts[:at+2], ".")
+		}
+	}
+	return ""
 }
 
 func extrasOf(e pkginfo.Entry) (extras []string) {
@@ -114,10 +128,16 @@ func (d Drop) finding(by tree.Package) Finding {
 		wanted = append(wanted, by.Name+"["+extra+"]")
 	}
 	text := "No longer installs " + phrase.Quote(d.Name) + ", so your lock file loses it. An optional part still needs it, and "
-	if d.Extras == nil {
+	action := "Add " + phrase.Quote(wanted[0]) + " if needed"
+	switch {
+	case d.Imported != "":
+		extra := phrase.Quote(by.Name + "[" + path.Ext(d.Imported)[1:] + "]")
+		text += "your code imports " + phrase.Quote(d.Imported) + ", which has the name of the extra " + extra + "."
+		action = "Add " + extra
+	case d.Extras == nil:
 		text += "if you use that part you must add it yourself."
-	} else {
+	default:
 		text += "if you use that part you must ask for its extra: " + phrase.QuotedSeries(wanted, len(d.Extras)) + "."
 	}
-	return Finding{ID: Dropped, Level: Notice, Label: "drops a dependency", Text: text, Action: "Add " + phrase.Quote(wanted[0]) + " if needed"}
+	return Finding{ID: Dropped, Level: Notice, Label: "drops a dependency", Text: text, Action: action}
 }

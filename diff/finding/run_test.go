@@ -65,8 +65,12 @@ func TestAFindingsStepLeavesTheOthers(t *testing.T) {
 	run := Run{Pairs: []Pair{p}}
 	got := run.Actions(&p, run.Findings(), run.Headlines())
 	own := []string{"Read its “src/net/mod.js”", "Read its “host.js”", "Decide if you trust its binaries"}
-	general := []string{"Use Node 22 or newer", "Read the release notes", "Run your tests"}
-	if len(got) != 6 || !slices.Equal(slices.Sorted(slices.Values(got[:3])), slices.Sorted(slices.Values(own))) || !slices.Equal(got[3:], general) {
+	general := []string{"Use Node 22 or newer", "Run your tests"}
+	if len(got) != 6 || got[1] != "Read the release notes" { // a major step's stay in sight
+		t.Fatalf("got %q", got)
+	}
+	got = slices.Delete(got, 1, 2)
+	if !slices.Equal(slices.Sorted(slices.Values(got[:3])), slices.Sorted(slices.Values(own))) || !slices.Equal(got[3:], general) {
 		t.Errorf("got %q", got)
 	}
 }

@@ -36,6 +36,7 @@ func (c *Code) Search(i *outline.Interface, relation tree.Relation) {
 	}
 	i.Searched = len(p.files) > 0
 	i.Importers = len(importers)
+	i.Imported = s.imported(importers)
 	hasGlobals := !isOutOfReach && s.globals().Exists()
 	if hasGlobals { // which every file gets
 		i.Importers = len(p.files)
@@ -117,6 +118,19 @@ func (s *search) importers(p *project) (all, pastEntries map[*file]bool) {
 		}
 	}
 	return all, pastEntries
+}
+
+// imported returns what the files import from the package, with dots between the parts of a name.
+func (s *search) imported(files map[*file]bool) (names []string) {
+	for f := range files {
+		for _, one := range f.imports {
+			if to := f.locate(f, one); to.module != "" && s.module(to.module).kind == named {
+				names = append(names, strings.Join(append([]string{to.module}, to.path...), "."))
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 func (s *search) file(f *file, isImporter bool) {

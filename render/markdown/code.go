@@ -9,21 +9,25 @@ import (
 	"diffpress/diff/outline"
 	"diffpress/diff/phrase"
 	"diffpress/diff/report"
+	"diffpress/diff/signal"
 )
 
 // How much changed code an abstract keeps.
 const (
-	mostLogic      = 400 // lines
-	mostLogicBytes = 32_000
-	mostOfBuilds   = 120 // lines
-	mostOfOneFile  = 80  // lines of data or of types
-	mostOtherBytes = 8_000
-	keptOutlines   = 12 // files
+	mostLogic        = 400 // lines
+	mostLogicBytes   = 32_000
+	mostOfBuilds     = 120 // lines
+	mostOfOneFile    = 80  // lines of data or of types
+	mostOtherBytes   = 8_000
+	mostFlagged      = 60 // lines
+	mostFlaggedBytes = 3_000
+	keptOutlines     = 12 // files
 )
 
 // Code is the changed code. Each Patch is shown whole or not at all, since a part of a change can mislead.
 type Code struct {
-	Logic   Patch
+	Flagged Patch    // the logic of the files that signals point at, if it is short
+	Logic   Patch    // of all other files
 	Edits   Excerpt  // the repeated edits in logic, which are part of it
 	Outline []string // the changed declarations of the largest files of logic, for when that is not shown
 	Builds  Patch    // the lines of built files that their sources do not explain
@@ -54,7 +58,7 @@ func newCode(r *report.Report) (c Code) {
 			types = append(types, f)
 		}
 	}
-	c.Logic = newPatch(sources, report.Logic, mostLogic, mostLogicBytes)
+	c.Flagged, c.Logic = logicPatches(sources, r.Signals)
 	c.Builds = newPatch(builds, report.Logic, mostOfBuilds, mostOtherBytes)
 	c.Data = patchesByFile(data, report.Data)
 	c.Types = patchesByFile(types, report.Types)
@@ -64,6 +68,23 @@ func newCode(r *report.Report) (c Code) {
 		c.Outline = append(c.Outline, outlineOf(f))
 	}
 	return c
+}
+
+// logicPatches sets apart the files that the reader is told to read, which are evidence and get room early.
+func logicPatches(sources []*report.File, signals []signal.Signal) (flagged, rest Patch) {
+	var pointedAt, others []*report.File
+	for _, f := range sources {
+		if slices.ContainsFunc(signals, func(s signal.Signal) bool { return s.Accepted == "" && s.Path == f.Path() }) {
+			pointedAt = append(pointedAt, f)
+		} else {
+			others = append(others, f)
+		}
+	}
+	flagged = newPatch(pointedAt, report.Logic, mostFlagged, mostFlaggedBytes)
+	if flagged.Diff == "" {
+		return Patch{}, newPatch(sources, report.Logic, mostLogic, mostLogicBytes)
+	}
+	return flagged, newPatch(others, report.Logic, mostLogic, mostLogicBytes)
 }
 
 // patchesByFile keeps the files that fit, and ends with one patch that counts the others.
@@ -119,7 +140,10 @@ func outlineOf(f *report.File) string {
 func (a account) code() {
 	c := a.abstract.Code
 	ofLogic := noun{"line of logic", "lines of logic"}
-	logic := a.addPatches("Changed logic", ofLogic, forLogic, c.Logic)
+	logic := a.addPatches("Changed logic that a finding points at", ofLogic, forEvidence, c.Flagged)
+	if c.Logic.Lines > 0 {
+		logic = a.addPatches("Changed logic", ofLogic, forLogic, c.Logic)
+	}
 
 	// The outline is short, and so goes before others' logic unless this logic may yet find room.
 	outlines := a.list("Where the logic changed most", noun{}, 0)
@@ -140,7 +164,7 @@ func (a account) code() {
 	a.addPatches("Changed logic in built files", ofLogic, forLogic, c.Builds)
 
 	ofData := forRest
-	if c.Logic.Lines == 0 { // then it is the release, as with time zones or certificates
+	if c.Flagged.Lines+c.Logic.Lines == 0 { // then it is the release, as with time zones or certificates
 		ofData = forLogic
 	}
 	a.addPatches("Changed data", noun{"line of data", "lines of data"}, ofData, c.Data...)

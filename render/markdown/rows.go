@@ -20,7 +20,6 @@ type row struct {
 	abstract *Abstract
 	findings []finding.Finding
 	actions  []string
-	brought  int // the packages that come with it and need attention
 	members  []*finding.Pair
 	label    string // the package's name, or what the members' names share
 }
@@ -51,8 +50,8 @@ func (s Summary) rows(headlines []finding.Finding) (rows []*row) {
 		groups[key].members = append(groups[key].members, r.Pair)
 	}
 	for _, r := range rows {
+		r.findings = s.WithIndirect(r.Pair, r.findings)
 		r.actions = s.Actions(r.Pair, r.findings, headlines)
-		r.brought = len(s.BroughtIn(r.Pair, headlines))
 		r.label = r.sharedName()
 		if len(ecosystems) > 1 && r.Package.Ecosystem.Known() {
 			r.label = string(r.Package.Ecosystem) + ":" + r.label

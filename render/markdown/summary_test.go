@@ -244,12 +244,29 @@ func TestIndirectFindingsAreTiedToTheNearestDirectDependency(t *testing.T) {
 		e.Breaks = outline.Counts{Read: true}
 		return e
 	}
-	deep := abstractOf(t, "deep", files{"a.js": "a()\n"}, files{"a.js": "a()\neval(atob(p))\n"})
-	deep.Use = tree.Use{Relation: tree.Transitive, Through: []string{"addon", "linter"}, Via: "linter"}
-	wantInOrder(t, inSight(markdownOf(t, upgrade(direct("addon"), direct("linter"), deep))),
-		"| `deep` |", "<br>via `linter` | Read its `a.js:2`",
-		"| `addon` |", "| no API break found | Nothing found: run your tests |",
-		"| `linter` |", "<br>findings in what it brings in | See `deep` |")
+	indirect := func(name, via string, new files) entry {
+		e := abstractOf(t, name, files{"a.js": "a()\n", "package.json": "{}"}, new)
+		e.Use = tree.Use{Relation: tree.Transitive, Via: via, Runtimes: map[string]string{"Node": "20"}}
+		return e
+	}
+	got := inSight(markdownOf(t, upgrade(direct("calm"), direct("linter"), direct("runner"),
+		indirect("loud", "linter", files{"a.js": "a()\neval(atob(p))\n"}),
+		indirect("modern", "runner", files{"package.json": `{"engines": {"node": ">=22"}}`}),
+		indirect("chatty", "calm", files{"a.js": "require('child_process').exec(c)\n"}))))
+	wantInOrder(t, got, "| `linter` |", "**indirect high finding** | See `loud` |", "| `loud` |", "<br>via `linter` | Read its `a.js:2`",
+		"| `runner` |", "needs Node 22 | Use Node 22 or newer |",
+		"| `calm` |", "| no API break found | Nothing found: run your tests |", "| `chatty` |")
+}
+
+func TestAFileThatASignalPointsAtIsShownThoughTheRestIsTooLong(t *testing.T) {
+	var long strings.Builder
+	for i := range mostLogic + 1 {
+		fmt.Fprintf(&long, "step%d(%d)\n", i, i*i)
+	}
+	got := markdownOf(t, upgrade(abstractOf(t, "demo", files{"a.js": "a()\n"},
+		files{"a.js": "a()\nrequire('child_process').exec(c)\n", "b.js": long.String()})))
+	wantInOrder(t, got, "**Changed logic that a finding points at**", "+require('child_process')", "401 lines of logic")
+	wantNone(t, got, "+step1(")
 }
 
 func TestUnexplainedBuildsWithNoSignalAreNoAlarm(t *testing.T) {

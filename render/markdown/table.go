@@ -153,9 +153,6 @@ func otherLabels(r *row) string {
 			labels = append(labels, label)
 		}
 	}
-	if labels == nil && r.brought > 0 {
-		return "findings in what it brings in"
-	}
 	if labels == nil && r.ChangedBinaries() > 0 {
 		return "binaries changed"
 	}
