@@ -16,6 +16,9 @@ const (
 	readNotes  = "Read the release notes"
 )
 
+// manyBreaks is where a release is as good as a major one, whatever its number.
+const manyBreaks = 20
+
 // Actions says what to do about one of the run's pairs, which has these findings, the most pressing first. It never says
 // whether to merge. The run's headlines tell whether anything was found in a dependency that the pair adds.
 func (run Run) Actions(p *Pair, findings, headlines []Finding) (actions []string) {
@@ -27,13 +30,15 @@ func (run Run) Actions(p *Pair, findings, headlines []Finding) (actions []string
 		}
 	}
 	calm := p.calmAction()
-	var runtimes []string
+	var runtimes, afterwards []string
 	pressing := 1 // steps that stay ahead of the release notes
 	for _, found := range findings {
 		switch {
 		case found.Accepted != "":
 		case found.ID == Runtime: // it is done once for all packages, so a step for this one alone goes first
 			runtimes = append(runtimes, found.Action)
+		case found.ID == lesserIndirect:
+			afterwards = []string{runTests, found.Action}
 		case found.ID == signal.NewDependency:
 			add(run.actionOnAdded(p, found, headlines))
 			calm = "Nothing found in it or what it adds"
@@ -48,6 +53,7 @@ func (run Run) Actions(p *Pair, findings, headlines []Finding) (actions []string
 	}
 	add(runtimes...)
 	add(p.actionsOnUnseen()...)
+	add(afterwards...)
 	if actions == nil {
 		return []string{calm}
 	}
@@ -75,6 +81,8 @@ func (p *Pair) actionsOnUnseen() []string {
 	isDirect := p.Use.Relation != tree.Transitive
 	switch {
 	case isDirect && p.Step() != "": // behaviour is not compared, and such a step announces a change of it
+		return []string{readNotes, runTests}
+	case p.Use.Relation == tree.Direct && c.Importers > 0 && c.Breaking >= manyBreaks && !p.isTypes(): // and so do these
 		return []string{readNotes, runTests}
 	case p.Counts.NotCompared > 0:
 		return []string{"See its unread files below"}

@@ -5,10 +5,14 @@ import (
 
 	"diffpress/content/tree"
 	"diffpress/diff/phrase"
+	"diffpress/diff/signal"
 )
 
+// lesserIndirect is the id of the remark that names the packages with any other finding.
+const lesserIndirect = "indirect"
+
 // WithIndirect adds to a direct dependency's findings what stands in its way among the packages that come with
-// it: a high finding, or a newer runtime than it needs itself. Lesser findings stay with their own packages.
+// it: a high finding, or a newer runtime than it needs itself. The lesser ones get one remark together.
 func (run Run) WithIndirect(p *Pair, findings []Finding) []Finding {
 	if p.Use.Relation != tree.Direct {
 		return findings
@@ -23,6 +27,7 @@ func (run Run) WithIndirect(p *Pair, findings []Finding) []Finding {
 		return findings
 	}
 	all := slices.Clone(findings)
+	var lesser []Subject
 	isRuntimeTold := false // the highest comes first
 	for _, found := range family.Headlines() {
 		isTold := found.ID == Runtime && isRuntimeTold
@@ -39,10 +44,20 @@ func (run Run) WithIndirect(p *Pair, findings []Finding) []Finding {
 		case found.Level == High:
 			indirect.Label = "indirect high finding"
 			indirect.Action = "See " + phrase.Quote(found.Subjects[0].Package.Name)
+		case found.ID == signal.NewDependency: // what it adds is of the family too, and has its own findings
+			continue
 		default:
+			lesser = append(lesser, found.Subjects...)
 			continue
 		}
 		all = append(all, indirect)
+	}
+	if lesser != nil {
+		all = append(all, Finding{
+			ID: lesserIndirect, Level: Detail, Label: "indirect findings", Subjects: []Subject{p.Subject()},
+			Text:   "It brings in packages with findings of their own: " + quotedNames(lesser) + ".",
+			Action: "Then see its indirect rows",
+		})
 	}
 	slices.SortStableFunc(all, func(a, b Finding) int { return a.rank() - b.rank() })
 	return all
@@ -50,8 +65,10 @@ func (run Run) WithIndirect(p *Pair, findings []Finding) []Finding {
 
 func quotedNames(subjects []Subject) string {
 	var names []string
-	for _, subject := range subjects[:min(len(subjects), NamedSubjects)] {
-		names = append(names, subject.Package.Name)
+	for _, subject := range subjects {
+		if !slices.Contains(names, subject.Package.Name) {
+			names = append(names, subject.Package.Name)
+		}
 	}
-	return phrase.QuotedSeries(names, len(subjects))
+	return phrase.QuotedSeries(names[:min(len(names), NamedSubjects)], len(names))
 }

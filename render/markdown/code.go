@@ -19,8 +19,8 @@ const (
 	mostOfBuilds     = 120 // lines
 	mostOfOneFile    = 80  // lines of data or of types
 	mostOtherBytes   = 8_000
-	mostFlagged      = 60 // lines
-	mostFlaggedBytes = 3_000
+	mostFlagged      = 120 // lines
+	mostFlaggedBytes = 4_500
 	keptOutlines     = 12 // files
 )
 

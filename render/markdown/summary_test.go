@@ -207,6 +207,10 @@ func TestEachRowHasANextStep(t *testing.T) {
 	plugIn.Offers.PlugIn = "pytest11"
 	major := searched("major", "{}", 1)
 	major.To.Version = "2.0.0"
+	unruly := searched("unruly", "{}", 1)
+	unruly.Use.Relation = tree.Direct
+	unruly.Breaks.Breaking = 20
+	wantInOrder(t, markdownOf(t, upgrade(unruly, major)), "| `unruly` |", "| Read the release notes<br>", "| `major` |")
 	got := markdownOf(t, upgrade(broken, searched("tool", `{"bin": {"other": "a.js", "tool": "a.js"}}`, 0), plugIn,
 		searched("@types/x", "{}", 0), searched("driver", "{}", 0), major, searched("calm", "{}", 1)))
 	wantInOrder(t, inSight(got), "| Fix `a\\x7cb.js:1` |", "| not imported: a command | Run `tool` as usual |",
@@ -253,9 +257,9 @@ func TestIndirectFindingsAreTiedToTheNearestDirectDependency(t *testing.T) {
 		indirect("loud", "linter", files{"a.js": "a()\neval(atob(p))\n"}),
 		indirect("modern", "runner", files{"package.json": `{"engines": {"node": ">=22"}}`}),
 		indirect("chatty", "calm", files{"a.js": "require('child_process').exec(c)\n"}))))
-	wantInOrder(t, got, "| `linter` |", "**indirect high finding** | See `loud` |", "| `loud` |", "<br>via `linter` | Read its `a.js:2`",
+	wantInOrder(t, got, "| `linter` |", "**indirect high finding**, +1 finding | See `loud`<br>", "| `loud` |", "<br>via `linter` | Read its `a.js:2`",
 		"| `runner` |", "needs Node 22 | Use Node 22 or newer |",
-		"| `calm` |", "| no API break found | Nothing found: run your tests |", "| `chatty` |")
+		"| `calm` |", "<br>indirect findings | Run your tests<br>Then see its indirect rows |", "| `chatty` |")
 }
 
 func TestAFileThatASignalPointsAtIsShownThoughTheRestIsTooLong(t *testing.T) {
