@@ -6,6 +6,7 @@ import (
 
 	"diffpress/diff"
 	"diffpress/diff/finding"
+	"diffpress/diff/lines"
 	"diffpress/diff/report"
 	"diffpress/diff/signal"
 )
@@ -99,7 +100,19 @@ func evidenceAt(r *report.Report, place diff.Place) string {
 		runes := []rune(line)
 		line = "…" + string(runes[min(len(runes), place.Column-lead):])
 	}
-	return clip(strings.TrimSpace(line))
+	return clip(withArguments(strings.TrimSpace(line), f.Lines(place.On()), place.Line))
+}
+
+// withArguments continues a line that leaves a call open, such as "exec(", with the lines from next on.
+func withArguments(line string, text lines.Text, next int) string {
+	const mostLines = 8
+	for end := min(next+mostLines, text.Len()); next < end && len(line) < lineWidth; next++ {
+		if strings.Count(line, "(") <= strings.Count(line, ")") {
+			break
+		}
+		line += " " + strings.TrimSpace(text.Line(next))
+	}
+	return line
 }
 
 // newBuildOnly quotes the changes that only built files have, each to its end.

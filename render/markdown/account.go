@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"diffpress/content/forge"
@@ -107,7 +108,11 @@ func (a account) facts() {
 			"of their own, are in "+phrase.Series(others, len(a.members)-1)+".\n")
 	}
 	if links != nil {
-		list.add(a.tier(forNotes), 0, strings.Join(links, " · ")+".\n")
+		t := forNotes
+		if slices.ContainsFunc(a.findings, finding.Finding.NeedsAttention) { // who made it is part of the evidence
+			t = forEvidence
+		}
+		list.add(a.tier(t), 0, strings.Join(links, " · ")+".\n")
 	}
 	compared := ""
 	if a.To.File != "" {

@@ -51,6 +51,9 @@ func evidenceOf(g outline.Group) string {
 			old := strings.Join(strings.Fields(entry.Old), " ")
 			new := strings.Join(strings.Fields(entry.New), " ")
 			text += "\n  - before: " + codeSpan(clip(trimShared(old, new))) + "\n  - now: " + codeSpan(clip(trimShared(new, old)))
+		} else if entry.Old != "" && entry.Old == entry.New {
+			same := codeSpan(clip(strings.Join(strings.Fields(entry.New), " ")))
+			text += "\n  - still reads " + same + ", but what that refers to has changed. Your type checker can tell if it matters"
 		}
 		return text
 	}

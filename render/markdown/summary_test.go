@@ -273,6 +273,11 @@ func TestAFileThatASignalPointsAtIsShownThoughTheRestIsTooLong(t *testing.T) {
 	wantNone(t, got, "+step1(")
 }
 
+func TestEvidenceHasTheArgumentsOfItsCall(t *testing.T) {
+	got := markdownOf(t, upgrade(abstractOf(t, "demo", files{"a.js": "a()\n"}, files{"a.js": "a()\neval(\n  text\n)\nb()\n"})))
+	wantInOrder(t, got, "`a.js:2`: `eval( text )`\n")
+}
+
 func TestUnexplainedBuildsWithNoSignalAreNoAlarm(t *testing.T) {
 	pair := abstractOf(t, "demo", files{"a.js": "a\n"}, files{"a.js": "b\n"})
 	pair.Builds.Files = 1
