@@ -79,10 +79,9 @@ func (p *Pair) calmAction() string {
 func (p *Pair) actionsOnUnseen() []string {
 	c := p.Breaks
 	isDirect := p.Use.Relation != tree.Transitive
+	breaksMuch := p.Use.Relation == tree.Direct && c.Importers > 0 && c.Breaking >= manyBreaks && !p.isTypes()
 	switch {
-	case isDirect && p.Step() != "": // behaviour is not compared, and such a step announces a change of it
-		return []string{readNotes, runTests}
-	case p.Use.Relation == tree.Direct && c.Importers > 0 && c.Breaking >= manyBreaks && !p.isTypes(): // and so do these
+	case isDirect && p.Step() != "", breaksMuch: // behaviour is not compared, and either announces a change of it
 		return []string{readNotes, runTests}
 	case p.Counts.NotCompared > 0:
 		return []string{"See its unread files below"}

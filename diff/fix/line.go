@@ -37,13 +37,13 @@ func placesOf(named []declaration, recordText string, isElsewhere func(name stri
 	inRecord := setOf(compoundNames(recordText))
 	var singled, whole []Place
 	for i, d := range named {
-		telling := linesWith(edits[i], func(name string) bool {
+		telling, isSingled := firstLineWith(edits[i], func(name string) bool {
 			return (sharers[name] > 1 || inRecord[name] && !d.hadInFile(name)) && !isElsewhere(name)
 		})
 		switch {
 		case len(edits[i]) == 0:
-		case len(telling) > 0:
-			singled = append(singled, Place{Place: telling[0], Declaration: d.Name})
+		case isSingled:
+			singled = append(singled, Place{Place: telling, Declaration: d.Name})
 		case len(edits[i]) == 1:
 			singled = append(singled, Place{Place: edits[i][0][0].Place, Declaration: d.Name})
 		default:
@@ -56,16 +56,16 @@ func placesOf(named []declaration, recordText string, isElsewhere func(name stri
 // hadInFile tells a name that a record uses to describe the faulty code from one that came with the fix.
 func (d declaration) hadInFile(name string) bool {
 	old := d.change.Old
-	return old != nil && strings.Contains(old.Lines.Slice(0, old.Lines.Len()), name)
+	return old != nil && strings.Contains(old.Lines.String(), name)
 }
 
-func linesWith(edits []edit, isWanted func(name string) bool) (places []diff.Place) {
+func firstLineWith(edits []edit, isWanted func(name string) bool) (place diff.Place, found bool) {
 	for _, line := range slices.Concat(edits...) {
 		if slices.ContainsFunc(line.names, isWanted) {
-			places = append(places, line.Place)
+			return line.Place, true
 		}
 	}
-	return places
+	return diff.Place{}, false
 }
 
 func namesIn(edits []edit) map[string]bool {

@@ -103,10 +103,11 @@ type Interface struct {
 	Entries []Entry  // in the order that Sort gives them
 	Notes   []string // a sentence for each part that could not be read
 
-	Searched   bool     // the user has code in this language, and it was searched
-	Importers  int      // of the user's files, those that import the package
-	Imported   []string // what they import from it, in order
-	Unsearched int      // and those that were named, but could not be searched
+	Searched   bool // the user has code in this language, and it was searched
+	Importers  int  // of the user's files, those that import the package
+	Unsearched int  // and those that were named, but could not be searched
+
+	Imported []string // what the user's files import from the package, in order
 
 	isRead bool
 	names  *names // nil unless it was read from code

@@ -24,6 +24,7 @@ type file struct {
 
 	reader     *syntax.Reader // nil once the file is walked
 	imports    imports.List
+	outside    []target // where its imports lead that are not of the project
 	modules    []string // those that it names, from outside the project
 	ownImports []*file
 
@@ -59,6 +60,7 @@ func (f *file) readImports() {
 		if to := f.locate(f, one); to.file != nil {
 			f.ownImports = append(f.ownImports, to.file)
 		} else if to.module != "" {
+			f.outside = append(f.outside, to)
 			f.modules = append(f.modules, to.module)
 		}
 	}

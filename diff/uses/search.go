@@ -123,8 +123,8 @@ func (s *search) importers(p *project) (all, pastEntries map[*file]bool) {
 // imported returns what the files import from the package, with dots between the parts of a name.
 func (s *search) imported(files map[*file]bool) (names []string) {
 	for f := range files {
-		for _, one := range f.imports {
-			if to := f.locate(f, one); to.module != "" && s.module(to.module).kind == named {
+		for _, to := range f.outside {
+			if s.module(to.module).kind == named {
 				names = append(names, strings.Join(append([]string{to.module}, to.path...), "."))
 			}
 		}

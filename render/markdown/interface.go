@@ -47,13 +47,14 @@ func evidenceOf(g outline.Group) string {
 			continue
 		}
 		text := ". See your " + where(uses[0])
-		if entry.Old != "" && entry.New != "" && entry.Old != entry.New {
-			old := strings.Join(strings.Fields(entry.Old), " ")
-			new := strings.Join(strings.Fields(entry.New), " ")
+		old := strings.Join(strings.Fields(entry.Old), " ")
+		new := strings.Join(strings.Fields(entry.New), " ")
+		switch {
+		case entry.Old == "" || entry.New == "":
+		case entry.Old != entry.New:
 			text += "\n  - before: " + codeSpan(clip(trimShared(old, new))) + "\n  - now: " + codeSpan(clip(trimShared(new, old)))
-		} else if entry.Old != "" && entry.Old == entry.New {
-			same := codeSpan(clip(strings.Join(strings.Fields(entry.New), " ")))
-			text += "\n  - still reads " + same + ", but what that refers to has changed. Your type checker can tell if it matters"
+		default:
+			text += "\n  - still reads " + codeSpan(clip(new)) + ", but what that refers to has changed. Your type checker can tell if it matters"
 		}
 		return text
 	}
